@@ -1,0 +1,88 @@
+"""Checking scripts and claims from Python."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from .errors import InputError
+from .run.results import GoalResult, LemmaResult, Report
+from .run.workers import Worker, default_jobs, workers
+
+if TYPE_CHECKING:
+    from .script.declarations import Lemma
+
+STEP_SECONDS = 20.0
+GOAL_SECONDS = 5.0
+
+
+def run_check(
+    targets: Sequence[str | os.PathLike[str] | Lemma],
+    timeout: float,
+    jobs: int | None = None,
+    on_result: Callable[[LemmaResult, int], None] = lambda result, total: None,
+    on_step: Callable[[str, int], None] = lambda label, total: None,
+) -> Report:
+    start = time.monotonic()
+    with workers(jobs or default_jobs()) as team:
+        from .run.discover import discover
+        from .run.schedule import check_all
+        from .script.declarations import Lemma
+        from .script.tracer import Library
+
+        paths = [Path(target) for target in targets if not isinstance(target, Lemma)]
+        outlines, errors = discover(paths) if paths else ([], [])
+        library = Library()
+        outlines += [library.outline(target) for target in targets if isinstance(target, Lemma)]
+        report = Report(errors=errors if targets else [InputError("there are no lemmas to check")])
+        for result in check_all(outlines, team, timeout, lambda o: on_step(o.lemma.label, len(outlines))):
+            report.lemmas.append(result)
+            on_result(result, len(outlines))
+    report.seconds = time.monotonic() - start
+    return report
+
+
+def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECONDS) -> Report:
+    """Check scripts, folders or lemmas. `timeout` is in seconds, for each step."""
+    return run_check(targets, timeout)
+
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@cache
+def _shared_worker(process: int) -> Worker:
+    """One for each process, since a forked child must not talk to its parent's."""
+    worker = Worker()
+    atexit.register(lambda: os.getpid() == process and worker.stop())
+    return worker
+
+
+def prove(
+    claim: Any, assume: Any = (), *, vars: Mapping[str, str] | None = None, timeout: float = GOAL_SECONDS
+) -> GoalResult:
+    """Settle one claim under assumptions, each given as text or as a sympy expression.
+
+    `vars` gives sorts, such as {"n": "int", "a": "real[n]"}; a name without one is real.
+    Raises `InputError` if the claim cannot be read.
+    """
+    from .run.goals import settle_goal, typed_goal
+
+    goal = typed_goal(claim, assume if isinstance(assume, list | tuple) else [assume], vars or {})
+    with _ONE_AT_A_TIME:
+        return settle_goal(None, goal, _shared_worker(os.getpid()), timeout)
+
+
+def main() -> NoReturn:
+    """Check the lemmas of the calling script, print the report, and exit as `proofkit check` would."""
+    from .cli import check_own
+    from .script.declarations import REGISTRY
+
+    check_own.main(obj=list(sys._getframe(1).f_globals.get(REGISTRY, [])))

@@ -1,0 +1,127 @@
+"""The `proofkit` command."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from .api import GOAL_SECONDS, STEP_SECONDS, run_check
+from .errors import InputError
+from .run.results import LemmaResult
+from .run.workers import workers
+
+_SECONDS = click.FloatRange(0, 10**6, min_open=True)
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+
+
+def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    timeout = click.option(
+        "--timeout", type=_SECONDS, default=STEP_SECONDS, show_default=True, help="Seconds for each step."
+    )
+    return _as_json(timeout(command))
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="proofkit")
+def cli() -> None:
+    """Referee mathematics: each step is proved for all sizes, refuted, or reported as neither.
+
+    The exit status is 0 if everything is proved or as its script declares, 1 otherwise, and 2 for bad input.
+    """
+
+
+def _check(targets: Sequence[Any], as_json: bool, timeout: float) -> NoReturn:
+    from .report.console import Screen
+    from .report.records import report_record
+    from .report.terminal import lemma_lines, summary_lines
+
+    screen = Screen()
+    with screen.progress as progress:
+        task = progress.add_task("reading scripts", total=None)
+
+        def on_result(result: LemmaResult, total: int) -> None:
+            progress.update(task, advance=1, total=total)
+            screen.write(() if as_json else lemma_lines(result))
+
+        def on_step(label: str, total: int) -> None:
+            progress.update(task, description=label, total=total)
+
+        report = run_check(targets, timeout, None, on_result, on_step)
+    if as_json:
+        click.echo(json.dumps(report_record(report)))
+    else:
+        screen.write(summary_lines(report))
+    sys.exit(report.exit_status)
+
+
+@cli.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@_check_options
+def check(paths: tuple[Path, ...], **options: Any) -> None:
+    """Check the lemmas in proof scripts, or in folders of them."""
+    _check(paths, **options)
+
+
+@click.command()
+@_check_options
+@click.pass_obj
+def check_own(lemmas: list[Any], /, **options: Any) -> None:
+    """Check the lemmas of this script."""
+    _check(lemmas, **options)
+
+
+def _sorts(declarations: Iterable[str]) -> dict[str, str]:
+    sorts = {}
+    for declaration in declarations:
+        names, colon, sort = declaration.partition(":")
+        if not colon:
+            raise InputError(f"`--var {declaration}` needs a sort, as in `--var n:int`")
+        sorts |= dict.fromkeys(names.replace(",", " ").split(), sort.strip())
+    return sorts
+
+
+@cli.command(context_settings={"ignore_unknown_options": True})  # a claim may begin with a minus sign
+@click.argument("goal")
+@click.option("--assume", "assumptions", multiple=True, metavar="FORMULA", help="A hypothesis of the claim.")
+@click.option("--var", "declarations", multiple=True, metavar="NAME:SORT", help="Such as n:int or a:real[n].")
+@click.option(
+    "--timeout", type=_SECONDS, default=GOAL_SECONDS, show_default=True, help="Seconds for each goal."
+)
+@_as_json
+def prove(
+    goal: str, assumptions: tuple[str, ...], declarations: tuple[str, ...], timeout: float, as_json: bool
+) -> None:
+    """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
+    with workers(1) as (worker,):
+        from .report.console import Screen
+        from .report.records import goal_record
+        from .report.terminal import goal_lines
+        from .run.goals import Goal, read_goals, settle_goal, typed_goal
+
+        goals: Iterable[tuple[Any, Goal | InputError]]
+        is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json"))
+        if is_file and (assumptions or declarations):
+            raise click.UsageError("--assume and --var go with a claim; a goal file carries its own")
+        try:
+            goals = (
+                list(read_goals(Path(goal)))
+                if is_file
+                else [(None, typed_goal(goal, assumptions, _sorts(declarations)))]
+            )
+        except InputError as error:
+            goals = [(None, error)]
+        screen, verdicts = Screen(), set()
+        for identity, item in goals:
+            result = settle_goal(identity, item, worker, timeout)
+            verdicts.add(result.verdict)
+            if as_json:
+                click.echo(json.dumps(goal_record(result)))
+            else:
+                screen.write(goal_lines(result))
+    sys.exit(2 if "error" in verdicts else 0 if verdicts == {"proved"} else 1)

@@ -1,0 +1,44 @@
+"""The errors that proofkit raises on purpose."""
+
+from __future__ import annotations
+
+import os
+import traceback
+
+
+class InputError(ValueError):
+    """Something the user wrote cannot be read faithfully."""
+
+    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message, self.file, self.line = message, file, line
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
+        return f"{place}: {self.message}" if self.file else self.message
+
+
+class Rejected(Exception):
+    """The kernel does not accept an inference."""
+
+
+class InternalError(RuntimeError):
+    """A bug in proofkit."""
+
+
+class TooLarge(Exception):
+    """A computation went past one of the stated limits."""
+
+
+def from_user_code(error: BaseException, file: str, line: int | None = None) -> InputError:
+    """An exception that a user's code raised, placed at the last line of theirs that ran."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return InputError(f"syntax error: {error.msg}", error.filename, error.lineno)
+    if isinstance(error, InputError) and error.file:
+        return error
+    folder = os.path.dirname(os.path.abspath(file))
+    for frame in traceback.extract_tb(error.__traceback__):
+        if os.path.dirname(os.path.abspath(frame.filename)) == folder and not frame.filename.startswith("<"):
+            file, line = frame.filename, frame.lineno
+    message = error.message if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return InputError(message, file, line)

@@ -1,0 +1,113 @@
+"""Says what it takes for a derivative, a series, an integral or a limit to be right.
+
+Each function returns formulas that are sufficient, and proved like any others. They are not necessary
+(x·|x| has a derivative at 0), so a point at which they fail refutes nothing.
+"""
+
+from __future__ import annotations
+
+from math import factorial
+
+from ..errors import Rejected
+from ..terms.functions import FUNCTIONS
+from ..terms.term import ONE, RANGED, TRUE, ZERO, Term, conjunction, implication, node, num, substitute
+from ..terms.text import fill
+
+
+def _plus(a: Term, b: Term) -> Term:
+    return b if a is ZERO else a if b is ZERO else node("add", a, b)
+
+
+def _times(a: Term, b: Term) -> Term:
+    return ZERO if ZERO in (a, b) else b if a is ONE else a if b is ONE else node("mul", a, b)
+
+
+def derivative(term: Term, x: Term) -> tuple[Term, Term]:
+    """The derivative by the real variable x, and a condition for the term to be analytic near x.
+
+    Both presume that the term is defined at x.
+    """
+    if x.op != "var" or x.data.integer or x.data.shape:
+        raise Rejected("can differentiate only by a real variable")
+    if x not in term.free or term is x:
+        return ONE if term is x else ZERO, TRUE
+    op, args = term.op, term.args
+    if op == "shown" or (op == "given" and x not in args[0].free):
+        return derivative(args[op == "given"], x)
+    if op == "ite" and x not in args[0].free:
+        (a, smooth_a), (b, smooth_b) = derivative(args[1], x), derivative(args[2], x)
+        return node("ite", args[0], a, b), node("ite", args[0], smooth_a, smooth_b)
+    if op == "sum" and not any(x in a.free for a in args[:4]):
+        inner, smooth = derivative(args[4], x)
+        return node("sum", *args[:4], inner), TRUE if smooth is TRUE else node("all", *args[:4], smooth)
+    entry = FUNCTIONS.get(op)
+    if entry and entry.unfold and entry.meaning:
+        return derivative(fill(entry.meaning, *args), x)
+    if op in RANGED or not (entry.derivative if entry else op in ("add", "sub", "neg", "mul", "div")):
+        raise Rejected(f"the kernel cannot differentiate `{op}` here")
+
+    slopes, conditions = zip(*(derivative(a, x) for a in args), strict=True)
+    if entry is None:
+        partials = {
+            "add": ("1", "1"),
+            "sub": ("1", "-1"),
+            "neg": ("-1",),
+            "mul": ("y", "x"),
+            "div": ("1/y", "-x/y**2"),
+        }
+        rules, smooth = partials[op], TRUE
+    elif op == "pow" and x not in args[1].free:
+        rules = ("0 if y == 0 else y*x**(y - 1)", "0")
+        smooth = fill("x > 0 or floor(y) == y", *args)
+    else:
+        rules, smooth = entry.derivative, fill(entry.smooth, *args)
+    total = ZERO
+    for rule, slope in zip(rules, slopes, strict=True):
+        total = _plus(total, _times(fill(rule, *args), slope))
+    return total, conjunction([*conditions, smooth])
+
+
+def _analytic(term: Term, x: Term) -> tuple[Term, Term]:
+    slope, smooth = derivative(term, x)
+    return slope, conjunction([node("eq", term, term), smooth])
+
+
+def is_derivative(term: Term, by: list[Term], result: Term) -> Term:
+    conditions = []
+    for x in by:
+        term, smooth = _analytic(term, x)
+        conditions.append(smooth)
+    return conjunction([*conditions, node("eq", term, result)])
+
+
+def is_series(term: Term, x: Term, centre: Term, order: int, result: Term) -> Term:
+    """`result` is the Taylor polynomial of the term, up to an error O((x - centre)^order)."""
+    if x in centre.free:
+        raise Rejected("the centre of a series mentions its variable")
+    taylor, conditions = ZERO, []
+    for n in range(order):
+        coefficient = node("div", substitute(term, {x: centre}), num(factorial(n)))
+        taylor = _plus(taylor, node("mul", coefficient, node("pow", node("sub", x, centre), num(n))))
+        term, smooth = _analytic(term, x)
+        conditions.append(substitute(smooth, {x: centre}))
+    if not conditions:
+        raise Rejected("a series needs at least one term")
+    return conjunction([*conditions, node("eq", taylor, result)])
+
+
+def is_limit(term: Term, x: Term, point: Term, result: Term) -> Term:
+    """The term is continuous at the point, and has this value there."""
+    return conjunction(
+        [substitute(_analytic(term, x)[1], {x: point}), node("eq", substitute(term, {x: point}), result)]
+    )
+
+
+def is_integral(term: Term, x: Term, low: Term, high: Term, antiderivative: Term, result: Term) -> Term:
+    """The fundamental theorem of calculus, on the closed interval between the limits."""
+    if x in low.free | high.free:
+        raise Rejected("the limits of an integral mention its variable")
+    slope, smooth = _analytic(antiderivative, x)
+    between = fill("y <= x <= z or z <= x <= y", x, low, high)
+    inside = node("forall", x, implication(between, conjunction([smooth, node("eq", slope, term)])))
+    change = node("sub", substitute(antiderivative, {x: high}), substitute(antiderivative, {x: low}))
+    return conjunction([inside, node("eq", change, result)])

@@ -1,0 +1,118 @@
+"""Carries formulas from the partial reading that users write to the total one that the rules use."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from ..errors import Rejected
+from ..terms.functions import FUNCTIONS
+from ..terms.term import RANGED, TRUE, ZERO, Term, conjunction, implication, in_range, node, whole
+from ..terms.text import fill
+
+
+def sufficient(claim: Term) -> Term:
+    """A total formula that holds only where the claim is defined and true."""
+    return conjunction([defined(claim), claim])
+
+
+@cache
+def necessary(fact: Term, known: frozenset[Term] = frozenset()) -> Term:
+    """A total formula that holds wherever the fact is defined and true."""
+    match fact.op, fact.args:
+        case "shown", (inner, *_):
+            return necessary(inner, known)
+        case (("and" | "given"), parts):
+            return conjunction(necessary(part, known) for part in parts)
+        case "whenever", (premise, conclusion):
+            return implication(sufficient(premise), necessary(conclusion, known))
+        case "forall", (variable, body):
+            return node("forall", variable, necessary(body, _without(variable, known)))
+        case "all", (index, low, high, test, body):
+            inside = _inside(fact, known)
+            each = node("all", index, low, high, test, necessary(body, inside))
+            return conjunction(
+                [_defined(fact, False, known), _each(fact, TRUE, _defined(test, False, inside)), each]
+            )
+    return conjunction([_defined(fact, False, known), fact])
+
+
+def defined(term: Term) -> Term:
+    return _defined(term, True, frozenset())
+
+
+def _without(variable: Term, known: frozenset[Term]) -> frozenset[Term]:
+    return frozenset(k for k in known if variable not in k.free)
+
+
+def _inside(binder: Term, known: frozenset[Term]) -> frozenset[Term]:
+    return _without(binder.args[0], known) | set(in_range(*binder.args[:3]).args)
+
+
+def _each(binder: Term, test: Term, condition: Term) -> Term:
+    return TRUE if condition is TRUE else node("all", *binder.args[:3], test, condition)
+
+
+def _whole(term: Term) -> Term:
+    plainly = (term.op == "var" and term.data.integer) or (term.op == "num" and term.data.q == 1)
+    return TRUE if plainly else whole(term)
+
+
+@cache
+def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
+    """A condition that is `enough` for the term to be defined, or else one that follows from it.
+
+    The two differ only for `all` and `any`, which stop at the first index that settles them.
+    `known` holds range conditions that need not be repeated.
+    """
+
+    def of(part: Term) -> Term:
+        return _defined(part, enough, known)
+
+    op, args = term.op, term.args
+    if op in RANGED:
+        index, low, high, test, body = args
+        conditions = [of(low), of(high), _whole(low), _whole(high)]
+        if enough or op not in ("all", "any"):
+            inside = _inside(term, known)
+            conditions.append(_each(term, TRUE, _defined(test, enough, inside)))
+            conditions.append(_each(term, test, _defined(body, enough, inside)))
+        if op in ("maximum", "minimum"):
+            conditions.append(node("any", index, low, high, test, TRUE))
+        return conjunction(conditions)
+    match op:
+        case "shown":
+            return of(args[0])
+        case "forall" | "exists":
+            inner = _defined(args[1], enough, _without(args[0], known))
+            return TRUE if inner is TRUE else node("forall", args[0], inner)
+        case "and" | "or":
+            result = TRUE
+            for part in reversed(args):
+                result = conjunction(
+                    [of(part), implication(part if op == "and" else node("not", part), result)]
+                )
+            return result
+        case "implies":
+            return conjunction([of(args[0]), implication(args[0], of(args[1]))])
+        case "ite":
+            branches = [implication(args[0], of(args[1])), implication(node("not", args[0]), of(args[2]))]
+            return conjunction([of(args[0]), *branches])
+        case "given":
+            holds = args[0].args if args[0].op == "and" else (args[0],)
+            return conjunction([of(args[0]), *(h for h in holds if h not in known), of(args[1])])
+        case "read":
+            conditions = [of(index) for index in args[1:]]
+            for index, size in zip(args[1:], args[0].data.shape, strict=True):
+                conditions += [
+                    _whole(index),
+                    *(c for c in in_range(index, ZERO, size).args if c not in known),
+                ]
+            return conjunction(conditions)
+        case "div" | "inv":
+            return conjunction([*map(of, args), node("ne", args[-1], ZERO)])
+        case "pow" if args[1].op == "num" and args[1].data.q == 1 and args[1].data >= 0:
+            return of(args[0])
+        case "whenever" | "array":
+            raise Rejected(f"`{op}` cannot stand here")
+    domain = fill(FUNCTIONS[op].domain, *args) if op in FUNCTIONS else TRUE
+    return conjunction([*map(of, args), domain])

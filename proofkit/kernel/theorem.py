@@ -1,0 +1,135 @@
+"""Theorems, and the only ways to make one.
+
+A theorem says: at every point where each hypothesis is defined and true, so is the claim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..errors import Rejected
+from ..terms.term import (
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    conjuncts,
+    entry,
+    in_range,
+    node,
+    substitute,
+    variables,
+    whole,
+)
+from ..terms.values import new_indices
+from .certificate import Certificate, replay
+from .definedness import necessary, sufficient
+from .logic import negate
+from .normal import normal
+
+
+@dataclass(frozen=True)
+class Theorem:
+    hypotheses: frozenset[Term]
+    claim: Term
+    sources: frozenset[str] = frozenset()  # the cited results that it rests on
+
+
+def facts_of(hypothesis: Term) -> tuple[Term, ...]:
+    return conjuncts(normal(necessary(hypothesis)))
+
+
+def goal_of(claim: Term) -> Term:
+    return normal(sufficient(claim))
+
+
+def certify(hypotheses: Iterable[Term], claim: Term, certificate: Certificate) -> Theorem:
+    used = frozenset(hypotheses)
+    facts = [fact for hypothesis in used for fact in facts_of(hypothesis)]
+    replay(certificate, frozenset([*facts, *conjuncts(negate(goal_of(claim)))]))
+    return Theorem(used, claim)
+
+
+def cite(hypotheses: Iterable[Term], claim: Term, source: str) -> Theorem:
+    return Theorem(frozenset(hypotheses), claim, frozenset({source}))
+
+
+def assumption(formula: Term) -> Theorem:
+    return Theorem(frozenset({formula}), formula)
+
+
+def cut(theorem: Theorem, support: Theorem) -> Theorem:
+    """Replace a hypothesis by what it follows from."""
+    if support.claim not in theorem.hypotheses:
+        return theorem
+    hypotheses = theorem.hypotheses - {support.claim} | support.hypotheses
+    return Theorem(hypotheses, theorem.claim, theorem.sources | support.sources)
+
+
+def discharge(theorem: Theorem, guard: Term) -> Theorem:
+    return Theorem(theorem.hypotheses - {guard}, node("whenever", guard, theorem.claim), theorem.sources)
+
+
+def _require_local(variable: Term, elsewhere: Iterable[Term]) -> None:
+    if variable.op != "var" or variable in variables(*elsewhere):
+        raise Rejected("the variable is not arbitrary: something else mentions it")
+
+
+def generalize(theorem: Theorem, variable: Term) -> Theorem:
+    _require_local(
+        variable, [*theorem.hypotheses, *(size for v in theorem.claim.free for size in v.data.shape)]
+    )
+    return Theorem(theorem.hypotheses, node("forall", variable, theorem.claim), theorem.sources)
+
+
+def promised(existence: Term, name: Term) -> Term:
+    """What an `any` or `exists` formula says of its witness."""
+    bound = existence.args[0] if existence.op in ("any", "exists") else None
+    if bound is None or name.op != "var" or name.data[1:3] != bound.data[1:3]:
+        raise Rejected("expected an existence claim and a name of its sort")
+    parts = (
+        [in_range(*existence.args[:3]), *existence.args[3:]] if existence.op == "any" else existence.args[1:]
+    )
+    return substitute(conjunction(parts), {bound: name})
+
+
+def eliminate(theorem: Theorem, existence: Theorem, name: Term) -> Theorem:
+    """Drop a chosen witness that the claim does not mention."""
+    hypotheses = theorem.hypotheses - {promised(existence.claim, name)}
+    _require_local(name, [*hypotheses, theorem.claim, existence.claim])
+    return Theorem(hypotheses | existence.hypotheses, theorem.claim, theorem.sources | existence.sources)
+
+
+def admissible(statement: Iterable[Term], values: Mapping[Term, Term]) -> list[Term]:
+    """What must hold for the values to have the sorts of the variables that they replace."""
+    conditions = []
+    for variable in variables(*statement):
+        sizes = [substitute(size, values) for size in variable.data.shape]
+        if variable not in values and sizes == list(variable.data.shape):
+            continue
+        value = values.get(variable, variable)
+        shape, inner = [], value
+        while inner.op == "array":
+            shape.append(inner.args[1])
+            inner = inner.args[2]
+        shape += inner.data.shape if inner.op == "var" else ()
+        if len(shape) != len(sizes):
+            raise Rejected("the value has another number of dimensions than the variable")
+        conditions += [node("eq", a, b) for a, b in zip(shape, sizes, strict=True) if a is not b]
+        if value.op != "var" or value.data.integer < variable.data.integer:
+            indices = new_indices(len(sizes), value, *sizes)
+            item = entry(value, indices)
+            fits = whole(item) if variable.data.integer else node("eq", item, item)
+            for index, size in zip(reversed(indices), reversed(sizes), strict=True):
+                fits = node("all", index, ZERO, size, TRUE, fits)
+            conditions.append(fits)
+    return conditions
+
+
+def instantiate(theorem: Theorem, statement: Sequence[Term], values: Mapping[Term, Term]) -> Theorem:
+    """The theorem at other values of its variables. `statement` holds its hypotheses and its claim."""
+    if not theorem.hypotheses | {theorem.claim} <= set(statement):
+        raise Rejected("this is not the statement of the theorem")
+    hypotheses = [*admissible(statement, values), *(substitute(h, values) for h in theorem.hypotheses)]
+    return Theorem(frozenset(hypotheses), substitute(theorem.claim, values), theorem.sources)

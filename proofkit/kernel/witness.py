@@ -1,0 +1,157 @@
+"""Evaluates statements at a point, exactly or in Arb's balls."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from flint import arb, ctx, fmpq
+
+from ..errors import Rejected, TooLarge
+from ..terms.evaluate import Inexact, Point, State, Undefined, Unsure
+from ..terms.term import Term, make, node, num, variables
+from .normal import polynomial
+from .poly import Poly
+
+PRECISIONS = (128, 1024, 8192)  # bits
+MAX_ARGUMENT = 10**30  # of exp, gamma and the like
+
+Status = Literal["holds", "fails", "undefined", "outside", "unsure"]
+T = TypeVar("T")
+
+
+class Ball(Inexact):
+    """An enclosure of the constant `term`."""
+
+    def __init__(self, ball: arb, term: Term) -> None:
+        if not ball.is_finite():
+            raise Unsure
+        self.ball, self.term = ball, term
+
+    @classmethod
+    def of(cls, value: fmpq | Ball) -> Ball:
+        return value if isinstance(value, Ball) else Ball(arb(value), num(value))
+
+    @classmethod
+    def apply(cls, op: str, *args: Any) -> Ball:
+        term = make(op, tuple(Ball.of(a).term for a in args))
+        balls = [Ball.of(a).ball for a in args]
+        if op in ("add", "sub", "mul", "div"):
+            return Ball(getattr(operator, "truediv" if op == "div" else op)(*balls), term)
+        if op == "pi":
+            return Ball(arb.pi(), term)
+        if op not in ("log", "atan") and not abs(balls[-1]) < MAX_ARGUMENT:
+            raise Unsure
+        if op != "pow":
+            return Ball(getattr(balls[0], op)(), term)
+        if isinstance(args[1], fmpq) and args[1].q == 1:
+            return Ball(_integer_power(balls[0], int(args[1].p)), term)
+        return cls(cls.apply("exp", cls.apply("mul", args[1], cls.apply("log", args[0]))).ball, term)
+
+    @classmethod
+    def compare(cls, left: Any, right: Any) -> int:
+        difference = cls.apply("sub", left, right)
+        if difference.ball > 0 or difference.ball < 0:
+            return 1 if difference.ball > 0 else -1
+        if _vanishes(difference.term):
+            return 0
+        raise Unsure
+
+    def floor(self) -> fmpq:
+        if not abs(self.ball) < MAX_ARGUMENT:
+            raise Unsure
+        nearest = (self.ball + fmpq(1, 2)).mid().floor().unique_fmpz()
+        if nearest is None or not abs(self.ball - nearest) < 1:
+            raise Unsure
+        return fmpq(nearest - (self.compare(self, fmpq(nearest)) < 0))
+
+
+def _integer_power(base: arb, exponent: int) -> arb:
+    """By squaring, since Arb's own power of a ball around 0 is not a number."""
+    if exponent <= 0:
+        return 1 / _integer_power(base, -exponent) if exponent else arb(1)
+    half = _integer_power(base, exponent // 2)
+    return half * half * (base if exponent % 2 else 1)
+
+
+def _vanishes(constant: Term) -> bool:
+    """Whether a constant is 0 by its normal form, once (c^(1/q))^q is read as c."""
+
+    def lowered(atom: Term, power: int) -> Poly:
+        if atom.op == "pow" and atom.args[0].op == atom.args[1].op == "num":
+            base, exponent = atom.args[0].data, atom.args[1].data
+            if base > 0 and exponent.p == 1:
+                whole, rest = divmod(power, int(exponent.q))
+                return (Poly.atom(atom) ** rest).scaled(base**whole)
+        return Poly.monomial([(atom, power)])
+
+    try:
+        terms = polynomial(constant).terms if constant.size < 500 else {(): fmpq(1)}
+        return not Poly.total(Poly.product(lowered(*f) for f in m).scaled(c) for m, c in terms.items()).terms
+    except TooLarge:
+        return False
+
+
+def at_point(point: Point, question: Callable[[State], T]) -> T:
+    """The answer at the first precision that gives one; `Unsure` if none does."""
+    for bits in PRECISIONS:
+        try:
+            with ctx.workprec(bits):
+                return question(State(point, Ball))
+        except Unsure:
+            continue
+    raise Unsure
+
+
+def _fits(state: State, value: Any, integer: bool, shape: tuple[Term, ...]) -> bool:
+    if not shape:
+        return isinstance(value, fmpq | Ball) and (
+            not integer or state.whole(value, node("true")) is not None
+        )
+    sizes = [state(size) for size in shape]
+    return (
+        isinstance(value, list)
+        and len(value) == sizes[0]
+        and min(sizes) >= 0
+        and all(_fits(state, item, integer, shape[1:]) for item in value)
+    )
+
+
+def status(hypotheses: Sequence[Term], claim: Term, point: Point) -> Status:
+    """How the claim fares at the point; `outside` if the point breaks a sort or a hypothesis."""
+
+    def question(state: State) -> Status:
+        try:
+            needed = variables(*hypotheses, claim, *point)
+            if not all(v in point and _fits(state, state.values[v], *v.data[1:3]) for v in needed):
+                return "outside"
+            if not all(map(state, hypotheses)):
+                return "outside"
+        except Undefined:
+            return "outside"
+        try:
+            return "holds" if state(claim) else "fails"
+        except Undefined:
+            return "undefined"
+
+    try:
+        return at_point(point, question)
+    except Unsure:
+        return "unsure"
+    except Undefined:  # a value of the point itself
+        return "outside"
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    verdict: Literal["refuted", "undefined"]
+    point: Point
+
+
+def refute(hypotheses: Sequence[Term], claim: Term, point: Point) -> Counterexample:
+    found = status(hypotheses, claim, point)
+    if found not in ("fails", "undefined"):
+        raise Rejected(f"the point is no counterexample: {found}")
+    return Counterexample("refuted" if found == "fails" else "undefined", point)

@@ -1,0 +1,1 @@
+"""Untrusted numerics: points that meet hypotheses, spot checks, and counterexample search."""

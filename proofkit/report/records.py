@@ -1,0 +1,67 @@
+"""Results as JSON."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict
+from typing import Any
+
+from ..run.results import GoalResult, LemmaResult, Report, StepResult
+
+
+def short_path(file: str) -> str:
+    """Relative to the working folder, if it lies inside that."""
+    here = os.path.join(os.getcwd(), "")
+    return file.removeprefix(here)
+
+
+def _step(step: StepResult) -> dict[str, Any]:
+    keys = ("line", "text", "verdict", "erratum", "samples", "witness", "failure", "note", "context")
+    fields = asdict(step)
+    return {"file": short_path(step.file), **{key: fields[key] for key in keys}}
+
+
+def _lemma(lemma: LemmaResult) -> dict[str, Any]:
+    keys = (
+        "line",
+        "verdict",
+        "ok",
+        "erratum",
+        "repair",
+        "statement",
+        "uses",
+        "cites",
+        "example",
+        "samples",
+        "notes",
+    )
+    return {
+        "name": lemma.name,
+        "label": lemma.label,
+        "file": short_path(lemma.file),
+        **{key: getattr(lemma, key) for key in keys},
+        "seconds": round(lemma.seconds, 3),
+        "steps": [_step(step) for step in lemma.steps],
+    }
+
+
+def report_record(report: Report) -> dict[str, Any]:
+    errors = [
+        {"file": e.file and short_path(e.file), "line": e.line, "message": e.message} for e in report.errors
+    ]
+    return {"lemmas": [_lemma(lemma) for lemma in report.lemmas], "errors": errors}
+
+
+def goal_record(result: GoalResult) -> dict[str, Any]:
+    record = {"id": result.id, "verdict": result.verdict, "seconds": round(result.seconds, 4)}
+    if result.verdict in ("refuted", "undefined"):
+        record |= {"witness": result.witness, "failure": result.failure and asdict(result.failure)}
+    if result.verdict == "proved":
+        record["example"] = result.example
+    if result.message:
+        record["message"] = result.message
+    return (
+        record
+        if result.verdict == "error"
+        else record | {"statement": result.statement, "samples": result.samples}
+    )

@@ -1,0 +1,178 @@
+"""Results as text for a terminal. Users' words are always plain text, never markup."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from ..run.results import Failure, GoalResult, LemmaResult, Report, StepResult, Values
+from ..terms.printer import pretty_name
+from .records import short_path
+
+MAX_VALUE = 160  # characters of one array; --json has it whole
+
+MARKS = {
+    "proved": ("✓", "green"),
+    "cited": ("§", "cyan"),
+    "refuted": ("✗", "red"),
+    "undefined": ("✗", "red"),
+    "error": ("!", "red"),
+    "vacuous": ("∅", "magenta"),
+    "tested": ("~", "yellow"),
+    "unknown": ("?", "yellow"),
+}
+
+
+class Line(NamedTuple):
+    """A long text wraps beside its margin."""
+
+    margin: str
+    text: str
+    margin_style: str = ""
+    style: str = ""
+
+
+def _value(value: Any) -> str:
+    text = f"[{', '.join(map(_value, value))}]" if isinstance(value, list) else str(value)
+    return text if len(text) <= MAX_VALUE else text[:MAX_VALUE] + " …]"
+
+
+def _values(values: Values) -> str:
+    return ", ".join(f"{pretty_name(name)} = {_value(value)}" for name, value in values.items())
+
+
+def _failure(witness: Values | None, failure: Failure | None, whole: str) -> Iterator[str]:
+    if witness:
+        yield f"at {_values(witness)}"
+    if failure is not None and failure.left is None:
+        yield f"{failure.text} has no value"
+    elif failure is not None:
+        if failure.text != whole:
+            yield f"what fails: {failure.text}" + (
+                f"  for {_values(failure.indices)}" if failure.indices else ""
+            )
+        yield f"left side  {failure.left}"
+        yield f"right side {failure.right}"
+
+
+def _count(n: int, noun: str) -> str:
+    return f"{n} {noun}{'' if n == 1 else 's'}"
+
+
+def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
+    mark, colour = MARKS[step.verdict]
+    indent = "  " * len(step.context)
+    yield Line(f"  {step.line:4} {mark} {step.verdict:10}{indent}", step.text, colour)
+    details = [step.note] if step.note else []
+    if step.verdict in ("refuted", "undefined"):
+        details += [f"{short_path(step.file)}:{step.line}", *_failure(step.witness, step.failure, step.text)]
+    elif step.verdict == "tested" or (step.samples and step.samples < samples / 2):
+        details.append(f"held at {_count(step.samples, 'point')}")
+    elif samples and not step.samples and not step.context:
+        details.append("no instance found to spot-check it on")
+    for detail in details:
+        yield Line(" " * 21 + indent, detail, style=colour if step.witness is not None else "dim")
+
+
+def lemma_lines(lemma: LemmaResult) -> Iterator[Line]:
+    mark, colour = MARKS[lemma.verdict]
+    declared = "" if not lemma.ok or lemma.verdict in ("proved", "cited") else ", as declared"
+    kind = "erratum: " if lemma.erratum else ""
+    place = f"{short_path(lemma.file)}:{lemma.line}"
+    yield Line(
+        f"{mark} ",
+        f"{lemma.label} — {kind}{lemma.verdict}{declared}  ({lemma.name}, {place})",
+        colour,
+        f"bold {colour}",
+    )
+    if lemma.brief:
+        yield Line("    assuming ", lemma.brief, "dim")
+    context: tuple[str, ...] = ()
+    for step in lemma.steps:
+        for depth, guard in enumerate(step.context):
+            if step.context[: depth + 1] != context[: depth + 1]:
+                yield Line(" " * 19 + "  " * depth, f"where {guard}:", style="dim")
+        context = step.context
+        yield from _step_lines(step, lemma.samples)
+    notes = [note.replace(os.path.join(os.getcwd(), ""), "") for note in lemma.notes]
+    if lemma.erratum:
+        notes += [" ".join(lemma.description.split())] * bool(lemma.description)
+        notes.append(f"repair: {lemma.repair}" if lemma.repair else "no repair is declared")
+    notes += [f"uses {', '.join(lemma.uses)}"] * bool(lemma.uses)
+    notes += [f"rests on {source}" for source in lemma.cites]
+    if lemma.steps:
+        notes.append(_instances(lemma.samples, lemma.example))
+    for note in notes:
+        yield Line("    ", note, style="red" if lemma.verdict == "error" else "dim")
+    yield Line("", "")
+
+
+def _instances(samples: int, example: Values | None) -> str:
+    if example is None:
+        return "no instance found: " + (
+            f"{_count(samples, 'point')} met the hypotheses in mpmath, but none exactly"
+            if samples
+            else "the hypotheses may be impossible to meet, and nothing was spot-checked"
+        )
+    scalars = _values({name: value for name, value in example.items() if not isinstance(value, list)})
+    return f"spot-checked on {_count(samples, 'instance')}" + (f", such as {scalars}" if scalars else "")
+
+
+def error_line(error: InputError) -> Line:
+    placed = InputError(error.message, error.file and short_path(error.file), error.line)
+    return Line("! error  ", str(placed), "red")
+
+
+def summary_lines(report: Report) -> Iterator[Line]:
+    yield from map(error_line, report.errors)
+    tally = Counter("errata" if lemma.erratum and lemma.ok else lemma.verdict for lemma in report.lemmas)
+    counts = ", ".join(
+        f"{n} {'erratum' if (n, kind) == (1, 'errata') else kind}" for kind, n in tally.most_common()
+    )
+    steps = sum(len(lemma.steps) for lemma in report.lemmas)
+    if report.lemmas:
+        text = f"{_count(len(report.lemmas), 'lemma')}, {_count(steps, 'step')}: {counts}  ({report.seconds:.1f} s)"
+        yield Line("", text, style="bold red" if report.exit_status else "bold green")
+    for lemma in report.lemmas:
+        if not lemma.ok:
+            yield Line(
+                "  failed  ",
+                f"{lemma.label} — {lemma.verdict}  ({short_path(lemma.file)}:{lemma.line})",
+                "red",
+            )
+
+
+def goal_lines(result: GoalResult) -> Iterator[Line]:
+    mark, colour = MARKS[result.verdict]
+    name = "" if result.id is None else f"{result.id}: "
+    yield Line(f"{mark} {result.verdict:10}", name + (result.statement or result.message), colour)
+    details = list(_failure(result.witness, result.failure, ""))
+    if result.verdict == "proved":
+        details.append(_instances(result.samples, result.example))
+    elif result.verdict in ("tested", "unknown"):
+        details.append(
+            f"not proved; held at {_count(result.samples, 'point')}"
+            if result.samples
+            else "no instance found"
+        )
+    elif result.verdict == "vacuous":
+        details.append("no point meets the assumptions")
+    for detail in details + [result.message] * bool(result.message and result.statement):
+        yield Line(" " * 12, detail, style="dim")
+
+
+def _plain(lines: Iterator[Line]) -> str:
+    return "\n".join(line.margin + line.text for line in lines)
+
+
+def goal_text(result: GoalResult) -> str:
+    return _plain(goal_lines(result))
+
+
+def report_text(report: Report) -> str:
+    return "\n".join(
+        [*(_plain(lemma_lines(lemma)) for lemma in report.lemmas), _plain(summary_lines(report))]
+    )

@@ -1,0 +1,112 @@
+"""Finds proof scripts, imports them, and reads their lemmas."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+
+from ..errors import InputError, from_user_code
+from ..script.declarations import REGISTRY
+from ..script.outline import Outline
+from ..script.tracer import Library
+
+
+def scripts_in(path: Path) -> list[Path]:
+    if path.is_dir():
+        if (path / "pyvenv.cfg").exists():
+            return []
+        entries = sorted(
+            p for p in path.iterdir() if not p.name.startswith((".", "_")) and p.name != "conftest.py"
+        )
+        return [script for p in entries if p.is_dir() or p.suffix == ".py" for script in scripts_in(p)]
+    if not path.exists():
+        raise InputError("no such file or folder", str(path))
+    if path.suffix != ".py":
+        raise InputError("a proof script is a .py file; for a goal file use `proofkit prove`", str(path))
+    return [path]
+
+
+def _root(script: Path) -> Path:
+    """The folder from which the script is imported: the one above its outermost package."""
+    folder = script.parent
+    while (folder / "__init__.py").exists() and folder != folder.parent:
+        folder = folder.parent
+    return folder
+
+
+@contextmanager
+def _importing_from(root: Path, scripts: Sequence[Path]) -> Iterator[None]:
+    """Afterwards the modules are forgotten, so another folder may use the same names."""
+    before, folders = set(sys.modules), {script.parent for script in scripts}
+    folders |= {root / script.relative_to(root).parts[0] for script in scripts}
+    saved = sys.path[:], sys.dont_write_bytecode
+    sys.path[:0] = [
+        str(root),
+        *(str(folder) for folder in sorted(folders) if folder.is_dir() and folder != root),
+    ]
+    sys.dont_write_bytecode = True  # cached bytecode can outlive an edit made within the same second
+    importlib.invalidate_caches()
+    try:
+        with redirect_stdout(sys.stderr):  # a script's own prints must not corrupt --json
+            yield
+    finally:
+        sys.path[:], sys.dont_write_bytecode = saved
+        for name in set(sys.modules) - before:
+            file = Path(getattr(sys.modules[name], "__file__", None) or os.devnull)
+            if not folders.isdisjoint([file.parent, *(p for p in file.parents if p != root)]):
+                del sys.modules[name]
+
+
+def _load(script: Path, root: Path) -> ModuleType:
+    name = ".".join(script.relative_to(root).with_suffix("").parts)
+    if script.parent != root:
+        module = importlib.import_module(name)
+        if Path(module.__file__ or "") != script:
+            raise InputError(f"its package's name is taken by {module.__file__}; rename the package")
+        return module
+    if name in sys.modules:
+        if getattr(sys.modules[name], "__file__", None) == str(script):
+            return sys.modules[name]
+        name = f"proofkit_script_{name}"
+    spec = importlib.util.spec_from_file_location(name, script)
+    assert spec is not None and spec.loader is not None
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+def discover(paths: Sequence[Path]) -> tuple[list[Outline], list[InputError]]:
+    """The lemmas under these paths, and what kept any script from loading."""
+    outlines: list[Outline] = []
+    errors: dict[str, InputError] = {}
+    by_root: dict[Path, dict[Path, None]] = {}
+    for path in paths:
+        try:
+            for script in scripts_in(path):
+                by_root.setdefault(_root(script.resolve()), {})[script.resolve()] = None
+        except InputError as error:
+            errors[str(error)] = error
+    for root, scripts in by_root.items():
+        library = Library()
+        with _importing_from(root, list(scripts)):
+            for script in scripts:
+                try:
+                    lemmas = list(vars(_load(script, root)).get(REGISTRY, []))
+                except (Exception, SystemExit) as raised:
+                    problem = from_user_code(raised, str(script))
+                    errors[str(problem)] = problem
+                else:
+                    outlines += [library.outline(lemma) for lemma in lemmas]
+    if not outlines and not errors:
+        errors[""] = InputError(f"no lemmas were found in {', '.join(map(str, paths))}")
+    return outlines, list(errors.values())

@@ -1,0 +1,69 @@
+"""Puts a counterexample into words and exact numerals."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from flint import fmpq
+
+from ..kernel.witness import Ball, Counterexample, at_point
+from ..numeric.blame import culprit, undefined_part
+from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.printer import show
+from ..terms.term import Term, bare
+from .results import Failure, Values
+
+_OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "**"}
+
+
+def numeral(value: Any) -> Any:
+    """An exact value in the goal format."""
+    if isinstance(value, list):
+        return [numeral(item) for item in value]
+    if not isinstance(value, Term):
+        return str(value)
+    term = bare(value)
+    parts = [
+        numeral(a) if a.op == "num" and a.data.q == 1 and a.data >= 0 else f"({numeral(a)})"
+        for a in term.args
+    ]
+    if term.op in _OPERATORS:
+        return _OPERATORS[term.op].join(parts)
+    if term.op in ("num", "pi", "neg"):
+        return {"num": str(term.data), "pi": "pi", "neg": f"-{''.join(parts)}"}[term.op]
+    return f"{term.op}({', '.join(map(numeral, term.args))})"
+
+
+def values_of(point: Point) -> Values:
+    found: Values = {}
+    for variable in sorted(point, key=lambda v: (len(v.data.shape), v.data.serial, v.data.name)):
+        name = variable.data.name
+        while name in found:
+            name += "′"
+        found[name] = numeral(point[variable])
+    return found
+
+
+def _decimal(value: fmpq | Ball, digits: int) -> str:
+    if isinstance(value, fmpq) and len(str(value)) <= 16:
+        return str(value)
+    return "≈ " + Ball.of(value).ball.str(digits, radius=False)
+
+
+def explain(claim: Term, found: Counterexample) -> Failure | None:
+    def question(state: State) -> Failure | None:
+        if found.verdict == "undefined":
+            part = undefined_part(state, claim)
+            return None if part is None else Failure(show(part))
+        comparison = culprit(state, claim)
+        if comparison is None:
+            return None
+        sides = [state(side) for side in comparison.args]
+        digits = next((n for n in (6, 12, 24, 36) if _decimal(sides[0], n) != _decimal(sides[1], n)), 6)
+        indices = {v: value for v, value in state.values.items() if v not in found.point}
+        return Failure(show(comparison), values_of(indices), *(_decimal(side, digits) for side in sides))
+
+    try:
+        return at_point(found.point, question)
+    except (Undefined, Unsure):
+        return None

@@ -1,0 +1,98 @@
+"""What a check found. Every report is made from these."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..errors import InputError
+
+Verdict = Literal["proved", "refuted", "undefined", "vacuous", "tested", "unknown", "error", "cited"]
+Values = dict[str, Any]  # a variable's name -> an exact number as text, or nested lists of them
+
+
+@dataclass(frozen=True)
+class Failure:
+    """What goes wrong at a witness."""
+
+    text: str  # the comparison that fails, or the term that has no value
+    indices: Values = field(default_factory=dict)
+    left: str | None = None
+    right: str | None = None
+
+
+@dataclass
+class StepResult:
+    file: str
+    line: int
+    text: str
+    verdict: Verdict
+    samples: int = 0
+    witness: Values | None = None
+    failure: Failure | None = None
+    note: str = ""
+    erratum: bool = False
+    declared: bool = False  # it is unproved only through what a script declares to be unproved
+    context: tuple[str, ...] = ()  # the conditions of the blocks around it
+
+
+@dataclass
+class LemmaResult:
+    name: str
+    label: str
+    file: str
+    line: int
+    verdict: Verdict
+    statement: str = ""
+    brief: str = ""  # the hypotheses, with each setting by its name
+    steps: list[StepResult] = field(default_factory=list)
+    uses: list[str] = field(default_factory=list)
+    cites: list[str] = field(default_factory=list)
+    example: Values | None = None
+    samples: int = 0
+    erratum: bool = False
+    repair: str | None = None
+    description: str = ""
+    notes: list[str] = field(default_factory=list)
+    ok: bool = False  # proved, or exactly as its script declares
+    seconds: float = 0
+
+
+@dataclass
+class Report:
+    lemmas: list[LemmaResult] = field(default_factory=list)
+    errors: list[InputError] = field(default_factory=list)  # scripts that could not be loaded
+    seconds: float = 0
+
+    @property
+    def exit_status(self) -> int:
+        if self.errors or any(lemma.verdict == "error" for lemma in self.lemmas):
+            return 2
+        return 0 if all(lemma.ok for lemma in self.lemmas) else 1
+
+    def __str__(self) -> str:
+        from ..report.terminal import report_text
+
+        return report_text(self)
+
+
+@dataclass(repr=False)
+class GoalResult:
+    id: Any
+    verdict: Verdict
+    statement: str = ""
+    witness: Values | None = None
+    example: Values | None = None
+    failure: Failure | None = None
+    samples: int = 0
+    message: str = ""
+    seconds: float = 0
+
+    def __bool__(self) -> bool:
+        """True only if proved, so that `assert prove(...)` means what it says."""
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        from ..report.terminal import goal_text
+
+        return goal_text(self)

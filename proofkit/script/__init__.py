@@ -1,0 +1,1 @@
+"""Proof scripts: the decorators, and reading a lemma into its hypotheses and steps."""

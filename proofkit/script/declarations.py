@@ -1,0 +1,153 @@
+"""The decorators. They only record a function and its source; `tracer` reads it when it is checked."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import linecache
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from types import FunctionType
+from typing import Any, NoReturn, TypeVar, overload
+
+from ..errors import InputError
+
+REGISTRY = "__proofkit_lemmas__"  # in a module's globals, so that a reused name hides no lemma
+
+Generator = TypeVar("Generator", bound=Callable[[Any], Mapping[Any, Any]])
+Function = Callable[..., Any]
+
+
+@lru_cache(maxsize=64)
+def parsed(source: str) -> ast.Module:
+    return ast.parse(source)
+
+
+def source_of(file: str, namespace: dict[str, Any]) -> str:
+    linecache.checkcache(file)
+    return "".join(linecache.getlines(file, namespace))
+
+
+class Declared:
+    """A function that is read as mathematics instead of being called."""
+
+    def __init__(self, function: Function, label: str | None) -> None:
+        if not isinstance(function, FunctionType) or function.__name__ == "<lambda>":
+            raise InputError("this decorator goes directly on a `def`")
+        if not isinstance(label, str | None):
+            raise InputError('a label is text, as in @lemma("Lemma 2")')
+        self.function, self.name, self.label = function, function.__name__, label or function.__name__
+        self.__doc__ = inspect.cleandoc(function.__doc__ or "")
+        self.file, self.line = function.__code__.co_filename, function.__code__.co_firstlineno
+        self.source = source_of(self.file, function.__globals__)
+        self.globals_then = dict(function.__globals__)
+
+    def ancestry(self) -> list[ast.FunctionDef]:
+        """The function's syntax, then that of the functions around it."""
+
+        def find(tree: ast.AST) -> list[ast.FunctionDef]:
+            for child in ast.iter_child_nodes(tree):
+                if isinstance(child, ast.expr):
+                    continue
+                if not isinstance(child, ast.FunctionDef):
+                    if found := find(child):
+                        return found
+                elif (
+                    child.name == self.name
+                    and min(n.lineno for n in [child, *child.decorator_list]) == self.line
+                ):
+                    return [child]
+                elif child.lineno <= self.line <= (child.end_lineno or 0) and (found := find(child)):
+                    return [*found, child]
+            return []
+
+        if not (found := find(parsed(self.source))):
+            raise InputError(
+                f"the source of `{self.name}` is not available; put it in a file", self.file, self.line
+            )
+        return found
+
+    def __call__(self, *args: Any, **values: Any) -> Any:
+        raise InputError(f"`{self.name}` has a meaning only inside a @lemma, @definition or @setting")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__.lower()} {self.label}>"
+
+
+class Definition(Declared):
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"the definition `{self.name}` has a value only inside a lemma")
+
+
+class Setting(Declared):
+    def __init__(self, function: Function, label: str | None) -> None:
+        super().__init__(function, label)
+        self.generators: list[Callable[[Any], Mapping[Any, Any]]] = []
+
+    def instances(self, generator: Generator) -> Generator:
+        """Register a function from a numpy `Generator` to exact values `{symbol: value}` that meet the setting."""
+        self.generators.append(generator)
+        return generator
+
+
+class Lemma(Declared):
+    def __init__(
+        self,
+        function: Function,
+        label: str | None,
+        *,
+        source: str | None = None,
+        erratum: bool = False,
+        repair: Lemma | None = None,
+    ) -> None:
+        super().__init__(function, label)
+        if not isinstance(repair, Lemma | None):
+            raise InputError("`repair` must be a lemma, defined above the erratum", self.file, self.line)
+        self.cited_from, self.erratum, self.repair = source, erratum, repair
+        function.__globals__.setdefault(REGISTRY, []).append(self)
+
+
+D = TypeVar("D", bound=Declared)
+
+
+def _decorator(kind: type[D], label: str | Function | None) -> D | Callable[[Function], D]:
+    return kind(label, None) if callable(label) else lambda function: kind(function, label)
+
+
+@overload
+def lemma(label: Function, /) -> Lemma: ...
+@overload
+def lemma(label: str | None = None, /) -> Callable[[Function], Lemma]: ...
+def lemma(label: str | Function | None = None, /) -> Any:
+    """A claim to check: `assume` gives its hypotheses, each `assert` a step, `return` its conclusion."""
+    return _decorator(Lemma, label)
+
+
+@overload
+def definition(notation: Function, /) -> Definition: ...
+@overload
+def definition(notation: str | None = None, /) -> Callable[[Function], Definition]: ...
+def definition(notation: str | Function | None = None, /) -> Any:
+    """A shared number, formula, vector or index set. One without parameters is used by its bare name."""
+    return _decorator(Definition, notation)
+
+
+@overload
+def setting(label: Function, /) -> Setting: ...
+@overload
+def setting(label: str | None = None, /) -> Callable[[Function], Setting]: ...
+def setting(label: str | Function | None = None, /) -> Any:
+    """Standing hypotheses, which a lemma adopts with `assume(the_setting)`."""
+    return _decorator(Setting, label)
+
+
+def erratum(label: str, /, *, repair: Lemma | None = None) -> Callable[[Function], Lemma]:
+    """A lemma as printed, which is expected to fail. Its docstring says why; `repair` must be proved."""
+    return lambda function: Lemma(function, label, erratum=True, repair=repair)
+
+
+def cited(label: str, /, *, source: str) -> Callable[[Function], Lemma]:
+    """A result taken from the literature. It is spot-checked, and its hypotheses are proved at each use."""
+    if not isinstance(source, str) or not source.strip():
+        raise InputError("a cited result needs its source")
+    return lambda function: Lemma(function, label, source=source)

@@ -1,0 +1,252 @@
+"""Calls into sympy. sympy derives a term, and the call leaves an obligation for the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+
+from ..errors import InputError, Rejected
+from ..kernel import calculus
+from ..terms.bridge import SYMPY_RELATIONS, Bridge, inclusive
+from ..terms.printer import show
+from ..terms.reader import constant, describe, formula, number
+from ..terms.term import FALSE, TRUE, ZERO, Term, bare, given, is_formula, make, node, substitute
+
+# The result must equal the input.
+REWRITES = set(
+    "apart cancel collect combsimp doit expand expand_func expand_log expand_mul expand_power_base "
+    "expand_power_exp expand_trig factor factor_terms gammasimp horner logcombine nsimplify piecewise_fold "
+    "powdenest powsimp radsimp ratsimp refine rewrite separatevars signsimp simplify sqrtdenest together "
+    "trigsimp".split()
+)
+# The result is only a term, and the script claims of it whatever it likes.
+SUGGESTIONS = set(
+    "IndexedBase LC MatrixSymbol Symbol as_independent as_numer_denom coeff degree denom div fraction gcd lcm "
+    "numer quo rem roots solve symbols".split()
+)
+
+
+@dataclass(frozen=True)
+class Series:
+    """A Taylor polynomial with its O-term, which no claim can hold."""
+
+    polynomial: Term
+
+
+@dataclass(frozen=True)
+class Sympy:
+    """A sympy function, or a method with the term that it was called on."""
+
+    name: str
+    receiver: Term | Series | None = None
+
+
+class Derivation:
+    """`oblige(formula, text, refutable)` records what has to be proved."""
+
+    def __init__(self, bridge: Bridge, oblige: Callable[[Term, str, bool], None]) -> None:
+        self.bridge, self.oblige = bridge, oblige
+
+    def call(self, callee: Sympy, args: list[Any], keywords: dict[str, Any]) -> Any:
+        name, receiver = callee.name, callee.receiver
+        if isinstance(receiver, Series):
+            if name not in ("removeO", "coeff"):
+                raise InputError("a series still has its O-term; call `.removeO()` first")
+            if name == "removeO":
+                return receiver.polynomial
+            receiver = receiver.polynomial
+        args = args if receiver is None else [receiver, *args]
+        if not keywords and (built := _as_written(name, args)) is not None:
+            return built
+        self.bridge.transparent = frozenset()
+        if name in SUGGESTIONS:
+            if name in ("solve", "coeff"):
+                self.bridge.transparent = _mentioned(args[1:])
+            return self.bridge.value(self.run(name, args, keywords, receiver is not None))
+        if not args or not isinstance(args[0], Term) or is_formula(args[0]):
+            raise InputError(f"`{name}` is not supported here: its first argument must be a number")
+        if name in REWRITES:
+            self.bridge.transparent = args[0].free if name == "doit" else frozenset()
+            result = number(self.bridge.value(self.run(name, args, keywords, receiver is not None)))
+            self.oblige(
+                node("eq", args[0], result), f"sympy's {name}: {show(args[0])} = {show(result)}", True
+            )
+            return result
+        if name not in ("diff", "series", "limit", "integrate", "summation", "product"):
+            raise InputError(
+                f"`{name}` is not supported: the kernel would not know what to check about its result"
+            )
+        self.bridge.transparent = _mentioned(args[1:])
+        try:
+            return getattr(self, name)(*args, **keywords)
+        except TypeError:
+            raise InputError(f"`{name}` is not supported with these arguments") from None
+
+    def run(self, name: str, args: list[Any], keywords: dict[str, Any], method: bool = False) -> Any:
+        given_args = [self.bridge.argument(self._unwrapped(a)) for a in args]
+        given_keywords = {key: self.bridge.argument(value) for key, value in keywords.items()}
+        try:
+            if method:
+                return getattr(given_args[0], name)(*given_args[1:], **given_keywords)
+            return getattr(sp, name)(*given_args, **given_keywords)
+        except Exception as error:
+            raise InputError(f"sympy's `{name}` failed: {type(error).__name__}: {error}") from None
+
+    @staticmethod
+    def _unwrapped(value: Any) -> Any:
+        name = getattr(value, "name", None)
+        return getattr(sp, name) if isinstance(name, str) and hasattr(sp, name) else value
+
+    def derived(self, name: str, *args: Any, **keywords: Any) -> Term:
+        return number(self.bridge.value(self.run(name, list(args), keywords)))
+
+    def check(self, text: str, result: Term, conditions: Callable[[], Term]) -> Term:
+        """Oblige what is enough for the result to be right. If the kernel has no such rule, nothing is."""
+        try:
+            needed = conditions()
+        except Rejected as error:
+            needed, text = FALSE, f"{text} ({error})"
+        self.oblige(needed, f"sympy's {text} = {show(result)}", False)
+        return result
+
+    def diff(self, term: Term, *by: Any) -> Term:
+        order: list[Term] = []
+        for item in (part for b in by for part in (b if isinstance(b, tuple) else (b,))):
+            times = constant(item)
+            if times is not None and (not order or not 1 <= times <= 20):
+                raise InputError("the order of a derivative must be between 1 and 20")
+            order += [bare(number(item))] if times is None else order[-1:] * (times - 1)
+        if not order:
+            raise InputError("`diff` needs the variable")
+        result = self.derived("diff", term, *order)
+        text = f"derivative of {show(term)} by {', '.join(map(show, order))}"
+        return self.check(text, result, lambda: calculus.is_derivative(term, order, result))
+
+    def series(self, term: Term, x: Term, x0: Term = ZERO, n: Term | None = None) -> Series:
+        order = 6 if n is None else constant(n)
+        if order is None or not 1 <= order <= 12:
+            raise InputError("a series needs between 1 and 12 terms")
+        result = number(self.bridge.value(self.run("series", [term, x, number(x0), order], {}).removeO()))
+        text = f"series of {show(term)} in {show(x)} at {show(x0)}, below order {order},"
+        return Series(self.check(text, result, lambda: calculus.is_series(term, x, x0, order, result)))
+
+    def limit(self, term: Term, x: Term, point: Any, dir: str = "+") -> Term:
+        result = self.derived("limit", term, x, point, dir=dir)
+
+        def conditions() -> Term:
+            if not isinstance(point, Term):
+                raise Rejected("the kernel does not check this limit")
+            return calculus.is_limit(term, x, point, result)
+
+        where = show(point) if isinstance(point, Term) else str(point)
+        return self.check(f"limit of {show(term)} as {show(x)} → {where}", result, conditions)
+
+    def integrate(self, term: Term, over: Any) -> Term:
+        if isinstance(over, Term):
+            result = self.derived("integrate", term, over)
+            text = f"antiderivative of {show(term)} in {show(over)}"
+            return self.check(text, result, lambda: calculus.is_derivative(result, [over], term))
+        x, low, high = _limits(over)
+        result = self.derived("integrate", term, over)
+
+        def conditions() -> Term:
+            if not (isinstance(low, Term) and isinstance(high, Term)):
+                raise Rejected("the kernel does not check improper integrals")
+            try:
+                primitive = self.derived("integrate", term, x)
+            except InputError:
+                raise Rejected("no antiderivative was found to check it by") from None
+            return calculus.is_integral(term, x, low, high, primitive, result)
+
+        ends = [show(end) if isinstance(end, Term) else str(end) for end in (low, high)]
+        return self.check(
+            f"integral of {show(term)} over {show(x)} from {ends[0]} to {ends[1]}", result, conditions
+        )
+
+    def summation(self, term: Term, over: Any, name: str = "summation") -> Term:
+        index, low, high = _limits(over)
+        result = self.derived(name, term, over)
+        if not (isinstance(low, Term) and isinstance(high, Term)):
+            return self.check(f"infinite {name} of {show(term)}", result, lambda: FALSE)
+        total = inclusive("sum" if name == "summation" else "prod", term, index, low, high)
+        self.oblige(node("eq", total, result), f"sympy's {name}: {show(total)} = {show(result)}", True)
+        return result
+
+    def product(self, term: Term, over: Any) -> Term:
+        return self.summation(term, over, "product")
+
+
+def _limits(over: Any) -> tuple[Term, Any, Any]:
+    if not isinstance(over, tuple | list) or len(over) != 3:
+        raise InputError(f"expected limits such as (i, 0, n), found {describe(over)}")
+    return number(over[0]), over[1], over[2]
+
+
+def _mentioned(args: Any) -> frozenset[Term]:
+    """The variables that a call works on: the first of each limit, or the argument itself."""
+    found: frozenset[Term] = frozenset()
+    for arg in args:
+        for item in arg[:1] if isinstance(arg, tuple) else arg if isinstance(arg, list) else [arg]:
+            if isinstance(item, Term):
+                found |= {item.args[0]} if item.op == "read" else item.free
+    return found
+
+
+def _as_written(name: str, args: list[Any]) -> Term | None:
+    """The calls that only build a term. sympy is not run, so it cannot simplify anything."""
+    relation = SYMPY_RELATIONS.get(getattr(sp, name, None))
+    match name, args:
+        case _, [left, right] if relation:
+            return node(relation, number(left), number(right))
+        case "Rational", [top, bottom]:
+            return node("div", number(top), number(bottom))
+        case "Rational" | "Integer" | "S" | "sympify", [Term() as value] if (
+            name != "Integer" or constant(value) is not None
+        ):
+            return value
+        case "Pow", [base, exponent]:
+            return node("pow", number(base), number(exponent))
+        case "And" | "Or", _:
+            return make(name.lower(), tuple(map(formula, args)))
+        case ("Not", [_]) | ("Implies", [_, _]):
+            return make(name.lower(), tuple(map(formula, args)))
+        case "Piecewise", pieces if pieces and all(isinstance(p, tuple) and len(p) == 2 for p in pieces):
+            result = given(FALSE, ZERO)
+            for value, test in reversed(pieces):
+                result = number(value) if test is TRUE else node("ite", formula(test), number(value), result)
+            return result
+        case "Sum" | "Product", [body, _, *_]:
+            for over in args[1:]:
+                body = inclusive(
+                    "sum" if name == "Sum" else "prod", number(body), *map(number, _limits(over))
+                )
+            return number(body)
+        case "subs", [Term() as term, *rest]:
+            return _substituted(term, rest)
+    return None
+
+
+def _substituted(term: Term, args: list[Any]) -> Term:
+    """sympy's `subs`, without its simplifying and without capturing an index."""
+    pairs = (
+        [args]
+        if len(args) == 2
+        else list(args[0].items())
+        if args and isinstance(args[0], dict)
+        else [*args, []][0]
+    )
+    if (
+        not isinstance(pairs, list)
+        or not pairs
+        or not all(isinstance(p, tuple | list) and len(p) == 2 for p in pairs)
+    ):
+        raise InputError("`subs` takes a symbol and its value, a dict, or a list of pairs")
+    if any(not isinstance(old, Term) or old.op != "var" for old, _ in pairs):
+        raise InputError("`subs` replaces symbols only")
+    olds = {old for old, _ in pairs}
+    if any(number(new).free & (olds - {old}) for old, new in pairs):
+        raise InputError("`subs` is ambiguous when a value mentions another replaced symbol; use two calls")
+    return substitute(term, dict(pairs))

@@ -1,0 +1,133 @@
+"""Checks, from the source, that an outer sympy object was declared and not computed.
+
+Outside a lemma sympy has already turned `x/x` into 1 and `x*y/y` into x, so the value cannot tell.
+"""
+
+from __future__ import annotations
+
+import ast
+import importlib.util
+import sys
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from .declarations import parsed, source_of
+
+_DECLARING = {"symbols", "Symbol", "IndexedBase", "MatrixSymbol", "Rational", "Integer"}
+_SCOPES = (
+    ast.FunctionDef,
+    ast.AsyncFunctionDef,
+    ast.Lambda,
+    ast.ClassDef,
+    ast.GeneratorExp,
+    ast.ListComp,
+    ast.SetComp,
+    ast.DictComp,
+)
+
+
+def _own_nodes(scope: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
+    """Each node of this scope, with the statement that holds it."""
+    stack = [(child, child) for child in ast.iter_child_nodes(scope)]
+    while stack:
+        tree, statement = stack.pop()
+        yield tree, statement
+        if not isinstance(tree, _SCOPES):
+            stack += [(c, c if isinstance(c, ast.stmt) else statement) for c in ast.iter_child_nodes(tree)]
+
+
+@lru_cache(maxsize=64)
+def _bindings(scope: ast.AST) -> dict[str, list[ast.AST]]:
+    """The statements that may give each name its value. Those that import `*` are listed under it."""
+    found: dict[str, list[ast.AST]] = {}
+    for tree, statement in _own_nodes(scope):
+        if isinstance(tree, ast.Name) and isinstance(tree.ctx, ast.Store):
+            found.setdefault(tree.id, []).append(statement)
+        elif isinstance(tree, ast.alias):
+            found.setdefault(tree.asname or tree.name, []).append(statement)
+        elif isinstance(tree, ast.arg):
+            found.setdefault(tree.arg, []).append(tree)
+    for tree in ast.walk(scope):
+        for name in tree.names if isinstance(tree, ast.Global | ast.Nonlocal) else ():
+            found.setdefault(name, []).append(tree)
+    return found
+
+
+class Origins:
+    """The scopes that a function can see, innermost first, and its module's namespace."""
+
+    def __init__(self, scopes: Sequence[ast.AST], namespace: dict[str, Any]) -> None:
+        self.scopes, self.namespace = scopes, namespace
+        self._asking: set[str] = set()
+
+    @staticmethod
+    def of_module(namespace: dict[str, Any]) -> Origins:
+        return Origins([parsed(source_of(namespace.get("__file__") or "", namespace))], namespace)
+
+    def is_declared(self, name: str) -> bool:
+        if name in self._asking:
+            return False
+        if _is_sympy(self.namespace.get("__name__")):
+            return True
+        self._asking.add(name)
+        try:
+            for scope in self.scopes:
+                statements = _bindings(scope).get(name, [])
+                stars = [s for s in _bindings(scope).get("*", []) if name in self._imported(s)]
+                if statements or stars:
+                    return all(self._declares(statement, name) for statement in [*statements, *stars])
+            return False
+        finally:
+            self._asking.discard(name)
+
+    def _imported(self, statement: ast.AST) -> dict[str, Any]:
+        if not isinstance(statement, ast.ImportFrom):
+            return {}
+        name = "." * statement.level + (statement.module or "")
+        module = sys.modules.get(importlib.util.resolve_name(name, self.namespace.get("__package__")))
+        return vars(module) if module else {}
+
+    def _declares(self, statement: ast.AST, name: str) -> bool:
+        if isinstance(statement, ast.ImportFrom):
+            original = next((a.name for a in statement.names if (a.asname or a.name) == name), name)
+            namespace = self._imported(statement)
+            return _is_sympy(namespace.get("__name__")) or Origins.of_module(namespace).is_declared(original)
+        if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value is not None:
+            return self._is_plain(statement.value)
+        return False
+
+    def _is_plain(self, tree: ast.expr) -> bool:
+        match tree:
+            case ast.Name(name):
+                return self.is_declared(name)
+            case ast.Constant(value):
+                return isinstance(value, int | str)
+            case ast.Attribute(ast.Name(module), name):
+                namespace = getattr(self.namespace.get(module), "__dict__", {})
+                return _is_sympy(namespace.get("__name__")) or Origins.of_module(namespace).is_declared(name)
+            case ast.Tuple(parts) | ast.List(parts):
+                return all(map(self._is_plain, parts))
+            case ast.GeneratorExp(element) | ast.ListComp(element):
+                return isinstance(element, ast.Call) and self._is_plain(element)
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name), args, keywords) if name in _DECLARING:
+                function = self.namespace.get(name) if isinstance(tree.func, ast.Name) else None
+                own = function is None or _is_sympy(getattr(function, "__module__", None))
+                return own and all(map(self._loses_nothing, [*args, *(k.value for k in keywords)]))
+        return False
+
+    def _loses_nothing(self, argument: ast.expr) -> bool:
+        """A name, a flag, or a size made with +, - and *."""
+        for part in ast.walk(argument):
+            if isinstance(part, ast.Div | ast.Pow | ast.Call) or isinstance(
+                getattr(part, "value", None), float
+            ):
+                return False
+            value = self.namespace.get(part.id) if isinstance(part, ast.Name) else None
+            if isinstance(value, float) or (_is_sympy(type(value).__module__) and not self._is_plain(part)):  # type: ignore[arg-type]
+                return False
+        return True
+
+
+def _is_sympy(module: str | None) -> bool:
+    return (module or "").partition(".")[0] == "sympy"

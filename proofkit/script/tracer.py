@@ -1,0 +1,410 @@
+"""Reads a lemma into an outline: its hypotheses, steps, blocks and uses of other lemmas."""
+
+from __future__ import annotations
+
+import ast
+from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from ..errors import InputError, Rejected
+from ..kernel.theorem import admissible, promised
+from ..terms.printer import show
+from ..terms.reader import BuiltIn, Clause, constant, describe, fold, formula, number, quantity, snippet
+from ..terms.term import RELATIONS, TRUE, ZERO, Term, conjunction, in_range, node, substitute, variables
+from ..terms.values import Array, IndexSet
+from .declarations import Lemma, Setting
+from .instances import instances_of
+from .interpreter import Interpreter
+from .outline import Block, Chain, Choice, Claim, Item, Outline, Place, Use
+
+
+class _UnreadableUse(Exception):
+    pass
+
+
+class Library:
+    """The outlines read so far."""
+
+    def __init__(self) -> None:
+        self.outlines: dict[Lemma, Outline] = {}
+        self.tracers: dict[Lemma, Tracer] = {}
+        self.reading: list[Lemma] = []
+
+    def outline(self, lemma: Lemma) -> Outline:
+        if lemma in self.reading:
+            circle = " → ".join(used.name for used in [*self.reading[self.reading.index(lemma) :], lemma])
+            raise InputError(f"the argument is circular: {circle}")
+        if lemma not in self.outlines:
+            self.reading.append(lemma)
+            try:
+                self.tracers[lemma] = Tracer(lemma, self)
+                self.outlines[lemma] = self.tracers[lemma].trace()
+            finally:
+                self.reading.pop()
+            if lemma.repair is not None:
+                self.outlines[lemma].repair = self.outline(lemma.repair)
+        return self.outlines[lemma]
+
+
+def _ends(links: list[Term]) -> Term | None:
+    """What a chain says of its first and last members, if it runs one way."""
+    ops = {link.op for link in links}
+    if len(links) < 2 or not (ops <= {"eq", "le", "lt"} or ops <= {"eq", "ge", "gt"}):
+        return None
+    op = next(op for op in ("lt", "gt", "le", "ge", "eq") if op in ops)
+    return node(op, links[0].args[0], links[-1].args[1])
+
+
+class Tracer(Interpreter):
+    def __init__(self, lemma: Lemma, library: Library) -> None:
+        super().__init__(lemma)
+        self.library, self.outline = library, Outline(lemma)
+        self.items_here = self.outline.items
+        self.open_locals: list[Term] = []
+        self.outer_names: set[str] = set()  # those that the current block may not assign
+        self.started = False
+        self.settings: list[Setting] = []
+        self.named: dict[str, Term] = {}  # the Python names of its symbols
+
+    def trace(self) -> Outline:
+        outline, lemma = self.outline, self.outline.lemma
+        try:
+            tree = lemma.ancestry()[0]
+            if ast.unparse(tree.args):
+                raise InputError(
+                    "a lemma takes no parameters; to use it at other values, call it as `name(i=r)`"
+                )
+            self.run(tree.body)
+            self._finish()
+        except InputError as error:
+            error.file, error.line = error.file or lemma.file, error.line or lemma.line
+            outline.error = error
+        except RecursionError:
+            outline.error = InputError("the lemma is nested too deeply", lemma.file, self.line)
+        except _UnreadableUse as error:
+            outline.unreadable_use = str(error)
+        return outline
+
+    def _finish(self) -> None:
+        outline = self.outline
+        if not outline.conclusion:
+            if not self.started:
+                raise InputError("the lemma claims nothing; it needs an `assert` or a `return`")
+            chains = [
+                item for item in outline.items if isinstance(item, Chain) and item.links[0].text is None
+            ]
+            outline.conclusion = [
+                c for c in chains if not any(v.data.serial for f in c.formulas for v in f.free)
+            ]
+        if outline.lemma.cited_from and outline.items != outline.conclusion:
+            raise InputError("a cited result has no steps: only `assume` and `return`")
+        # A symbol that only a used lemma mentions adds no hypothesis here: what it needs must be proved.
+        own = [v for v in variables(*outline.hypotheses, *outline.formulas) if not v.data.serial]
+        sizes = [node("ge", size, ZERO) for v in own for size in v.data.shape if (constant(size) or -1) < 0]
+        outline.implicit = len(set(sizes))
+        signs = [sign for v in own for sign in self.bridge.signs(v)]
+        outline.hypotheses = list(dict.fromkeys([*sizes, *signs, *outline.hypotheses]))
+        outline.variables = tuple(own)
+        outline.instances = [point for s in self.settings for point in instances_of(s)]
+
+    def lookup(self, name: str) -> Any:
+        value = super().lookup(name)
+        symbol = value.display if isinstance(value, Array) else value
+        if isinstance(symbol, Term) and symbol.op == "var":
+            self.named.setdefault(name, symbol)
+        return value
+
+    def bind(self, target: ast.expr, value: Any) -> None:
+        if (
+            isinstance(target, ast.Name)
+            and target.id in self.outer_names
+            and not (self.calls or self.clauses)
+        ):
+            raise InputError(
+                f"`{target.id}` cannot be assigned again inside a block; for a total write sum(...)"
+            )
+        super().bind(target, value)
+
+    def _require_proof_level(self, what: str) -> None:
+        if self.calls or self.clauses or isinstance(self.owner, Setting):
+            raise InputError(
+                f"{what} belongs in the lemma itself, not in a helper, definition, setting or expression"
+            )
+
+    def claim(self, statement: Term, line: int | None = None, **details: Any) -> Claim:
+        if escaped := [v for v in statement.free if v.data.serial and v not in self.open_locals]:
+            raise InputError(
+                f"`{escaped[0].data.name}` is used outside the block or comprehension that binds it"
+            )
+        return Claim(Place(self.owner.file, line or self.line), statement, **details)
+
+    def oblige(self, claim: Term, text: str, refutable: bool) -> None:
+        whole = fold("all", self.clauses, claim)
+        if not any(
+            isinstance(i, Chain) and i.links[0].formula is whole and i.links[0].text == text
+            for i in self.items_here
+        ):
+            self.outline.formulas.append(whole)
+            self.items_here.append(Chain((self.claim(whole, text=text, refutable=refutable, minor=True),)))
+
+    # Steps
+
+    def chains(self, tree: ast.expr, gap: str | None = None) -> list[Chain]:
+        """Record a step: each part of a conjunction, and each link of a chain, on its own."""
+        if isinstance(tree, ast.Tuple) or (isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)):
+            parts = tree.elts if isinstance(tree, ast.Tuple) else tree.values
+            return [chain for part in parts for chain in self.chains(part, gap)]
+        if isinstance(tree, ast.Compare):
+            try:
+                links = [(link, side.lineno) for link, side in self.links(tree)]
+            except InputError as error:
+                error.line = error.line or tree.lineno
+                raise
+        elif isinstance(tree, ast.Call) and isinstance(used := self.callee(tree), Lemma):
+            return self._restated(self.use(used, tree), tree.lineno)
+        else:
+            links = [(formula(self.read(tree)), tree.lineno)]
+        return [self._record(links, gap)]
+
+    def _record(self, links: list[tuple[Term, int]], gap: str | None = None) -> Chain:
+        self.started = True
+        formulas = [link for link, _ in links]
+        ends = _ends(formulas) if all(f.op in RELATIONS for f in formulas) else None
+        chain = Chain(
+            tuple(self.claim(link, line, gap=gap, minor=ends is not None) for link, line in links), ends
+        )
+        self.outline.formulas += formulas
+        self.items_here.append(chain)
+        return chain
+
+    def _restated(self, use: Use, line: int) -> list[Chain]:
+        return [
+            self._record([(substitute(link.formula, use.values), line) for link in chain.links])
+            for chain in use.used.conclusion
+        ]
+
+    def run_assert(self, statement: ast.Assert) -> None:
+        self._require_proof_level("`assert`")
+        if statement.msg is not None and not isinstance(statement.msg, ast.Constant):
+            raise InputError(
+                "what follows the comma of an `assert` is a message, not a claim; join claims with `and`"
+            )
+        self.chains(statement.test)
+
+    def run_return(self, statement: ast.Return) -> None:
+        if self.calls:
+            super().run_return(statement)
+        if self.owner is not self.outline.lemma or statement is not self.owner.ancestry()[0].body[-1]:
+            raise InputError("`return` must be the last statement of a lemma, outside every block")
+        if statement.value is None:
+            raise InputError("`return` needs the conclusion")
+        self.outline.conclusion = self.chains(statement.value)
+        for link in (link for chain in self.outline.conclusion for link in chain.links):
+            if chosen := [v for v in link.formula.free if v.data.serial]:
+                name = chosen[0].data.name
+                raise InputError(
+                    f"the chosen `{name}` cannot appear in the conclusion; state it with any(...)"
+                )
+
+    def run_expr(self, statement: ast.Expr) -> None:
+        tree = statement.value
+        callee = self.callee(tree) if isinstance(tree, ast.Call) else None
+        if isinstance(tree, ast.Call) and isinstance(callee, Lemma):
+            self.use(callee, tree)
+        elif isinstance(tree, ast.Call) and callee == BuiltIn("assume"):
+            self.assume(tree)
+        elif isinstance(tree, ast.Call) and callee == BuiltIn("unproved"):
+            self._require_proof_level("`unproved`")
+            reasons = [self.read(r) for r in [*tree.args[1:], *(k.value for k in tree.keywords)]]
+            if len(reasons) != 1 or not isinstance(reasons[0], str) or not tree.args:
+                raise InputError("`unproved` takes a claim and the reason, as text")
+            self.chains(tree.args[0], reasons[0])
+        else:
+            super().run_expr(statement)
+
+    def callee(self, tree: ast.Call) -> Any:
+        """What a call is to, if that is plain from a name."""
+        name = tree.func
+        while isinstance(name, ast.Attribute):
+            name = name.value
+        return super(Interpreter, self).read(tree.func) if isinstance(name, ast.Name) else None
+
+    def call(self, callee: Any, tree: ast.Call) -> Any:
+        if isinstance(callee, Lemma):
+            raise InputError(
+                f"{snippet(tree)} uses a lemma, so it stands on a line of its own or after `return`"
+            )
+        if isinstance(callee, Setting):
+            raise InputError(f"a setting is adopted with `assume({callee.name})`")
+        if isinstance(callee, BuiltIn) and callee.name in _STATEMENTS:
+            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+        return super().call(callee, tree)
+
+    # Hypotheses
+
+    def assume(self, tree: ast.Call) -> None:
+        if self.calls or self.items_here is not self.outline.items:
+            raise InputError(
+                "`assume` cannot stand in a block or helper; for a case write `with suppose(...):`"
+            )
+        if self.started:
+            raise InputError("`assume` must come before every step")
+        args, keywords = self.arguments(tree)
+        if keywords:
+            raise InputError("`assume` takes formulas; equality is written `==`")
+        for value in args:
+            if isinstance(value, Setting):
+                self.adopt_setting(value)
+            else:
+                self.outline.hypotheses.append(self.claim(formula(value)).formula)
+
+    def adopt_setting(self, setting: Setting) -> None:
+        if setting not in self.settings:
+            self.settings.append(setting)
+            before = len(self.outline.hypotheses)
+            with self.inside(setting, ChainMap()):
+                self.run(setting.ancestry()[0].body)
+            self.outline.settings[setting.label] = self.outline.hypotheses[before:]
+
+    # Using a lemma
+
+    def use(self, lemma: Lemma, tree: ast.Call) -> Use:
+        self._require_proof_level("a use of a lemma")
+        self.started = True
+        used = self.library.outline(lemma)
+        self.outline.uses.append(used)
+        if used.error or used.unreadable_use:
+            raise _UnreadableUse(lemma.label)
+        args, keywords = self.arguments(tree)
+        if args:
+            raise InputError(f"a lemma's symbols are replaced by name, as in `{lemma.name}(i=r)`")
+        tracer = self.library.tracers[lemma]
+        symbols = {v.data.name: v for v in used.variables} | tracer.named
+        values = {}
+        for name, value in keywords.items():
+            if symbols.get(name) not in used.variables:
+                raise InputError(f"`{lemma.name}` has no symbol `{name}`")
+            values[symbols[name]] = self._replacement(symbols[name], quantity(value))
+        for variable in variables(*used.statement):
+            if variable not in values:
+                self.bridge.register(*tracer.bridge.by_name[variable.data.name])
+        self.outline.formulas += values.values()
+        try:
+            needed = [*admissible(used.statement, values), *(substitute(h, values) for h in used.hypotheses)]
+        except Rejected as error:
+            raise InputError(str(error)) from None
+        conditions = tuple(
+            self.claim(h, text=f"hypothesis of {lemma.label}: {show(h)}", minor=True)
+            for h in dict.fromkeys(needed)
+        )
+        use = Use(self.place, used, values, conditions)
+        self.items_here.append(use)
+        return use
+
+    @staticmethod
+    def _replacement(variable: Term, value: Term | Array) -> Term:
+        if len(variable.data.shape) != (len(value.shape) if isinstance(value, Array) else 0):
+            raise InputError(
+                f"shape mismatch: `{variable.data.name}` cannot be replaced by {describe(value)}"
+            )
+        if isinstance(value, Term):
+            return value
+        return value.display if value.display.op == "var" else value.as_term()
+
+    # Blocks and witnesses
+
+    @contextmanager
+    def block(self) -> Iterator[list[Item]]:
+        self.started = True
+        saved = self.items_here, list(self.open_locals), self.outer_names
+        self.items_here, self.outer_names = [], set(self.names)
+        with self.scope():
+            yield self.items_here
+        self.items_here, self.open_locals, self.outer_names = saved
+
+    def local(self, target: ast.expr, integer: bool = True, shape: tuple[Term, ...] = ()) -> Term:
+        if isinstance(target, ast.Name) and target.id in self.outer_names:
+            raise InputError(f"`{target.id}` is already in use here; choose another name")
+        self.open_locals.append(self.new_local(target, integer, shape))
+        return self.open_locals[-1]
+
+    def run_for(self, statement: ast.For) -> None:
+        over = self.read(statement.iter)
+        fixed = (
+            isinstance(over, IndexSet)
+            and over.test is TRUE
+            and None not in map(constant, (over.low, over.high))
+        )
+        if not isinstance(over, IndexSet) or fixed or statement.orelse:
+            super().run_for(statement)
+            return
+        self._require_proof_level("a `for` over a symbolic range")
+        with self.block() as items:
+            index = self.local(statement.target)
+            guard = conjunction([in_range(index, over.low, over.high), over.filter(index)])
+            self.outline.formulas.append(guard)
+            self.run(statement.body)
+        self.items_here.append(Block(index, guard, items))
+
+    def run_with(self, statement: ast.With) -> None:
+        tree = statement.items[0].context_expr
+        if (
+            len(statement.items) > 1
+            or statement.items[0].optional_vars
+            or not isinstance(tree, ast.Call)
+            or self.callee(tree) != BuiltIn("suppose")
+        ):
+            raise InputError("the only `with` in a lemma is `with suppose(...):`")
+        self._require_proof_level("`suppose`")
+        guard = self.claim(conjunction(map(formula, self.read_all(tree.args)))).formula
+        self.outline.formulas.append(guard)
+        with self.block() as items:
+            self.run(statement.body)
+        self.items_here.append(Block(None, guard, items))
+
+    def run_assign(self, statement: ast.Assign) -> None:
+        tree = statement.value
+        callee = self.callee(tree) if isinstance(tree, ast.Call) else None
+        if not isinstance(tree, ast.Call) or callee not in (BuiltIn("choose"), BuiltIn("argmax")):
+            super().run_assign(statement)
+            return
+        self._require_proof_level(f"`{callee.name}`")
+        if (
+            len(statement.targets) > 1
+            or len(tree.args) != 1
+            or not isinstance(tree.args[0], ast.GeneratorExp)
+        ):
+            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+
+        def existence(clauses: list[Clause], value: Any) -> Term:
+            if len(clauses) != 1 or (callee.name == "choose" and value is not clauses[0].index):
+                raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+            attained = (
+                TRUE
+                if callee.name == "choose"
+                else node("eq", number(value), fold("maximum", clauses, value))
+            )
+            return fold("any", clauses, attained)
+
+        self.witness(
+            statement.targets[0], self.comprehend(tree.args[0].elt, tree.args[0].generators, existence)
+        )
+
+    def witness(self, target: ast.expr, existence: Term) -> None:
+        self.started = True
+        claim = replace(self.claim(existence), minor=True)
+        name = self.local(target, *existence.args[0].data[1:3])
+        self.outline.formulas.append(promised(existence, name))
+        self.items_here.append(Choice(claim, name))
+
+
+_STATEMENTS = {
+    "assume": "on a line of its own",
+    "unproved": "on a line of its own",
+    "suppose": "`with suppose(p):`",
+    "choose": "`r = choose(i for i in range(m) if p)`",
+    "argmax": "`r = argmax(a[i] for i in range(m))`",
+}

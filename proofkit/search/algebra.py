@@ -1,0 +1,117 @@
+"""Looking into polynomials and formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from ..kernel.logic import LITERALS, side
+from ..kernel.poly import Monomial, Poly, decode
+from ..terms.functions import FUNCTIONS
+from ..terms.term import Term, make, subterms
+
+PIECEWISE = ("abs", "relu", "max", "indicator")
+
+
+def literals(formula: Term) -> Iterator[Term]:
+    """The literals that stand under no quantifier."""
+    if formula.op in LITERALS:
+        yield formula
+    elif formula.op in ("and", "or"):
+        for part in formula.args:
+            yield from literals(part)
+
+
+@cache
+def atoms(formula: Term) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(atom for fact in literals(formula) for atom in side(fact).atoms))
+
+
+@cache
+def within(atom: Term) -> tuple[Term, ...]:
+    """The atom and, outermost first, the atoms in its arguments. Sums and reads are not entered."""
+    if atom.op == "indicator":
+        inner = atoms(atom.args[0])
+    elif atom.op in FUNCTIONS or atom.op == "inv":
+        inner = tuple(a for arg in atom.args for a in decode(arg).atoms)
+    else:
+        inner = ()
+    return tuple(dict.fromkeys([atom, *(b for a in inner for b in within(a))]))
+
+
+@cache
+def deep_atoms(formula: Term) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(b for a in atoms(formula) for b in within(a)))
+
+
+def is_closed(term: Term) -> bool:
+    """Whether it mentions no variable that a binder around it has bound."""
+    return not any(v.data.name == "#" for v in term.free)
+
+
+@cache
+def closed_parts(term: Term) -> tuple[Term, ...]:
+    return tuple(part for part in subterms(term) if is_closed(part))
+
+
+def root_degree(atom: Term) -> int | None:
+    is_root = atom.op == "pow" and atom.args[1].op == "num" and atom.args[1].data.p == 1
+    return int(atom.args[1].data.q) if is_root else None
+
+
+def replace(term: Term, old: Term, new: Term) -> Term:
+    done = {old: new}
+
+    def visit(t: Term) -> Term:
+        if t.size <= old.size and t is not old:
+            return t
+        if t not in done:
+            done[t] = make(t.op, tuple(map(visit, t.args)), t.data)
+        return done[t]
+
+    return visit(term)
+
+
+def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
+    powers = dict(monomial)
+    for atom, power in divisor:
+        if powers.get(atom, 0) < power:
+            return None
+        powers[atom] -= power
+    return tuple((atom, power) for atom, power in powers.items() if power)
+
+
+def cofactor(poly: Poly, divisor: Monomial) -> Poly:
+    """The part of the polynomial that the monomial divides, divided by it."""
+    return Poly({q: c for m, c in poly.terms.items() if (q := quotient(m, divisor)) is not None})
+
+
+def coefficients(poly: Poly, atom: Term) -> list[Poly]:
+    """The polynomial's coefficients as one in this atom, lowest power first."""
+    rows: dict[int, dict[Monomial, fmpq]] = {}
+    for monomial, c in poly.terms.items():
+        rows.setdefault(dict(monomial).get(atom, 0), {})[tuple(f for f in monomial if f[0] is not atom)] = c
+    return [Poly(rows.get(power, {})) for power in range(max(rows, default=0) + 1)]
+
+
+@cache
+def factors(term: Term) -> tuple[fmpq, tuple[tuple[Poly, int], ...]]:
+    """A constant and irreducible factors with their powers."""
+    poly = decode(term)
+    if poly.is_constant:
+        return poly.offset, ()
+    ring = fmpq_mpoly_ctx.get(("x", len(poly.atoms)), "lex")
+    rows = {tuple(dict(m).get(a, 0) for a in poly.atoms): c for m, c in poly.terms.items()}
+    constant, found = ring.from_dict(rows).factor()
+    parts = [
+        (
+            Poly(
+                {tuple((a, int(n)) for a, n in zip(poly.atoms, e, strict=True) if n): c for e, c in f.terms()}
+            ),
+            int(k),
+        )
+        for f, k in found
+    ]
+    return constant, tuple(sorted(parts, key=lambda part: (len(part[0].terms), part[0].term.order)))

@@ -1,0 +1,76 @@
+"""Case splits: on the pieces of the goal, on a clause, and on the first value of an integer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..kernel.logic import literal, negate, side
+from ..kernel.poly import Poly
+from ..terms.term import TRUE, Term
+from .algebra import closed_parts, deep_atoms
+from .equations import branch_test
+from .ground import neighbourhoods
+from .scope import Scope
+from .signs import quickly
+from .structure import is_range
+
+
+def split(scope: Scope, goal: Term, options: Sequence[Term], effort: int, exhaustive: Term = TRUE) -> bool:
+    cases = []
+    for option in options:
+        case = scope.assuming(option)
+        if not case.prove(goal, effort):
+            return False
+        cases.append(case.discharge(goal))
+    return scope.follows(goal, exhaustive, *cases)
+
+
+def _open(scope: Scope, test: Term) -> bool:
+    return not quickly(scope, test) and not quickly(scope, negate(test))
+
+
+def on_indicator(scope: Scope, goal: Term, effort: int) -> bool:
+    tests = [part.args[0] for part in closed_parts(goal) if part.op == "indicator"]
+    tests.sort(key=lambda test: not (test.op == "eq" and is_range(test)))
+    test = next((test for test in tests if _open(scope, test)), None)
+    return test is not None and split(scope, goal, [test, negate(test)], effort)
+
+
+def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
+    pieces = [branch_test(a) for a in reversed(deep_atoms(goal)) if a.op in ("abs", "relu", "max")]
+    tests = [test for test in pieces if _open(scope, test)]
+    return bool(tests) and split(scope, goal, [tests[0], negate(tests[0])], effort - (len(tests) > 3))
+
+
+def on_clause(scope: Scope, goal: Term, effort: int) -> bool:
+    _, near, _ = neighbourhoods(scope, goal)
+    quantified = [
+        f for f in scope.facts() if f.op == "or" and any(o.op in ("forall", "exists") for o in f.args)
+    ]
+    clauses = [f for f in dict.fromkeys([*near, *quantified]) if f.op == "or" and len(f.args) <= 3]
+    clauses = [f for f in clauses if not any(is_range(o) and o.op == "ge" for o in f.args)]
+    clauses.sort(key=lambda f: scope.session.memo.get(("generation", f), 0))
+    return any(split(scope, goal, clause.args, effort - 1, clause) for clause in clauses[: effort - 1])
+
+
+def on_integer(scope: Scope, goal: Term, effort: int) -> bool:
+    """Take the least value of an integer apart, if it stands inside a function or has few values."""
+    for variable in sorted(v for v in goal.free if v.data.integer and not v.data.shape):
+        lead = ((variable, 1),)
+        bounds = [
+            side(f) for f in scope.literals_with(lead) if f.op == "ge" and side(f).terms.keys() <= {lead, ()}
+        ]
+        lowest = max((-b.offset for b in bounds if b.terms[lead] > 0), default=None)
+        highest = min((b.offset for b in bounds if b.terms[lead] < 0), default=None)
+        if lowest is None:
+            continue
+        few = highest is not None and highest - lowest <= 16
+        above = Poly.atom(variable) - Poly.constant(lowest)
+        options = [literal("eq", above), literal("gt", above)]
+        inside = any(
+            variable in a.free and a.op not in ("var", "read", "inv", "sum") for a in deep_atoms(goal)
+        )
+        if _open(scope, options[0]) and (few or inside) and quickly(scope, floor := literal("ge", above)):
+            if split(scope, goal, options, effort - (not few), floor):
+                return True
+    return False

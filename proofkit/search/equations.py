@@ -1,0 +1,143 @@
+"""Rewriting a polynomial by known equations, keeping the evidence that its value has not changed."""
+
+from __future__ import annotations
+
+from ..kernel.certificate import Product
+from ..kernel.logic import literal, negate, side
+from ..kernel.normal import polynomial
+from ..kernel.poly import Monomial, Poly, decode, is_integer
+from ..terms.term import Term, var
+from .algebra import closed_parts, coefficients, cofactor, replace, root_degree
+from .scope import Scope
+from .signs import quickly
+
+HOLE = var("?hole")
+MAX_REWRITES = 40
+
+
+class Rewriting:
+    """`poly` equals the polynomial that it started as, by linear arithmetic from `evidence`."""
+
+    def __init__(self, scope: Scope, poly: Poly) -> None:
+        self.scope, self.poly = scope, poly
+        self.evidence: list[Term] = []
+
+    def reduce(self, equation: Term, lead: Monomial) -> bool:
+        """Subtract the multiple of the equation that removes what its monomial `lead` divides."""
+        multiple = cofactor(self.poly, lead).scaled(1 / side(equation).terms[lead])
+        if not multiple.terms:
+            return False
+        self.evidence.append(self.scope.derive(Product((equation,), multiple.term)))
+        self.poly -= multiple * side(equation)
+        return True
+
+    def put(self, atom: Term, value: Poly, *reasons: Term) -> bool:
+        """Replace the atom everywhere, given facts from which it equals the value."""
+        context = replace(self.poly.term, atom, HOLE)
+        equation = literal("eq", Poly.atom(atom) - value)
+        if HOLE not in context.free or not self.scope.follows(equation, *reasons):
+            return False
+        result = polynomial(replace(context, HOLE, value.term))
+        change = literal("eq", self.poly - result)
+        if not self.scope.follows(
+            change, equation, self.scope.axiom("equals", HOLE, context, atom, value.term)
+        ):
+            return False
+        self.evidence.append(change)
+        self.poly = result
+        return True
+
+    def proves(self, goal: Term, effort: int) -> bool:
+        """Prove the literal whose polynomial this started as."""
+        simpler = literal(goal.op, self.poly)
+        if simpler is goal or not self.scope.prove(simpler, effort):
+            return False
+        return self.scope.follows(goal, simpler, *self.evidence)
+
+
+def branch_test(atom: Term) -> Term:
+    """The condition that picks the piece of a piecewise atom."""
+    if atom.op == "indicator":
+        return atom.args[0]
+    first = decode(atom.args[0])
+    return literal("ge", first - decode(atom.args[1]) if atom.op == "max" else first)
+
+
+def _decided(rewriting: Rewriting, atom: Term) -> bool:
+    """Replace an indicator, or a count, whose value is plain."""
+    scope = rewriting.scope
+    if atom.op == "indicator":
+        for value, test in ((1, atom.args[0]), (0, negate(atom.args[0]))):
+            if quickly(scope, test):
+                return rewriting.put(atom, Poly.constant(value), test, scope.axiom("indicator", atom.args[0]))
+    elif atom.op == "sum" and atom.args[4].op == "num":
+        length = decode(atom.args[2]) - decode(atom.args[1])
+        if quickly(scope, test := literal("ge", length)):
+            return rewriting.put(atom, length, test, scope.axiom("count", *atom.args[:3]))
+    return False
+
+
+def _piece(rewriting: Rewriting, atom: Term) -> bool:
+    """Replace abs, relu or max by the piece that applies."""
+    scope, first = rewriting.scope, decode(atom.args[0])
+    other = {"abs": -first, "relu": Poly({}), "max": decode(atom.args[-1])}[atom.op]
+    for value, difference in ((first, first - other), (other, other - first)):
+        if scope.prove(test := literal("ge", difference), 0):
+            return rewriting.put(atom, value, test, scope.axiom(f"{atom.op}.meaning", *atom.args))
+    return False
+
+
+def _fixed(rewriting: Rewriting, atom: Term) -> bool:
+    """Replace a variable or entry that is known to be a constant, or an index known to be another."""
+    for fact in rewriting.scope.literals_with(((atom, 1),)):
+        if fact.op == "eq" and len(parts := coefficients(side(fact), atom)) == 2 and parts[1].is_constant:
+            value = parts[0].scaled(-1 / parts[1].offset)
+            earlier = atom.op == "var" and atom.data.serial and is_integer(value.term)
+            earlier = earlier and all(a.op == "var" and _age(a) < _age(atom) for a in value.atoms)
+            if value.is_constant or earlier:
+                return rewriting.put(atom, value, fact)
+    return False
+
+
+def _age(variable: Term) -> tuple[bool, int]:
+    return variable.data.name.startswith("?"), variable.data.serial
+
+
+def _lower_power(rewriting: Rewriting, atom: Term, power: int) -> bool:
+    """Use y² = 1, or (√x)² = x."""
+    scope, degree = rewriting.scope, root_degree(atom)
+    for n in range(2, power + 1):
+        for fact in scope.literals_with(((atom, n),)):
+            if fact.op == "eq" and (n == degree or side(fact).atoms == (atom,)):
+                lead = ((atom, n),)
+                if all(dict(m).get(atom, 0) < n for m in side(fact).terms if m != lead):
+                    return rewriting.reduce(fact, lead)
+    return False
+
+
+def tidy(scope: Scope, poly: Poly) -> Rewriting:
+    """Remove the indicators and counts that only record a range."""
+    rewriting = Rewriting(scope, poly)
+    for _ in range(MAX_REWRITES):
+        if not any(_decided(rewriting, part) for part in closed_parts(rewriting.poly.term)):
+            break
+    return rewriting
+
+
+def simplify(scope: Scope, poly: Poly) -> Rewriting:
+    """Apply the equations that can only make things simpler."""
+    rewriting = Rewriting(scope, poly)
+
+    def step() -> bool:
+        parts = closed_parts(rewriting.poly.term)
+        return (
+            any(_decided(rewriting, part) for part in parts)
+            or any(_fixed(rewriting, part) for part in parts if part.op in ("var", "read"))
+            or any(_piece(rewriting, part) for part in reversed(parts) if part.op in ("abs", "relu", "max"))
+            or any(_lower_power(rewriting, a, n) for m in rewriting.poly.terms for a, n in m if n > 1)
+        )
+
+    for _ in range(MAX_REWRITES):
+        if not step():
+            break
+    return rewriting

@@ -1,0 +1,172 @@
+"""Arithmetic on the facts as they stand: linear with chosen products, and then z3's nlsat."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import combinations_with_replacement
+
+import z3
+
+from ..kernel import solver
+from ..kernel.certificate import Certificate, Have, Product, conclusion
+from ..kernel.logic import LITERALS, negate, side
+from ..kernel.poly import Monomial, Poly, times
+from ..terms.term import FALSE, TRUE, Term, conjuncts
+from .algebra import PIECEWISE, atoms, deep_atoms, literals, quotient, root_degree
+from .scope import Scope
+from .signs import monomial_sign, sign
+
+MAX_FACTS = 150
+MAX_PRODUCTS = 250
+LINEAR_EFFORT = 400_000
+NLSAT_EFFORT = 15_000  # times four for each further level of effort
+NLSAT_ATOMS = 9  # plus three for each level
+
+
+@cache
+def _leaves(formula: Term) -> frozenset[Term]:
+    """The atoms that are not determined, algebraically, by the others."""
+    return frozenset(a for a in deep_atoms(formula) if a.op not in PIECEWISE and not root_degree(a))
+
+
+def neighbourhoods(scope: Scope, goal: Term) -> list[list[Term]]:
+    """Growing sets of facts: on the goal's atoms alone, one step further, and all that are connected."""
+    facts = [f for f in scope.facts() if f is FALSE or atoms(f)]
+    reach = _leaves(goal) if goal is not FALSE else _leaves(scope.given)
+    near = reach.union(*(_leaves(f) for f in facts if _leaves(f) & reach and len(_leaves(f) - reach) <= 2))
+    far = near
+    while far != (wider := far.union(*(_leaves(f) for f in facts if _leaves(f) & far))):
+        far = wider
+    levels: list[list[Term]] = []
+    for allowed in (reach, near, far):
+        levels.append(
+            list(
+                dict.fromkeys([*(levels[-1] if levels else ()), *(f for f in facts if _leaves(f) <= allowed)])
+            )
+        )
+    return [level[:MAX_FACTS] for level in levels]
+
+
+class _Linearised(solver.Encoding):
+    def monomial(self, monomial: Monomial) -> str:
+        return self.unknown(monomial, "Real")
+
+
+def _core(scope: Scope, facts: Sequence[Term], linear: bool, effort: int) -> list[Term] | None:
+    """A subset that z3 finds contradictory."""
+    memo, key = scope.session.memo, (tuple(facts), linear, effort)
+    if key not in memo:
+        encoding = _Linearised() if linear else solver.Encoding()
+        text = "".join(f"(assert (! {encoding.formula(f)} :named a{n}))" for n, f in enumerate(facts))
+        context = memo.get("z3") or memo.setdefault("z3", z3.Context())
+        engine = z3.SimpleSolver(ctx=context) if linear else z3.Tactic("qfnra-nlsat", context).solver()
+        engine.set(rlimit=effort, timeout=int(1000 * scope.session.time_left()) + 1, unsat_core=True)
+        engine.from_string("".join(encoding.declarations) + text)
+        memo[key] = None
+        if engine.check() == z3.unsat:
+            memo[key] = [
+                facts[n] for n in sorted(int(name.decl().name()[1:]) for name in engine.unsat_core())
+            ]
+    return memo[key]  # type: ignore[no-any-return]
+
+
+def _close(denied: Scope, core: Sequence[Term], effort: int) -> bool:
+    """Finish a proof by contradiction, without z3 in the certificate if that is possible."""
+    if not denied.follows(FALSE, *core):
+        if not solver.unsatisfiable(tuple(core), effort, denied.session.time_left()):
+            return False
+        denied.derive(Have(FALSE, Certificate((), tuple(core), needs_solver=True)), core)
+    denied.discharge(FALSE)
+    return True
+
+
+def _monomials(facts: Iterable[Term]) -> dict[Monomial, None]:
+    return dict.fromkeys(m for fact in facts for part in literals(fact) for m in side(part).terms if m)
+
+
+def _products(scope: Scope, denial: Sequence[Term], facts: Sequence[Term]) -> dict[Term, Product | None]:
+    """Signs of monomials, and products of facts that say something about the monomials in sight."""
+    rows = [f for f in (*denial, *facts) if f.op in ("gt", "ge", "eq") and len(side(f).terms) <= 16]
+    by_atom: dict[Term, list[tuple[Term, Monomial]]] = defaultdict(list)
+    for row in rows:
+        for monomial in side(row).terms:
+            if monomial:
+                by_atom[monomial[0][0]].append((row, monomial))
+    found: dict[Term, Product | None] = {}
+    targets = list(_monomials([*denial, *(f for f in facts if f.size < 60)]))
+    seen, first_round = set(targets), set(_monomials(denial))
+
+    def add(step: Product) -> None:
+        found.setdefault(conclusion(step), step)
+
+    for target in targets:
+        if len(found) > MAX_PRODUCTS:
+            break
+        if sum(power for _, power in target) < 2:
+            continue
+        if known := monomial_sign(scope, target):
+            found[known.fact] = None
+        for row, monomial in (pair for atom, _ in target for pair in by_atom[atom]):
+            rest = quotient(target, monomial)
+            if not rest or (len(side(row).terms) == 1 and row.op != "eq" and row not in denial and known):
+                continue
+            if row.op == "eq":
+                add(Product((row,), Poly.monomial(rest).term))
+            elif multiplier := monomial_sign(scope, rest):
+                add(Product((row, multiplier.factor)))
+            else:
+                continue
+            if target in first_round:
+                fresh = [m for own in side(row).terms if (m := times(own, rest)) not in seen]
+                seen.update(fresh)
+                targets += fresh
+    small = [row for row in rows if row.op != "eq" and len(side(row).terms) <= 3][:24]
+    for a, b in combinations_with_replacement(small, 2):
+        new = [times(m, n) for m in side(a).terms for n in side(b).terms if m and n]
+        if len(found) <= 2 * MAX_PRODUCTS and sum(m in seen for m in new) >= max(1, len(new) - 1):
+            add(Product((a, b)))
+    found.pop(TRUE, None)
+    return found
+
+
+def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
+    if effort > 1:
+        for atom in deep_atoms(goal):
+            if found := sign(scope, Poly.atom(atom), 1):
+                scope.offer(found.fact)
+    denial = conjuncts(negate(goal))
+    _, near, far = neighbourhoods(scope, goal)
+    products = _products(scope, denial, near) if all(f.size < 4000 for f in denial) else {}
+    core = _core(scope, list(dict.fromkeys([*denial, *far, *products])), True, LINEAR_EFFORT)
+    if core is None:
+        return False
+    denied = scope.assuming(*denial)
+    for fact in core:
+        if (step := products.get(fact)) is not None:
+            denied.derive(step)
+    return _close(denied, core, LINEAR_EFFORT)
+
+
+def by_nlsat(scope: Scope, goal: Term, effort: int) -> bool:
+    denial, limit = conjuncts(negate(goal)), NLSAT_EFFORT * 4 ** min(effort - 1, 4)
+    own, near, far = neighbourhoods(scope, goal)
+    if any(f.op in LITERALS and len(side(f).terms) > 40 * effort for f in denial):
+        return False
+
+    def small(facts: list[Term]) -> list[Term]:
+        return [f for f in facts if all(len(side(part).terms) <= 8 for part in literals(f))]
+
+    for facts in (small(own), own, small(near), near, far)[: 2 * effort + 1]:
+        query = (*denial, *facts)
+        if len({a for f in query for a in atoms(f)}) > NLSAT_ATOMS + 3 * effort:
+            continue
+        if scope.session.memo.get(("nlsat", query), 0) >= limit:
+            continue
+        scope.session.memo["nlsat", query] = limit
+        if solver.unsatisfiable(query, limit, scope.session.time_left()):
+            del scope.session.memo["nlsat", query]
+            denied, core = scope.assuming(*denial), _core(scope, query, False, limit)
+            return (core is not None and _close(denied, core, limit)) or _close(denied, query, limit)
+    return False

@@ -1,0 +1,109 @@
+"""Compares products of powers by their logarithms, and expands the logarithms of products."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from ..kernel.logic import literal, side
+from ..kernel.normal import polynomial
+from ..kernel.poly import Monomial, Poly, decode
+from ..terms.term import Term, node, num
+from .algebra import factors, root_degree, within
+from .equations import Rewriting
+from .scope import Scope
+from .signs import sign
+
+MAX_STEPS = 40
+
+
+def _log(poly: Poly) -> Poly:
+    return polynomial(node("log", poly.term))
+
+
+def _positive(scope: Scope, effort: int, *polys: Poly) -> list[Term] | None:
+    facts = [literal("gt", poly) for poly in polys]
+    return facts if all(scope.prove(fact, effort) for fact in facts) else None
+
+
+def _split(scope: Scope, inner: Poly, effort: int) -> tuple[Poly, Poly] | None:
+    """Two positive factors of a positive polynomial, neither of them 1."""
+    constant, parts = factors(inner.term)
+    if not parts:
+        if constant <= 0 or constant.height_bits() > 60:
+            return None
+        prime = fmpq(constant.p.factor()[0][0]) if constant.p > 1 else 1 / fmpq(constant.q.factor()[0][0])
+        return None if prime == constant else (Poly.constant(prime), Poly.constant(constant / prime))
+    if sum(power for _, power in parts) == 1 and abs(constant) == 1:
+        return None
+    for part, _ in parts:
+        if found := sign(scope, part, effort, strict=True):
+            rest = Poly.product(p ** (n - (p is part)) for p, n in parts)
+            return found.poly, rest.scaled(constant * found.direction)
+    return None
+
+
+def _expand(rewriting: Rewriting, atom: Term, effort: int) -> bool:
+    scope, inner = rewriting.scope, atom.args[0]
+    if inner.op == "exp":
+        return rewriting.put(atom, decode(inner.args[0]), scope.axiom("exp.log", *inner.args))
+    if inner.op == "pow":
+        value, needed = decode(inner.args[1]) * _log(decode(inner.args[0])), [decode(inner.args[0])]
+        name, args = "pow.log", inner.args
+    elif inner.op == "inv" or (inner.op == "num" and inner.data.p == 1):
+        bottom = inner.args[0] if inner.args else num(1 / inner.data)
+        value, needed, name, args = -_log(decode(bottom)), [decode(bottom)], "log.inverse", (bottom,)
+    elif pair := _split(scope, decode(inner), effort):
+        value, needed = _log(pair[0]) + _log(pair[1]), list(pair)
+        name, args = "log.product", (pair[0].term, pair[1].term)
+    else:
+        return False
+    facts = _positive(scope, effort, *needed)
+    return facts is not None and rewriting.put(atom, value, scope.axiom(name, *args), *facts)
+
+
+def _cancel(rewriting: Rewriting, atom: Term, effort: int) -> bool:
+    """exp(log x) is x."""
+    inner = atom.args[0]
+    facts = _positive(rewriting.scope, effort, decode(inner.args[0])) if inner.op == "log" else None
+    return facts is not None and rewriting.put(
+        atom, decode(inner.args[0]), rewriting.scope.axiom("log.exp", *inner.args), *facts
+    )
+
+
+def expanded(scope: Scope, poly: Poly, effort: int) -> Rewriting:
+    rewriting, rules = Rewriting(scope, poly), {"log": _expand, "exp": _cancel}
+    for _ in range(MAX_STEPS):
+        found = [inner for outer in rewriting.poly.atoms for inner in within(outer) if inner.op in rules]
+        if not any(rules[atom.op](rewriting, atom, effort) for atom in found):
+            break
+    return rewriting
+
+
+def by_expanding(scope: Scope, goal: Term, effort: int) -> bool:
+    return expanded(scope, side(goal), 1).proves(goal, effort - 1)
+
+
+def _is_power(atom: Term) -> bool:
+    return atom.op == "exp" or (atom.op == "pow" and not root_degree(atom))
+
+
+def by_logarithms(scope: Scope, goal: Term, effort: int) -> bool:
+    groups: dict[Monomial, dict[Monomial, fmpq]] = {}
+    for monomial, c in side(goal).terms.items():
+        groups.setdefault(tuple(f for f in monomial if _is_power(f[0])), {})[monomial] = c
+    if len(groups) != 2 or goal.op == "ne":
+        return False
+    first, second = map(Poly, groups.values())
+    for larger, smaller in ((first, -second), (second, -first)):
+        if (positive := _positive(scope, effort - 1, larger, smaller)) is None:
+            continue
+        logs = _log(larger) - _log(smaller)
+        rewriting = expanded(scope, logs, 1)
+        simpler = literal(goal.op, rewriting.poly)
+        if scope.prove(simpler, effort - 1):
+            ends = (larger.term, smaller.term)
+            rules = [
+                scope.axiom(f"log.rising{s}", *pair) for s in ("", ".strictly") for pair in (ends, ends[::-1])
+            ]
+            return scope.follows(goal, simpler, *rewriting.evidence, *positive, *rules)
+    return False

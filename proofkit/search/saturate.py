@@ -1,0 +1,182 @@
+"""Draws the cheap consequences of the facts: instances, witnesses, axioms, settled clauses."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from ..kernel.certificate import Choose, Instance, Product
+from ..kernel.logic import LITERALS, disjoin, literal, negate, side
+from ..kernel.poly import Poly, decode, is_integer
+from ..terms.term import FALSE, Term, conjuncts, subterms, var
+from . import functions
+from .algebra import atoms, closed_parts, deep_atoms, is_closed
+from .denominators import cleared_fact
+from .equations import tidy
+from .scope import Scope
+from .signs import quickly
+
+MAX_GENERATIONS = 2  # instances may prompt instances, this many times over
+MAX_CANDIDATES = 8
+MAX_PAIRS = 6
+MAX_FACTS = 600
+
+Slot = tuple[str, int]  # an array and one of its axes
+
+
+@cache
+def reads(term: Term) -> tuple[tuple[Slot, Term], ...]:
+    found = ((r.args[0], n, i) for r in subterms(term) if r.op == "read" for n, i in enumerate(r.args[1:]))
+    return tuple(dict.fromkeys(((array.data.name, axis), index) for array, axis, index in found))
+
+
+@cache
+def _patterns(quantified: Term) -> tuple[tuple[Slot, Poly], ...]:
+    """Where the bound variable is an index, each with what is added to it there."""
+    bound = quantified.args[0]
+    shifts = ((slot, decode(index) - Poly.atom(bound)) for slot, index in reads(quantified.args[1]))
+    return tuple((slot, shift) for slot, shift in shifts if is_closed(shift.term))
+
+
+def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
+    """The values at which a quantified formula would speak of something in sight."""
+    bound = quantified.args[0]
+    indices: dict[Slot, list[Term]] = defaultdict(list)
+    for slot, index in [*(r for term in more for r in reads(term)), *_sighted(scope)]:
+        if is_closed(index):
+            indices[slot].append(index)
+    patterns = _patterns(quantified) if not bound.data.shape else ()
+    found = [(decode(index) - shift).term for slot, shift in patterns for index in indices[slot]]
+    if not patterns:
+        in_sight = {v for s in scope.chain for v in s.given.free} | {v for term in more for v in term.free}
+        in_sight |= {v for s in scope.chain for v in s.memo.get("variables", ())}
+        found = sorted(v for v in in_sight if v.data[1:3] == bound.data[1:3] and v not in quantified.free)
+    return [v for v in dict.fromkeys(found) if not bound.data.integer or is_integer(v)][:MAX_CANDIDATES]
+
+
+def _sighted(scope: Scope) -> Iterator[tuple[Slot, Term]]:
+    return (pair for s in scope.chain for pair in s.memo.get("reads", ()))
+
+
+def _sight(scope: Scope, formula: Term) -> None:
+    scope.memo.setdefault("reads", {}).update(dict.fromkeys(r for r in reads(formula) if is_closed(r[1])))
+    scope.memo.setdefault("variables", set()).update(formula.free)
+
+
+def notice(scope: Scope, goal: Term) -> None:
+    """Saturate the scope, with the goal in sight. A second call from within the first does nothing."""
+    if scope.memo.get("busy"):
+        return
+    scope.memo["busy"] = True
+    try:
+        if goal.op != "or" and scope.first_time(("goal", goal)):
+            before = sum(len(scope.memo.get(key, ())) for key in ("reads", "variables"))
+            _sight(scope, goal)
+            if before != sum(len(scope.memo[key]) for key in ("reads", "variables")):
+                scope.memo["saturated"] = None
+            _describe(scope, deep_atoms(goal), 0, in_goal=True)
+            _describe(scope, (part for part in closed_parts(goal) if part.op == "maximum"), 0)
+        while scope.memo.get("saturated") != scope.version < MAX_FACTS:
+            scope.session.time_left()
+            scope.memo["saturated"] = scope.version
+            for fact in scope.facts():
+                _digest(scope, fact)
+    finally:
+        scope.memo["busy"] = False
+
+
+def _generation(scope: Scope, fact: Term) -> int:
+    return int(scope.session.memo.get(("generation", fact), 0))
+
+
+def _offer(scope: Scope, formula: Term, generation: int) -> None:
+    for fact in conjuncts(formula):
+        scope.session.memo.setdefault(("generation", fact), generation)
+    scope.offer(formula)
+
+
+def _describe(scope: Scope, found: Iterable[Term], generation: int, in_goal: bool = False) -> None:
+    for atom in found:
+        if atom.op in ("var", "read"):
+            continue
+        facts: list[Term] = []
+        if scope.first_time(("described", atom)):
+            facts += functions.describe(scope, atom)
+            scope.memo.setdefault(("atoms", atom.op), []).append(atom)
+        if in_goal and scope.first_time(("compared", atom)):
+            facts += functions.at_bounds(scope, atom)
+            others = [
+                a for s in scope.chain for a in reversed(s.memo.get(("atoms", atom.op), ())) if a is not atom
+            ]
+            for other in others[:MAX_PAIRS]:
+                facts += functions.compare(scope, atom, other)
+        for fact in facts:
+            _offer(scope, fact, generation + 1)
+
+
+def _digest(scope: Scope, fact: Term) -> None:
+    generation = _generation(scope, fact)
+    if scope.first_time(("digested", fact)):
+        if generation < MAX_GENERATIONS:
+            _sight(scope, fact)
+        if generation <= MAX_GENERATIONS + 1:
+            _describe(scope, deep_atoms(fact), generation)
+        if fact.op == "exists":
+            bound = fact.args[0].data
+            name = var(f"?{fact.digest.hex()}", bound.integer, bound.shape, len(scope.chain))
+            _offer(scope, scope.derive(Choose(fact, name)), generation)
+        elif fact.op == "or" and all(option.op == "eq" for option in fact.args) and len(atoms(fact)) == 1:
+            _offer(scope, _one_equation(scope, fact), generation)
+    if fact.op == "forall":
+        for value in candidates(scope, fact):
+            if scope.first_time((fact, value)):
+                instance = scope.derive(Instance(fact, value))
+                nested = any(part.op == "forall" for part in instance.args)
+                _offer(scope, instance, generation + (not nested))
+    elif fact.op == "or":
+        _resolve(scope, fact, generation)
+    elif fact.op in LITERALS and scope.memo.get(("tidied", fact)) is None:
+        scope.memo["tidied", fact] = True
+        _tidy(scope, fact, generation)
+
+
+def _resolve(scope: Scope, clause: Term, generation: int) -> None:
+    """Drop the options of a clause that plainly fail."""
+    if any(scope.knows(option) for option in clause.args):
+        scope.offer(next(option for option in clause.args if scope.knows(option)))
+        scope.retire(clause)
+        return
+    denials = [negate(option) for option in clause.args if quickly(scope, negate(option))]
+    if denials:
+        rest = disjoin(option for option in clause.args if negate(option) not in denials)
+        if scope.follows(rest, clause, *denials):
+            scope.retire(clause)
+            _offer(scope, rest, generation)
+
+
+def _tidy(scope: Scope, fact: Term, generation: int) -> None:
+    if any(a.op == "inv" for a in side(fact).atoms) and not _is_axiom(scope, fact):
+        simpler = cleared_fact(scope, fact)
+        _offer(scope, simpler, generation)
+    rewriting = tidy(scope, side(fact))
+    if rewriting.evidence and len(side(fact).atoms) > 1:
+        simpler = literal(fact.op, rewriting.poly)
+        if simpler.op != "true" and scope.follows(simpler, fact, *rewriting.evidence):
+            scope.retire(fact)
+            _offer(scope, simpler, generation)
+
+
+def _is_axiom(scope: Scope, fact: Term) -> bool:
+    return len(side(fact).atoms) == 1 and fact.op != "eq" and side(fact).offset == 0
+
+
+def _one_equation(scope: Scope, clause: Term) -> Term:
+    """y = 1 or y = -1 gives y² = 1."""
+    product = literal("eq", Poly.product(map(side, clause.args)))
+    cases = []
+    for option in clause.args:
+        case = scope.assuming(option)
+        others = Poly.product(side(other) for other in clause.args if other is not option)
+        cases.append(case.discharge(case.derive(Product((option,), others.term))))
+    return product if product is not FALSE and scope.follows(product, clause, *cases) else clause

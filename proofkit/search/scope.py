@@ -1,0 +1,209 @@
+"""What is known at one place in a proof, why, and how to turn that into a certificate."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..kernel import linear
+from ..kernel.certificate import Axiom, Certificate, Choose, Have, Step, conclusion, premises
+from ..kernel.logic import LITERALS, conjoin, disjoin, negate, side
+from ..kernel.poly import Monomial
+from ..terms.evaluate import State
+from ..terms.term import FALSE, TRUE, Term, conjuncts, var
+from . import models
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Reason(NamedTuple):
+    step: Step
+    needs: tuple[Term, ...]
+
+
+class Session:
+    """What all the scopes of one search share."""
+
+    def __init__(self, prove: Callable[[Scope, Term, int], bool], seconds: float) -> None:
+        self.prove = prove
+        self.deadline = time.monotonic() + seconds
+        self.round = 0  # failures are remembered within one round of deepening
+        self.memo: dict[Any, Any] = {}
+
+    def time_left(self) -> float:
+        left = self.deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        return left
+
+
+class Scope:
+    """Facts under some assumptions, or about one more arbitrary variable, than the parent has.
+
+    A known fact can be cited. An offered one is also put before the strategies.
+    """
+
+    def __init__(
+        self, session: Session, parent: Scope | None, given: Term, variable: Term | None = None
+    ) -> None:
+        self.session, self.parent, self.given, self.variable = session, parent, given, variable
+        self.chain: tuple[Scope, ...] = (self, *(parent.chain if parent else ()))
+        self.reasons: dict[Term, Reason | None] = {}
+        self.offered: dict[Term, None] = {}
+        self.by_monomial: dict[Monomial, list[Term]] = defaultdict(list)
+        self.marks: set[Any] = set()  # work that need not be repeated here or below
+        self.memo: dict[Any, Any] = {}
+        self.children: dict[Term, Scope] = {}
+        self.reasons.update(dict.fromkeys(conjuncts(given)))
+        self.offer(given)
+
+    def prove(self, goal: Term, effort: int) -> bool:
+        """Try to make the goal known."""
+        return self.session.prove(self, goal, effort)
+
+    def knows(self, formula: Term) -> bool:
+        return all(any(part in s.reasons for s in self.chain) for part in conjuncts(formula))
+
+    def marked(self, key: Any) -> bool:
+        return any(key in s.marks for s in self.chain)
+
+    def first_time(self, key: Any) -> bool:
+        if self.marked(key):
+            return False
+        self.marks.add(key)
+        return True
+
+    def offer(self, formula: Term) -> None:
+        for fact in conjuncts(formula):
+            if not any(fact in s.offered for s in self.chain):
+                self.offered[fact] = None
+                for monomial in side(fact).terms if fact.op in LITERALS else ():
+                    self.by_monomial[monomial].append(fact)
+
+    def retire(self, fact: Term) -> None:
+        """Stop offering a fact that a simpler one has replaced."""
+        self.marks.add(fact)
+
+    @property
+    def version(self) -> int:
+        return sum(len(s.offered) for s in self.chain)
+
+    def facts(self) -> list[Term]:
+        """The offered facts, innermost scope first."""
+        return [f for f in dict.fromkeys(f for s in self.chain for f in s.offered) if not self.marked(f)]
+
+    def literals_with(self, monomial: Monomial) -> Iterator[Term]:
+        return (fact for s in self.chain for fact in s.by_monomial.get(monomial, ()))
+
+    # Sample points, which rule out false subgoals cheaply.
+
+    @cached_property
+    def models(self) -> list[State]:
+        inherited = self.parent.models if self.parent else []
+        if self.variable is not None:
+            return models.extend(inherited, self.variable)
+        return models.restrict(inherited, self.given)
+
+    def plausible(self, formula: Term) -> bool:
+        key = ("plausible", formula)
+        if key not in self.memo:
+            self.memo[key] = not any(models.truth(model, formula) is False for model in self.models)
+        return bool(self.memo[key])
+
+    # Inference
+
+    def derive(self, step: Step, needs: Iterable[Term] = ()) -> Term:
+        fact, reason = conclusion(step), Reason(step, (*premises(step), *needs))
+        for part in conjuncts(fact):
+            if not self.knows(part):
+                self.reasons[part] = reason
+        return fact
+
+    def axiom(self, name: str, *args: Term) -> Term:
+        return self.derive(Axiom(name, args))
+
+    def follows(self, goal: Term, *facts: Term, work: int = linear.MAX_WORK) -> bool:
+        """Conclude the goal from known facts by linear arithmetic."""
+        if self.knows(goal):
+            return True
+        denial = negate(goal)
+        offered = [f for f in dict.fromkeys([denial, *facts]) if f is not TRUE]
+        core = linear.contradiction(offered, work)
+        if core is None:
+            return False
+        conflict = tuple(f for f in offered if f in core)
+        if len(conflict) < len(offered) and linear.contradiction(conflict) is None:
+            conflict = tuple(offered)
+        self.derive(Have(goal, Certificate((), conflict)), (f for f in conflict if f is not denial))
+        return True
+
+    def assuming(self, *assumptions: Term) -> Scope:
+        given = conjoin(assumptions)
+        if given not in self.children:
+            self.children[given] = Scope(self.session, self, given)
+        return self.children[given]
+
+    def arbitrary(self, like: Term) -> Scope:
+        """A scope with a new variable of the same sort."""
+        variable = var("?", like.data.integer, like.data.shape, len(self.chain))
+        if variable not in self.children:
+            self.children[variable] = Scope(self.session, self, TRUE, variable)
+        return self.children[variable]
+
+    def certificate(self, goal: Term) -> tuple[Certificate, list[Term]]:
+        """A certificate against the negation of a known goal, and the facts that it takes from outside."""
+        steps: dict[int, Step] = {}
+        outside: dict[Term, None] = {}
+        seen: set[Term] = set()
+
+        def visit(formula: Term) -> None:
+            for fact in conjuncts(formula):
+                if fact in seen:
+                    continue
+                seen.add(fact)
+                reason = self.reasons.get(fact)
+                if reason is None:
+                    outside[fact] = None
+                    continue
+                for needed in reason.needs:
+                    visit(needed)
+                steps.setdefault(id(reason), reason.step)
+
+        visit(goal)
+        ordered = tuple(steps.values())
+        last = ordered[-1] if ordered else None
+        if isinstance(last, Have) and last.formula is goal:
+            proof = last.proof
+            return Certificate(ordered[:-1] + proof.steps, proof.conflict, proof.needs_solver), list(outside)
+        return Certificate(ordered, (goal, negate(goal))), list(outside)
+
+    def discharge(self, goal: Term) -> Term:
+        """Tell the parent that this scope's assumptions imply a goal that is known here."""
+        assert self.parent is not None
+        proof, outside = self.certificate(goal)
+        needs = [fact for fact in outside if fact not in self.reasons]
+        return self.parent.derive(Have(disjoin([negate(self.given), goal]), proof), needs)
+
+    def generalize(self, goal: Term) -> bool:
+        """Tell the parent a `forall` goal, whose instance at this scope's variable is known."""
+        assert self.parent is not None and self.variable is not None
+        choice = Choose(negate(goal), self.variable)
+        proof, outside = self.certificate(negate(conclusion(choice)))
+        self.parent.derive(
+            Have(goal, Certificate((choice, *proof.steps), proof.conflict, proof.needs_solver)), outside
+        )
+        return True
+
+    def by_contradiction(self, goal: Term, steps: Iterable[Step], *facts: Term) -> bool:
+        """Conclude the goal from facts and from steps that may use its negation."""
+        denied = self.assuming(negate(goal))
+        derived = [denied.derive(step) for step in steps]
+        if not denied.follows(FALSE, negate(goal), *derived, *facts):
+            return False
+        denied.discharge(FALSE)
+        return self.knows(goal)

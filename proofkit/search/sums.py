@@ -1,0 +1,161 @@
+"""Gathers the sums of a goal under one index, and compares term by term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from ..kernel.logic import indicator, literal, side
+from ..kernel.normal import normal, polynomial, unnest
+from ..kernel.poly import Monomial, Poly, decode
+from ..terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, var
+from .algebra import coefficients, is_closed, quotient
+from .saturate import Slot, reads
+from .scope import Scope
+from .signs import quickly
+
+INDEX = var("?index", integer=True)
+MAX_BODIES = 10
+
+Limits = tuple[Term, Term]
+
+
+@cache
+def openings(atom: Term) -> tuple[tuple[Limits, Poly], ...]:
+    """Each way to write a multi-sum as one sum over INDEX."""
+    ranges, monomial = unnest(atom)
+    found = []
+    for index, low, high in ranges:
+        body = monomial
+        for other in reversed(ranges):
+            body = body if other[0] is index else node("sum", *other, TRUE, body)
+        found.append(((low, high), polynomial(substitute(body, {index: INDEX}))))
+    return tuple(found)
+
+
+def _slots(body: Poly) -> list[Slot]:
+    return [slot for slot, index in reads(body.term) if INDEX in index.free]
+
+
+def _choices(monomial: Monomial, limits: Limits) -> list[tuple[Poly, list[Slot]]]:
+    return [
+        (body * Poly.monomial(quotient(monomial, ((atom, 1),)) or ()), _slots(body))
+        for atom, _ in monomial
+        for found, body in openings(atom)
+        if found == limits
+    ]
+
+
+def _alignments(poly: Poly, limits: Limits) -> Iterator[Poly]:
+    """Where a monomial has several such indices, open those that read one array, or average over all."""
+    choices = [(c, options) for m, c in poly.terms.items() if (options := _choices(m, limits))]
+    slots = dict.fromkeys(s for _, options in choices if len(options) > 1 for _, own in options for s in own)
+    for slot in [*slots, None]:
+        picked = [
+            (c, [body for body, own in options if slot in own] or [b for b, _ in options])
+            for c, options in choices
+        ]
+        yield Poly.total(Poly.total(bodies).scaled(c / len(bodies)) for c, bodies in picked)
+
+
+def _spread(rest: Poly, limits: Limits) -> tuple[Poly, Poly]:
+    """Divide by the number of terms: the quotient can be shared among them."""
+    length = decode(limits[1]) - decode(limits[0])
+    shared = Poly({})
+    for pivot in length.atoms[:1]:
+        slope = coefficients(length, pivot)[-1]
+        while (
+            slope.is_constant
+            and len(parts := coefficients(rest, pivot)) >= len(coefficients(length, pivot)) == 2
+        ):
+            share = (parts[-1] * Poly.atom(pivot) ** (len(parts) - 2)).scaled(1 / slope.offset)
+            shared, rest = shared + share, rest - share * length
+    return shared, rest
+
+
+def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits) -> Iterator[Poly]:
+    """Ways to count what stands outside the sums as part of the term at some index."""
+    slots = _slots(body)
+    indices = [i for slot, i in reads(poly.term) if slot in slots and is_closed(i)]
+    indices = [
+        i
+        for i in dict.fromkeys(indices)
+        if all(quickly(scope, t) for t in conjuncts(normal(in_range(i, *limits))))
+    ]
+    if not rest.terms or not indices:
+        return
+
+    def at(index: Term, part: Poly) -> Poly:
+        return indicator(normal(node("eq", INDEX, index))) * part
+
+    def mentioned(monomial: Monomial) -> Term | None:
+        used = [i for slot, i in reads(Poly.monomial(monomial).term) if slot in slots]
+        return max((i for i in indices if i in used), key=used.count, default=None)
+
+    for default in [*indices, None]:
+        places = [(mentioned(m), Poly.monomial(m, c)) for m, c in rest.terms.items()]
+        places = [(default if index is None else index, part) for index, part in places]
+        yield Poly.total(at(index, part) for index, part in places if index is not None)
+    for index in indices:
+        yield at(index, rest)
+
+
+def _bodies(scope: Scope, poly: Poly, limits: Limits) -> Iterator[Poly]:
+    outside = Poly({m: c for m, c in poly.terms.items() if not _choices(m, limits)})
+    shared, rest = _spread(outside, limits)
+    for body in _alignments(poly, limits):
+        for share, left in [(shared, rest), (Poly({}), outside)][not shared.terms :]:
+            for diagonal in _diagonals(scope, poly, body, left, limits):
+                yield body + share + diagonal
+            yield body + share
+
+
+def ranges_of(poly: Poly) -> list[Limits]:
+    """The ranges summed over, those that more monomials share first."""
+    counts: dict[Limits, int] = {}
+    for monomial in poly.terms:
+        for limits in dict.fromkeys(found for atom, _ in monomial for found, _ in openings(atom)):
+            counts[limits] = counts.get(limits, 0) + 1
+    return sorted(counts, key=lambda limits: -counts[limits])
+
+
+def termwise(scope: Scope, goal: Term, effort: int) -> bool:
+    poly = side(goal)
+    if goal.op == "ne" or (effort == 0 and len(poly.terms) > 2):
+        return False
+    for limits in ranges_of(poly):
+        bodies = dict.fromkeys(body.term for body in _bodies(scope, poly, limits))
+        for body in list(bodies)[: MAX_BODIES * max(effort, 1)]:
+            if _by_body(scope, goal, node("sum", INDEX, *limits, TRUE, body), effort):
+                return True
+    return False
+
+
+def _by_body(scope: Scope, goal: Term, total: Term, effort: int) -> bool:
+    """Split the goal into this sum and the rest, and prove the sign of each."""
+    rest = side(goal) - polynomial(total)
+
+    def each(quantifier: str, relation: str) -> Term:
+        return normal(node(quantifier, *total.args[:4], node(relation, total.args[4], ZERO)))
+
+    plans = (
+        [("sum_zero", "eq", [each("all", "eq")])]
+        if goal.op == "eq"
+        else [("sum_sign", goal.op, [each("all", "ge")])]
+    )
+    # Between integers, a strict inequality has been rounded to a weak one.
+    if goal.op == "gt" or (goal.op == "ge" and rest.offset < 0):
+        plans.append(("sum_positive", "gt", [each("all", "ge"), each("any", "gt")]))
+    for axiom, op, needed in plans:
+        leftover = literal(op, rest)
+        if axiom == "sum_positive":
+            leftover = literal("ge", rest if goal.op == "gt" else rest + Poly.constant(1))
+        if (
+            leftover is not goal
+            and all(map(scope.plausible, [leftover, *needed]))
+            and scope.prove(leftover, max(effort - 1, min(effort, 1)))
+            and all(scope.prove(part, effort) for part in needed)
+            and scope.follows(goal, scope.axiom(axiom, total), leftover, *needed)
+        ):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Terms, exactly as written: building, reading and evaluating them."""

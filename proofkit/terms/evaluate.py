@@ -1,0 +1,260 @@
+"""Evaluates terms at a point, as written and in Python's order.
+
+Rational values stay exact. For the rest the caller brings an `Inexact` kind of number: the kernel its
+Arb balls, the spot checks mpmath.
+"""
+
+from __future__ import annotations
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from functools import cache
+from typing import Any, Self, TypeAlias
+
+from flint import fmpq
+
+from .exact import exact_value
+from .functions import FUNCTIONS
+from .term import RELATIONS, Term, bare
+from .text import X, Y, template
+
+MAX_TERMS = 20_000  # in one range
+
+# A variable's value is a rational, a constant term such as sqrt(2), or a list of values.
+Point: TypeAlias = dict[Term, Any]
+Number: TypeAlias = "fmpq | Inexact"
+
+
+class Undefined(Exception):
+    """`term` has no value here."""
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+
+
+class Unsure(Exception):
+    """The precision is too low, or the numbers too large, to tell."""
+
+
+class Inexact(ABC):
+    @classmethod
+    @abstractmethod
+    def apply(cls, op: str, *args: Any) -> Self:
+        """An arithmetic operation, `pi`, or a function inside its domain."""
+
+    @classmethod
+    @abstractmethod
+    def compare(cls, left: Any, right: Any) -> int:
+        """The sign of left - right."""
+
+    @abstractmethod
+    def floor(self) -> fmpq: ...
+
+
+class State:
+    """A point, with the values of the indices in force and of the sums already taken."""
+
+    __slots__ = ("inexact", "known", "values")
+
+    def __init__(self, point: Point, inexact: type[Inexact]) -> None:
+        self.inexact = inexact
+        self.known: dict[Any, Any] = {}
+        self.values: Point = {}
+        self.values.update({v: self.load(value) for v, value in point.items()})
+
+    def load(self, value: Any) -> Any:
+        if type(value) is list:
+            return [item if type(item) is fmpq else self.load(item) for item in value]
+        return self(value) if isinstance(value, Term) else value
+
+    def __call__(self, term: Term) -> Any:
+        return _compile(term)(self)
+
+    def compare(self, left: Number, right: Number) -> int:
+        if type(left) is fmpq and type(right) is fmpq:
+            return (left > right) - (left < right)
+        return self.inexact.compare(left, right)
+
+    def whole(self, value: Number, term: Term) -> int:
+        floor = value if isinstance(value, fmpq) else value.floor()
+        if floor.q != 1 or (floor is not value and self.compare(floor, value) != 0):
+            raise Undefined(term)
+        return int(floor.p)
+
+    def indices(self, binder: Term) -> Generator[int, None, None]:
+        """Bind the index to each value that passes the filter. Close the iterator when leaving early."""
+        index, low, high, test, _ = binder.args
+        start, stop = (self.whole(self(limit), binder) for limit in (low, high))
+        passes, values = None if bare(test).op == "true" else _compile(test), self.values
+        outer = values.get(index)
+        try:
+            if stop - start > MAX_TERMS:
+                raise Unsure
+            for i in range(start, stop):
+                values[index] = fmpq(i)
+                if passes is None or passes(self):
+                    yield i
+        finally:
+            if outer is None:
+                values.pop(index, None)
+            else:
+                values[index] = outer
+
+    def arithmetic(self, op: str, left: Any, right: Any) -> Any:
+        if type(left) is fmpq and type(right) is fmpq:
+            return _ARITHMETIC[op](left, right)
+        if op == "mul" and any(type(x) is fmpq and x == 0 for x in (left, right)):
+            return fmpq(0)
+        return self.inexact.apply(op, left, right)
+
+    def function(self, term: Term, args: list[Any]) -> Any:
+        entry = FUNCTIONS[term.op]
+        if all(type(a) is fmpq for a in args) and (exact := exact_value(term.op, *args)) is not None:
+            return exact
+        if term.op == "floor":
+            return args[0].floor()
+        inner = State({}, self.inexact)
+        inner.values = dict(zip((X, Y), args, strict=False))
+        if not inner(template(entry.domain)):
+            raise Undefined(term)
+        if entry.meaning is not None:
+            return inner(template(entry.meaning))
+        if term.op == "pow":
+            if self.compare(args[1], fmpq(0)) == 0:
+                return fmpq(1)
+            natural = type(args[1]) is fmpq and args[1].q == 1
+            if not natural and (sign := self.compare(args[0], fmpq(0))) <= 0:
+                if sign == 0:
+                    return fmpq(0)
+                args = [args[0], fmpq(self.whole(args[1], term))]
+        return self.inexact.apply(term.op, *args)
+
+
+Code = Callable[[State], Any]
+_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
+
+
+def _read(term: Term) -> Code:
+    array, codes = term.args[0], [_compile(i) for i in term.args[1:]]
+
+    def run(s: State) -> Any:
+        value = s.values[array]
+        for code in codes:
+            i = code(s)
+            position = int(i.p) if type(i) is fmpq and i.q == 1 else s.whole(i, term)
+            if not 0 <= position < len(value):
+                raise Undefined(term)
+            value = value[position]
+        return value
+
+    return run
+
+
+def _fold(term: Term) -> Code:
+    op, body = term.op, _compile(term.args[4])
+    scalars = sorted(v for v in term.free if not v.data.shape)
+
+    def compute(s: State) -> Any:
+        result: Any = {"sum": fmpq(0), "prod": fmpq(1), "all": True, "any": False}.get(op)
+        indices = s.indices(term)
+        try:
+            for _ in indices:
+                value = body(s)
+                if op in ("sum", "prod"):
+                    result = s.arithmetic("add" if op == "sum" else "mul", result, value)
+                elif op in ("all", "any"):
+                    if value is not result:
+                        return value
+                elif result is None or s.compare(value, result) == (1 if op == "maximum" else -1):
+                    result = value
+        finally:
+            indices.close()
+        if result is None:
+            raise Undefined(term)
+        return result
+
+    def run(s: State) -> Any:
+        values = [s.values[v] for v in scalars]
+        key = (term, *((x.p if x.q == 1 else (x.p, x.q)) if type(x) is fmpq else x for x in values))
+        if key not in s.known:
+            s.known[key] = compute(s)
+        return s.known[key]
+
+    return run
+
+
+def _polynomial(term: Term, codes: list[Code]) -> Code:
+    rows = [(fmpq(p, q), [i for i, power in powers for _ in range(power)]) for p, q, powers in term.data]
+
+    def run(s: State) -> Any:
+        atoms, total = [code(s) for code in codes], fmpq(0)
+        for value, factors in rows:
+            for position in factors:
+                value = s.arithmetic("mul", value, atoms[position])
+            total = s.arithmetic("add", total, value)
+        return total
+
+    return run
+
+
+def _divide(s: State, term: Term, top: Number, bottom: Number) -> Any:
+    if s.compare(bottom, fmpq(0)) == 0:
+        raise Undefined(term)
+    return top if type(top) is fmpq and top == 0 else s.arithmetic("div", top, bottom)
+
+
+def _fail(error: Exception) -> Any:
+    raise error
+
+
+@cache
+def _compile(term: Term) -> Code:
+    op = term.op
+    match op:
+        case "num":
+            return lambda s: term.data
+        case "var":
+            return lambda s: s.values[term]
+        case "shown":
+            return _compile(term.args[0])
+        case "read":
+            return _read(term)
+        case "sum" | "prod" | "maximum" | "minimum" | "all" | "any":
+            return _fold(term)
+        case "pi":
+            return lambda s: s.inexact.apply("pi")
+        case "true" | "false":
+            return lambda s: op == "true"
+    codes = [_compile(arg) for arg in term.args]
+    match op, codes:
+        case "add" | "sub" | "mul", [a, b]:
+            return lambda s: s.arithmetic(op, a(s), b(s))
+        case "neg", [a]:
+            return lambda s: s.arithmetic("sub", fmpq(0), a(s))
+        case "div", [a, b]:
+            return lambda s: _divide(s, term, a(s), b(s))
+        case "inv", [a]:
+            return lambda s: _divide(s, term, fmpq(1), a(s))
+        case "poly", _:
+            return _polynomial(term, codes)
+        case "indicator", [test]:
+            return lambda s: fmpq(int(test(s)))
+        case "ite", [test, a, b]:
+            return lambda s: a(s) if test(s) else b(s)
+        case "given", [test, a]:
+            return lambda s: a(s) if test(s) else _fail(Undefined(term))
+        case "not", [test]:
+            return lambda s: not test(s)
+        case "and", _:
+            return lambda s: all(code(s) for code in codes)
+        case "or", _:
+            return lambda s: any(code(s) for code in codes)
+        case "implies", [test, a]:
+            return lambda s: not test(s) or a(s)
+        case _, [a, b] if op in RELATIONS:
+            relation = getattr(operator, op)
+            return lambda s: relation(s.compare(a(s), b(s)), 0)
+    if op in FUNCTIONS:
+        return lambda s: s.function(term, [code(s) for code in codes])
+    return lambda s: _fail(Unsure())  # no finite computation settles, say, a `forall`

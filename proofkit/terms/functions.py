@@ -1,0 +1,153 @@
+"""Everything proofkit knows about each function, in one table.
+
+Entries are formulas in the arguments x and y; `facts` may also use z and a whole n. The kernel trusts
+`domain`, `meaning`, `derivative`, `smooth` and `facts`, so the tests check each against Arb and mpmath.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Function:
+    arity: int = 1
+    domain: str = "True"
+    meaning: str | None = None  # in terms of other functions; without one, Arb has a method of this name
+    unfold: bool = False  # the normal form replaces it by its meaning
+    derivative: tuple[str, ...] = ()  # by each argument
+    smooth: str = "True"  # where in its domain it is analytic
+    rising: str | None = None  # where it strictly increases in x: an interval, for each y
+    falling: str | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    sympy: str | None = None  # sympy's name for it, if that differs
+    notation: str | None = None
+
+
+def _alias(meaning: str, domain: str = "True", arity: int = 1, **names: str) -> Function:
+    return Function(
+        arity, domain, meaning, unfold=True, sympy=names.get("sympy"), notation=names.get("notation")
+    )
+
+
+FUNCTIONS: dict[str, Function] = {
+    "abs": Function(
+        meaning="x if x >= 0 else -x",
+        derivative=("x/abs(x)",),
+        smooth="x != 0",
+        facts={"above": "abs(x) >= x and abs(x) >= -x and abs(x) >= 0"},
+        sympy="Abs",
+        notation="|{0}|",
+    ),
+    "relu": Function(
+        meaning="x if x >= 0 else 0",
+        derivative=("1 if x >= 0 else 0",),
+        smooth="x != 0",
+        facts={"above": "relu(x) >= x and relu(x) >= 0"},
+    ),
+    "max": Function(
+        arity=2,
+        meaning="x if x >= y else y",
+        derivative=("1 if x >= y else 0", "0 if x >= y else 1"),
+        smooth="x != y",
+        facts={"above": "max(x, y) >= x and max(x, y) >= y"},
+        sympy="Max",
+    ),
+    "min": _alias("-max(-x, -y)", arity=2, sympy="Min"),
+    "sign": _alias("1 if x > 0 else -1 if x < 0 else 0"),
+    "floor": Function(facts={"bounds": "floor(x) <= x < floor(x) + 1"}, notation="⌊{0}⌋"),
+    "ceil": _alias("-floor(-x)", sympy="ceiling", notation="⌈{0}⌉"),
+    "pow": Function(
+        arity=2,
+        domain="(x >= 0 or floor(y) == y) and (y >= 0 or x != 0)",
+        derivative=("y*x**(y - 1)", "x**y*log(x)"),
+        smooth="x > 0",
+        rising="x >= 0 and y > 0",
+        falling="x > 0 and y < 0",
+        facts={
+            "positive": "implies(x > 0, x**y > 0)",
+            "zero": "implies(x == 0 and y > 0, x**y == 0)",
+            "zeroth": "implies(y == 0, x**y == 1)",
+            "first": "implies(y == 1, x**y == x)",
+            "one": "implies(x == 1, x**y == 1)",
+            "large": "implies(x >= 1 and y >= 0 or 0 < x <= 1 and y <= 0, x**y >= 1)",
+            "small": "implies(0 < x <= 1 and y >= 0 or x >= 1 and y <= 0, x**y <= 1)",
+            "log": "implies(x > 0, log(x**y) == y*log(x))",
+            "add": "implies(x > 0, x**(y + z) == x**y*x**z)",
+            "successor": "implies(n >= 0, x**(n + 1) == x*x**n)",
+        },
+        sympy="Pow",
+    ),
+    "sqrt": _alias("x**(1/2)", "x >= 0"),
+    "exp": Function(
+        derivative=("exp(x)",),
+        rising="True",
+        facts={
+            "positive": "exp(x) > 0",
+            "tangent": "exp(x) >= 1 + x and (x == 0 or exp(x) > 1 + x)",
+            "small": "implies(x <= 0, exp(x) <= 1) and implies(x < 0, exp(x) < 1)",
+            "log": "log(exp(x)) == x",
+            "add": "exp(x + y) == exp(x)*exp(y)",
+        },
+    ),
+    "log": Function(
+        domain="x > 0",
+        derivative=("1/x",),
+        rising="x > 0",
+        facts={
+            "tangent": "implies(x > 0, log(x) <= x - 1 and (x == 1 or log(x) < x - 1))",
+            "sign": "implies(x >= 1, log(x) >= 0) and implies(x > 1, log(x) > 0)",
+            "exp": "implies(x > 0, exp(log(x)) == x)",
+            "product": "implies(x > 0 and y > 0, log(x*y) == log(x) + log(y))",
+            "inverse": "implies(x > 0, log(1/x) == -log(x))",
+        },
+    ),
+    "sin": Function(
+        derivative=("cos(x)",),
+        rising="-pi/2 <= x <= pi/2",
+        facts={
+            "bounds": "-1 <= sin(x) <= 1 and sin(x)**2 + cos(x)**2 == 1",
+            "positive": "implies(0 < x < pi, sin(x) > 0)",
+            "tangent": "implies(x >= 0, sin(x) <= x) and implies(x <= 0, sin(x) >= x)",
+        },
+    ),
+    "cos": Function(
+        derivative=("-sin(x)",),
+        falling="0 <= x <= pi",
+        facts={
+            "bounds": "-1 <= cos(x) <= 1",
+            "positive": "implies(-pi/2 < x < pi/2, cos(x) > 0)",
+        },
+    ),
+    "tan": _alias("sin(x)/cos(x)", "cos(x) != 0"),
+    "asin": Function(
+        domain="-1 <= x <= 1", derivative=("1/sqrt(1 - x**2)",), smooth="-1 < x < 1", rising="-1 <= x <= 1"
+    ),
+    "acos": _alias("pi/2 - asin(x)", "-1 <= x <= 1"),
+    "atan": Function(derivative=("1/(1 + x**2)",), rising="True", facts={"bounds": "-pi/2 < atan(x) < pi/2"}),
+    "sinh": _alias("(exp(x) - exp(-x))/2"),
+    "cosh": _alias("(exp(x) + exp(-x))/2"),
+    "tanh": _alias("1 - 2/(exp(2*x) + 1)"),
+    "erf": Function(
+        derivative=("2*exp(-x**2)/sqrt(pi)",), rising="True", facts={"bounds": "-1 < erf(x) < 1"}
+    ),
+    "gamma": Function(
+        domain="x > 0 or floor(x) != x",
+        rising="x >= 3/2",
+        falling="0 < x <= 7/5",
+        facts={
+            "positive": "implies(x > 0, gamma(x) > 0)",
+            "successor": "implies(x > 0, gamma(x + 1) == x*gamma(x))",
+            "half": "gamma(1/2) == sqrt(pi)",
+        },
+        notation="Γ({0})",
+    ),
+    "beta": _alias("gamma(x)*gamma(y)/gamma(x + y)", "x > 0 and y > 0", arity=2, notation="B({0}, {1})"),
+    "factorial": _alias("gamma(x + 1)", "x >= 0 and floor(x) == x", notation="({0})!"),
+    "binomial": Function(
+        arity=2,
+        domain="floor(y) == y",
+        meaning="0 if y < 0 else prod((x - i)/(i + 1) for i in range(y))",
+        notation="C({0}, {1})",
+    ),
+}

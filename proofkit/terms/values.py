@@ -1,0 +1,242 @@
+"""Vectors, matrices and index sets. They exist only while reading, and leave scalar terms behind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from ..errors import InputError
+from .term import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bare,
+    conjunction,
+    fresh,
+    given,
+    in_range,
+    make,
+    node,
+    num,
+    shown,
+    substitute,
+    var,
+    whole,
+)
+
+
+def label(template: str, *parts: Term) -> Term:
+    """Notation for something that is not a number."""
+    return shown(template, TRUE, *parts)
+
+
+def new_index(*terms: Term, name: str = "t") -> Term:
+    return fresh(var(name, integer=True), frozenset().union(*(t.free for t in terms)))
+
+
+@dataclass(frozen=True)
+class Array:
+    """`body` is the entry at `indices`. The array exists only where `requires` holds."""
+
+    indices: tuple[Term, ...]
+    shape: tuple[Term, ...]
+    body: Term
+    display: Term
+    requires: Term = TRUE
+
+    @staticmethod
+    def of(variable: Term) -> Array:
+        indices = tuple(var("t", True, serial=n + 1) for n in range(len(variable.data.shape)))
+        return Array(indices, variable.data.shape, node("read", variable, *indices), variable)
+
+    @staticmethod
+    def listing(items: Sequence[Term | Array]) -> Array:
+        display = label("(" + ", ".join(f"{{{n}}}" for n in range(len(items))) + ")", *map(look, items))
+        index = new_index(display, *(part for item in items for part in _parts(item)))
+        result = items[-1] if items else ZERO
+        for position in reversed(range(len(items) - 1)):
+            if isinstance(items[position], Array) != isinstance(result, Array):
+                raise InputError("a list mixes numbers and vectors")
+            here = node("eq", index, num(position))
+            result = combine(lambda a, b, p=here: node("ite", p, a, b), items[position], result)  # type: ignore[misc]
+        return replace(tabulate(index, num(len(items)), result), display=display)
+
+    def at(self, indices: Sequence[Term]) -> Term:
+        return substitute(self.body, dict(zip(self.indices, indices, strict=True)))
+
+    def __getitem__(self, index: Term) -> Term | Array:
+        is_index = index.op == "var" and index.data.integer
+        inside = conjunction(
+            [self.requires, TRUE if is_index else whole(index), in_range(index, ZERO, self.shape[0])]
+        )
+        rest = new_indices(len(self.shape) - 1, self.body, index)
+        body, display = self.at([index, *rest]), label("{0:atom}[{1}]", self.display, index)
+        if rest:
+            return Array(rest, self.shape[1:], body, display, inside)
+        if self.display.op == "var":  # a read checks its own range
+            return body
+        return shown("{0:atom}[{1}]", given(inside, body), self.display, index)
+
+    def as_term(self) -> Term:
+        result = self.body
+        for index, size in zip(reversed(self.indices), reversed(self.shape), strict=True):
+            result = node("array", index, size, result)
+        return result
+
+    def transposed(self) -> Array:
+        display = label("{0:atom}ᵀ", self.display)
+        return Array(self.indices[::-1], self.shape[::-1], self.body, display, self.requires)
+
+
+def new_indices(count: int, *terms: Term) -> tuple[Term, ...]:
+    indices: tuple[Term, ...] = ()
+    for _ in range(count):
+        indices += (new_index(*terms, *indices),)
+    return indices
+
+
+def look(value: Term | Array | IndexSet) -> Term:
+    return value if isinstance(value, Term) else value.display
+
+
+def _parts(value: Term | Array) -> tuple[Term, ...]:
+    return (value,) if isinstance(value, Term) else (value.body, value.requires, value.display, *value.shape)
+
+
+def _match(left: Term, right: Term) -> None:
+    if left is not right:
+        from .printer import show
+
+        raise InputError(f"shape mismatch: one side has size {show(left)}, the other {show(right)}")
+
+
+def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Array:
+    """Apply an operation entry by entry. A number stands for itself in every entry."""
+    arrays = [v for v in values if isinstance(v, Array)]
+    if not arrays:
+        return operation(*values)
+    for other in arrays[1:]:
+        if len(other.shape) != len(arrays[0].shape):
+            raise InputError("shape mismatch: one side is a vector, the other a matrix")
+        for left, right in zip(arrays[0].shape, other.shape, strict=True):
+            _match(left, right)
+    indices = new_indices(len(arrays[0].shape), *(part for v in values for part in _parts(v)))
+    body = operation(*(v.at(indices) if isinstance(v, Array) else v for v in values))
+    # An empty array has no entry that would notice an undefined factor.
+    factors = (node("eq", v, v) for v in values if isinstance(v, Term) and v.args)
+    requires = conjunction([*(a.requires for a in arrays), *factors])
+    return Array(indices, arrays[0].shape, body, operation(*map(look, values)), requires)
+
+
+def _under(index: Term, value: Array) -> tuple[tuple[Term, ...], Term]:
+    """The array's indices and body, made ready to stand under a binder."""
+    if any(index in size.free for size in value.shape):
+        raise InputError("these vectors do not all have one size")
+    indices = new_indices(len(value.shape), index, *_parts(value))
+    return indices, value.at(indices)
+
+
+def tabulate(index: Term, size: Term, value: Term | Array) -> Array:
+    display = label("{0:array}", node("array", index, size, look(value)))
+    if isinstance(value, Term):
+        return Array((index,), (size,), value, display)
+    indices, body = _under(index, value)
+    requires = node("all", index, ZERO, size, TRUE, value.requires)
+    return Array((index, *indices), (size, *value.shape), body, display, requires)
+
+
+def summed(index: Term, limits: tuple[Term, Term, Term], value: Array) -> Array:
+    indices, body = _under(index, value)
+    total, display = (node("sum", index, *limits, t) for t in (body, value.display))
+    return Array(indices, value.shape, total, display, node("all", index, *limits, value.requires))
+
+
+def equal(left: Array, right: Array) -> Term:
+    entries = combine(lambda a, b: node("eq", a, b), left, right)
+    assert isinstance(entries, Array)
+    body = entries.body
+    for index, size in zip(reversed(entries.indices), reversed(entries.shape), strict=True):
+        body = node("all", index, ZERO, size, TRUE, body)
+    return shown("{0:formula}", given(entries.requires, body), entries.display)
+
+
+def product(left: Array, right: Array) -> Term | Array:
+    """Contract the last axis of `left` with the first of `right`."""
+    _match(left.shape[-1], right.shape[0])
+    index, *rest = new_indices(len(left.shape) + len(right.shape) - 1, *_parts(left), *_parts(right))
+    rows, columns = rest[: len(left.shape) - 1], rest[len(left.shape) - 1 :]
+    term = node("mul", left.at([*rows, index]), right.at([index, *columns]))
+    total = node("sum", index, ZERO, right.shape[0], TRUE, term)
+    requires = conjunction([left.requires, right.requires])
+    if not rest:
+        return shown("⟨{0}, {1}⟩", given(requires, total), left.display, right.display)
+    display = node("mul", left.display, right.display)
+    return Array(tuple(rest), (*left.shape[:-1], *right.shape[1:]), total, display, requires)
+
+
+def norm(vector: Array) -> Term:
+    (index,) = new_indices(1, *_parts(vector))
+    squares = node("sum", index, ZERO, vector.shape[0], TRUE, node("pow", vector.at([index]), num(2)))
+    return shown("‖{0}‖", given(vector.requires, node("sqrt", squares)), vector.display)
+
+
+def squared_norm(base: Term, exponent: Term) -> Term | None:
+    """‖u‖² is the sum of squares itself, so that no root has to be undone."""
+    if base.op != "shown" or base.data != "‖{0}‖" or exponent is not num(2):
+        return None
+    inner = bare(base)
+    value = given(inner.args[0], inner.args[1].args[0]) if inner.op == "given" else inner.args[0]
+    return shown("‖{0}‖²", value, base.args[1])
+
+
+@dataclass(frozen=True)
+class IndexSet:
+    """The whole numbers `low <= index < high` that pass `test`."""
+
+    index: Term
+    low: Term
+    high: Term
+    test: Term = TRUE
+    name: Term | None = None
+
+    @property
+    def display(self) -> Term:
+        if self.name is not None:
+            return self.name
+        if self.test is TRUE:
+            return label("[{0}]", self.high) if self.low is ZERO else label("[{0}, {1})", self.low, self.high)
+        return label("{{{0:range}}}", node("all", self.index, self.low, self.high, self.test, TRUE))
+
+    def filter(self, index: Term) -> Term:
+        """The test at an index that is already in range."""
+        test = substitute(self.test, {self.index: index})
+        return test if self.name is None else shown("{0} ∈ {1}", test, index, self.name)
+
+    def contains(self, element: Term) -> Term:
+        is_index = element.op == "var" and element.data.integer
+        inside = [TRUE if is_index else whole(element), in_range(element, self.low, self.high)]
+        test = conjunction([*inside, substitute(self.test, {self.index: element})])
+        return shown("{0} ∈ {1}", test, element, self.display)
+
+    def size(self) -> Term:
+        return shown("|{0}|", node("sum", self.index, self.low, self.high, self.test, ONE), self.display)
+
+    def combined(self, sign: str, other: IndexSet | tuple[Term, ...]) -> IndexSet:
+        """The difference (∖), intersection (∩) or union (∪) with a set or with listed elements."""
+        listed = isinstance(other, tuple)
+        parts = other if isinstance(other, tuple) else (other.low, other.high, other.test, other.display)
+        index = new_index(self.low, self.high, self.test, self.display, *parts, name=self.index.data.name)
+        mine = substitute(self.test, {self.index: index})
+        if isinstance(other, tuple):
+            theirs = make("or", tuple(node("eq", index, element) for element in other))
+            display = label("{{" + ", ".join(f"{{{n}}}" for n in range(len(other))) + "}}", *other)
+        else:
+            theirs, display = other.contains(index), other.display
+        if sign == "∪" and (listed or (self.low, self.high) != parts[:2]):
+            raise InputError("a union needs two subsets of one range")
+        if sign == "∪":
+            test = node("or", mine, theirs)
+        else:
+            test = conjunction([mine, theirs if sign == "∩" else node("not", theirs)])
+        return IndexSet(index, self.low, self.high, test, label(f"{{0}}{sign}{{1}}", self.display, display))

@@ -1,0 +1,1 @@
+"""Three papers on ReLU networks, checked line by line."""

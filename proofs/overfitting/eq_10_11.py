@@ -1,0 +1,88 @@
+"""Eqs. (10) and (11): moving an upward kink to the left, at the cost of a later downward one, lowers the norm."""
+
+import sympy as sp
+
+from proofkit import assume, definition, implies, lemma, main, relu, setting
+
+from .setting import N, b, changed, j1, j2, size, t, two_neurons, v, w, x, δ
+
+
+@definition
+def q():
+    return b[j1] - w[j1] * b[j2] / w[j2]
+
+
+@definition
+def v_δ():
+    return changed(v, (1 - δ) * v[j1], (1 + δ * v[j1] * w[j1] / (v[j2] * w[j2])) * v[j2])
+
+
+@definition
+def b_δ():
+    return changed(b, b[j1] - δ / (1 - δ) * (w[j1] * b[j2] / w[j2] - b[j1]), b[j2])
+
+
+@definition
+def gain():
+    """The bracket of Eq. (11), as printed."""
+    return v[j1] ** 2 - v[j1] * w[j1] * v[j2] / w[j2] - b[j1] / (1 - δ) * q
+
+
+@definition
+def loss():
+    return v[j1] ** 2 + q**2 / (1 - δ) ** 2 + (v[j1] * w[j1] / w[j2]) ** 2
+
+
+@setting("an upward kink before a downward one")
+def up_then_down():
+    assume(two_neurons, v[j1] > 0 > v[j2], 0 < t(j1) <= t(j2), 0 < δ < 1)
+
+
+@lemma("Eq. (11)")
+def expansion():
+    """The printed O(δ²) is exactly -δ² loss."""
+    assume(up_then_down)
+    saving = sum(v[j] ** 2 + b[j] ** 2 for j in [j1, j2]) - (
+        ((1 - δ) * v[j1]) ** 2
+        + (b[j1] + δ / (1 - δ) * q) ** 2
+        + (v[j2] + δ * v[j1] * w[j1] / w[j2]) ** 2
+        + b[j2] ** 2
+    )
+    assert size(v, w, b) - size(v_δ, w, b_δ) == saving
+
+    # The printed bracket still has δ in it, so it is expanded as well.
+    assert sp.series(saving, δ, 0, 2).removeO() == sp.series(2 * δ * gain, δ, 0, 2).removeO()
+    assert sp.factor((2 * δ * gain - saving) / δ**2) == loss
+    return size(v, w, b) == size(v_δ, w, b_δ) + 2 * δ * gain - δ**2 * loss
+
+
+@lemma("Eq. (11), the norm falls")
+def norm_falls():
+    assume(up_then_down)
+    expansion()
+    assert q >= 0 and -v[j1] * w[j1] * v[j2] / w[j2] > 0 and -b[j1] / (1 - δ) > 0
+    assert gain > v[j1] ** 2 > 0
+
+    # A range of δ that does not itself depend on δ.
+    most = v[j1] ** 2 + 4 * q**2 + (v[j1] * w[j1] / w[j2]) ** 2
+    assert implies(δ <= 1 / 2, loss <= most)
+    return gain > 0, implies(δ <= 1 / 2 and δ * most <= 2 * v[j1] ** 2, size(v_δ, w, b_δ) < size(v, w, b))
+
+
+@lemma("Eq. (10)")
+def output_change():
+    """The output never falls, and changes only between the moved kink and the second one."""
+    assume(up_then_down)
+    moved = (t(j1) - δ * t(j2)) / (1 - δ)
+    change = v[j1] * w[j1] * ((1 - δ) * relu(x - moved) - relu(x - t(j1)) + δ * relu(x - t(j2)))
+    assert N(v_δ, w, b_δ) - N(v, w, b) == change
+    assert moved <= t(j1) and change >= 0
+    return (
+        N(v_δ, w, b_δ) >= N(v, w, b),
+        implies(x <= moved or x >= t(j2), N(v_δ, w, b_δ) == N(v, w, b)),
+        implies(t(j1) <= x <= t(j2), N(v_δ, w, b_δ) - N(v, w, b) == δ * v[j1] * w[j1] * (t(j2) - x)),
+    )
+
+
+if __name__ == "__main__":
+    main()
