@@ -23,8 +23,6 @@ for _name, _entry in FUNCTIONS.items():
     _rest = ", y" if _entry.arity == 2 else ""
     _at_x, _at_z = (f"({v}**y)" if _name == "pow" else f"{_name}({v}{_rest})" for v in "xz")
     FORMULAS |= {f"{_name}.{fact}": text for fact, text in _entry.facts.items()}
-    if _entry.meaning and not _entry.unfold:
-        FORMULAS[f"{_name}.meaning"] = f"implies({_entry.domain}, {_at_x} == ({_entry.meaning}))"
     for _trend, _where, _sign in (("rising", _entry.rising, "<"), ("falling", _entry.falling, ">")):
         if _where:
             _both = f"({_where}) and ({_where.replace('x', 'z')})"

@@ -23,6 +23,15 @@ class Have:
 
 
 @dataclass(frozen=True)
+class General:
+    """A formula that is proved from no facts at all, and so holds for any values of its variables."""
+
+    formula: Term
+    proof: Certificate
+    values: tuple[tuple[Term, Term], ...]
+
+
+@dataclass(frozen=True)
 class Instance:
     """A `forall` fact at one value."""
 
@@ -52,7 +61,7 @@ class Product:
     cofactor: Term | None = None
 
 
-Step = Have | Instance | Choose | Axiom | Product
+Step = Have | General | Instance | Choose | Axiom | Product
 
 
 @dataclass(frozen=True)
@@ -74,6 +83,10 @@ def premises(step: Step) -> tuple[Term, ...]:
 
 
 def conclusion(step: Step) -> Term:
+    if isinstance(step, General):
+        if not all(variable.op == "var" and _has_sort(value, variable) for variable, value in step.values):
+            raise Rejected("a value does not have the sort of its variable")
+        return normal(substitute(step.formula, dict(step.values)))
     return step.formula if isinstance(step, Have) else _conclusion(step)
 
 
@@ -126,6 +139,8 @@ def replay(certificate: Certificate, given: frozenset[Term]) -> None:
         require(premises(step))
         if isinstance(step, Have):
             replay(step.proof, frozenset(facts.union(conjuncts(negate(step.formula)))))
+        if isinstance(step, General):
+            replay(step.proof, frozenset(conjuncts(negate(normal(step.formula)))))
         if isinstance(step, Choose) and any(step.name in fact.free for fact in facts):
             raise Rejected("the name of a witness is already in use")
         facts.update(conjuncts(conclusion(step)))

@@ -18,6 +18,12 @@ OPPOSITE = {"gt": "ge", "ge": "gt", "eq": "ne", "ne": "eq"}
 
 def literal(op: str, poly: Poly) -> Term:
     """`poly op 0`, scaled canonically, and rounded if the polynomial takes whole values."""
+    if op not in poly.literals:
+        poly.literals[op] = _literal(op, poly)
+    return poly.literals[op]
+
+
+def _literal(op: str, poly: Poly) -> Term:
     if poly.is_constant:
         return TRUE if getattr(operator, op)(poly.offset, 0) else FALSE
     poly = poly.scaled((-1 if op in ("eq", "ne") and poly.leading < 0 else 1) / poly.content)

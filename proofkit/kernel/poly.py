@@ -21,6 +21,7 @@ def _order(factor: tuple[Term, int]) -> bytes:
     return factor[0].order
 
 
+@cache
 def monomial_key(monomial: Monomial) -> tuple[int, list[bytes], list[tuple[bytes, int]]]:
     degree = sum(power for _, power in monomial)
     return -degree, sorted(a.order[:8] for a, _ in monomial), [(a.order, n) for a, n in monomial]
@@ -40,12 +41,14 @@ class Poly:
 
     def __init__(self, terms: dict[Monomial, fmpq]) -> None:
         self.terms = terms
+        self.literals: dict[str, Term] = {}  # those already made of it
 
     @staticmethod
     def constant(value: int | fmpq) -> Poly:
         return Poly({(): fmpq(value)} if value else {})
 
     @staticmethod
+    @cache
     def atom(term: Term) -> Poly:
         return Poly({((term, 1),): fmpq(1)})
 
@@ -75,6 +78,10 @@ class Poly:
         return self + -other
 
     def __neg__(self) -> Poly:
+        return self._negative
+
+    @cached_property
+    def _negative(self) -> Poly:
         return Poly({m: -c for m, c in self.terms.items()})
 
     def scaled(self, factor: fmpq) -> Poly:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import z3
 from flint import fmpq
 
@@ -9,7 +11,7 @@ from ..terms.term import Term
 from .logic import negate, side
 from .poly import Monomial
 
-REPLAY_EFFORT = 20_000_000  # z3's rlimit, which counts steps and so does not depend on the machine
+REPLAY_EFFORT = 5_000_000  # z3's rlimit, which counts steps and so does not depend on the machine
 
 _RELATIONS = {"gt": ">", "ge": ">=", "eq": "=", "ne": "distinct"}
 
@@ -53,19 +55,11 @@ def _number(value: fmpq) -> str:
     return size if value >= 0 else f"(- {size})"
 
 
-_CONFIRMED: set[tuple[Term, ...]] = set()
-
-
-def unsatisfiable(facts: tuple[Term, ...], effort: int = REPLAY_EFFORT, seconds: float | None = None) -> bool:
-    if facts in _CONFIRMED:
-        return True
+@lru_cache(maxsize=1024)
+def unsatisfiable(facts: tuple[Term, ...]) -> bool:
     encoding = Encoding()
     assertions = [f"(assert {encoding.formula(fact)})" for fact in facts]
     solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()  # a new context: no dependence on history
-    solver.set("rlimit", effort)
-    if seconds is not None:
-        solver.set("timeout", max(1, int(1000 * seconds)))
+    solver.set("rlimit", REPLAY_EFFORT)
     solver.from_string("".join(encoding.declarations + assertions))
-    if solver.check() == z3.unsat:
-        _CONFIRMED.add(facts)
-    return facts in _CONFIRMED
+    return bool(solver.check() == z3.unsat)

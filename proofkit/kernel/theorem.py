@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..errors import Rejected
 from ..terms.term import (
@@ -65,6 +66,28 @@ def cut(theorem: Theorem, support: Theorem) -> Theorem:
         return theorem
     hypotheses = theorem.hypotheses - {support.claim} | support.hypotheses
     return Theorem(hypotheses, theorem.claim, theorem.sources | support.sources)
+
+
+def ends(links: Sequence[Term]) -> Term | None:
+    """What a chain that runs one way says of its first and last members. Its links may share premises."""
+    if len(links) < 2:
+        return None
+    if all(link.op == "implies" and link.args[0] is links[0].args[0] for link in links):
+        inner = ends([link.args[1] for link in links])
+        return None if inner is None else node("implies", links[0].args[0], inner)
+    ops = {link.op for link in links}
+    if not (ops <= {"eq", "le", "lt"} or ops <= {"eq", "ge", "gt"}):
+        return None
+    if any(before.args[1] is not after.args[0] for before, after in pairwise(links)):
+        return None
+    op = next(op for op in ("lt", "gt", "le", "ge", "eq") if op in ops)
+    return node(op, links[0].args[0], links[-1].args[1])
+
+
+def transitivity(links: Sequence[Term]) -> Theorem:
+    if (claim := ends(links)) is None:
+        raise Rejected("these comparisons do not form a chain")
+    return Theorem(frozenset(links), claim)
 
 
 def discharge(theorem: Theorem, guard: Term) -> Theorem:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -20,6 +21,7 @@ from .floats import Rough, rational
 
 MAX_ENTRIES = 400  # in a drawn array
 MAX_BITS = 600
+MAX_MENDS = 8  # of one hypothesis
 
 Cell = tuple[Term, tuple[int, ...]]  # a scalar variable, or an array and a position in it
 
@@ -78,6 +80,7 @@ class Sampler:
 
     def _mend(self, point: Point, hypotheses: Sequence[Term], open_: set[Term]) -> bool:
         settled: set[Term] = set()
+        attempts: Counter[Term] = Counter()
         for _ in range(12 + 4 * min(len(hypotheses), 10)):
             state = State(point, Rough)
             for broken in hypotheses:
@@ -87,7 +90,8 @@ class Sampler:
             else:
                 return True
             movable = sorted(broken.free & open_)
-            if not movable:
+            attempts[broken] += 1
+            if not movable or attempts[broken] > MAX_MENDS:
                 return False
             changed = None
             with suppress(Undefined):
@@ -235,7 +239,7 @@ def sample(
                 ]
     found = [*distinct(found)]
     misses = 0
-    while len(found) < count and misses < (10 if found and starts else count) and time.monotonic() < deadline:
+    while len(found) < count and misses < (4 if found and starts else count) and time.monotonic() < deadline:
         point = sampler.complete({})
         found += [point] * (point is not None)
         misses += point is None

@@ -51,7 +51,7 @@ def hunt(
     """Look for a point that meets the hypotheses and denies the claim, or one of its domain conditions."""
     deadline = time.monotonic() + seconds
     targets = [claim, *(part for part in conjuncts(defined(claim)) if part is not TRUE and part.free)]
-    samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], seed=1) for t in targets]
+    samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], seed=tries) for t in targets]
     # Half of the tries go to the claim itself.
     rota = cycle([s for other in samplers[1:] or samplers for s in (samplers[0], other)])
     for attempt, sampler in enumerate(islice(rota, tries)):

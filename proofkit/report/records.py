@@ -16,7 +16,18 @@ def short_path(file: str) -> str:
 
 
 def _step(step: StepResult) -> dict[str, Any]:
-    keys = ("line", "text", "verdict", "erratum", "samples", "witness", "failure", "note", "context")
+    keys = (
+        "line",
+        "text",
+        "verdict",
+        "erratum",
+        "samples",
+        "witness",
+        "failure",
+        "note",
+        "context",
+        "seconds",
+    )
     fields = asdict(step)
     return {"file": short_path(step.file), **{key: fields[key] for key in keys}}
 

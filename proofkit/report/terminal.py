@@ -90,6 +90,8 @@ def lemma_lines(lemma: LemmaResult) -> Iterator[Line]:
     )
     if lemma.brief:
         yield Line("    assuming ", lemma.brief, "dim")
+    for name in lemma.names:
+        yield Line("    with ", name, "dim")
     context: tuple[str, ...] = ()
     for step in lemma.steps:
         for depth, guard in enumerate(step.context):

@@ -11,19 +11,18 @@ from ..errors import TooLarge
 from ..kernel.definedness import defined
 from ..kernel.theorem import Theorem, certify
 from ..kernel.witness import Counterexample, status
-from ..numeric.floats import Rough
 from ..numeric.points import Sampler, distinct, sample
 from ..numeric.spot import hunt, shrink, spot_check
-from ..search.prover import search
-from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..search.rounds import MAX_EFFORT, Found, Search
+from ..terms.evaluate import Point
 from ..terms.term import FALSE, TRUE, Term, conjuncts, variables
 from .explain import explain
 from .results import Failure
 
 SAMPLES = 60
 MODELS = 10
-HUNTS = 400
-EASY = 2  # the effort that is spent on a proof before hunting for a counterexample
+# Proving and refuting take turns: the effort of the search, and the tries of the hunt.
+SCHEDULE = ((1, 12), (2, 300), (MAX_EFFORT, 0))
 
 
 @dataclass(frozen=True)
@@ -42,16 +41,16 @@ class Instances:
     contradiction: Theorem | None = None
 
 
-def derive(
-    facts: Sequence[Term], claim: Term, points: Sequence[Point], seconds: float, effort: int = 6
-) -> Theorem | None:
-    """Search for a certificate, and have the kernel replay it."""
-    models = []
-    for point in points[:: 1 + len(points) // MODELS]:
-        with suppress(Undefined, Unsure):
-            models.append(State(point, Rough))
-    found = search(facts, claim, models, seconds, effort) if seconds > 0 else None
+def _theorem(found: Found | None, claim: Term) -> Theorem | None:
     return None if found is None else certify(found.used, claim, found.certificate)
+
+
+def derive(facts: Sequence[Term], claim: Term, seconds: float, effort: int = MAX_EFFORT) -> Theorem | None:
+    """Search for a certificate, and have the kernel replay it."""
+    try:
+        return _theorem(Search([facts], claim, [], seconds).up_to(effort), claim)
+    except TooLarge:
+        return None
 
 
 def find_instances(
@@ -62,8 +61,7 @@ def find_instances(
     found = Instances(points, next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None))
     yield found
     if found.example is None:
-        with suppress(TooLarge):
-            yield replace(found, contradiction=derive(hypotheses, FALSE, [], deadline - time.monotonic(), 3))
+        yield replace(found, contradiction=derive(hypotheses, FALSE, deadline - time.monotonic(), 3))
 
 
 def find_narrowing(hypotheses: Sequence[Term], seconds: float) -> Iterator[list[tuple[Term, Term]]]:
@@ -72,12 +70,11 @@ def find_narrowing(hypotheses: Sequence[Term], seconds: float) -> Iterator[list[
     total = [h for h in hypotheses if defined(h) is TRUE]
     for n, hypothesis in enumerate(hypotheses):
         before = [*hypotheses[:n], *total]
-        with suppress(TooLarge):
-            conditions = conjuncts(defined(hypothesis))
-            missing = next((c for c in conditions if search(before, c, [], seconds / 4, 2) is None), None)
-            if missing is not None:
-                found.append((hypothesis, missing))
+        for condition in conjuncts(defined(hypothesis)):
+            if derive(before, condition, seconds / 4, 1) is None:
+                found.append((hypothesis, condition))
                 yield found
+                break
 
 
 def settle(
@@ -104,34 +101,30 @@ def settle(
     outcome = Outcome(samples)
     yield outcome
 
-    def left() -> float:
-        return deadline - time.monotonic()
-
-    def proof(effort: int, share: float) -> Theorem | None:
-        for n, facts in enumerate(fact_sets):
-            if theorem := derive(facts, claim, points, share * left() / (len(fact_sets) - n), effort):
-                return theorem
-        return None
-
-    theorem = None
+    theorem, search = None, None
     try:
-        theorem = None if counterexample else proof(EASY, 0.5)
+        if fact_sets and not counterexample:
+            search = Search(
+                fact_sets, claim, points[:: 1 + len(points) // MODELS], deadline - time.monotonic()
+            )
     except TooLarge as error:
-        outcome, fact_sets = replace(outcome, note=str(error)), []
-    if not (theorem or counterexample):
-        counterexample = hunt(conditions, claim, declared, points, HUNTS, left() / 3)
+        outcome = replace(outcome, note=str(error))
+    for effort, tries in SCHEDULE:
+        if theorem or counterexample:
+            break
+        with suppress(TooLarge):
+            theorem = _theorem(search and search.up_to(effort), claim)
+        if tries and not theorem:
+            counterexample = hunt(
+                conditions, claim, declared, points, tries, (deadline - time.monotonic()) * tries / 1000
+            )
     if counterexample:
         for found in _then_shrunk(conditions, claim, counterexample):
             yield replace(outcome, counterexample=found, failure=explain(claim, found))
     else:
-        yield replace(outcome, theorem=theorem or proof(6, 1))
+        yield replace(outcome, theorem=theorem)
 
 
 def _then_shrunk(conditions: Sequence[Term], claim: Term, found: Counterexample) -> Iterator[Counterexample]:
     yield found
     yield shrink(conditions, claim, found)
-
-
-def derive_only(facts: Sequence[Term], claim: Term, seconds: float) -> Iterator[Theorem | None]:
-    with suppress(TooLarge):
-        yield derive(facts, claim, [], seconds)

@@ -10,7 +10,7 @@ from ..errors import InternalError, Rejected
 from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
 from ..script.outline import Block, Chain, Choice, Claim, Item, Outline, Use
-from ..terms.printer import show, statement
+from ..terms.printer import definitions, pretty_name, show, statement
 from ..terms.term import Term, conjunction, node, substitute
 from . import jobs
 from .explain import values_of
@@ -128,6 +128,12 @@ class LemmaCheck:
         stated = outline.hypotheses[outline.implicit :]
         claim = conjunction(conjunction(link.formula for link in chain.links) for chain in outline.conclusion)
         self.result.statement = statement(outline.variables, stated, claim)
+        local = tuple(
+            f"{pretty_name(name)} "
+            for name in outline.lemma.function.__code__.co_varnames
+            + outline.lemma.function.__code__.co_cellvars
+        )
+        self.result.names = [text for text in definitions(*outline.formulas) if text.startswith(local)]
         standing = {h for hypotheses in outline.settings.values() for h in hypotheses}
         self.result.brief = "; ".join([*outline.settings, *(show(h) for h in stated if h not in standing)])
 
@@ -163,12 +169,14 @@ class LemmaCheck:
             self.seconds,
             guards,
         )
+        start = time.monotonic()
         outcome = self.worker.run(self.seconds, *job) or jobs.Outcome()
         self.on_step()
 
         step = StepResult(
             *claim.place, claim.text or show(claim.formula), "tested" if outcome.samples else "unknown"
         )
+        step.seconds = round(time.monotonic() - start, 3)
         step.samples, step.context = outcome.samples, tuple(map(show, guards))
         step.note = outcome.note or ("stopped at the time limit" if self.worker.cut_short else "")
         self.result.steps.append(step)
@@ -206,11 +214,7 @@ class LemmaCheck:
             if fact := self._step(link, facts + links, guards):
                 links.append(replace(fact, exported=link.text is None))
         if chain.ends is not None and len(links) == len(chain.links):
-            theorem = self.worker.run(
-                self.seconds, jobs.derive_only, [f.formula for f in links], chain.ends, self.seconds
-            )
-            if theorem:
-                return [*links, _resting_on(theorem, links)]
+            return [*links, _resting_on(kernel.transitivity([fact.formula for fact in links]), links)]
         return [replace(fact, minor=fact.minor and chain.ends is None) for fact in links]
 
     def _use(self, use: Use, facts: list[Fact], guards: tuple[Term, ...]) -> list[Fact]:

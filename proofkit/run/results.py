@@ -33,6 +33,7 @@ class StepResult:
     note: str = ""
     erratum: bool = False
     declared: bool = False  # it is unproved only through what a script declares to be unproved
+    seconds: float = 0
     context: tuple[str, ...] = ()  # the conditions of the blocks around it
 
 
@@ -45,6 +46,7 @@ class LemmaResult:
     verdict: Verdict
     statement: str = ""
     brief: str = ""  # the hypotheses, with each setting by its name
+    names: list[str] = field(default_factory=list)  # what the names made in the lemma stand for
     steps: list[StepResult] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
     cites: list[str] = field(default_factory=list)

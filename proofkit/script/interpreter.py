@@ -8,7 +8,7 @@ import math
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from types import ModuleType
 from typing import Any
@@ -19,8 +19,8 @@ from ..errors import InputError
 from ..terms.bridge import SYMPY_FUNCTIONS, Bridge
 from ..terms.printer import pretty_name
 from ..terms.reader import BuiltIn, Reader, constant, describe, formula, snippet
-from ..terms.term import TRUE, Term, num, shown
-from ..terms.values import Array, IndexSet, label, look
+from ..terms.term import TRUE, Term, is_named, num
+from ..terms.values import Array, IndexSet, look, named
 from . import words
 from .declarations import Declared, Definition, parsed
 from .derive import Derivation, Series, Sympy
@@ -299,17 +299,8 @@ class Interpreter(Reader):
         tree = definition.ancestry()[0]
         value = self.invoke(Helper(tree, ChainMap(), definition), args, keywords)
         ordered = [*args, *(keywords[a.arg] for a in tree.args.args if a.arg in keywords)]
-        if not all(isinstance(a, Term | Array | IndexSet) for a in [value, *ordered]):
-            return value
         name = pretty_name(definition.label) if definition.label == definition.name else definition.label
-        template = name.replace("{", "{{").replace("}", "}}")
-        if ordered:
-            template += "(" + ", ".join(f"{{{n}}}" for n in range(len(ordered))) + ")"
-        template += f"{{{len(ordered)}:where}}"
-        parts = [*map(look, ordered), look(value)]
-        if isinstance(value, Term):
-            return shown(template, value, *parts)
-        return replace(value, **{"display" if isinstance(value, Array) else "name": label(template, *parts)})
+        return named(name, value, ordered)
 
     # Statements
 
@@ -336,7 +327,22 @@ class Interpreter(Reader):
     def run_assign(self, statement: ast.Assign) -> None:
         value = self.read(statement.value)
         for target in statement.targets:
-            self.bind(target, value)
+            self.assign(target, value)
+
+    def assign(self, target: ast.expr, value: Any) -> None:
+        """In a lemma, a compound value is from now on printed by the name that it is first given."""
+        if isinstance(target, ast.Tuple) and len(items := self.items(value)) == len(target.elts):
+            for part, item in zip(target.elts, items, strict=True):
+                self.assign(part, item)
+            return
+        if isinstance(target, ast.Name) and target.id not in self.names and not self.calls:
+            plain = (
+                not isinstance(value, Term | Array | IndexSet)
+                or look(value).size < 4
+                or is_named(look(value))
+            )
+            value = value if plain else named(pretty_name(target.id), value, [])
+        self.bind(target, value)
 
     def run_annassign(self, statement: ast.AnnAssign) -> None:
         if statement.value is not None:

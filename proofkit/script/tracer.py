@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, Rejected
-from ..kernel.theorem import admissible, promised
+from ..kernel.theorem import admissible, ends, promised
 from ..terms.printer import show
 from ..terms.reader import BuiltIn, Clause, constant, describe, fold, formula, number, quantity, snippet
-from ..terms.term import RELATIONS, TRUE, ZERO, Term, conjunction, in_range, node, substitute, variables
+from ..terms.term import TRUE, ZERO, Term, conjunction, in_range, node, substitute, variables
 from ..terms.values import Array, IndexSet
 from .declarations import Lemma, Setting
 from .instances import instances_of
@@ -47,15 +47,6 @@ class Library:
             if lemma.repair is not None:
                 self.outlines[lemma].repair = self.outline(lemma.repair)
         return self.outlines[lemma]
-
-
-def _ends(links: list[Term]) -> Term | None:
-    """What a chain says of its first and last members, if it runs one way."""
-    ops = {link.op for link in links}
-    if len(links) < 2 or not (ops <= {"eq", "le", "lt"} or ops <= {"eq", "ge", "gt"}):
-        return None
-    op = next(op for op in ("lt", "gt", "le", "ge", "eq") if op in ops)
-    return node(op, links[0].args[0], links[-1].args[1])
 
 
 class Tracer(Interpreter):
@@ -154,29 +145,31 @@ class Tracer(Interpreter):
 
     def chains(self, tree: ast.expr, gap: str | None = None) -> list[Chain]:
         """Record a step: each part of a conjunction, and each link of a chain, on its own."""
-        if isinstance(tree, ast.Tuple) or (isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)):
-            parts = tree.elts if isinstance(tree, ast.Tuple) else tree.values
-            return [chain for part in parts for chain in self.chains(part, gap)]
-        if isinstance(tree, ast.Compare):
-            try:
-                links = [(link, side.lineno) for link, side in self.links(tree)]
-            except InputError as error:
-                error.line = error.line or tree.lineno
-                raise
-        elif isinstance(tree, ast.Call) and isinstance(used := self.callee(tree), Lemma):
-            return self._restated(self.use(used, tree), tree.lineno)
-        else:
-            links = [(formula(self.read(tree)), tree.lineno)]
-        return [self._record(links, gap)]
+        callee = self.callee(tree) if isinstance(tree, ast.Call) else None
+        match tree:
+            case ast.Tuple(parts) | ast.BoolOp(ast.And(), parts):
+                return [chain for part in parts for chain in self.chains(part, gap)]
+            case ast.Call(args=[premise, conclusion], keywords=[]) if callee == BuiltIn("implies"):
+                with self.under(Clause(None, test=formula(self.read(premise)))):
+                    return self.chains(conclusion, gap)
+            case ast.Call() if isinstance(callee, Lemma):
+                return self._restated(self.use(callee, tree), tree.lineno)
+            case ast.Compare():
+                try:
+                    return [self._record([(link, side.lineno) for link, side in self.links(tree)], gap)]
+                except InputError as error:
+                    error.line = error.line or tree.lineno
+                    raise
+        return [self._record([(formula(self.read(tree)), tree.lineno)], gap)]
 
     def _record(self, links: list[tuple[Term, int]], gap: str | None = None) -> Chain:
         self.started = True
-        formulas = [link for link, _ in links]
-        ends = _ends(formulas) if all(f.op in RELATIONS for f in formulas) else None
-        chain = Chain(
-            tuple(self.claim(link, line, gap=gap, minor=ends is not None) for link, line in links), ends
-        )
-        self.outline.formulas += formulas
+        formulas = [fold("all", self.clauses, link) for link, _ in links]
+        summary = ends(formulas)
+        minor = summary is not None
+        claims = (self.claim(f, line, gap=gap, minor=minor) for f, (_, line) in zip(formulas, links, strict=True))
+        chain = Chain(tuple(claims), summary)
+        self.outline.formulas += chain.formulas
         self.items_here.append(chain)
         return chain
 

@@ -53,24 +53,32 @@ def on_clause(scope: Scope, goal: Term, effort: int) -> bool:
     return any(split(scope, goal, clause.args, effort - 1, clause) for clause in clauses[: effort - 1])
 
 
-def on_integer(scope: Scope, goal: Term, effort: int) -> bool:
-    """Take the least value of an integer apart, if it stands inside a function or has few values."""
-    for variable in sorted(v for v in goal.free if v.data.integer and not v.data.shape):
+def _on_least_value(scope: Scope, goal: Term, effort: int, most_values: int | None) -> bool:
+    """Take apart the least value of an integer that stands inside a function or bounds a sum."""
+    inside = frozenset().union(*(a.free for a in deep_atoms(goal) if a.op not in ("var", "read", "inv")))
+    for variable in sorted(v for v in inside if v.data.integer and not v.data.shape):
         lead = ((variable, 1),)
         bounds = [
             side(f) for f in scope.literals_with(lead) if f.op == "ge" and side(f).terms.keys() <= {lead, ()}
         ]
         lowest = max((-b.offset for b in bounds if b.terms[lead] > 0), default=None)
         highest = min((b.offset for b in bounds if b.terms[lead] < 0), default=None)
-        if lowest is None:
+        if lowest is None or (most_values and (highest is None or highest - lowest >= most_values)):
             continue
-        few = highest is not None and highest - lowest <= 16
         above = Poly.atom(variable) - Poly.constant(lowest)
-        options = [literal("eq", above), literal("gt", above)]
-        inside = any(
-            variable in a.free and a.op not in ("var", "read", "inv", "sum") for a in deep_atoms(goal)
-        )
-        if _open(scope, options[0]) and (few or inside) and quickly(scope, floor := literal("ge", above)):
-            if split(scope, goal, options, effort - (not few), floor):
-                return True
+        options, floor = [literal("eq", above), literal("gt", above)], literal("ge", above)
+        if (
+            not scope.knows(options[0])
+            and quickly(scope, floor)
+            and split(scope, goal, options, effort, floor)
+        ):
+            return True
     return False
+
+
+def on_few_integers(scope: Scope, goal: Term, effort: int) -> bool:
+    return _on_least_value(scope, goal, effort, 8 * effort)
+
+
+def on_first_integer(scope: Scope, goal: Term, effort: int) -> bool:
+    return _on_least_value(scope, goal, effort - 1, None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..kernel.certificate import Product
-from ..kernel.logic import OPPOSITE, literal, side
+from ..kernel.logic import LITERALS, OPPOSITE, literal, side
 from ..kernel.poly import UNIT, Poly, decode
 from ..terms.term import Term
 from .algebra import coefficients
@@ -51,11 +51,16 @@ def by_clearing(scope: Scope, goal: Term, effort: int) -> bool:
     if cleared is None or len(cleared.poly.terms) > MAX_TERMS:
         return False
     simpler = literal(goal.op, cleared.poly)
-    if not scope.prove(simpler, effort):
+    further = simpler.op in LITERALS and any(a.op == "inv" and _is_nonzero(scope, a) for a in cleared.poly.atoms)
+    if not (by_clearing(scope, simpler, effort) if further else scope.prove(simpler, effort)):
         return False
     denial = Signed(OPPOSITE[goal.op], -side(goal))
     product = Product(tuple(s.factor for s in [denial, *cleared.multiplier]))
     return scope.by_contradiction(goal, [product], simpler, cleared.identity)
+
+
+def _is_nonzero(scope: Scope, reciprocal: Term) -> bool:
+    return nonzero(scope, decode(reciprocal.args[0])) is not None
 
 
 def cleared_fact(scope: Scope, fact: Term) -> Term:
@@ -67,9 +72,3 @@ def cleared_fact(scope: Scope, fact: Term) -> Term:
             break
         fact = simpler
     return fact
-
-
-def offer_denominator_signs(scope: Scope, atoms: tuple[Term, ...], effort: int) -> None:
-    for atom in atoms:
-        if atom.op == "inv" and (found := sign(scope, decode(atom.args[0]), effort, strict=True)):
-            scope.offer(found.fact)

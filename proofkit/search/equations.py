@@ -83,7 +83,7 @@ def _piece(rewriting: Rewriting, atom: Term) -> bool:
     other = {"abs": -first, "relu": Poly({}), "max": decode(atom.args[-1])}[atom.op]
     for value, difference in ((first, first - other), (other, other - first)):
         if scope.prove(test := literal("ge", difference), 0):
-            return rewriting.put(atom, value, test, scope.axiom(f"{atom.op}.meaning", *atom.args))
+            return rewriting.put(atom, value, test, scope.axiom(f"{atom.op}.cases", *atom.args))
     return False
 
 

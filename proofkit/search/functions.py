@@ -47,8 +47,8 @@ def describe(scope: Scope, atom: Term) -> Iterator[Term]:
         for name in sorted(FUNCTIONS[op].facts.keys() - ON_REQUEST):
             if len(parameters(f"{op}.{name}")) == len(args):
                 yield scope.axiom(f"{op}.{name}", *args)
-        if op in ("abs", "relu", "max"):
-            yield scope.axiom(f"{op}.meaning", *args)
+        if op == "log" and args[0].op == "exp":
+            yield scope.axiom("exp.log", *args[0].args)
         if op == "gamma" and args[0].op == "num" and args[0].data.q == 2 and 0 < args[0].data < 20:
             yield (
                 scope.axiom("gamma.half")
@@ -112,6 +112,13 @@ def at_bounds(scope: Scope, atom: Term) -> Iterator[Term]:
     for fact in list(scope.literals_with(lead)):
         slope = side(fact).terms[lead] / inner.terms[lead]
         bound = inner - side(fact).scaled(1 / slope)
-        if fact.op != "ne" and bound.is_constant:
+        if fact.op != "ne" and not bound.term.free:
             ends = (bound.term, inner.term) if slope > 0 else (inner.term, bound.term)
             yield from _trends(scope, atom, *ends)
+
+
+def by_computing(scope: Scope, goal: Term) -> bool:
+    try:
+        return scope.follows(goal, scope.axiom("computed", goal))
+    except Rejected:
+        return False

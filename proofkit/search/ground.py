@@ -35,7 +35,8 @@ def neighbourhoods(scope: Scope, goal: Term) -> list[list[Term]]:
     """Growing sets of facts: on the goal's atoms alone, one step further, and all that are connected."""
     facts = [f for f in scope.facts() if f is FALSE or atoms(f)]
     reach = _leaves(goal) if goal is not FALSE else _leaves(scope.given)
-    near = reach.union(*(_leaves(f) for f in facts if _leaves(f) & reach and len(_leaves(f) - reach) <= 2))
+    touching = [_leaves(f) for f in facts if _leaves(f) & reach]
+    near = reach.union(*(leaves for leaves in touching if len(leaves - reach) <= 2 or reach <= leaves))
     far = near
     while far != (wider := far.union(*(_leaves(f) for f in facts if _leaves(f) & far))):
         far = wider
@@ -54,28 +55,39 @@ class _Linearised(solver.Encoding):
         return self.unknown(monomial, "Real")
 
 
-def _core(scope: Scope, facts: Sequence[Term], linear: bool, effort: int) -> list[Term] | None:
-    """A subset that z3 finds contradictory."""
-    memo, key = scope.session.memo, (tuple(facts), linear, effort)
+_CONTEXT = z3.Context()
+
+
+def _refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequence[Term] | None:
+    """The facts, if z3 finds them contradictory; in the modes `linear` and `core`, a subset that is."""
+    memo, key = scope.session.memo, (tuple(facts), mode, effort)
     if key not in memo:
-        encoding = _Linearised() if linear else solver.Encoding()
-        text = "".join(f"(assert (! {encoding.formula(f)} :named a{n}))" for n, f in enumerate(facts))
-        context = memo.get("z3") or memo.setdefault("z3", z3.Context())
-        engine = z3.SimpleSolver(ctx=context) if linear else z3.Tactic("qfnra-nlsat", context).solver()
-        engine.set(rlimit=effort, timeout=int(1000 * scope.session.time_left()) + 1, unsat_core=True)
+        scope.session.spend(len(facts) // 4 + (0 if mode == "linear" else effort // 1000))
+        encoding = _Linearised() if mode == "linear" else solver.Encoding()
+        form = "(assert {0})" if mode == "nlsat" else "(assert (! {0} :named a{1}))"
+        text = "".join(form.format(encoding.formula(fact), n) for n, fact in enumerate(facts))
+        engine = (
+            z3.SimpleSolver(ctx=_CONTEXT) if mode == "linear" else z3.Tactic("qfnra-nlsat", _CONTEXT).solver()
+        )
+        engine.set(
+            rlimit=effort, timeout=int(1000 * scope.session.time_left()) + 1, unsat_core=mode != "nlsat"
+        )
         engine.from_string("".join(encoding.declarations) + text)
-        memo[key] = None
-        if engine.check() == z3.unsat:
+        if engine.check() != z3.unsat:
+            memo[key] = None
+        elif mode == "nlsat":
+            memo[key] = facts
+        else:
             memo[key] = [
                 facts[n] for n in sorted(int(name.decl().name()[1:]) for name in engine.unsat_core())
             ]
     return memo[key]  # type: ignore[no-any-return]
 
 
-def _close(denied: Scope, core: Sequence[Term], effort: int) -> bool:
+def _close(denied: Scope, core: Sequence[Term]) -> bool:
     """Finish a proof by contradiction, without z3 in the certificate if that is possible."""
     if not denied.follows(FALSE, *core):
-        if not solver.unsatisfiable(tuple(core), effort, denied.session.time_left()):
+        if not solver.unsatisfiable(tuple(core)):
             return False
         denied.derive(Have(FALSE, Certificate((), tuple(core), needs_solver=True)), core)
     denied.discharge(FALSE)
@@ -138,15 +150,15 @@ def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
                 scope.offer(found.fact)
     denial = conjuncts(negate(goal))
     _, near, far = neighbourhoods(scope, goal)
-    products = _products(scope, denial, near) if all(f.size < 4000 for f in denial) else {}
-    core = _core(scope, list(dict.fromkeys([*denial, *far, *products])), True, LINEAR_EFFORT)
+    products = _products(scope, denial, near) if len(_monomials(denial)) <= 24 else {}
+    core = _refuted(scope, list(dict.fromkeys([*denial, *far, *products])), "linear", LINEAR_EFFORT)
     if core is None:
         return False
     denied = scope.assuming(*denial)
     for fact in core:
         if (step := products.get(fact)) is not None:
             denied.derive(step)
-    return _close(denied, core, LINEAR_EFFORT)
+    return _close(denied, core)
 
 
 def by_nlsat(scope: Scope, goal: Term, effort: int) -> bool:
@@ -162,11 +174,6 @@ def by_nlsat(scope: Scope, goal: Term, effort: int) -> bool:
         query = (*denial, *facts)
         if len({a for f in query for a in atoms(f)}) > NLSAT_ATOMS + 3 * effort:
             continue
-        if scope.session.memo.get(("nlsat", query), 0) >= limit:
-            continue
-        scope.session.memo["nlsat", query] = limit
-        if solver.unsatisfiable(query, limit, scope.session.time_left()):
-            del scope.session.memo["nlsat", query]
-            denied, core = scope.assuming(*denial), _core(scope, query, False, limit)
-            return (core is not None and _close(denied, core, limit)) or _close(denied, query, limit)
+        if _refuted(scope, query, "nlsat", limit):
+            return _close(scope.assuming(*denial), _refuted(scope, query, "core", limit) or query)
     return False

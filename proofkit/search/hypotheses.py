@@ -78,7 +78,7 @@ def by_bounding(scope: Scope, goal: Term, effort: int) -> bool:
             scaled = Product((Signed(OPPOSITE[goal.op], -side(goal)).factor, bound.scale.factor))
             if scope.by_contradiction(goal, [used, scaled], rest):
                 return True
-        if (tries := tries + 1) >= TRIES * (effort - 1):
+        if (tries := tries + 1) >= TRIES * max(effort - 1, 1):
             break
     return False
 

@@ -35,6 +35,8 @@ def _split(scope: Scope, inner: Poly, effort: int) -> tuple[Poly, Poly] | None:
         return None if prime == constant else (Poly.constant(prime), Poly.constant(constant / prime))
     if sum(power for _, power in parts) == 1 and abs(constant) == 1:
         return None
+    if effort < 2 and len(parts) > 1 and len(parts[0][0].terms) > 1:
+        return None  # 1 - y² is at first left whole
     for part, _ in parts:
         if found := sign(scope, part, effort, strict=True):
             rest = Poly.product(p ** (n - (p is part)) for p, n in parts)
@@ -80,7 +82,7 @@ def expanded(scope: Scope, poly: Poly, effort: int) -> Rewriting:
 
 
 def by_expanding(scope: Scope, goal: Term, effort: int) -> bool:
-    return expanded(scope, side(goal), 1).proves(goal, effort - 1)
+    return expanded(scope, side(goal), min(effort, 2)).proves(goal, effort - 1)
 
 
 def _is_power(atom: Term) -> bool:
@@ -98,9 +100,10 @@ def by_logarithms(scope: Scope, goal: Term, effort: int) -> bool:
         if (positive := _positive(scope, effort - 1, larger, smaller)) is None:
             continue
         logs = _log(larger) - _log(smaller)
-        rewriting = expanded(scope, logs, 1)
-        simpler = literal(goal.op, rewriting.poly)
-        if scope.prove(simpler, effort - 1):
+        for rewriting in (expanded(scope, logs, thoroughness) for thoroughness in (1, 2)):
+            simpler = literal(goal.op, rewriting.poly)
+            if not scope.prove(simpler, effort - 1):
+                continue
             ends = (larger.term, smaller.term)
             rules = [
                 scope.axiom(f"log.rising{s}", *pair) for s in ("", ".strictly") for pair in (ends, ends[::-1])

@@ -2,35 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from ..errors import TooLarge
-from ..kernel.certificate import Certificate
-from ..kernel.definedness import defined
-from ..kernel.logic import LITERALS, conjoin, literal, side
-from ..kernel.normal import normal, polynomial
-from ..kernel.theorem import facts_of, goal_of
-from ..terms.evaluate import State
-from ..terms.term import FALSE, Term, bare, conjuncts, subterms
+from ..kernel.logic import LITERALS, literal, side
+from ..kernel.normal import polynomial
+from ..terms.term import FALSE, Term
 from . import (
     cases,
     denominators,
+    functions,
     ground,
     hypotheses,
     induction,
     logarithms,
-    monotone,
     signs,
     structure,
     sums,
     unfold,
 )
-from .equations import simplify
+from .algebra import closed_parts
+from .equations import simplify, tidy
 from .saturate import notice
-from .scope import OutOfTime, Scope, Session
+from .scope import Scope
 
-MAX_EFFORT = 6
 MAX_NESTING = 60
 
 Strategy = Callable[[Scope, Term, int], bool]
@@ -54,7 +49,7 @@ def _with_conditions(scope: Scope, goal: Term, effort: int) -> bool:
     if not hypotheses.meet_conditions(scope, goal, max(effort - 1, 0)):
         return False
     notice(scope, goal)
-    return signs.quickly(scope, goal) or (effort > 0 and ground.by_linear(scope, goal, effort))
+    return signs.quickly(scope, goal)
 
 
 def _with_signs_of_sums(scope: Scope, goal: Term, effort: int) -> bool:
@@ -65,16 +60,23 @@ def _with_signs_of_sums(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
+def _at_once(strategy: Strategy) -> Strategy:
+    """The strategy at its cheapest, to be tried ahead of those that may wander."""
+    return lambda scope, goal, effort: strategy(scope, goal, 1)
+
+
 # Each with the least effort at which it is tried.
 FOR_LITERALS: list[tuple[int, Strategy]] = [
     (0, signs.by_monomials),
     (0, _either_sign),
-    (0, signs.by_factors),
-    (0, denominators.by_clearing),
     (0, _with_conditions),
-    (1, cases.on_indicator),
     (1, _with_signs_of_sums),
     (1, ground.by_linear),
+    (1, cases.on_few_integers),
+    (0, signs.by_factors),
+    (0, denominators.by_clearing),
+    (1, cases.on_indicator),
+    (1, _at_once(hypotheses.by_bounding)),
     (0, sums.termwise),
     (1, induction.by_peeling),
     (1, unfold.by_unfolding),
@@ -84,7 +86,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (2, hypotheses.by_bounding),
     (2, cases.on_piece),
     (2, cases.on_clause),
-    (3, cases.on_integer),
+    (3, cases.on_first_integer),
     (3, induction.by_induction),
 ]
 FOR_FORMULAS: dict[str, list[tuple[int, Strategy]]] = {
@@ -105,14 +107,13 @@ FOR_FORMULAS: dict[str, list[tuple[int, Strategy]]] = {
     ],
 }
 # What is still tried on a goal whose simplified form has resisted.
-AS_IT_STANDS: list[tuple[int, Strategy]] = [(1, ground.by_linear), (2, hypotheses.by_bounding)]
+AS_IT_STANDS: list[tuple[int, Strategy]] = [(1, ground.by_linear), (1, hypotheses.by_bounding)]
 
 
 def prove(scope: Scope, goal: Term, effort: int) -> bool:
     if scope.knows(goal):
         return True
     session = scope.session
-    session.time_left()
     tried, round_, version = scope.memo.get(("failed", goal), (-1, -1, -1))
     if tried >= effort and round_ == session.round and (effort > 0 or version == scope.version):
         return False
@@ -120,6 +121,7 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     if scope.memo.get(("trying", goal)):
         return False
+    session.spend(2 + (len(side(goal).terms) // 2 if goal.op in LITERALS else 0))
     scope.memo["trying", goal] = True
     try:
         proved = _attempt(scope, goal, effort) and scope.knows(goal)
@@ -135,6 +137,12 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
 def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
     if signs.quickly(scope, goal):
         return True
+    if goal.op in LITERALS and any(part.op in ("indicator", "sum") for part in closed_parts(goal)):
+        tidier = tidy(scope, side(goal))
+        if tidier.evidence and literal(goal.op, tidier.poly) is not goal:
+            return tidier.proves(goal, effort)
+    if not goal.free and goal.op in LITERALS and functions.by_computing(scope, goal):
+        return True
     notice(scope, goal)
     if scope.knows(FALSE):
         return scope.follows(goal, FALSE)
@@ -148,66 +156,12 @@ def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
         strategies = AS_IT_STANDS
     else:
         strategies = FOR_LITERALS
+    if goal.op in LITERALS and (strategies is FOR_LITERALS or effort):
+        notice(scope, goal, functions=True)
+        if signs.quickly(scope, goal):
+            return True
     return any(
         scope.knows(goal) or strategy(scope, goal, effort)
         for least, strategy in strategies
         if effort >= least
     )
-
-
-def _establish(scope: Scope, claim: Term, effort: int) -> bool:
-    """Prove a claim, using the way in which it was written."""
-    goal, written = normal(claim), bare(claim)
-    if effort and written.op in ("le", "ge") and not scope.knows(goal):
-        small, large = written.args if written.op == "le" else written.args[::-1]
-        try:
-            if monotone.at_most(scope, small, large, effort, top=True):
-                return True
-        except TooLarge:
-            pass
-    if effort > 1:
-        for part in subterms(claim):
-            if (
-                part.op == "sum"
-                and part.free <= claim.free
-                and (found := signs.sign(scope, polynomial(part), 1))
-            ):
-                scope.offer(found.fact)
-    return scope.prove(goal, effort)
-
-
-@dataclass(frozen=True)
-class Found:
-    certificate: Certificate
-    used: tuple[Term, ...]  # the hypotheses that it needs
-
-
-def search(
-    facts: Sequence[Term], claim: Term, models: Sequence[State], seconds: float, max_effort: int = MAX_EFFORT
-) -> Found | None:
-    origin = {fact: hypothesis for hypothesis in reversed(facts) for fact in facts_of(hypothesis)}
-    session = Session(prove, seconds)
-    given = conjoin(origin)
-    scope = Scope(session, None, given)
-    scope.models = list(models)
-    try:
-        for part in (*conjuncts(defined(claim)), *conjuncts(claim)):
-            for effort in range(max_effort + 1):
-                session.round += 1
-                if (
-                    scope.follows(normal(part), FALSE)
-                    if scope.knows(FALSE)
-                    else _establish(scope, part, effort)
-                ):
-                    break
-            else:
-                return None
-            scope.offer(normal(part))
-    except OutOfTime:
-        return None
-    goal = goal_of(claim)
-    if not scope.knows(goal):
-        return None
-    certificate, outside = scope.certificate(goal)
-    needed = {origin[fact] for fact in outside}
-    return Found(certificate, tuple(h for h in dict.fromkeys(facts) if h in needed))

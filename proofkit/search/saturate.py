@@ -10,8 +10,8 @@ from ..kernel.certificate import Choose, Instance, Product
 from ..kernel.logic import LITERALS, disjoin, literal, negate, side
 from ..kernel.poly import Poly, decode, is_integer
 from ..terms.term import FALSE, Term, conjuncts, subterms, var
-from . import functions
-from .algebra import atoms, closed_parts, deep_atoms, is_closed
+from .functions import at_bounds, compare, describe
+from .algebra import atoms, closed_parts, deep_atoms, is_closed, literals
 from .denominators import cleared_fact
 from .equations import tidy
 from .scope import Scope
@@ -64,26 +64,33 @@ def _sight(scope: Scope, formula: Term) -> None:
     scope.memo.setdefault("variables", set()).update(formula.free)
 
 
-def notice(scope: Scope, goal: Term) -> None:
-    """Saturate the scope, with the goal in sight. A second call from within the first does nothing."""
+def notice(scope: Scope, goal: Term, functions: bool = False) -> None:
+    """Saturate the scope, with the goal in sight, and if asked with the axioms of its functions.
+
+    A second call from within the first does nothing.
+    """
     if scope.memo.get("busy"):
         return
     scope.memo["busy"] = True
+    scope.session.saturating += 1
     try:
         if goal.op != "or" and scope.first_time(("goal", goal)):
             before = sum(len(scope.memo.get(key, ())) for key in ("reads", "variables"))
             _sight(scope, goal)
             if before != sum(len(scope.memo[key]) for key in ("reads", "variables")):
                 scope.memo["saturated"] = None
-            _describe(scope, deep_atoms(goal), 0, in_goal=True)
             _describe(scope, (part for part in closed_parts(goal) if part.op == "maximum"), 0)
+        if functions:
+            _describe(scope, deep_atoms(goal), 0, in_goal=True)
         while scope.memo.get("saturated") != scope.version < MAX_FACTS:
             scope.session.time_left()
             scope.memo["saturated"] = scope.version
+            scope.session.budget -= scope.version // 20
             for fact in scope.facts():
                 _digest(scope, fact)
     finally:
         scope.memo["busy"] = False
+        scope.session.saturating -= 1
 
 
 def _generation(scope: Scope, fact: Term) -> int:
@@ -102,26 +109,32 @@ def _describe(scope: Scope, found: Iterable[Term], generation: int, in_goal: boo
             continue
         facts: list[Term] = []
         if scope.first_time(("described", atom)):
-            facts += functions.describe(scope, atom)
+            facts += describe(scope, atom)
             scope.memo.setdefault(("atoms", atom.op), []).append(atom)
         if in_goal and scope.first_time(("compared", atom)):
-            facts += functions.at_bounds(scope, atom)
+            facts += at_bounds(scope, atom)
             others = [
                 a for s in scope.chain for a in reversed(s.memo.get(("atoms", atom.op), ())) if a is not atom
             ]
             for other in others[:MAX_PAIRS]:
-                facts += functions.compare(scope, atom, other)
+                facts += compare(scope, atom, other)
         for fact in facts:
             _offer(scope, fact, generation + 1)
 
 
 def _digest(scope: Scope, fact: Term) -> None:
     generation = _generation(scope, fact)
+    if fact.op in LITERALS and scope.first_time(("tidied", fact, _assumptions(scope, fact))):
+        _tidy(scope, fact, generation)
+    elif fact.op == "or":
+        _resolve(scope, fact, generation)
+    if scope.marked(fact):
+        return
     if scope.first_time(("digested", fact)):
         if generation < MAX_GENERATIONS:
             _sight(scope, fact)
         if generation <= MAX_GENERATIONS + 1:
-            _describe(scope, deep_atoms(fact), generation)
+            _describe(scope, (a for a in deep_atoms(fact) if not _is_bookkeeping(a)), generation)
         if fact.op == "exists":
             bound = fact.args[0].data
             name = var(f"?{fact.digest.hex()}", bound.integer, bound.shape, len(scope.chain))
@@ -134,11 +147,19 @@ def _digest(scope: Scope, fact: Term) -> None:
                 instance = scope.derive(Instance(fact, value))
                 nested = any(part.op == "forall" for part in instance.args)
                 _offer(scope, instance, generation + (not nested))
-    elif fact.op == "or":
-        _resolve(scope, fact, generation)
-    elif fact.op in LITERALS and scope.memo.get(("tidied", fact)) is None:
-        scope.memo["tidied", fact] = True
-        _tidy(scope, fact, generation)
+
+
+def _is_bookkeeping(atom: Term) -> bool:
+    """An indicator of a range, which `tidy` will remove once the fact that holds it stands alone."""
+    return atom.op == "indicator" and all(a.op == "var" and a.data.integer for a in atoms(atom.args[0]))
+
+
+def _assumptions(scope: Scope, fact: Term) -> int:
+    """Changes when something new is known that could simplify the fact."""
+    tests = [p.args[0] for p in closed_parts(fact) if p.op == "indicator"]
+    monomials = [m for test in tests for part in literals(test) for m in side(part).terms if m]
+    monomials += [m for a in side(fact).atoms if a.op == "inv" for m in decode(a.args[0]).terms if m]
+    return sum(1 for m in monomials for known in scope.literals_with(m) if len(side(known).terms) <= 4)
 
 
 def _resolve(scope: Scope, clause: Term, generation: int) -> None:
@@ -146,6 +167,11 @@ def _resolve(scope: Scope, clause: Term, generation: int) -> None:
     if any(scope.knows(option) for option in clause.args):
         scope.offer(next(option for option in clause.args if scope.knows(option)))
         scope.retire(clause)
+        return
+    evidence = sum(
+        1 for part in literals(clause) for m in side(part).terms if m for _ in scope.literals_with(m)
+    )
+    if not scope.first_time((clause, evidence)):
         return
     denials = [negate(option) for option in clause.args if quickly(scope, negate(option))]
     if denials:

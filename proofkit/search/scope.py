@@ -21,6 +21,10 @@ class OutOfTime(Exception):
     pass
 
 
+class OutOfBudget(Exception):
+    """One way of looking at the claim has had its turn."""
+
+
 class Reason(NamedTuple):
     step: Step
     needs: tuple[Term, ...]
@@ -34,6 +38,14 @@ class Session:
         self.deadline = time.monotonic() + seconds
         self.round = 0  # failures are remembered within one round of deepening
         self.memo: dict[Any, Any] = {}
+        self.budget = 0  # counts work and not time, so that every machine finds the same proof
+        self.saturating = 0
+
+    def spend(self, work: int) -> None:
+        self.time_left()
+        self.budget -= work
+        if self.budget < 0 and not self.saturating:
+            raise OutOfBudget
 
     def time_left(self) -> float:
         left = self.deadline - time.monotonic()
@@ -67,10 +79,18 @@ class Scope:
         return self.session.prove(self, goal, effort)
 
     def knows(self, formula: Term) -> bool:
-        return all(any(part in s.reasons for s in self.chain) for part in conjuncts(formula))
+        if formula.op in ("and", "true"):
+            return all(map(self.knows, formula.args))
+        for scope in self.chain:  # noqa: SIM110
+            if formula in scope.reasons:
+                return True
+        return False
 
     def marked(self, key: Any) -> bool:
-        return any(key in s.marks for s in self.chain)
+        for scope in self.chain:  # noqa: SIM110 (a generator costs too much here)
+            if key in scope.marks:
+                return True
+        return False
 
     def first_time(self, key: Any) -> bool:
         if self.marked(key):
@@ -132,6 +152,7 @@ class Scope:
         if self.knows(goal):
             return True
         denial = negate(goal)
+        self.session.budget -= 1
         offered = [f for f in dict.fromkeys([denial, *facts]) if f is not TRUE]
         core = linear.contradiction(offered, work)
         if core is None:

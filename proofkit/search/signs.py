@@ -32,6 +32,15 @@ class Signed(NamedTuple):
         return node(self.op, self.poly.term, ZERO)
 
 
+def _is_bounded(scope: Scope, goal: Term, monomial: Monomial) -> bool:
+    """Whether any fact limits the monomial on the side that the goal needs."""
+    rising = side(goal).terms[monomial] > 0
+    return any(
+        "eq" in (fact.op, goal.op) or goal.op == "ne" or (side(fact).terms[monomial] > 0) == rising
+        for fact in scope.literals_with(monomial)
+    )
+
+
 def quickly(scope: Scope, goal: Term) -> bool:
     """Prove a literal from the nearest linear facts."""
     if scope.knows(goal):
@@ -40,7 +49,7 @@ def quickly(scope: Scope, goal: Term) -> bool:
         return False
     wanted = [m for m in side(goal).terms if m]
     rows: dict[Term, None] = {}
-    if all(next(scope.literals_with(m), None) is not None for m in wanted):
+    if all(_is_bounded(scope, goal, m) for m in wanted):
         own = set(wanted)
         for monomial in wanted:
             for fact in scope.literals_with(monomial):

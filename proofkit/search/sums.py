@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from ..kernel.logic import indicator, literal, side
+from ..kernel.logic import LITERALS, indicator, literal, side
 from ..kernel.normal import normal, polynomial, unnest
 from ..kernel.poly import Monomial, Poly, decode
-from ..terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, var
+from ..terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms, var
 from .algebra import coefficients, is_closed, quotient
 from .saturate import Slot, reads
 from .scope import Scope
@@ -119,9 +119,22 @@ def ranges_of(poly: Poly) -> list[Limits]:
     return sorted(counts, key=lambda limits: -counts[limits])
 
 
+@cache
+def _constrained(formula: Term) -> frozenset[Term]:
+    """The arrays of which the formula compares a lone entry with a number."""
+    lone = (side(part).atoms for part in subterms(formula) if part.op in LITERALS)
+    return frozenset(atoms[0].args[0] for atoms in lone if len(atoms) == 1 and atoms[0].op == "read")
+
+
+def _may_have_sign(scope: Scope, poly: Poly) -> bool:
+    signed = _constrained(poly.term).union(*(_constrained(f) for f in scope.facts() if f.op == "forall"))
+    factors = (f for atom in poly.atoms if atom.op == "sum" for m in decode(unnest(atom)[1]).terms for f in m)
+    return all(atom.args[0] in signed for atom, power in factors if atom.op == "read" and power % 2)
+
+
 def termwise(scope: Scope, goal: Term, effort: int) -> bool:
     poly = side(goal)
-    if goal.op == "ne" or (effort == 0 and len(poly.terms) > 2):
+    if goal.op == "ne" or (effort == 0 and (len(poly.terms) > 2 or not _may_have_sign(scope, poly))):
         return False
     for limits in ranges_of(poly):
         bodies = dict.fromkeys(body.term for body in _bodies(scope, poly, limits))

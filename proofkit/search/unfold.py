@@ -69,7 +69,7 @@ def unfolded(scope: Scope, poly: Poly) -> Rewriting:
     done: set[Term] = set()
 
     def step() -> bool:
-        notice(scope, node("ge", rewriting.poly.term, ZERO))
+        notice(scope, node("ge", rewriting.poly.term, ZERO), functions=True)
         simpler = simplify(scope, rewriting.poly)
         rewriting.poly, rewriting.evidence = simpler.poly, rewriting.evidence + simpler.evidence
         for atom in (inner for outer in rewriting.poly.atoms for inner in within(outer)):
@@ -77,7 +77,6 @@ def unfolded(scope: Scope, poly: Poly) -> Rewriting:
                 done.add(atom)
                 key = ("unfolded", atom)
                 if key not in scope.memo:
-                    scope.memo[key] = None
                     scope.memo[key] = _definition(scope, atom) or _under_sum(scope, atom, arrays)
                 if scope.memo[key] and rewriting.put(atom, *scope.memo[key]):
                     if scope.memo[key][0].term.size <= atom.size:  # a step that cannot loop may recur

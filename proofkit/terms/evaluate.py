@@ -25,6 +25,10 @@ MAX_TERMS = 20_000  # in one range
 Point: TypeAlias = dict[Term, Any]
 Number: TypeAlias = "fmpq | Inexact"
 
+# Indices take these very objects as values, which makes turning them back into positions cheap.
+_SMALL = [fmpq(n) for n in range(512)]
+_POSITIONS = {id(value): n for n, value in enumerate(_SMALL)}
+
 
 class Undefined(Exception):
     """`term` has no value here."""
@@ -92,7 +96,7 @@ class State:
             if stop - start > MAX_TERMS:
                 raise Unsure
             for i in range(start, stop):
-                values[index] = fmpq(i)
+                values[index] = _SMALL[i] if 0 <= i < len(_SMALL) else fmpq(i)
                 if passes is None or passes(self):
                     yield i
         finally:
@@ -142,7 +146,8 @@ def _read(term: Term) -> Code:
         value = s.values[array]
         for code in codes:
             i = code(s)
-            position = int(i.p) if type(i) is fmpq and i.q == 1 else s.whole(i, term)
+            position = _POSITIONS.get(id(i))
+            position = s.whole(i, term) if position is None else position
             if not 0 <= position < len(value):
                 raise Undefined(term)
             value = value[position]
@@ -198,6 +203,16 @@ def _polynomial(term: Term, codes: list[Code]) -> Code:
     return run
 
 
+def _operation(op: str, left: Code, right: Code) -> Code:
+    exact = _ARITHMETIC[op]
+
+    def run(s: State) -> Any:
+        a, b = left(s), right(s)
+        return exact(a, b) if type(a) is fmpq and type(b) is fmpq else s.arithmetic(op, a, b)
+
+    return run
+
+
 def _divide(s: State, term: Term, top: Number, bottom: Number) -> Any:
     if s.compare(bottom, fmpq(0)) == 0:
         raise Undefined(term)
@@ -229,7 +244,9 @@ def _compile(term: Term) -> Code:
     codes = [_compile(arg) for arg in term.args]
     match op, codes:
         case "add" | "sub" | "mul", [a, b]:
-            return lambda s: s.arithmetic(op, a(s), b(s))
+            return _operation(op, a, b)
+        case "pow", [a, _] if term.args[1].op == "num" and term.args[1].data == 2:
+            return lambda s: s.arithmetic("mul", base := a(s), base)
         case "neg", [a]:
             return lambda s: s.arithmetic("sub", fmpq(0), a(s))
         case "div", [a, b]:

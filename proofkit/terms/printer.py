@@ -19,6 +19,7 @@ from .term import (
     bare,
     conjuncts,
     is_formula,
+    is_named,
     node,
     num,
     substitute,
@@ -237,7 +238,7 @@ def definitions(*terms: Term) -> list[str]:
         term = stack.pop()
         if term not in seen:
             seen.add(term)
-            if term.op == "shown" and term.data.endswith(":where}") and term.data not in found:
+            if is_named(term) and term.data not in found:
                 sign = "⟺" if is_formula(term) and term.args[0] is not TRUE else "="
                 found[term.data] = f"{show(term)} {sign} {show(term.args[-1])}"
             stack.extend(reversed(term.args))

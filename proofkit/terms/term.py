@@ -131,6 +131,11 @@ def bare(term: Term) -> Term:
     return term
 
 
+def is_named(term: Term) -> bool:
+    """Whether it is printed by a name; its last part is then what the name stands for."""
+    return term.op == "shown" and term.data.endswith(":where}")
+
+
 def is_formula(term: Term) -> bool:
     term = bare(term)
     return is_formula(term.args[1]) if term.op in ("ite", "given") else term.op in FORMULAS
@@ -193,6 +198,8 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     def rebuild(t: Term) -> Term:
         if t.op == "read":
             return entry(visit(t.args[0]), tuple(map(visit, t.args[1:])))
+        if is_named(t) and not t.args[-1].free.difference(*(a.free for a in t.args[1:-1])).isdisjoint(values):
+            return shown("{0:formula}", visit(t.args[0]), visit(t.args[-1]))  # the name no longer says it
         if t.op not in BINDERS:
             return make(t.op, tuple(map(visit, t.args)), t.data)
         inner = {v: value for v, value in values.items() if v in t.free}

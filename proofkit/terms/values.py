@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..errors import InputError
 from .term import (
@@ -72,11 +73,13 @@ class Array:
         )
         rest = new_indices(len(self.shape) - 1, self.body, index)
         body, display = self.at([index, *rest]), label("{0:atom}[{1}]", self.display, index)
+        if self.display.op == "shown" and self.display.data == "{0:atom}[{1}]":
+            display = label("{0:atom}[{1}, {2}]", *self.display.args[1:], index)
         if rest:
             return Array(rest, self.shape[1:], body, display, inside)
-        if self.display.op == "var":  # a read checks its own range
+        if self.body.op == "read" and self.display.op == "var":  # a read checks its own range
             return body
-        return shown("{0:atom}[{1}]", given(inside, body), self.display, index)
+        return shown(display.data, given(inside, body), *display.args[1:])
 
     def as_term(self) -> Term:
         result = self.body
@@ -240,3 +243,17 @@ class IndexSet:
         else:
             test = conjunction([mine, theirs if sign == "∩" else node("not", theirs)])
         return IndexSet(index, self.low, self.high, test, label(f"{{0}}{sign}{{1}}", self.display, display))
+
+
+def named(name: str, value: Any, arguments: Sequence[Any]) -> Any:
+    """The value, printed as `name(arguments)`."""
+    if not all(isinstance(part, Term | Array | IndexSet) for part in [value, *arguments]):
+        return value
+    template = name.replace("{", "{{").replace("}", "}}")
+    if arguments:
+        template += "(" + ", ".join(f"{{{n}}}" for n in range(len(arguments))) + ")"
+    template += f"{{{len(arguments)}:where}}"
+    parts = [*map(look, arguments), look(value)]
+    if isinstance(value, Term):
+        return shown(template, value, *parts)
+    return replace(value, **{"display" if isinstance(value, Array) else "name": label(template, *parts)})

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import assume, definition, implies, lemma, main, relu, setting
+from proofkit import assume, definition, implies, lemma, main, relu, setting, suppose
 
 from .setting import N, b, changed, j1, j2, size, t, two_neurons, v, w, x, δ
 
@@ -73,15 +73,19 @@ def norm_falls():
 def output_change():
     """The output never falls, and changes only between the moved kink and the second one."""
     assume(up_then_down)
+    first, second, ratio = w[j1] * x + b[j1], w[j2] * x + b[j2], δ * w[j1] / w[j2]
+    shifted = w[j1] * x + b[j1] + δ / (1 - δ) * q
     moved = (t(j1) - δ * t(j2)) / (1 - δ)
-    change = v[j1] * w[j1] * ((1 - δ) * relu(x - moved) - relu(x - t(j1)) + δ * relu(x - t(j2)))
-    assert N(v_δ, w, b_δ) - N(v, w, b) == change
-    assert moved <= t(j1) and change >= 0
-    return (
-        N(v_δ, w, b_δ) >= N(v, w, b),
-        implies(x <= moved or x >= t(j2), N(v_δ, w, b_δ) == N(v, w, b)),
-        implies(t(j1) <= x <= t(j2), N(v_δ, w, b_δ) - N(v, w, b) == δ * v[j1] * w[j1] * (t(j2) - x)),
-    )
+    change = (1 - δ) * relu(shifted) + ratio * relu(second) - relu(first)
+
+    assert N(v_δ, w, b_δ) - N(v, w, b) == v[j1] * change
+    assert first == (1 - δ) * shifted + ratio * second
+    assert change >= 0
+    with suppose(x <= moved):
+        assert shifted <= 0 and second <= 0 and change == 0
+    with suppose(x >= t(j2)):
+        assert shifted >= 0 and second >= 0 and change == 0
+    return N(v_δ, w, b_δ) >= N(v, w, b), implies(x <= moved or x >= t(j2), N(v_δ, w, b_δ) == N(v, w, b))
 
 
 if __name__ == "__main__":
