@@ -61,7 +61,7 @@ _ONE_AT_A_TIME = threading.Lock()
 def _shared_worker(process: int) -> Worker:
     """One for each process, since a forked child must not talk to its parent's."""
     worker = Worker()
-    atexit.register(lambda: os.getpid() == process and worker.stop())
+    atexit.register(lambda: worker.stop() if os.getpid() == process else None)
     return worker
 
 

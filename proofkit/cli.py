@@ -77,7 +77,7 @@ def check_own(lemmas: list[Any], /, **options: Any) -> None:
 
 
 def _sorts(declarations: Iterable[str]) -> dict[str, str]:
-    sorts = {}
+    sorts: dict[str, str] = {}
     for declaration in declarations:
         names, colon, sort = declaration.partition(":")
         if not colon:

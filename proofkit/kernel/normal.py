@@ -89,6 +89,8 @@ def _function(op: str, args: tuple[Term, ...]) -> Poly:
         if exponent < 0:
             return _reciprocal(root) ** int(-exponent.p)
         return (x if exponent.q == 1 else Poly.atom(root)) ** int(exponent.p)
+    if op == "log" and x.term.op == "exp":
+        return decode(x.term.args[0])
     if op == "floor" and is_integer(x.term):
         return x
     if op == "abs":

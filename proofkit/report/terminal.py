@@ -136,7 +136,8 @@ def summary_lines(report: Report) -> Iterator[Line]:
     )
     steps = sum(len(lemma.steps) for lemma in report.lemmas)
     if report.lemmas:
-        text = f"{_count(len(report.lemmas), 'lemma')}, {_count(steps, 'step')}: {counts}  ({report.seconds:.1f} s)"
+        text = f"{_count(len(report.lemmas), 'lemma')}, {_count(steps, 'step')}: {counts}"
+        text += f"  ({report.seconds:.1f} s)"
         yield Line("", text, style="bold red" if report.exit_status else "bold green")
     for lemma in report.lemmas:
         if not lemma.ok:

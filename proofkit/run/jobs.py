@@ -113,7 +113,7 @@ def settle(
         if theorem or counterexample:
             break
         with suppress(TooLarge):
-            theorem = _theorem(search and search.up_to(effort), claim)
+            theorem = _theorem(search.up_to(effort) if search else None, claim)
         if tries and not theorem:
             counterexample = hunt(
                 conditions, claim, declared, points, tries, (deadline - time.monotonic()) * tries / 1000

@@ -275,7 +275,7 @@ class LemmaCheck:
         result.notes += [
             f"blocked by {label}" for label in dict.fromkeys(f"{b.label} ({b.verdict})" for b in blockers)
         ]
-        failed: list[Verdict] = [v for v in ("refuted", "undefined") if v in verdicts]  # type: ignore[misc]
+        failed: list[Verdict] = [v for v in ("refuted", "undefined") if v in verdicts]
         if failed:
             result.verdict = failed[0]
         elif outline.lemma.cited_from:

@@ -6,6 +6,7 @@ alike on every platform, and a user's script needs no `if __name__ == "__main__"
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import queue
@@ -111,6 +112,7 @@ def serve() -> None:
 
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     sys.setrecursionlimit(6000)
+    gc.set_threshold(500_000)  # terms are kept for good, so frequent collections find nothing
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     requests: queue.Queue[Any] = queue.Queue()

@@ -54,7 +54,7 @@ class Declared:
                         return found
                 elif (
                     child.name == self.name
-                    and min(n.lineno for n in [child, *child.decorator_list]) == self.line
+                    and min([child.lineno, *(d.lineno for d in child.decorator_list)]) == self.line
                 ):
                     return [child]
                 elif child.lineno <= self.line <= (child.end_lineno or 0) and (found := find(child)):
@@ -85,7 +85,7 @@ class Setting(Declared):
         self.generators: list[Callable[[Any], Mapping[Any, Any]]] = []
 
     def instances(self, generator: Generator) -> Generator:
-        """Register a function from a numpy `Generator` to exact values `{symbol: value}` that meet the setting."""
+        """Register a function from a numpy generator to exact values `{symbol: value}` of an instance."""
         self.generators.append(generator)
         return generator
 

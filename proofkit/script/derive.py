@@ -16,17 +16,17 @@ from ..terms.reader import constant, describe, formula, number
 from ..terms.term import FALSE, TRUE, ZERO, Term, bare, given, is_formula, make, node, substitute
 
 # The result must equal the input.
-REWRITES = set(
-    "apart cancel collect combsimp doit expand expand_func expand_log expand_mul expand_power_base "
-    "expand_power_exp expand_trig factor factor_terms gammasimp horner logcombine nsimplify piecewise_fold "
-    "powdenest powsimp radsimp ratsimp refine rewrite separatevars signsimp simplify sqrtdenest together "
-    "trigsimp".split()
-)
+REWRITES = """
+    apart cancel collect combsimp doit expand expand_func expand_log expand_mul expand_power_base
+    expand_power_exp expand_trig factor factor_terms gammasimp horner logcombine nsimplify
+    piecewise_fold powdenest powsimp radsimp ratsimp refine rewrite separatevars signsimp simplify
+    sqrtdenest together trigsimp
+""".split()
 # The result is only a term, and the script claims of it whatever it likes.
-SUGGESTIONS = set(
-    "IndexedBase LC MatrixSymbol Symbol as_independent as_numer_denom coeff degree denom div fraction gcd lcm "
-    "numer quo rem roots solve symbols".split()
-)
+SUGGESTIONS = """
+    IndexedBase LC MatrixSymbol Symbol as_independent as_numer_denom coeff degree denom div fraction gcd lcm
+    numer quo rem roots solve symbols
+""".split()
 
 
 @dataclass(frozen=True)

@@ -136,14 +136,14 @@ class Interpreter(Reader):
         if isinstance(value, bool | sp.Basic | sp.MatrixBase):
             if not origins.is_declared(name):
                 raise InputError(
-                    f"`{name}` was built outside a lemma, where sympy simplifies unchecked (x/x is already 1); "
-                    "make it a @definition"
+                    f"`{name}` was built outside a lemma, where sympy simplifies unchecked "
+                    "(x/x is already 1); make it a @definition"
                 )
             return self.bridge.value(value)
         if callable(value) and (known := _BUILT_IN.get(value)):
             return BuiltIn(known)
-        if callable(value) and getattr(sp, getattr(value, "__name__", ""), None) is value:
-            return Sympy(value.__name__)
+        if callable(value) and getattr(sp, own := getattr(value, "__name__", ""), None) is value:
+            return Sympy(own)
         advice = "use sympy's" if getattr(value, "__module__", None) == "math" else "make it a @definition"
         raise InputError(f"`{name}` is plain Python, which cannot be read as mathematics; {advice}")
 

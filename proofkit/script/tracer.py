@@ -167,7 +167,9 @@ class Tracer(Interpreter):
         formulas = [fold("all", self.clauses, link) for link, _ in links]
         summary = ends(formulas)
         minor = summary is not None
-        claims = (self.claim(f, line, gap=gap, minor=minor) for f, (_, line) in zip(formulas, links, strict=True))
+        claims = (
+            self.claim(f, line, gap=gap, minor=minor) for f, (_, line) in zip(formulas, links, strict=True)
+        )
         chain = Chain(tuple(claims), summary)
         self.outline.formulas += chain.formulas
         self.items_here.append(chain)

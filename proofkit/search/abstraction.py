@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import TooLarge
 from ..kernel.normal import polynomial
-from ..kernel.poly import decode, is_integer
+from ..kernel.poly import is_integer
 from ..terms.functions import FUNCTIONS
 from ..terms.term import BINDERS, Term, is_formula, is_named, make, var
 
@@ -27,8 +27,8 @@ def _key(term: Term) -> Term | None:
     return poly.term if any(a.op not in ("var", "read") for a in poly.atoms) or len(poly.terms) > 1 else None
 
 
-def _has_function(key: Term) -> bool:
-    return any(atom.op in FUNCTIONS for atom in decode(key).atoms)
+def _has_function(term: Term) -> bool:
+    return (term.op in FUNCTIONS and term.op != "pow") or any(map(_has_function, _children(term)))
 
 
 def _children(term: Term) -> tuple[Term, ...]:
@@ -56,7 +56,7 @@ def abstract(formulas: Sequence[Term], keep_functions: bool) -> tuple[list[Term]
 
     def visit(term: Term) -> Term:
         key = _key(term)
-        if key is not None and shared[key] > 1 and not (keep_functions and _has_function(key)):
+        if key is not None and shared[key] > 1 and not (keep_functions and _has_function(term)):
             if key not in names:
                 names[key] = var("?term", is_integer(key), serial=-len(names) - 1)
                 values[names[key]] = term

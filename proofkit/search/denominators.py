@@ -10,7 +10,7 @@ from ..kernel.poly import UNIT, Poly, decode
 from ..terms.term import Term
 from .algebra import coefficients
 from .scope import Scope
-from .signs import Signed, nonzero, sign, square
+from .signs import Signed, nonzero, square
 
 MAX_TERMS = 3000
 
@@ -51,7 +51,9 @@ def by_clearing(scope: Scope, goal: Term, effort: int) -> bool:
     if cleared is None or len(cleared.poly.terms) > MAX_TERMS:
         return False
     simpler = literal(goal.op, cleared.poly)
-    further = simpler.op in LITERALS and any(a.op == "inv" and _is_nonzero(scope, a) for a in cleared.poly.atoms)
+    further = simpler.op in LITERALS and any(
+        a.op == "inv" and _is_nonzero(scope, a) for a in cleared.poly.atoms
+    )
     if not (by_clearing(scope, simpler, effort) if further else scope.prove(simpler, effort)):
         return False
     denial = Signed(OPPOSITE[goal.op], -side(goal))

@@ -47,8 +47,6 @@ def describe(scope: Scope, atom: Term) -> Iterator[Term]:
         for name in sorted(FUNCTIONS[op].facts.keys() - ON_REQUEST):
             if len(parameters(f"{op}.{name}")) == len(args):
                 yield scope.axiom(f"{op}.{name}", *args)
-        if op == "log" and args[0].op == "exp":
-            yield scope.axiom("exp.log", *args[0].args)
         if op == "gamma" and args[0].op == "num" and args[0].data.q == 2 and 0 < args[0].data < 20:
             yield (
                 scope.axiom("gamma.half")

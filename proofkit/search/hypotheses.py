@@ -100,8 +100,8 @@ def meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
             ),
         )
         conditions = [negate(option) for option in clause.args if option is not main]
-        if all(map(scope.plausible, conditions)) and all(scope.prove(c, effort) for c in conditions):
-            if scope.follows(main, clause, *conditions):
-                scope.retire(clause)
-                scope.offer(main)
+        met = all(map(scope.plausible, conditions)) and all(scope.prove(c, effort) for c in conditions)
+        if met and scope.follows(main, clause, *conditions):
+            scope.retire(clause)
+            scope.offer(main)
     return scope.version != before

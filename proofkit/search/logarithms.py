@@ -46,8 +46,6 @@ def _split(scope: Scope, inner: Poly, effort: int) -> tuple[Poly, Poly] | None:
 
 def _expand(rewriting: Rewriting, atom: Term, effort: int) -> bool:
     scope, inner = rewriting.scope, atom.args[0]
-    if inner.op == "exp":
-        return rewriting.put(atom, decode(inner.args[0]), scope.axiom("exp.log", *inner.args))
     if inner.op == "pow":
         value, needed = decode(inner.args[1]) * _log(decode(inner.args[0])), [decode(inner.args[0])]
         name, args = "pow.log", inner.args

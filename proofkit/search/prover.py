@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..errors import TooLarge
-from ..kernel.logic import LITERALS, literal, side
+from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.normal import polynomial
-from ..terms.term import FALSE, Term
+from ..terms.term import FALSE, Term, conjuncts
 from . import (
     cases,
     denominators,
@@ -137,6 +137,12 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
 def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
     if signs.quickly(scope, goal):
         return True
+    if scope.parent and scope.first_time(("possible", scope.given)):
+        for assumption in conjuncts(scope.given):
+            if signs.quickly(scope.parent, negate(assumption)):
+                scope.follows(FALSE, assumption, negate(assumption))
+    if scope.knows(FALSE):
+        return scope.follows(goal, FALSE)
     if goal.op in LITERALS and any(part.op in ("indicator", "sum") for part in closed_parts(goal)):
         tidier = tidy(scope, side(goal))
         if tidier.evidence and literal(goal.op, tidier.poly) is not goal:

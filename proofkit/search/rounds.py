@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from ..errors import TooLarge
@@ -43,6 +44,35 @@ class Found:
     used: tuple[Term, ...]  # the hypotheses that it needs
 
 
+def _as_written(scope: Scope, claim: Term, effort: int, way: Callable[[Scope, Term, int], bool]) -> bool:
+    """Assume the premises of an implication; the normal form would forget which side they were on."""
+    written = bare(claim)
+    if written.op != "implies" or (premise := normal(written.args[0])) is FALSE:
+        return way(scope, claim, effort)
+    cases = []
+    for option in premise.args if premise.op == "or" else (premise,):
+        inner = scope.assuming(option)
+        if not _as_written(inner, written.args[1], effort, way):
+            return False
+        cases.append(inner.discharge(normal(written.args[1])))
+    return scope.follows(normal(claim), *cases)
+
+
+def _by_shape(scope: Scope, claim: Term, effort: int) -> bool:
+    written = bare(claim)
+    if written.op not in ("le", "ge"):
+        return False
+    small, large = written.args if written.op == "le" else written.args[::-1]
+    return monotone.at_most(scope, small, large, effort, top=True) and scope.prove(normal(claim), 0)
+
+
+def _directly(scope: Scope, claim: Term, effort: int) -> bool:
+    for part in subterms(claim) if effort > 1 else ():
+        if part.op == "sum" and part.free <= claim.free and (found := signs.sign(scope, polynomial(part), 1)):
+            scope.offer(found.fact)
+    return scope.prove(normal(claim), effort)
+
+
 class _Abstraction(NamedTuple):
     attempt: _Attempt
     claim: Term
@@ -69,24 +99,15 @@ class _Attempt:
         scope, goal = self.scope, normal(claim)
         if scope.knows(goal) or (scope.knows(FALSE) and scope.follows(goal, FALSE)):
             return True
-        ways = [self._by_shape, self._abstractly] if effort and abstractly else []
-        for way in [*ways, self._directly]:
+        ways = [partial(_as_written, scope, claim, effort, _by_shape)] if effort else []
+        if effort not in (0, 2) and abstractly:
+            ways.append(partial(self._abstractly, claim, effort))
+        for way in [*ways, partial(_as_written, scope, claim, effort, _directly)]:
             scope.session.budget = BUDGET * 3**effort
             with suppress(TooLarge, OutOfBudget):
-                if way(claim, effort):
+                if way():
                     return True
         return False
-
-    def _by_shape(self, claim: Term, effort: int) -> bool:
-        written = bare(claim)
-        sides = written.args if written.op == "le" else written.args[::-1]
-        return written.op in ("le", "ge") and monotone.at_most(self.scope, *sides, effort, top=True)
-
-    def _directly(self, claim: Term, effort: int) -> bool:
-        for part in subterms(claim) if effort > 1 else ():
-            if part.op == "sum" and part.free <= claim.free and (found := signs.sign(self.scope, polynomial(part), 1)):
-                self.scope.offer(found.fact)
-        return self.scope.prove(normal(claim), effort)
 
     def _abstractly(self, claim: Term, effort: int) -> bool:
         if claim not in self.abstractions:
@@ -95,7 +116,7 @@ class _Attempt:
             }
             self.abstractions[claim] = list(distinct.values())
         for attempt, general, values in self.abstractions[claim]:
-            if attempt.establish(general, effort + 1, abstractly=False):
+            if attempt.establish(general, max(effort, 2), abstractly=False):
                 certificate, used = attempt.result(normal(general))
                 premises = [attempt.formulas[n] for n in used]
                 rule = General(

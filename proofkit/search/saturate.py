@@ -10,10 +10,10 @@ from ..kernel.certificate import Choose, Instance, Product
 from ..kernel.logic import LITERALS, disjoin, literal, negate, side
 from ..kernel.poly import Poly, decode, is_integer
 from ..terms.term import FALSE, Term, conjuncts, subterms, var
-from .functions import at_bounds, compare, describe
 from .algebra import atoms, closed_parts, deep_atoms, is_closed, literals
 from .denominators import cleared_fact
 from .equations import tidy
+from .functions import at_bounds, compare, describe
 from .scope import Scope
 from .signs import quickly
 

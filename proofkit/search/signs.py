@@ -51,6 +51,9 @@ def quickly(scope: Scope, goal: Term) -> bool:
     rows: dict[Term, None] = {}
     if all(_is_bounded(scope, goal, m) for m in wanted):
         own = set(wanted)
+        for fact in scope.literals_with(wanted[0]):  # most often one fact says it, with another constant
+            if side(fact).terms.keys() - {()} == own and scope.follows(goal, fact):
+                return True
         for monomial in wanted:
             for fact in scope.literals_with(monomial):
                 terms = side(fact).terms

@@ -180,8 +180,8 @@ class Bridge:
             return result
         if isinstance(value, sp.KroneckerDelta):
             return node("ite", node("eq", *map(self.term, value.args)), ONE, ZERO)
-        op = SYMPY_FUNCTIONS.get(value.func) or SYMPY_RELATIONS.get(value.func)
-        if op is not None:
+        op = SYMPY_FUNCTIONS.get(value.func) or SYMPY_RELATIONS.get(value.func, "")
+        if op:
             parts = [number(self.term(a)) for a in value.args]
             return reduce(lambda a, b: node(op, a, b), parts) if op in ("max", "min") else node(op, *parts)
         for op, connective in _CONNECTIVES.items():

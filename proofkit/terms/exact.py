@@ -45,5 +45,5 @@ def exact_value(name: str, *args: fmpq) -> fmpq | None:
         case "floor":
             return fmpq(x.floor())
         case "gamma" if x.q == 1 and 1 <= x <= 2000:
-            return fmpq(fmpz.fac_ui(int(x.p) - 1))
+            return fmpq(fmpz.fac_ui(x.p - 1))
     return fmpq(_THROUGH[name][1]) if name in _THROUGH and x == _THROUGH[name][0] else None

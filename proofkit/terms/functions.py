@@ -92,7 +92,6 @@ FUNCTIONS: dict[str, Function] = {
             "positive": "exp(x) > 0",
             "tangent": "exp(x) >= 1 + x and (x == 0 or exp(x) > 1 + x)",
             "small": "implies(x <= 0, exp(x) <= 1) and implies(x < 0, exp(x) < 1)",
-            "log": "log(exp(x)) == x",
             "add": "exp(x + y) == exp(x)*exp(y)",
         },
     ),

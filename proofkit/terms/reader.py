@@ -398,7 +398,7 @@ class Reader:
         def finish(clauses: list[Clause], value: Any) -> IndexSet:
             if len(clauses) != 1 or value is not clauses[0].index:
                 raise InputError("an index set is written `{i for i in range(n) if ...}`")
-            return IndexSet(value, clauses[0].low, clauses[0].high, clauses[0].test)
+            return IndexSet(number(value), clauses[0].low, clauses[0].high, clauses[0].test)
 
         found: IndexSet = self.comprehend(tree.elt, tree.generators, finish)
         return found

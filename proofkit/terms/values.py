@@ -60,7 +60,7 @@ class Array:
             if isinstance(items[position], Array) != isinstance(result, Array):
                 raise InputError("a list mixes numbers and vectors")
             here = node("eq", index, num(position))
-            result = combine(lambda a, b, p=here: node("ite", p, a, b), items[position], result)  # type: ignore[misc]
+            result = combine(lambda a, b, p=here: node("ite", p, a, b), items[position], result)
         return replace(tabulate(index, num(len(items)), result), display=display)
 
     def at(self, indices: Sequence[Term]) -> Term:

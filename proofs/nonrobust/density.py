@@ -55,8 +55,8 @@ def beta_bound():
     with suppose(d >= 5):
         gamma_chain()
     with suppose(d <= 4):
-        assert B >= 2 / d
-    return B >= 2 / d
+        assert 2 / d <= B
+    return 2 / d <= B
 
 
 @erratum("Lemma 3.1, Gamma chain as printed", repair=beta_bound)

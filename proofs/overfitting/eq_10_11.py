@@ -1,4 +1,4 @@
-"""Eqs. (10) and (11): moving an upward kink to the left, at the cost of a later downward one, lowers the norm."""
+"""Eqs. (10) and (11): moving an upward kink left, at the cost of a later downward one, lowers the norm."""
 
 import sympy as sp
 
