@@ -10,7 +10,7 @@ from math import factorial
 
 from ..errors import Rejected
 from ..terms.functions import FUNCTIONS
-from ..terms.term import ONE, RANGED, TRUE, ZERO, Term, conjunction, implication, node, num, substitute
+from ..terms.term import ONE, RANGED, TRUE, ZERO, Term, conjunction, fresh, implication, node, num, substitute
 from ..terms.text import fill
 
 
@@ -27,17 +27,24 @@ def derivative(term: Term, x: Term) -> tuple[Term, Term]:
 
     Both presume that the term is defined at x.
     """
-    if x.op != "var" or x.data.integer or x.data.shape:
-        raise Rejected("can differentiate only by a real variable")
-    if x not in term.free or term is x:
+    symbol = x.args[0] if x.op == "read" else x
+    if symbol.op != "var" or symbol.data.integer or len(symbol.data.shape) != len(x.args[1:]):
+        raise Rejected("can differentiate only by a real variable or an entry of a real array")
+    if symbol not in term.free or term is x:
         return ONE if term is x else ZERO, TRUE
     op, args = term.op, term.args
-    if op == "shown" or (op == "given" and x not in args[0].free):
+    if op == "read" and not any(symbol in i.free for i in (*args[1:], *x.args[1:])):
+        same = conjunction(node("eq", i, j) for i, j in zip(args[1:], x.args[1:], strict=True))
+        return node("ite", same, ONE, ZERO), TRUE
+    if op in RANGED and args[0] in x.free:
+        renamed = {args[0]: fresh(args[0], term.free | x.free)}
+        return derivative(node(op, *(substitute(a, renamed) for a in args)), x)
+    if op == "shown" or (op == "given" and symbol not in args[0].free):
         return derivative(args[op == "given"], x)
-    if op == "ite" and x not in args[0].free:
+    if op == "ite" and symbol not in args[0].free:
         (a, smooth_a), (b, smooth_b) = derivative(args[1], x), derivative(args[2], x)
         return node("ite", args[0], a, b), node("ite", args[0], smooth_a, smooth_b)
-    if op == "sum" and not any(x in a.free for a in args[:4]):
+    if op == "sum" and not any(symbol in a.free for a in args[:4]):
         inner, smooth = derivative(args[4], x)
         return node("sum", *args[:4], inner), TRUE if smooth is TRUE else node("all", *args[:4], smooth)
     entry = FUNCTIONS.get(op)
@@ -56,7 +63,7 @@ def derivative(term: Term, x: Term) -> tuple[Term, Term]:
             "div": ("1/y", "-x/y**2"),
         }
         rules, smooth = partials[op], TRUE
-    elif op == "pow" and x not in args[1].free:
+    elif op == "pow" and symbol not in args[1].free:
         rules = ("0 if y == 0 else y*x**(y - 1)", "0")
         smooth = fill("x > 0 or floor(y) == y", *args)
     else:
@@ -67,7 +74,7 @@ def derivative(term: Term, x: Term) -> tuple[Term, Term]:
     return total, conjunction([*conditions, smooth])
 
 
-def _analytic(term: Term, x: Term) -> tuple[Term, Term]:
+def analytic(term: Term, x: Term) -> tuple[Term, Term]:
     slope, smooth = derivative(term, x)
     return slope, conjunction([node("eq", term, term), smooth])
 
@@ -75,20 +82,21 @@ def _analytic(term: Term, x: Term) -> tuple[Term, Term]:
 def is_derivative(term: Term, by: list[Term], result: Term) -> Term:
     conditions = []
     for x in by:
-        term, smooth = _analytic(term, x)
+        conditions.append(node("eq", x, x))
+        term, smooth = analytic(term, x)
         conditions.append(smooth)
     return conjunction([*conditions, node("eq", term, result)])
 
 
 def is_series(term: Term, x: Term, centre: Term, order: int, result: Term) -> Term:
     """`result` is the Taylor polynomial of the term, up to an error O((x - centre)^order)."""
-    if x in centre.free:
-        raise Rejected("the centre of a series mentions its variable")
+    if x.op != "var" or x in centre.free:
+        raise Rejected("a series needs a variable that its centre does not mention")
     taylor, conditions = ZERO, []
     for n in range(order):
         coefficient = node("div", substitute(term, {x: centre}), num(factorial(n)))
         taylor = _plus(taylor, node("mul", coefficient, node("pow", node("sub", x, centre), num(n))))
-        term, smooth = _analytic(term, x)
+        term, smooth = analytic(term, x)
         conditions.append(substitute(smooth, {x: centre}))
     if not conditions:
         raise Rejected("a series needs at least one term")
@@ -97,16 +105,18 @@ def is_series(term: Term, x: Term, centre: Term, order: int, result: Term) -> Te
 
 def is_limit(term: Term, x: Term, point: Term, result: Term) -> Term:
     """The term is continuous at the point, and has this value there."""
+    if x.op != "var":
+        raise Rejected("a limit needs a variable")
     return conjunction(
-        [substitute(_analytic(term, x)[1], {x: point}), node("eq", substitute(term, {x: point}), result)]
+        [substitute(analytic(term, x)[1], {x: point}), node("eq", substitute(term, {x: point}), result)]
     )
 
 
 def is_integral(term: Term, x: Term, low: Term, high: Term, antiderivative: Term, result: Term) -> Term:
     """The fundamental theorem of calculus, on the closed interval between the limits."""
-    if x in low.free | high.free:
-        raise Rejected("the limits of an integral mention its variable")
-    slope, smooth = _analytic(antiderivative, x)
+    if x.op != "var" or x in low.free | high.free:
+        raise Rejected("an integral needs a variable that its limits do not mention")
+    slope, smooth = analytic(antiderivative, x)
     between = fill("y <= x <= z or z <= x <= y", x, low, high)
     inside = node("forall", x, implication(between, conjunction([smooth, node("eq", slope, term)])))
     change = node("sub", substitute(antiderivative, {x: high}), substitute(antiderivative, {x: low}))

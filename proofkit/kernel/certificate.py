@@ -84,7 +84,7 @@ def premises(step: Step) -> tuple[Term, ...]:
 
 def conclusion(step: Step) -> Term:
     if isinstance(step, General):
-        if not all(variable.op == "var" and _has_sort(value, variable) for variable, value in step.values):
+        if not all(variable.op == "var" and has_sort(value, variable) for variable, value in step.values):
             raise Rejected("a value does not have the sort of its variable")
         return normal(substitute(step.formula, dict(step.values)))
     return step.formula if isinstance(step, Have) else _conclusion(step)
@@ -95,7 +95,7 @@ def _conclusion(step: Instance | Choose | Axiom | Product) -> Term:
     match step:
         case Axiom(name, args):
             return normal(axiom(name, args))
-        case Instance(fact, value) if fact.op == "forall" and _has_sort(value, fact.args[0]):
+        case Instance(fact, value) if fact.op == "forall" and has_sort(value, fact.args[0]):
             return normal(substitute(fact.args[1], {fact.args[0]: value}))
         case Choose(fact, name) if fact.op == "exists" and name.op == "var":
             if name.data[1:3] == fact.args[0].data[1:3]:
@@ -114,7 +114,7 @@ def _conclusion(step: Instance | Choose | Axiom | Product) -> Term:
     raise Rejected(f"{type(step).__name__} does not apply to this fact and term")
 
 
-def _has_sort(value: Term, variable: Term) -> bool:
+def has_sort(value: Term, variable: Term) -> bool:
     rank = len(variable.data.shape)
     while rank and value.op == "array":
         value, rank = value.args[2], rank - 1

@@ -6,7 +6,19 @@ from functools import cache
 
 from ..errors import Rejected
 from ..terms.functions import FUNCTIONS
-from ..terms.term import RANGED, TRUE, ZERO, Term, conjunction, implication, in_range, node, whole
+from ..terms.term import (
+    ONE,
+    RANGED,
+    TRUE,
+    ZERO,
+    Term,
+    between,
+    conjunction,
+    implication,
+    in_range,
+    node,
+    whole,
+)
 from ..terms.text import fill
 
 
@@ -25,8 +37,8 @@ def necessary(fact: Term, known: frozenset[Term] = frozenset()) -> Term:
             return conjunction(necessary(part, known) for part in parts)
         case "whenever", (premise, conclusion):
             return implication(sufficient(premise), necessary(conclusion, known))
-        case "forall", (variable, body):
-            return node("forall", variable, necessary(body, _without(variable, known)))
+        case (("forall" | "exists"), (variable, body)):
+            return node(fact.op, variable, necessary(body, _without(variable, known)))
         case "all", (index, low, high, test, body):
             inside = _inside(fact, known)
             each = node("all", index, low, high, test, necessary(body, inside))
@@ -61,7 +73,7 @@ def _whole(term: Term) -> Term:
 def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
     """A condition that is `enough` for the term to be defined, or else one that follows from it.
 
-    The two differ only for `all` and `any`, which stop at the first index that settles them.
+    The two differ only for quantifiers, which one value can settle whatever happens at the others.
     `known` holds range conditions that need not be repeated.
     """
 
@@ -82,9 +94,20 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
     match op:
         case "shown":
             return of(args[0])
-        case "forall" | "exists":
-            inner = _defined(args[1], enough, _without(args[0], known))
-            return TRUE if inner is TRUE else node("forall", args[0], inner)
+        case "forall" | "exists" | "prob":
+            inner = _defined(args[-1], enough, _without(args[0], known)) if enough else TRUE
+            return conjunction(
+                [*map(of, args[1:-1]), TRUE if inner is TRUE else node("forall", args[0], inner)]
+            )
+        case "integral":
+            x, low, high, body = args
+            inner = implication(between(x, low, high), _defined(body, enough, _without(x, known)))
+            exists = node("eq", node("integrable", *args), ONE)
+            return conjunction([of(low), of(high), node("le", low, high), node("forall", x, inner), exists])
+        case "sphere" | "iid":
+            return conjunction(
+                [*map(of, args), _whole(args[0]), node("ge", args[0], ONE if op == "sphere" else ZERO)]
+            )
         case "and" | "or":
             result = TRUE
             for part in reversed(args):

@@ -12,6 +12,8 @@ from ..errors import Rejected
 from ..terms.term import FALSE, TRUE, ZERO, Term, make, node
 from .poly import UNIT, Poly, decode, is_integer
 
+MAX_INDICATORS = 6  # a comparison of so few is replaced by its truth table
+
 LITERALS = ("gt", "ge", "eq", "ne")
 OPPOSITE = {"gt": "ge", "ge": "gt", "eq": "ne", "ne": "eq"}
 
@@ -82,6 +84,14 @@ def indicator(formula: Term) -> Poly:
         return Poly.constant(int(formula is TRUE))
     if formula.op == "and":
         return Poly.product(map(indicator, formula.args))
+    atoms = side(formula).atoms if formula.op in LITERALS else ()
+    if 0 < len(atoms) <= MAX_INDICATORS and all(atom.op == "indicator" for atom in atoms):
+        first, terms = Poly.atom(atoms[0]), side(formula).terms.items()
+        off = Poly({m: c for m, c in terms if atoms[0] not in dict(m)})
+        on = Poly.total(Poly.monomial((f for f in m if f[0] is not atoms[0]), c) for m, c in terms)
+        return first * indicator(literal(formula.op, on)) + (UNIT - first) * indicator(
+            literal(formula.op, off)
+        )
     if formula.op in ("or", "ne", "exists") or (formula.op in ("gt", "ge") and side(formula).leading < 0):
         return UNIT - indicator(negate(formula))
     return Poly.atom(node("indicator", formula))

@@ -67,6 +67,8 @@ def polynomial(term: Term) -> Poly:
             return -polynomial(node("maximum", *args[:4], node("neg", args[4])))
         case "sum" | "prod" | "maximum":
             return _fold(term)
+        case "integral" | "integrable" | "prob":
+            return _opaque(term)
     if op not in FUNCTIONS or len(args) != FUNCTIONS[op].arity:
         raise Rejected(f"`{op}` is not a number")
     return _function(op, args)
@@ -216,6 +218,21 @@ def _fold(term: Term) -> Poly:
     name = next(_names(index, [low, high, test, body], low.free | high.free | test.free | body.free))
     test, body = (substitute(t, {index: name}) for t in (test, body))
     return Poly.atom(node(term.op, name, low, high, normal(test), polynomial(body).term))
+
+
+def _opaque(term: Term) -> Poly:
+    """Integrals and probabilities stay whole: splitting or swapping them needs conditions."""
+
+    def law(t: Term) -> Term:
+        return node(t.op, polynomial(t.args[0]).term, *map(law, t.args[1:]))
+
+    def inside(t: Term) -> Term:
+        return normal(t) if term.op == "prob" else polynomial(t).term
+
+    variable, *over, body = term.args
+    over, body = [law(t) if term.op == "prob" else polynomial(t).term for t in over], inside(body)
+    name = next(_names(variable, [*over, body], body.free.union(*(t.free for t in over))))
+    return Poly.atom(node(term.op, name, *over, inside(substitute(body, {variable: name}))))
 
 
 def _sum(index: Term, low: Term, high: Term, body: Poly) -> Poly:

@@ -11,9 +11,11 @@ from itertools import pairwise
 
 from ..errors import Rejected
 from ..terms.term import (
+    ONE,
     TRUE,
     ZERO,
     Term,
+    bare,
     conjunction,
     conjuncts,
     entry,
@@ -88,6 +90,20 @@ def transitivity(links: Sequence[Term]) -> Theorem:
     if (claim := ends(links)) is None:
         raise Rejected("these comparisons do not form a chain")
     return Theorem(frozenset(links), claim)
+
+
+def induction_premises(claim: Term) -> tuple[Term, Term]:
+    """The base case and the step for an `all` over a range with no filter."""
+    if claim.op != "all" or bare(claim.args[3]) is not TRUE:
+        raise Rejected("induction runs over a range, with no filter")
+    index, low, high, _, body = claim.args
+    step = node("implies", body, substitute(body, {index: node("add", index, ONE)}))
+    base = node("implies", node("lt", low, high), substitute(body, {index: low}))
+    return base, node("all", index, low, node("sub", high, ONE), TRUE, step)
+
+
+def induction(claim: Term) -> Theorem:
+    return Theorem(frozenset(induction_premises(claim)), claim)
 
 
 def discharge(theorem: Theorem, guard: Term) -> Theorem:

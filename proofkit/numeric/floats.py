@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import mpmath
 from flint import fmpq
 
 from ..terms.evaluate import Inexact, Point, State, Undefined, Unsure
-from ..terms.term import Term
+from ..terms.term import Term, subterms
 
 GUARD_DIGITS = 10
 MAX_ARGUMENT = 10**18
@@ -78,13 +79,36 @@ class Rough(Float):
     settles_ties = True
 
 
-def truth(formula: Term, point: Point, state: State | None = None) -> bool | None:
+class Quadrature(Rough):
+    """For formulas with integrals, which are too slow, and too often improper, for more digits."""
+
+    context = _context(9)
+
+    @classmethod
+    def integral(cls, integrand: Callable[[Any], Any], low: Any, high: Any) -> Self:
+        def height(x: Any) -> Any:
+            try:
+                return cls.lift(integrand(cls(x)))
+            except Undefined:  # at an end, as far as these digits can tell
+                return cls.context.zero
+
+        value, error = cls.context.quad(height, [cls.lift(low), cls.lift(high)], error=True, maxdegree=5)
+        if error > cls.context.tolerance * abs(value) / 100:
+            raise Unsure
+        return cls(value)
+
+
+def has_integral(formula: Term) -> bool:
+    return any(part.op == "integral" for part in subterms(formula))
+
+
+def truth(formula: Term, point: Point) -> bool | None:
     """True, False, or None where the formula is undefined. Raises `Unsure` if the numbers are too large."""
     try:
         try:
-            return bool((state or State(point, Float))(formula))
+            return bool(State(point, Float)(formula))
         except Unsure:
-            return bool(State(point, Finer)(formula))
+            return bool(State(point, Quadrature if has_integral(formula) else Finer)(formula))
     except Undefined:
         return None
 

@@ -14,7 +14,8 @@ from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.exact import exact_value
-from ..terms.term import RANGED, Term, bare, conjuncts, node, variables
+from ..terms.term import RANGED, Term, bare, conjuncts, node, num, variables
+from ..terms.values import Array
 from .blame import culprit
 from .draws import Draws
 from .floats import Rough, rational
@@ -244,3 +245,26 @@ def sample(
         found += [point] * (point is not None)
         misses += point is None
     return distinct(found)
+
+
+def extend(points: Sequence[Point], guards: Sequence[Term], claim: Term, count: int) -> Sequence[Point]:
+    """The points with values for the claim's further variables, where they meet the guards."""
+    if not points or not (guards or set(variables(claim)) - points[0].keys()):
+        return points
+    sampler = Sampler(guards, [claim, *points[0]])
+    tries = 1 + min(3 if len(points) > 3 else 20, count // len(points))
+    return distinct([sampler.complete(point) for point in points for _ in range(tries)])[:count]
+
+
+def constant_term(value: Any, rank: int) -> Term:
+    """A variable's value as a term that can be substituted for it."""
+
+    def listed(item: Any) -> Term | Array:
+        if isinstance(item, list):
+            return Array.listing([listed(part) for part in item])
+        return item if isinstance(item, Term) else num(item)
+
+    found = listed(value)
+    if isinstance(found, Array) and len(found.shape) != rank:
+        raise Unsure
+    return found if isinstance(found, Term) else found.as_term()

@@ -13,31 +13,47 @@ from flint import fmpq
 from ..kernel.definedness import defined
 from ..kernel.witness import Counterexample, refute, status
 from ..terms.evaluate import Point, State, Unsure
-from ..terms.term import TRUE, Term, conjuncts, node
-from .floats import Rough, truth
+from ..terms.term import TRUE, Term, bare, conjuncts, node
+from .floats import Rough, has_integral, truth
 from .points import Sampler, complexity, with_value
 
+QUADRATURES = 4  # points at which a claim with an integral is tried
 SHRINK_STEPS = 300
 SHRINK_SECONDS = 0.5
 
 
+def opened(claim: Term) -> tuple[list[Term], Term]:
+    """A claim about all numbers or arrays as one about free variables, with its premises."""
+    premises, inner, matrix, kept = [], bare(claim), claim, 0
+    while inner.op in ("forall", "implies"):
+        if inner.op == "implies":
+            premises.append(inner.args[0])
+        elif inner.args[0] in claim.free:
+            break
+        inner = bare(inner.args[1])
+        if matrix is not claim or inner.free - claim.free:
+            matrix, kept = inner, len(premises)
+    return premises[:kept], matrix
+
+
 def spot_check(
     hypotheses: Sequence[Term], claim: Term, points: Sequence[Point]
-) -> tuple[int, Counterexample | None]:
-    """At how many points the claim held, and the best counterexample among the others."""
-    held, found = 0, None
-    for point in points:
+) -> tuple[int, Counterexample | None, bool]:
+    """At how many points the claim held, the best counterexample, and whether any failure is unconfirmed."""
+    held, found, doubt = 0, None, False
+    for point in points[:: 1 + len(points) // QUADRATURES] if has_integral(claim) else points:
         with suppress(Unsure):
             value = truth(claim, point)
             if not value and (found is None or value is False):
                 checked = status(hypotheses, claim, point)
                 value = checked == "holds"
+                doubt |= checked == "unsure" and has_integral(claim)
                 if checked == "fails":
-                    return held, refute(hypotheses, claim, point)
+                    return held, refute(hypotheses, claim, point), doubt
                 if checked == "undefined" and found is None:
                     found = refute(hypotheses, claim, point)
             held += bool(value)
-    return held, found
+    return held, found, doubt
 
 
 def hunt(

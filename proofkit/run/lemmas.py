@@ -9,13 +9,15 @@ from dataclasses import dataclass, field, replace
 from ..errors import InternalError, Rejected
 from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
-from ..script.outline import Block, Chain, Choice, Claim, Item, Outline, Use
+from ..script.outline import Block, Chain, Choice, Claim, Induction, Item, Outline, Use
 from ..terms.printer import definitions, pretty_name, show, statement
 from ..terms.term import Term, conjunction, node, substitute
 from . import jobs
 from .explain import values_of
 from .results import LemmaResult, StepResult, Verdict
 from .workers import Worker
+
+NO_NUMBER = "no constant or threshold was found for which it could be proved"
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class LemmaCheck:
         self.result.erratum, self.result.description = lemma.erratum, lemma.__doc__ or ""
         self.result.uses = list(dict.fromkeys(used.lemma.name for used in outline.uses))
         self.instances = jobs.Instances()
+        self.explicit: dict[Term, Term] = {}  # asymptotic claims, with the numbers that were found
 
     def run(self) -> Checked:
         start, outline, result = time.monotonic(), self.outline, self.result
@@ -119,14 +122,21 @@ class LemmaCheck:
 
         facts = self._items(outline.items, [_assumed(h) for h in outline.hypotheses], ())
         known = {fact.formula: fact for fact in sorted(facts, key=lambda fact: fact.theorem is not None)}
-        conclusion = [known[f] for chain in outline.conclusion for f in chain.formulas if f in known]
+        stated = [self.explicit.get(f, f) for chain in outline.conclusion for f in chain.formulas]
+        conclusion = [known[f] for f in stated if f in known]
+        self._state()
         self._judge(conclusion)
         return conclusion
+
+    def _explicit(self, claim: Claim) -> Term:
+        return self.explicit.get(claim.formula, claim.formula)
 
     def _state(self) -> None:
         outline = self.outline
         stated = outline.hypotheses[outline.implicit :]
-        claim = conjunction(conjunction(link.formula for link in chain.links) for chain in outline.conclusion)
+        claim = conjunction(
+            conjunction(self._explicit(link) for link in chain.links) for chain in outline.conclusion
+        )
         self.result.statement = statement(outline.variables, stated, claim)
         local = tuple(
             f"{pretty_name(name)} "
@@ -145,6 +155,10 @@ class LemmaCheck:
         for position, item in enumerate(items):
             if isinstance(item, Chain):
                 new += self._chain(item, facts + new, guards)
+            elif isinstance(item, Induction):
+                premises = [self._step(claim, facts + new, guards) for claim in (item.base, item.step)]
+                if None not in premises:
+                    new.append(_resting_on(kernel.induction(item.claim), [fact for fact in premises if fact]))
             elif isinstance(item, Use):
                 new += self._use(item, facts + new, guards)
             elif isinstance(item, Block):
@@ -159,6 +173,24 @@ class LemmaCheck:
         sound = [fact for fact in facts if fact.theorem]
         sets = [[fact for fact in sound if not fact.minor], sound, facts]
         formulas = dict.fromkeys(tuple(fact.formula for fact in chosen) for chosen in sets)
+        if unknowns := [v for v in claim.formula.free if v.data.serial < 0]:
+            task = (
+                outline.hypotheses,
+                claim.formula,
+                unknowns[0],
+                list(formulas),
+                self.instances.points,
+                guards,
+                claim.hints,
+            )
+            found = self.worker.run(self.seconds, jobs.find_number, *task, self.seconds)
+            if found is None:
+                self.result.steps.append(
+                    StepResult(*claim.place, show(claim.formula), "unknown", note=NO_NUMBER)
+                )
+                return None
+            self.explicit[claim.formula] = found
+            claim = replace(claim, formula=found)
         fact_sets = [] if claim.gap or cited else list(formulas)
         job = (
             jobs.settle,
@@ -168,6 +200,8 @@ class LemmaCheck:
             self.instances.points,
             self.seconds,
             guards,
+            (),
+            claim.hints,
         )
         start = time.monotonic()
         outcome = self.worker.run(self.seconds, *job) or jobs.Outcome()
@@ -226,7 +260,7 @@ class LemmaCheck:
                 return []
             support = [fact for fact in met if fact]
             theorems = [
-                (f, kernel.instantiate(f.theorem, use.used.statement, use.values))
+                (f, kernel.instantiate(f.theorem, [*use.used.statement, f.formula], use.values))
                 for f in used.conclusion
                 if f.theorem
             ]
@@ -290,7 +324,9 @@ class LemmaCheck:
                 for f in conclusion
                 if f.theorem and f.theorem.hypotheses <= set(outline.hypotheses)
             }
-            if not all(link.formula in theorems for chain in outline.conclusion for link in chain.links):
+            if not all(
+                self._explicit(link) in theorems for chain in outline.conclusion for link in chain.links
+            ):
                 raise InternalError("every step is proved, but the kernel has no theorem for the conclusion")
             result.verdict = "proved"
 

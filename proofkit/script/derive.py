@@ -10,10 +10,10 @@ import sympy as sp
 
 from ..errors import InputError, Rejected
 from ..kernel import calculus
-from ..terms.bridge import SYMPY_RELATIONS, Bridge, inclusive
+from ..terms.bridge import SYMPY_RELATIONS, Bridge, inclusive, integral
 from ..terms.printer import show
 from ..terms.reader import constant, describe, formula, number
-from ..terms.term import FALSE, TRUE, ZERO, Term, bare, given, is_formula, make, node, substitute
+from ..terms.term import FALSE, TRUE, ZERO, Term, bare, given, is_formula, make, node, substitute, subterms
 
 # The result must equal the input.
 REWRITES = """
@@ -69,7 +69,9 @@ class Derivation:
         if not args or not isinstance(args[0], Term) or is_formula(args[0]):
             raise InputError(f"`{name}` is not supported here: its first argument must be a number")
         if name in REWRITES:
-            self.bridge.transparent = args[0].free if name == "doit" else frozenset()
+            self.bridge.transparent = frozenset(
+                t for t in subterms(args[0]) if t.op == "var" and name == "doit"
+            )
             result = number(self.bridge.value(self.run(name, args, keywords, receiver is not None)))
             self.oblige(
                 node("eq", args[0], result), f"sympy's {name}: {show(args[0])} = {show(result)}", True
@@ -118,7 +120,7 @@ class Derivation:
             times = constant(item)
             if times is not None and (not order or not 1 <= times <= 20):
                 raise InputError("the order of a derivative must be between 1 and 20")
-            order += [bare(number(item))] if times is None else order[-1:] * (times - 1)
+            order += [_plain(number(item))] if times is None else order[-1:] * (times - 1)
         if not order:
             raise InputError("`diff` needs the variable")
         result = self.derived("diff", term, *order)
@@ -185,12 +187,20 @@ def _limits(over: Any) -> tuple[Term, Any, Any]:
     return number(over[0]), over[1], over[2]
 
 
+def _plain(term: Term) -> Term:
+    """A variable or entry without its notation. A read checks its own range."""
+    while (term := bare(term)).op == "given" and bare(term.args[1]).op in ("read", "given"):
+        term = term.args[1]
+    return term
+
+
 def _mentioned(args: Any) -> frozenset[Term]:
     """The variables that a call works on: the first of each limit, or the argument itself."""
     found: frozenset[Term] = frozenset()
     for arg in args:
         for item in arg[:1] if isinstance(arg, tuple) else arg if isinstance(arg, list) else [arg]:
             if isinstance(item, Term):
+                item = _plain(item)
                 found |= {item.args[0]} if item.op == "read" else item.free
     return found
 
@@ -224,6 +234,8 @@ def _as_written(name: str, args: list[Any]) -> Term | None:
                     "sum" if name == "Sum" else "prod", number(body), *map(number, _limits(over))
                 )
             return number(body)
+        case "Integral", [body, over]:
+            return integral(number(body), *map(number, _limits(over)))
         case "subs", [Term() as term, *rest]:
             return _substituted(term, rest)
     return None

@@ -20,7 +20,7 @@ from ..terms.bridge import SYMPY_FUNCTIONS, Bridge
 from ..terms.printer import pretty_name
 from ..terms.reader import BuiltIn, Reader, constant, describe, formula, snippet
 from ..terms.term import TRUE, Term, is_named, num
-from ..terms.values import Array, IndexSet, look, named
+from ..terms.values import Array, Domain, IndexSet, look, named
 from . import words
 from .declarations import Declared, Definition, parsed
 from .derive import Derivation, Series, Sympy
@@ -123,6 +123,8 @@ class Interpreter(Reader):
         """An outer Python value as one of the reader's."""
         if isinstance(value, Declared | ModuleType | str | None) or value is sp.oo:
             return value
+        if value is words.reals or value is words.integers:
+            return Domain(integer=value is words.integers)
         if isinstance(value, tuple | list):
             return type(value)(self.adopt(item, name, origins) for item in value)
         if isinstance(value, float):
@@ -213,7 +215,7 @@ class Interpreter(Reader):
     def unrolled(self, tree: ast.GeneratorExp | ast.ListComp) -> list[Any] | None:
         loop, *inner = tree.generators
         over = self.read(loop.iter)
-        if isinstance(over, IndexSet):
+        if isinstance(over, IndexSet | Domain):
             return None
         if inner or loop.ifs:
             raise InputError("a comprehension over a list takes no filter and no second `for`")

@@ -25,6 +25,7 @@ class Claim:
     text: str | None = None  # if the formula alone would not say what it is for
     refutable: bool = True  # false for conditions that are sufficient but not necessary
     gap: str | None = None  # the author's reason for leaving it unproved
+    hints: tuple[Term, ...] = ()  # values that the author suggests for quantifiers
     minor: bool = False  # later steps are first tried without it
 
 
@@ -65,7 +66,14 @@ class Choice:
     name: Term
 
 
-Item = Chain | Use | Block | Choice
+@dataclass(frozen=True)
+class Induction:
+    base: Claim
+    step: Claim
+    claim: Term
+
+
+Item = Induction | Chain | Use | Block | Choice
 
 
 @dataclass(eq=False)

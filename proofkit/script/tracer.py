@@ -6,19 +6,29 @@ import ast
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, Rejected
-from ..kernel.theorem import admissible, ends, promised
+from ..kernel.theorem import admissible, ends, induction_premises, promised
 from ..terms.printer import show
-from ..terms.reader import BuiltIn, Clause, constant, describe, fold, formula, number, quantity, snippet
-from ..terms.term import TRUE, ZERO, Term, conjunction, in_range, node, substitute, variables
-from ..terms.values import Array, IndexSet
+from ..terms.reader import (
+    BuiltIn,
+    Clause,
+    Reader,
+    constant,
+    describe,
+    fold,
+    formula,
+    number,
+    quantity,
+    snippet,
+)
+from ..terms.term import FALSE, TRUE, ZERO, Term, conjunction, in_range, node, substitute, variables
+from ..terms.values import Array, Domain, IndexSet
+from .constructs import ASYMPTOTICS, Constructs
 from .declarations import Lemma, Setting
 from .instances import instances_of
-from .interpreter import Interpreter
-from .outline import Block, Chain, Choice, Claim, Item, Outline, Place, Use
+from .outline import Block, Chain, Choice, Claim, Induction, Item, Outline, Place, Use
 
 
 class _UnreadableUse(Exception):
@@ -49,7 +59,7 @@ class Library:
         return self.outlines[lemma]
 
 
-class Tracer(Interpreter):
+class Tracer(Constructs):
     def __init__(self, lemma: Lemma, library: Library) -> None:
         super().__init__(lemma)
         self.library, self.outline = library, Outline(lemma)
@@ -57,6 +67,7 @@ class Tracer(Interpreter):
         self.open_locals: list[Term] = []
         self.outer_names: set[str] = set()  # those that the current block may not assign
         self.started = False
+        self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []
         self.named: dict[str, Term] = {}  # the Python names of its symbols
 
@@ -88,7 +99,7 @@ class Tracer(Interpreter):
                 item for item in outline.items if isinstance(item, Chain) and item.links[0].text is None
             ]
             outline.conclusion = [
-                c for c in chains if not any(v.data.serial for f in c.formulas for v in f.free)
+                c for c in chains if not any(v.data.serial > 0 for f in c.formulas for v in f.free)
             ]
         if outline.lemma.cited_from and outline.items != outline.conclusion:
             raise InputError("a cited result has no steps: only `assume` and `return`")
@@ -126,11 +137,11 @@ class Tracer(Interpreter):
             )
 
     def claim(self, statement: Term, line: int | None = None, **details: Any) -> Claim:
-        if escaped := [v for v in statement.free if v.data.serial and v not in self.open_locals]:
+        if escaped := [v for v in statement.free if v.data.serial > 0 and v not in self.open_locals]:
             raise InputError(
                 f"`{escaped[0].data.name}` is used outside the block or comprehension that binds it"
             )
-        return Claim(Place(self.owner.file, line or self.line), statement, **details)
+        return Claim(Place(self.owner.file, line or self.line), statement, hints=self.hints, **details)
 
     def oblige(self, claim: Term, text: str, refutable: bool) -> None:
         whole = fold("all", self.clauses, claim)
@@ -154,6 +165,8 @@ class Tracer(Interpreter):
                     return self.chains(conclusion, gap)
             case ast.Call() if isinstance(callee, Lemma):
                 return self._restated(self.use(callee, tree), tree.lineno)
+            case ast.Call() if isinstance(callee, BuiltIn) and callee.name in ASYMPTOTICS:
+                return [self._record([(self.asymptotic(callee.name, tree, as_step=True), tree.lineno)], gap)]
             case ast.Compare():
                 try:
                     return [self._record([(link, side.lineno) for link, side in self.links(tree)], gap)]
@@ -198,7 +211,7 @@ class Tracer(Interpreter):
             raise InputError("`return` needs the conclusion")
         self.outline.conclusion = self.chains(statement.value)
         for link in (link for chain in self.outline.conclusion for link in chain.links):
-            if chosen := [v for v in link.formula.free if v.data.serial]:
+            if chosen := [v for v in link.formula.free if v.data.serial > 0]:
                 name = chosen[0].data.name
                 raise InputError(
                     f"the chosen `{name}` cannot appear in the conclusion; state it with any(...)"
@@ -217,15 +230,46 @@ class Tracer(Interpreter):
             if len(reasons) != 1 or not isinstance(reasons[0], str) or not tree.args:
                 raise InputError("`unproved` takes a claim and the reason, as text")
             self.chains(tree.args[0], reasons[0])
+        elif isinstance(tree, ast.Call) and callee in map(
+            BuiltIn, ("contradiction", "induction", "consider")
+        ):
+            self._require_proof_level(f"`{callee.name}`")
+            if tree.keywords or len(tree.args) != {"contradiction": 0, "induction": 1}.get(
+                callee.name, len(tree.args)
+            ):
+                raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+            getattr(self, callee.name)(*tree.args)
         else:
             super().run_expr(statement)
+
+    def contradiction(self) -> None:
+        self._record([(FALSE, self.line)])
+
+    def induction(self, tree: ast.expr) -> None:
+        if not isinstance(tree, ast.GeneratorExp):
+            raise InputError(f"`induction` is written {_STATEMENTS['induction']}")
+        claim = formula(self.read_fold("all", tree))
+        try:
+            base, step = induction_premises(claim)
+        except Rejected as error:
+            raise InputError(str(error)) from None
+        self.started = True
+        self.outline.formulas.append(claim)
+        parts = (
+            self.claim(f, text=f"{what}: {show(f)}")
+            for what, f in (("base case", base), ("inductive step", step))
+        )
+        self.items_here.append(Induction(next(parts), next(parts), claim))
+
+    def consider(self, *trees: ast.expr) -> None:
+        self.hints += tuple(map(self.hint, self.read_all(trees)))
 
     def callee(self, tree: ast.Call) -> Any:
         """What a call is to, if that is plain from a name."""
         name = tree.func
         while isinstance(name, ast.Attribute):
             name = name.value
-        return super(Interpreter, self).read(tree.func) if isinstance(name, ast.Name) else None
+        return Reader.read(self, tree.func) if isinstance(name, ast.Name) else None
 
     def call(self, callee: Any, tree: ast.Call) -> Any:
         if isinstance(callee, Lemma):
@@ -282,9 +326,9 @@ class Tracer(Interpreter):
         for name, value in keywords.items():
             if symbols.get(name) not in used.variables:
                 raise InputError(f"`{lemma.name}` has no symbol `{name}`")
-            values[symbols[name]] = self._replacement(symbols[name], quantity(value))
+            values[symbols[name]] = self._replacement(symbols[name], value)
         for variable in variables(*used.statement):
-            if variable not in values:
+            if variable not in values and not variable.data.serial:
                 self.bridge.register(*tracer.bridge.by_name[variable.data.name])
         self.outline.formulas += values.values()
         try:
@@ -300,31 +344,35 @@ class Tracer(Interpreter):
         return use
 
     @staticmethod
-    def _replacement(variable: Term, value: Term | Array) -> Term:
+    def _replacement(variable: Term, value: Any) -> Term:
+        is_set = isinstance(value, IndexSet) and len(variable.data.shape) == 1
+        value = value.as_array(value.high) if is_set else quantity(value)
         if len(variable.data.shape) != (len(value.shape) if isinstance(value, Array) else 0):
             raise InputError(
                 f"shape mismatch: `{variable.data.name}` cannot be replaced by {describe(value)}"
             )
-        if isinstance(value, Term):
-            return value
-        return value.display if value.display.op == "var" else value.as_term()
+        return value if isinstance(value, Term) else value.as_term()
 
     # Blocks and witnesses
 
     @contextmanager
     def block(self) -> Iterator[list[Item]]:
         self.started = True
-        saved = self.items_here, list(self.open_locals), self.outer_names
+        saved = self.items_here, list(self.open_locals), self.outer_names, self.hints
         self.items_here, self.outer_names = [], set(self.names)
         with self.scope():
             yield self.items_here
-        self.items_here, self.open_locals, self.outer_names = saved
+        self.items_here, self.open_locals, self.outer_names, self.hints = saved
 
-    def local(self, target: ast.expr, integer: bool = True, shape: tuple[Term, ...] = ()) -> Term:
+    def local(self, target: ast.expr, over: IndexSet | Domain) -> tuple[Term, Term]:
+        """An arbitrary member, and the condition that it meets."""
         if isinstance(target, ast.Name) and target.id in self.outer_names:
             raise InputError(f"`{target.id}` is already in use here; choose another name")
-        self.open_locals.append(self.new_local(target, integer, shape))
-        return self.open_locals[-1]
+        clause = self.enter(target, over)
+        assert clause.index is not None
+        self.open_locals.append(clause.index)
+        limits = TRUE if clause.domain else in_range(clause.index, clause.low, clause.high)
+        return clause.index, conjunction([limits, clause.test])
 
     def run_for(self, statement: ast.For) -> None:
         over = self.read(statement.iter)
@@ -333,13 +381,12 @@ class Tracer(Interpreter):
             and over.test is TRUE
             and None not in map(constant, (over.low, over.high))
         )
-        if not isinstance(over, IndexSet) or fixed or statement.orelse:
+        if not isinstance(over, IndexSet | Domain) or fixed or statement.orelse:
             super().run_for(statement)
             return
         self._require_proof_level("a `for` over a symbolic range")
         with self.block() as items:
-            index = self.local(statement.target)
-            guard = conjunction([in_range(index, over.low, over.high), over.filter(index)])
+            index, guard = self.local(statement.target, over)
             self.outline.formulas.append(guard)
             self.run(statement.body)
         self.items_here.append(Block(index, guard, items))
@@ -374,9 +421,11 @@ class Tracer(Interpreter):
         ):
             raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
 
+        (loop, *others), element = tree.args[0].generators, tree.args[0].elt
+        if others or (callee.name == "choose" and ast.unparse(element) != ast.unparse(loop.target)):
+            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+
         def existence(clauses: list[Clause], value: Any) -> Term:
-            if len(clauses) != 1 or (callee.name == "choose" and value is not clauses[0].index):
-                raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
             attained = (
                 TRUE
                 if callee.name == "choose"
@@ -384,21 +433,19 @@ class Tracer(Interpreter):
             )
             return fold("any", clauses, attained)
 
-        self.witness(
-            statement.targets[0], self.comprehend(tree.args[0].elt, tree.args[0].generators, existence)
-        )
-
-    def witness(self, target: ast.expr, existence: Term) -> None:
         self.started = True
-        claim = replace(self.claim(existence), minor=True)
-        name = self.local(target, *existence.args[0].data[1:3])
-        self.outline.formulas.append(promised(existence, name))
+        claim = self.claim(self.comprehend(element, [loop], existence), minor=True)
+        name, _ = self.local(statement.targets[0], self.read(loop.iter))
+        self.outline.formulas.append(promised(claim.formula, name))
         self.items_here.append(Choice(claim, name))
 
 
 _STATEMENTS = {
     "assume": "on a line of its own",
     "unproved": "on a line of its own",
+    "contradiction": "`contradiction()`, on a line of its own",
+    "induction": "`induction(p(n) for n in range(a, b))`, on a line of its own",
+    "consider": "`consider(value)`, on a line of its own",
     "suppose": "`with suppose(p):`",
     "choose": "`r = choose(i for i in range(m) if p)`",
     "argmax": "`r = argmax(a[i] for i in range(m))`",

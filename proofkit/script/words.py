@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..errors import InputError
@@ -60,3 +60,77 @@ def prod(factors: Iterable[Any]) -> Any:
 def relu(value: Any) -> Any:
     """max(value, 0)."""
     raise _outside("relu")
+
+
+def iff(left: Any, right: Any) -> Any:
+    """Each of the two formulas implies the other."""
+    raise _outside("iff")
+
+
+def contradiction() -> None:
+    """The step that what has been supposed cannot hold."""
+    raise _outside("contradiction")
+
+
+def induction(claims: Iterable[Any]) -> None:
+    """`induction(p(n) for n in range(a, b))` proves p(a), and p(n + 1) from p(n), and concludes them all."""
+    raise _outside("induction")
+
+
+def consider(*values: Any) -> None:
+    """Suggest values for quantifiers, or functions for integrals, to the rest of the block."""
+    raise _outside("consider")
+
+
+reals: Iterable[Any] = iter(())
+"""All real numbers, for `all`, `any`, `choose` and `for`."""
+
+integers: Iterable[Any] = iter(())
+"""All whole numbers, likewise."""
+
+
+def arrays(*shape: Any, of: Iterable[Any] = reals) -> Any:
+    """All vectors or matrices of this shape, whose entries are `reals` or `integers`."""
+    raise _outside("arrays")
+
+
+def subsets(members: Any) -> Any:
+    """All subsets of a range that starts at 0, or of an index set within one."""
+    raise _outside("subsets")
+
+
+def sphere(dimension: Any) -> Any:
+    """The uniform law on the unit sphere."""
+    raise _outside("sphere")
+
+
+def iid(count: Any, law: Any) -> Any:
+    """The law of a matrix whose rows are independent, each with the given law."""
+    raise _outside("iid")
+
+
+def Pr(event: Iterable[Any]) -> Any:
+    """`Pr(p for x in law)` is the probability of p."""
+    raise _outside("Pr")
+
+
+def big_o(value: Any, bound: Any) -> Any:
+    """|value| ≤ C bound under the hypotheses, for a number C that the check finds and reports."""
+    raise _outside("big_o")
+
+
+def for_large(claim: Callable[[Any], Any], *, beyond: Any = None) -> Any:
+    """The claim holds at every whole number from a threshold on. The check finds one if none is given."""
+    raise _outside("for_large")
+
+
+def for_small(claim: Callable[[Any], Any], *, below: Any = None) -> Any:
+    """The claim holds at every positive number up to a threshold. The check finds one if none is given."""
+    raise _outside("for_small")
+
+
+def tends_to(
+    sequence: Callable[[Any], Any], limit: Any, *, beyond: Callable[[Any], Any] | None = None
+) -> Any:
+    """For every ε > 0 the sequence is within ε of the limit from the threshold `beyond(ε)` on."""
+    raise _outside("tends_to")

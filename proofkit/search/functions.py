@@ -18,15 +18,15 @@ from .algebra import is_closed, root_degree
 from .scope import Scope
 
 # These bring in new atoms, so only a strategy that wants those asks for them.
-ON_REQUEST = {"log", "exp", "add", "product", "inverse", "successor", "half"}
-ENCLOSURE_BITS = (24, 110)
+ON_REQUEST = {"log", "exp", "add", "product", "inverse", "successor", "half", "whole"}
+ENCLOSURE_BITS = 40
 
 
 def describe(scope: Scope, atom: Term) -> Iterator[Term]:
     """The basic facts about one atom."""
     op, args = atom.op, atom.args
     if not atom.free and op != "indicator":
-        yield from enclose(scope, atom, ENCLOSURE_BITS[0])
+        yield from enclose(scope, atom, ENCLOSURE_BITS)
     if op == "inv":
         yield scope.axiom("inverse", *args)
         yield scope.axiom("inverse.sign", *args)

@@ -149,9 +149,14 @@ class Search:
     """Tries each set of facts in turn, so that a proof from an earlier set is preferred."""
 
     def __init__(
-        self, fact_sets: Sequence[Sequence[Term]], claim: Term, points: Sequence[Point], seconds: float
+        self,
+        fact_sets: Sequence[Sequence[Term]],
+        claim: Term,
+        points: Sequence[Point],
+        seconds: float,
+        hints: tuple[Term, ...] = (),
     ) -> None:
-        self.session, self.claim, self.effort = Session(prove, seconds), claim, 0
+        self.session, self.claim, self.effort = Session(prove, seconds, hints), claim, 0
         self.fact_sets = fact_sets
         self.models = []
         for point in points:

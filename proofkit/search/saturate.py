@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from ..kernel.certificate import Choose, Instance, Product
+from ..kernel.certificate import Choose, Instance, Product, has_sort
 from ..kernel.logic import LITERALS, disjoin, literal, negate, side
-from ..kernel.poly import Poly, decode, is_integer
-from ..terms.term import FALSE, Term, conjuncts, subterms, var
+from ..kernel.poly import Poly, decode
+from ..terms.term import ARGUMENT, FALSE, Term, conjuncts, subterms, var
 from .algebra import atoms, closed_parts, deep_atoms, is_closed, literals
 from .denominators import cleared_fact
 from .equations import tidy
@@ -43,7 +43,7 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
     """The values at which a quantified formula would speak of something in sight."""
     bound = quantified.args[0]
     indices: dict[Slot, list[Term]] = defaultdict(list)
-    for slot, index in [*(r for term in more for r in reads(term)), *_sighted(scope)]:
+    for slot, index in [*(r for term in more for r in reads(term)), *sighted(scope)]:
         if is_closed(index):
             indices[slot].append(index)
     patterns = _patterns(quantified) if not bound.data.shape else ()
@@ -51,11 +51,24 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
     if not patterns:
         in_sight = {v for s in scope.chain for v in s.given.free} | {v for term in more for v in term.free}
         in_sight |= {v for s in scope.chain for v in s.memo.get("variables", ())}
-        found = sorted(v for v in in_sight if v.data[1:3] == bound.data[1:3] and v not in quantified.free)
-    return [v for v in dict.fromkeys(found) if not bound.data.integer or is_integer(v)][:MAX_CANDIDATES]
+        found = sorted(
+            v
+            for v in in_sight
+            if v.data[1:3] == bound.data[1:3] and (v.data.serial or v not in quantified.free)
+        )
+    hinted = [
+        h for h in reversed(scope.session.hints) if ARGUMENT not in h.free and _shape(h) == bound.data.shape
+    ]
+    return [v for v in dict.fromkeys([*hinted, *found]) if has_sort(v, bound)][:MAX_CANDIDATES]
 
 
-def _sighted(scope: Scope) -> Iterator[tuple[Slot, Term]]:
+def _shape(value: Term) -> tuple[Term, ...]:
+    if value.op == "array":
+        return (value.args[1], *_shape(value.args[2]))
+    return value.data.shape if value.op == "var" else ()
+
+
+def sighted(scope: Scope) -> Iterator[tuple[Slot, Term]]:
     return (pair for s in scope.chain for pair in s.memo.get("reads", ()))
 
 

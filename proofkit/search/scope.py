@@ -33,8 +33,10 @@ class Reason(NamedTuple):
 class Session:
     """What all the scopes of one search share."""
 
-    def __init__(self, prove: Callable[[Scope, Term, int], bool], seconds: float) -> None:
-        self.prove = prove
+    def __init__(
+        self, prove: Callable[[Scope, Term, int], bool], seconds: float, hints: tuple[Term, ...]
+    ) -> None:
+        self.prove, self.hints = prove, hints
         self.deadline = time.monotonic() + seconds
         self.round = 0  # failures are remembered within one round of deepening
         self.memo: dict[Any, Any] = {}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..kernel.certificate import Choose, Instance, conclusion
+from ..kernel.certificate import Choose, Instance, conclusion, has_sort
 from ..kernel.logic import LITERALS, negate, side
 from ..kernel.normal import normal
-from ..kernel.poly import Poly, is_integer
+from ..kernel.poly import Poly
 from ..terms.term import FALSE, Term, conjuncts, substitute
 from .saturate import candidates
 from .scope import Scope
@@ -45,7 +45,7 @@ def witness(scope: Scope, goal: Term, effort: int) -> bool:
         if limit.op in ("ge", "eq") and (slope := side(limit).terms.get(((bound, 1),))):
             values.append((Poly.atom(bound) - side(limit).scaled(1 / slope)).term)
     for value in dict.fromkeys(values):
-        if bound in value.free or (bound.data.integer and not is_integer(value)):
+        if bound in value.free or not has_sort(value, bound):
             continue
         instance = normal(substitute(body, {bound: value}))
         if scope.prove(instance, effort):

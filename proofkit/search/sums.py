@@ -7,10 +7,10 @@ from functools import cache
 
 from ..kernel.logic import LITERALS, indicator, literal, side
 from ..kernel.normal import normal, polynomial, unnest
-from ..kernel.poly import Monomial, Poly, decode
+from ..kernel.poly import Monomial, Poly, decode, is_integer
 from ..terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms, var
 from .algebra import coefficients, is_closed, quotient
-from .saturate import Slot, reads
+from .saturate import Slot, reads, sighted
 from .scope import Scope
 from .signs import quickly
 
@@ -58,7 +58,7 @@ def _alignments(poly: Poly, limits: Limits) -> Iterator[Poly]:
         yield Poly.total(Poly.total(bodies).scaled(c / len(bodies)) for c, bodies in picked)
 
 
-def _spread(rest: Poly, limits: Limits) -> tuple[Poly, Poly]:
+def spread(rest: Poly, limits: Limits) -> tuple[Poly, Poly]:
     """Divide by the number of terms: the quotient can be shared among them."""
     length = decode(limits[1]) - decode(limits[0])
     shared = Poly({})
@@ -76,7 +76,10 @@ def _spread(rest: Poly, limits: Limits) -> tuple[Poly, Poly]:
 def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits) -> Iterator[Poly]:
     """Ways to count what stands outside the sums as part of the term at some index."""
     slots = _slots(body)
-    indices = [i for slot, i in reads(poly.term) if slot in slots and is_closed(i)]
+    indices = [i for slot, i in [*reads(poly.term), *sighted(scope)] if slot in slots and is_closed(i)]
+    indices += [
+        hint for hint in scope.session.hints if hint.op == "var" and is_integer(hint) and not hint.data.shape
+    ]
     indices = [
         i
         for i in dict.fromkeys(indices)
@@ -92,17 +95,17 @@ def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits)
         used = [i for slot, i in reads(Poly.monomial(monomial).term) if slot in slots]
         return max((i for i in indices if i in used), key=used.count, default=None)
 
-    for default in [*indices, None]:
+    for default in [indices[0], None, *indices[1:3]]:
         places = [(mentioned(m), Poly.monomial(m, c)) for m, c in rest.terms.items()]
         places = [(default if index is None else index, part) for index, part in places]
         yield Poly.total(at(index, part) for index, part in places if index is not None)
-    for index in indices:
+    for index in indices[:3]:
         yield at(index, rest)
 
 
 def _bodies(scope: Scope, poly: Poly, limits: Limits) -> Iterator[Poly]:
     outside = Poly({m: c for m, c in poly.terms.items() if not _choices(m, limits)})
-    shared, rest = _spread(outside, limits)
+    shared, rest = spread(outside, limits)
     for body in _alignments(poly, limits):
         for share, left in [(shared, rest), (Poly({}), outside)][not shared.terms :]:
             for diagonal in _diagonals(scope, poly, body, left, limits):

@@ -21,6 +21,7 @@ from .term import (
     ZERO,
     Term,
     entry,
+    fresh,
     given,
     is_formula,
     make,
@@ -107,6 +108,8 @@ class Bridge:
             body = args[4] if args[3] is TRUE else node("ite", args[3], args[4], num(int(op == "prod")))
             limits = (self.expression(args[0]), self.expression(args[1]), self.expression(args[2]) - 1)
             return (sp.Sum if op == "sum" else sp.Product)(self.expression(body), limits)
+        if op == "integral" and self.opens(term):
+            return sp.Integral(self.expression(args[3]), tuple(map(self.expression, args[:3])))
         if op == "read" and not self.transparent.isdisjoint(term.free):
             base = sp.IndexedBase(sp.Symbol(f"{args[0].data.name}#{args[0].digest.hex()}"), real=True)
             self.terms[base] = args[0]
@@ -125,7 +128,7 @@ class Bridge:
     transparent: frozenset[Term] = frozenset()  # sympy must see into whatever mentions these
 
     def opens(self, binder: Term) -> bool:
-        if self.transparent.isdisjoint(binder.free):
+        if self.transparent.isdisjoint(binder.free | {binder.args[0]}):
             return False
         self.transparent |= {binder.args[0]}
         return True
@@ -169,6 +172,11 @@ class Bridge:
             return entry(array, tuple(number(self.term(i)) for i in value.args[1:]))
         if isinstance(value, sp.Sum | sp.Product):
             return self._fold(value)
+        if isinstance(value, sp.Integral) and all(len(limits) == 3 for limits in value.limits):
+            result = number(self.term(value.function))
+            for limits in value.limits:
+                result = integral(result, *map(self.term, limits))
+            return result
         if isinstance(value, sp.Piecewise):
             result = given(FALSE, ZERO)
             for piece, test in reversed(value.args):
@@ -249,6 +257,13 @@ def inclusive(op: str, body: Term, symbol: Term, low: Term, high: Term) -> Term:
     index = new_index(body, low, high, name=symbol.data.name)
     end = high.args[0] if high.op == "sub" and high.args[1] is ONE else node("add", high, ONE)
     return node(op, index, low, end, TRUE, substitute(body, {symbol: index}))
+
+
+def integral(body: Term, symbol: Term, low: Term, high: Term) -> Term:
+    if symbol.op != "var" or symbol.data.shape:
+        raise InputError("the variable of an integral must be a symbol")
+    x = fresh(var(symbol.data.name), body.free | low.free | high.free)
+    return node("integral", x, low, high, substitute(body, {symbol: x}))
 
 
 _BUILDERS: dict[str, Any] = {

@@ -10,15 +10,17 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
 from functools import cache
+from itertools import product
 from typing import Any, Self, TypeAlias
 
 from flint import fmpq
 
 from .exact import exact_value
 from .functions import FUNCTIONS
-from .term import RELATIONS, Term, bare
+from .term import ONE, RELATIONS, Term, bare, subterms
 from .text import X, Y, template
 
+MAX_SUBSET = 6  # members of a set whose subsets are listed
 MAX_TERMS = 20_000  # in one range
 
 # A variable's value is a rational, a constant term such as sqrt(2), or a list of values.
@@ -54,6 +56,10 @@ class Inexact(ABC):
 
     @abstractmethod
     def floor(self) -> fmpq: ...
+
+    @classmethod
+    def integral(cls, integrand: Callable[[Any], Any], low: Any, high: Any) -> Self:
+        raise Unsure
 
 
 class State:
@@ -189,6 +195,47 @@ def _fold(term: Term) -> Code:
     return run
 
 
+def _bound(s: State, variable: Term, value: Any) -> State:
+    inner = State({}, s.inexact)
+    inner.values = {**s.values, variable: value}
+    return inner
+
+
+def _over_subsets(term: Term) -> Code:
+    """An array of which only `entry == 1` is ever asked stands for a subset, and these can be listed."""
+    subset, body = term.args
+    entries = {t for t in subterms(body) if t.op == "read" and t.args[0] is subset}
+    uses = [t for t in subterms(body) if entries.intersection(t.args[:1] if t.op == "shown" else t.args)]
+    if len(subset.data.shape) != 1 or not all(t.op == "eq" and t.args[1] is ONE for t in uses):
+        return lambda s: _fail(Unsure())
+
+    def run(s: State) -> bool:
+        size, settling = s.whole(s(subset.data.shape[0]), term), term.op == "exists"
+        if not 0 <= size <= MAX_SUBSET:
+            raise Unsure
+        gap = None
+        for bits in product(_SMALL[:2], repeat=size):
+            try:
+                if _bound(s, subset, list(bits))(body) == settling:
+                    return settling
+            except Undefined as error:
+                gap = error
+        return not settling if gap is None else bool(_fail(gap))
+
+    return run
+
+
+def _integral(term: Term) -> Code:
+    x, low, high, body = term.args
+
+    def run(s: State) -> Any:
+        if s.compare(s(low), s(high)) > 0:
+            raise Undefined(term)
+        return s.inexact.integral(lambda value: _bound(s, x, value)(body), s(low), s(high))
+
+    return run
+
+
 def _polynomial(term: Term, codes: list[Code]) -> Code:
     rows = [(fmpq(p, q), [i for i, power in powers for _ in range(power)]) for p, q, powers in term.data]
 
@@ -237,6 +284,10 @@ def _compile(term: Term) -> Code:
             return _read(term)
         case "sum" | "prod" | "maximum" | "minimum" | "all" | "any":
             return _fold(term)
+        case "forall" | "exists":
+            return _over_subsets(term)
+        case "integral":
+            return _integral(term)
         case "pi":
             return lambda s: s.inexact.apply("pi")
         case "true" | "false":
@@ -274,4 +325,4 @@ def _compile(term: Term) -> Code:
             return lambda s: relation(s.compare(a(s), b(s)), 0)
     if op in FUNCTIONS:
         return lambda s: s.function(term, [code(s) for code in codes])
-    return lambda s: _fail(Unsure())  # no finite computation settles, say, a `forall`
+    return lambda s: _fail(Unsure())  # no finite computation settles, say, a probability

@@ -81,6 +81,7 @@ FUNCTIONS: dict[str, Function] = {
             "log": "implies(x > 0, log(x**y) == y*log(x))",
             "add": "implies(x > 0, x**(y + z) == x**y*x**z)",
             "successor": "implies(n >= 0, x**(n + 1) == x*x**n)",
+            "whole": "implies(n >= 0 and floor(x) == x, floor(x**n) == x**n)",
         },
         sympy="Pow",
     ),

@@ -27,6 +27,7 @@ from .term import (
 )
 
 MAX_LENGTH = 4000
+OVER = "{0:over}"  # a quantifier's body, with how the range of its variable is printed
 
 # How tightly each form binds.
 QUANTIFIER, OR, AND, NOT, RELATION, SUM, BIG, PRODUCT, POWER, ATOM = range(10)
@@ -180,6 +181,8 @@ def _conjunction(parts: tuple[Term, ...]) -> Printed:
 
 def _notation(term: Term) -> Printed:
     parts = term.args[1:]
+    if term.data == OVER:
+        return _print(term.args[0])
     if term.data in ("{0:formula}", "{0:array}"):
         return _print(parts[0])
     text = ""
@@ -188,8 +191,8 @@ def _notation(term: Term) -> Printed:
         if field is not None and form != "where":
             part = parts[int(field)]
             text += _range(part) if form == "range" else show(part, ATOM if form == "atom" else QUANTIFIER)
-    if is_formula(term) and (" ∈ " in term.data or " ⊆ " in term.data):
-        return text, RELATION
+    if is_formula(term) and any(f"}} {sign} {{" in term.data for sign in "∈⊆=≠⟺"):
+        return text, QUANTIFIER if "⟺" in term.data else RELATION
     return text, POWER if text.endswith("²") else ATOM
 
 
@@ -213,9 +216,16 @@ def _binder(term: Term) -> Printed:
     body = term.args[-1]
     if term.op in _BIG:
         return f"{_BIG[term.op]}_{{{_range(term)}}} {show(body, BIG)}", BIG
+    if term.op in ("integral", "integrable"):
+        text = f"∫_{show(term.args[1], ATOM)}^{show(term.args[2], ATOM)} {show(body, PRODUCT)} d{show(index)}"
+        return (text, BIG) if term.op == "integral" else (f"exists({text})", ATOM)
+    if term.op == "prob":
+        return f"Pr_{{{show(index)} ~ {show(term.args[1])}}}[{show(body)}]", ATOM
     if term.op == "array":
         return f"({show(body)} : {show(index)} < {show(term.args[1])})", ATOM
     domain = _range(term) if term.op in ("all", "any") else declaration(index)
+    if body.op == "shown" and body.data == OVER:
+        domain, body = show(body.args[1]), body.args[0]
     if term.op == "any" and bare(body) is TRUE:
         return f"∃ {domain}", QUANTIFIER
     return f"{'∀' if term.op in ('all', 'forall') else '∃'} {domain}: {show(body)}", QUANTIFIER

@@ -6,7 +6,7 @@ import ast
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import reduce
 from typing import Any
@@ -24,6 +24,7 @@ from .term import (
     Term,
     bare,
     conjunction,
+    implication,
     is_formula,
     make,
     node,
@@ -31,7 +32,19 @@ from .term import (
     shown,
     var,
 )
-from .values import Array, IndexSet, combine, equal, new_index, norm, product, squared_norm, summed, tabulate
+from .values import (
+    Array,
+    Domain,
+    IndexSet,
+    combine,
+    equal,
+    new_index,
+    norm,
+    product,
+    squared_norm,
+    summed,
+    tabulate,
+)
 
 MAX_DEPTH = 250
 MAX_EXPONENT = 10_000  # of a numeral such as 1e-30
@@ -65,6 +78,7 @@ class Clause:
     low: Term = ZERO
     high: Term = ZERO
     test: Term = TRUE
+    domain: Domain | None = None  # in place of the range
 
 
 def snippet(tree: ast.AST) -> str:
@@ -132,6 +146,14 @@ def fold(op: str, clauses: Sequence[Clause], body: Term) -> Term:
     first, *rest = clauses
     if first.index is None:
         return node("implies", first.test, fold(op, rest, body))
+    if first.domain is not None:
+        if op not in ("all", "any"):
+            raise InputError("only `all` and `any` can run over subsets, vectors or all numbers")
+        inner = fold(op, rest, body)
+        inner = implication(first.test, inner) if op == "all" else conjunction([first.test, inner])
+        return node(
+            "forall" if op == "all" else "exists", first.index, first.domain.captioned(first.index, inner)
+        )
     test = first.test
     if rest and op in ("maximum", "minimum"):  # an inner range may be empty, as long as not all are
         test = conjunction([test, shown("", fold("any", rest, TRUE))])
@@ -277,6 +299,8 @@ class Reader:
             else:
                 raise InputError(f"expected a set after `in`, found {describe(right)}")
             return member if operator is ast.In else node("not", member)
+        if isinstance(left, IndexSet) and isinstance(right, IndexSet) and operator in _RELATIONS:
+            return left.compared(_RELATIONS[operator], right)
         if operator not in _RELATIONS:
             raise InputError("`is` is not supported; write `==`")
         a, b = quantity(left), quantity(right)
@@ -356,8 +380,17 @@ class Reader:
             raise InputError(f"an index must be one name, not {snippet(target)}")
         self.locals += 1
         local = var(target.id, integer, shape, serial=self.locals)
-        self.names[target.id] = Array.of(local) if shape else local
+        self.names[target.id] = local
         return local
+
+    def enter(self, target: ast.expr, over: IndexSet | Domain) -> Clause:
+        """Bind the target to an arbitrary member."""
+        if isinstance(over, IndexSet):
+            index = self.new_local(target)
+            return Clause(index, over.low, over.high, over.filter(index))
+        variable = self.new_local(target, over.integer, over.shape)
+        self.names[variable.data.name] = over.member(variable)
+        return Clause(variable, domain=over)
 
     def comprehend(
         self, element: ast.expr, loops: Sequence[ast.comprehension], finish: Callable[..., Any]
@@ -367,16 +400,17 @@ class Reader:
         with self.scope(), ExitStack() as stack:
             for loop in loops:
                 over = self.read(loop.iter)
-                if not isinstance(over, IndexSet):
+                if not isinstance(over, IndexSet | Domain):
                     raise InputError(
                         f"an index must run over range(...) or an index set, not {describe(over)}"
                     )
-                index = self.new_local(loop.target)
-                test = over.filter(index)
+                clause = self.enter(loop.target, over)
                 for condition in loop.ifs:
-                    with self.under(Clause(index, over.low, over.high, test)):
-                        test = conjunction([test, formula(self.read(condition))])
-                clauses.append(Clause(index, over.low, over.high, test))
+                    with self.under(clause):
+                        clause = replace(
+                            clause, test=conjunction([clause.test, formula(self.read(condition))])
+                        )
+                clauses.append(clause)
                 stack.enter_context(self.under(clauses[-1]))
             return finish(clauses, self.read(element))
 
@@ -387,7 +421,13 @@ class Reader:
     def read_listcomp(self, tree: ast.ListComp) -> Any:
         def finish(clauses: list[Clause], value: Any) -> Array:
             (clause, *others) = clauses
-            if others or bare(clause.test) is not TRUE or clause.low is not ZERO or clause.index is None:
+            if (
+                others
+                or bare(clause.test) is not TRUE
+                or clause.low is not ZERO
+                or clause.index is None
+                or clause.domain
+            ):
                 raise InputError("a vector is written `[entry for t in range(n)]`, with no filter")
             return tabulate(clause.index, clause.high, quantity(value))
 
@@ -396,7 +436,7 @@ class Reader:
 
     def read_setcomp(self, tree: ast.SetComp) -> IndexSet:
         def finish(clauses: list[Clause], value: Any) -> IndexSet:
-            if len(clauses) != 1 or value is not clauses[0].index:
+            if len(clauses) != 1 or value is not clauses[0].index or clauses[0].domain:
                 raise InputError("an index set is written `{i for i in range(n) if ...}`")
             return IndexSet(number(value), clauses[0].low, clauses[0].high, clauses[0].test)
 
@@ -407,7 +447,8 @@ class Reader:
         def finish(clauses: list[Clause], value: Any) -> Term | Array:
             if name == "sum" and isinstance(value, Array):
                 for c in reversed(clauses):
-                    assert c.index is not None
+                    if c.index is None or c.domain:
+                        raise InputError("a sum runs over a range or an index set")
                     value = summed(c.index, (c.low, c.high, c.test), value)
                 return quantity(value)
             return fold(FOLDS[name], clauses, formula(value) if name in ("all", "any") else number(value))

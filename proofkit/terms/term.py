@@ -14,6 +14,8 @@ A term is a number or a formula. Its `op` is one of:
     sum, prod, maximum, minimum  (index, low, high, filter, body), over whole low <= index < high
     all, any                     likewise
     forall, exists               (variable, body), over every value of the variable
+    integral, integrable         (variable, low, high, body); the second is 1 if the first exists, else 0
+    prob(variable, law, event)   a law is sphere(d), or iid(m, law) for m independent rows
     array(index, size, entry)    an array given by its entries; only ever substituted for a variable
 """
 
@@ -26,7 +28,7 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpz
 
 RANGED = frozenset({"sum", "prod", "maximum", "minimum", "all", "any"})
-BINDERS = RANGED | {"forall", "exists", "array"}
+BINDERS = RANGED | {"forall", "exists", "array", "integral", "integrable", "prob"}
 RELATIONS = frozenset({"lt", "le", "eq", "ne", "ge", "gt"})
 CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies", "whenever"})
 FORMULAS = RELATIONS | CONNECTIVES | {"all", "any", "forall", "exists"}
@@ -91,7 +93,7 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         limits = args[1:3] if op in RANGED else args[1:-1]
         if args[0].op != "var" or any(args[0] in limit.free for limit in limits):
             raise ValueError("a binder needs a variable that its limits do not mention")
-        if limits and (not args[0].data.integer or args[0].data.shape):
+        if (op in RANGED or op == "array") and (not args[0].data.integer or args[0].data.shape):
             raise ValueError("a range needs a whole index")
         term.free = (term.free - {args[0]}).union(*(size.free for size in args[0].data.shape))
     label = f"{op} {data}"
@@ -118,6 +120,14 @@ def var(name: str, integer: bool = False, shape: tuple[Term, ...] = (), serial: 
 
 
 ZERO, ONE, PI, TRUE, FALSE = num(0), num(1), node("pi"), node("true"), node("false")
+
+
+ARGUMENT = var("?x")  # a hint that mentions it is a function
+
+
+def unknown(construct: str, number: int) -> Term:
+    """A constant or threshold that the check is to find."""
+    return var(f"?{construct}", serial=-number)
 
 
 def shown(template: str, meaning: Term, *parts: Term) -> Term:
@@ -156,6 +166,10 @@ def given(condition: Term, value: Term) -> Term:
 
 def in_range(index: Term, low: Term, high: Term) -> Term:
     return node("and", node("le", low, index), node("lt", index, high))
+
+
+def between(x: Term, low: Term, high: Term) -> Term:
+    return node("and", node("lt", low, x), node("lt", x, high))
 
 
 def whole(term: Term) -> Term:

@@ -82,6 +82,8 @@ class Array:
         return shown(display.data, given(inside, body), *display.args[1:])
 
     def as_term(self) -> Term:
+        if self.body.op == "read" and self.body.args[1:] == self.indices:
+            return self.body.args[0]
         result = self.body
         for index, size in zip(reversed(self.indices), reversed(self.shape), strict=True):
             result = node("array", index, size, result)
@@ -225,6 +227,31 @@ class IndexSet:
     def size(self) -> Term:
         return shown("|{0}|", node("sum", self.index, self.low, self.high, self.test, ONE), self.display)
 
+    def compared(self, op: str, other: IndexSet) -> Term:
+        if op in ("le", "ge"):
+            part, rest = (self, other) if op == "le" else (other, self)
+            index = new_index(
+                part.low, part.high, part.test, rest.low, rest.high, rest.test, part.display, rest.display
+            )
+            inside = node("all", index, part.low, part.high, part.filter(index), rest.contains(index))
+            return shown("{0} ⊆ {1}", inside, part.display, rest.display)
+        if op not in ("eq", "ne"):
+            raise InputError("sets are compared with <=, >=, == or !=")
+        same = node("and", self.compared("le", other), self.compared("ge", other))
+        return shown(
+            "{0} = {1}" if op == "eq" else "{0} ≠ {1}",
+            same if op == "eq" else node("not", same),
+            self.display,
+            other.display,
+        )
+
+    def as_array(self, size: Term) -> Array:
+        """1 at the members, and 0 elsewhere."""
+        index = new_index(self.low, self.high, self.test, self.display, size)
+        fills = self.low is ZERO and self.high is size
+        test = substitute(self.test, {self.index: index}) if fills else self.contains(index)
+        return Array((index,), (size,), node("ite", test, ONE, ZERO), self.display)
+
     def combined(self, sign: str, other: IndexSet | tuple[Term, ...]) -> IndexSet:
         """The difference (∖), intersection (∩) or union (∪) with a set or with listed elements."""
         listed = isinstance(other, tuple)
@@ -243,6 +270,27 @@ class IndexSet:
         else:
             test = conjunction([mine, theirs if sign == "∩" else node("not", theirs)])
         return IndexSet(index, self.low, self.high, test, label(f"{{0}}{sign}{{1}}", self.display, display))
+
+
+@dataclass(frozen=True)
+class Domain:
+    """All the values of a sort. Subsets are arrays that are 1 at their members; a `law` makes it random."""
+
+    integer: bool = False
+    shape: tuple[Term, ...] = ()
+    subsets_of: IndexSet | None = None
+    law: Term | None = None
+
+    def member(self, variable: Term) -> Term | Array | IndexSet:
+        if (outer := self.subsets_of) is None:
+            return Array.of(variable) if self.shape else variable
+        test = conjunction([outer.test, node("eq", node("read", variable, outer.index), ONE)])
+        return replace(outer, test=test, name=variable)
+
+    def captioned(self, variable: Term, body: Term) -> Term:
+        if self.subsets_of is None:
+            return body
+        return shown("{0:over}", body, label("{0} ⊆ {1}", variable, self.subsets_of.display))
 
 
 def named(name: str, value: Any, arguments: Sequence[Any]) -> Any:

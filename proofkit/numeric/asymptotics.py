@@ -1,0 +1,66 @@
+"""Guesses the constant or threshold of an asymptotic claim. Only a proof makes a guess count."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from flint import fmpq
+
+from ..terms.evaluate import Point, Unsure
+from ..terms.term import Term, node, num, substitute
+from ..terms.text import fill
+from .floats import truth
+from .spot import opened
+
+MAX_DOUBLINGS = 64
+POINTS = 12
+# Thresholds in ε, for sequences that converge like 1/n, like 1/√n and like 1/log n. Here x is ε.
+RATES = ("y + y/x", "y + (y/x)**2", "y + exp(y/x)")
+
+
+def _last_failure(holds: Callable[[int], bool]) -> int | None:
+    """Judged at the powers of 2 and then by bisection; None if it still fails at the largest."""
+    failing = [k for k in range(MAX_DOUBLINGS + 1) if not holds(2**k)]
+    if not failing or failing[-1] == MAX_DOUBLINGS:
+        return None if failing else 0
+    low, high = 2 ** failing[-1], 2 ** (failing[-1] + 1)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return low
+
+
+def explicit_forms(claim: Term, unknown: Term, points: Sequence[Point]) -> Iterator[Term]:
+    """The claim with one guess after another, the sharpest first."""
+    construct = unknown.data.name[1:]
+    inner = claim
+    while inner.op in ("implies", "and"):
+        inner = inner.args[1]
+    if construct == "tends_to":
+        ε = inner.args[0]
+        guesses = [fill(rate, ε, num(n)) for rate in RATES for n in (1, 10, 1000)]
+        # The threshold stands under the binder of ε, and is meant to mention it.
+        yield from (_put(claim, unknown, guess) for guess in guesses)
+        return
+    matrix, variable = (claim, unknown) if construct == "big_o" else (opened(inner)[1], inner.args[0])
+
+    def value(n: int) -> fmpq:
+        return fmpq(1, n) if construct == "for_small" else fmpq(n)
+
+    def holds(n: int) -> bool:
+        for point in points[:: 1 + len(points) // POINTS]:
+            with suppress(Unsure):
+                if not truth(matrix, {**point, variable: value(n)}):
+                    return False
+        return True
+
+    last = _last_failure(holds)
+    for factor in (1, 2, 4, 16, 1000) if last is not None else ():
+        yield substitute(claim, {unknown: num(value(factor * ((last or 0) + 1)))})
+
+
+def _put(term: Term, unknown: Term, guess: Term) -> Term:
+    if unknown not in term.free or term is unknown:
+        return guess if term is unknown else term
+    return node(term.op, *(_put(part, unknown, guess) for part in term.args))
