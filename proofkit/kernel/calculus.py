@@ -6,12 +6,14 @@ Each function returns formulas that are sufficient, and proved like any others. 
 
 from __future__ import annotations
 
+from functools import reduce
 from math import factorial
 
 from ..errors import Rejected
 from ..terms.functions import FUNCTIONS
 from ..terms.term import ONE, RANGED, TRUE, ZERO, Term, conjunction, fresh, implication, node, num, substitute
 from ..terms.text import fill
+from .poly import decode
 
 
 def _plus(a: Term, b: Term) -> Term:
@@ -39,6 +41,13 @@ def derivative(term: Term, x: Term) -> tuple[Term, Term]:
     if op in RANGED and args[0] in x.free:
         renamed = {args[0]: fresh(args[0], term.free | x.free)}
         return derivative(node(op, *(substitute(a, renamed) for a in args)), x)
+    if op == "inv":
+        return derivative(node("div", ONE, args[0]), x)
+    if op == "poly":
+        rows = (
+            reduce(_times, (a for a, n in m for _ in range(n)), num(c)) for m, c in decode(term).terms.items()
+        )
+        return derivative(reduce(_plus, rows, ZERO), x)
     if op == "shown" or (op == "given" and symbol not in args[0].free):
         return derivative(args[op == "given"], x)
     if op == "ite" and symbol not in args[0].free:

@@ -14,6 +14,7 @@ from ..terms.term import (
     Term,
     between,
     conjunction,
+    conjuncts,
     implication,
     in_range,
     node,
@@ -121,8 +122,7 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             branches = [implication(args[0], of(args[1])), implication(node("not", args[0]), of(args[2]))]
             return conjunction([of(args[0]), *branches])
         case "given":
-            holds = args[0].args if args[0].op == "and" else (args[0],)
-            return conjunction([of(args[0]), *(h for h in holds if h not in known), of(args[1])])
+            return conjunction([of(args[0]), *(h for h in conjuncts(args[0]) if h not in known), of(args[1])])
         case "read":
             conditions = [of(index) for index in args[1:]]
             for index, size in zip(args[1:], args[0].data.shape, strict=True):

@@ -229,7 +229,7 @@ def sample(
     """Up to `count` points, simplest first: those that extend the given starts, and ones drawn afresh."""
     sampler, deadline = Sampler(hypotheses, others), time.monotonic() + seconds
     found: list[Point | None] = []
-    for start in starts:
+    for start in distinct(starts):
         fixed = [h for h in sampler.hypotheses if h.free <= start.keys()]
         with suppress(Unsure):
             state = State(start, Rough)

@@ -25,6 +25,8 @@ SHRINK_SECONDS = 0.5
 def opened(claim: Term) -> tuple[list[Term], Term]:
     """A claim about all numbers or arrays as one about free variables, with its premises."""
     premises, inner, matrix, kept = [], bare(claim), claim, 0
+    if inner.op == "and" and len(inner.args) == 2 and bare(inner.args[1]).op == "forall":
+        premises, inner = [inner.args[0]], bare(inner.args[1])
     while inner.op in ("forall", "implies"):
         if inner.op == "implies":
             premises.append(inner.args[0])

@@ -11,7 +11,7 @@ from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
 from ..script.outline import Block, Chain, Choice, Claim, Induction, Item, Outline, Use
 from ..terms.printer import definitions, pretty_name, show, statement
-from ..terms.term import Term, conjunction, node, substitute
+from ..terms.term import TRUE, Term, conjunction, node, substitute
 from . import jobs
 from .explain import values_of
 from .results import LemmaResult, StepResult, Verdict
@@ -211,7 +211,10 @@ class LemmaCheck:
             *claim.place, claim.text or show(claim.formula), "tested" if outcome.samples else "unknown"
         )
         step.seconds = round(time.monotonic() - start, 3)
-        step.samples, step.context = outcome.samples, tuple(map(show, guards))
+        step.samples, step.context = (
+            outcome.samples,
+            tuple(show(guard) for guard in guards if guard is not TRUE),
+        )
         step.note = outcome.note or ("stopped at the time limit" if self.worker.cut_short else "")
         self.result.steps.append(step)
         if outcome.counterexample and claim.refutable:

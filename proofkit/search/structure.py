@@ -29,7 +29,7 @@ def for_all(scope: Scope, goal: Term, effort: int) -> bool:
 
 def one_option(scope: Scope, goal: Term, effort: int) -> bool:
     """Deny all options but one, and prove that one."""
-    options = sorted(goal.args, key=lambda option: (is_range(option), -option.size))
+    options = sorted(goal.args, key=lambda option: (is_range(option), option.op == "exists", -option.size))
     serious = [option for option in options if not is_range(option)] or options[:1]
     for option in serious[: 1 + 2 * effort]:
         inner = scope.assuming(*(negate(other) for other in options if other is not option))

@@ -176,6 +176,11 @@ def whole(term: Term) -> Term:
     return node("eq", node("floor", term), term)
 
 
+def is_position(index: Term, low: Term, high: Term) -> Term:
+    is_whole = index.op == "var" and index.data.integer
+    return conjunction([*([] if is_whole else [whole(index)]), *in_range(index, low, high).args])
+
+
 def fresh(like: Term, avoid: frozenset[Term]) -> Term:
     """A local variable of the same name and sort that is not in `avoid`."""
     name, integer, shape, serial = like.data
@@ -191,7 +196,7 @@ def entry(array: Term, indices: tuple[Term, ...]) -> Term:
     if array.op == "var":
         return make("read", (array, *indices))
     index, size, body = array.args
-    inside = conjunction([whole(indices[0]), in_range(indices[0], ZERO, size)])
+    inside = is_position(indices[0], ZERO, size)
     return given(inside, entry(substitute(body, {index: indices[0]}), indices[1:]))
 
 

@@ -14,16 +14,17 @@ from .term import (
     Term,
     bare,
     conjunction,
+    conjuncts,
     fresh,
     given,
     in_range,
+    is_position,
     make,
     node,
     num,
     shown,
     substitute,
     var,
-    whole,
 )
 
 
@@ -67,10 +68,7 @@ class Array:
         return substitute(self.body, dict(zip(self.indices, indices, strict=True)))
 
     def __getitem__(self, index: Term) -> Term | Array:
-        is_index = index.op == "var" and index.data.integer
-        inside = conjunction(
-            [self.requires, TRUE if is_index else whole(index), in_range(index, ZERO, self.shape[0])]
-        )
+        inside = conjunction([self.requires, is_position(index, ZERO, self.shape[0])])
         rest = new_indices(len(self.shape) - 1, self.body, index)
         body, display = self.at([index, *rest]), label("{0:atom}[{1}]", self.display, index)
         if self.display.op == "shown" and self.display.data == "{0:atom}[{1}]":
@@ -142,19 +140,24 @@ def _under(index: Term, value: Array) -> tuple[tuple[Term, ...], Term]:
     return indices, value.at(indices)
 
 
+def _for_each(index: Term, limits: tuple[Term, Term, Term], requires: Term) -> Term:
+    left = conjunction(part for part in conjuncts(requires) if part not in in_range(index, *limits[:2]).args)
+    return node("all", index, *limits, left)
+
+
 def tabulate(index: Term, size: Term, value: Term | Array) -> Array:
     display = label("{0:array}", node("array", index, size, look(value)))
     if isinstance(value, Term):
         return Array((index,), (size,), value, display)
     indices, body = _under(index, value)
-    requires = node("all", index, ZERO, size, TRUE, value.requires)
+    requires = _for_each(index, (ZERO, size, TRUE), value.requires)
     return Array((index, *indices), (size, *value.shape), body, display, requires)
 
 
 def summed(index: Term, limits: tuple[Term, Term, Term], value: Array) -> Array:
     indices, body = _under(index, value)
     total, display = (node("sum", index, *limits, t) for t in (body, value.display))
-    return Array(indices, value.shape, total, display, node("all", index, *limits, value.requires))
+    return Array(indices, value.shape, total, display, _for_each(index, limits, value.requires))
 
 
 def equal(left: Array, right: Array) -> Term:
@@ -219,9 +222,9 @@ class IndexSet:
         return test if self.name is None else shown("{0} ∈ {1}", test, index, self.name)
 
     def contains(self, element: Term) -> Term:
-        is_index = element.op == "var" and element.data.integer
-        inside = [TRUE if is_index else whole(element), in_range(element, self.low, self.high)]
-        test = conjunction([*inside, substitute(self.test, {self.index: element})])
+        test = conjunction(
+            [is_position(element, self.low, self.high), substitute(self.test, {self.index: element})]
+        )
         return shown("{0} ∈ {1}", test, element, self.display)
 
     def size(self) -> Term:

@@ -2,18 +2,10 @@
 
 import sympy as sp
 
-from proofkit import assume, definition, lemma, main
+from proofkit import assume, lemma, main
 
 from .lemma_d5 import gap_positive
-from .setting import c, c_prime, d, few_examples, m, p, η1, η2
-
-η = sp.Symbol("eta", real=True)
-
-
-@definition
-def L():
-    """The lower bound of Lemma D.2."""
-    return m * c / ((c * c_prime + 1) * (d + 1))
+from .setting import L, c, d, few_examples, m, p, η, η1, η2
 
 
 @lemma("Lemma D.7, eta")

@@ -100,3 +100,18 @@ def kinks(rng):
     gram = [[d if i == l else inside if y[i] == y[l] else across for l in range(4)] for i in range(4)]
     families = [(sign, Fraction(2, ρ), [1 if label == sign else τ for label in y]) for sign in (1, -1)]
     return assemble(rng, gram, y, [Fraction(1, ρ)] * 4, families)
+
+
+def idle_example(rng):
+    """Stationary but not feasible: one example has no multiplier, and its neurons have no weights."""
+    point = groups(rng)
+    alone = [i for i, slopes in enumerate(point.s) if sum(point.s[:, np.argmax(slopes)]) == 1]
+    point.λ[rng.choice(alone)] = Fraction(0)
+    return point
+
+
+def unit_outputs(rng):
+    """Stationary but not feasible: every v is 1 or -1, as in the proof sketch."""
+    point = groups(rng) if rng.integers(2) else kinks(rng)
+    point.s, point.v = point.s[:, point.v != 0], np.sign(point.v[point.v != 0])
+    return point

@@ -6,8 +6,8 @@ from proofkit import assume, definition, dot, implies, norm, relu, setting
 
 from . import kkt_points
 
-m, d, k, i, j = sp.symbols("m d k i j", integer=True)
-p, c = sp.symbols("p c", real=True)
+m, d, k, i, j, r = sp.symbols("m d k i j r", integer=True)
+p, c, η = sp.symbols("p c eta", real=True)
 x = sp.IndexedBase("x", shape=(m, d))
 y = sp.IndexedBase("y", shape=(m,))
 w = sp.IndexedBase("w", shape=(k, d))
@@ -64,6 +64,29 @@ def c_prime():
 
 
 @definition
+def T(j):
+    """The multipliers that reach neuron j."""
+    return sum(λ[l] * s[l, j] for l in I)
+
+
+@definition
+def A_plus(l):
+    """The weight of example l in the neurons of J₊."""
+    return sum(v[j] ** 2 * λ[l] * s[l, j] for j in J_plus)
+
+
+@definition
+def A_minus(l):
+    return sum(v[j] ** 2 * λ[l] * s[l, j] for j in J_minus)
+
+
+@definition
+def L():
+    """The lower bound of Lemma D.2."""
+    return m * c / ((c * c_prime + 1) * (d + 1))
+
+
+@definition
 def u():
     return sum(y[l] * x[l] for l in I)
 
@@ -102,15 +125,34 @@ def balanced():
     assume(c > 0, len(I_plus) >= c * m, len(I_minus) >= c * m)
 
 
-@setting("stationarity")
-def stationary():
-    """Eqs. (9) and (10), with a subgradient of the ReLU for each slope."""
+@setting("multipliers and slopes")
+def subgradients():
     assume(all(λ[i] >= 0 for i in I))
     assume(all(0 <= s[i, j] <= 1 for i in I for j in J))
     assume(all(implies(h(j, x[i]) > 0, s[i, j] == 1) for i in I for j in J))
     assume(all(implies(h(j, x[i]) < 0, s[i, j] == 0) for i in I for j in J))
+
+
+@setting("Eqs. (9) and (10)")
+def stationary():
+    assume(subgradients)
     assume(all(w[j] == sum(λ[i] * y[i] * v[j] * s[i, j] * x[i] for i in I) for j in J))
     assume(all(b[j] == sum(λ[i] * y[i] * v[j] * s[i, j] for i in I) for j in J))
+
+
+@setting("margins of at least 1")
+def feasible():
+    assume(all(y[i] * N(x[i]) >= 1 for i in I))
+
+
+@setting("complementary slackness")
+def slack():
+    assume(all(λ[i] == 0 or y[i] * N(x[i]) == 1 for i in I))
+
+
+@setting("margins of exactly 1")
+def on_margin():
+    assume(all(y[i] * N(x[i]) == 1 for i in I))
 
 
 def as_instance(point):
@@ -118,11 +160,18 @@ def as_instance(point):
     return values | {x: point.x, y: point.y, w: point.w, b: point.b, v: point.v, λ: point.λ, s: point.s}
 
 
+@subgradients.instances
 @data.instances
 def separate_groups(rng):
     return as_instance(kkt_points.groups(rng))
 
 
+@subgradients.instances
 @data.instances
 def neurons_at_kinks(rng):
     return as_instance(kkt_points.kinks(rng))
+
+
+@stationary.instances
+def stationary_only(rng):
+    return as_instance(kkt_points.idle_example(rng) if rng.integers(2) else kkt_points.unit_outputs(rng))
