@@ -59,8 +59,13 @@ class Array:
         for position in reversed(range(len(items) - 1)):
             if isinstance(items[position], Array) != isinstance(result, Array):
                 raise InputError("a list mixes numbers and vectors")
-            here = node("eq", index, num(position))
-            result = combine(lambda a, b, p=here: node("ite", p, a, b), items[position], result)
+            # The index is an operand so that `combine` does not take its name for another.
+            result = combine(
+                lambda i, a, b, p=position: node("ite", node("eq", i, num(p)), a, b),
+                index,
+                items[position],
+                result,
+            )
         return replace(tabulate(index, num(len(items)), result), display=display)
 
     def at(self, indices: Sequence[Term]) -> Term:
