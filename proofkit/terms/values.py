@@ -137,11 +137,11 @@ def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Arr
     return Array(indices, arrays[0].shape, body, operation(*map(look, values)), requires)
 
 
-def _under(index: Term, value: Array) -> tuple[tuple[Term, ...], Term]:
+def _under(index: Term, value: Array, *limits: Term) -> tuple[tuple[Term, ...], Term]:
     """The array's indices and body, made ready to stand under a binder."""
     if any(index in size.free for size in value.shape):
         raise InputError("these vectors do not all have one size")
-    indices = new_indices(len(value.shape), index, *_parts(value))
+    indices = new_indices(len(value.shape), index, *limits, *_parts(value))
     return indices, value.at(indices)
 
 
@@ -149,13 +149,13 @@ def tabulate(index: Term, size: Term, value: Term | Array) -> Array:
     display = label("{0:array}", node("array", index, size, look(value)))
     if isinstance(value, Term):
         return Array((index,), (size,), value, display)
-    indices, body = _under(index, value)
+    indices, body = _under(index, value, size)
     requires = node("all", index, ZERO, size, TRUE, value.requires)
     return Array((index, *indices), (size, *value.shape), body, display, requires)
 
 
 def summed(index: Term, limits: tuple[Term, Term, Term], value: Array) -> Array:
-    indices, body = _under(index, value)
+    indices, body = _under(index, value, *limits)
     total, display = (node("sum", index, *limits, t) for t in (body, value.display))
     return Array(indices, value.shape, total, display, node("all", index, *limits, value.requires))
 

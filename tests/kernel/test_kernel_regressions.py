@@ -1,7 +1,10 @@
 """Each of these once let a false claim be proved."""
 
+import pytest
+from flint import fmpq
+
 from proofkit.kernel.witness import status
-from proofkit.terms.text import parse
+from proofkit.terms.text import declare, parse
 
 
 def test_a_list_of_vectors_keeps_rows_and_columns_apart():
@@ -11,3 +14,11 @@ def test_a_list_of_vectors_keeps_rows_and_columns_apart():
         "all([[1, 2], [3, 4], [5, 6]][i, j] == 2*i + j + 1 for i in range(3) for j in range(2))",
     ):
         assert status([], parse(claim, {}), {}) == "holds"
+
+
+@pytest.mark.parametrize("total", ["sum(v for i in range(t))", "sum(v for i in range(3) if i < t)"])
+@pytest.mark.parametrize("outer", ["", "for r in range(1)", "for r in range(1) for s in range(1)"])
+def test_a_sum_of_vectors_does_not_capture_an_index_in_its_limits(total, outer):
+    names = declare({"v": "real[1]"})
+    claim = parse(f"all({total}[0] == t*v[0] {outer} for t in range(3))", names)
+    assert status([], claim, {names["v"]: [fmpq(5)]}) == "holds"
