@@ -154,5 +154,7 @@ def instantiate(theorem: Theorem, statement: Sequence[Term], values: Mapping[Ter
     """The theorem at other values of its variables. `statement` holds its hypotheses and its claim."""
     if not theorem.hypotheses | {theorem.claim} <= set(statement):
         raise Rejected("this is not the statement of the theorem")
+    if any(variable.op != "var" for variable in values):
+        raise Rejected("only variables can be replaced")
     hypotheses = [*admissible(statement, values), *(substitute(h, values) for h in theorem.hypotheses)]
     return Theorem(frozenset(hypotheses), substitute(theorem.claim, values), theorem.sources)

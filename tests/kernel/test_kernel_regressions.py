@@ -3,7 +3,11 @@
 import pytest
 from flint import fmpq
 
+from proofkit.errors import Rejected
+from proofkit.kernel.certificate import Certificate
+from proofkit.kernel.theorem import certify, instantiate
 from proofkit.kernel.witness import status
+from proofkit.terms.term import FALSE, var
 from proofkit.terms.text import declare, parse
 
 
@@ -22,3 +26,11 @@ def test_a_sum_of_vectors_does_not_capture_an_index_in_its_limits(total, outer):
     names = declare({"v": "real[1]"})
     claim = parse(f"all({total}[0] == t*v[0] {outer} for t in range(3))", names)
     assert status([], claim, {names["v"]: [fmpq(5)]}) == "holds"
+
+
+def test_a_theorem_is_instantiated_at_variables_only():
+    x = var("x")
+    claim = parse("x + 1 > x", {"x": x})
+    theorem = certify([], claim, Certificate((), (FALSE,)))
+    with pytest.raises(Rejected):
+        instantiate(theorem, [claim], {x: x, claim.args[0]: x})
