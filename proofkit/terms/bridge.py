@@ -51,6 +51,8 @@ def _sort(symbol: Any) -> tuple[bool, str | None]:
         raise InputError(
             f"`{symbol}` has the assumption `{extra[0]}`, which is not supported; state it in `assume`"
         )
+    if not facts.get("real") and (wider := next(filter(facts.get, ("complex", "extended_real")), None)):
+        raise InputError(f"`{symbol}` is declared `{wider}`, but only real symbols are supported")
     return bool(facts.get("integer")), sign
 
 

@@ -1,12 +1,14 @@
 """Each of these once let a false claim be proved."""
 
 import pytest
+import sympy as sp
 from flint import fmpq
 
-from proofkit.errors import Rejected
+from proofkit.errors import InputError, Rejected
 from proofkit.kernel.certificate import Certificate
 from proofkit.kernel.theorem import certify, instantiate
 from proofkit.kernel.witness import status
+from proofkit.terms.bridge import Bridge
 from proofkit.terms.term import FALSE, var
 from proofkit.terms.text import declare, parse
 
@@ -34,3 +36,10 @@ def test_a_theorem_is_instantiated_at_variables_only():
     theorem = certify([], claim, Certificate((), (FALSE,)))
     with pytest.raises(Rejected):
         instantiate(theorem, [claim], {x: x, claim.args[0]: x})
+
+
+@pytest.mark.parametrize("sort", ["complex", "extended_real"])
+def test_a_symbol_of_a_sort_wider_than_real_is_refused(sort):
+    with pytest.raises(InputError, match=sort):
+        Bridge().variable(sp.Symbol("z", **{sort: True}))
+    assert Bridge().variable(sp.Symbol("z", real=True, **{sort: True})) is var("z")
