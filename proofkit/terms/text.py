@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+import unicodedata
 import warnings
 from collections.abc import Mapping
 from functools import cache
@@ -60,6 +61,8 @@ def declare(sorts: Mapping[str, str]) -> dict[str, Term]:
     for name, sort in sorts.items():
         if not name.isidentifier():
             raise InputError(f"`{name}` is not a valid name for a variable")
+        if (read_as := unicodedata.normalize("NFKC", name)) != name and read_as in sorts:
+            raise InputError(f"`{name}` and `{read_as}` are the same name to Python; rename one")
         match = re.fullmatch(r"(real|int)((?:\[[^\[\]]+\])*)", str(sort).replace(" ", ""))
         if not match:
             raise InputError(

@@ -43,3 +43,9 @@ def test_a_symbol_of_a_sort_wider_than_real_is_refused(sort):
     with pytest.raises(InputError, match=sort):
         Bridge().variable(sp.Symbol("z", **{sort: True}))
     assert Bridge().variable(sp.Symbol("z", real=True, **{sort: True})) is var("z")
+
+
+@pytest.mark.parametrize("names", ["ℓl", "εϵ", "ϕφ"])
+def test_two_names_that_python_reads_as_one_are_refused(names):
+    with pytest.raises(InputError, match="same name"):
+        declare(dict.fromkeys(names, "real"))
