@@ -60,8 +60,13 @@ class Array:
         for position in reversed(range(len(items) - 1)):
             if isinstance(items[position], Array) != isinstance(result, Array):
                 raise InputError("a list mixes numbers and vectors")
-            here = node("eq", index, num(position))
-            result = combine(lambda a, b, p=here: node("ite", p, a, b), items[position], result)
+            # The index is an operand so that `combine` does not take its name for another.
+            result = combine(
+                lambda i, a, b, p=position: node("ite", node("eq", i, num(p)), a, b),
+                index,
+                items[position],
+                result,
+            )
         return replace(tabulate(index, num(len(items)), result), display=display)
 
     def at(self, indices: Sequence[Term]) -> Term:
@@ -132,11 +137,11 @@ def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Arr
     return Array(indices, arrays[0].shape, body, operation(*map(look, values)), requires)
 
 
-def _under(index: Term, value: Array) -> tuple[tuple[Term, ...], Term]:
+def _under(index: Term, value: Array, *limits: Term) -> tuple[tuple[Term, ...], Term]:
     """The array's indices and body, made ready to stand under a binder."""
     if any(index in size.free for size in value.shape):
         raise InputError("these vectors do not all have one size")
-    indices = new_indices(len(value.shape), index, *_parts(value))
+    indices = new_indices(len(value.shape), index, *limits, *_parts(value))
     return indices, value.at(indices)
 
 
@@ -149,13 +154,13 @@ def tabulate(index: Term, size: Term, value: Term | Array) -> Array:
     display = label("{0:array}", node("array", index, size, look(value)))
     if isinstance(value, Term):
         return Array((index,), (size,), value, display)
-    indices, body = _under(index, value)
     requires = _for_each(index, (ZERO, size, TRUE), value.requires)
+    indices, body = _under(index, value, size)
     return Array((index, *indices), (size, *value.shape), body, display, requires)
 
 
 def summed(index: Term, limits: tuple[Term, Term, Term], value: Array) -> Array:
-    indices, body = _under(index, value)
+    indices, body = _under(index, value, *limits)
     total, display = (node("sum", index, *limits, t) for t in (body, value.display))
     return Array(indices, value.shape, total, display, _for_each(index, limits, value.requires))
 
