@@ -154,7 +154,15 @@ def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> N
     worker.wait_until_ready()
     left = max(deadline - time.monotonic(), 0.05)
     outcome = worker.run(
-        left, jobs.settle, hypotheses, goal.claim, [hypotheses], instances.points, left, (), goal.variables
+        left,
+        jobs.settle,
+        hypotheses,
+        goal.claim,
+        [hypotheses] * 2,
+        instances.points,
+        left,
+        (),
+        goal.variables,
     )
     outcome = outcome or jobs.Outcome()
     result.samples, result.message = outcome.samples, outcome.note

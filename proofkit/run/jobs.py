@@ -50,7 +50,7 @@ def _theorem(found: Found | None, claim: Term) -> Theorem | None:
 def derive(facts: Sequence[Term], claim: Term, seconds: float, effort: int = MAX_EFFORT) -> Theorem | None:
     """Search for a certificate, and have the kernel replay it."""
     try:
-        return _theorem(Search([facts], claim, [], seconds).up_to(effort), claim)
+        return _theorem(Search([facts, facts], claim, [], seconds).up_to(effort), claim)
     except TooLarge:
         return None
 

@@ -171,14 +171,14 @@ class LemmaCheck:
         """The claim as a fact, unless it is false."""
         outline, cited = self.outline, self.outline.lemma.cited_from
         sound = [fact for fact in facts if fact.theorem]
-        sets = [[fact for fact in sound if not fact.minor], sound, facts]
-        formulas = dict.fromkeys(tuple(fact.formula for fact in chosen) for chosen in sets)
+        sets = [[fact for fact in sound if not fact.minor], sound, *[facts] * (len(sound) < len(facts))]
+        formulas = [tuple(fact.formula for fact in chosen) for chosen in sets]
         if unknowns := [v for v in claim.formula.free if v.data.serial < 0]:
             task = (
                 outline.hypotheses,
                 claim.formula,
                 unknowns[0],
-                list(formulas),
+                formulas,
                 self.instances.points,
                 guards,
                 claim.hints,
@@ -191,7 +191,7 @@ class LemmaCheck:
                 return None
             self.explicit[claim.formula] = found
             claim = replace(claim, formula=found)
-        fact_sets = [] if claim.gap or cited else list(formulas)
+        fact_sets = [] if claim.gap or cited else formulas
         job = (
             jobs.settle,
             outline.hypotheses,

@@ -1,68 +1,117 @@
-"""Forgets what stands inside the named terms that formulas share, and reasons about the terms as wholes.
+"""Forgets what stands inside named terms, and reasons about them as wholes.
 
-Once `gain > 0` and `loss <= most` are known, what follows from them is easier to see without their
-expansions.
+Once `gain > 0` and `|h(j)| <= reach(j)` are known, what follows is easier to see without their
+expansions. A named term becomes a variable, or an array over the indices that it mentions.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from ..errors import TooLarge
 from ..kernel.normal import polynomial
 from ..kernel.poly import is_integer
 from ..terms.functions import FUNCTIONS
-from ..terms.term import BINDERS, Term, is_formula, is_named, make, var
+from ..terms.term import BINDERS, Term, entry, is_formula, is_named, make, node, substitute, subterms, var
 
 
-def _key(term: Term) -> Term | None:
-    """The same for two named terms of one value."""
+class Pattern(NamedTuple):
+    """A term with placeholders for its indices. Terms of one value have the same `key`."""
+
+    key: Term
+    body: Term
+    sizes: tuple[Term, ...]
+    indices: tuple[Term, ...]  # what stood in place of the placeholders
+
+
+def placeholder(position: int) -> Term:
+    return var("?i", True, serial=position + 1)
+
+
+@cache
+def pattern(term: Term) -> Pattern | None:
     if not is_named(term) or is_formula(term):
         return None
+    meaning = term.args[0]
+    sizes: dict[Term, Term] = {}
+    for read in (t for t in subterms(meaning) if t.op == "read"):
+        for index, size in zip(read.args[1:], read.args[0].data.shape, strict=True):
+            if index in meaning.free and index.data.integer:
+                sizes.setdefault(index, size)
+    body = substitute(meaning, {index: placeholder(n) for n, index in enumerate(sizes)})
     try:
-        poly = polynomial(term)
+        poly = polynomial(body)
     except TooLarge:
-        return term
-    return poly.term if any(a.op not in ("var", "read") for a in poly.atoms) or len(poly.terms) > 1 else None
-
-
-def _has_function(term: Term) -> bool:
-    return (term.op in FUNCTIONS and term.op != "pow") or any(map(_has_function, _children(term)))
+        return None
+    worth_hiding = len(poly.terms) > 1 or any(a.op not in ("var", "read") for a in poly.atoms)
+    return Pattern(poly.term, body, tuple(sizes.values()), tuple(sizes)) if worth_hiding else None
 
 
 def _children(term: Term) -> tuple[Term, ...]:
-    """Those that are sure to be outside every binder."""
-    return (
-        () if term.op in BINDERS or term.op == "read" else term.args[:1] if term.op == "shown" else term.args
-    )
+    return () if term.op == "read" else term.args[:1] if term.op == "shown" else term.args
 
 
-def _keys(formula: Term) -> Iterator[Term]:
+def _has_name(term: Term) -> bool:
+    return any(pattern(part) for part in subterms(term.args[0]))
+
+
+def _has_function(term: Term) -> bool:
+    return any(part.op in FUNCTIONS and part.op != "pow" for part in subterms(term))
+
+
+# Which named terms to look into, from the fewest to the most.
+LEVELS: tuple[Callable[[Term], bool], ...] = (lambda term: False, _has_function, _has_name)
+
+
+def _keys(formula: Term, opens: Callable[[Term], bool]) -> Iterator[Term]:
+    """Those of the named terms in the formula that stay closed."""
     seen, stack = {formula}, [formula]
     while stack:
         term = stack.pop()
-        if (key := _key(term)) is not None:
-            yield key
+        if (found := pattern(term)) and not opens(term):
+            yield found.key
         stack += [child for child in _children(term) if child not in seen]
         seen.update(_children(term))
 
 
-def abstract(formulas: Sequence[Term], keep_functions: bool) -> tuple[list[Term], dict[Term, Term]]:
-    """The formulas with a variable for each largest shared term, and what each variable stands for."""
-    shared = Counter(key for formula in formulas for key in set(_keys(formula)))
+def abstract(
+    formulas: Sequence[Term], opens: Callable[[Term], bool]
+) -> tuple[list[Term], dict[Term, Pattern]]:
+    """The formulas with a variable for each named term that recurs, and what each variable stands for.
+
+    The first formula is the claim, whose two sides count apart.
+    """
+    claim = formulas[0]
+    while claim.op in ("implies", "all", "forall"):
+        claim = claim.args[-1]
+    parts = [*(claim.args if len(claim.args) == 2 else [claim]), *formulas[1:]]
+    shared = Counter(key for part in parts for key in set(_keys(part, opens)))
     names: dict[Term, Term] = {}
-    values: dict[Term, Term] = {}
+    patterns: dict[Term, Pattern] = {}
 
-    def visit(term: Term) -> Term:
-        key = _key(term)
-        if key is not None and shared[key] > 1 and not (keep_functions and _has_function(term)):
-            if key not in names:
-                names[key] = var("?term", is_integer(key), serial=-len(names) - 1)
-                values[names[key]] = term
-            return names[key]
+    @cache
+    def visit(term: Term, bound: frozenset[Term]) -> Term:
+        found = pattern(term)
+        if found and shared[found.key] > 1 and not opens(term) and bound.isdisjoint(found.body.free):
+            if found.key not in names:
+                names[found.key] = var(f"?term{len(names)}", is_integer(found.key), found.sizes)
+                patterns[names[found.key]] = found
+            return entry(names[found.key], found.indices)
         if term.op == "shown":
-            return visit(term.args[0])
-        return make(term.op, tuple(map(visit, term.args)), term.data) if _children(term) else term
+            return visit(term.args[0], bound)
+        inner = bound | {term.args[0]} if term.op in BINDERS else bound
+        return (
+            make(term.op, tuple(visit(a, inner) for a in term.args), term.data) if _children(term) else term
+        )
 
-    return [visit(formula) for formula in formulas], values
+    return [visit(formula, frozenset()) for formula in formulas], patterns
+
+
+def value_of(found: Pattern) -> Term:
+    result = found.body
+    for position in reversed(range(len(found.sizes))):
+        result = node("array", placeholder(position), found.sizes[position], result)
+    return result

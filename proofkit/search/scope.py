@@ -72,6 +72,7 @@ class Scope:
         self.by_monomial: dict[Monomial, list[Term]] = defaultdict(list)
         self.marks: set[Any] = set()  # work that need not be repeated here or below
         self.memo: dict[Any, Any] = {}
+        self.witnesses: dict[Term, Term] = {}  # each with what is known of it
         self.children: dict[Term, Scope] = {}
         self.reasons.update(dict.fromkeys(conjuncts(given)))
         self.offer(given)
@@ -141,6 +142,8 @@ class Scope:
 
     def derive(self, step: Step, needs: Iterable[Term] = ()) -> Term:
         fact, reason = conclusion(step), Reason(step, (*premises(step), *needs))
+        if isinstance(step, Choose):
+            self.witnesses[step.name] = fact
         for part in conjuncts(fact):
             if not self.knows(part):
                 self.reasons[part] = reason
@@ -193,7 +196,9 @@ class Scope:
                 if reason is None:
                     outside[fact] = None
                     continue
-                for needed in reason.needs:
+                # A witness has to be chosen before anything mentions it.
+                chosen = (self.witnesses[v] for v in sorted(fact.free) if v in self.witnesses)
+                for needed in (*(() if isinstance(reason.step, Choose) else chosen), *reason.needs):
                     visit(needed)
                 steps.setdefault(id(reason), reason.step)
 

@@ -1,0 +1,215 @@
+"""Ways of looking at one claim: with few facts or all, and with named terms opened or not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import cache
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from ..errors import TooLarge
+from ..kernel.certificate import Certificate, General, Have, conclusion
+from ..kernel.logic import conjoin, negate
+from ..kernel.normal import normal, polynomial
+from ..terms.evaluate import State, Undefined, Unsure
+from ..terms.term import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    bare,
+    conjunction,
+    conjuncts,
+    entry,
+    implication,
+    node,
+    substitute,
+    subterms,
+)
+from . import monotone, signs
+from .abstraction import LEVELS, Pattern, abstract, placeholder, value_of
+from .models import truth
+from .scope import OutOfBudget, Scope, Session
+
+BUDGET = 500  # of work at effort 0, and three times as much at each level above
+MAX_ENTRIES = 800  # of an array that stands for a named term, in a sample point
+
+
+class Proof(NamedTuple):
+    certificate: Certificate  # against the negation of the claim
+    used: frozenset[Term]  # the formulas that it needs
+
+
+def _as_written(scope: Scope, claim: Term, effort: int, way: Callable[[Scope, Term, int], bool]) -> bool:
+    """Assume the premises of an implication; the normal form would forget which side they were on."""
+    written = bare(claim)
+    if written.op != "implies" or (premise := normal(written.args[0])) is FALSE:
+        return way(scope, claim, effort)
+    cases = []
+    for option in premise.args if premise.op == "or" else (premise,):
+        inner = scope.assuming(option)
+        if not _as_written(inner, written.args[1], effort, way):
+            return False
+        cases.append(inner.discharge(normal(written.args[1])))
+    return scope.follows(normal(claim), *cases)
+
+
+def _by_shape(scope: Scope, claim: Term, effort: int) -> bool:
+    written = bare(claim)
+    if written.op not in ("le", "ge"):
+        return False
+    small, large = written.args if written.op == "le" else written.args[::-1]
+    return monotone.at_most(scope, small, large, effort, top=True) and scope.prove(normal(claim), 0)
+
+
+def _directly(scope: Scope, claim: Term, effort: int) -> bool:
+    for part in subterms(claim) if effort > 1 else ():
+        if part.op == "sum" and part.free <= claim.free and (found := signs.sign(scope, polynomial(part), 1)):
+            scope.offer(found.fact)
+    return scope.prove(normal(claim), effort)
+
+
+class View:
+    """A claim and the total formulas that it may be proved from."""
+
+    head_start = 0  # how much more effort it is worth than the round allows
+
+    def __init__(self, session: Session, formulas: Sequence[Term], claim: Term, models: list[State]) -> None:
+        self.session, self.formulas, self.claim, self.models = session, formulas, claim, models
+        self.effort = -1
+        self._scope: Scope | None = None
+
+    def advance(self, effort: int) -> Proof | None:
+        while self.effort < effort + self.head_start * (effort > 0):
+            if proof := self._attempt(self.effort + 1):
+                return proof
+            self.effort += 1
+        return None
+
+    def _attempt(self, effort: int) -> Proof | None:
+        origin = {fact: formula for formula in reversed(self.formulas) for fact in conjuncts(normal(formula))}
+        if self._scope is None:
+            self._scope = Scope(self.session, None, conjoin(origin))
+            self._scope.models = self.models
+        scope, goal = self._scope, normal(self.claim)
+        self.session.round += 1
+        for way in (_by_shape, _directly)[effort == 0 :]:
+            self.session.budget = BUDGET * 3**effort
+            with suppress(TooLarge, OutOfBudget):
+                if scope.knows(goal) or _as_written(scope, self.claim, effort, way):
+                    certificate, outside = scope.certificate(goal)
+                    return Proof(certificate, frozenset(origin[fact] for fact in outside))
+        return None
+
+
+@cache
+def _arrays(formula: Term) -> frozenset[Term]:
+    return frozenset(part.args[0] for part in subterms(formula) if part.op == "read") & formula.free
+
+
+def narrowed(formulas: Sequence[Term], claim: Term, also: frozenset[Term] = frozenset()) -> list[Term]:
+    """The formulas that speak of no other arrays than the claim does."""
+    return [formula for formula in formulas if _arrays(formula) <= _arrays(claim) | also]
+
+
+class AbstractView(View):
+    head_start = 1
+
+    def __init__(
+        self, concrete: View, formulas: Sequence[Term], claim: Term, patterns: dict[Term, Pattern]
+    ) -> None:
+        self.origin = dict(zip(reversed(formulas), reversed(concrete.formulas), strict=True))
+        self.concrete, self.patterns = concrete, patterns
+        # What is said of the claim's named terms may bring in others, and what is said of those.
+        near = _arrays(claim) | claim.free
+        for _ in range(2):
+            named = near.intersection(patterns)
+            near = near.union(
+                *(f.free for f in formulas if f.free & named and not _is_about_much(f, patterns))
+            )
+        kept = narrowed(formulas, claim, near)
+        self.relevant = sorted(near.intersection(patterns))
+        self.signs: dict[Term, Have] = {}
+        self.signs_used: dict[Term, frozenset[Term]] = {}
+        super().__init__(concrete.session, kept, claim, [])
+
+    def _attempt(self, effort: int) -> Proof | None:
+        if self._scope is None and not self.models:
+            in_sight = self.claim.free.union(*(f.free for f in self.formulas)).intersection(self.patterns)
+            self.models = [m for model in self.concrete.models if (m := self._model(model, sorted(in_sight)))]
+            self.formulas = [*self.formulas, *(sign for name in self.relevant for sign in self._sign(name))]
+        proof = super()._attempt(effort)
+        if proof is None:
+            return None
+        premises, values = (
+            sorted(proof.used),
+            {name: value_of(found) for name, found in self.patterns.items()},
+        )
+        rule = implication(conjunction(premises), self.claim)
+        step = General(
+            rule, proof.certificate, tuple(pair for pair in values.items() if pair[0] in rule.free)
+        )
+        facts = [normal(substitute(premise, values)) for premise in premises]
+        goal = normal(self.concrete.claim)
+        originals = [self.signs[p].formula if p in self.signs else normal(self.origin[p]) for p in premises]
+        if facts != originals or normal(substitute(self.claim, values)) is not goal:
+            return None
+        steps = (*(self.signs[p] for p in premises if p in self.signs), step)
+        used = (self.signs_used[p] if p in self.signs else {self.origin[p]} for p in premises)
+        return Proof(Certificate(steps, (conclusion(step), negate(goal), *facts)), frozenset().union(*used))
+
+    def _model(self, model: State, names: Sequence[Term]) -> State | None:
+        def table(found: Pattern, indices: tuple[fmpq, ...]) -> Any:
+            if len(indices) < len(found.sizes):
+                size = model.whole(model(found.sizes[len(indices)]), found.body)
+                if size ** len(found.sizes) > MAX_ENTRIES:
+                    raise Unsure
+                return [table(found, (*indices, fmpq(n))) for n in range(size)]
+            inner = copy(model)
+            inner.values = model.values | {placeholder(n): index for n, index in enumerate(indices)}
+            return inner(found.body)
+
+        try:
+            extended = copy(model)
+            extended.values = model.values | {name: table(self.patterns[name], ()) for name in names}
+        except (Undefined, Unsure, KeyError):
+            return None
+        extended.known = {}  # the same names stand for other terms in other views
+        return extended
+
+    def _sign(self, name: Term) -> Iterator[Term]:
+        """The sign of a named term, if it is plain from the term's own parts."""
+        found = self.patterns[name]
+        indices = tuple(map(placeholder, range(len(found.sizes))))
+        for op in ("gt", "ge", "lt", "le"):
+            general = node(op, entry(name, indices), ZERO)
+            for index, size in zip(reversed(indices), reversed(found.sizes), strict=True):
+                general = node("all", index, ZERO, size, TRUE, general)
+            if any(truth(model, general) is False for model in self.models):
+                continue
+            claim = substitute(general, {name: value_of(found)})
+            view = View(self.session, narrowed(self.concrete.formulas, claim), claim, [])
+            if proof := view.advance(0):
+                self.signs[general], self.signs_used[general] = (
+                    Have(normal(claim), proof.certificate),
+                    proof.used,
+                )
+                yield general
+                return
+
+
+def _is_about_much(formula: Term, patterns: dict[Term, Pattern]) -> bool:
+    return len(_arrays(formula).difference(patterns)) > 5
+
+
+def abstract_views(concrete: View) -> Iterator[View]:
+    seen = set()
+    for opens in LEVELS:
+        (claim, *formulas), patterns = abstract([concrete.claim, *concrete.formulas], opens)
+        meanings = frozenset(found.key for name, found in patterns.items() if name in claim.free)
+        if meanings and meanings not in seen:
+            seen.add(meanings)
+            yield AbstractView(concrete, formulas, claim, patterns)
