@@ -54,6 +54,31 @@ def _bindings(scope: ast.AST) -> dict[str, list[ast.AST]]:
     return found
 
 
+@lru_cache(maxsize=64)
+def _changed_in_place(scope: ast.AST) -> set[str]:
+    """The names whose items are assigned, or that are added to as lists, anywhere in this scope."""
+    found = set()
+    for tree in ast.walk(scope):
+        match tree:
+            case (
+                ast.Subscript(value, ctx=ast.Store())
+                | ast.Attribute(value, "append" | "extend" | "insert")
+                | ast.AugAssign(value)
+            ):
+                while isinstance(value, ast.Subscript):
+                    value = value.value
+                found |= {value.id} if isinstance(value, ast.Name) else set()
+    return found
+
+
+def _lists(value: Any, seen: frozenset[int] = frozenset()) -> set[int]:
+    """The identities of the lists in a value, at any depth."""
+    if not isinstance(value, list | tuple) or id(value) in seen:
+        return set()
+    own = {id(value)} if isinstance(value, list) else set()
+    return own.union(*(_lists(item, seen | {id(value)}) for item in value))
+
+
 class Origins:
     """The scopes that a function can see, innermost first, and its module's namespace."""
 
@@ -70,6 +95,8 @@ class Origins:
             return False
         if _is_sympy(self.namespace.get("__name__")):
             return True
+        if self._was_changed(name):
+            return False
         self._asking.add(name)
         try:
             for scope in self.scopes:
@@ -80,6 +107,14 @@ class Origins:
             return False
         finally:
             self._asking.discard(name)
+
+    def _was_changed(self, name: str) -> bool:
+        """Whether a list may hold more than its assignment shows, through this name or another."""
+        *functions, module = self.scopes
+        if any(name in _bindings(scope) and name in _changed_in_place(scope) for scope in functions):
+            return True
+        lists = _lists(self.namespace.get(name))
+        return bool(lists) and any(lists & _lists(self.namespace.get(n)) for n in _changed_in_place(module))
 
     def _imported(self, statement: ast.AST) -> dict[str, Any]:
         if not isinstance(statement, ast.ImportFrom):
