@@ -143,6 +143,8 @@ def setting(label: str | Function | None = None, /) -> Any:
 
 def erratum(label: str, /, *, repair: Lemma | None = None) -> Callable[[Function], Lemma]:
     """A lemma as printed, which is expected to fail. Its docstring says why; `repair` must be proved."""
+    if not isinstance(label, str):
+        raise InputError('an erratum needs its label, as in @erratum("Lemma 2, as printed")')
     return lambda function: Lemma(function, label, erratum=True, repair=repair)
 
 
