@@ -32,7 +32,7 @@ class TooLarge(Exception):
 
 def from_user_code(error: BaseException, file: str, line: int | None = None) -> InputError:
     """An exception that a user's code raised, placed at the last line of theirs that ran."""
-    if isinstance(error, SyntaxError) and error.filename:
+    if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
         return InputError(f"syntax error: {error.msg}", error.filename, error.lineno)
     if isinstance(error, InputError) and error.file:
         return error
@@ -41,4 +41,8 @@ def from_user_code(error: BaseException, file: str, line: int | None = None) -> 
         if os.path.dirname(os.path.abspath(frame.filename)) == folder and not frame.filename.startswith("<"):
             file, line = frame.filename, frame.lineno
     message = error.message if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, ImportError) and "no known parent package" in message:
+        message += (
+            "; import it without the dot, or give the folder an __init__.py and run it with `python -m`"
+        )
     return InputError(message, file, line)

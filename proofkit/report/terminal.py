@@ -152,7 +152,7 @@ def goal_lines(result: GoalResult) -> Iterator[Line]:
     mark, colour = MARKS[result.verdict]
     name = "" if result.id is None else f"{result.id}: "
     yield Line(f"{mark} {result.verdict:10}", name + (result.statement or result.message), colour)
-    details = list(_failure(result.witness, result.failure, ""))
+    details = list(_failure(result.witness, result.failure, result.statement.split(":  ", 1)[-1]))
     if result.verdict == "proved":
         details.append(_instances(result.samples, result.example))
     elif result.verdict in ("tested", "unknown"):

@@ -97,7 +97,9 @@ def describe(value: object) -> str:
         str: "text",
         type(None): "None",
     }
-    return kinds.get(type(value), f"a {type(value).__name__}")
+    name = type(value).__name__
+    others = {"Infinity": "∞", "NegativeInfinity": "−∞", "Series": "a series; call `.removeO()` on it"}
+    return kinds.get(type(value), others.get(name, f"a {name}"))
 
 
 def number(value: object) -> Term:
