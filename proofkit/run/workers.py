@@ -112,6 +112,7 @@ def serve() -> None:
 
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     sys.setrecursionlimit(6000)
+    sys.set_int_max_str_digits(0)  # the time limit already bounds the cost of long numerals
     gc.set_threshold(500_000)  # terms are kept for good, so frequent collections find nothing
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
