@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
 from .run.results import GoalResult, LemmaResult, Report
@@ -80,9 +80,16 @@ def prove(
         return settle_goal(None, goal, _shared_worker(os.getpid()), timeout)
 
 
-def main() -> NoReturn:
-    """Check the lemmas of the calling script, print the report, and exit as `proofkit check` would."""
+def main() -> None:
+    """Check the lemmas of the calling script, print the report, and exit as `proofkit check` would.
+
+    At the top level of a script that is being imported, it does nothing.
+    """
     from .cli import check_own
     from .script.declarations import REGISTRY
 
-    check_own.main(obj=list(sys._getframe(1).f_globals.get(REGISTRY, [])))
+    caller = sys._getframe(1)
+    names = caller.f_globals
+    if caller.f_locals is names and names.get("__spec__") and names.get("__name__") != "__main__":
+        return
+    check_own.main(obj=list(names.get(REGISTRY, [])))
