@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +21,13 @@ if TYPE_CHECKING:
 
 STEP_SECONDS = 20.0
 GOAL_SECONDS = 5.0
+MAX_SECONDS = 10**6
+
+
+def time_limit(seconds: object) -> float:
+    if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_SECONDS:
+        raise InputError(f"a time limit is a number of seconds, above 0 and at most {MAX_SECONDS}")
+    return seconds
 
 
 def run_check(
@@ -51,7 +58,14 @@ def run_check(
 
 def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECONDS) -> Report:
     """Check scripts, folders or lemmas. `timeout` is in seconds, for each step."""
-    return run_check(targets, timeout)
+    from .script.declarations import Lemma
+
+    for target in targets:
+        if not isinstance(target, str | os.PathLike | Lemma):
+            raise InputError(
+                f"`check` takes paths and lemmas, each as an argument, not a {type(target).__name__}"
+            )
+    return run_check(targets, time_limit(timeout))
 
 
 _ONE_AT_A_TIME = threading.Lock()
@@ -75,7 +89,11 @@ def prove(
     """
     from .run.goals import settle_goal, typed_goal
 
-    goal = typed_goal(claim, assume if isinstance(assume, list | tuple) else [assume], vars or {})
+    if not isinstance(vars, Mapping | None):
+        raise InputError('`vars` must be a dict such as {"n": "int"}')
+    several = isinstance(assume, list | tuple | Set | Iterator)
+    sorts = {str(name): sort for name, sort in (vars or {}).items()}
+    goal, timeout = typed_goal(claim, list(assume) if several else [assume], sorts), time_limit(timeout)
     with _ONE_AT_A_TIME:
         return settle_goal(None, goal, _shared_worker(os.getpid()), timeout)
 

@@ -11,20 +11,27 @@ from typing import Any, NoReturn
 
 import click
 
-from .api import GOAL_SECONDS, STEP_SECONDS, run_check
+from .api import GOAL_SECONDS, STEP_SECONDS, run_check, time_limit
 from .errors import InputError
 from .run.results import LemmaResult
 from .run.workers import workers
 
-_SECONDS = click.FloatRange(0, 10**6, min_open=True)
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
 
-def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    timeout = click.option(
-        "--timeout", type=_SECONDS, default=STEP_SECONDS, show_default=True, help="Seconds for each step."
+def _timeout(default: float, each: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(
+        "--timeout",
+        type=lambda text: time_limit(float(text)),
+        metavar="SECONDS",
+        default=default,
+        show_default=True,
+        help=f"The time limit for each {each}.",
     )
-    return _as_json(timeout(command))
+
+
+def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return _as_json(_timeout(STEP_SECONDS, "step")(command))
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -90,9 +97,7 @@ def _sorts(declarations: Iterable[str]) -> dict[str, str]:
 @click.argument("goal")
 @click.option("--assume", "assumptions", multiple=True, metavar="FORMULA", help="A hypothesis of the claim.")
 @click.option("--var", "declarations", multiple=True, metavar="NAME:SORT", help="Such as n:int or a:real[n].")
-@click.option(
-    "--timeout", type=_SECONDS, default=GOAL_SECONDS, show_default=True, help="Seconds for each goal."
-)
+@_timeout(GOAL_SECONDS, "goal")
 @_as_json
 def prove(
     goal: str, assumptions: tuple[str, ...], declarations: tuple[str, ...], timeout: float, as_json: bool
