@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -89,12 +90,25 @@ def _sorts(declarations: Iterable[str]) -> dict[str, str]:
         names, colon, sort = declaration.partition(":")
         if not colon:
             raise InputError(f"`--var {declaration}` needs a sort, as in `--var n:int`")
-        sorts |= dict.fromkeys(names.replace(",", " ").split(), sort.strip())
+        sort = sort.replace(" ", "")
+        for name in names.replace(",", " ").split():
+            if sorts.setdefault(name, sort) != sort:
+                raise InputError(f"the name `{name}` is given two different sorts")
     return sorts
 
 
-@cli.command(context_settings={"ignore_unknown_options": True})  # a claim may begin with a minus sign
-@click.argument("goal")
+def _not_an_option(context: click.Context, parameter: click.Parameter, goal: str) -> str:
+    if goal == "-h":
+        click.echo(context.get_help())
+        context.exit()
+    if re.fullmatch(r"--[\w-]+", goal):
+        raise click.NoSuchOption(goal, ctx=context)
+    return goal
+
+
+# A claim may begin with a minus sign, so there are no short options: `-h*h <= 0` would ask for help.
+@cli.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("goal", callback=_not_an_option)
 @click.option("--assume", "assumptions", multiple=True, metavar="FORMULA", help="A hypothesis of the claim.")
 @click.option("--var", "declarations", multiple=True, metavar="NAME:SORT", help="Such as n:int or a:real[n].")
 @_timeout(GOAL_SECONDS, "goal")
@@ -110,7 +124,7 @@ def prove(
         from .run.goals import Goal, read_goals, settle_goal, typed_goal
 
         goals: Iterable[tuple[Any, Goal | InputError]]
-        is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json"))
+        is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))
         if is_file and (assumptions or declarations):
             raise click.UsageError("--assume and --var go with a claim; a goal file carries its own")
         try:

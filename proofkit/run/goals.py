@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
+import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,7 +41,10 @@ def _free_names(tree: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[
         yield from ((name, sort or "real[n]") for name, sort in _free_names(tree.value, bound))
         yield from ((name, sort or "int") for name, sort in _free_names(tree.slice, bound))
     elif isinstance(tree, ast.Call):
-        yield from (pair for arg in tree.args for pair in _free_names(arg, bound))
+        takes_vectors = isinstance(tree.func, ast.Name) and tree.func.id in ("dot", "norm")
+        for arg in tree.args:
+            wanted = "real[n]" if takes_vectors and isinstance(arg, ast.Name) else None
+            yield from ((name, sort or wanted) for name, sort in _free_names(arg, bound))
     elif isinstance(tree, ast.Name):
         if tree.id not in bound and tree.id not in CONSTANTS:
             yield tree.id, None
@@ -49,14 +53,18 @@ def _free_names(tree: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[
 
 
 def typed_goal(claim: Any, assumptions: Sequence[Any], sorts: Mapping[str, str]) -> Goal:
-    """A goal from text or sympy expressions. A name with no sort is real."""
+    """A goal from text or sympy expressions. A name with no sort is real, unless it is an array's size."""
     parts, sorts = [*assumptions, claim], dict(sorts)
     converted: dict[int, Term] = {}
     implicit: list[Term] = []
     if not all(isinstance(part, str) for part in parts):
         converted, implicit = _from_sympy(parts)
     known = {v.data.name: v for v in variables(*converted.values())}
-    declared = declare({n: "int" for n, v in known.items() if v.data.integer and not v.data.shape} | sorts)
+    whole = [name for name, v in known.items() if v.data.integer and not v.data.shape]
+    whole += [
+        name for sort in sorts.values() for name in re.findall(r"[^\W\d]\w*", str(sort).partition("[")[2])
+    ]
+    declared = declare(dict.fromkeys(whole, "int") | sorts)
     if clash := [name for name, v in known.items() if declared.setdefault(name, v) is not v]:
         raise InputError(f"the name `{clash[0]}` is used with two different sorts")
     try:
@@ -106,6 +114,8 @@ def recorded_goal(record: Any) -> Goal:
 
 def read_goals(path: Path) -> Iterator[tuple[Any, Goal | InputError]]:
     """Each goal's id, with the goal or what is wrong with it."""
+    if path.suffix == ".py" or path.is_dir():
+        raise InputError("a goal file is JSON Lines; for proof scripts use `proofkit check`", str(path))
     try:
         data = path.read_bytes()
         text = data.decode(json.detect_encoding(data))
