@@ -159,6 +159,17 @@ class Sampler:
                 indices = {v: value for v, value in bound.items() if v not in point}
                 point[variable] = at_point(point | indices, lambda exact: Ball.of(exact(right)).term)
                 return variable
+            if (
+                comparison.op == "eq"
+                and comparison.free & open_ == {variable}
+                and not (path or variable.data.integer)
+            ):
+                # Nothing else can move, so an irrational root is the only way to meet it.
+                values = [at(fmpq(n), node("sub", left, right)) for n in (0, 1, 2)]
+                root = _surd(self.draws.pick(("add", "sub")), *values)
+                if root is not None and at(root, comparison):
+                    point[variable] = root
+                    return variable
         return None
 
     def _proposals(self, cell: Cell, now: fmpq, comparison: Term, at: Any) -> Iterator[fmpq]:
@@ -195,6 +206,20 @@ def _roots(start: fmpq, f0: fmpq, f1: fmpq, f2: fmpq) -> list[fmpq]:
     if root is not None:
         return sorted((start + (-b + s * root) / (2 * a) for s in (1, -1)), key=lambda x: abs(x - start))
     return [start - f0 / (f1 - f0)] if f1 != f0 else []
+
+
+def _surd(op: str, f0: Any, f1: Any, f2: Any) -> Term | None:
+    """An irrational root of the parabola through three rational values at 0, 1 and 2."""
+    if not all(isinstance(value, fmpq) for value in (f0, f1, f2)) or not (a := (f2 - 2 * f1 + f0) / 2):
+        return None
+    centre = (f0 + a - f1) / (2 * a)
+    square = centre * centre - f0 / a
+    if square <= 0 or exact_value("pow", square, fmpq(1, 2)) is not None:
+        return None
+    radius = node("pow", num(square), num(fmpq(1, 2)))
+    if centre:
+        return node(op, num(centre), radius)
+    return radius if op == "add" else node("neg", radius)
 
 
 def _shape(point: Point, array: Term) -> list[int]:
