@@ -1,0 +1,115 @@
+"""Fixtures that use proofkit as an author would, on one worker that all the tests share."""
+
+import subprocess
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from textwrap import dedent, indent
+
+import pytest
+from click.testing import CliRunner
+
+import proofkit
+from proofkit import api, cli
+from proofkit.run.workers import Worker
+
+ROOT = Path(__file__).parents[1]
+
+PRELUDE = """\
+import sympy as sp
+
+from proofkit import *
+
+x, y, z = sp.symbols("x y z", real=True)
+n, m, i, j, k = sp.symbols("n m i j k", integer=True)
+a = sp.IndexedBase("a", shape=(n,))
+b = sp.IndexedBase("b", shape=(n,))
+c = sp.IndexedBase("c", shape=(m,))
+A = sp.IndexedBase("A", shape=(m, n))
+
+"""
+
+
+class Script(type(Path())):
+    def line_of(self, text):
+        """The number of the only line that contains the text."""
+        lines = self.read_text(encoding="utf-8").splitlines()
+        (number,) = (n for n, line in enumerate(lines, start=1) if text in line)
+        return number
+
+
+@pytest.fixture(scope="session")
+def _worker():
+    worker = Worker()
+    yield worker
+    worker.stop()
+
+
+@pytest.fixture
+def worker(_worker, monkeypatch):
+    """Starting a worker costs more than most checks, so every entry point gets the same one."""
+    for module in (api, cli):
+        monkeypatch.setattr(module, "workers", lambda count: nullcontext([_worker]))
+    monkeypatch.setattr(api, "_shared_worker", lambda process: _worker)
+    return _worker
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a script into the working folder. It starts with PRELUDE unless told otherwise."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(source, name="paper.py", prelude=PRELUDE):
+        path = Script(tmp_path.resolve() / name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(prelude + dedent(source), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def write_lemma(write):
+    """Write a script whose last lemma, `claim`, has this body. `above` goes before it."""
+
+    def write_lemma(body, above=""):
+        return write(f"{dedent(above)}\n@lemma\ndef claim():\n{indent(dedent(body), '    ')}\n")
+
+    return write_lemma
+
+
+@pytest.fixture
+def check(write, worker):
+    """Check a script, and give the report."""
+    return lambda source, **options: proofkit.check(write(source), **options)
+
+
+@pytest.fixture
+def check_lemma(write_lemma, worker):
+    """Check the body of a lemma, and give that lemma's result."""
+
+    def check_lemma(body, above="", **options):
+        report = proofkit.check(write_lemma(body, above), **options)
+        assert not report.errors
+        return report.lemmas[-1]
+
+    return check_lemma
+
+
+@pytest.fixture
+def command(worker):
+    """Run `proofkit ARGS` in this process. An exception that escapes fails the test."""
+    return lambda *args: CliRunner().invoke(cli.cli, [str(arg) for arg in args], catch_exceptions=False)
+
+
+@pytest.fixture
+def python(monkeypatch):
+    """Run `python ARGS` in a process of its own."""
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONUTF8", "1")
+
+    def python(*args, cwd=None):
+        line = [sys.executable, *map(str, args)]
+        return subprocess.run(line, cwd=cwd, capture_output=True, encoding="utf-8", timeout=300)
+
+    return python
