@@ -48,6 +48,8 @@ def _sort(symbol: Any) -> tuple[bool, str | None]:
     understood = sp.Symbol(
         "_", **dict.fromkeys(["real", *filter(facts.get, ("integer", sign or "real"))], True)
     )
+    if facts.get("complex") and not facts.get("real"):
+        raise InputError(f"`{symbol}` is complex, but only real numbers are supported")
     if extra := sorted(k for k, v in facts.items() if understood.assumptions0.get(k) != v):
         raise InputError(
             f"`{symbol}` has the assumption `{extra[0]}`, which is not supported; state it in `assume`"
