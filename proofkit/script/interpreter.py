@@ -131,17 +131,17 @@ class Interpreter(Reader):
             raise InputError(
                 f"`{name}` is a float made outside the lemma, so it is already rounded; use a @definition"
             )
-        if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        if isinstance(value, int) and not isinstance(value, bool):
             return self.bridge.term(value)
         if value is sp.S:
             return Sympy("S")
-        if isinstance(value, bool | sp.Basic | sp.MatrixBase):
+        if isinstance(value, bool | Fraction | sp.Basic | sp.MatrixBase):
             if not origins.is_declared(name):
                 raise InputError(
                     f"`{name}` was built outside a lemma, where sympy simplifies unchecked "
                     "(x/x is already 1); make it a @definition"
                 )
-            return self.bridge.value(value)
+            return self.bridge.term(value) if isinstance(value, Fraction) else self.bridge.value(value)
         if callable(value) and (known := _BUILT_IN.get(value)):
             return BuiltIn(known)
         if callable(value) and getattr(sp, own := getattr(value, "__name__", ""), None) is value:

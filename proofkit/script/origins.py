@@ -9,12 +9,13 @@ import ast
 import importlib.util
 import sys
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from .declarations import parsed, source_of
 
-_DECLARING = {"symbols", "Symbol", "IndexedBase", "MatrixSymbol", "Rational", "Integer"}
+_DECLARING = {"symbols", "Symbol", "IndexedBase", "MatrixSymbol", "Rational", "Integer", "Fraction"}
 _SCOPES = (
     ast.FunctionDef,
     ast.AsyncFunctionDef,
@@ -147,7 +148,7 @@ class Origins:
                 return isinstance(element, ast.Call) and self._is_plain(element)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), args, keywords) if name in _DECLARING:
                 function = self.namespace.get(name) if isinstance(tree.func, ast.Name) else None
-                own = function is None or _is_sympy(getattr(function, "__module__", None))
+                own = function in (None, Fraction) or _is_sympy(getattr(function, "__module__", None))
                 return own and all(map(self._loses_nothing, [*args, *(k.value for k in keywords)]))
         return False
 
