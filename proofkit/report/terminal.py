@@ -71,7 +71,7 @@ def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
         details += [f"{short_path(step.file)}:{step.line}", *_failure(step.witness, step.failure, step.text)]
     elif step.verdict == "tested" or (step.samples and step.samples < samples / 2):
         details.append(f"held at {_count(step.samples, 'point')}")
-    elif samples and not step.samples and not step.context:
+    elif samples and not step.samples and not step.context and not step.note:
         details.append("no instance found to spot-check it on")
     for detail in details:
         yield Line(" " * 21 + indent, detail, style=colour if step.witness is not None else "dim")
@@ -130,9 +130,10 @@ def error_line(error: InputError) -> Line:
 
 def summary_lines(report: Report) -> Iterator[Line]:
     yield from map(error_line, report.errors)
-    tally = Counter("errata" if lemma.erratum and lemma.ok else lemma.verdict for lemma in report.lemmas)
+    tally = Counter("erratum" if lemma.erratum and lemma.ok else lemma.verdict for lemma in report.lemmas)
+    plurals = {"erratum": "errata", "error": "errors"}
     counts = ", ".join(
-        f"{n} {'erratum' if (n, kind) == (1, 'errata') else kind}" for kind, n in tally.most_common()
+        f"{n} {kind if n == 1 else plurals.get(kind, kind)}" for kind, n in tally.most_common()
     )
     steps = sum(len(lemma.steps) for lemma in report.lemmas)
     if report.lemmas:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from flint import fmpq
@@ -23,9 +24,10 @@ def numeral(value: Any) -> Any:
     if not isinstance(value, Term):
         return str(value)
     term = bare(value)
+    if term.op == "pow" and term.args[1].op == "num" and term.args[1].data == fmpq(1, 2):
+        return f"sqrt({numeral(term.args[0])})"
     parts = [
-        numeral(a) if a.op == "num" and a.data.q == 1 and a.data >= 0 else f"({numeral(a)})"
-        for a in term.args
+        text if re.fullmatch(r"\w+(\([^()]*\))?", text) else f"({text})" for text in map(numeral, term.args)
     ]
     if term.op in _OPERATORS:
         return _OPERATORS[term.op].join(parts)
