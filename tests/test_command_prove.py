@@ -91,6 +91,7 @@ def test_a_witness_is_exact_and_really_fails(prove_file):
         (["-s <= abs(s)"], 0, "−s ≤ |s|"),
         (["-h*h > 0"], 1, "refuted"),
         (["-h"], 0, "Usage:"),
+        (["s > 0", "--assume", "s**2 == 7"], 1, "at s = -sqrt(7)"),
         (["1/(s - 4)**2 > 0"], 1, "at s = 4"),
         (["s > 0", "--assume", "s < s"], 1, "no point meets the assumptions"),
         (["s < 10**5000 or s > 0"], 0, "proved"),

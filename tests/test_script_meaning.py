@@ -72,6 +72,11 @@ def test_sorts_signs_and_shapes_are_hypotheses(check_lemma, declaration, claim, 
     assert check_lemma(f"return {claim}", f"t = {declaration}").verdict == verdict
 
 
+@pytest.mark.parametrize("flag", ["complex", "imaginary", "odd", "prime"])
+def test_an_assumption_that_would_be_lost_is_refused(check_lemma, flag):
+    assert check_lemma("return t**2 >= 0", f"t = sp.Symbol('t', {flag}=True)").verdict == "error"
+
+
 def test_the_statement_shows_a_declared_sign(check_lemma):
     assert "t > 0" in check_lemma("return 2 * t >= t", "t = sp.Symbol('t', positive=True)").statement
 
@@ -107,6 +112,7 @@ def test_a_symbol_declared_again_below_the_lemma_is_an_error(check):
         ("t = i != j", "t"),
         ("t = 1 / 3", "t < 1"),
         ("t = sp.Rational(1 / 3)", "t < 1"),
+        ("from fractions import Fraction\nt = Fraction(1 / 3)", "3 * t < 1"),
         ("t = x\nt = t / t", "t == 1"),
         ("t = x\nt /= x", "t == 1"),
         ("t, u = x / x, y", "t == 1"),
@@ -132,6 +138,7 @@ def test_nothing_is_built_outside_the_rewrite(check_lemma, outside, claim):
     [
         ("t = 3", "t**2 == 9"),
         ("t = sp.Rational(1, 3)", "3 * t == 1"),
+        ("from fractions import Fraction\nt = Fraction(1, 3)", "3 * t == 1"),
         ("t = x", "t == x"),
         ("t = [x, y]", "t[1] == y"),
         ("def unrelated(x): x.append(1)", "x == x"),

@@ -66,13 +66,14 @@ def test_using_a_lemma_proves_each_of_its_hypotheses(check_lemma, body, verdict)
 def test_a_returned_chain_exports_every_link(check_lemma):
     # The two links hold, but only the citation lets the kernel know it.
     above = """
-        @cited("Lemma 1", source="a table of sums")
+        @cited("Lemma 1", source="a handbook")
         def known():
-            assume(1 <= n <= 100)
-            return 1 <= sum(1 / r**2 for r in range(1, n + 1)) <= 2
+            assume(1 <= x <= 2)
+            return 1 / x**2 <= sp.gamma(x) <= 1
     """
-    total = "sum(1 / r**2 for r in range(1, n + 1))"
-    result = check_lemma(f"assume(1 <= n <= 100); known(); return {total} > 1 / 2, {total} < 3", above)
+    result = check_lemma(
+        "assume(1 <= x <= 2); known(); return 1 / x**2 <= sp.gamma(x), sp.gamma(x) <= 1", above
+    )
     assert (result.verdict, result.uses) == ("proved", ["known"])
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import proofkit
 
-# True, but out of the kernel's reach: it has no rule for an improper integral.
-HARD = "sp.integrate(sp.exp(-x), (x, 0, sp.oo)) == 1"
+# True, but out of the kernel's reach, and with nothing to evaluate at a point.
+HARD = "sp.limit(sp.gamma(x + 1) / (sp.sqrt(2 * sp.pi * x) * (x / sp.E) ** x), x, sp.oo) == 1"
 
 
 def verdicts(report):
@@ -31,6 +31,12 @@ def verdicts(report):
 def test_verdict_and_exit_status(write_lemma, worker, body, verdict, status):
     report = proofkit.check(write_lemma(body))
     assert (verdicts(report), report.exit_status) == ({"claim": verdict}, status)
+
+
+def test_what_holds_at_every_point_tried_is_only_tested(check_lemma):
+    result = check_lemma("assume(i >= 1, j >= 1, k >= 1); return i**3 + j**3 != k**3", timeout=3)
+    assert (result.verdict, result.ok) == ("tested", False)
+    assert result.steps[0].samples > 0
 
 
 def test_a_refutation_has_a_witness_and_both_sides(check_lemma):
