@@ -36,10 +36,10 @@ def necessary(fact: Term, known: frozenset[Term] = frozenset()) -> Term:
             return necessary(inner, known)
         case (("and" | "given"), parts):
             return conjunction(necessary(part, known) for part in parts)
-        case "whenever", (premise, conclusion):
-            return implication(sufficient(premise), necessary(conclusion, known))
+        case "implies", (premise, conclusion):
+            return conjunction([_defined(premise, False, known), implication(premise, necessary(conclusion, known))])
         case (("forall" | "exists"), (variable, body)):
-            return node(fact.op, variable, necessary(body, _without(variable, known)))
+            return node(fact.op, variable, necessary(body, _without(variable, known) | {TRUE}))
         case "all", (index, low, high, test, body):
             inside = _inside(fact, known)
             each = node("all", index, low, high, test, necessary(body, inside))
@@ -82,6 +82,8 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
         return _defined(part, enough, known)
 
     op, args = term.op, term.args
+    # Under a binder, that an index is in range is seldom news, and fewer consequences are always sound.
+    ranges = enough or not known
     if op in RANGED:
         index, low, high, test, body = args
         conditions = [of(low), of(high), _whole(low), _whole(high)]
@@ -89,7 +91,7 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             inside = _inside(term, known)
             conditions.append(_each(term, TRUE, _defined(test, enough, inside)))
             conditions.append(_each(term, test, _defined(body, enough, inside)))
-        if op in ("maximum", "minimum"):
+        if op in ("maximum", "minimum") and ranges:
             conditions.append(node("any", index, low, high, test, TRUE))
         return conjunction(conditions)
     match op:
@@ -122,10 +124,10 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             branches = [implication(args[0], of(args[1])), implication(node("not", args[0]), of(args[2]))]
             return conjunction([of(args[0]), *branches])
         case "given":
-            return conjunction([of(args[0]), *(h for h in conjuncts(args[0]) if h not in known), of(args[1])])
+            return conjunction([of(args[0]), *(h for h in conjuncts(args[0]) if ranges and h not in known), of(args[1])])
         case "read":
             conditions = [of(index) for index in args[1:]]
-            for index, size in zip(args[1:], args[0].data.shape, strict=True):
+            for index, size in zip(args[1:], args[0].data.shape, strict=True) if ranges else ():
                 conditions += [
                     _whole(index),
                     *(c for c in in_range(index, ZERO, size).args if c not in known),
@@ -135,7 +137,7 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             return conjunction([*map(of, args), node("ne", args[-1], ZERO)])
         case "pow" if args[1].op == "num" and args[1].data.q == 1 and args[1].data >= 0:
             return of(args[0])
-        case "whenever" | "array":
+        case "array":
             raise Rejected(f"`{op}` cannot stand here")
     domain = fill(FUNCTIONS[op].domain, *args) if op in FUNCTIONS else TRUE
     return conjunction([*map(of, args), domain])

@@ -182,6 +182,15 @@ def normal(formula: Term) -> Term:
 def _forall(variable: Term, body: Term) -> Term:
     if variable not in body.free:
         return body
+    # Every whole number is at most a or at least b just when none lies between them.
+    options = body.args if body.op == "or" else (body,)
+    own = [side(o) for o in options if variable in o.free and o.op == "ge" and is_integer(o.args[0])]
+    if len(own) == 2 == sum(variable in o.free for o in options) and variable.data.integer:
+        slopes = [p.terms.get(((variable, 1),), fmpq(0)) for p in own]
+        rests = [p - Poly.atom(variable).scaled(slope) for p, slope in zip(own, slopes, strict=True)]
+        if sorted(slopes) == [-1, 1] and not any(variable in rest.term.free for rest in rests):
+            gapless = literal("ge", rests[0] + rests[1] + UNIT)
+            return disjoin([gapless, *(o for o in options if variable not in o.free)])
     name = next(_names(variable, [body], body.free))
     return node("forall", name, normal(substitute(body, {variable: name})))
 

@@ -106,8 +106,14 @@ def induction(claim: Term) -> Theorem:
     return Theorem(frozenset(induction_premises(claim)), claim)
 
 
+def decided(formula: Term) -> Term:
+    """True exactly where the formula is defined."""
+    return node("or", formula, node("not", formula))
+
+
 def discharge(theorem: Theorem, guard: Term) -> Theorem:
-    return Theorem(theorem.hypotheses - {guard}, node("whenever", guard, theorem.claim), theorem.sources)
+    hypotheses = theorem.hypotheses - {guard} | {decided(guard)}
+    return Theorem(hypotheses, node("implies", guard, theorem.claim), theorem.sources)
 
 
 def _require_local(variable: Term, elsewhere: Iterable[Term]) -> None:

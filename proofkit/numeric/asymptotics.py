@@ -24,7 +24,7 @@ def _last_failure(holds: Callable[[int], bool]) -> int | None:
     failing = [k for k in range(MAX_DOUBLINGS + 1) if not holds(2**k)]
     if not failing or failing[-1] == MAX_DOUBLINGS:
         return None if failing else 0
-    low, high = 2 ** failing[-1], 2 ** (failing[-1] + 1)
+    low, high = 1 << failing[-1], 2 << failing[-1]
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (low, middle) if holds(middle) else (middle, high)

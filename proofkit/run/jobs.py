@@ -15,7 +15,7 @@ from ..numeric.asymptotics import explicit_forms
 from ..numeric.points import constant_term, extend, sample
 from ..numeric.spot import hunt, opened, shrink, spot_check
 from ..search.rounds import MAX_EFFORT, Found, Search
-from ..terms.evaluate import Point
+from ..terms.evaluate import Point, Unsure
 from ..terms.term import FALSE, ONE, TRUE, Term, conjuncts, substitute, variables
 from .explain import explain
 from .results import Failure

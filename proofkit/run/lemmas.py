@@ -238,6 +238,8 @@ class LemmaCheck:
         fact = _resting_on(outcome.theorem, facts, claim.minor)
         if fact.theorem:
             step.verdict = "proved"
+            if claim.routine:
+                self.result.steps.pop()
         else:
             step.note = (
                 f"follows from what is not proved: {', '.join(sorted(g.description for g in fact.gaps))}"
@@ -273,15 +275,19 @@ class LemmaCheck:
         return [Fact(substitute(f, use.values), None, frozenset({gap})) for f in formulas]
 
     def _block(self, block: Block, facts: list[Fact], guards: tuple[Term, ...]) -> list[Fact]:
+        has_value = self._step(block.has_value, facts, guards)
         inside = self._items(block.items, [*facts, _assumed(block.guard)], (*guards, block.guard))
+        if has_value is None:
+            return []
         exported = []
         for fact in (fact for fact in inside if fact.exported):
-            formula = node("whenever", block.guard, fact.formula)
-            theorem = fact.theorem and kernel.discharge(fact.theorem, block.guard)
+            formula, theorem = node("implies", block.guard, fact.formula), None
+            if fact.theorem and has_value.theorem:
+                theorem = kernel.cut(kernel.discharge(fact.theorem, block.guard), has_value.theorem)
             if block.variable is not None:
                 formula = node("forall", block.variable, formula)
                 theorem = theorem and kernel.generalize(theorem, block.variable)
-            exported.append(replace(fact, formula=formula, theorem=theorem))
+            exported.append(replace(fact, formula=formula, theorem=theorem, gaps=fact.gaps | has_value.gaps))
         return exported
 
     def _choice(

@@ -95,7 +95,7 @@ class Constructs(Interpreter):
         return self.new_local(ast.Name(tree.args.args[0].arg if tree and tree.args.args else name), integer)
 
     def asymptotic(self, name: str, tree: ast.Call, as_step: bool) -> Term:
-        """The claim with its constant or threshold explicit: the author's, or an unknown for the check to find."""
+        """The claim with an explicit constant or threshold: the author's, or one for the check to find."""
         args, keywords = self.arguments(tree)
         threshold = keywords.pop(ASYMPTOTICS[name] or "", None)
         if keywords or len(args) != (2 if name in ("big_o", "tends_to") else 1):

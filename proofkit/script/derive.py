@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
+from sympy.concrete.delta import deltasummation
 
 from ..errors import InputError, Rejected
 from ..kernel import calculus
@@ -123,7 +124,7 @@ class Derivation:
             order += [_plain(number(item))] if times is None else order[-1:] * (times - 1)
         if not order:
             raise InputError("`diff` needs the variable")
-        result = self.derived("diff", term, *order)
+        result = number(self.bridge.value(self.run("diff", [term, *order], {}).replace(_is_sum, _collapsed)))
         text = f"derivative of {show(term)} by {', '.join(map(show, order))}"
         return self.check(text, result, lambda: calculus.is_derivative(term, order, result))
 
@@ -179,6 +180,19 @@ class Derivation:
 
     def product(self, term: Term, over: Any) -> Term:
         return self.summation(term, over, "product")
+
+
+def _is_sum(expression: Any) -> bool:
+    return isinstance(expression, sp.Sum)
+
+
+def _collapsed(total: Any) -> Any:
+    """A derivative by an array's entry leaves sums over Kronecker deltas."""
+    result = total.function
+    for limits in total.limits:
+        has_delta = any(delta.has(limits[0]) for delta in result.atoms(sp.KroneckerDelta))
+        result = deltasummation(sp.expand(result), limits, no_piecewise=True) if has_delta else sp.Sum(result, limits)
+    return result
 
 
 def _limits(over: Any) -> tuple[Term, Any, Any]:

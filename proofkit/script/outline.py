@@ -26,6 +26,7 @@ class Claim:
     refutable: bool = True  # false for conditions that are sufficient but not necessary
     gap: str | None = None  # the author's reason for leaving it unproved
     hints: tuple[Term, ...] = ()  # values that the author suggests for quantifiers
+    routine: bool = False  # it is reported only if it is not proved
     minor: bool = False  # later steps are first tried without it
 
 
@@ -55,6 +56,7 @@ class Block:
 
     variable: Term | None
     guard: Term
+    has_value: Claim  # that the guard is defined
     items: list[Item]
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..errors import InputError, Rejected
-from ..kernel.theorem import admissible, ends, induction_premises, promised
+from ..kernel.theorem import admissible, decided, ends, induction_premises, promised
 from ..terms.printer import show
 from ..terms.reader import (
     BuiltIn,
@@ -230,8 +230,10 @@ class Tracer(Constructs):
             if len(reasons) != 1 or not isinstance(reasons[0], str) or not tree.args:
                 raise InputError("`unproved` takes a claim and the reason, as text")
             self.chains(tree.args[0], reasons[0])
-        elif isinstance(tree, ast.Call) and callee in map(
-            BuiltIn, ("contradiction", "induction", "consider")
+        elif (
+            isinstance(tree, ast.Call)
+            and isinstance(callee, BuiltIn)
+            and callee.name in ("contradiction", "induction", "consider")
         ):
             self._require_proof_level(f"`{callee.name}`")
             if tree.keywords or len(tree.args) != {"contradiction": 0, "induction": 1}.get(
@@ -364,6 +366,9 @@ class Tracer(Constructs):
             yield self.items_here
         self.items_here, self.open_locals, self.outer_names, self.hints = saved
 
+    def _has_value(self, guard: Term) -> Claim:
+        return self.claim(decided(guard), text=f"the condition {show(guard)} is defined", routine=True)
+
     def local(self, target: ast.expr, over: IndexSet | Domain) -> tuple[Term, Term]:
         """An arbitrary member, and the condition that it meets."""
         if isinstance(target, ast.Name) and target.id in self.outer_names:
@@ -387,9 +392,10 @@ class Tracer(Constructs):
         self._require_proof_level("a `for` over a symbolic range")
         with self.block() as items:
             index, guard = self.local(statement.target, over)
+            has_value = self._has_value(guard)
             self.outline.formulas.append(guard)
             self.run(statement.body)
-        self.items_here.append(Block(index, guard, items))
+        self.items_here.append(Block(index, guard, has_value, items))
 
     def run_with(self, statement: ast.With) -> None:
         tree = statement.items[0].context_expr
@@ -401,11 +407,12 @@ class Tracer(Constructs):
         ):
             raise InputError("the only `with` in a lemma is `with suppose(...):`")
         self._require_proof_level("`suppose`")
-        guard = self.claim(conjunction(map(formula, self.read_all(tree.args)))).formula
+        guard = conjunction(map(formula, self.read_all(tree.args)))
+        has_value = self._has_value(guard)
         self.outline.formulas.append(guard)
         with self.block() as items:
             self.run(statement.body)
-        self.items_here.append(Block(None, guard, items))
+        self.items_here.append(Block(None, guard, has_value, items))
 
     def run_assign(self, statement: ast.Assign) -> None:
         tree = statement.value

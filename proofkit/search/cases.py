@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..kernel.logic import literal, negate, side
 from ..kernel.poly import Poly
 from ..terms.term import TRUE, Term
-from .algebra import closed_parts, deep_atoms
+from .algebra import atoms, closed_parts, deep_atoms
 from .equations import branch_test
 from .ground import neighbourhoods
 from .scope import Scope
@@ -40,6 +40,14 @@ def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
     pieces = [branch_test(a) for a in reversed(deep_atoms(goal)) if a.op in ("abs", "relu", "max")]
     tests = [test for test in pieces if _open(scope, test)]
     return bool(tests) and split(scope, goal, [tests[0], negate(tests[0])], effort - (len(tests) > 3))
+
+
+def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
+    """A sum inside abs, relu or max has to come out before its terms can be compared."""
+    for atom in atoms(goal):
+        if atom.op in ("abs", "relu", "max") and atom.height and _open(scope, test := branch_test(atom)):
+            return split(scope, goal, [test, negate(test)], effort)
+    return False
 
 
 def on_clause(scope: Scope, goal: Term, effort: int) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ..kernel.certificate import Product
 from ..kernel.logic import literal, negate, side
 from ..kernel.normal import polynomial
@@ -64,7 +66,7 @@ def branch_test(atom: Term) -> Term:
 
 
 def _decided(rewriting: Rewriting, atom: Term) -> bool:
-    """Replace an indicator, or a count, whose value is plain."""
+    """Replace an indicator, a count, or the size of one number, where its value is plain."""
     scope = rewriting.scope
     if atom.op == "indicator":
         for value, test in ((1, atom.args[0]), (0, negate(atom.args[0]))):
@@ -74,15 +76,17 @@ def _decided(rewriting: Rewriting, atom: Term) -> bool:
         length = decode(atom.args[2]) - decode(atom.args[1])
         if quickly(scope, test := literal("ge", length)):
             return rewriting.put(atom, length, test, scope.axiom("count", *atom.args[:3]))
+    elif atom.op in ("abs", "relu") and not atom.height and len(decode(atom.args[0]).terms) == 1:
+        return _piece(rewriting, atom, quickly)
     return False
 
 
-def _piece(rewriting: Rewriting, atom: Term) -> bool:
+def _piece(rewriting: Rewriting, atom: Term, shown: Callable[[Scope, Term], bool]) -> bool:
     """Replace abs, relu or max by the piece that applies."""
     scope, first = rewriting.scope, decode(atom.args[0])
     other = {"abs": -first, "relu": Poly({}), "max": decode(atom.args[-1])}[atom.op]
     for value, difference in ((first, first - other), (other, other - first)):
-        if scope.prove(test := literal("ge", difference), 0):
+        if shown(scope, test := literal("ge", difference)):
             return rewriting.put(atom, value, test, scope.axiom(f"{atom.op}.cases", *atom.args))
     return False
 
@@ -116,7 +120,7 @@ def _lower_power(rewriting: Rewriting, atom: Term, power: int) -> bool:
 
 
 def tidy(scope: Scope, poly: Poly) -> Rewriting:
-    """Remove the indicators and counts that only record a range."""
+    """Remove what the nearest facts decide. Goals and facts are tidied alike, so nothing is lost."""
     rewriting = Rewriting(scope, poly)
     for _ in range(MAX_REWRITES):
         if not any(_decided(rewriting, part) for part in closed_parts(rewriting.poly.term)):
@@ -133,7 +137,7 @@ def simplify(scope: Scope, poly: Poly) -> Rewriting:
         return (
             any(_decided(rewriting, part) for part in parts)
             or any(_fixed(rewriting, part) for part in parts if part.op in ("var", "read"))
-            or any(_piece(rewriting, part) for part in reversed(parts) if part.op in ("abs", "relu", "max"))
+            or any(_piece(rewriting, part, lambda scope, test: scope.prove(test, 0)) for part in reversed(parts) if part.op in ("abs", "relu", "max"))
             or any(_lower_power(rewriting, a, n) for m in rewriting.poly.terms for a, n in m if n > 1)
         )
 

@@ -80,7 +80,7 @@ def by_integrands(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def by_calculus(scope: Scope, goal: Term, effort: int) -> bool:
-    """Use the suggested functions as antiderivatives or changes of variable, and show that integrals exist."""
+    """Try suggested functions as antiderivatives or changes of variable, and show that integrals exist."""
     own = _integrals(goal)
     functions = [hint for hint in scope.session.hints if ARGUMENT in hint.free]
     in_sight = dict.fromkeys([*own, *(i for fact in scope.facts() for i in _integrals(fact))]) if own else {}
@@ -95,15 +95,9 @@ def by_calculus(scope: Scope, goal: Term, effort: int) -> bool:
                 facts.append(_use(scope, effort, "antiderivative", integral, ARGUMENT, function))
         if goal is literal("eq", polynomial(node("integrable", *integral.args)) - UNIT):
             others = [other for other in in_sight if other is not integral and other.args[1:3] == limits]
-            for name, *args in [
-                *(("dominated", integral, other) for other in others),
-                ("continuous", integral),
-            ]:
-                if (
-                    not any(fact is not None for fact in facts)
-                    and _use(scope, effort, name, *args) is not None
-                ):
-                    return True
+            rules = [*(("dominated", (integral, other)) for other in others), ("continuous", (integral,))]
+            if any(_use(scope, effort, name, *args) is not None for name, args in rules):
+                return True
     known = [fact for fact in facts if fact is not None]
     for fact in known:
         scope.offer(fact)

@@ -71,14 +71,15 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (0, signs.by_monomials),
     (0, _either_sign),
     (0, _with_conditions),
+    (1, cases.on_indicator),
     (1, _with_signs_of_sums),
     (1, measure.by_calculus),
     (1, ground.by_linear),
     (1, cases.on_few_integers),
     (0, signs.by_factors),
     (0, denominators.by_clearing),
-    (1, cases.on_indicator),
     (1, _at_once(hypotheses.by_bounding)),
+    (1, cases.on_piece_with_sum),
     (1, measure.by_integrands),
     (1, measure.by_conditioning),
     (1, measure.by_indicators),
@@ -148,7 +149,7 @@ def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
                 scope.follows(FALSE, assumption, negate(assumption))
     if scope.knows(FALSE):
         return scope.follows(goal, FALSE)
-    if goal.op in LITERALS and any(part.op in ("indicator", "sum") for part in closed_parts(goal)):
+    if goal.op in LITERALS and any(part.op in ("indicator", "sum", "abs", "relu") for part in closed_parts(goal)):
         tidier = tidy(scope, side(goal))
         if tidier.evidence and literal(goal.op, tidier.poly) is not goal:
             return tidier.proves(goal, effort)

@@ -9,6 +9,7 @@ from ..kernel.poly import Poly
 from ..terms.term import FALSE, Term, conjuncts, substitute
 from .saturate import candidates
 from .scope import Scope
+from .signs import QUICK_WORK
 
 
 def is_range(formula: Term) -> bool:
@@ -29,6 +30,8 @@ def for_all(scope: Scope, goal: Term, effort: int) -> bool:
 
 def one_option(scope: Scope, goal: Term, effort: int) -> bool:
     """Deny all options but one, and prove that one."""
+    if scope.follows(goal, work=QUICK_WORK):
+        return True
     options = sorted(goal.args, key=lambda option: (is_range(option), option.op == "exists", -option.size))
     serious = [option for option in options if not is_range(option)] or options[:1]
     for option in serious[: 1 + 2 * effort]:

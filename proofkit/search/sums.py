@@ -76,7 +76,8 @@ def spread(rest: Poly, limits: Limits) -> tuple[Poly, Poly]:
 def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits) -> Iterator[Poly]:
     """Ways to count what stands outside the sums as part of the term at some index."""
     slots = _slots(body)
-    indices = [i for slot, i in [*reads(poly.term), *sighted(scope)] if slot in slots and is_closed(i)]
+    indices = [i for slot, i in reads(poly.term) if slot in slots and is_closed(i)]
+    indices = indices or [i for slot, i in sighted(scope) if slot in slots]
     indices += [
         hint for hint in scope.session.hints if hint.op == "var" and is_integer(hint) and not hint.data.shape
     ]

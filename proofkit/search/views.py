@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from ..errors import TooLarge
-from ..kernel.certificate import Certificate, General, Have, conclusion
+from ..kernel.certificate import Certificate, General, Have, Step, conclusion
 from ..kernel.logic import conjoin, negate
 from ..kernel.normal import normal, polynomial
 from ..terms.evaluate import State, Undefined, Unsure
@@ -157,7 +157,7 @@ class AbstractView(View):
         originals = [self.signs[p].formula if p in self.signs else normal(self.origin[p]) for p in premises]
         if facts != originals or normal(substitute(self.claim, values)) is not goal:
             return None
-        steps = (*(self.signs[p] for p in premises if p in self.signs), step)
+        steps: tuple[Step, ...] = (*(self.signs[p] for p in premises if p in self.signs), step)
         used = (self.signs_used[p] if p in self.signs else {self.origin[p]} for p in premises)
         return Proof(Certificate(steps, (conclusion(step), negate(goal), *facts)), frozenset().union(*used))
 
@@ -192,7 +192,7 @@ class AbstractView(View):
                 continue
             claim = substitute(general, {name: value_of(found)})
             view = View(self.session, narrowed(self.concrete.formulas, claim), claim, [])
-            if proof := view.advance(0):
+            if proof := view.advance(int(op in ("ge", "le") and bool(self.models))):
                 self.signs[general], self.signs_used[general] = (
                     Have(normal(claim), proof.certificate),
                     proof.used,

@@ -130,7 +130,7 @@ def _plain(term: Term) -> Printed:
             return _print(args[0])
         case "or":
             return " or ".join(show(a, AND) for a in args) or "false", OR
-        case "implies" | "whenever":
+        case "implies":
             return f"{show(args[0], OR)} ⟹ {show(args[1], OR)}", QUANTIFIER
     if term.op in RELATIONS:
         return f"{show(args[0], SUM)} {SIGNS[term.op]} {show(args[1], SUM)}", RELATION

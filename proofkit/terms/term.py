@@ -10,7 +10,6 @@ A term is a number or a formula. Its `op` is one of:
     shown(t, *parts)             t, printed by the template in `data`
     true, false, lt ... ne       constants and comparisons
     not, and, or, implies        evaluated from left to right, as in Python
-    whenever(p, q)               q holds wherever p is defined and true
     sum, prod, maximum, minimum  (index, low, high, filter, body), over whole low <= index < high
     all, any                     likewise
     forall, exists               (variable, body), over every value of the variable
@@ -30,7 +29,7 @@ from flint import fmpq, fmpz
 RANGED = frozenset({"sum", "prod", "maximum", "minimum", "all", "any"})
 BINDERS = RANGED | {"forall", "exists", "array", "integral", "integrable", "prob"}
 RELATIONS = frozenset({"lt", "le", "eq", "ne", "ge", "gt"})
-CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies", "whenever"})
+CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies"})
 FORMULAS = RELATIONS | CONNECTIVES | {"all", "any", "forall", "exists"}
 
 
