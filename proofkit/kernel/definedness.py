@@ -37,7 +37,9 @@ def necessary(fact: Term, known: frozenset[Term] = frozenset()) -> Term:
         case (("and" | "given"), parts):
             return conjunction(necessary(part, known) for part in parts)
         case "implies", (premise, conclusion):
-            return conjunction([_defined(premise, False, known), implication(premise, necessary(conclusion, known))])
+            return conjunction(
+                [_defined(premise, False, known), implication(premise, necessary(conclusion, known))]
+            )
         case (("forall" | "exists"), (variable, body)):
             return node(fact.op, variable, necessary(body, _without(variable, known) | {TRUE}))
         case "all", (index, low, high, test, body):
@@ -124,7 +126,9 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             branches = [implication(args[0], of(args[1])), implication(node("not", args[0]), of(args[2]))]
             return conjunction([of(args[0]), *branches])
         case "given":
-            return conjunction([of(args[0]), *(h for h in conjuncts(args[0]) if ranges and h not in known), of(args[1])])
+            return conjunction(
+                [of(args[0]), *(h for h in conjuncts(args[0]) if ranges and h not in known), of(args[1])]
+            )
         case "read":
             conditions = [of(index) for index in args[1:]]
             for index, size in zip(args[1:], args[0].data.shape, strict=True) if ranges else ():

@@ -18,6 +18,7 @@ from .floats import Rough, has_integral, truth
 from .points import Sampler, complexity, with_value
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
+MAX_WORK = 30_000  # terms of sums, after which a spot check takes no further point
 SHRINK_STEPS = 300
 SHRINK_SECONDS = 0.5
 
@@ -42,8 +43,10 @@ def spot_check(
     hypotheses: Sequence[Term], claim: Term, points: Sequence[Point]
 ) -> tuple[int, Counterexample | None, bool]:
     """At how many points the claim held, the best counterexample, and whether any failure is unconfirmed."""
-    held, found, doubt = 0, None, False
+    held, found, doubt, limit = 0, None, False, State.work[0] + MAX_WORK
     for point in points[:: 1 + len(points) // QUADRATURES] if has_integral(claim) else points:
+        if held and State.work[0] > limit:
+            break
         with suppress(Unsure):
             value = truth(claim, point)
             if not value and (found is None or value is False):

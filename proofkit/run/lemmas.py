@@ -11,7 +11,7 @@ from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
 from ..script.outline import Block, Chain, Choice, Claim, Induction, Item, Outline, Use
 from ..terms.printer import definitions, pretty_name, show, statement
-from ..terms.term import TRUE, Term, conjunction, node, substitute
+from ..terms.term import TRUE, Term, conjunction, node, substitute, subterms
 from . import jobs
 from .explain import values_of
 from .results import LemmaResult, StepResult, Verdict
@@ -47,6 +47,12 @@ class Checked:
 
 def _assumed(formula: Term) -> Fact:
     return Fact(formula, kernel.assumption(formula))
+
+
+def _is_slight(formula: Term) -> bool:
+    """So short and plain that it cannot get in the way."""
+    parts = list(subterms(formula))
+    return len(parts) < 16 and not formula.height
 
 
 def _resting_on(theorem: Theorem, facts: Sequence[Fact], minor: bool = False) -> Fact:
@@ -171,7 +177,11 @@ class LemmaCheck:
         """The claim as a fact, unless it is false."""
         outline, cited = self.outline, self.outline.lemma.cited_from
         sound = [fact for fact in facts if fact.theorem]
-        sets = [[fact for fact in sound if not fact.minor], sound, *[facts] * (len(sound) < len(facts))]
+        sets = [
+            [fact for fact in sound if not fact.minor or _is_slight(fact.formula)],
+            sound,
+            *[facts] * (len(sound) < len(facts)),
+        ]
         formulas = [tuple(fact.formula for fact in chosen) for chosen in sets]
         if unknowns := [v for v in claim.formula.free if v.data.serial < 0]:
             task = (
@@ -280,7 +290,7 @@ class LemmaCheck:
         if has_value is None:
             return []
         exported = []
-        for fact in (fact for fact in inside if fact.exported):
+        for fact in (fact for fact in inside if fact.exported and not fact.minor):
             formula, theorem = node("implies", block.guard, fact.formula), None
             if fact.theorem and has_value.theorem:
                 theorem = kernel.cut(kernel.discharge(fact.theorem, block.guard), has_value.theorem)

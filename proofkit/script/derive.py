@@ -191,7 +191,11 @@ def _collapsed(total: Any) -> Any:
     result = total.function
     for limits in total.limits:
         has_delta = any(delta.has(limits[0]) for delta in result.atoms(sp.KroneckerDelta))
-        result = deltasummation(sp.expand(result), limits, no_piecewise=True) if has_delta else sp.Sum(result, limits)
+        result = (
+            deltasummation(sp.expand(result), limits, no_piecewise=True)
+            if has_delta
+            else sp.Sum(result, limits)
+        )
     return result
 
 

@@ -15,7 +15,19 @@ from ..errors import TooLarge
 from ..kernel.normal import polynomial
 from ..kernel.poly import is_integer
 from ..terms.functions import FUNCTIONS
-from ..terms.term import BINDERS, RANGED, Term, entry, is_formula, is_named, make, node, substitute, subterms, var
+from ..terms.term import (
+    BINDERS,
+    RANGED,
+    Term,
+    entry,
+    is_formula,
+    is_named,
+    make,
+    node,
+    substitute,
+    subterms,
+    var,
+)
 
 
 class Pattern(NamedTuple):
@@ -43,7 +55,11 @@ def pattern(term: Term) -> Pattern | None:
                 sizes.setdefault(index, size)
     for fold in (t for t in subterms(meaning) if t.op in RANGED):
         for test in (t for t in subterms(fold.args[3]) if t.op in ("eq", "ne") and t.args[0] is fold.args[0]):
-            if test.args[1] in meaning.free and test.args[1].data.integer and fold.args[2].free <= meaning.free:
+            if (
+                test.args[1] in meaning.free
+                and test.args[1].data.integer
+                and fold.args[2].free <= meaning.free
+            ):
                 sizes.setdefault(test.args[1], fold.args[2])
     body = substitute(meaning, {index: placeholder(n) for n, index in enumerate(sizes)})
     try:

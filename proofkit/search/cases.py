@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from collections import Counter
 
-from ..kernel.logic import literal, negate, side
+from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.poly import Poly
-from ..terms.term import TRUE, Term
+from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import atoms, closed_parts, deep_atoms
 from .equations import branch_test
 from .ground import neighbourhoods
 from .scope import Scope
 from .signs import quickly
 from .structure import is_range
+
+
+MAX_CONDITIONS = 7  # no deeper in a proof than this
 
 
 def split(scope: Scope, goal: Term, options: Sequence[Term], effort: int, exhaustive: Term = TRUE) -> bool:
@@ -47,6 +51,20 @@ def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
     for atom in atoms(goal):
         if atom.op in ("abs", "relu", "max") and atom.height and _open(scope, test := branch_test(atom)):
             return split(scope, goal, [test, negate(test)], effort)
+    return False
+
+
+def on_condition(scope: Scope, goal: Term, effort: int) -> bool:
+    """Split on a condition under which one of the given facts says something about the goal."""
+    wanted = {a for a in deep_atoms(goal) if a.op != "var"} or set(deep_atoms(goal))
+    given = conjuncts(scope.chain[-1].given)
+    votes: Counter[Term] = Counter()
+    for clause in (f for f in given if f.op == "or" and not any(map(scope.knows, f.args))):
+        *conditions, conclusion = sorted(clause.args, key=lambda option: option.size)
+        if goal is FALSE or conclusion.op not in LITERALS or not wanted.isdisjoint(deep_atoms(conclusion)):
+            votes.update(c for c in conditions if c.op in LITERALS and _open(scope, c))
+    for test, _ in votes.most_common(1) if len(scope.chain) < MAX_CONDITIONS else ():
+        return split(scope, goal, [negate(test), test], effort)
     return False
 
 

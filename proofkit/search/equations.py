@@ -137,7 +137,11 @@ def simplify(scope: Scope, poly: Poly) -> Rewriting:
         return (
             any(_decided(rewriting, part) for part in parts)
             or any(_fixed(rewriting, part) for part in parts if part.op in ("var", "read"))
-            or any(_piece(rewriting, part, lambda scope, test: scope.prove(test, 0)) for part in reversed(parts) if part.op in ("abs", "relu", "max"))
+            or any(
+                _piece(rewriting, part, lambda scope, test: scope.prove(test, 0))
+                for part in reversed(parts)
+                if part.op in ("abs", "relu", "max")
+            )
             or any(_lower_power(rewriting, a, n) for m in rewriting.poly.terms for a, n in m if n > 1)
         )
 

@@ -98,7 +98,9 @@ def _monomials(facts: Iterable[Term]) -> dict[Monomial, None]:
     return dict.fromkeys(m for fact in facts for part in literals(fact) for m in side(part).terms if m)
 
 
-def _products(scope: Scope, denial: Sequence[Term], facts: Sequence[Term]) -> dict[Term, Product | None]:
+def _products(
+    scope: Scope, denial: Sequence[Term], near: Sequence[Term], facts: Sequence[Term]
+) -> dict[Term, Product | None]:
     """Signs of monomials, and products of facts that say something about the monomials in sight."""
     rows = [f for f in (*denial, *facts) if f.op in ("gt", "ge", "eq") and len(side(f).terms) <= 16]
     by_atom: dict[Term, list[tuple[Term, Monomial]]] = defaultdict(list)
@@ -107,12 +109,15 @@ def _products(scope: Scope, denial: Sequence[Term], facts: Sequence[Term]) -> di
             if monomial:
                 by_atom[monomial[0][0]].append((row, monomial))
     found: dict[Term, Product | None] = {}
-    targets = list(_monomials([*denial, *(f for f in facts if f.size < 60)]))
+    targets = list(_monomials([*denial, *(f for f in near if len(_monomials([f])) <= 8)]))
     seen, first_round = set(targets), set(_monomials(denial))
 
     def add(step: Product) -> None:
         found.setdefault(conclusion(step), step)
 
+    for target in targets:
+        if sum(power for _, power in target) > 1 and (known := monomial_sign(scope, target)):
+            found[known.fact] = None
     for target in targets:
         if len(found) > MAX_PRODUCTS:
             break
@@ -150,7 +155,7 @@ def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
                 scope.offer(found.fact)
     denial = conjuncts(negate(goal))
     _, near, far = neighbourhoods(scope, goal)
-    products = _products(scope, denial, near) if len(_monomials(denial)) <= 24 else {}
+    products = _products(scope, denial, near, far) if len(_monomials(denial)) <= 24 else {}
     core = _refuted(scope, list(dict.fromkeys([*denial, *far, *products])), "linear", LINEAR_EFFORT)
     if core is None:
         return False

@@ -100,6 +100,8 @@ def meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
             ),
         )
         conditions = [negate(option) for option in clause.args if option is not main]
+        if not effort and any(c.height for c in conditions):
+            continue
         met = all(map(scope.plausible, conditions)) and all(scope.prove(c, effort) for c in conditions)
         if met and scope.follows(main, clause, *conditions):
             scope.retire(clause)

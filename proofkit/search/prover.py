@@ -88,6 +88,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, unfold.by_unfolding),
     (1, logarithms.by_expanding),
     (1, ground.by_nlsat),
+    (2, cases.on_condition),
     (2, logarithms.by_logarithms),
     (2, hypotheses.by_bounding),
     (2, cases.on_piece),
@@ -108,6 +109,7 @@ FOR_FORMULAS: dict[str, list[tuple[int, Strategy]]] = {
     "false": [
         (1, ground.by_linear),
         (1, ground.by_nlsat),
+        (2, cases.on_condition),
         (2, structure.against_a_fact),
         (2, cases.on_clause),
     ],
@@ -135,7 +137,7 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
         proved = False
     finally:
         scope.memo["trying", goal] = False
-    if not proved:
+    if not proved and not session.saturating:
         scope.memo["failed", goal] = effort, session.round, scope.version
     return proved
 
@@ -149,7 +151,11 @@ def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
                 scope.follows(FALSE, assumption, negate(assumption))
     if scope.knows(FALSE):
         return scope.follows(goal, FALSE)
-    if goal.op in LITERALS and any(part.op in ("indicator", "sum", "abs", "relu") for part in closed_parts(goal)):
+    if scope.session.saturating:  # drawing consequences must stay cheap
+        return goal.op in LITERALS and any(way(scope, goal, 0) for way in (signs.by_monomials, signs.by_factors))
+    if goal.op in LITERALS and any(
+        part.op in ("indicator", "sum", "abs", "relu") for part in closed_parts(goal)
+    ):
         tidier = tidy(scope, side(goal))
         if tidier.evidence and literal(goal.op, tidier.poly) is not goal:
             return tidier.proves(goal, effort)

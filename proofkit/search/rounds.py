@@ -80,11 +80,15 @@ class Search:
         )
 
     def _views(self, part: Term, few: View) -> Iterator[View]:
-        for number, facts in enumerate(self.fact_sets[1:]):
-            whole = View(self.session, self._formulas(facts), part, self.models)
-            yield from abstract_views(whole)
-            yield from [few] * (number == 0)
-            yield from [whole] * (whole.formulas != few.formulas)
+        main, *larger = (
+            View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
+        )
+        yield from abstract_views(main)
+        yield few
+        yield from [larger[0]] * (larger[0].formulas != few.formulas)
+        for with_gaps in larger[1:]:
+            yield from abstract_views(with_gaps)
+            yield with_gaps
 
     def _found(self) -> Found:
         steps = tuple(Have(normal(part), proof.certificate) for part, proof in self.proofs.items())

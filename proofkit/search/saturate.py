@@ -171,7 +171,13 @@ def _assumptions(scope: Scope, fact: Term) -> int:
     """Changes when something new is known that could simplify the fact."""
     tests = [p.args[0] for p in closed_parts(fact) if p.op == "indicator"]
     monomials = [m for test in tests for part in literals(test) for m in side(part).terms if m]
-    monomials += [m for p in closed_parts(fact) if p.op in ("abs", "relu") and not p.height for m in decode(p.args[0]).terms if m]
+    monomials += [
+        m
+        for p in closed_parts(fact)
+        if p.op in ("abs", "relu") and not p.height
+        for m in decode(p.args[0]).terms
+        if m
+    ]
     monomials += [m for a in side(fact).atoms if a.op == "inv" for m in decode(a.args[0]).terms if m]
     return sum(1 for m in monomials for known in scope.literals_with(m) if len(side(known).terms) <= 4)
 

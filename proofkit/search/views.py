@@ -66,7 +66,8 @@ def _by_shape(scope: Scope, claim: Term, effort: int) -> bool:
 
 
 def _directly(scope: Scope, claim: Term, effort: int) -> bool:
-    for part in subterms(claim) if effort > 1 else ():
+    # A sum with a filter is several atoms, whose signs say less than its own does.
+    for part in subterms(claim) if effort > 2 else ():
         if part.op == "sum" and part.free <= claim.free and (found := signs.sign(scope, polynomial(part), 1)):
             scope.offer(found.fact)
     return scope.prove(normal(claim), effort)

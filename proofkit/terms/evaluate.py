@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
 from functools import cache
 from itertools import product
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 from flint import fmpq
 
@@ -67,6 +67,8 @@ class State:
 
     __slots__ = ("inexact", "known", "values")
 
+    work: ClassVar[list[int]] = [0]  # how many terms of sums all states have gone through
+
     def __init__(self, point: Point, inexact: type[Inexact]) -> None:
         self.inexact = inexact
         self.known: dict[Any, Any] = {}
@@ -101,6 +103,7 @@ class State:
         try:
             if stop - start > MAX_TERMS:
                 raise Unsure
+            self.work[0] += max(stop - start, 0)
             for i in range(start, stop):
                 values[index] = _SMALL[i] if 0 <= i < len(_SMALL) else fmpq(i)
                 if passes is None or passes(self):

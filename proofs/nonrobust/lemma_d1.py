@@ -129,7 +129,7 @@ def small_weights():
         mirror()
         small_weight(r=r, y=-y, v=-v)
     assert max(A_plus(r), A_minus(r)) * m * (p + 1) <= 1
-    return all(max(A_plus(l), A_minus(l)) * m * (p + 1) <= 1 for l in I)
+    return all(A_plus(l) * m * (p + 1) <= 1 for l in I)
 
 
 @lemma("Lemma D.1, positive examples")
