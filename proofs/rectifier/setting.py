@@ -1,0 +1,46 @@
+"""Two-layer networks of rectifiers and of threshold units, on inputs from all of ℝᵈ."""
+
+import sympy as sp
+
+from proofkit import definition, dot, relu
+
+n, m, d = sp.symbols("n m d", integer=True)
+x = sp.IndexedBase("x", shape=(d,))
+
+# A rectifier network with n hidden units. Of an output weight only the sign σ is kept.
+u = sp.IndexedBase("u", shape=(n, d))
+b = sp.IndexedBase("b", shape=(n,))
+σ = sp.IndexedBase("sigma", shape=(n,))
+w0 = sp.Symbol("w0", real=True)
+
+
+@definition
+def sgn(value):
+    """Unlike sympy's `sign`, it is +1 at 0."""
+    return 1 if value >= 0 else -1
+
+
+@definition
+def P():
+    return {k for k in range(n) if σ[k] > 0}
+
+
+@definition
+def N():
+    return {k for k in range(n) if σ[k] <= 0}
+
+
+@definition
+def a(k, x):
+    return dot(u[k], x) + b[k]
+
+
+@definition
+def f(x):
+    return w0 + sum(relu(a(k, x)) for k in P) - sum(relu(a(k, x)) for k in N)
+
+
+@definition
+def y(x):
+    """Eq. (3), reconstructed from its use in the proof of Lemma 2."""
+    return sgn(f(x))
