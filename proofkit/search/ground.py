@@ -72,7 +72,9 @@ def _refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Seq
         engine.set(
             rlimit=effort, timeout=int(1000 * scope.session.time_left()) + 1, unsat_core=mode != "nlsat"
         )
-        engine.from_string("".join(encoding.declarations) + text)
+        # Without the option in the text itself, z3's parser drops the names and every core is empty.
+        option = "" if mode == "nlsat" else "(set-option :produce-unsat-cores true)"
+        engine.from_string(option + "".join(encoding.declarations) + text)
         if engine.check() != z3.unsat:
             memo[key] = None
         elif mode == "nlsat":
