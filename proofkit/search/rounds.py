@@ -16,7 +16,7 @@ from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import TRUE, Term, conjuncts
 from .prover import prove
 from .scope import OutOfTime, Session
-from .views import Proof, View, abstract_views, narrowed
+from .views import LogicalView, Proof, View, abstract_views, narrowed
 
 MAX_EFFORT = 6
 
@@ -82,6 +82,7 @@ class Search:
     def _views(self, part: Term, few: View) -> Iterator[View]:
         for number, facts in enumerate(self.fact_sets[1:]):
             whole = View(self.session, self._formulas(facts), part, self.models)
+            yield LogicalView(self.session, whole.formulas, part, self.models)
             yield from abstract_views(whole)
             yield from [few] * (number == 0)
             yield from [whole] * (whole.formulas != few.formulas)

@@ -29,7 +29,7 @@ from ..terms.term import (
     substitute,
     subterms,
 )
-from . import monotone, signs
+from . import instances, monotone, signs
 from .abstraction import LEVELS, Pattern, abstract, placeholder, value_of
 from .models import truth
 from .scope import OutOfBudget, Scope, Session
@@ -89,6 +89,9 @@ class View:
             self.effort += 1
         return None
 
+    def _ways(self, effort: int) -> Sequence[Callable[[Scope, Term, int], bool]]:
+        return (_by_shape, _directly)[effort == 0 :]
+
     def _attempt(self, effort: int) -> Proof | None:
         origin = {fact: formula for formula in reversed(self.formulas) for fact in conjuncts(normal(formula))}
         if self._scope is None:
@@ -96,13 +99,20 @@ class View:
             self._scope.models = self.models
         scope, goal = self._scope, normal(self.claim)
         self.session.round += 1
-        for way in (_by_shape, _directly)[effort == 0 :]:
+        for way in self._ways(effort):
             self.session.budget = BUDGET * 3**effort
             with suppress(TooLarge, OutOfBudget):
                 if scope.knows(goal) or _as_written(scope, self.claim, effort, way):
                     certificate, outside = scope.certificate(goal)
                     return Proof(certificate, frozenset(origin[fact] for fact in outside))
         return None
+
+
+class LogicalView(View):
+    """For claims that follow from instances of the formulas, with no look inside a sum."""
+
+    def _ways(self, effort: int) -> Sequence[Callable[[Scope, Term, int], bool]]:
+        return (instances.by_instances,) if 1 <= effort <= instances.MAX_EFFORT else ()
 
 
 @cache
