@@ -85,7 +85,8 @@ class Array:
         return shown(display.data, given(inside, body), *display.args[1:])
 
     def as_term(self) -> Term:
-        if self.body.op == "read" and self.body.args[1:] == self.indices:
+        is_read = self.body.op == "read" and self.body.args[1:] == self.indices
+        if is_read and self.body.args[0].data.shape == self.shape:
             return self.body.args[0]
         result = self.body
         for index, size in zip(reversed(self.indices), reversed(self.shape), strict=True):
