@@ -196,7 +196,9 @@ def _resolve(scope: Scope, clause: Term, generation: int) -> None:
 
 
 def _tidy(scope: Scope, fact: Term, generation: int) -> None:
-    if any(a.op == "inv" for a in side(fact).atoms) and not _is_axiom(scope, fact):
+    # Clearing asks for signs, whose proofs saturate inner scopes; were those to clear too, it would not end.
+    outermost = scope.session.saturating == 1
+    if outermost and any(a.op == "inv" for a in side(fact).atoms) and not _is_axiom(scope, fact):
         simpler = cleared_fact(scope, fact)
         _offer(scope, simpler, generation)
     rewriting = tidy(scope, side(fact))
