@@ -44,3 +44,15 @@ def f(x):
 def y(x):
     """Eq. (3), reconstructed from its use in the proof of Lemma 2."""
     return sgn(f(x))
+
+
+# A threshold network with m hidden units.
+v = sp.IndexedBase("v", shape=(m, d))
+c = sp.IndexedBase("c", shape=(m,))
+w = sp.IndexedBase("w", shape=(m,))
+c0 = sp.Symbol("c0", real=True)
+
+
+@definition
+def threshold(m, v, c, w, c0, x):
+    return sgn(c0 + sum(w[j] * sgn(dot(v[j], x) + c[j]) for j in range(m)))

@@ -1,0 +1,59 @@
+"""What Theorem 2 and Lemma 2 share: logical gates, and the two facts taken from textbooks."""
+
+import sympy as sp
+
+from proofkit import arrays, assume, cited, dot, iff, implies, induction, lemma, main, reals, suppose
+
+from .setting import c, d, m, n, sgn, v, x
+
+g = sp.IndexedBase("g", shape=(m,))
+h = sp.IndexedBase("h", shape=(d,))
+A = sp.IndexedBase("A", shape=(m, n))
+h0, δ = sp.symbols("h0 delta", real=True)
+
+
+@lemma("Lemma 2, counting signs")
+def gates():
+    """One threshold unit can tell whether any of m units fires, or whether all do."""
+    votes = sum(sgn(g[j]) for j in range(m))
+    return (
+        -m <= votes <= m,
+        implies(any(g[j] >= 0 for j in range(m)), votes > -m),
+        implies(all(g[j] < 0 for j in range(m)), votes == -m),
+        implies(any(g[j] < 0 for j in range(m)), votes < m),
+        implies(all(g[j] >= 0 for j in range(m)), votes == m),
+    )
+
+
+@lemma("Lemma 2, the first n coordinates")
+def leading():
+    assume(0 <= n <= d)
+    induction(sum(x[i] for i in range(l) if i < n) == sum(x[i] for i in range(n)) for l in range(n, d + 1))
+    return sum(x[i] for i in range(d) if i < n) == sum(x[i] for i in range(n))
+
+
+@cited("Lemma 2, rank-nullity", source="the rank-nullity theorem")
+def rank_nullity():
+    """A linear map from ℝⁿ to ℝᵐ has a kernel of dimension at least n − m."""
+    assume(m < n)
+    return any(
+        any(t[i] != 0 for i in range(n)) and all(dot(A[k], t) == 0 for k in range(m)) for t in arrays(n)
+    )
+
+
+@cited("Theorem 2, covering", source="finitely many hyperplanes cannot cover an open piece of another")
+def not_covered():
+    """Near any point of a hyperplane lies another at which, of m affine maps, only multiples of its own vanish."""
+    assume(any(h[i] != 0 for i in range(d)), dot(h, x) + h0 == 0, δ > 0)
+    return any(
+        dot(h, z) + h0 == 0
+        and all(abs(z[i] - x[i]) < δ for i in range(d))
+        and all(
+            any(v[j] == λ * h and c[j] == λ * h0 for λ in reals) for j in range(m) if dot(v[j], z) + c[j] == 0
+        )
+        for z in arrays(d)
+    )
+
+
+if __name__ == "__main__":
+    main()
