@@ -16,7 +16,7 @@ from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import TRUE, Term, conjuncts
 from .prover import prove
 from .scope import OutOfTime, Session
-from .views import Proof, View, abstract_views, narrowed
+from .views import LogicalView, Proof, View, abstract_views, narrowed
 
 MAX_EFFORT = 6
 
@@ -80,15 +80,17 @@ class Search:
         )
 
     def _views(self, part: Term, few: View) -> Iterator[View]:
-        main, *larger = (
+        main, proved, *gaps = (
             View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
         )
         yield from abstract_views(main)
+        yield LogicalView(self.session, proved.formulas, part, self.models)
         yield few
-        yield from [larger[0]] * (larger[0].formulas != few.formulas)
-        for with_gaps in larger[1:]:
-            yield from abstract_views(with_gaps)
-            yield with_gaps
+        yield from [proved] * (proved.formulas != few.formulas)
+        for view in gaps:
+            yield from abstract_views(view)
+            yield LogicalView(self.session, view.formulas, part, self.models)
+            yield view
 
     def _found(self) -> Found:
         steps = tuple(Have(normal(part), proof.certificate) for part, proof in self.proofs.items())
