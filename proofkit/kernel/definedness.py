@@ -23,9 +23,9 @@ from ..terms.term import (
 from ..terms.text import fill
 
 
-def sufficient(claim: Term) -> Term:
+def sufficient(claim: Term, granted: frozenset[Term] = frozenset()) -> Term:
     """A total formula that holds only where the claim is defined and true."""
-    return conjunction([defined(claim), claim])
+    return conjunction([*sorted(granted), defined(claim, granted), claim])
 
 
 @cache
@@ -51,8 +51,9 @@ def necessary(fact: Term, known: frozenset[Term] = frozenset()) -> Term:
     return conjunction([_defined(fact, False, known), fact])
 
 
-def defined(term: Term) -> Term:
-    return _defined(term, True, frozenset())
+def defined(term: Term, granted: frozenset[Term] = frozenset()) -> Term:
+    """Where the `granted` conditions hold, this is enough for the term to be defined."""
+    return _defined(term, True, granted)
 
 
 def _without(variable: Term, known: frozenset[Term]) -> frozenset[Term]:
@@ -77,7 +78,7 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
     """A condition that is `enough` for the term to be defined, or else one that follows from it.
 
     The two differ only for quantifiers, which one value can settle whatever happens at the others.
-    `known` holds range conditions that need not be repeated.
+    `known` holds conditions that need not be repeated.
     """
 
     def of(part: Term) -> Term:
@@ -138,10 +139,10 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
                 ]
             return conjunction(conditions)
         case "div" | "inv":
-            return conjunction([*map(of, args), node("ne", args[-1], ZERO)])
+            return conjunction([*map(of, args), *{node("ne", args[-1], ZERO)} - known])
         case "pow" if args[1].op == "num" and args[1].data.q == 1 and args[1].data >= 0:
             return of(args[0])
         case "array":
             raise Rejected(f"`{op}` cannot stand here")
     domain = fill(FUNCTIONS[op].domain, *args) if op in FUNCTIONS else TRUE
-    return conjunction([*map(of, args), domain])
+    return conjunction([*map(of, args), *(part for part in conjuncts(domain) if part not in known)])

@@ -43,14 +43,17 @@ def facts_of(hypothesis: Term) -> tuple[Term, ...]:
     return conjuncts(normal(necessary(hypothesis)))
 
 
-def goal_of(claim: Term) -> Term:
-    return normal(sufficient(claim))
+def goal_of(claim: Term, granted: frozenset[Term] = frozenset()) -> Term:
+    return normal(sufficient(claim, granted))
 
 
-def certify(hypotheses: Iterable[Term], claim: Term, certificate: Certificate) -> Theorem:
+def certify(
+    hypotheses: Iterable[Term], claim: Term, certificate: Certificate, granted: frozenset[Term] = frozenset()
+) -> Theorem:
+    """The certificate proves the `granted` conditions once, and definedness does not ask for them again."""
     used = frozenset(hypotheses)
     facts = [fact for hypothesis in used for fact in facts_of(hypothesis)]
-    replay(certificate, frozenset([*facts, *conjuncts(negate(goal_of(claim)))]))
+    replay(certificate, frozenset([*facts, *conjuncts(negate(goal_of(claim, granted)))]))
     return Theorem(used, claim)
 
 

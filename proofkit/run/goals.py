@@ -16,9 +16,10 @@ from ..terms.printer import statement
 from ..terms.reader import CONSTANTS, formula
 from ..terms.term import ZERO, Term, node, variables
 from ..terms.text import declare, parse, syntax
-from . import jobs
 from .explain import values_of
+from .hypotheses import Instances, find_instances
 from .results import GoalResult
+from .settle import Outcome, Question, settle
 from .workers import Worker
 
 
@@ -155,26 +156,14 @@ def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> N
     sizes = (node("ge", size, ZERO) for v in goal.variables for size in v.data.shape)
     hypotheses = list(dict.fromkeys([*sizes, *goal.hypotheses]))
     others = [goal.claim, *goal.variables]
-    instances = (
-        worker.run(seconds / 2, jobs.find_instances, hypotheses, others, [], seconds / 2) or jobs.Instances()
-    )
+    instances = worker.run(seconds / 2, find_instances, hypotheses, others, [], seconds / 2) or Instances()
     if instances.contradiction:
         result.verdict = "vacuous"
         return
     worker.wait_until_ready()
     left = max(deadline - time.monotonic(), 0.05)
-    outcome = worker.run(
-        left,
-        jobs.settle,
-        hypotheses,
-        goal.claim,
-        [hypotheses] * 2,
-        instances.points,
-        left,
-        (),
-        goal.variables,
-    )
-    outcome = outcome or jobs.Outcome()
+    question = Question(hypotheses, goal.claim, [hypotheses] * 2, instances.points, left, goal.variables)
+    outcome = worker.run(left, settle, question) or Outcome()
     result.samples, result.message = outcome.samples, outcome.note
     if outcome.counterexample:
         result.verdict, result.failure = outcome.counterexample.verdict, outcome.failure

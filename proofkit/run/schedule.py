@@ -8,8 +8,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 
 from ..script.outline import Outline
-from .lemmas import Checked, LemmaCheck
+from .lemmas import LemmaCheck
 from .results import LemmaResult
+from .steps import Checked
 from .workers import Worker
 
 

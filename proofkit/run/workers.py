@@ -104,7 +104,7 @@ def serve() -> None:
     import signal
 
     from ..terms.term import terms_in_memory
-    from . import jobs  # noqa: F401  (loaded before the clock starts)
+    from . import hypotheses  # noqa: F401  (loaded before the clock starts)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(ImportError, ValueError, OSError):

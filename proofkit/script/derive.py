@@ -11,10 +11,27 @@ from sympy.concrete.delta import deltasummation
 
 from ..errors import InputError, Rejected
 from ..kernel import calculus
+from ..kernel.definedness import defined
 from ..terms.bridge import SYMPY_RELATIONS, Bridge, inclusive, integral
 from ..terms.printer import show
 from ..terms.reader import constant, describe, formula, number
-from ..terms.term import FALSE, TRUE, ZERO, Term, bare, given, is_formula, make, node, substitute, subterms
+from ..terms.term import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    bare,
+    derived,
+    given,
+    implication,
+    is_formula,
+    make,
+    node,
+    obligations,
+    substitute,
+    subterms,
+    whole,
+)
 
 # The result must equal the input.
 REWRITES = """
@@ -23,6 +40,7 @@ REWRITES = """
     piecewise_fold powdenest powsimp radsimp ratsimp refine rewrite separatevars signsimp simplify
     sqrtdenest together trigsimp
 """.split()
+CALCULUS = ("diff", "series", "limit", "integrate", "summation", "product")
 # The result is only a term, and the script claims of it whatever it likes.
 SUGGESTIONS = """
     IndexedBase LC MatrixSymbol Symbol as_independent as_numer_denom coeff degree denom div fraction gcd lcm
@@ -60,6 +78,10 @@ class Derivation:
                 return receiver.polynomial
             receiver = receiver.polynomial
         args = args if receiver is None else [receiver, *args]
+        if name in ("Sum", "Product", "Integral", *CALCULUS) and args and isinstance(args[0], Term):
+            self.rebind(args[0], args[1:], summed=name in ("Sum", "Product", "summation", "product"))
+        if name == "subs" and not keywords and args and isinstance(args[0], Term):
+            return self.subs(args[0], _replacements(args[1:]))
         if not keywords and (built := _as_written(name, args)) is not None:
             return built
         self.bridge.transparent = frozenset()
@@ -74,11 +96,8 @@ class Derivation:
                 t for t in subterms(args[0]) if t.op == "var" and name == "doit"
             )
             result = number(self.bridge.value(self.run(name, args, keywords, receiver is not None)))
-            self.oblige(
-                node("eq", args[0], result), f"sympy's {name}: {show(args[0])} = {show(result)}", True
-            )
-            return result
-        if name not in ("diff", "series", "limit", "integrate", "summation", "product"):
+            return self.equal(name, args[0], result)
+        if name not in CALCULUS:
             raise InputError(
                 f"`{name}` is not supported: the kernel would not know what to check about its result"
             )
@@ -113,7 +132,37 @@ class Derivation:
         except Rejected as error:
             needed, text = FALSE, f"{text} ({error})"
         self.oblige(needed, f"sympy's {text} = {show(result)}", False)
+        return derived(result, needed)
+
+    def equal(self, name: str, term: Term, result: Term) -> Term:
+        self.oblige(node("eq", term, result), f"sympy's {name}: {show(term)} = {show(result)}", True)
+        return derived(result, node("eq", term, result))
+
+    def subs(self, term: Term, values: dict[Term, Term]) -> Term:
+        """sympy's `subs`, without its simplifying and without capturing an index."""
+        if any(not size.free.isdisjoint(values) for v in term.free for size in v.data.shape):
+            raise InputError("`subs` cannot replace the size of an array")
+        for old, new in values.items():
+            if old.data.integer and constant(new) is None:
+                self.oblige(whole(new), f"{show(new)}, put for {show(old)}, is whole", True)
+        result = substitute(term, values)
+        for obligation in obligations(result):
+            if obligation not in obligations(term):
+                self.oblige(
+                    obligation, f"sympy's result holds after the substitution: {show(obligation)}", False
+                )
         return result
+
+    def rebind(self, term: Term, over: list[Any], summed: bool) -> None:
+        """What was checked under the hypotheses on x says nothing where a sum or an integral takes x."""
+        symbols = _mentioned(over)
+        for obligation in (o for o in obligations(term) if not o.free.isdisjoint(symbols)):
+            general = obligation if summed else implication(defined(obligation), obligation)
+            for limits in over if summed else ():
+                general = inclusive("all", general, *map(number, _limits(limits)))
+            for symbol in () if summed else sorted(symbols & obligation.free):
+                general = node("forall", symbol, general)
+            self.oblige(general, f"sympy's result holds wherever it is used: {show(general)}", False)
 
     def diff(self, term: Term, *by: Any) -> Term:
         order: list[Term] = []
@@ -175,8 +224,7 @@ class Derivation:
         if not (isinstance(low, Term) and isinstance(high, Term)):
             return self.check(f"infinite {name} of {show(term)}", result, lambda: FALSE)
         total = inclusive("sum" if name == "summation" else "prod", term, index, low, high)
-        self.oblige(node("eq", total, result), f"sympy's {name}: {show(total)} = {show(result)}", True)
-        return result
+        return self.equal(name, total, result)
 
     def product(self, term: Term, over: Any) -> Term:
         return self.summation(term, over, "product")
@@ -254,13 +302,10 @@ def _as_written(name: str, args: list[Any]) -> Term | None:
             return number(body)
         case "Integral", [body, over]:
             return integral(number(body), *map(number, _limits(over)))
-        case "subs", [Term() as term, *rest]:
-            return _substituted(term, rest)
     return None
 
 
-def _substituted(term: Term, args: list[Any]) -> Term:
-    """sympy's `subs`, without its simplifying and without capturing an index."""
+def _replacements(args: list[Any]) -> dict[Term, Term]:
     pairs = (
         [args]
         if len(args) == 2
@@ -279,4 +324,4 @@ def _substituted(term: Term, args: list[Any]) -> Term:
     olds = {old for old, _ in pairs}
     if any(number(new).free & (olds - {old}) for old, new in pairs):
         raise InputError("`subs` is ambiguous when a value mentions another replaced symbol; use two calls")
-    return substitute(term, dict(pairs))
+    return dict(pairs)

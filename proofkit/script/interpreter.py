@@ -100,7 +100,9 @@ class Interpreter(Reader):
         elif name in function.__globals__:
             value = function.__globals__[name]
             then = owner.globals_then.get(name, value)
-            if isinstance(value, sp.Basic | int) and (type(then) is not type(value) or then != value):
+            if isinstance(value, sp.Basic | int | Declared) and (
+                type(then) is not type(value) or then != value
+            ):
                 raise InputError(
                     f"`{name}` is declared again, differently, after `{owner.name}`; use two names"
                 )

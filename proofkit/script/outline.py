@@ -26,6 +26,8 @@ class Claim:
     refutable: bool = True  # false for conditions that are sufficient but not necessary
     gap: str | None = None  # the author's reason for leaving it unproved
     hints: tuple[Term, ...] = ()  # values that the author suggests for quantifiers
+    obligation: Term | None = None  # what a sympy call left, before the quantifiers around the call
+    without: frozenset[Term] = frozenset()  # hypotheses that it may not use
     routine: bool = False  # it is reported only if it is not proved
     minor: bool = False  # later steps are first tried without it
 

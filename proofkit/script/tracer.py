@@ -6,6 +6,7 @@ import ast
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, Rejected
@@ -23,7 +24,18 @@ from ..terms.reader import (
     quantity,
     snippet,
 )
-from ..terms.term import FALSE, TRUE, ZERO, Term, conjunction, in_range, node, substitute, variables
+from ..terms.term import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    in_range,
+    node,
+    obligations,
+    substitute,
+    variables,
+)
 from ..terms.values import Array, Domain, IndexSet
 from .constructs import ASYMPTOTICS, Constructs
 from .declarations import Lemma, Setting
@@ -67,6 +79,7 @@ class Tracer(Constructs):
         self.open_locals: list[Term] = []
         self.outer_names: set[str] = set()  # those that the current block may not assign
         self.started = False
+        self.assumed_before: dict[Claim, int] = {}  # for each obligation, how many hypotheses there were
         self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []
         self.named: dict[str, Term] = {}  # the Python names of its symbols
@@ -103,6 +116,14 @@ class Tracer(Constructs):
             ]
         if outline.lemma.cited_from and outline.items != outline.conclusion:
             raise InputError("a cited result has no steps: only `assume` and `return`")
+        # A hypothesis cannot vouch for the sympy call that made it.
+        for position, item in enumerate(outline.items):
+            if isinstance(item, Chain) and item.links[0] in self.assumed_before:
+                before = self.assumed_before[item.links[0]]
+                later = frozenset(h for h in outline.hypotheses[before:] if obligations(h)) - {
+                    *outline.hypotheses[:before]
+                }
+                outline.items[position] = Chain((replace(item.links[0], without=later),))
         # A symbol that only a used lemma mentions adds no hypothesis here: what it needs must be proved.
         own = [v for v in variables(*outline.hypotheses, *outline.formulas) if not v.data.serial]
         sizes = [node("ge", size, ZERO) for v in own for size in v.data.shape if (constant(size) or -1) < 0]
@@ -150,7 +171,9 @@ class Tracer(Constructs):
             for i in self.items_here
         ):
             self.outline.formulas.append(whole)
-            self.items_here.append(Chain((self.claim(whole, text=text, refutable=refutable, minor=True),)))
+            step = self.claim(whole, text=text, refutable=refutable, minor=True, obligation=claim)
+            self.items_here.append(Chain((step,)))
+            self.assumed_before[step] = len(self.outline.hypotheses)
 
     # Steps
 

@@ -82,8 +82,18 @@ def _has_function(term: Term) -> bool:
     return any(part.op in FUNCTIONS and part.op != "pow" for part in subterms(term))
 
 
-# Which named terms to look into, from the fewest to the most.
-LEVELS: tuple[Callable[[Term], bool], ...] = (lambda term: False, _has_function, _has_name)
+def levels(claim: Term) -> list[Callable[[Term], bool]]:
+    """Which named terms to look into: none, those with functions or names inside, or all that hold sums."""
+    arguments = (
+        a for part in subterms(claim) if part.op in FUNCTIONS and part.op != "pow" for a in part.args
+    )
+    inside_functions = {found.key for part in subterms(*arguments) if (found := pattern(part))}
+
+    def holds_sum(term: Term) -> bool:
+        found = pattern(term)
+        return bool(found and found.body.height and found.key not in inside_functions)
+
+    return [lambda term: False, _has_function, _has_name, holds_sum]
 
 
 def _keys(formula: Term, opens: Callable[[Term], bool]) -> Iterator[Term]:

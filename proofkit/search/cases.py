@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from collections import Counter
+from collections.abc import Sequence
 
 from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.poly import Poly
@@ -14,7 +14,6 @@ from .ground import neighbourhoods
 from .scope import Scope
 from .signs import quickly
 from .structure import is_range
-
 
 MAX_CONDITIONS = 7  # no deeper in a proof than this
 

@@ -152,7 +152,9 @@ def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
     if scope.knows(FALSE):
         return scope.follows(goal, FALSE)
     if scope.session.saturating:  # drawing consequences must stay cheap
-        return goal.op in LITERALS and any(way(scope, goal, 0) for way in (signs.by_monomials, signs.by_factors))
+        return goal.op in LITERALS and any(
+            way(scope, goal, 0) for way in (signs.by_monomials, signs.by_factors)
+        )
     if goal.op in LITERALS and any(
         part.op in ("indicator", "sum", "abs", "relu") for part in closed_parts(goal)
     ):

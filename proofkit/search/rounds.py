@@ -13,7 +13,8 @@ from ..kernel.normal import normal
 from ..kernel.theorem import goal_of
 from ..numeric.floats import Rough
 from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.term import TRUE, Term, conjuncts
+from ..terms.term import RELATIONS, TRUE, Term, conjuncts
+from .models import truth
 from .prover import prove
 from .scope import OutOfTime, Session
 from .views import LogicalView, Proof, View, abstract_views, narrowed
@@ -25,6 +26,15 @@ MAX_EFFORT = 6
 class Found:
     certificate: Certificate
     used: tuple[Term, ...]  # the facts that it needs
+    granted: frozenset[Term]
+
+
+def _conditions(definedness: Term) -> Iterator[Term]:
+    if definedness.op in ("and", "implies", "all", "forall"):
+        for part in definedness.args if definedness.op == "and" else definedness.args[-1:]:
+            yield from _conditions(part)
+    elif definedness.op in RELATIONS:
+        yield definedness
 
 
 class Search:
@@ -41,22 +51,50 @@ class Search:
         seconds: float,
         hints: tuple[Term, ...] = (),
     ) -> None:
-        self.session, self.goal, self.fact_sets = Session(prove, seconds, hints), goal_of(claim), fact_sets
+        self.session, self.claim, self.fact_sets = Session(prove, seconds, hints), claim, fact_sets
+        self.goal = goal_of(claim)
+        self.granted: frozenset[Term] = frozenset()
         self.models = []
         for point in points:
             with suppress(Undefined, Unsure):
                 self.models.append(State(point, Rough))
-        parts = {normal(part): part for part in (*conjuncts(defined(claim)), *conjuncts(claim))}
-        self.parts = [part for goal, part in parts.items() if goal is not TRUE]
+        self.parts: list[Term] | None = None
         self.proofs: dict[Term, Proof] = {}
         self.views: dict[Term, list[View]] = {}
 
     def up_to(self, effort: int) -> Found | None:
         """Go on from where the last call stopped."""
         with suppress(OutOfTime):
+            if self.parts is None:
+                self.parts = self._plan()
             if all(self._prove(part, effort) for part in self.parts):
                 return self._found()
         return None
+
+    def _plan(self) -> list[Term]:
+        """A condition that stands under quantifiers and guards, but holds without them, is proved once."""
+        required = conjuncts(defined(self.claim))
+        buried = (
+            c for part in required if part.op != "ne" for c in _conditions(part) if c.free <= self.claim.free
+        )
+        for condition in dict.fromkeys(buried):
+            if condition not in required and all(truth(model, condition) for model in self.models):
+                view = View(
+                    self.session,
+                    narrowed(self._formulas(self.fact_sets[0]), condition),
+                    condition,
+                    self.models,
+                )
+                if proof := view.advance(1):
+                    self.proofs[condition] = proof
+        self.granted = frozenset(self.proofs).union(c for c in required if c.op in RELATIONS)
+        self.goal = goal_of(self.claim, self.granted)
+        parts = (
+            *(c for c in required if c in self.granted),
+            *conjuncts(defined(self.claim, self.granted)),
+            *conjuncts(self.claim),
+        )
+        return [part for goal, part in {normal(part): part for part in parts}.items() if goal is not TRUE]
 
     def _prove(self, part: Term, most: int) -> bool:
         if part in self.proofs:
@@ -102,4 +140,4 @@ class Search:
             for part in conjuncts(necessary(fact))
         }
         used = tuple(sorted({origin[formula] for formula in needed if formula in origin}))
-        return Found(Certificate(steps, (self.goal, negate(self.goal))), used)
+        return Found(Certificate(steps, (self.goal, negate(self.goal))), used, self.granted)

@@ -30,7 +30,7 @@ from ..terms.term import (
     subterms,
 )
 from . import instances, monotone, signs
-from .abstraction import LEVELS, Pattern, abstract, placeholder, value_of
+from .abstraction import Pattern, abstract, levels, placeholder, value_of
 from .models import truth
 from .scope import OutOfBudget, Scope, Session
 
@@ -218,7 +218,7 @@ def _is_about_much(formula: Term, patterns: dict[Term, Pattern]) -> bool:
 
 def abstract_views(concrete: View) -> Iterator[View]:
     seen = set()
-    for opens in LEVELS:
+    for opens in levels(concrete.claim):
         (claim, *formulas), patterns = abstract([concrete.claim, *concrete.formulas], opens)
         meanings = frozenset(found.key for name, found in patterns.items() if name in claim.free)
         if meanings and meanings not in seen:

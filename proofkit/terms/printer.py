@@ -12,6 +12,7 @@ from flint import fmpq
 from .functions import FUNCTIONS
 from .term import (
     BINDERS,
+    DERIVED,
     RELATIONS,
     TRUE,
     ZERO,
@@ -181,7 +182,7 @@ def _conjunction(parts: tuple[Term, ...]) -> Printed:
 
 def _notation(term: Term) -> Printed:
     parts = term.args[1:]
-    if term.data == OVER:
+    if term.data in (OVER, DERIVED):
         return _print(term.args[0])
     if term.data in ("{0:formula}", "{0:array}"):
         return _print(parts[0])

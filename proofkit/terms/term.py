@@ -26,6 +26,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
 
+DERIVED = "{0:derived}"
 RANGED = frozenset({"sum", "prod", "maximum", "minimum", "all", "any"})
 BINDERS = RANGED | {"forall", "exists", "array", "integral", "integrable", "prob"}
 RELATIONS = frozenset({"lt", "le", "eq", "ne", "ge", "gt"})
@@ -143,6 +144,22 @@ def bare(term: Term) -> Term:
 def is_named(term: Term) -> bool:
     """Whether it is printed by a name; its last part is then what the name stands for."""
     return term.op == "shown" and term.data.endswith(":where}")
+
+
+def derived(result: Term, obligation: Term) -> Term:
+    """A result of sympy's, which remembers what has to be proved of it."""
+    return shown(DERIVED, result, obligation)
+
+
+def obligations(term: Term) -> list[Term]:
+    found: dict[Term, None] = {}
+    stack = [term]
+    while stack:
+        part = stack.pop()
+        if part not in found:
+            found[part] = None
+            stack += part.args
+    return [part.args[1] for part in found if part.op == "shown" and part.data == DERIVED]
 
 
 def is_formula(term: Term) -> bool:

@@ -25,6 +25,7 @@ from .term import (
     shown,
     substitute,
     var,
+    whole,
 )
 
 
@@ -153,9 +154,14 @@ def _for_each(index: Term, limits: tuple[Term, Term, Term], requires: Term) -> T
 
 def tabulate(index: Term, size: Term, value: Term | Array) -> Array:
     display = label("{0:array}", node("array", index, size, look(value)))
+    is_size = (
+        TRUE
+        if (size.op == "num" and size.data.q == 1) or (size.op == "var" and size.data.integer)
+        else whole(size)
+    )
     if isinstance(value, Term):
-        return Array((index,), (size,), value, display)
-    requires = _for_each(index, (ZERO, size, TRUE), value.requires)
+        return Array((index,), (size,), value, display, is_size)
+    requires = conjunction([is_size, _for_each(index, (ZERO, size, TRUE), value.requires)])
     indices, body = _under(index, value, size)
     return Array((index, *indices), (size, *value.shape), body, display, requires)
 

@@ -3,15 +3,15 @@
 import sympy as sp
 
 from proofkit import (
-    iff,
-    subsets,
-    suppose,
     assume,
     definition,
+    iff,
     implies,
     induction,
     lemma,
     main,
+    subsets,
+    suppose,
 )
 
 from .setting import m, n
