@@ -18,6 +18,7 @@ from ..terms.exact import exact_value
 from ..terms.functions import FUNCTIONS
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, conjunction, in_range, make, node, num, substitute, var
 from ..terms.text import fill
+from ..terms.values import new_indices
 from .logic import conjoin, disjoin, indicator, literal, negate, side
 from .poly import UNIT, Poly, decode, expand, is_integer
 
@@ -272,19 +273,25 @@ def _settled(test: Term, index: Term, low: Term, high: Term) -> bool:
     return any((gap := side(test) - side(limit)).is_constant and gap.offset >= 0 for limit in limits)
 
 
+def _forced(atom: Term, index: Term) -> Term | None:
+    """The one whole value of the index at which an indicator is 1."""
+    if atom.op != "indicator" or atom.args[0].op != "eq":
+        return None
+    slope = side(atom.args[0]).terms.get(((index, 1),))
+    value = index if slope is None else (Poly.atom(index) - side(atom.args[0]).scaled(1 / slope)).term
+    return value if index not in value.free and is_integer(value) else None
+
+
 @cache
 def _sum_monomial(index: Term, low: Term, high: Term, body: Term) -> Poly:
     """Every factor of `body` depends on the index."""
     (monomial,) = decode(body).terms
     for atom, _ in monomial:
         test = atom.args[0] if atom.op == "indicator" else FALSE
-        if test.op == "eq":
-            slope = side(test).terms.get(((index, 1),))
-            value = index if slope is None else (Poly.atom(index) - side(test).scaled(1 / slope)).term
-            if index not in value.free and is_integer(value):
-                return indicator(normal(in_range(value, low, high))) * polynomial(
-                    substitute(body, {index: value})
-                )
+        if (value := _forced(atom, index)) is not None:
+            return indicator(normal(in_range(value, low, high))) * polynomial(
+                substitute(body, {index: value})
+            )
         elif _settled(test, index, low, high):
             return _sum_monomial(
                 index, low, high, Poly.monomial(f for f in monomial if f[0] is not atom).term
@@ -300,6 +307,14 @@ def _sum_monomial(index: Term, low: Term, high: Term, body: Term) -> Poly:
         if not inner or any(index is i or index in a.free | b.free for i, a, b in inner):
             factors.append((Poly.monomial([(atom, power)]).term, {index: 0}))
             continue
+        if power == 1 and any(_forced(part, index) is not None for part in decode(rest).atoms):
+            # The inner sum pins this index down, so that it collapses once it stands innermost.
+            new = dict(zip((i for i, _, _ in inner), new_indices(len(inner), body, low, high), strict=True))
+            others = Poly.monomial(f for f in monomial if f[0] is not atom).term
+            swapped = node("sum", index, low, high, TRUE, node("mul", others, substitute(rest, new)))
+            for i, a, b in inner:
+                swapped = node("sum", new[i], a, b, TRUE, swapped)
+            return polynomial(swapped)
         for _ in range(power):
             factors.append((rest, {index: 0} | {i: len(ranges) + n for n, (i, _, _) in enumerate(inner)}))
             ranges += [(a, b) for _, a, b in inner]

@@ -56,7 +56,7 @@ def explicit_forms(claim: Term, unknown: Term, points: Sequence[Point]) -> Itera
         return True
 
     last = _last_failure(holds)
-    for factor in (1, 2, 4, 16, 1000) if last is not None else ():
+    for factor in (1, 2, 4, 8, 32, 1024) if last is not None else ():
         yield substitute(claim, {unknown: num(value(factor * ((last or 0) + 1)))})
 
 

@@ -6,14 +6,17 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
 
 from ..errors import InternalError, TooLarge
-from ..kernel.theorem import Theorem, certify
+from ..kernel.theorem import Theorem, assumption, certify
 from ..kernel.witness import Counterexample
 from ..numeric.asymptotics import explicit_forms
 from ..numeric.points import extend
 from ..numeric.spot import hunt, opened, shrink, spot_check
 from ..search.rounds import MAX_EFFORT, Search
+from ..search.views import Proof
 from ..terms.evaluate import Point
 from ..terms.printer import show
 from ..terms.term import ONE, Term, substitute
@@ -37,6 +40,7 @@ class Question:
     seconds: float
     declared: Sequence[Term] = ()  # a witness gives these values too, whether or not they are mentioned
     hints: tuple[Term, ...] = ()
+    series: int | None = None  # questions of one series, the steps of a lemma, reuse each other's proofs
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,15 @@ class Outcome:
     counterexample: Counterexample | None = None
     failure: Failure | None = None
     note: str = ""
+
+
+@lru_cache(maxsize=1)
+def _proofs_of(series: int) -> dict[Term, list[Proof]]:
+    return {}
+
+
+def _proofs(question: Question) -> dict[Term, list[Proof]]:
+    return {} if question.series is None else _proofs_of(question.series)
 
 
 def _theorem(search: Search | None, claim: Term, effort: int) -> Theorem | None:
@@ -63,16 +76,31 @@ def derive(facts: Sequence[Term], claim: Term, seconds: float, effort: int = MAX
 
 
 def find_number(question: Question, unknown: Term) -> Iterator[Term]:
-    """The asymptotic claim with a constant or threshold for which it can be proved."""
+    """The asymptotic claim with a constant or threshold for which it can be proved, ever sharper."""
     deadline = time.monotonic() + question.seconds
     points = extend(question.points, (), substitute(question.claim, {unknown: ONE}), SAMPLES)
-    for claim in explicit_forms(question.claim, unknown, points):
+    guesses, effort = list(explicit_forms(question.claim, unknown, points)), 3
+
+    def proved(claim: Term) -> bool:
+        nonlocal effort
         with suppress(TooLarge):
-            if Search(
-                question.fact_sets, claim, points[:MODELS], deadline - time.monotonic(), question.hints
-            ).up_to(2):
-                yield claim
-                return
+            search = Search(
+                question.fact_sets, claim, points[:MODELS], deadline - time.monotonic(), question.hints, _proofs(question))
+            if search.up_to(effort):
+                effort = search.effort
+                return True
+        return False
+
+    if unknown.data.name == "?tends_to":  # its guesses are of different kinds, in no order of strength
+        effort = 2
+        yield from islice(filter(proved, guesses), 1)
+    elif guesses and proved(guesses[-1]):
+        failed, best = -1, len(guesses) - 1
+        yield guesses[best]
+        while best - failed > 1:
+            trial = 0 if failed < 0 else (failed + best) // 2
+            failed, best = (failed, trial) if proved(guesses[trial]) else (trial, best)
+            yield guesses[best]
 
 
 def settle(question: Question) -> Iterator[Outcome]:
@@ -84,11 +112,19 @@ def settle(question: Question) -> Iterator[Outcome]:
     outcome = Outcome(0, note=DOUBT) if doubt and not counterexample else Outcome(samples)
     yield outcome
 
-    theorem, search = None, None
+    known = bool(question.fact_sets) and claim in question.fact_sets[1]
+    theorem, search = assumption(claim) if known else None, None
     try:
-        if question.fact_sets and not counterexample:
+        if question.fact_sets and not (known or counterexample):
             models = points[:: 1 + len(points) // MODELS]
-            search = Search(question.fact_sets, claim, models, deadline - time.monotonic(), question.hints)
+            search = Search(
+                question.fact_sets,
+                claim,
+                models,
+                deadline - time.monotonic(),
+                question.hints,
+                _proofs(question),
+            )
     except TooLarge as error:
         outcome = replace(outcome, note=str(error))
     for effort, tries in SCHEDULE:

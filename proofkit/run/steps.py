@@ -66,7 +66,13 @@ class Steps:
         conditions = (*context.hypotheses, *context.guards)
         fact_sets = [] if only_tested else context.fact_sets()
         question = Question(
-            conditions, claim.formula, fact_sets, context.points, self.seconds, hints=claim.hints
+            conditions,
+            claim.formula,
+            fact_sets,
+            context.points,
+            self.seconds,
+            hints=claim.hints,
+            series=id(self),
         )
         if unknowns := [v for v in claim.formula.free if v.data.serial < 0]:
             found = self.worker.run(self.seconds, find_number, question, unknowns[0])
@@ -169,7 +175,7 @@ class Steps:
         if has_value is None:
             return []
         exported = []
-        for fact in (fact for fact in inside if fact.exported and not fact.minor):
+        for fact in (fact for fact in inside if fact.exported):
             formula, theorem = node("implies", block.guard, fact.formula), None
             if fact.theorem and has_value.theorem:
                 theorem = kernel.cut(kernel.discharge(fact.theorem, block.guard), has_value.theorem)

@@ -202,7 +202,9 @@ class Tracer(Constructs):
         self.started = True
         formulas = [fold("all", self.clauses, link) for link, _ in links]
         summary = ends(formulas)
-        minor = summary is not None
+        # In a calculation the ends matter most, but `0 < x <= 1` is two facts.
+        is_bound = len(links) == 2 and not (links[0][0].args[0].free and links[1][0].args[-1].free)
+        minor = summary is not None and not is_bound
         claims = (
             self.claim(f, line, gap=gap, minor=minor) for f, (_, line) in zip(formulas, links, strict=True)
         )

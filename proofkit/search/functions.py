@@ -102,7 +102,7 @@ def compare(scope: Scope, atom: Term, other: Term) -> Iterator[Term]:
 
 
 def at_bounds(scope: Scope, atom: Term) -> Iterator[Term]:
-    """Compare a monotone function with its values at the constant bounds on its argument."""
+    """Compare a monotone function with its values at the known bounds on its argument."""
     if atom.op not in FUNCTIONS or any(a.free for a in atom.args[1:]) or not atom.free:
         return
     inner = decode(atom.args[0])
@@ -110,7 +110,7 @@ def at_bounds(scope: Scope, atom: Term) -> Iterator[Term]:
     for fact in list(scope.literals_with(lead)):
         slope = side(fact).terms[lead] / inner.terms[lead]
         bound = inner - side(fact).scaled(1 / slope)
-        if fact.op != "ne" and not bound.term.free:
+        if fact.op != "ne" and len(bound.terms) <= 2 and bound.term.free.isdisjoint(atom.free):
             ends = (bound.term, inner.term) if slope > 0 else (inner.term, bound.term)
             yield from _trends(scope, atom, *ends)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from flint import fmpq
 
-from ..kernel.logic import literal, side
+from ..kernel.logic import LITERALS, literal, side
 from ..kernel.normal import polynomial
 from ..kernel.poly import Monomial, Poly, decode
-from ..terms.term import Term, node, num
+from ..terms.term import Term, conjuncts, node, num
 from .algebra import factors, root_degree, within
 from .equations import Rewriting
 from .scope import Scope
@@ -87,24 +87,46 @@ def _is_power(atom: Term) -> bool:
     return atom.op == "exp" or (atom.op == "pow" and not root_degree(atom))
 
 
-def by_logarithms(scope: Scope, goal: Term, effort: int) -> bool:
+def _sides(comparison: Term) -> list[tuple[Poly, Poly]]:
+    """Both ways to read it as larger - smaller, if each side has just one product of powers."""
     groups: dict[Monomial, dict[Monomial, fmpq]] = {}
-    for monomial, c in side(goal).terms.items():
+    for monomial, c in side(comparison).terms.items():
         groups.setdefault(tuple(f for f in monomial if _is_power(f[0])), {})[monomial] = c
-    if len(groups) != 2 or goal.op == "ne":
-        return False
+    if len(groups) != 2 or comparison.op == "ne":
+        return []
     first, second = map(Poly, groups.values())
-    for larger, smaller in ((first, -second), (second, -first)):
+    return [(first, -second), (second, -first)]
+
+
+def _monotone(scope: Scope, larger: Poly, smaller: Poly) -> list[Term]:
+    ends = (larger.term, smaller.term)
+    return [
+        scope.axiom(f"log.rising{kind}", *pair) for kind in ("", ".strictly") for pair in (ends, ends[::-1])
+    ]
+
+
+def _offer_logarithm(scope: Scope, fact: Term) -> None:
+    for larger, smaller in _sides(fact) if scope.first_time(("logarithm", fact)) else ():
+        if (positive := _positive(scope, 0, larger, smaller)) is not None:
+            rewriting = expanded(scope, _log(larger) - _log(smaller), 1)
+            result = literal(fact.op, rewriting.poly)
+            if scope.follows(
+                result, fact, *rewriting.evidence, *positive, *_monotone(scope, larger, smaller)
+            ):
+                scope.offer(result)
+
+
+def by_logarithms(scope: Scope, goal: Term, effort: int) -> bool:
+    for larger, smaller in _sides(goal):
         if (positive := _positive(scope, effort - 1, larger, smaller)) is None:
             continue
-        logs = _log(larger) - _log(smaller)
-        for rewriting in (expanded(scope, logs, thoroughness) for thoroughness in (1, 2)):
-            simpler = literal(goal.op, rewriting.poly)
-            if not scope.prove(simpler, effort - 1):
-                continue
-            ends = (larger.term, smaller.term)
-            rules = [
-                scope.axiom(f"log.rising{s}", *pair) for s in ("", ".strictly") for pair in (ends, ends[::-1])
-            ]
-            return scope.follows(goal, simpler, *rewriting.evidence, *positive, *rules)
+        for fact in conjuncts(scope.chain[-1].given):
+            if fact.op in LITERALS and fact.free <= goal.free:
+                _offer_logarithm(scope, fact)
+        for thoroughness in (1, 2):
+            rewriting = expanded(scope, _log(larger) - _log(smaller), thoroughness)
+            if scope.prove(simpler := literal(goal.op, rewriting.poly), max(effort - 1, 1)):
+                return scope.follows(
+                    goal, simpler, *rewriting.evidence, *positive, *_monotone(scope, larger, smaller)
+                )
     return False

@@ -31,7 +31,7 @@ def _as_inequalities(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def by_indicators(scope: Scope, goal: Term, effort: int) -> bool:
-    for law in dict.fromkeys(t.args[1] for t in subterms(goal) if t.op == "prob" and is_closed(t.args[1])):
+    for law in dict.fromkeys(atom.args[1] for atom in side(goal).atoms if atom.op == "prob"):
         if goal.op == "eq":
             return _as_inequalities(scope, goal, effort)
         if goal.op == "ge" and (fact := _use(scope, effort, "expectation", side(goal).term, law)) is not None:
@@ -93,12 +93,14 @@ def by_calculus(scope: Scope, goal: Term, effort: int) -> bool:
             facts += [_use(scope, effort, "substitution", s, ARGUMENT, function, *limits) for s in sources]
             if not any(fact is not None for fact in facts):
                 facts.append(_use(scope, effort, "antiderivative", integral, ARGUMENT, function))
-        if goal is literal("eq", polynomial(node("integrable", *integral.args)) - UNIT):
-            others = [other for other in in_sight if other is not integral and other.args[1:3] == limits]
-            rules = [*(("dominated", (integral, other)) for other in others), ("continuous", (integral,))]
-            if any(_use(scope, effort, name, *args) is not None for name, args in rules):
-                return True
     known = [fact for fact in facts if fact is not None]
     for fact in known:
         scope.offer(fact)
-    return bool(known) and quickly(scope, goal)
+    if known and quickly(scope, goal):
+        return True
+    for integral in own[:1]:
+        if goal is literal("eq", polynomial(node("integrable", *integral.args)) - UNIT):
+            others = [other for other in in_sight if other is not integral and other.args[1:3] == integral.args[1:3]]
+            rules = [*(("dominated", (integral, other)) for other in others), ("continuous", (integral,))]
+            return any(_use(scope, effort, name, *args) is not None for name, args in rules)
+    return False

@@ -50,17 +50,23 @@ class Search:
         points: Sequence[Point],
         seconds: float,
         hints: tuple[Term, ...] = (),
+        proofs: dict[Term, list[Proof]] | None = None,
     ) -> None:
-        self.session, self.claim, self.fact_sets = Session(prove, seconds, hints), claim, fact_sets
+        self.session, self.claim, self.fact_sets = (
+            Session(prove, seconds, hints, {} if proofs is None else proofs),
+            claim,
+            fact_sets,
+        )
         self.goal = goal_of(claim)
         self.granted: frozenset[Term] = frozenset()
         self.models = []
         for point in points:
             with suppress(Undefined, Unsure):
                 self.models.append(State(point, Rough))
+        self.effort = 1  # the most that a part has needed
         self.parts: list[Term] | None = None
         self.proofs: dict[Term, Proof] = {}
-        self.views: dict[Term, list[View]] = {}
+        self.views: dict[Term, list[tuple[float, View]]] = {}
 
     def up_to(self, effort: int) -> Found | None:
         """Go on from where the last call stopped."""
@@ -105,11 +111,17 @@ class Search:
                 self.proofs[part] = proof
                 return True
             self.views[part] = list(self._views(part, few))
-        for effort in range(1, most + 1):
-            for view in self.views[part]:
-                if proof := view.advance(effort):
-                    self.proofs[part] = proof
-                    return True
+        turns = (
+            (effort + delay, effort, view)
+            for delay, view in self.views[part]
+            for effort in range(1, MAX_EFFORT + 1)
+        )
+        for turn, effort, view in sorted(turns, key=lambda entry: entry[0]):
+            if turn >= most + 1 and most < MAX_EFFORT:
+                break
+            if proof := view.advance(effort):
+                self.proofs[part], self.effort = proof, max(self.effort, int(turn))
+                return True
         return False
 
     def _formulas(self, facts: Sequence[Term]) -> list[Term]:
@@ -117,18 +129,19 @@ class Search:
             dict.fromkeys([*(part for fact in facts for part in conjuncts(necessary(fact))), *self.proofs])
         )
 
-    def _views(self, part: Term, few: View) -> Iterator[View]:
+    def _views(self, part: Term, few: View) -> Iterator[tuple[float, View]]:
+        """Each with how long it waits for its turn. Opening every name is slow, so that comes late."""
         main, proved, *gaps = (
             View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
         )
-        yield from abstract_views(main)
-        yield LogicalView(self.session, proved.formulas, part, self.models)
-        yield few
-        yield from [proved] * (proved.formulas != few.formulas)
-        for view in gaps:
-            yield from abstract_views(view)
-            yield LogicalView(self.session, view.formulas, part, self.models)
-            yield view
+        for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
+            abstract = list(abstract_views(named))
+            yield from ((wait, view) for view in abstract)
+            yield wait, LogicalView(self.session, whole.formulas, part, self.models)
+            if whole is proved:
+                yield 0.1, few
+            if whole.formulas != few.formulas:
+                yield wait + 0.2 + bool(abstract), whole
 
     def _found(self) -> Found:
         steps = tuple(Have(normal(part), proof.certificate) for part, proof in self.proofs.items())

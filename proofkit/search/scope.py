@@ -34,10 +34,15 @@ class Session:
     """What all the scopes of one search share."""
 
     def __init__(
-        self, prove: Callable[[Scope, Term, int], bool], seconds: float, hints: tuple[Term, ...]
+        self,
+        prove: Callable[[Scope, Term, int], bool],
+        seconds: float,
+        hints: tuple[Term, ...],
+        proofs: dict[Term, Any],
     ) -> None:
         self.prove, self.hints = prove, hints
         self.deadline = time.monotonic() + seconds
+        self.proofs = proofs  # of whole claims, shared with other searches
         self.round = 0  # failures are remembered within one round of deepening
         self.memo: dict[Any, Any] = {}
         self.budget = 0  # counts work and not time, so that every machine finds the same proof

@@ -77,7 +77,9 @@ def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits)
     """Ways to count what stands outside the sums as part of the term at some index."""
     slots = _slots(body)
     indices = [i for slot, i in reads(poly.term) if slot in slots and is_closed(i)]
-    indices = indices or [i for slot, i in sighted(scope) if slot in slots]
+    others = [i for slot, i in sighted(scope) if slot in slots]
+    witnesses = [i for i in others if any(i in s.witnesses for s in scope.chain)]
+    indices = [*witnesses, *indices] if rest.offset and witnesses else indices or others
     indices += [
         hint for hint in scope.session.hints if hint.op == "var" and is_integer(hint) and not hint.data.shape
     ]

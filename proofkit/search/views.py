@@ -29,6 +29,7 @@ from ..terms.term import (
     substitute,
     subterms,
 )
+from ..terms.values import new_index
 from . import instances, monotone, signs
 from .abstraction import Pattern, abstract, levels, placeholder, value_of
 from .models import truth
@@ -65,6 +66,29 @@ def _by_shape(scope: Scope, claim: Term, effort: int) -> bool:
     return monotone.at_most(scope, small, large, effort, top=True) and scope.prove(normal(claim), 0)
 
 
+def _sum_of(term: Term) -> Term | None:
+    term = bare(term)
+    term = bare(term.args[1]) if term.op == "given" else term
+    return term if term.op == "sum" else None
+
+
+def _sum_as_written(scope: Scope, claim: Term, effort: int) -> bool:
+    """Compare a sum with 0, or with another over the same range, before its terms are multiplied out."""
+    written = bare(claim)
+    if written.op not in ("eq", "le", "ge"):
+        return False
+    large, small = written.args[::-1] if written.op == "le" else written.args
+    total, other = _sum_of(large), _sum_of(small)
+    if total is None or (small is not ZERO and (other is None or other.args[1:3] != total.args[1:3])):
+        return False
+    index = new_index(claim)
+    terms = [substitute(node("ite", *s.args[3:], ZERO), {s.args[0]: index}) for s in (total, other) if s is not None]
+    total = node("sum", index, *total.args[1:3], TRUE, node("sub", *[*terms, ZERO][:2]))
+    relation, rule = ("eq", "sum_zero") if written.op == "eq" else ("ge", "sum_sign")
+    each = normal(node("all", *total.args[:4], node(relation, total.args[4], ZERO)))
+    return scope.prove(each, effort) and scope.follows(normal(claim), each, scope.axiom(rule, total))
+
+
 def _directly(scope: Scope, claim: Term, effort: int) -> bool:
     # A sum with a filter is several atoms, whose signs say less than its own does.
     for part in subterms(claim) if effort > 2 else ():
@@ -76,7 +100,7 @@ def _directly(scope: Scope, claim: Term, effort: int) -> bool:
 class View:
     """A claim and the total formulas that it may be proved from."""
 
-    head_start = 0  # how much more effort it is worth than the round allows
+    reusable = True
 
     def __init__(self, session: Session, formulas: Sequence[Term], claim: Term, models: list[State]) -> None:
         self.session, self.formulas, self.claim, self.models = session, formulas, claim, models
@@ -84,14 +108,18 @@ class View:
         self._scope: Scope | None = None
 
     def advance(self, effort: int) -> Proof | None:
-        while self.effort < effort + self.head_start * (effort > 0):
+        earlier = self.session.proofs.setdefault(self.claim, []) if self.reusable else []
+        if proof := next((p for p in earlier if p.used.issubset(self.formulas)), None):
+            return proof
+        while self.effort < effort:
             if proof := self._attempt(self.effort + 1):
+                earlier += [proof]
                 return proof
             self.effort += 1
         return None
 
     def _ways(self, effort: int) -> Sequence[Callable[[Scope, Term, int], bool]]:
-        return (_by_shape, _directly)[effort == 0 :]
+        return (_sum_as_written, _by_shape, _directly) if effort else (_sum_as_written, _directly)
 
     def _attempt(self, effort: int) -> Proof | None:
         origin = {fact: formula for formula in reversed(self.formulas) for fact in conjuncts(normal(formula))}
@@ -127,7 +155,7 @@ def narrowed(formulas: Sequence[Term], claim: Term, also: frozenset[Term] = froz
 
 
 class AbstractView(View):
-    head_start = 1
+    reusable = False  # its variables mean other terms elsewhere
 
     def __init__(
         self, concrete: View, formulas: Sequence[Term], claim: Term, patterns: dict[Term, Pattern]

@@ -249,7 +249,7 @@ def definitions(*terms: Term) -> list[str]:
         term = stack.pop()
         if term not in seen:
             seen.add(term)
-            if is_named(term) and term.data not in found:
+            if is_named(term) and term.data not in found and not term.data.startswith("‖{0}‖"):
                 sign = "⟺" if is_formula(term) and term.args[0] is not TRUE else "="
                 found[term.data] = f"{show(term)} {sign} {show(term.args[-1])}"
             stack.extend(reversed(term.args))

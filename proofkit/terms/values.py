@@ -12,7 +12,6 @@ from .term import (
     TRUE,
     ZERO,
     Term,
-    bare,
     conjunction,
     conjuncts,
     fresh,
@@ -198,16 +197,15 @@ def product(left: Array, right: Array) -> Term | Array:
 def norm(vector: Array) -> Term:
     (index,) = new_indices(1, *_parts(vector))
     squares = node("sum", index, ZERO, vector.shape[0], TRUE, node("pow", vector.at([index]), num(2)))
-    return shown("‖{0}‖", given(vector.requires, node("sqrt", squares)), vector.display)
+    square = shown("‖{0}‖²{1:where}", given(vector.requires, squares), vector.display, vector.display)
+    return shown("‖{0}‖", node("sqrt", square), vector.display)
 
 
 def squared_norm(base: Term, exponent: Term) -> Term | None:
     """‖u‖² is the sum of squares itself, so that no root has to be undone."""
     if base.op != "shown" or base.data != "‖{0}‖" or exponent is not num(2):
         return None
-    inner = bare(base)
-    value = given(inner.args[0], inner.args[1].args[0]) if inner.op == "given" else inner.args[0]
-    return shown("‖{0}‖²", value, base.args[1])
+    return base.args[0].args[0]
 
 
 @dataclass(frozen=True)

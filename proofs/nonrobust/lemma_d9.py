@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import assume, dot, lemma, main, norm
+from proofkit import assume, big_o, dot, lemma, main, norm
 
 from .lemma_d5 import gap_positive
 from .setting import I, balanced, c, c_prime, d, data, m, p, u, x, y, z, η1, η2
@@ -14,8 +14,8 @@ def direction_norm():
     return norm(u) ** 2 == sum(y[l] * y[r] * dot(x[l], x[r]) for l in I for r in I) <= m * d + m**2 * p
 
 
-@lemma("Lemma D.9")
-def perturbation_norm():
+@lemma("Lemma D.9, chain")
+def chain():
     assume(data, balanced)
     gap_positive()
     direction_norm()
@@ -38,6 +38,13 @@ def perturbation_norm():
         <= ((6 + 12) * sp.sqrt(2 * d) / (c * sp.sqrt(m))) ** 2
         == 648 * d / (c**2 * m)
     )
+
+
+@lemma("Lemma D.9")
+def perturbation_norm():
+    assume(data, balanced)
+    chain()
+    return norm(z) ** 2 <= 648 * d / (c**2 * m), big_o(norm(z), sp.sqrt(d / (c**2 * m)))
 
 
 if __name__ == "__main__":

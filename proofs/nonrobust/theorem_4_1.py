@@ -1,8 +1,6 @@
 """Theorem 4.1 (reconstructed): one short vector, along Σ y_l x_l, flips the sign at every example."""
 
-import sympy as sp
-
-from proofkit import assume, big_o, lemma, main, norm
+from proofkit import assume, lemma, main, norm
 
 from .eta import step_sizes
 from .kkt import biases, kkt, weights
@@ -39,7 +37,7 @@ def universal_perturbation():
     from_margins()
     return (
         η1 + η2 > 0,
-        big_o(norm(z), sp.sqrt(d / (c**2 * m))),
+        norm(z) ** 2 <= 648 * d / (c**2 * m),
         all(N(x[i] - z) <= -1 for i in I_plus),
         all(N(x[i] + z) >= 1 for i in I_minus),
     )
