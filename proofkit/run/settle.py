@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -79,20 +80,20 @@ def find_number(question: Question, unknown: Term) -> Iterator[Term]:
     """The asymptotic claim with a constant or threshold for which it can be proved, ever sharper."""
     deadline = time.monotonic() + question.seconds
     points = extend(question.points, (), substitute(question.claim, {unknown: ONE}), SAMPLES)
-    guesses, effort = list(explicit_forms(question.claim, unknown, points)), 3
+    guesses, allowance = list(explicit_forms(question.claim, unknown, points)), math.inf
 
     def proved(claim: Term) -> bool:
-        nonlocal effort
+        nonlocal allowance
         with suppress(TooLarge):
             search = Search(
                 question.fact_sets, claim, points[:MODELS], deadline - time.monotonic(), question.hints, _proofs(question))
-            if search.up_to(effort):
-                effort = search.effort
+            search.session.allowance = allowance
+            if search.up_to(2):
+                allowance = min(allowance, 200 + 3 * search.session.spent)  # a sharper number has a like proof
                 return True
         return False
 
     if unknown.data.name == "?tends_to":  # its guesses are of different kinds, in no order of strength
-        effort = 2
         yield from islice(filter(proved, guesses), 1)
     elif guesses and proved(guesses[-1]):
         failed, best = -1, len(guesses) - 1

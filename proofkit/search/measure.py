@@ -67,8 +67,9 @@ def by_integrands(scope: Scope, goal: Term, effort: int) -> bool:
             poly, *weight = coefficients(poly, other)
             weighted += [(weight or [Poly({})])[0].term, other]
         length = decode(first.args[2]) - decode(first.args[1])
+        shared, _ = spread(poly, (first.args[1], first.args[2]))
         for share in dict.fromkeys(
-            p.term for p in (spread(poly, (first.args[1], first.args[2]))[0], poly, Poly({}))
+            p.term for p in (shared if shared.terms else poly, poly, Poly({}))
         ):
             rest = literal("ge", poly - decode(share) * length)
             if not scope.prove(rest, effort):

@@ -63,7 +63,6 @@ class Search:
         for point in points:
             with suppress(Undefined, Unsure):
                 self.models.append(State(point, Rough))
-        self.effort = 1  # the most that a part has needed
         self.parts: list[Term] | None = None
         self.proofs: dict[Term, Proof] = {}
         self.views: dict[Term, list[tuple[float, View]]] = {}
@@ -120,7 +119,7 @@ class Search:
             if turn >= most + 1 and most < MAX_EFFORT:
                 break
             if proof := view.advance(effort):
-                self.proofs[part], self.effort = proof, max(self.effort, int(turn))
+                self.proofs[part] = proof
                 return True
         return False
 

@@ -8,8 +8,10 @@ from functools import cache
 
 from ..kernel.certificate import Choose, Instance, Product, has_sort
 from ..kernel.logic import LITERALS, disjoin, literal, negate, side
+from ..kernel.normal import polynomial
+from ..terms.functions import FUNCTIONS
 from ..kernel.poly import Poly, decode
-from ..terms.term import ARGUMENT, FALSE, Term, conjuncts, subterms, var
+from ..terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
 from .algebra import atoms, closed_parts, deep_atoms, is_closed, literals
 from .denominators import cleared_fact
 from .equations import tidy
@@ -156,10 +158,20 @@ def _digest(scope: Scope, fact: Term) -> None:
             _offer(scope, _one_equation(scope, fact), generation)
     if fact.op == "forall":
         for value in candidates(scope, fact):
-            if scope.first_time((fact, value)):
+            if _is_promising(scope, fact, value) and scope.first_time((fact, value)):
                 instance = scope.derive(Instance(fact, value))
                 nested = any(part.op == "forall" for part in instance.args)
                 _offer(scope, instance, generation + (not nested))
+
+
+def _is_promising(scope: Scope, fact: Term, value: Term) -> bool:
+    """A fact about f(x) for all real x is not worth having at each symbol, only where f of it is in sight."""
+    bound = fact.args[0]
+    if bound.data.integer or bound.data.shape or value.op != "var" or value.data.serial or value in scope.session.hints:
+        return True
+    functions = [a for a in deep_atoms(fact.args[1]) if bound in a.free and a.op in FUNCTIONS]
+    instances = (polynomial(substitute(atom, {bound: value})).term for atom in functions)
+    return not functions or any(scope.marked(("compared", atom)) for atom in instances)
 
 
 def _is_bookkeeping(atom: Term) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -46,11 +47,15 @@ class Session:
         self.round = 0  # failures are remembered within one round of deepening
         self.memo: dict[Any, Any] = {}
         self.budget = 0  # counts work and not time, so that every machine finds the same proof
+        self.spent, self.allowance = 0, math.inf  # over the whole search
         self.saturating = 0
 
     def spend(self, work: int) -> None:
         self.time_left()
         self.budget -= work
+        self.spent += work
+        if self.spent > self.allowance:
+            raise OutOfTime
         if self.budget < 0 and not self.saturating:
             raise OutOfBudget
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import combinations, islice
 
 from ..kernel.logic import LITERALS, indicator, literal, side
 from ..kernel.normal import normal, polynomial, unnest
-from ..kernel.poly import Monomial, Poly, decode, is_integer
+from ..kernel.poly import UNIT, Monomial, Poly, decode, is_integer
 from ..terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms, var
 from .algebra import coefficients, is_closed, quotient
 from .saturate import Slot, reads, sighted
@@ -98,6 +99,9 @@ def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits)
         used = [i for slot, i in reads(Poly.monomial(monomial).term) if slot in slots]
         return max((i for i in indices if i in used), key=used.count, default=None)
 
+    if rest.is_constant and rest.offset.q == 1 and 2 <= -rest.offset <= len(indices):  # one for each of several
+        for chosen in islice(combinations(indices, -int(rest.offset.p)), 3):
+            yield Poly.total(at(index, -UNIT) for index in chosen)
     for default in [indices[0], None, *indices[1:3]]:
         places = [(mentioned(m), Poly.monomial(m, c)) for m, c in rest.terms.items()]
         places = [(default if index is None else index, part) for index, part in places]

@@ -98,7 +98,7 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         term.free = (term.free - {args[0]}).union(*(size.free for size in args[0].data.shape))
     label = f"{op} {data}"
     term.digest = _digest(label, (a.digest for a in args))
-    anonymous = op == "poly" or (op == "var" and data.integer and not data.shape)
+    anonymous = op == "poly" or (op == "var" and (data.serial or (data.integer and not data.shape)))
     term.order = _digest(op if anonymous else label, (a.order[:8] for a in args)) + term.digest
     return _TABLE.setdefault(key, term)
 
