@@ -10,8 +10,8 @@ from __future__ import annotations
 import operator
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial, reduce
 from itertools import product
 from math import prod
 
@@ -34,17 +34,32 @@ from ..kernel.logic import LITERALS, disjoin, literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import Monomial, Poly, decode, is_integer
 from ..terms.functions import FUNCTIONS
-from ..terms.term import ARGUMENT, ONE, TRUE, Term, conjuncts, make, node, substitute, subterms, var
+from ..terms.term import (
+    ARGUMENT,
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    bare,
+    conjuncts,
+    make,
+    node,
+    substitute,
+    subterms,
+    var,
+)
 from .algebra import deep_atoms, is_closed, literals, quotient
 from .equations import HOLE
 from .functions import compare, describe
 from .ground import _CONTEXT, LINEAR_EFFORT, _Linearised, _refuted
 from .saturate import Slot, _shape, reads
 from .scope import Scope
+from .sums import INDEX
 
 MAX_EFFORT = 3
 MAX_ROUNDS = 25  # for each level of effort, like the next
-MAX_LEMMAS = 150
+MAX_LEMMAS = 200
 MAX_CLAUSES = 48  # that one disjunction is multiplied out to
 MAX_VALUES = 12  # for one quantifier in one round
 
@@ -205,7 +220,9 @@ class _Refutation:
                 for reason in model.reasons(clause):
                     reasons.setdefault(reason, self.age[clause])
             self.explain(model, reasons)
-            self.instantiate(model, reasons)
+            self.instantiate(model, reasons, sparingly=True)
+            if len(self.source) == len(self.asserted):
+                self.instantiate(model, reasons, sparingly=False)
             if len(self.source) == len(self.asserted):
                 break
         return False
@@ -238,7 +255,8 @@ class _Refutation:
 
     # Quantifiers
 
-    def instantiate(self, model: _Model, reasons: dict[Term, int]) -> None:
+    def instantiate(self, model: _Model, reasons: dict[Term, int], sparingly: bool) -> None:
+        """If `sparingly`, leave out the instances that the model happens to meet."""
         sighted: dict[Slot, dict[Term, None]] = defaultdict(dict)
         variables: dict[Term, None] = {}
         for reason, age in reasons.items():
@@ -268,7 +286,8 @@ class _Refutation:
             for value, since in sorted(dict(values[::-1]).items(), key=lambda pair: pair[1])[:MAX_VALUES]:
                 if since <= self.effort + 1 and has_sort(value, bound):
                     step = Instance(reason, value)
-                    if not model.truth(instance := conclusion(step)):
+                    instance = conclusion(step)
+                    if not (sparingly and model.truth(instance)):
                         clause = disjoin([negate(reason), instance])
                         self.add(clause, _given(clause, step), max(age, since + 1))
 
@@ -321,20 +340,24 @@ class _Refutation:
 
     def multiply(self, model: _Model, monomial: Monomial, age: int) -> None:
         """A product is linear once a whole factor is fixed, and has the sign of its factors."""
-        for atom, _ in monomial:
-            factor, rest = Poly.atom(atom), Poly.monomial(quotient(monomial, ((atom, 1),)) or ())
-            left, right, total = map(model.value, (factor, rest, Poly.monomial(monomial)))
-            if left is None or (right is not None and left * right == total):
-                continue
-            if left in (0, 1, -1) and (left == 0 or is_integer(atom) or atom.op == "read"):
+        known = {a: value for a, _ in monomial if (value := model.value(Poly.atom(a))) is not None}
+        total = model.value(Poly.monomial(monomial))
+        if len(known) == len(monomial) and total == prod(known[atom] ** power for atom, power in monomial):
+            return
+        for atom in sorted(known, key=lambda a: (known[a] != 0, known[a] not in (1, -1), not is_integer(a))):
+            others = quotient(monomial, ((atom, 1),)) or ()
+            factor, rest = Poly.atom(atom), Poly.monomial(others)
+            left, right = known[atom], model.value(rest)
+            if left in (0, 1, -1):
                 fixed = literal("eq", factor - Poly.constant(left))
                 self.times([fixed], Product((fixed,), rest.term), age)
-            elif is_integer(atom) and 0 < left < 1:
+                if left and sum(power for _, power in others) > 1:
+                    self.multiply(model, others, age)
+                return
+            if is_integer(atom) and 0 < left < 1:
                 self.tautology(literal("gt", factor), literal("ge", -factor))
-            elif left and right and total is not None and left * right * total <= 0:
-                signs = [
-                    literal("gt", p if value > 0 else -p) for p, value in ((factor, left), (rest, right))
-                ]
+            elif right and total is not None and left * right * total <= 0:
+                signs = [literal("gt", p if v > 0 else -p) for p, v in ((factor, left), (rest, right))]
                 self.times(signs, Product(tuple(signs)), age)
 
     def times(self, premises: Iterable[Term], step: Product, age: int) -> None:
@@ -365,5 +388,31 @@ class _Refutation:
                             self.state(Axiom("equals", (old, atom, old, new)), age)
 
 
-def by_instances(scope: Scope, claim: Term, effort: int) -> bool:
-    return _Refutation(scope, normal(claim), effort).run()
+def _summand(total: Term, index: Term) -> Term:
+    own, _, _, test, body = total.args
+    return substitute(node("ite", test, body, ZERO), {own: index})
+
+
+def _about_sums(claim: Term, facts: Sequence[Term]) -> Iterator[Axiom]:
+    """The signs of sums as they were written: the counts, and the sum that the claim compares.
+
+    The normal form has taken these apart, and the author's terms may be the ones to compare.
+    """
+    for formula in (claim, *facts):
+        for part in subterms(formula):
+            if part.op == "sum" and part.args[4] is ONE and part.free <= formula.free:
+                yield Axiom("sum_sign", (part,))
+                yield Axiom("sum_zero", (part,))
+    sums = [bare(a) for a in bare(claim).args if bare(a).op == "sum"] if bare(claim).op in RELATIONS else []
+    if sums and sums[0].args[1:3] == sums[-1].args[1:3]:
+        term = reduce(partial(node, "sub"), (_summand(total, INDEX) for total in sums))
+        for body in (term, node("neg", term)):
+            for name in ("sum_sign", "sum_positive")[: 1 + (bare(claim).op not in ("le", "ge", "eq"))]:
+                yield Axiom(name, (node("sum", INDEX, *sums[0].args[1:3], TRUE, body),))
+
+
+def by_instances(scope: Scope, claim: Term, effort: int, written: Sequence[Term]) -> bool:
+    refutation = _Refutation(scope, normal(claim), effort)
+    for axiom in _about_sums(claim, written):
+        refutation.state(axiom, 0)
+    return refutation.run()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -109,10 +109,11 @@ class View:
 
 
 class LogicalView(View):
-    """For claims that follow from instances of the formulas, with no look inside a sum."""
+    """For claims that follow from instances of the formulas, and from the signs of sums as written."""
 
     def _ways(self, effort: int) -> Sequence[Callable[[Scope, Term, int], bool]]:
-        return (instances.by_instances,) if 1 <= effort <= instances.MAX_EFFORT else ()
+        way = partial(instances.by_instances, written=self.formulas)
+        return (way,) if 1 <= effort <= instances.MAX_EFFORT else ()
 
 
 @cache
