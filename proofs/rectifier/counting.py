@@ -3,15 +3,16 @@
 import sympy as sp
 
 from proofkit import (
-    iff,
-    subsets,
-    suppose,
     assume,
+    choose,
     definition,
+    iff,
     implies,
     induction,
     lemma,
     main,
+    subsets,
+    suppose,
 )
 
 from .setting import m, n
@@ -21,6 +22,7 @@ z = sp.Symbol("z", real=True)
 p = sp.IndexedBase("p", shape=(n,), integer=True)
 q = sp.IndexedBase("q", shape=(n,), integer=True)
 B = sp.IndexedBase("B", shape=(M, n))
+C = sp.IndexedBase("C", shape=(m, n))
 hole = sp.IndexedBase("hole", shape=(m,), integer=True)
 
 
@@ -51,10 +53,10 @@ def table():
 
 
 @definition
-def lists_subsets(B):
+def lists_subsets(B, rows):
     """Each non-empty subset is where some row has its ones."""
     return all(
-        any(all(iff(B[j, i] == 1, i in S) for i in range(n)) for j in range(M))
+        any(all(iff(B[j, i] == 1, i in S) for i in range(n)) for j in range(rows))
         for S in subsets(range(n))
         if any(i in S for i in range(n))
     )
@@ -91,7 +93,7 @@ def expansion():
 
 @lemma("Theorem 2, the number of a subset")
 def numbered():
-    assume(M == 2**n - 1, B == table, binary(p), any(p[i] == 1 for i in range(n)))
+    assume(2**n - 1 == M, table == B, binary(p), any(p[i] == 1 for i in range(n)))
     bounded()
     assert all(2**i >= 1 for i in range(n))
     assert number(p, n) >= sum(p[i] for i in range(n)) >= 1
@@ -105,11 +107,11 @@ def numbered():
 
 @lemma("Theorem 2, numbering the subsets")
 def numbering():
-    assume(M == 2**n - 1, B == table)
+    assume(2**n - 1 == M, table == B)
     for S in subsets(range(n)):
         with suppose(any(i in S for i in range(n))):
             numbered(p=S)
-    return lists_subsets(B)
+    return lists_subsets(B, M)
 
 
 @lemma("Theorem 2, pigeonhole")
@@ -122,6 +124,31 @@ def pigeonhole():
     assert all(below(r + 1) > below(r) for r in range(M))
     induction(below(r) >= r for r in range(M + 1))
     return M <= below(M) <= m
+
+
+@definition
+def row_number(j):
+    return number([1 if C[j, i] == 1 else 0 for i in range(n)], n)
+
+
+@lemma("Theorem 2, the row of a number")
+def has_row():
+    assume(lists_subsets(C, m), binary(p), number(p, n) == r + 1, r >= 0)
+    with suppose(all(p[i] == 0 for i in range(n))):
+        assert number(p, n) == 0
+    l = choose(l for l in range(m) if all(iff(C[l, i] == 1, p[i] == 1) for i in range(n)))
+    assert row_number(l) == number(p, n)
+    return any(sp.floor(row_number(j)) - 1 == r for j in range(m))
+
+
+@lemma("Theorem 2, counting the subsets")
+def many_rows():
+    assume(lists_subsets(C, m), 2**n - 1 == M)
+    for k in range(M):
+        expansion(j=k + 1, p=digits(k + 1))
+        has_row(r=k, p=digits(k + 1))
+    pigeonhole(hole=[sp.floor(row_number(j)) - 1 for j in range(m)])
+    return m >= M
 
 
 if __name__ == "__main__":

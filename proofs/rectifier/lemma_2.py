@@ -12,15 +12,12 @@ from proofkit import (
     assume,
     choose,
     consider,
-    contradiction,
     definition,
     dot,
     iff,
     lemma,
     main,
     relu,
-    setting,
-    suppose,
 )
 
 from .setting import d, m, n, sgn, w0, x

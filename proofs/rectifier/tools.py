@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import arrays, assume, cited, dot, iff, implies, induction, lemma, main, reals, suppose
+from proofkit import arrays, assume, cited, dot, implies, induction, lemma, main, reals
 
 from .setting import c, d, m, n, sgn, v, x
 
@@ -43,7 +43,10 @@ def rank_nullity():
 
 @cited("Theorem 2, covering", source="finitely many hyperplanes cannot cover an open piece of another")
 def not_covered():
-    """Near any point of a hyperplane lies another at which, of m affine maps, only multiples of its own vanish."""
+    """Near any point x of the hyperplane ⟨h, ·⟩ + h₀ = 0, it has a point on none of m given others.
+
+    That is, each of the m affine maps that vanishes there is a multiple of ⟨h, ·⟩ + h₀.
+    """
     assume(any(h[i] != 0 for i in range(d)), dot(h, x) + h0 == 0, δ > 0)
     return any(
         dot(h, z) + h0 == 0

@@ -1,0 +1,36 @@
+"""Theorem 2: 2ⁿ − 1 threshold units suffice for n rectifiers of one sign, and may be needed.
+
+The statement is reconstructed from its proof. Two networks are equivalent if they agree on all of ℝᵈ.
+"""
+
+from proofkit import assume, dot, implies, lemma, main, relu, suppose
+
+from .counting import M
+from .lower_bound import equivalent, lower_bound
+from .setting import b, d, f, m, n, u, w0, x, y, σ
+from .upper_bound import has_small_equivalent, one_sided, upper_bound
+from .witnesses import example
+
+
+@lemma("Theorem 2, the example is a rectifier network")
+def example_in_general_form():
+    assume(n <= d, w0 == -1, all(σ[k] > 0 and b[k] == 0 for k in range(n)))
+    assume(all(u[k, i] == (1 if i == k else 0) for k in range(n) for i in range(d)))
+    assert all(dot(u[k], x) == sum(x[i] for i in range(d) if i == k) == x[k] for k in range(n))
+    assert f(x) == -1 + sum(relu(x[k]) for k in range(n))
+    return y(x) == example(x)
+
+
+@lemma("Theorem 2")
+def exponential_size():
+    """The first claim is about any rectifier network, the second about any m threshold units."""
+    assume(2**n - 1 == M)
+    with suppose(one_sided):
+        upper_bound()
+    with suppose(n <= d, equivalent):
+        lower_bound()
+    return implies(one_sided, has_small_equivalent), implies(n <= d and equivalent, m >= 2**n - 1)
+
+
+if __name__ == "__main__":
+    main()
