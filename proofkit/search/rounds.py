@@ -80,12 +80,17 @@ class Search:
         )
 
     def _views(self, part: Term, few: View) -> Iterator[View]:
-        for number, facts in enumerate(self.fact_sets[1:]):
-            whole = View(self.session, self._formulas(facts), part, self.models)
-            yield LogicalView(self.session, whole.formulas, part, self.models)
-            yield from abstract_views(whole)
-            yield from [few] * (number == 0)
-            yield from [whole] * (whole.formulas != few.formulas)
+        main, proved, *gaps = (
+            View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
+        )
+        yield from abstract_views(main)
+        yield LogicalView(self.session, proved.formulas, part, self.models)
+        yield few
+        yield from [proved] * (proved.formulas != few.formulas)
+        for view in gaps:
+            yield from abstract_views(view)
+            yield LogicalView(self.session, view.formulas, part, self.models)
+            yield view
 
     def _found(self) -> Found:
         steps = tuple(Have(normal(part), proof.certificate) for part, proof in self.proofs.items())
