@@ -52,7 +52,7 @@ from ..terms.term import (
 from .algebra import deep_atoms, is_closed, literals, quotient
 from .equations import HOLE
 from .functions import compare, describe
-from .ground import _CONTEXT, LINEAR_EFFORT, _Linearised, _refuted
+from .ground import LINEAR_EFFORT, _Linearised, _refuted
 from .saturate import Slot, _shape, reads
 from .scope import Scope
 from .sums import INDEX
@@ -175,7 +175,7 @@ class _Refutation:
     def __init__(self, scope: Scope, goal: Term, effort: int) -> None:
         self.scope, self.goal, self.effort = scope, goal, effort
         self.encoding, self.declared = _Linearised(), 0
-        self.engine = z3.SimpleSolver(ctx=_CONTEXT)
+        self.engine = z3.SimpleSolver(ctx=z3.Context())  # a new context: no dependence on history
         self.engine.set(rlimit=LINEAR_EFFORT)
         self.proofs: dict[Term, tuple[Step, ...]] = {}  # in an order in which names are chosen before use
         self.source: dict[Term, Term] = {}  # of each clause
@@ -295,7 +295,8 @@ class _Refutation:
         """Some value is a witness if any is; that value gets a name."""
         self.done.add(promise)
         bound, body = promise.args
-        name, inner = (var(f"?{role}{promise.digest.hex()}", *bound.data[1:3], 1) for role in "wv")
+        sort = bound.data
+        name, inner = (var(f"?{role}{promise.digest.hex()}", sort.integer, sort.shape, 1) for role in "wv")
         some = node("exists", bound, disjoin([negate(promise), body]))
         found = Choose(promise, inner)
         steps = (Instance(negate(some), name), found, Instance(negate(some), inner))

@@ -127,8 +127,7 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     if effort < 0 or len(scope.chain) > MAX_NESTING or not scope.plausible(goal):
         return False
-    # Saturation is not interrupted when the budget runs out, but it starts no further proofs.
-    if scope.memo.get(("trying", goal)) or (session.saturating and session.budget < 0):
+    if scope.memo.get(("trying", goal)):
         return False
     session.spend(2 + (len(side(goal).terms) // 2 if goal.op in LITERALS else 0))
     scope.memo["trying", goal] = True
