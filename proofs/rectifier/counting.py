@@ -1,24 +1,15 @@
-"""The counting that the supplement takes for granted: binary numbering, and the pigeonhole principle."""
+"""The counting that the supplement takes for granted: binary numbering, and the pigeonhole principle.
+
+M stands for 2ⁿ − 1. A subset is the vector that is 1 at its members, read as the digits of a number.
+"""
 
 import sympy as sp
 
-from proofkit import (
-    assume,
-    choose,
-    definition,
-    iff,
-    implies,
-    induction,
-    lemma,
-    main,
-    subsets,
-    suppose,
-)
+from proofkit import *
 
 from .setting import m, n
 
 M, j, r = sp.symbols("M j r", integer=True)
-z = sp.Symbol("z", real=True)
 p = sp.IndexedBase("p", shape=(n,), integer=True)
 q = sp.IndexedBase("q", shape=(n,), integer=True)
 B = sp.IndexedBase("B", shape=(M, n))
@@ -71,6 +62,7 @@ def bounded():
 
 @lemma("Theorem 2, digits are unique")
 def unique():
+    """Numbers are compared to within 1, which spares showing that they are whole."""
     assume(binary(p), binary(q), abs(number(p, n) - number(q, n)) < 1)
     bounded()
     bounded(p=q)
@@ -93,7 +85,7 @@ def expansion():
 
 @lemma("Theorem 2, the number of a subset")
 def numbered():
-    assume(2**n - 1 == M, table == B, binary(p), any(p[i] == 1 for i in range(n)))
+    assume(M == 2**n - 1, B == table, binary(p), any(p[i] == 1 for i in range(n)))
     bounded()
     assert all(2**i >= 1 for i in range(n))
     assert number(p, n) >= sum(p[i] for i in range(n)) >= 1
@@ -107,7 +99,7 @@ def numbered():
 
 @lemma("Theorem 2, numbering the subsets")
 def numbering():
-    assume(2**n - 1 == M, table == B)
+    assume(M == 2**n - 1, B == table)
     for S in subsets(range(n)):
         with suppose(any(i in S for i in range(n))):
             numbered(p=S)
@@ -116,6 +108,7 @@ def numbering():
 
 @lemma("Theorem 2, pigeonhole")
 def pigeonhole():
+    """It takes M pigeons to occupy M holes."""
     assume(M >= 0, all(any(hole[j] == r for j in range(m)) for r in range(M)))
 
     def below(r):
@@ -143,7 +136,8 @@ def has_row():
 
 @lemma("Theorem 2, counting the subsets")
 def many_rows():
-    assume(lists_subsets(C, m), 2**n - 1 == M)
+    """A matrix with a row for each non-empty subset has at least 2ⁿ − 1 rows."""
+    assume(lists_subsets(C, m), M == 2**n - 1)
     for k in range(M):
         expansion(j=k + 1, p=digits(k + 1))
         has_row(r=k, p=digits(k + 1))

@@ -7,18 +7,7 @@ constant along some direction, and the threshold network is not.
 
 import sympy as sp
 
-from proofkit import (
-    arrays,
-    assume,
-    choose,
-    consider,
-    definition,
-    dot,
-    iff,
-    lemma,
-    main,
-    relu,
-)
+from proofkit import *
 
 from .setting import d, m, n, sgn, w0, x
 from .tools import gates, leading, rank_nullity

@@ -1,25 +1,11 @@
 """Theorem 2, second part: sgn(−1 + R(x₀) + … + R(xₙ₋₁)) takes 2ⁿ − 1 threshold units.
 
 The supplement asserts that each face of the decision boundary needs a unit of its own. Here that is proved.
+The label changes across the face of S, so some unit vanishes at each point inside it. At a point that
+avoids all other hyperplanes, this unit has the face's own, and so it reads just the coordinates in S.
 """
 
-from proofkit import (
-    arrays,
-    assume,
-    choose,
-    consider,
-    contradiction,
-    definition,
-    dot,
-    iff,
-    lemma,
-    main,
-    reals,
-    relu,
-    setting,
-    subsets,
-    suppose,
-)
+from proofkit import *
 
 from .counting import M, many_rows
 from .setting import c, c0, d, m, n, sgn, threshold, v, w, x
@@ -55,6 +41,11 @@ def inside_face(x):
 @definition
 def reads_just_S(j):
     return all(iff(v[j, i] != 0, i in S) for i in range(n))
+
+
+@definition
+def in_general_position(x):
+    return inside_face(x) and all(reads_just_S(j) for j in range(m) if unit(j, x) == 0 and c[j] != 0)
 
 
 @setting("an equivalent threshold network")
@@ -123,21 +114,14 @@ def general_point():
     consider(centre)
     assert dot(normal, centre) == sum(centre[i] for i in S) == 1
     not_covered(h=normal, h0=-1, x=centre, δ=1 / s)
-    return any(
-        inside_face(z) and all(reads_just_S(j) for j in range(m) if unit(j, z) == 0 and c[j] != 0)
-        for z in arrays(d)
-    )
+    return any(in_general_position(z) for z in arrays(d))
 
 
 @lemma("Theorem 2, a unit for each face")
 def unit_of_face():
     assume(imitation, any(i in S for i in range(n)))
     general_point()
-    z = choose(
-        z
-        for z in arrays(d)
-        if inside_face(z) and all(reads_just_S(j) for j in range(m) if unit(j, z) == 0 and c[j] != 0)
-    )
+    z = choose(z for z in arrays(d) if in_general_position(z))
     crossing(x=z)
     with suppose(all(c[j] == 0 for j in range(m) if unit(j, z) == 0)):
         same_label(x=z)
@@ -149,7 +133,7 @@ def unit_of_face():
 
 @lemma("Theorem 2, lower bound")
 def lower_bound():
-    assume(imitation, 2**n - 1 == M)
+    assume(imitation, M == 2**n - 1)
     for R in subsets(range(n)):
         with suppose(any(i in R for i in range(n))):
             unit_of_face(χ=R)

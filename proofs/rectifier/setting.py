@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import definition, dot, relu
+from proofkit import *
 
 n, m, d = sp.symbols("n m d", integer=True)
 x = sp.IndexedBase("x", shape=(d,))

@@ -1,6 +1,6 @@
 """Theorem 1: the label of a rectifier network, in terms of linear tests on subsets of its units."""
 
-from proofkit import assume, choose, consider, definition, iff, lemma, main, relu, subsets, suppose
+from proofkit import *
 
 from .setting import N, P, a, w0, x, y
 

@@ -3,7 +3,7 @@
 The statement is reconstructed from its proof. Two networks are equivalent if they agree on all of ℝᵈ.
 """
 
-from proofkit import assume, dot, implies, lemma, main, relu, suppose
+from proofkit import *
 
 from .counting import M
 from .lower_bound import equivalent, lower_bound
@@ -24,7 +24,7 @@ def example_in_general_form():
 @lemma("Theorem 2")
 def exponential_size():
     """The first claim is about any rectifier network, the second about any m threshold units."""
-    assume(2**n - 1 == M)
+    assume(M == 2**n - 1)
     with suppose(one_sided):
         upper_bound()
     with suppose(n <= d, equivalent):

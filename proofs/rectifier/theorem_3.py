@@ -9,18 +9,7 @@ the active rectifiers spell its code. The norm of x is the maximum norm througho
 
 import sympy as sp
 
-from proofkit import (
-    assume,
-    choose,
-    consider,
-    definition,
-    erratum,
-    iff,
-    lemma,
-    main,
-    setting,
-    subsets,
-)
+from proofkit import *
 
 from .setting import d, n, x
 
@@ -78,7 +67,7 @@ def spells_the_class():
 
 @setting("an example and its class")
 def example():
-    assume(n >= 1, 2**n == K, d >= 1, x[d - 1] == 1)
+    assume(n >= 1, K == 2**n >= 2, d >= 1, x[d - 1] == 1)
     assume(top in range(K), all(score(k) <= score(top) for k in others))
 
 

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import arrays, assume, cited, dot, implies, induction, lemma, main, reals
+from proofkit import *
 
 from .setting import c, d, m, n, sgn, v, x
 

@@ -1,24 +1,12 @@
 """Theorem 2, first part: if P or N is empty, 2ⁿ − 1 threshold units do the work of n rectifiers.
 
 There is a unit for each non-empty subset. The test of the empty subset is constant, and joins the bias.
+The supplement derives this from Theorem 1 in a line; here its steps are redone for numbered subsets.
 """
 
 import sympy as sp
 
-from proofkit import (
-    arrays,
-    assume,
-    choose,
-    consider,
-    definition,
-    iff,
-    lemma,
-    main,
-    reals,
-    relu,
-    setting,
-    suppose,
-)
+from proofkit import *
 
 from .counting import B, M, lists_subsets, numbering, table
 from .setting import a, b, d, f, n, sgn, threshold, u, w0, x, y, σ
@@ -40,6 +28,7 @@ def one_sided():
 
 @definition
 def has_small_equivalent():
+    """Some network of M threshold units gives every input the label that the rectifiers do."""
     return any(
         all(threshold(M, v, c, w, c0, x) == y(x) for x in arrays(d))
         for v in arrays(M, d)
@@ -116,7 +105,7 @@ def construction():
 
 @lemma("Theorem 2, upper bound")
 def upper_bound():
-    assume(2**n - 1 == M, one_sided)
+    assume(M == 2**n - 1, one_sided)
     numbering(B=table)
     with suppose(all(σ[k] > 0 for k in range(n))):
         construction(B=table, e=1)

@@ -2,19 +2,7 @@
 
 import sympy as sp
 
-from proofkit import (
-    arrays,
-    assume,
-    choose,
-    consider,
-    definition,
-    iff,
-    lemma,
-    main,
-    relu,
-    subsets,
-    suppose,
-)
+from proofkit import *
 
 from .setting import n, sgn
 
@@ -65,6 +53,7 @@ def witness_of_one(z):
 
 @lemma("Theorem 2, witness for s > 1")
 def many():
+    """The supplement gives no calculation. An index l at which the sets differ costs at least 1/(s − 1)."""
     assume(witness_of_many(z), S_prime != S)
     cap = 1 / (s - 1)
     assert cap > 0 and 1 / s > 0
@@ -89,6 +78,7 @@ def one():
 
 @lemma("Theorem 2, separating witnesses")
 def separating():
+    """Sets that the supplement writes as members of [n] are read as subsets of it."""
     assume(witness_of_many(z) or witness_of_one(z))
     assert all(z[i] > 1 / s for i in S)
     assert sum(relu(z[i]) for i in range(n)) >= sum(z[i] for i in S) > sum(1 / s for i in S) == 1
