@@ -121,8 +121,8 @@ class Search:
         main, proved, *gaps = (
             View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
         )
-        yield from abstract_views(main)
         yield LogicalView(self.session, proved.formulas, part, self.models)
+        yield from abstract_views(main)
         yield few
         yield from [proved] * (proved.formulas != few.formulas)
         for view in gaps:
