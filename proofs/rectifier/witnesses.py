@@ -53,14 +53,16 @@ def witness_of_one(z):
 
 @lemma("Theorem 2, witness for s > 1")
 def many():
-    """The supplement gives no calculation. An index l at which the sets differ costs at least 1/(s − 1)."""
+    """The supplement gives no calculation. Take an index l at which the two sets differ."""
     assume(witness_of_many(z), S_prime != S)
     cap = 1 / (s - 1)
     assert cap > 0 and 1 / s > 0
     l = choose(l for l in range(n) if not iff(l in S, l in S_prime))
     assert len(S - {l}) > 0
-    caps = [(cap if i in S else 0) - (cap if i == l else 0) for i in range(n)]
-    assert sum(z[i] for i in S_prime) < sum(caps[i] for i in range(n)) == (s - 1) * cap == 1
+    with suppose(l in S):
+        assert sum(z[i] for i in S_prime) < sum(cap for i in S - {l}) == 1
+    with suppose(l not in S):
+        assert sum(z[i] for i in S_prime - {l}) <= sum(cap for i in S) == 1 + cap
     return test(S_prime, z) < 0
 
 
