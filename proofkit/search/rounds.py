@@ -134,9 +134,9 @@ class Search:
             View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
         )
         for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
+            yield wait, LogicalView(self.session, whole.formulas, part, self.models)
             abstract = list(abstract_views(named))
             yield from ((wait, view) for view in abstract)
-            yield wait, LogicalView(self.session, whole.formulas, part, self.models)
             if whole is proved:
                 yield 0.1, few
             if whole.formulas != few.formulas:

@@ -99,7 +99,9 @@ def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits)
         used = [i for slot, i in reads(Poly.monomial(monomial).term) if slot in slots]
         return max((i for i in indices if i in used), key=used.count, default=None)
 
-    if rest.is_constant and rest.offset.q == 1 and 2 <= -rest.offset <= len(indices):  # one for each of several
+    if (
+        rest.is_constant and rest.offset.q == 1 and 2 <= -rest.offset <= len(indices)
+    ):  # one for each of several
         for chosen in islice(combinations(indices, -int(rest.offset.p)), 3):
             yield Poly.total(at(index, -UNIT) for index in chosen)
     for default in [indices[0], None, *indices[1:3]]:

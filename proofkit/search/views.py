@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -82,7 +82,11 @@ def _sum_as_written(scope: Scope, claim: Term, effort: int) -> bool:
     if total is None or (small is not ZERO and (other is None or other.args[1:3] != total.args[1:3])):
         return False
     index = new_index(claim)
-    terms = [substitute(node("ite", *s.args[3:], ZERO), {s.args[0]: index}) for s in (total, other) if s is not None]
+    terms = [
+        substitute(node("ite", *s.args[3:], ZERO), {s.args[0]: index})
+        for s in (total, other)
+        if s is not None
+    ]
     total = node("sum", index, *total.args[1:3], TRUE, node("sub", *[*terms, ZERO][:2]))
     relation, rule = ("eq", "sum_zero") if written.op == "eq" else ("ge", "sum_sign")
     each = normal(node("all", *total.args[:4], node(relation, total.args[4], ZERO)))
@@ -138,10 +142,11 @@ class View:
 
 
 class LogicalView(View):
-    """For claims that follow from instances of the formulas, with no look inside a sum."""
+    """For claims that follow from instances of the formulas, and from the signs of sums as written."""
 
     def _ways(self, effort: int) -> Sequence[Callable[[Scope, Term, int], bool]]:
-        return (instances.by_instances,) if 1 <= effort <= instances.MAX_EFFORT else ()
+        way = partial(instances.by_instances, written=self.formulas)
+        return (way,) if 1 <= effort <= instances.MAX_EFFORT else ()
 
 
 @cache

@@ -1,26 +1,19 @@
-"""The counting that the supplement takes for granted: binary numbering, and the pigeonhole principle."""
+"""The counting that the supplement takes for granted: binary numbering, and the pigeonhole principle.
+
+M stands for 2ⁿ − 1. A subset is the vector that is 1 at its members, read as the digits of a number.
+"""
 
 import sympy as sp
 
-from proofkit import (
-    assume,
-    definition,
-    iff,
-    implies,
-    induction,
-    lemma,
-    main,
-    subsets,
-    suppose,
-)
+from proofkit import *
 
 from .setting import m, n
 
 M, j, r = sp.symbols("M j r", integer=True)
-z = sp.Symbol("z", real=True)
 p = sp.IndexedBase("p", shape=(n,), integer=True)
 q = sp.IndexedBase("q", shape=(n,), integer=True)
 B = sp.IndexedBase("B", shape=(M, n))
+C = sp.IndexedBase("C", shape=(m, n))
 hole = sp.IndexedBase("hole", shape=(m,), integer=True)
 
 
@@ -51,10 +44,10 @@ def table():
 
 
 @definition
-def lists_subsets(B):
+def lists_subsets(B, rows):
     """Each non-empty subset is where some row has its ones."""
     return all(
-        any(all(iff(B[j, i] == 1, i in S) for i in range(n)) for j in range(M))
+        any(all(iff(B[j, i] == 1, i in S) for i in range(n)) for j in range(rows))
         for S in subsets(range(n))
         if any(i in S for i in range(n))
     )
@@ -69,6 +62,7 @@ def bounded():
 
 @lemma("Theorem 2, digits are unique")
 def unique():
+    """Numbers are compared to within 1, which spares showing that they are whole."""
     assume(binary(p), binary(q), abs(number(p, n) - number(q, n)) < 1)
     bounded()
     bounded(p=q)
@@ -109,11 +103,12 @@ def numbering():
     for S in subsets(range(n)):
         with suppose(any(i in S for i in range(n))):
             numbered(p=S)
-    return lists_subsets(B)
+    return lists_subsets(B, M)
 
 
 @lemma("Theorem 2, pigeonhole")
 def pigeonhole():
+    """It takes M pigeons to occupy M holes."""
     assume(M >= 0, all(any(hole[j] == r for j in range(m)) for r in range(M)))
 
     def below(r):
@@ -122,6 +117,32 @@ def pigeonhole():
     assert all(below(r + 1) > below(r) for r in range(M))
     induction(below(r) >= r for r in range(M + 1))
     return M <= below(M) <= m
+
+
+@definition
+def row_number(j):
+    return number([1 if C[j, i] == 1 else 0 for i in range(n)], n)
+
+
+@lemma("Theorem 2, the row of a number")
+def has_row():
+    assume(lists_subsets(C, m), binary(p), number(p, n) == r + 1, r >= 0)
+    with suppose(all(p[i] == 0 for i in range(n))):
+        assert number(p, n) == 0
+    l = choose(l for l in range(m) if all(iff(C[l, i] == 1, p[i] == 1) for i in range(n)))
+    assert row_number(l) == number(p, n)
+    return any(sp.floor(row_number(j)) - 1 == r for j in range(m))
+
+
+@lemma("Theorem 2, counting the subsets")
+def many_rows():
+    """A matrix with a row for each non-empty subset has at least 2ⁿ − 1 rows."""
+    assume(lists_subsets(C, m), M == 2**n - 1)
+    for k in range(M):
+        expansion(j=k + 1, p=digits(k + 1))
+        has_row(r=k, p=digits(k + 1))
+    pigeonhole(hole=[sp.floor(row_number(j)) - 1 for j in range(m)])
+    return m >= M
 
 
 if __name__ == "__main__":
