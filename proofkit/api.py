@@ -104,10 +104,15 @@ def main() -> None:
     At the top level of a script that is being imported, it does nothing.
     """
     from .cli import check_own
-    from .script.declarations import REGISTRY
+    from .script.declarations import REGISTRY, in_notebook
 
     caller = sys._getframe(1)
     names = caller.f_globals
     if caller.f_locals is names and names.get("__spec__") and names.get("__name__") != "__main__":
+        return
+    if in_notebook(names):  # the arguments are the kernel's, and there is nothing to exit from
+        from IPython.display import display
+
+        display(check(*names.get(REGISTRY, [])))
         return
     check_own.main(obj=list(names.get(REGISTRY, [])))

@@ -84,6 +84,25 @@ def check_own(lemmas: list[Any], /, **options: Any) -> None:
     _check(lemmas, **options)
 
 
+@cli.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    required=True,
+    multiple=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .html, .tex or .md file. Repeat it for several formats.",
+)
+@_timeout(STEP_SECONDS, "step")
+def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], timeout: float) -> None:
+    """Check proof scripts, and write the typeset derivations with their verdicts."""
+    from .report.command import write_reports
+
+    sys.exit(write_reports(paths, outputs, timeout))
+
+
 def _sorts(declarations: Iterable[str]) -> dict[str, str]:
     sorts: dict[str, str] = {}
     for declaration in declarations:

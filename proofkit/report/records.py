@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ..run.results import GoalResult, LemmaResult, Report, StepResult
@@ -28,7 +28,7 @@ def _step(step: StepResult) -> dict[str, Any]:
         "context",
         "seconds",
     )
-    fields = asdict(step)
+    fields = asdict(replace(step, _formal=None))
     return {"file": short_path(step.file), **{key: fields[key] for key in keys}}
 
 

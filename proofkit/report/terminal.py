@@ -58,7 +58,7 @@ def _failure(witness: Values | None, failure: Failure | None, whole: str) -> Ite
         yield f"right side {failure.right}"
 
 
-def _count(n: int, noun: str) -> str:
+def count(n: int, noun: str) -> str:
     return f"{n} {noun}{'' if n == 1 else 's'}"
 
 
@@ -70,7 +70,7 @@ def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
     if step.verdict in ("refuted", "undefined"):
         details += [f"{short_path(step.file)}:{step.line}", *_failure(step.witness, step.failure, step.text)]
     elif step.verdict == "tested" or (step.samples and step.samples < samples / 2):
-        details.append(f"held at {_count(step.samples, 'point')}")
+        details.append(f"held at {count(step.samples, 'point')}")
     elif samples and not step.samples and not step.context and not step.note:
         details.append("no instance found to spot-check it on")
     for detail in details:
@@ -115,12 +115,12 @@ def lemma_lines(lemma: LemmaResult) -> Iterator[Line]:
 def _instances(samples: int, example: Values | None) -> str:
     if example is None:
         return "no instance found: " + (
-            f"{_count(samples, 'point')} met the hypotheses in mpmath, but none exactly"
+            f"{count(samples, 'point')} met the hypotheses in mpmath, but none exactly"
             if samples
             else "the hypotheses may be impossible to meet, and nothing was spot-checked"
         )
     scalars = _values({name: value for name, value in example.items() if not isinstance(value, list)})
-    return f"spot-checked on {_count(samples, 'instance')}" + (f", such as {scalars}" if scalars else "")
+    return f"spot-checked on {count(samples, 'instance')}" + (f", such as {scalars}" if scalars else "")
 
 
 def error_line(error: InputError) -> Line:
@@ -137,7 +137,7 @@ def summary_lines(report: Report) -> Iterator[Line]:
     )
     steps = sum(len(lemma.steps) for lemma in report.lemmas)
     if report.lemmas:
-        text = f"{_count(len(report.lemmas), 'lemma')}, {_count(steps, 'step')}: {counts}"
+        text = f"{count(len(report.lemmas), 'lemma')}, {count(steps, 'step')}: {counts}"
         text += f"  ({report.seconds:.1f} s)"
         yield Line("", text, style="bold red" if report.exit_status else "bold green")
     for lemma in report.lemmas:
@@ -158,9 +158,7 @@ def goal_lines(result: GoalResult) -> Iterator[Line]:
         details.append(_instances(result.samples, result.example))
     elif result.verdict in ("tested", "unknown"):
         details.append(
-            f"not proved; held at {_count(result.samples, 'point')}"
-            if result.samples
-            else "no instance found"
+            f"not proved; held at {count(result.samples, 'point')}" if result.samples else "no instance found"
         )
     elif result.verdict == "vacuous":
         details.append("no point meets the assumptions")

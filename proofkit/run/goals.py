@@ -17,6 +17,7 @@ from ..terms.reader import CONSTANTS, formula
 from ..terms.term import ZERO, Term, node, variables
 from ..terms.text import declare, parse, syntax
 from .explain import values_of
+from .formal import Statement
 from .hypotheses import Instances, find_instances
 from .results import GoalResult
 from .settle import Outcome, Question, settle
@@ -143,6 +144,7 @@ def settle_goal(identity: Any, goal: Goal | InputError, worker: Worker, seconds:
     worker.wait_until_ready()
     start = time.monotonic()
     result = GoalResult(identity, "unknown", statement(goal.variables, goal.hypotheses, goal.claim))
+    result._formal = Statement(goal.variables, goal.hypotheses, [goal.claim])
     try:
         _settle(goal, worker, seconds, result)
     except InternalError as error:

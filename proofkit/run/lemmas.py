@@ -11,6 +11,7 @@ from ..terms.printer import definitions, pretty_name, show, statement
 from ..terms.term import Term, conjunction
 from .explain import values_of
 from .facts import Context, Fact, assumed
+from .formal import FormalLemma, statement_of
 from .hypotheses import Instances, find_instances, find_narrowing
 from .results import LemmaResult, Verdict
 from .steps import Checked, Steps
@@ -46,6 +47,11 @@ class LemmaCheck:
             except (InternalError, Rejected) as error:
                 result.verdict, result.notes = "error", [f"internal error, please report it:\n{error}"]
         result.seconds = time.monotonic() - start
+        result._formal = FormalLemma(
+            statement_of(outline, self.steps.explicit),
+            [self.others[used].result for used in dict.fromkeys(outline.uses)],
+            self.others[outline.repair].result if outline.repair else None,
+        )
         return Checked(result, conclusion)
 
     def _check(self) -> list[Fact]:

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import InputError
+from ..report.hooks import Displayed, Plotted
+
+if TYPE_CHECKING:
+    from .formal import FormalLemma, FormalStep, Statement
 
 Verdict = Literal["proved", "refuted", "undefined", "vacuous", "tested", "unknown", "error", "cited"]
 Values = dict[str, Any]  # a variable's name -> an exact number as text, or nested lists of them
@@ -22,7 +26,7 @@ class Failure:
 
 
 @dataclass
-class StepResult:
+class StepResult(Displayed):
     file: str
     line: int
     text: str
@@ -35,10 +39,11 @@ class StepResult:
     declared: bool = False  # it is unproved only through what a script declares to be unproved
     seconds: float = 0
     context: tuple[str, ...] = ()  # the conditions of the blocks around it
+    _formal: FormalStep | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass
-class LemmaResult:
+class LemmaResult(Plotted):
     name: str
     label: str
     file: str
@@ -58,10 +63,11 @@ class LemmaResult:
     notes: list[str] = field(default_factory=list)
     ok: bool = False  # proved, or exactly as its script declares
     seconds: float = 0
+    _formal: FormalLemma | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass
-class Report:
+class Report(Plotted):
     lemmas: list[LemmaResult] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)  # scripts that could not be loaded
     seconds: float = 0
@@ -79,7 +85,7 @@ class Report:
 
 
 @dataclass(repr=False)
-class GoalResult:
+class GoalResult(Displayed):
     id: Any
     verdict: Verdict
     statement: str = ""
@@ -89,6 +95,7 @@ class GoalResult:
     samples: int = 0
     message: str = ""
     seconds: float = 0
+    _formal: Statement | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         """True only if proved, so that `assert prove(...)` means what it says."""

@@ -12,6 +12,7 @@ from ..terms.printer import show
 from ..terms.term import TRUE, Term, node, obligations, substitute
 from .explain import values_of
 from .facts import Context, Fact, Gap, assumed, resting_on
+from .formal import FormalStep, formal_step
 from .hypotheses import narrow_points
 from .results import LemmaResult, StepResult
 from .settle import Outcome, Question, find_number, settle
@@ -37,6 +38,7 @@ class Steps:
     results: list[StepResult] = field(default_factory=list)
     explicit: dict[Term, Term] = field(default_factory=dict)  # asymptotic claims, with the numbers found
     unconfirmed: dict[Term, Gap] = field(default_factory=dict)  # sympy's obligations that are not proved
+    sources: dict[Term, str] = field(default_factory=dict)  # the lemma from which a fact came
 
     def items(self, items: Sequence[Item], context: Context) -> list[Fact]:
         """The facts that the items add."""
@@ -49,7 +51,8 @@ class Steps:
                 case Induction():
                     new += self._induction(item, here)
                 case Use():
-                    new += self._use(item, here)
+                    new += (facts := self._use(item, here))
+                    self.sources |= {fact.formula: item.used.lemma.label for fact in facts}
                 case Block():
                     new += self._block(item, here)
                 case Choice():
@@ -78,6 +81,7 @@ class Steps:
             found = self.worker.run(self.seconds, find_number, question, unknowns[0])
             if found is None:
                 self.results.append(StepResult(*claim.place, show(claim.formula), "unknown", note=NO_NUMBER))
+                self.results[-1]._formal = FormalStep(claim.formula, guards=context.guards)
                 return None
             self.explicit[claim.formula] = found
             claim, question = replace(claim, formula=found), replace(question, claim=found)
@@ -90,6 +94,7 @@ class Steps:
         step.samples, step.seconds = outcome.samples, round(time.monotonic() - start, 3)
         step.context = tuple(show(guard) for guard in context.guards if guard is not TRUE)
         step.note = outcome.note or ("stopped at the time limit" if self.worker.cut_short else "")
+        step._formal = formal_step(claim, context, outcome, self.sources)
         fact = self._judge(claim, outcome, context, step)
         if claim.obligation is not None and step.verdict != "proved":
             self.unconfirmed[claim.obligation] = Gap(f"line {claim.place.line}", False)

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any, NoReturn, TypeVar, overload
 
 from ..errors import InputError
+from ..report.hooks import Displayed
 
 REGISTRY = "__proofkit_lemmas__"  # in a module's globals, so that a reused name hides no lemma
 
@@ -28,7 +29,12 @@ def source_of(file: str, namespace: dict[str, Any]) -> str:
     return "".join(linecache.getlines(file, namespace))
 
 
-class Declared:
+def in_notebook(namespace: Mapping[str, Any]) -> bool:
+    """Whether these are IPython's globals, where running a cell again replaces what it declared."""
+    return isinstance(namespace.get("_ih"), list) and "get_ipython" in namespace
+
+
+class Declared(Displayed):
     """A function that is read as mathematics instead of being called."""
 
     def __init__(self, function: Function, label: str | None) -> None:
@@ -40,7 +46,7 @@ class Declared:
         self.__doc__ = inspect.cleandoc(function.__doc__ or "")
         self.file, self.line = function.__code__.co_filename, function.__code__.co_firstlineno
         self.source = source_of(self.file, function.__globals__)
-        self.globals_then = dict(function.__globals__)
+        self.globals_then = {} if in_notebook(function.__globals__) else dict(function.__globals__)
 
     def ancestry(self) -> list[ast.FunctionDef]:
         """The function's syntax, then that of the functions around it."""
@@ -86,6 +92,8 @@ class Setting(Declared):
 
     def instances(self, generator: Generator) -> Generator:
         """Register a function from a numpy generator to exact values `{symbol: value}` of an instance."""
+        if in_notebook(getattr(generator, "__globals__", {})) and generator.__name__ != "<lambda>":
+            self.generators = [old for old in self.generators if old.__name__ != generator.__name__]
         self.generators.append(generator)
         return generator
 
@@ -103,8 +111,20 @@ class Lemma(Declared):
         super().__init__(function, label)
         if not isinstance(repair, Lemma | None):
             raise InputError("`repair` must be a lemma, defined above the erratum", self.file, self.line)
-        self.cited_from, self.erratum, self.repair = source, erratum, repair
-        function.__globals__.setdefault(REGISTRY, []).append(self)
+        self.cited_from, self.erratum, self._repair = source, erratum, repair
+        registry = function.__globals__.setdefault(REGISTRY, [])
+        if in_notebook(function.__globals__):
+            registry[:] = [old for old in registry if old.function.__qualname__ != function.__qualname__]
+        registry.append(self)
+
+    @property
+    def repair(self) -> Lemma | None:
+        """In a notebook, its latest version."""
+        if self._repair is None or not in_notebook(namespace := self._repair.function.__globals__):
+            return self._repair
+        name = self._repair.function.__qualname__
+        latest = (new for new in namespace[REGISTRY] if new.function.__qualname__ == name and not new.erratum)
+        return next(latest, self._repair)
 
 
 D = TypeVar("D", bound=Declared)

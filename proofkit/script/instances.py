@@ -15,7 +15,7 @@ from ..kernel.witness import status
 from ..terms.bridge import DECLARED, Bridge
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, variables
-from .declarations import Setting
+from .declarations import Setting, in_notebook
 
 INSTANCES = 6  # from each generator
 
@@ -50,10 +50,16 @@ def point_of(values: Any) -> Point:
     return point
 
 
-@lru_cache(maxsize=32)
 def instances_of(setting: Setting) -> list[Point]:
+    # In a notebook, a generator or a helper of it may have changed since the last check.
+    is_live = any(in_notebook(getattr(generator, "__globals__", {})) for generator in setting.generators)
+    return (_generated.__wrapped__ if is_live else _generated)(*setting.generators)
+
+
+@lru_cache(maxsize=32)
+def _generated(*generators: Any) -> list[Point]:
     points = []
-    for generator in setting.generators:
+    for generator in generators:
         for seed in range(INSTANCES):
             try:
                 points.append(point_of(generator(np.random.default_rng(seed))))

@@ -9,11 +9,12 @@ import ast
 import importlib.util
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from .declarations import parsed, source_of
+from .declarations import in_notebook, parsed, source_of
 
 _DECLARING = {"symbols", "Symbol", "IndexedBase", "MatrixSymbol", "Rational", "Integer", "Fraction"}
 _SCOPES = (
@@ -80,11 +81,28 @@ def _lists(value: Any, seen: frozenset[int] = frozenset()) -> set[int]:
     return own.union(*(_lists(item, seen | {id(value)}) for item in value))
 
 
+def _cells(namespace: dict[str, Any]) -> list[ast.AST]:
+    """The cells that a notebook has run, the latest first."""
+    return [cell for source in reversed(namespace["_ih"]) if (cell := _cell(source))]
+
+
+@lru_cache(maxsize=4096)
+def _cell(source: str) -> ast.AST | None:
+    with suppress(SyntaxError, ValueError):
+        return ast.parse(source)
+    return None
+
+
 class Origins:
-    """The scopes that a function can see, innermost first, and its module's namespace."""
+    """The scopes that a function can see, innermost first, and its module's namespace.
+
+    In a notebook the cells take the place of the module, and the last one to bind a name counts.
+    """
 
     def __init__(self, scopes: Sequence[ast.AST], namespace: dict[str, Any]) -> None:
-        self.scopes, self.namespace = scopes, namespace
+        *self.functions, module = scopes
+        self.namespace, self.is_notebook = namespace, in_notebook(namespace)
+        self.modules = [*_cells(namespace), module] if self.is_notebook else [module]
         self._asking: set[str] = set()
 
     @staticmethod
@@ -100,28 +118,49 @@ class Origins:
             return False
         self._asking.add(name)
         try:
-            for scope in self.scopes:
-                statements = _bindings(scope).get(name, [])
-                stars = [s for s in _bindings(scope).get("*", []) if name in self._imported(s)]
-                if statements or stars:
-                    return all(self._declares(statement, name) for statement in [*statements, *stars])
+            for scope in [*self.functions, *self.modules]:
+                if statements := self._binding(scope, name):
+                    if not all(self._declares(statement, name) for statement in statements):
+                        return False
+                    is_cell = self.is_notebook and scope not in self.functions
+                    return not is_cell or any(self._still_holds(statement, name) for statement in statements)
             return False
         finally:
             self._asking.discard(name)
 
+    def _binding(self, scope: ast.AST, name: str) -> list[ast.AST]:
+        stars = [s for s in _bindings(scope).get("*", []) if name in self._imported(s)]
+        return [*_bindings(scope).get(name, []), *stars]
+
+    def _still_holds(self, declaration: Any, name: str) -> bool:
+        """Whether the name has the declared value: the cell may have failed early, or a magic rebound it."""
+        scratch = dict(self.namespace)
+        try:
+            exec(compile(ast.Module([declaration], []), "<declaration>", "exec"), scratch)
+            return bool(scratch[name] == self.namespace[name])
+        except Exception:
+            return False
+
     def _was_changed(self, name: str) -> bool:
         """Whether a list may hold more than its assignment shows, through this name or another."""
-        *functions, module = self.scopes
-        if any(name in _bindings(scope) and name in _changed_in_place(scope) for scope in functions):
+        if any(name in _bindings(scope) and name in _changed_in_place(scope) for scope in self.functions):
             return True
         lists = _lists(self.namespace.get(name))
-        return bool(lists) and any(lists & _lists(self.namespace.get(n)) for n in _changed_in_place(module))
+        for module in self.modules if lists else ():
+            if any(lists & _lists(self.namespace.get(n)) for n in _changed_in_place(module)):
+                return True
+            if self._binding(module, name):
+                break
+        return False
 
     def _imported(self, statement: ast.AST) -> dict[str, Any]:
         if not isinstance(statement, ast.ImportFrom):
             return {}
         name = "." * statement.level + (statement.module or "")
-        module = sys.modules.get(importlib.util.resolve_name(name, self.namespace.get("__package__")))
+        try:
+            module = sys.modules.get(importlib.util.resolve_name(name, self.namespace.get("__package__")))
+        except ImportError:  # a relative import that failed, in an earlier cell
+            return {}
         return vars(module) if module else {}
 
     def _declares(self, statement: ast.AST, name: str) -> bool:

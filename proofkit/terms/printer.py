@@ -1,7 +1,8 @@
-"""Prints terms as Unicode mathematics."""
+"""Prints terms as Unicode mathematics. `latex` changes the spelling and keeps the structure."""
 
 from __future__ import annotations
 
+import re
 import string
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -63,95 +64,194 @@ def pretty_name(name: str) -> str:
     return text
 
 
-def show(term: Term, binding: int = QUANTIFIER) -> str:
-    """The text of a term, bracketed if it binds less tightly than `binding`."""
-    text, strength = _print(term)
-    if len(text) > MAX_LENGTH:
-        text = text[:MAX_LENGTH] + "…"
-    return text if strength >= binding else f"({text})"
+class Printer:
+    """Decides what is bracketed and in which order. Every symbol goes through `fill`."""
+
+    def __init__(self) -> None:
+        self._printed: dict[Term, Printed] = {}
+
+    def fill(self, template: str, *texts: str) -> str:
+        return "".join(
+            self.spell(literal) + ("" if field is None or form == "where" else texts[int(field)])
+            for literal, field, form, _ in string.Formatter().parse(template)
+        )
+
+    def spell(self, literal: str) -> str:
+        return literal
+
+    def cut(self, text: str) -> str:
+        return text if len(text) <= MAX_LENGTH else text[:MAX_LENGTH] + "…"
+
+    def show(self, term: Term, binding: int = QUANTIFIER) -> str:
+        """The text of a term, bracketed if it binds less tightly than `binding`."""
+        text, strength = self.printed(term)
+        return self.cut(text) if strength >= binding else self.fill("({0})", self.cut(text))
+
+    def listed(self, terms: Iterable[Term]) -> str:
+        return self.spell(", ").join(map(self.show, terms))
+
+    def printed(self, term: Term) -> Printed:
+        if term not in self._printed:
+            self._printed[term] = self.binder(_unshadowed(term)) if term.op in BINDERS else self.plain(term)
+        return self._printed[term]
+
+    def plain(self, term: Term) -> Printed:
+        args, show, fill = term.args, self.show, self.fill
+        match term.op:
+            case "num":
+                value = term.data
+                return self.spell(str(value).replace("-", "−")), (
+                    SUM if value < 0 else ATOM if value.q == 1 else PRODUCT
+                )
+            case "var":
+                return self.spell(pretty_name(term.data.name)), ATOM
+            case "pi":
+                return self.spell("π"), ATOM
+            case "true" | "false":
+                return self.spell(term.op), ATOM
+            case "read":
+                return fill("{0:atom}[{1}]", show(args[0], ATOM), self.listed(args[1:])), ATOM
+            case "shown":
+                return self.notation(term)
+            case "given":
+                return self.printed(args[1])
+            case "poly":
+                return self.printed(_expanded(term))
+            case "add":
+                second = show(args[1], SUM if args[1].op == "add" else BIG)
+                return fill("{0} + {1}", show(args[0], SUM), second), SUM
+            case "sub":
+                return fill("{0} − {1}", show(args[0], SUM), show(args[1], BIG)), SUM
+            case "neg":
+                return fill("−{0}", show(args[0], BIG)), SUM
+            case "mul" | "div":
+                return self.product(term)
+            case "inv":
+                return f"1/{show(args[0], POWER)}", PRODUCT
+            case "pow":
+                exponent = show(args[1], ATOM)
+                raised = exponent.translate(_SUPERSCRIPTS) if exponent.isdecimal() else f"^{exponent}"
+                return show(args[0], ATOM) + raised, POWER
+            case "sqrt":
+                return f"√{show(args[0], ATOM)}", POWER
+            case "indicator":
+                return fill("𝟙[{0}]", show(args[0])), ATOM
+            case "ite":
+                return fill("({1} if {0} else {2})", *(show(a, OR) for a in args)), ATOM
+            case "not":
+                return fill("not {0}", show(args[0], ATOM)), NOT
+            case "and":
+                return self.conjunction(args)
+            case "or" if len(args) == 1:
+                return self.printed(args[0])
+            case "or":
+                return self.spell(" or ").join(show(a, AND) for a in args) or self.spell("false"), OR
+            case "implies":
+                return fill("{0} ⟹ {1}", show(args[0], OR), show(args[1], OR)), QUANTIFIER
+        if term.op in RELATIONS:
+            return show(args[0], SUM) + self.link(term), RELATION
+        if term.op in FUNCTIONS and (notation := FUNCTIONS[term.op].notation):
+            return fill(notation, *map(show, args)), ATOM
+        return fill(term.op + "({0})", self.listed(args)), ATOM
+
+    def link(self, relation: Term) -> str:
+        """A comparison without its left side."""
+        return self.spell(f" {SIGNS[relation.op]} ") + self.show(relation.args[1], SUM)
+
+    def product(self, term: Term) -> Printed:
+        left, right = term.args
+        signed = left.op == "neg" and self.printed(left.args[0])[1] >= PRODUCT
+        first = self.show(left, SUM if signed else PRODUCT)
+        if term.op == "div":
+            return f"{first}/{self.show(right, POWER)}", SUM if signed else PRODUCT
+        strength = BIG if self.printed(right)[1] == BIG else PRODUCT
+        second = self.show(right, BIG if strength == BIG else PRODUCT if right.op == "mul" else POWER)
+        return self.times(left, first, second), SUM if signed else strength
+
+    def times(self, left: Term, first: str, second: str) -> str:
+        if left.op == "div":
+            first = f"({first})"
+        gap = "·" if second[0].isdigit() else "" if first.isdecimal() and second[0] not in "Σ" else " "
+        return first + gap + second
+
+    def conjunction(self, parts: tuple[Term, ...]) -> Printed:
+        text, chain = "", True
+        for before, part in zip((TRUE, *parts), parts, strict=False):
+            if before.op in RELATIONS and part.op in RELATIONS and before.args[1] is part.args[0]:
+                text += self.link(part)
+            else:
+                chain = chain and not text
+                text += (self.spell(" and ") if text else "") + self.show(part, AND)
+        return text or self.spell("true"), RELATION if chain else AND
+
+    def notation(self, term: Term) -> Printed:
+        parts = term.args[1:]
+        if term.data in (OVER, DERIVED):
+            return self.printed(term.args[0])
+        if term.data in ("{0:formula}", "{0:array}"):
+            return self.printed(parts[0])
+        texts = [""] * len(parts)
+        for _, field, form, _ in string.Formatter().parse(term.data):
+            if field is not None and form != "where":
+                part, binding = parts[int(field)], ATOM if form == "atom" else QUANTIFIER
+                texts[int(field)] = self.range(part) if form == "range" else self.show(part, binding)
+        text = self.fill(term.data, *texts)
+        if is_formula(term) and any(f"}} {sign} {{" in term.data for sign in "∈⊆=≠⟺"):
+            return text, QUANTIFIER if "⟺" in term.data else RELATION
+        return text, POWER if re.search(r"²(\{\d+:where\})?$", term.data) else ATOM
+
+    def range(self, binder: Term) -> str:
+        index, low, high, test, _ = binder.args
+        tests = [t for t in conjuncts(test) if not (t.op == "shown" and not t.data)]
+        if tests and tests[0].op == "shown" and tests[0].args[1:2] == (index,) and " ∈ " in tests[0].data:
+            return self.listed(tests)
+        limits = self.fill(
+            "{1} < {2}" if low is ZERO else "{0} ≤ {1} < {2}", *map(self.show, (low, index, high))
+        )
+        return self.spell(", ").join([limits, *map(self.show, tests)])
+
+    def binder(self, term: Term) -> Printed:
+        (index, *limits, body), show, fill = term.args, self.show, self.fill
+        if term.op in _BIG:
+            return fill(_BIG[term.op] + "_{{{0}}} {1}", self.range(term), show(body, BIG)), BIG
+        if term.op in ("integral", "integrable"):
+            ends = (show(limit, ATOM) for limit in limits)
+            text = fill("∫_{0}^{1} {2} d{3}", *ends, show(body, PRODUCT), show(index))
+            return (text, BIG) if term.op == "integral" else (fill("exists({0})", text), ATOM)
+        if term.op == "prob":
+            return fill("Pr_{{{0} ~ {1}}}[{2}]", *map(show, term.args)), ATOM
+        if term.op == "array":
+            return fill("({2} : {0} < {1})", *map(show, term.args)), ATOM
+        domain = self.range(term) if term.op in ("all", "any") else self.declaration(index)
+        if body.op == "shown" and body.data == OVER:
+            domain, body = show(body.args[1]), body.args[0]
+        if term.op == "any" and bare(body) is TRUE:
+            return fill("∃ {0}", domain), QUANTIFIER
+        return fill(
+            "∀ {0}: {1}" if term.op in ("all", "forall") else "∃ {0}: {1}", domain, show(body)
+        ), QUANTIFIER
+
+    def declaration(self, *variables: Term) -> str:
+        """Variables of one sort, as in `m, d ∈ ℤ`."""
+        _, integer, shape, _ = variables[0].data
+        sizes = self.spell("×").join(self.show(size, ATOM) for size in shape)
+        field = self.spell("ℤ" if integer else "ℝ")
+        space = self.fill("{0}^{1}" if len(shape) == 1 else "{0}^({1})", field, sizes) if shape else field
+        return self.fill("{0} ∈ {1}", self.listed(variables), space)
+
+    def declarations(self, variables: Iterable[Term]) -> list[str]:
+        sorts: dict[object, list[Term]] = {}
+        for v in variables:
+            sorts.setdefault(v.data[1:3], []).append(v)
+        return [self.declaration(*group) for group in sorts.values()]
+
+    def definition(self, name: Term) -> str:
+        is_claim = is_formula(name) and name.args[0] is not TRUE
+        return self.fill("{0} ⟺ {1}" if is_claim else "{0} = {1}", self.show(name), self.show(name.args[-1]))
 
 
-_PRINTED: dict[Term, Printed] = {}
-
-
-def _print(term: Term) -> Printed:
-    if term not in _PRINTED:
-        _PRINTED[term] = _binder(term) if term.op in BINDERS else _plain(term)
-    return _PRINTED[term]
-
-
-def _number(value: fmpq) -> Printed:
-    return str(value).replace("-", "−"), SUM if value < 0 else ATOM if value.q == 1 else PRODUCT
-
-
-def _plain(term: Term) -> Printed:
-    args = term.args
-    match term.op:
-        case "num":
-            return _number(term.data)
-        case "var":
-            return pretty_name(term.data.name), ATOM
-        case "pi":
-            return "π", ATOM
-        case "true" | "false":
-            return term.op, ATOM
-        case "read":
-            return f"{show(args[0], ATOM)}[{', '.join(map(show, args[1:]))}]", ATOM
-        case "shown":
-            return _notation(term)
-        case "given":
-            return _print(args[1])
-        case "poly":
-            return _print(_expanded(term))
-        case "add":
-            return f"{show(args[0], SUM)} + {show(args[1], SUM if args[1].op == 'add' else BIG)}", SUM
-        case "sub":
-            return f"{show(args[0], SUM)} − {show(args[1], BIG)}", SUM
-        case "neg":
-            return f"−{show(args[0], BIG)}", SUM
-        case "mul" | "div":
-            return _product(term)
-        case "inv":
-            return f"1/{show(args[0], POWER)}", PRODUCT
-        case "pow":
-            exponent = show(args[1], ATOM)
-            raised = exponent.translate(_SUPERSCRIPTS) if exponent.isdecimal() else f"^{exponent}"
-            return show(args[0], ATOM) + raised, POWER
-        case "sqrt":
-            return f"√{show(args[0], ATOM)}", POWER
-        case "indicator":
-            return f"𝟙[{show(args[0])}]", ATOM
-        case "ite":
-            return f"({show(args[1], OR)} if {show(args[0], OR)} else {show(args[2], OR)})", ATOM
-        case "not":
-            return f"not {show(args[0], ATOM)}", NOT
-        case "and":
-            return _conjunction(args)
-        case "or" if len(args) == 1:
-            return _print(args[0])
-        case "or":
-            return " or ".join(show(a, AND) for a in args) or "false", OR
-        case "implies":
-            return f"{show(args[0], OR)} ⟹ {show(args[1], OR)}", QUANTIFIER
-    if term.op in RELATIONS:
-        return f"{show(args[0], SUM)} {SIGNS[term.op]} {show(args[1], SUM)}", RELATION
-    notation = FUNCTIONS[term.op].notation if term.op in FUNCTIONS else None
-    texts = [show(a) for a in args]
-    return notation.format(*texts) if notation else f"{term.op}({', '.join(texts)})", ATOM
-
-
-def _product(term: Term) -> Printed:
-    left, right = term.args
-    signed = left.op == "neg" and _print(left.args[0])[1] >= PRODUCT
-    first = show(left, SUM if signed else PRODUCT)
-    if term.op == "div":
-        return f"{first}/{show(right, POWER)}", SUM if signed else PRODUCT
-    if left.op == "div":
-        first = f"({first})"
-    strength = BIG if _print(right)[1] == BIG else PRODUCT
-    second = show(right, BIG if strength == BIG else PRODUCT if right.op == "mul" else POWER)
-    gap = "·" if second[0].isdigit() else "" if first.isdecimal() and second[0] not in "Σ" else " "
-    return first + gap + second, SUM if signed else strength
+_UNICODE = Printer()
+show, declaration = _UNICODE.show, _UNICODE.declaration
 
 
 def _expanded(poly: Term) -> Term:
@@ -169,98 +269,41 @@ def _expanded(poly: Term) -> Term:
     return ZERO if total is None else total
 
 
-def _conjunction(parts: tuple[Term, ...]) -> Printed:
-    text, chain = "", True
-    for before, part in zip((TRUE, *parts), parts, strict=False):
-        if before.op in RELATIONS and part.op in RELATIONS and before.args[1] is part.args[0]:
-            text += f" {SIGNS[part.op]} {show(part.args[1], SUM)}"
-        else:
-            chain = chain and not text
-            text += (" and " if text else "") + show(part, AND)
-    return text or "true", RELATION if chain else AND
+def _unshadowed(binder: Term) -> Term:
+    """With its index renamed, if a free variable has the same name."""
+    index = binder.args[0]
+    taken = {v.data.name for v in binder.free}
+    if index.data.name not in taken and index.data.name != "#":
+        return binder
+    options = "ijklrstu" if index.data.name == "#" else [index.data.name + "′" * n for n in range(1, 9)]
+    name = next((n for n in options if n not in taken), index.data.name + "″")
+    renamed = {index: var(name, *index.data[1:])}
+    return _unshadowed(node(binder.op, *(substitute(a, renamed) for a in binder.args)))
 
 
-def _notation(term: Term) -> Printed:
-    parts = term.args[1:]
-    if term.data in (OVER, DERIVED):
-        return _print(term.args[0])
-    if term.data in ("{0:formula}", "{0:array}"):
-        return _print(parts[0])
-    text = ""
-    for literal, field, form, _ in string.Formatter().parse(term.data):
-        text += literal
-        if field is not None and form != "where":
-            part = parts[int(field)]
-            text += _range(part) if form == "range" else show(part, ATOM if form == "atom" else QUANTIFIER)
-    if is_formula(term) and any(f"}} {sign} {{" in term.data for sign in "∈⊆=≠⟺"):
-        return text, QUANTIFIER if "⟺" in term.data else RELATION
-    return text, POWER if text.endswith("²") else ATOM
-
-
-def _range(binder: Term) -> str:
-    index, low, high, test, _ = binder.args
-    tests = [t for t in conjuncts(test) if not (t.op == "shown" and not t.data)]
-    if tests and tests[0].op == "shown" and tests[0].args[1:2] == (index,) and " ∈ " in tests[0].data:
-        return ", ".join(map(show, tests))
-    limits = f"{show(index)} < {show(high)}"
-    return ", ".join([limits if low is ZERO else f"{show(low)} ≤ {limits}", *map(show, tests)])
-
-
-def _binder(term: Term) -> Printed:
-    index = term.args[0]
-    taken = {v.data.name for v in term.free}
-    if index.data.name in taken or index.data.name == "#":
-        options = "ijklrstu" if index.data.name == "#" else [index.data.name + "′" * n for n in range(1, 9)]
-        name = next((n for n in options if n not in taken), index.data.name + "″")
-        renamed = {index: var(name, *index.data[1:])}
-        return _print(node(term.op, *(substitute(a, renamed) for a in term.args)))
-    body = term.args[-1]
-    if term.op in _BIG:
-        return f"{_BIG[term.op]}_{{{_range(term)}}} {show(body, BIG)}", BIG
-    if term.op in ("integral", "integrable"):
-        text = f"∫_{show(term.args[1], ATOM)}^{show(term.args[2], ATOM)} {show(body, PRODUCT)} d{show(index)}"
-        return (text, BIG) if term.op == "integral" else (f"exists({text})", ATOM)
-    if term.op == "prob":
-        return f"Pr_{{{show(index)} ~ {show(term.args[1])}}}[{show(body)}]", ATOM
-    if term.op == "array":
-        return f"({show(body)} : {show(index)} < {show(term.args[1])})", ATOM
-    domain = _range(term) if term.op in ("all", "any") else declaration(index)
-    if body.op == "shown" and body.data == OVER:
-        domain, body = show(body.args[1]), body.args[0]
-    if term.op == "any" and bare(body) is TRUE:
-        return f"∃ {domain}", QUANTIFIER
-    return f"{'∀' if term.op in ('all', 'forall') else '∃'} {domain}: {show(body)}", QUANTIFIER
-
-
-def declaration(*variables: Term) -> str:
-    """Variables of one sort, as in `m, d ∈ ℤ`."""
-    _, integer, shape, _ = variables[0].data
-    sizes = "×".join(show(size, ATOM) for size in shape)
-    power = "" if not shape else f"^{sizes}" if len(shape) == 1 else f"^({sizes})"
-    return f"{', '.join(map(show, variables))} ∈ {'ℤ' if integer else 'ℝ'}{power}"
-
-
-def definitions(*terms: Term) -> list[str]:
-    """What the defined names in these terms stand for, each at its first use."""
-    found: dict[str, str] = {}
+def defined_names(*terms: Term) -> list[Term]:
+    """The defined names in these terms, each at its first use."""
+    found: dict[str, Term] = {}
     seen: set[Term] = set()
     stack = list(reversed(terms))
     while stack:
         term = stack.pop()
         if term not in seen:
             seen.add(term)
-            if is_named(term) and term.data not in found and not term.data.startswith("‖{0}‖"):
-                sign = "⟺" if is_formula(term) and term.args[0] is not TRUE else "="
-                found[term.data] = f"{show(term)} {sign} {show(term.args[-1])}"
+            if is_named(term) and not term.data.startswith("‖{0}‖"):
+                found.setdefault(term.data, term)
             stack.extend(reversed(term.args))
     return list(found.values())
 
 
+def definitions(*terms: Term) -> list[str]:
+    """What the defined names in these terms stand for."""
+    return [_UNICODE.definition(name) for name in defined_names(*terms)]
+
+
 def statement(variables: Iterable[Term], hypotheses: Sequence[Term], claim: Term) -> str:
-    sorts: dict[object, list[Term]] = {}
-    for v in variables:
-        sorts.setdefault(v.data[1:3], []).append(v)
-    opening = f"For {'; '.join(declaration(*group) for group in sorts.values())}" if sorts else ""
+    sorts = _UNICODE.declarations(variables)
+    opening = f"For {'; '.join(sorts)}" if sorts else ""
     conditions = "; ".join(map(show, hypotheses))
     if conditions:
         opening += f" with {conditions}" if opening else f"If {conditions}"

@@ -64,6 +64,11 @@ class Term:
     def __lt__(self, other: Term) -> bool:
         return self.order < other.order
 
+    def _repr_latex_(self) -> str:
+        from .latex import latex
+
+        return f"$\\displaystyle {latex(self)}$"
+
     def __repr__(self) -> str:
         if self.op == "var":
             return f"{self.data.name}{self.data.serial or ''}"

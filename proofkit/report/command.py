@@ -1,0 +1,48 @@
+"""The work of `proofkit report`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from ..api import run_check
+from . import markdown, page, tex
+from .console import Screen
+from .terminal import Line, summary_lines
+
+FORMATS = {".html": page.render, ".htm": page.render, ".tex": tex.render, ".md": markdown.render}
+
+
+def _refuse(output: Path, why: str) -> click.BadParameter:
+    return click.BadParameter(f"{click.format_filename(output)}: {why}", param_hint="-o")
+
+
+def write_reports(paths: Sequence[Path], outputs: Sequence[Path], timeout: float) -> int:
+    """The exit status is that of the check."""
+    for output in outputs:  # before a check that may take minutes
+        if output.suffix.lower() not in FORMATS:
+            raise _refuse(output, "the name must end in .html, .tex or .md")
+        if not output.parent.is_dir():
+            raise _refuse(output, "its folder does not exist")
+        if not os.access(output if output.exists() else output.parent, os.W_OK):
+            raise _refuse(output, "it cannot be written")
+    screen = Screen()
+    with screen.progress as progress:
+        task = progress.add_task("reading scripts", total=None)
+        report = run_check(
+            paths,
+            timeout,
+            on_result=lambda result, total: progress.update(task, advance=1, total=total),
+            on_step=lambda label, total: progress.update(task, description=label, total=total),
+        )
+    screen.write(summary_lines(report))
+    for output in outputs if report.lemmas else ():  # a mistyped path must not wipe an earlier report
+        try:
+            output.write_text(FORMATS[output.suffix.lower()](report), encoding="utf-8", errors="replace")
+        except OSError as error:
+            raise _refuse(output, error.strerror or "it cannot be written") from None
+        screen.write([Line("wrote ", str(output))])
+    return report.exit_status

@@ -1,0 +1,89 @@
+"""Results as Markdown with LaTeX mathematics, for a review or a notebook."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ..run.results import Report
+from .document import Calculation, Math, Prose, Section, lines, status, without_repeats
+from .papers import papers
+from .terminal import MARKS, error_line
+
+ROOM = 44
+REASON = 34  # a longer one goes below the chain
+
+# MathJax pairs dollars and \( even when they are escaped, but never across elements.
+_ESCAPES = {"$": "<span>&#36;</span>", "\\": "<span>&#92;</span>", "<": "&lt;", ">": "&gt;", "&": "&amp;"}
+
+
+def text(words: str) -> str:
+    words = "".join(char if char.isprintable() else " " for char in words)
+    words = re.sub(
+        r"[$\\<>&`*_\[\]#|~!@]|:(?=//)|(?<=www)\.", lambda m: _ESCAPES.get(m[0], f"\\{m[0]}"), words
+    )
+    return re.sub(" +", " ", words)
+
+
+def _formula(formula: str) -> str:
+    return formula.strip().replace(r"\$", r"\text{＄}").removesuffix("\\")
+
+
+def prose(parts: Iterable[str]) -> str:
+    line = "".join(f"${_formula(part)}$" if isinstance(part, Math) else text(part) for part in parts).strip()
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", line)  # or it would start a list
+
+
+def derivation(calculation: Calculation) -> Iterator[str]:
+    if calculation.opening:
+        yield prose(calculation.opening)
+    left, below = calculation.left, []
+    table = [] if calculation.left_fits else [f"& {line}" for line in lines(left, ROOM)]
+    for row in calculation.rows:
+        # Only words of our own go inside the formula, where Markdown's escapes do not work.
+        is_inside = bool(row.formula) and re.fullmatch(rf"[A-Za-z0-9 .,;()]{{1,{REASON}}}", row.reason)
+        verdict = f"({row.number}) {MARKS[row.verdict][0].replace('~', '≈')} {row.verdict}"
+        if row.formula:
+            first, *rest = lines(row.formula, ROOM)
+            table += [f"{'' if table else left} &{first}", *(rf"& \qquad {line}" for line in rest)]
+            table[-1] += rf" && \text{{{verdict}{f', {row.reason}' if is_inside else ''}}}"
+        if not is_inside:
+            below.append(prose([f"({row.number}) " if row.formula else f"{verdict}, ", row.reason, "."]))
+        if row.counterexample:
+            below.append(f"> **Step {row.number}.** " + " ".join(map(prose, row.counterexample)))
+    if table:
+        yield "$$\n\\begin{aligned}\n" + " \\\\\n".join(map(_formula, table)) + "\n\\end{aligned}\n$$"
+    yield from below
+
+
+def explained(notation: list[Prose]) -> Iterator[str]:
+    if notation:
+        yield "Here " + "; ".join(map(prose, notation)) + "."
+
+
+def section(part: Section, level: int = 3) -> str:
+    lemma = part.result
+    blocks = [f"{'#' * level} {MARKS[lemma.verdict][0]} {text(lemma.label)} — {part.status}"]
+    blocks += [prose([paragraph]) for paragraph in lemma.description.split("\n\n")]
+    blocks += [prose(part.statement), *explained(part.notation)]
+    blocks += [block for calculation in part.calculations for block in derivation(calculation)]
+    if part.repair:
+        blocks.append(
+            f"**Repair:** {text(part.repair.label)} ({status(part.repair)}). {prose(part.repaired)}"
+        )
+    elif lemma.erratum:
+        blocks.append("No repair is declared.")
+    blocks.append(" ".join(map(prose, part.closing)))
+    return "\n\n".join(filter(None, blocks))
+
+
+def errors(report: Report) -> list[str]:
+    return [f"**Error:** {text(error_line(error).text)}" for error in report.errors]
+
+
+def render(report: Report) -> str:
+    blocks = ["# Checked derivations", *errors(report)]
+    for paper in papers(report):
+        blocks += [f"## {text(paper.title)}", prose([paper.scope]), paper.summary]
+        blocks += map(section, without_repeats(paper.sections))
+    return "\n\n".join(filter(None, blocks)) + "\n"

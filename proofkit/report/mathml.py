@@ -1,0 +1,47 @@
+"""LaTeX as MathML, which browsers typeset with no script and no network."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from ..terms.latex import pieces
+
+_CLOSING = set(")]}⟩⌋⌉|‖!")
+_FENCES = _CLOSING | set("([{⟨⌊⌈")
+
+
+def _tidy(element: Element) -> None:
+    """Entities become characters, so that serialising escapes them; signs get TeX's spacing."""
+    if element.text:
+        element.text = re.sub(r"&#x([0-9A-Fa-f]+);", lambda match: chr(int(match[1], 16)), element.text)
+    before = None
+    for child in element:
+        _tidy(child)
+        if child.text in _FENCES or child.text == "/":
+            child.tag = "mo" if child.tag == "mi" else child.tag
+            child.attrib |= {"lspace": "0", "rspace": "0", "stretchy": child.get("stretchy", "false")}
+        elif child.text == "−" and before is not None and before.tag == "mo" and before.text not in _CLOSING:
+            child.set("form", "prefix")
+        elif child.tag == "mo" and child.text in ("′", "+", "−") and len(element) == 1:
+            child.attrib |= {"lspace": "0", "rspace": "0"}
+        before = child
+
+
+@lru_cache(maxsize=8192)
+def _piece(formula: str, display: bool) -> str:
+    root = convert_to_element(formula, display="block" if display else "inline")
+    root.attrib = {"displaystyle": "true"} if display else {}
+    _tidy(root)
+    if formula.startswith(" ") and root[0][0].tag == "mo":
+        root[0][0].set("form", "infix")
+    return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def mathml(formula: str, display: bool = False) -> Markup:
+    """One element for each piece, since a browser never breaks a line inside one."""
+    return Markup("<wbr>".join(_piece(piece, display) for piece in pieces(formula) if piece.strip()))

@@ -1,0 +1,60 @@
+"""The terms behind a result, which typeset reports and plots need. They are not public."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..script.outline import Claim, Outline
+from ..terms.evaluate import Point
+from ..terms.term import Term, conjunction
+from .facts import Context
+from .results import LemmaResult
+from .settle import Outcome
+
+
+@dataclass(frozen=True)
+class Statement:
+    variables: Sequence[Term]
+    hypotheses: Sequence[Term]  # apart from those of its settings
+    conclusion: Sequence[Term]
+    settings: Mapping[str, Sequence[Term]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class FormalLemma:
+    statement: Statement
+    uses: Sequence[LemmaResult]
+    repair: LemmaResult | None
+
+
+@dataclass(frozen=True)
+class FormalStep:
+    formula: Term
+    caption: str | None = None  # what it is for, if the author did not write it
+    hypotheses: Sequence[Term] = ()
+    guards: Sequence[Term] = ()
+    grounds: Mapping[Term, str | None] = field(default_factory=dict)  # what its proof used, from which lemma
+    points: Sequence[Point] = ()
+    witness: Point | None = None
+
+
+def statement_of(outline: Outline, explicit: Mapping[Term, Term]) -> Statement:
+    standing = {h for hypotheses in outline.settings.values() for h in hypotheses}
+    return Statement(
+        outline.variables,
+        [h for h in outline.hypotheses[outline.implicit :] if h not in standing],
+        [
+            conjunction(explicit.get(c.formula, c.formula) for c in chain.links)
+            for chain in outline.conclusion
+        ],
+        outline.settings,
+    )
+
+
+def formal_step(claim: Claim, context: Context, outcome: Outcome, sources: Mapping[Term, str]) -> FormalStep:
+    grounds = {h: sources.get(h) for h in sorted(outcome.theorem.hypotheses)} if outcome.theorem else {}
+    witness = outcome.counterexample.point if outcome.counterexample else None
+    return FormalStep(
+        claim.formula, claim.text, context.hypotheses, context.guards, grounds, context.points, witness
+    )
