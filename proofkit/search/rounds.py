@@ -135,8 +135,8 @@ class Search:
         )
         for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
             abstract = list(abstract_views(named))
-            yield from ((wait, view) for view in abstract)
             yield wait, LogicalView(self.session, whole.formulas, part, self.models)
+            yield from ((wait, view) for view in abstract)
             if whole is proved:
                 yield 0.1, few
             if whole.formulas != few.formulas:
