@@ -86,10 +86,18 @@ def find_number(question: Question, unknown: Term) -> Iterator[Term]:
         nonlocal allowance
         with suppress(TooLarge):
             search = Search(
-                question.fact_sets, claim, points[:MODELS], deadline - time.monotonic(), question.hints, _proofs(question))
+                question.fact_sets,
+                claim,
+                points[:MODELS],
+                deadline - time.monotonic(),
+                question.hints,
+                _proofs(question),
+            )
             search.session.allowance = allowance
             if search.up_to(2):
-                allowance = min(allowance, 200 + 3 * search.session.spent)  # a sharper number has a like proof
+                allowance = min(
+                    allowance, 200 + 3 * search.session.spent
+                )  # a sharper number has a like proof
                 return True
         return False
 

@@ -68,9 +68,7 @@ def by_integrands(scope: Scope, goal: Term, effort: int) -> bool:
             weighted += [(weight or [Poly({})])[0].term, other]
         length = decode(first.args[2]) - decode(first.args[1])
         shared, _ = spread(poly, (first.args[1], first.args[2]))
-        for share in dict.fromkeys(
-            p.term for p in (shared if shared.terms else poly, poly, Poly({}))
-        ):
+        for share in dict.fromkeys(p.term for p in (shared if shared.terms else poly, poly, Poly({}))):
             rest = literal("ge", poly - decode(share) * length)
             if not scope.prove(rest, effort):
                 continue
@@ -101,7 +99,9 @@ def by_calculus(scope: Scope, goal: Term, effort: int) -> bool:
         return True
     for integral in own[:1]:
         if goal is literal("eq", polynomial(node("integrable", *integral.args)) - UNIT):
-            others = [other for other in in_sight if other is not integral and other.args[1:3] == integral.args[1:3]]
+            others = [
+                other for other in in_sight if other is not integral and other.args[1:3] == integral.args[1:3]
+            ]
             rules = [*(("dominated", (integral, other)) for other in others), ("continuous", (integral,))]
             return any(_use(scope, effort, name, *args) is not None for name, args in rules)
     return False

@@ -82,7 +82,11 @@ def _sum_as_written(scope: Scope, claim: Term, effort: int) -> bool:
     if total is None or (small is not ZERO and (other is None or other.args[1:3] != total.args[1:3])):
         return False
     index = new_index(claim)
-    terms = [substitute(node("ite", *s.args[3:], ZERO), {s.args[0]: index}) for s in (total, other) if s is not None]
+    terms = [
+        substitute(node("ite", *s.args[3:], ZERO), {s.args[0]: index})
+        for s in (total, other)
+        if s is not None
+    ]
     total = node("sum", index, *total.args[1:3], TRUE, node("sub", *[*terms, ZERO][:2]))
     relation, rule = ("eq", "sum_zero") if written.op == "eq" else ("ge", "sum_sign")
     each = normal(node("all", *total.args[:4], node(relation, total.args[4], ZERO)))

@@ -94,7 +94,9 @@ def union_bound():
 def no_pair_beyond_one():
     assume(d >= 1, m >= 0, t >= 1)
     for x in arrays(m, d):
-        assert all(2 * abs(dot(x[i], x[l])) <= norm(x[i]) ** 2 + norm(x[l]) ** 2 for i in range(m) for l in range(m))
+        assert all(
+            2 * abs(dot(x[i], x[l])) <= norm(x[i]) ** 2 + norm(x[l]) ** 2 for i in range(m) for l in range(m)
+        )
     return some_pair_beyond(t) <= 0
 
 
