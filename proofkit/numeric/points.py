@@ -47,6 +47,15 @@ def _holds(state: State, formula: Term) -> bool:
         return False
 
 
+_AT_STARTS: dict[tuple[int, Term], bool] = {}  # a setting's instances come back with each of its lemmas
+
+
+def _holds_at_start(state: State, identity: int, formula: Term) -> bool:
+    if (identity, formula) not in _AT_STARTS:
+        _AT_STARTS[identity, formula] = _holds(state, formula)
+    return _AT_STARTS[identity, formula]
+
+
 class Sampler:
     def __init__(self, hypotheses: Sequence[Term], others: Sequence[Term], seed: int = 0) -> None:
         self.hypotheses = [part for h in hypotheses for part in conjuncts(h)]
@@ -257,8 +266,8 @@ def sample(
     for start in distinct(starts):
         fixed = [h for h in sampler.hypotheses if h.free <= start.keys()]
         with suppress(Unsure):
-            state = State(start, Rough)
-            if time.monotonic() < deadline and all(_holds(state, h) for h in fixed):
+            state, identity = State(start, Rough), hash(repr(start))
+            if time.monotonic() < deadline and all(_holds_at_start(state, identity, h) for h in fixed):
                 found += [
                     sampler.complete(start, trusted=True)
                     for _ in range(1 + 2 * (len(start) < len(sampler.variables)))

@@ -96,7 +96,7 @@ def find_number(question: Question, unknown: Term) -> Iterator[Term]:
             search.session.allowance = allowance
             if search.up_to(2):
                 allowance = min(
-                    allowance, 200 + 3 * search.session.spent
+                    allowance, 100 + search.session.spent
                 )  # a sharper number has a like proof
                 return True
         return False

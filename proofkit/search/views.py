@@ -14,6 +14,7 @@ from ..errors import TooLarge
 from ..kernel.certificate import Certificate, General, Have, Step, conclusion
 from ..kernel.logic import conjoin, negate
 from ..kernel.normal import normal, polynomial
+from ..kernel.poly import decode
 from ..terms.evaluate import State, Undefined, Unsure
 from ..terms.term import (
     FALSE,
@@ -36,6 +37,7 @@ from .models import truth
 from .scope import OutOfBudget, Scope, Session
 
 BUDGET = 500  # of work at effort 0, and three times as much at each level above
+MAX_SIGNED = 8  # monomials in a named term whose sign is looked for
 MAX_ENTRIES = 800  # of an array that stands for a named term, in a sample point
 
 
@@ -128,8 +130,11 @@ class View:
     def _attempt(self, effort: int) -> Proof | None:
         origin = {fact: formula for formula in reversed(self.formulas) for fact in conjuncts(normal(formula))}
         if self._scope is None:
-            self._scope = Scope(self.session, None, conjoin(origin))
-            self._scope.models = self.models
+            key = ("root", given := conjoin(origin), id(self.models) if self.models else None)
+            if key not in self.session.memo or not self.reusable:
+                self.session.memo[key] = Scope(self.session, None, given)
+                self.session.memo[key].models = self.models
+            self._scope = self.session.memo[key]
         scope, goal = self._scope, normal(self.claim)
         self.session.round += 1
         for way in self._ways(effort):
@@ -179,6 +184,7 @@ class AbstractView(View):
         self.signs: dict[Term, Have] = {}
         self.signs_used: dict[Term, frozenset[Term]] = {}
         super().__init__(concrete.session, kept, claim, [])
+        self.effort = 0
 
     def _attempt(self, effort: int) -> Proof | None:
         if self._scope is None and not self.models:
@@ -228,19 +234,19 @@ class AbstractView(View):
         """The sign of a named term, if it is plain from the term's own parts."""
         found = self.patterns[name]
         indices = tuple(map(placeholder, range(len(found.sizes))))
+        if len(decode(found.key).terms) > MAX_SIGNED:
+            return
         for op in ("gt", "ge", "lt", "le"):
             general = node(op, entry(name, indices), ZERO)
             for index, size in zip(reversed(indices), reversed(found.sizes), strict=True):
                 general = node("all", index, ZERO, size, TRUE, general)
-            if any(truth(model, general) is False for model in self.models):
-                continue
             claim = substitute(general, {name: value_of(found)})
+            # A sign is only an offer, so one that has failed in this lemma is not tried again.
+            if self.session.proofs.get(claim) == [] or any(truth(m, general) is False for m in self.models):
+                continue
             view = View(self.session, narrowed(self.concrete.formulas, claim), claim, [])
-            if proof := view.advance(int(op in ("ge", "le") and bool(self.models))):
-                self.signs[general], self.signs_used[general] = (
-                    Have(normal(claim), proof.certificate),
-                    proof.used,
-                )
+            if proof := view.advance(int(op in ("ge", "le") and bool(self.models and indices))):
+                self.signs[general], self.signs_used[general] = Have(normal(claim), proof.certificate), proof.used
                 yield general
                 return
 
