@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import InputError
@@ -13,7 +13,7 @@ from ..run.formal import FormalStep, Statement
 from ..run.results import Failure, LemmaResult, StepResult, Values
 from ..terms.latex import LATEX, latex, pieces, spelled
 from ..terms.printer import SUM, defined_names, pretty_name, show
-from ..terms.term import RELATIONS, TRUE, Term
+from ..terms.term import RELATIONS, TRUE, Term, variables
 from ..terms.text import parse
 from .terminal import count
 
@@ -41,7 +41,7 @@ class Row:
 class Calculation:
     """One step, or the links of a chain."""
 
-    depth: int
+    in_block: bool
     opening: Prose  # where a block begins or ends
     left: str
     rows: list[Row]
@@ -107,11 +107,12 @@ def notation(claim: Statement, *others: Term) -> list[Prose]:
     """What its settings and defined names stand for."""
     standing = [h for hypotheses in claim.settings.values() for h in hypotheses]
     names = defined_names(*claim.hypotheses, *claim.conclusion, *others, *standing)
-    settings = (
-        [f"{name}: ", *joined((Math(latex(h)) for h in hypotheses), "; ")]
+    settings: Iterable[Prose] = (
+        [f"“{name}” means ", *joined(Math(latex(h)) for h in hypotheses)]
         for name, hypotheses in claim.settings.items()
     )
-    return [*settings, *([Math(LATEX.definition(name))] for name in names)]
+    meanings: Iterable[Prose] = ([Math(LATEX.definition(name))] for name in names)
+    return [*settings, *meanings]
 
 
 def _value(value: Any, room: int = MAX_ENTRIES) -> str:
@@ -172,7 +173,8 @@ def _grounds(formal: FormalStep, earlier: dict[Term, int]) -> str:
         named.append(f"step{'s' * (len(steps) > 1)} {', '.join(map(str, sorted(steps)))}")
     if len(named) > 3:
         return "from the facts above"
-    return f"from {' and '.join(named)}" if named else "holds identically"
+    listed = " and ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
+    return f"from {listed}" if named else "needs no hypothesis"
 
 
 def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) -> Row:
@@ -200,20 +202,39 @@ def calculations(steps: Sequence[StepResult]) -> list[Calculation]:
     earlier: dict[Term, int] = {}
     formals = [step._formal for step in steps if step._formal]
     continues = [False, *map(_continues, formals, formals[1:]), False]
-    before: list[Term] = []
+    before: Prose = []
     for n, (step, formal) in enumerate(zip(steps, formals, strict=True)):
-        formula, guards = formal.formula, [guard for guard in formal.guards if guard is not TRUE]
+        formula, block = formal.formula, _block(formal)
         in_chain = continues[n] or continues[n + 1]
         if not continues[n]:
-            opening = [] if guards == before else ["In general:"]
-            if guards and opening:
-                opening = ["Where ", *joined((Math(latex(guard)) for guard in guards), "; "), ":"]
+            opening = [] if block == before else block or ["In general:"]
+            before = block
             found.append(
-                Calculation(len(guards), opening, latex(formula.args[0], SUM) if in_chain else "", [])
+                Calculation(bool(block), opening, latex(formula.args[0], SUM) if in_chain else "", [])
             )
         found[-1].rows.append(_row(step, n + 1, LATEX.link(formula) if in_chain else latex(formula), earlier))
         earlier.setdefault(formula, n + 1)
-        before = guards
+    return found
+
+
+def _block(step: FormalStep) -> Prose:
+    """The arbitrary variables and the conditions under which a step stands."""
+    guards = [guard for guard in step.guards if guard is not TRUE]
+    local = (v for v in variables(step.formula) if v.data.serial > 0 and not any(v in g.free for g in guards))
+    names, conditions = joined(Math(latex(v)) for v in local), joined((Math(latex(g)) for g in guards), "; ")
+    if names:
+        return ["For each ", *names, *([", where ", *conditions] if guards else []), ":"]
+    return ["Where ", *conditions, ":"] if guards else []
+
+
+def merged(parts: Sequence[Calculation]) -> list[Calculation]:
+    """Single steps that follow each other share one display."""
+    found: list[Calculation] = []
+    for part in parts:
+        if found and not (part.opening or part.left or found[-1].left):
+            found[-1] = replace(found[-1], rows=[*found[-1].rows, *part.rows])
+        else:
+            found.append(part)
     return found
 
 

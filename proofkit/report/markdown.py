@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..run.results import Report
-from .document import Calculation, Math, Prose, Section, lines, status, without_repeats
+from .document import Calculation, Math, Prose, Section, lines, merged, status, without_repeats
 from .papers import papers
 from .terminal import MARKS, error_line
 
 ROOM = 44
-REASON = 34  # a longer one goes below the chain
+REASON = 42  # a longer one goes below the chain
 
 # MathJax pairs dollars and \( even when they are escaped, but never across elements.
 _ESCAPES = {"$": "<span>&#36;</span>", "\\": "<span>&#92;</span>", "<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -66,7 +66,7 @@ def section(part: Section, level: int = 3) -> str:
     blocks = [f"{'#' * level} {MARKS[lemma.verdict][0]} {text(lemma.label)} — {part.status}"]
     blocks += [prose([paragraph]) for paragraph in lemma.description.split("\n\n")]
     blocks += [prose(part.statement), *explained(part.notation)]
-    blocks += [block for calculation in part.calculations for block in derivation(calculation)]
+    blocks += [block for calculation in merged(part.calculations) for block in derivation(calculation)]
     if part.repair:
         blocks.append(
             f"**Repair:** {text(part.repair.label)} ({status(part.repair)}). {prose(part.repaired)}"

@@ -10,6 +10,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from ..terms.latex import pieces
+from .document import width
 
 _CLOSING = set(")]}⟩⌋⌉|‖!")
 _FENCES = _CLOSING | set("([{⟨⌊⌈")
@@ -30,6 +31,8 @@ def _tidy(element: Element) -> None:
         elif child.tag == "mo" and child.text in ("′", "+", "−") and len(element) == 1:
             child.attrib |= {"lspace": "0", "rspace": "0"}
         before = child
+    if element.tag == "msup" and set("".join(element[1].itertext())) == {"′"}:
+        element.tag = "mrow"  # the glyph is raised already
 
 
 @lru_cache(maxsize=8192)
@@ -44,4 +47,5 @@ def _piece(formula: str, display: bool) -> str:
 
 def mathml(formula: str, display: bool = False) -> Markup:
     """One element for each piece, since a browser never breaks a line inside one."""
-    return Markup("<wbr>".join(_piece(piece, display) for piece in pieces(formula) if piece.strip()))
+    parts = pieces(formula) if width(formula) > 14 else [formula]
+    return Markup("<wbr>".join(_piece(piece, display) for piece in parts if piece.strip()))

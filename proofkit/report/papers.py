@@ -50,7 +50,7 @@ class Paper:
     def summary(self) -> str:
         steps = sum(len(lemma.steps) for lemma in self.lemmas)
         counts = ", ".join(f"{n} {verdict}" for verdict, n in self.tally.items())
-        text = f"{count(len(self.lemmas), 'lemma')}, {count(steps, 'step')}: {counts}."
+        text = f"{count(steps, 'step')} in {count(len(self.lemmas), 'lemma')}: {counts}."
         if errata := len(self.errata):
             text += " One is declared an erratum." if errata == 1 else f" {errata} are declared errata."
         return text

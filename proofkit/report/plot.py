@@ -23,7 +23,7 @@ except ImportError:
 BLUE, ORANGE, RED, GREY = "#0072b2", "#e69f00", "#c0362c", "#8a8f98"
 
 
-class _Picture(Figure):  # type: ignore[misc]
+class _Picture(Figure):
     """It shows in a notebook whether or not pyplot was ever imported."""
 
     def _repr_png_(self) -> bytes:
@@ -92,7 +92,7 @@ def _sides(axes: Any, sweep: Sweep, axis: Axis, samples: list[Sample], step: Ste
     axes.set_xlabel(_plain(axis.name + (f"   ({', '.join(held)})" if held else ""), 70))
     if is_whole:
         axes.xaxis.get_major_locator().set_params(integer=True)
-    axes.margins(x=0)
+    axes.margins(x=0.03 if is_whole else 0)
 
 
 def _slack(axes: Any, sweep: Sweep) -> None:
@@ -107,8 +107,9 @@ def _slack(axes: Any, sweep: Sweep) -> None:
     axes.axhline(0, color=GREY, linewidth=0.8)
     sizes = sorted(abs(slack) for slack, _ in slacks if slack)
     if sizes and sizes[-1] > 100 * (typical := sizes[len(sizes) // 3]):
-        axes.set_yscale("symlog", linthresh=10 ** math.ceil(math.log10(typical)))
+        axes.set_yscale("symlog", linthresh=10 ** math.ceil(math.log10(typical)), linscale=2)
         axes.yaxis.get_major_locator().set_params(numticks=8)
+        axes.set_ylim(min(3 * slacks[0][0], -typical), max(3 * slacks[-1][0], typical))
     axes.xaxis.get_major_locator().set_params(integer=True)
     axes.set_xlabel("spot checks, by slack")
     axes.set_ylabel("left − right" if sweep.comparison.op in ("ge", "gt") else "right − left")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -15,13 +15,14 @@ from flint import fmpq
 from ..errors import InputError
 from ..numeric.blame import culprit
 from ..numeric.floats import Quadrature, Rough, has_integral
-from ..numeric.points import extend, with_value
+from ..numeric.points import Sampler, extend, with_value
 from ..run.formal import FormalStep
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.printer import pretty_name, show
-from ..terms.term import RELATIONS, Term, bare, in_range, variables
+from ..terms.term import RELATIONS, Term, bare, in_range, node, variables
 
 POINTS = 240
+TRIES = 4
 CANDIDATES = 8  # variables that are tried when none is named
 
 
@@ -62,6 +63,12 @@ def _float(value: Any) -> float:
     return float(Rough.lift(value))
 
 
+def _holds(state: State, condition: Term) -> bool:
+    with suppress(Undefined, Unsure):
+        return bool(state(condition))
+    return False
+
+
 def _paths(value: Any) -> list[tuple[int, ...]]:
     if not isinstance(value, list):
         return [()]
@@ -97,8 +104,7 @@ class Sweep:
 
     def axes(self) -> list[Axis]:
         """What can move: real numbers first. A size cannot, since its arrays would no longer fit."""
-        sizes = {v for array in self.base for size in array.data.shape for v in size.free}
-        movable = [v for v in variables(self.comparison) if v in self.base and v not in sizes]
+        movable = [v for v in variables(self.comparison) if v in self.base and v not in self._sizes]
         movable.sort(key=lambda v: (v.data.serial > 0, bool(v.data.shape), v.data.integer))
         return [Axis(v, path) for v in movable for path in _paths(self.base[v])]
 
@@ -137,28 +143,45 @@ class Sweep:
         margin = (max(allowed) - min(allowed)) / 12
         return (max(low, min(allowed) - margin), min(high, max(allowed) + margin)) if margin else (low, high)
 
+    def _state(self, point: Point) -> State:
+        return State(point, Quadrature if has_integral(self.comparison) else Rough)
+
+    def _height(self, term: Term, point: Point) -> float:
+        with suppress(Undefined, Unsure):
+            return _float(self._state(point)(term))
+        return math.nan
+
     def sides(self, point: Point) -> tuple[float, float, bool]:
         """Their values, and whether the comparison fails."""
-        state = State(point, Quadrature if has_integral(self.comparison) else Rough)
-        values, fails = [math.nan, math.nan], False
-        for n, side in enumerate(self.comparison.args):
-            with suppress(Undefined, Unsure):
-                values[n] = _float(state(side))
-        with suppress(Unsure):
-            try:
-                fails = not getattr(operator, self.comparison.op)(
-                    state.compare(*map(state, self.comparison.args)), 0
-                )
-            except Undefined:
-                fails = True
-        return values[0], values[1], fails
+        left, right = (self._height(side, point) for side in self.comparison.args)
+        try:
+            return left, right, not self._state(point)(self.comparison)
+        except (Undefined, Unsure) as error:
+            return left, right, isinstance(error, Undefined)
+
+    @cached_property
+    def _bystanders(self) -> set[Term]:
+        """Numbers that neither side mentions. They may follow the variable, to keep the hypotheses true."""
+        return {v for v in self.base if not v.data.shape} - self.comparison.free - self._sizes
+
+    @cached_property
+    def _sizes(self) -> set[Term]:
+        return {v for array in self.base for size in array.data.shape for v in size.free}
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler([c for c in self.conditions if c.free & self._bystanders], list(self.base))
 
     def _allows(self, point: Point, moved: Term) -> bool:
         state = State(point, Rough)
-        try:
-            return all(state(c) for c in self.conditions if moved in c.free and c.free <= point.keys())
-        except (Undefined, Unsure):
-            return False
+        broken = [
+            c for c in self.conditions if moved in c.free and c.free <= point.keys() and not _holds(state, c)
+        ]
+        if not broken or not all(c.free & self._bystanders for c in broken):
+            return not broken
+        kept = {v: value for v, value in point.items() if v not in self._bystanders}
+        found = (self._sampler.complete(kept) for _ in range(TRIES))
+        return any(other is not None and other[moved] == point[moved] for other in found)
 
     def samples(self, axis: Axis, low: float, high: float, count: int = POINTS) -> list[Sample]:
         count = min(count, 24) if has_integral(self.comparison) else count
@@ -174,5 +197,6 @@ class Sweep:
         return found
 
     def slack(self, point: Point) -> tuple[float, bool]:
-        left, right, fails = self.sides(point)
-        return left - right if self.comparison.op in ("ge", "gt") else right - left, fails
+        """Subtracted before rounding, since the sides may be large and close."""
+        small, large = self.comparison.args[:: -1 if self.comparison.op in ("ge", "gt") else 1]
+        return self._height(node("sub", large, small), point), self.sides(point)[2]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from ..run.results import Report
 from ..terms.latex import SYMBOLS, spelled
-from .document import Calculation, Math, Section, lines, status, without_repeats
+from .document import Calculation, Math, Section, lines, merged, status, without_repeats
 from .papers import papers
 from .terminal import error_line
 
@@ -61,7 +61,7 @@ def _char(char: str) -> str:
         return " "
     if char.isascii():
         return char
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     if char in SYMBOLS or spelled(char).isascii():
@@ -105,7 +105,7 @@ def _section(part: Section) -> Iterator[str]:
     yield prose(part.statement)
     if part.notation:
         yield "Here " + "; ".join(map(prose, part.notation)) + "."
-    for calculation in part.calculations:
+    for calculation in merged(part.calculations):
         yield from _calculation(calculation)
     if part.repair:
         yield rf"\textbf{{Repair:}} {text(part.repair.label)} ({status(part.repair)}). {prose(part.repaired)}"

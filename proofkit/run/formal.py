@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..script.outline import Claim, Outline
+from ..script.outline import Chain, Claim, Outline
 from ..terms.evaluate import Point
+from ..terms.printer import show
 from ..terms.term import Term, conjunction
 from .facts import Context
 from .results import LemmaResult
@@ -39,16 +40,25 @@ class FormalStep:
     witness: Point | None = None
 
 
+def _conclusion(chain: Chain, explicit: Mapping[Term, Term]) -> Term:
+    """A long calculation is stated by its ends; its links follow as steps."""
+    whole = conjunction(explicit.get(link.formula, link.formula) for link in chain.links)
+    if chain.ends is not None and chain.ends.free and len(chain.links) > 2 and len(show(whole)) > 60:
+        return chain.ends
+    return whole
+
+
 def statement_of(outline: Outline, explicit: Mapping[Term, Term]) -> Statement:
     standing = {h for hypotheses in outline.settings.values() for h in hypotheses}
     return Statement(
         outline.variables,
         [h for h in outline.hypotheses[outline.implicit :] if h not in standing],
-        [
-            conjunction(explicit.get(c.formula, c.formula) for c in chain.links)
-            for chain in outline.conclusion
-        ],
-        outline.settings,
+        [_conclusion(chain, explicit) for chain in outline.conclusion],
+        {
+            name: own
+            for name, own in outline.settings.items()
+            if not any(set(own) < set(other) for other in outline.settings.values())  # it is part of that one
+        },
     )
 
 

@@ -95,9 +95,7 @@ def find_number(question: Question, unknown: Term) -> Iterator[Term]:
             )
             search.session.allowance = allowance
             if search.up_to(2):
-                allowance = min(
-                    allowance, 100 + search.session.spent
-                )  # a sharper number has a like proof
+                allowance = min(allowance, 100 + search.session.spent)  # a sharper number has a like proof
                 return True
         return False
 

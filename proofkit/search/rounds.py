@@ -135,7 +135,10 @@ class Search:
         )
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
-            yield wait + (0 if is_logical else 1.1), LogicalView(self.session, whole.formulas, part, self.models)
+            yield (
+                wait + (0 if is_logical else 1.1),
+                LogicalView(self.session, whole.formulas, part, self.models),
+            )
             abstract = list(abstract_views(named))
             yield from ((wait, view) for view in abstract)
             if whole is proved:

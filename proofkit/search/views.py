@@ -246,7 +246,10 @@ class AbstractView(View):
                 continue
             view = View(self.session, narrowed(self.concrete.formulas, claim), claim, [])
             if proof := view.advance(int(op in ("ge", "le") and bool(self.models and indices))):
-                self.signs[general], self.signs_used[general] = Have(normal(claim), proof.certificate), proof.used
+                self.signs[general], self.signs_used[general] = (
+                    Have(normal(claim), proof.certificate),
+                    proof.used,
+                )
                 yield general
                 return
 

@@ -40,7 +40,7 @@ _ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {
 }
 _LOWERED, _RAISED = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙ", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵀ′″"
 _TOKEN = re.compile(
-    rf"(?P<word>[A-Za-z]{{2,}}(?:_[A-Za-z]+)*)|(?P<low>[{_LOWERED}]+|_(?:[A-Za-z0-9]+|[α-ω])|(?<=‖)∞)"
+    rf"(?P<word>[A-Za-z]{{2,}}(?:_[A-Za-z]+)*)|(?P<low>[{_LOWERED}]+|_(?:[A-Za-z0-9]+|[α-ω])²?|(?<=‖)∞)"
     rf"|(?P<high>[{_RAISED}]+|(?<=\w)\*)|(?P<sign> [-+−<>=≤≥≠∈⊆⟹⟺] )|(?s:.)"
 )
 _PHRASES = {" and ": r" \text{ and } ", " or ": r" \text{ or } ", ", ": ", "}
@@ -99,7 +99,7 @@ def spelled(text: str) -> str:
     for token in _TOKEN.finditer(text):
         part, kind = token[0], token.lastgroup
         if kind in ("low", "high"):
-            plain = unicodedata.normalize("NFKC", part.removeprefix("_")).replace("′", "'")
+            plain = part[1:] if part[0] == "_" else unicodedata.normalize("NFKC", part).replace("′", "'")
             scripts[kind] += r"\ast " if plain == "*" else spelled(plain)
             continue
         result += attached()
@@ -122,6 +122,10 @@ class Latex(Printer):
         if template in ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]"):
             array = self.fill("({0})", texts[0]) if re.fullmatch(r"[^(]*_\{[^)]*", texts[0]) else texts[0]
             return f"{_base(array)}_{{{', '.join(texts[1:])}}}"
+        if template == "{{{0:range}}}":
+            texts = (re.sub(r"^((?:[^,(){}]|\{[^{}]*\})*), ", r"\1 \\mid ", texts[0]),)
+        if template == "|{0}|" and "Vert" in texts[0]:
+            texts = (rf"\, {texts[0]} \,",)
         if template in _FORMS:
             left, right = (r"\left", r"\right") if any(map(_TALL.search, texts)) else ("", "")
             form = _FORMS[template].replace("«", left).replace("»", right)
@@ -152,8 +156,11 @@ class Latex(Printer):
         return rf"\frac{{{self.show(top)}}}{{{self.show(bottom)}}}"
 
     def times(self, left: Term, first: str, second: str) -> str:
+        is_fraction = first.lstrip("-").startswith(r"\frac")
         # Side by side, 2 and 1/3 would read as a mixed number.
-        if re.match(r"\{?\d", second) or (first[-1].isdigit() and second.startswith(r"\frac")):
+        if re.match(r"\{?\d", second) or (
+            (first[-1].isdigit() or is_fraction) and second.startswith(r"\frac")
+        ):
             return rf"{first} \cdot {second}"
         has_word = re.search(r"\\mathrm\{[^{}]*\}$", first) or re.match(r"\{?\\mathrm", second)
         return rf"{first} \, {second}" if has_word else f"{first} {second}"

@@ -161,6 +161,7 @@ class Printer:
     def product(self, term: Term) -> Printed:
         left, right = term.args
         signed = left.op == "neg" and self.printed(left.args[0])[1] >= PRODUCT
+        signed |= left.op == "mul" and self.printed(left)[1] == SUM
         first = self.show(left, SUM if signed else PRODUCT)
         if term.op == "div":
             return f"{first}/{self.show(right, POWER)}", SUM if signed else PRODUCT
