@@ -37,6 +37,7 @@ class Steps:
     results: list[StepResult] = field(default_factory=list)
     explicit: dict[Term, Term] = field(default_factory=dict)  # asymptotic claims, with the numbers found
     unconfirmed: dict[Term, Gap] = field(default_factory=dict)  # sympy's obligations that are not proved
+    confirmed: set[Term] = field(default_factory=set)
 
     def items(self, items: Sequence[Item], context: Context) -> list[Fact]:
         """The facts that the items add."""
@@ -93,14 +94,28 @@ class Steps:
         fact = self._judge(claim, outcome, context, step)
         if claim.obligation is not None and step.verdict != "proved":
             self.unconfirmed[claim.obligation] = Gap(f"line {claim.place.line}", False)
+        elif claim.obligation is not None:
+            self.confirmed.add(claim.obligation)
         if not (claim.routine and step.verdict == "proved"):
             self.results.append(step)
         return fact
 
+    def _doubts(self, *formulas: Term) -> frozenset[Gap]:
+        """The gaps behind sympy's results. One that a binder has rewritten may stem from any of them."""
+        found: set[Gap] = set()
+        for o in (o for formula in formulas if self.unconfirmed for o in obligations(formula)):
+            if o in self.unconfirmed:
+                found.add(self.unconfirmed[o])
+            elif o not in self.confirmed:
+                found.update(self.unconfirmed.values())
+        return frozenset(found)
+
     def _judge(self, claim: Claim, outcome: Outcome, context: Context, step: StepResult) -> Fact | None:
         lemma = self.outline.lemma
-        doubts = frozenset(self.unconfirmed[o] for o in obligations(claim.formula) if o in self.unconfirmed)
-        if outcome.counterexample and (doubts or not claim.refutable):
+        doubts = self._doubts(claim.formula)
+        if outcome.counterexample and (
+            doubts or not claim.refutable or self._doubts(*context.hypotheses, *context.guards)
+        ):
             step.verdict, step.note = "unknown", UNCONFIRMED
             return None
         if outcome.counterexample:

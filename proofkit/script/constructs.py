@@ -3,11 +3,25 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from ..errors import InputError
-from ..terms.reader import BuiltIn, Clause, describe, formula, number, quantity
-from ..terms.term import ARGUMENT, TRUE, ZERO, Term, bare, implication, node, shown, subterms, unknown
+from ..terms.reader import BuiltIn, Clause, describe, fold, formula, number, quantity
+from ..terms.term import (
+    ARGUMENT,
+    TRUE,
+    ZERO,
+    Term,
+    bare,
+    conjunction,
+    implication,
+    node,
+    shown,
+    subterms,
+    unknown,
+)
 from ..terms.text import check_size
 from ..terms.values import Domain, IndexSet
 from .declarations import Definition
@@ -94,6 +108,17 @@ class Constructs(Interpreter):
         tree = function.ancestry()[0] if isinstance(function, Definition) else getattr(function, "tree", None)
         return self.new_local(ast.Name(tree.args.args[0].arg if tree and tree.args.args else name), integer)
 
+    @contextmanager
+    def _held_back(self) -> Iterator[list[Term]]:
+        """Collect the obligations of sympy's calls instead of making steps of them."""
+        held: list[Term] = []
+        depth, oblige = len(self.clauses), self.derivation.oblige
+        self.derivation.oblige = lambda claim, *_: held.append(fold("all", self.clauses[depth:], claim))
+        try:
+            yield held
+        finally:
+            self.derivation.oblige = oblige
+
     def asymptotic(self, name: str, tree: ast.Call, as_step: bool) -> Term:
         """The claim with an explicit constant or threshold: the author's, or one for the check to find."""
         args, keywords = self.arguments(tree)
@@ -110,7 +135,7 @@ class Constructs(Interpreter):
         with self.scope():
             if name == "tends_to":
                 ε = self._parameter(threshold, False, "ε")
-                start = number(self.at(threshold, ε)) if threshold else left_open
+                start = left_open if threshold is None else number(self.at(threshold, ε))
             else:
                 start = left_open if threshold is None else number(threshold)
             x = self._parameter(args[0], integer=name != "for_small")
@@ -119,14 +144,16 @@ class Constructs(Interpreter):
                 if name == "for_small"
                 else node("ge", x, start)
             )
-            with self.under(Clause(x, test=regime, domain=Domain(x.data.integer))):
+            # A threshold that is to be found must serve sympy's calls too: their obligations join the claim.
+            with (
+                self.under(Clause(x, test=regime, domain=Domain(x.data.integer))),
+                self._held_back() if threshold is None else nullcontext([]) as held,
+            ):
                 value = self.at(args[0], x)
-            if name == "for_small":
-                return node(
-                    "and", node("gt", start, ZERO), node("forall", x, implication(regime, formula(value)))
-                )
-            if name == "for_large":
-                return node("forall", x, implication(regime, formula(value)))
-            error = number(value) if args[1] is ZERO else node("sub", number(value), number(args[1]))
-            close = node("forall", x, implication(regime, node("lt", node("abs", error), ε)))
-            return node("forall", ε, implication(node("gt", ε, ZERO), close))
+            if name == "tends_to":
+                error = number(value) if args[1] is ZERO else node("sub", number(value), number(args[1]))
+                value = node("lt", node("abs", error), ε)
+            claim = node("forall", x, implication(regime, conjunction([*held, formula(value)])))
+            if name == "tends_to":
+                return node("forall", ε, implication(node("gt", ε, ZERO), claim))
+            return node("and", node("gt", start, ZERO), claim) if name == "for_small" else claim

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -11,7 +12,7 @@ from sympy.concrete.delta import deltasummation
 
 from ..errors import InputError, Rejected
 from ..kernel import calculus
-from ..kernel.definedness import defined
+from ..kernel.definedness import defined, sufficient
 from ..terms.bridge import SYMPY_RELATIONS, Bridge, inclusive, integral
 from ..terms.printer import show
 from ..terms.reader import constant, describe, formula, number
@@ -22,6 +23,7 @@ from ..terms.term import (
     Term,
     bare,
     derived,
+    fresh,
     given,
     implication,
     is_formula,
@@ -30,8 +32,10 @@ from ..terms.term import (
     obligations,
     substitute,
     subterms,
+    var,
     whole,
 )
+from ..terms.text import fill
 
 # The result must equal the input.
 REWRITES = """
@@ -78,8 +82,10 @@ class Derivation:
                 return receiver.polynomial
             receiver = receiver.polynomial
         args = args if receiver is None else [receiver, *args]
-        if name in ("Sum", "Product", "Integral", *CALCULUS) and args and isinstance(args[0], Term):
-            self.rebind(args[0], args[1:], summed=name in ("Sum", "Product", "summation", "product"))
+        if name in ("Sum", "Product") and len(args) > 1 and not keywords:
+            return self.fold(name.lower(), number(args[0]), args[1:])
+        if name == "Integral" and len(args) == 2 and not keywords:
+            self.carry_over_interval(number(args[0]), *_limits(args[1]))
         if name == "subs" and not keywords and args and isinstance(args[0], Term):
             return self.subs(args[0], _replacements(args[1:]))
         if not keywords and (built := _as_written(name, args)) is not None:
@@ -101,7 +107,7 @@ class Derivation:
             raise InputError(
                 f"`{name}` is not supported: the kernel would not know what to check about its result"
             )
-        self.bridge.transparent = _mentioned(args[1:])
+        self.bridge.transparent = _mentioned([*args[1:], *keywords.values()])
         try:
             return getattr(self, name)(*args, **keywords)
         except TypeError:
@@ -153,16 +159,40 @@ class Derivation:
                 )
         return result
 
-    def rebind(self, term: Term, over: list[Any], summed: bool) -> None:
-        """What was checked under the hypotheses on x says nothing where a sum or an integral takes x."""
-        symbols = _mentioned(over)
-        for obligation in (o for o in obligations(term) if not o.free.isdisjoint(symbols)):
-            general = obligation if summed else implication(defined(obligation), obligation)
-            for limits in over if summed else ():
-                general = inclusive("all", general, *map(number, _limits(limits)))
-            for symbol in () if summed else sorted(symbols & obligation.free):
-                general = node("forall", symbol, general)
-            self.oblige(general, f"sympy's result holds wherever it is used: {show(general)}", False)
+    def carry(self, term: Term, x: Any, wherever: Callable[[Term], Term]) -> None:
+        """What was checked under the hypotheses on x says nothing where an operation moves x."""
+        for obligation in obligations(term):
+            if isinstance(x, Term) and x.op == "var" and x in obligation.free:
+                general = wherever(obligation)
+                self.oblige(general, f"sympy's result holds wherever it is used: {show(general)}", False)
+
+    def carry_nearby(self, term: Term, x: Term) -> None:
+        self.carry(term, x, lambda o: node("forall", x, implication(defined(o), o)))
+
+    def carry_to_point(self, term: Term, x: Term, point: Any) -> None:
+        """It must also hold at the point, or else all around it."""
+
+        def there(obligation: Term) -> Term:
+            near = _for_all_reals(x, obligation, [point], lambda y: fill("0 < abs(x - y) < 1", y, point))
+            return node("or", sufficient(substitute(obligation, {x: point})), near)
+
+        self.carry_nearby(term, x)
+        if isinstance(point, Term):
+            self.carry(term, x, there)
+
+    def carry_over_interval(self, term: Term, x: Term, low: Any, high: Any) -> None:
+        def inside(y: Term) -> Term:
+            return fill("y < x < z or z < x < y", y, low, high)
+
+        if isinstance(low, Term) and isinstance(high, Term):
+            self.carry(term, x, lambda o: _for_all_reals(x, o, [low, high], inside))
+
+    def fold(self, name: str, body: Term, ranges: list[Any]) -> Term:
+        for over in ranges:
+            index, low, high = map(number, _limits(over))
+            self.carry(body, index, partial(inclusive, "all", symbol=index, low=low, high=high))
+            body = inclusive("sum" if name in ("sum", "summation") else "prod", body, index, low, high)
+        return body
 
     def diff(self, term: Term, *by: Any) -> Term:
         order: list[Term] = []
@@ -173,6 +203,8 @@ class Derivation:
             order += [_plain(number(item))] if times is None else order[-1:] * (times - 1)
         if not order:
             raise InputError("`diff` needs the variable")
+        for symbol in sorted(_mentioned(order)):
+            self.carry_nearby(term, symbol)
         result = number(self.bridge.value(self.run("diff", [term, *order], {}).replace(_is_sum, _collapsed)))
         text = f"derivative of {show(term)} by {', '.join(map(show, order))}"
         return self.check(text, result, lambda: calculus.is_derivative(term, order, result))
@@ -181,11 +213,13 @@ class Derivation:
         order = 6 if n is None else constant(n)
         if order is None or not 1 <= order <= 12:
             raise InputError("a series needs between 1 and 12 terms")
+        self.carry_to_point(term, x, x0)
         result = number(self.bridge.value(self.run("series", [term, x, number(x0), order], {}).removeO()))
         text = f"series of {show(term)} in {show(x)} at {show(x0)}, below order {order},"
         return Series(self.check(text, result, lambda: calculus.is_series(term, x, x0, order, result)))
 
     def limit(self, term: Term, x: Term, point: Any, dir: str = "+") -> Term:
+        self.carry_to_point(term, x, point)
         result = self.derived("limit", term, x, point, dir=dir)
 
         def conditions() -> Term:
@@ -198,10 +232,12 @@ class Derivation:
 
     def integrate(self, term: Term, over: Any) -> Term:
         if isinstance(over, Term):
+            self.carry_nearby(term, over)
             result = self.derived("integrate", term, over)
             text = f"antiderivative of {show(term)} in {show(over)}"
             return self.check(text, result, lambda: calculus.is_derivative(result, [over], term))
         x, low, high = _limits(over)
+        self.carry_over_interval(term, x, low, high)
         result = self.derived("integrate", term, over)
 
         def conditions() -> Term:
@@ -219,15 +255,20 @@ class Derivation:
         )
 
     def summation(self, term: Term, over: Any, name: str = "summation") -> Term:
-        index, low, high = _limits(over)
+        _, low, high = _limits(over)
         result = self.derived(name, term, over)
         if not (isinstance(low, Term) and isinstance(high, Term)):
             return self.check(f"infinite {name} of {show(term)}", result, lambda: FALSE)
-        total = inclusive("sum" if name == "summation" else "prod", term, index, low, high)
-        return self.equal(name, total, result)
+        return self.equal(name, self.fold(name, term, [over]), result)
 
     def product(self, term: Term, over: Any) -> Term:
         return self.summation(term, over, "product")
+
+
+def _for_all_reals(x: Term, claim: Term, ends: list[Term], where: Callable[[Term], Term]) -> Term:
+    """The claim with any real number for x, even if x is declared whole."""
+    y = fresh(var(x.data.name), claim.free.union(*(end.free for end in ends)))
+    return node("forall", y, implication(where(y), substitute(claim, {x: y})))
 
 
 def _is_sum(expression: Any) -> bool:
@@ -294,12 +335,6 @@ def _as_written(name: str, args: list[Any]) -> Term | None:
             for value, test in reversed(pieces):
                 result = number(value) if test is TRUE else node("ite", formula(test), number(value), result)
             return result
-        case "Sum" | "Product", [body, _, *_]:
-            for over in args[1:]:
-                body = inclusive(
-                    "sum" if name == "Sum" else "prod", number(body), *map(number, _limits(over))
-                )
-            return number(body)
         case "Integral", [body, over]:
             return integral(number(body), *map(number, _limits(over)))
     return None

@@ -201,6 +201,8 @@ class Tracer(Constructs):
     def _record(self, links: list[tuple[Term, int]], gap: str | None = None) -> Chain:
         self.started = True
         formulas = [fold("all", self.clauses, link) for link, _ in links]
+        if (gap or self.outline.lemma.cited_from) and any(v.data.serial < 0 for v in variables(*formulas)):
+            raise InputError("only a proof can find a constant or threshold; here it must be explicit")
         summary = ends(formulas)
         # In a calculation the ends matter most, but `0 < x <= 1` is two facts.
         is_bound = len(links) == 2 and not (links[0][0].args[0].free and links[1][0].args[-1].free)

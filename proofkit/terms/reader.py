@@ -486,7 +486,8 @@ class Reader:
             case "len", [list() | tuple() as items]:
                 return num(len(items))
             case "len", [Array() as array] if array.display.op == "var":
-                return array.shape[0]
+                # Like a range, an array under a quantifier is empty if its size is negative.
+                return node("max", array.shape[0], ZERO) if array.display.data.serial else array.shape[0]
             case "dot", [left, right]:
                 return product(vector(left), vector(right))
             case "norm", [value]:

@@ -239,6 +239,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
             return make(t.op, tuple(map(visit, t.args)), t.data)
         inner = {v: value for v, value in values.items() if v in t.free}
         incoming = _CLOSED.union(*(value.free for value in inner.values()))
+        incoming = incoming.union(*(size.free for v in incoming for size in v.data.shape))
         name, integer, shape, serial = t.args[0].data
         bound = var(name, integer, tuple(map(visit, shape)), serial)
         if bound is not t.args[0] or bound in incoming:
