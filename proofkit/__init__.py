@@ -1,35 +1,39 @@
 """Referees the mathematics of theory papers: sympy derives, a small kernel checks."""
 
-from .api import check, main, prove
-from .errors import InputError
-from .script.declarations import cited, definition, erratum, lemma, setting
-from .script.words import (
-    Pr,
-    argmax,
-    arrays,
-    assume,
-    big_o,
-    choose,
-    consider,
-    contradiction,
-    dot,
-    for_large,
-    for_small,
-    iff,
-    iid,
-    implies,
-    induction,
-    integers,
-    norm,
-    prod,
-    reals,
-    relu,
-    sphere,
-    subsets,
-    suppose,
-    tends_to,
-    unproved,
-)
+from importlib import import_module as _import
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api import check, main, prove
+    from .errors import InputError
+    from .script.declarations import cited, definition, erratum, lemma, setting
+    from .script.words import (
+        Pr,
+        argmax,
+        arrays,
+        assume,
+        big_o,
+        choose,
+        consider,
+        contradiction,
+        dot,
+        for_large,
+        for_small,
+        iff,
+        iid,
+        implies,
+        induction,
+        integers,
+        norm,
+        prod,
+        reals,
+        relu,
+        sphere,
+        subsets,
+        suppose,
+        tends_to,
+        unproved,
+    )
 
 __all__ = [
     "InputError",
@@ -67,3 +71,15 @@ __all__ = [
     "tends_to",
     "unproved",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Names load on first use, since pytest imports this package in every project for the plugin."""
+    for module in (".errors", ".script.words", ".script.declarations", ".api") if name in __all__ else ():
+        if hasattr(found := _import(module, __name__), name):
+            return getattr(found, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

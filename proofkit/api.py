@@ -6,17 +6,17 @@ import atexit
 import os
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
-from .run.results import GoalResult, LemmaResult, Report
+from .run.results import GoalResult, Report
 from .run.workers import Worker, default_jobs, workers
 
 if TYPE_CHECKING:
+    from .run.checker import Checker
     from .script.declarations import Lemma
 
 STEP_SECONDS = 20.0
@@ -30,30 +30,17 @@ def time_limit(seconds: object) -> float:
     return seconds
 
 
-def run_check(
-    targets: Sequence[str | os.PathLike[str] | Lemma],
-    timeout: float,
-    jobs: int | None = None,
-    on_result: Callable[[LemmaResult, int], None] = lambda result, total: None,
-    on_step: Callable[[str, int], None] = lambda label, total: None,
-) -> Report:
-    start = time.monotonic()
+@contextmanager
+def open_checker(timeout: float, jobs: int | None = None, **options: Any) -> Iterator[Checker]:
     with workers(jobs or default_jobs()) as team:
-        from .run.discover import discover
-        from .run.schedule import check_all
-        from .script.declarations import Lemma
-        from .script.tracer import Library
+        from .run.checker import Checker
 
-        paths = [Path(target) for target in targets if not isinstance(target, Lemma)]
-        outlines, errors = discover(paths) if paths else ([], [])
-        library = Library()
-        outlines += [library.outline(target) for target in targets if isinstance(target, Lemma)]
-        report = Report(errors=errors if targets else [InputError("there are no lemmas to check")])
-        for result in check_all(outlines, team, timeout, lambda o: on_step(o.lemma.label, len(outlines))):
-            report.lemmas.append(result)
-            on_result(result, len(outlines))
-    report.seconds = time.monotonic() - start
-    return report
+        yield Checker(team, timeout, **options)
+
+
+def run_check(targets: Sequence[str | os.PathLike[str] | Lemma], timeout: float, **options: Any) -> Report:
+    with open_checker(timeout, **options) as checker:
+        return checker.check(targets)
 
 
 def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECONDS) -> Report:

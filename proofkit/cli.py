@@ -12,9 +12,8 @@ from typing import Any, NoReturn
 
 import click
 
-from .api import GOAL_SECONDS, STEP_SECONDS, run_check, time_limit
+from .api import GOAL_SECONDS, STEP_SECONDS, open_checker, time_limit
 from .errors import InputError
-from .run.results import LemmaResult
 from .run.workers import workers
 
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
@@ -31,8 +30,36 @@ def _timeout(default: float, each: str) -> Callable[[Callable[..., Any]], Callab
     )
 
 
+_jobs = click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many lemmas to check at once."
+)
+_fresh = click.option("--fresh", is_flag=True, help="Ignore the locks.")
+_paths = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+
+
 def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    return _as_json(_timeout(STEP_SECONDS, "step")(command))
+    options = [
+        _as_json,
+        _timeout(STEP_SECONDS, "step"),
+        _jobs,
+        click.option(
+            "--label",
+            "labels",
+            multiple=True,
+            metavar="LABEL",
+            help="Only this result, or the lemma of this name.",
+        ),
+        click.option("--locked", is_flag=True, help="Replay the locks with no search; fail if any is stale."),
+        _fresh,
+        click.option(
+            "--github/--no-github",
+            envvar="GITHUB_ACTIONS",
+            help="Print GitHub annotations. The default on GitHub Actions.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -44,36 +71,53 @@ def cli() -> None:
     """
 
 
-def _check(targets: Sequence[Any], as_json: bool, timeout: float) -> NoReturn:
-    from .report.console import Screen
-    from .report.records import report_record
-    from .report.terminal import lemma_lines, summary_lines
+def _check(
+    targets: Sequence[Any], as_json: bool = False, github: bool = False, watch: bool = False, **options: Any
+) -> NoReturn:
+    if options.get("locked") and options["fresh"]:
+        raise click.UsageError("--locked uses only what is stored, and --fresh none of it; choose one")
+    with open_checker(**options) as checker:
+        from .report.session import run_and_print, watch_and_print
 
-    screen = Screen()
-    with screen.progress as progress:
-        task = progress.add_task("reading scripts", total=None)
-
-        def on_result(result: LemmaResult, total: int) -> None:
-            progress.update(task, advance=1, total=total)
-            screen.write(() if as_json else lemma_lines(result))
-
-        def on_step(label: str, total: int) -> None:
-            progress.update(task, description=label, total=total)
-
-        report = run_check(targets, timeout, None, on_result, on_step)
-    if as_json:
-        click.echo(json.dumps(report_record(report)))
-    else:
-        screen.write(summary_lines(report))
-    sys.exit(report.exit_status)
+        if watch:
+            watch_and_print(checker, targets, as_json)
+        sys.exit(run_and_print(checker, targets, as_json, github).exit_status)
 
 
 @cli.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@_paths
 @_check_options
+@click.option("--watch", is_flag=True, help="Check again whenever a script changes.")
 def check(paths: tuple[Path, ...], **options: Any) -> None:
     """Check the lemmas in proof scripts, or in folders of them."""
     _check(paths, **options)
+
+
+@cli.command()
+@_paths
+@_as_json
+@_timeout(STEP_SECONDS, "step")
+@_jobs
+@_fresh
+def lock(paths: tuple[Path, ...], **options: Any) -> None:
+    """Check scripts, and store their certificates beside them."""
+    _check(paths, locking=True, **options)
+
+
+@cli.command()
+@click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Start a project in FOLDER, with a locked script and a GitHub workflow."""
+    from .starter import REQUIREMENTS, SCRIPT, requirement, start_project
+
+    try:
+        for path in start_project(folder):
+            click.echo(f"wrote {path}")
+    except InputError as error:
+        raise click.UsageError(str(error)) from None
+    if requirement() is None:
+        click.echo(f"Put the git URL of proofkit in {folder / REQUIREMENTS}, for the workflow to install it.")
+    _check([folder / SCRIPT], locking=True, fresh=True, timeout=STEP_SECONDS)
 
 
 @click.command()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from proofkit.run.checker import Checker
 from proofkit.run.discover import discover
-from proofkit.run.schedule import check_all
 
 PROOFS = Path(__file__).parents[1] / "proofs"
 
@@ -87,7 +87,8 @@ def test_a_planted_error_is_refuted(tmp_path, worker, script, name, right, wrong
     outlines, errors = discover([path])
     assert not errors
     concerned = [outline for outline in outlines if outline.lemma.name == name]
-    (result,) = check_all(concerned, [worker], 20, lambda outline: None)
+    ((_, checked),) = Checker([worker], 20).results(concerned)
+    result = checked.result
 
     assert (result.verdict, result.ok) == ("refuted", False)
     step = next(step for step in result.steps if step.verdict == "refuted")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from flint import fmpq
 
 from ..terms.evaluate import Point, Unsure
-from ..terms.term import Term, node, num, substitute
+from ..terms.term import Term, make, num
 from ..terms.text import fill
 from .floats import truth
 from .spot import opened
@@ -31,17 +31,13 @@ def _last_failure(holds: Callable[[int], bool]) -> int | None:
     return low
 
 
-def explicit_forms(claim: Term, unknown: Term, points: Sequence[Point]) -> Iterator[Term]:
-    """The claim with one guess after another, the sharpest first."""
+def guesses(claim: Term, unknown: Term, points: Sequence[Point]) -> Iterator[Term]:
+    """Values for the unknown, the sharpest first."""
     construct = unknown.data.name[1:]
-    inner = claim
-    while inner.op in ("implies", "and"):
-        inner = inner.args[1]
+    inner = _quantified(claim)
     if construct == "tends_to":
         ε = inner.args[0]
-        guesses = [fill(rate, ε, num(n)) for rate in RATES for n in (1, 10, 1000)]
-        # The threshold stands under the binder of ε, and is meant to mention it.
-        yield from (_put(claim, unknown, guess) for guess in guesses)
+        yield from (fill(rate, ε, num(n)) for rate in RATES for n in (1, 10, 1000))
         return
     matrix, variable = (claim, unknown) if construct == "big_o" else (opened(inner)[1], inner.args[0])
 
@@ -57,10 +53,24 @@ def explicit_forms(claim: Term, unknown: Term, points: Sequence[Point]) -> Itera
 
     last = _last_failure(holds)
     for factor in (1, 2, 4, 8, 32, 1024) if last is not None else ():
-        yield substitute(claim, {unknown: num(value(factor * ((last or 0) + 1)))})
+        yield num(value(factor * ((last or 0) + 1)))
 
 
-def _put(term: Term, unknown: Term, guess: Term) -> Term:
+def _quantified(claim: Term) -> Term:
+    while claim.op in ("implies", "and"):
+        claim = claim.args[1]
+    return claim
+
+
+def is_admissible(claim: Term, unknown: Term, guess: Term) -> bool:
+    """A constant that depended on the variables would make any O-claim true."""
+    if unknown.data.name == "?tends_to":
+        return guess.free <= {_quantified(claim).args[0]}
+    return guess.op == "num"
+
+
+def put(term: Term, unknown: Term, guess: Term) -> Term:
+    """Unlike `substitute`, this lets a threshold mention the ε under whose binder it stands."""
     if unknown not in term.free or term is unknown:
         return guess if term is unknown else term
-    return node(term.op, *(_put(part, unknown, guess) for part in term.args))
+    return make(term.op, tuple(put(part, unknown, guess) for part in term.args), term.data)

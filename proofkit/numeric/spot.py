@@ -18,9 +18,10 @@ from .floats import Rough, has_integral, truth
 from .points import Sampler, complexity, with_value
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
-MAX_WORK = 30_000  # terms of sums, after which a spot check takes no further point
+MAX_WORK = 30_000  # after which a spot check takes no further point
 SHRINK_STEPS = 300
-SHRINK_SECONDS = 0.5
+SHRINK_WORK = 60_000
+HUNT_WORK = 500  # for each try
 
 
 def opened(claim: Term) -> tuple[list[Term], Term]:
@@ -67,16 +68,16 @@ def hunt(
     declared: Sequence[Term],
     points: Sequence[Point],
     tries: int,
-    seconds: float,
+    deadline: float,
 ) -> Counterexample | None:
     """Look for a point that meets the hypotheses and denies the claim, or one of its domain conditions."""
-    deadline = time.monotonic() + seconds
+    limit = State.work[0] + tries * HUNT_WORK
     targets = [claim, *(part for part in conjuncts(defined(claim)) if part is not TRUE and part.free)]
     samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], seed=tries) for t in targets]
     # Half of the tries go to the claim itself.
     rota = cycle([s for other in samplers[1:] or samplers for s in (samplers[0], other)])
     for attempt, sampler in enumerate(islice(rota, tries)):
-        if time.monotonic() > deadline:
+        if State.work[0] > limit or time.monotonic() > deadline:
             break
         start = sampler.draws.pick(points) if points and attempt % 4 > 1 else {}
         point = sampler.complete(start, loose=True)
@@ -111,7 +112,7 @@ def _truncated(point: Point) -> Point:
 def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample) -> Counterexample:
     """Move towards short arrays and simple numbers, for as long as the verdict stays."""
     point, wanted = found.point, "fails" if found.verdict == "refuted" else "undefined"
-    deadline, steps, progress = time.monotonic() + SHRINK_SECONDS, 0, True
+    limit, steps, progress = State.work[0] + SHRINK_WORK, 0, True
     while progress:
         progress = False
         for variable in list(point):
@@ -121,7 +122,7 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample) -> Co
                         isinstance(value, fmpq) and abs(simpler) < abs(value)
                     ):
                         continue
-                    if (steps := steps + 1) > SHRINK_STEPS or time.monotonic() > deadline:
+                    if (steps := steps + 1) > SHRINK_STEPS or State.work[0] > limit:
                         return refute(hypotheses, claim, point)
                     trial = _truncated({**point, variable: with_value(point[variable], path, simpler)})
                     if status(hypotheses, claim, trial) == wanted:

@@ -60,7 +60,12 @@ def report_record(report: Report) -> dict[str, Any]:
     errors = [
         {"file": e.file and short_path(e.file), "line": e.line, "message": e.message} for e in report.errors
     ]
-    return {"lemmas": [_lemma(lemma) for lemma in report.lemmas], "errors": errors}
+    regressions = [asdict(found) | {"file": short_path(found.file)} for found in report.regressions]
+    return {
+        "lemmas": [_lemma(lemma) for lemma in report.lemmas],
+        "errors": errors,
+        "regressions": regressions,
+    }
 
 
 def goal_record(result: GoalResult) -> dict[str, Any]:

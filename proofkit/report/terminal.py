@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..run.results import Failure, GoalResult, LemmaResult, Report, StepResult, Values
+from ..run.results import Failure, GoalResult, LemmaResult, Regression, Report, StepResult, Values
 from ..terms.printer import pretty_name
 from .records import short_path
 
@@ -44,7 +44,7 @@ def _values(values: Values) -> str:
     return ", ".join(f"{pretty_name(name)} = {_value(value)}" for name, value in values.items())
 
 
-def _failure(witness: Values | None, failure: Failure | None, whole: str) -> Iterator[str]:
+def failure_details(witness: Values | None, failure: Failure | None, whole: str) -> Iterator[str]:
     if witness:
         yield f"at {_values(witness)}"
     if failure is not None and failure.left is None:
@@ -68,7 +68,10 @@ def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
     yield Line(f"  {step.line:4} {mark} {step.verdict:10}{indent}", step.text, colour)
     details = [step.note] if step.note else []
     if step.verdict in ("refuted", "undefined"):
-        details += [f"{short_path(step.file)}:{step.line}", *_failure(step.witness, step.failure, step.text)]
+        details += [
+            f"{short_path(step.file)}:{step.line}",
+            *failure_details(step.witness, step.failure, step.text),
+        ]
     elif step.verdict == "tested" or (step.samples and step.samples < samples / 2):
         details.append(f"held at {_count(step.samples, 'point')}")
     elif samples and not step.samples and not step.context and not step.note:
@@ -128,6 +131,11 @@ def error_line(error: InputError) -> Line:
     return Line("! error  ", str(placed), "red")
 
 
+def regression_line(found: Regression) -> Line:
+    place = short_path(found.file) + (f":{found.line}" if found.line else "")
+    return Line("  against the lock  ", f"{found.label}: {found.text}  ({place})", "yellow")
+
+
 def summary_lines(report: Report) -> Iterator[Line]:
     yield from map(error_line, report.errors)
     tally = Counter("erratum" if lemma.erratum and lemma.ok else lemma.verdict for lemma in report.lemmas)
@@ -147,13 +155,16 @@ def summary_lines(report: Report) -> Iterator[Line]:
                 f"{lemma.label} — {lemma.verdict}  ({short_path(lemma.file)}:{lemma.line})",
                 "red",
             )
+    yield from map(regression_line, report.regressions)
+    for file in report.written:
+        yield Line("  wrote  " if os.path.exists(file) else "  removed  ", short_path(file), "dim")
 
 
 def goal_lines(result: GoalResult) -> Iterator[Line]:
     mark, colour = MARKS[result.verdict]
     name = "" if result.id is None else f"{result.id}: "
     yield Line(f"{mark} {result.verdict:10}", name + (result.statement or result.message), colour)
-    details = list(_failure(result.witness, result.failure, result.statement.split(":  ", 1)[-1]))
+    details = list(failure_details(result.witness, result.failure, result.statement.split(":  ", 1)[-1]))
     if result.verdict == "proved":
         details.append(_instances(result.samples, result.example))
     elif result.verdict in ("tested", "unknown"):
@@ -168,15 +179,15 @@ def goal_lines(result: GoalResult) -> Iterator[Line]:
         yield Line(" " * 12, detail, style="dim")
 
 
-def _plain(lines: Iterator[Line]) -> str:
+def plain_text(lines: Iterable[Line]) -> str:
     return "\n".join(line.margin + line.text for line in lines)
 
 
 def goal_text(result: GoalResult) -> str:
-    return _plain(goal_lines(result))
+    return plain_text(goal_lines(result))
 
 
 def report_text(report: Report) -> str:
     return "\n".join(
-        [*(_plain(lemma_lines(lemma)) for lemma in report.lemmas), _plain(summary_lines(report))]
+        [*(plain_text(lemma_lines(lemma)) for lemma in report.lemmas), plain_text(summary_lines(report))]
     )

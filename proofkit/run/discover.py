@@ -12,19 +12,23 @@ from pathlib import Path
 from types import ModuleType
 
 from ..errors import InputError, from_user_code
-from ..script.declarations import REGISTRY
+from ..script.declarations import REGISTRY, Lemma
 from ..script.outline import Outline
 from ..script.tracer import Library
+from .lock.files import SUFFIX, lock_path
+
+
+def _entries(folder: Path) -> list[Path]:
+    if (folder / "pyvenv.cfg").exists():
+        return []
+    return sorted(
+        p for p in folder.iterdir() if not p.name.startswith((".", "_")) and p.name != "conftest.py"
+    )
 
 
 def scripts_in(path: Path) -> list[Path]:
     if path.is_dir():
-        if (path / "pyvenv.cfg").exists():
-            return []
-        entries = sorted(
-            p for p in path.iterdir() if not p.name.startswith((".", "_")) and p.name != "conftest.py"
-        )
-        return [script for p in entries if p.is_dir() or p.suffix == ".py" for script in scripts_in(p)]
+        return [script for p in _entries(path) if p.is_dir() or p.suffix == ".py" for script in scripts_in(p)]
     if not path.exists():
         raise InputError("no such file or folder", str(path))
     if path.suffix != ".py":
@@ -85,6 +89,32 @@ def _load(script: Path, root: Path) -> ModuleType:
     return module
 
 
+def locks_in(path: Path) -> list[Path]:
+    """The locks under a path, whether or not their scripts are still there."""
+    if path.is_dir():
+        return [
+            lock
+            for entry in _entries(path)
+            for lock in locks_in(entry)
+            if entry.is_dir() or entry.suffix == SUFFIX
+        ]
+    return [lock_path(path.resolve())] if lock_path(path).is_file() else []
+
+
+def lemmas_in(script: Path) -> list[Lemma]:
+    """Import a script without reading its lemmas."""
+    script = script.resolve()
+    with _importing_from(_root(script), [script]):
+        return _registered(script, _root(script))
+
+
+def _registered(script: Path, root: Path) -> list[Lemma]:
+    try:
+        return list(vars(_load(script, root)).get(REGISTRY, []))
+    except (Exception, SystemExit) as raised:
+        raise from_user_code(raised, str(script)) from None
+
+
 def discover(paths: Sequence[Path]) -> tuple[list[Outline], list[InputError]]:
     """The lemmas under these paths, and what kept any script from loading."""
     outlines: list[Outline] = []
@@ -101,12 +131,7 @@ def discover(paths: Sequence[Path]) -> tuple[list[Outline], list[InputError]]:
         with _importing_from(root, list(scripts)):
             for script in scripts:
                 try:
-                    lemmas = list(vars(_load(script, root)).get(REGISTRY, []))
-                except (Exception, SystemExit) as raised:
-                    problem = from_user_code(raised, str(script))
+                    outlines += [library.outline(lemma) for lemma in _registered(script, root)]
+                except InputError as problem:
                     errors[str(problem)] = problem
-                else:
-                    outlines += [library.outline(lemma) for lemma in lemmas]
-    if not outlines and not errors:
-        errors[""] = InputError(f"no lemmas were found in {', '.join(map(str, paths))}")
     return outlines, list(errors.values())

@@ -140,6 +140,7 @@ def read_goals(path: Path) -> Iterator[tuple[Any, Goal | InputError]]:
 def settle_goal(identity: Any, goal: Goal | InputError, worker: Worker, seconds: float) -> GoalResult:
     if isinstance(goal, InputError):
         return GoalResult(identity, "error", message=str(goal))
+    worker.begin()
     worker.wait_until_ready()
     start = time.monotonic()
     result = GoalResult(identity, "unknown", statement(goal.variables, goal.hypotheses, goal.claim))

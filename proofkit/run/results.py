@@ -60,17 +60,30 @@ class LemmaResult:
     seconds: float = 0
 
 
+@dataclass(frozen=True)
+class Regression:
+    """A way in which a lemma is not what its lock says."""
+
+    label: str
+    file: str
+    line: int | None
+    text: str
+
+
 @dataclass
 class Report:
     lemmas: list[LemmaResult] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)  # scripts that could not be loaded
+    regressions: list[Regression] = field(default_factory=list)
+    locked: bool = False  # whether they count as failures
+    written: list[str] = field(default_factory=list)  # the locks that changed
     seconds: float = 0
 
     @property
     def exit_status(self) -> int:
         if self.errors or any(lemma.verdict == "error" for lemma in self.lemmas):
             return 2
-        return 0 if all(lemma.ok for lemma in self.lemmas) else 1
+        return 0 if all(lemma.ok for lemma in self.lemmas) and not (self.locked and self.regressions) else 1
 
     def __str__(self) -> str:
         from ..report.terminal import report_text

@@ -7,29 +7,28 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice
 
 from ..errors import InternalError, TooLarge
-from ..kernel.theorem import Theorem, assumption, certify
+from ..kernel.theorem import Theorem, assumption
 from ..kernel.witness import Counterexample
-from ..numeric.asymptotics import explicit_forms
+from ..numeric.asymptotics import guesses, is_admissible, put
 from ..numeric.points import extend
 from ..numeric.spot import hunt, opened, shrink, spot_check
 from ..search.rounds import MAX_EFFORT, Search
-from ..search.views import Proof
 from ..terms.evaluate import Point
 from ..terms.printer import show
 from ..terms.term import ONE, Term, substitute
 from .explain import explain
+from .lock import shelf
 from .results import Failure
 
 SAMPLES = 60
 MODELS = 10
+NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
 DOUBT = "mpmath finds it false at some points, which the kernel could not confirm"
 # Proving and refuting take turns: the effort of the search, and the tries of the hunt.
 SCHEDULE = ((1, 12), (2, 300), (MAX_EFFORT, 0))
-HUNT_SECONDS = 5.0  # for a thousand tries
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,6 @@ class Question:
     seconds: float
     declared: Sequence[Term] = ()  # a witness gives these values too, whether or not they are mentioned
     hints: tuple[Term, ...] = ()
-    series: int | None = None  # questions of one series, the steps of a lemma, reuse each other's proofs
 
 
 @dataclass(frozen=True)
@@ -53,67 +51,79 @@ class Outcome:
     note: str = ""
 
 
-@lru_cache(maxsize=1)
-def _proofs_of(series: int) -> dict[Term, list[Proof]]:
-    return {}
-
-
-def _proofs(question: Question) -> dict[Term, list[Proof]]:
-    return {} if question.series is None else _proofs_of(question.series)
+def _search(question: Question, claim: Term, points: Sequence[Point], deadline: float) -> Search:
+    models, seconds = points[:: 1 + len(points) // MODELS], deadline - time.monotonic()
+    return Search(question.fact_sets, claim, models, seconds, question.hints, shelf.current().proofs)
 
 
 def _theorem(search: Search | None, claim: Term, effort: int) -> Theorem | None:
     """Search for a certificate, and have the kernel replay it."""
     with suppress(TooLarge):
         if search and (found := search.up_to(effort)):
-            return certify(found.used, claim, found.certificate, found.granted)
+            return shelf.current().certify(found, claim)
     return None
+
+
+def _stored(fact_sets: Sequence[Sequence[Term]], claim: Term) -> Theorem | None:
+    """Unless search is ruled out, a proof that leans on a gap is looked for again: it may not need to."""
+    if not fact_sets:
+        return None
+    facts = [*fact_sets[1], *(fact_sets[-1] if shelf.current().locked else ())]
+    return assumption(claim) if claim in fact_sets[1] else shelf.current().theorem(facts, claim)
 
 
 def derive(facts: Sequence[Term], claim: Term, seconds: float, effort: int = MAX_EFFORT) -> Theorem | None:
     with suppress(TooLarge):
+        if (theorem := _stored([facts, facts], claim)) or shelf.current().locked:
+            return theorem
         return _theorem(Search([facts, facts], claim, [], seconds), claim, effort)
     return None
 
 
 def find_number(question: Question, unknown: Term) -> Iterator[Term]:
     """The asymptotic claim with a constant or threshold for which it can be proved, ever sharper."""
-    deadline = time.monotonic() + question.seconds
-    points = extend(question.points, (), substitute(question.claim, {unknown: ONE}), SAMPLES)
-    guesses, allowance = list(explicit_forms(question.claim, unknown, points)), math.inf
+    deadline, store, claim = time.monotonic() + question.seconds, shelf.current(), question.claim
 
-    def proved(claim: Term) -> bool:
+    def replays(guess: Term) -> bool:
+        return is_admissible(claim, unknown, guess) and bool(
+            _stored(question.fact_sets, put(claim, unknown, guess))
+        )
+
+    if (stored := store.number(claim, replays)) is not None:
+        yield put(claim, unknown, stored)
+    elif not store.locked:
+        for guess in _provable_guesses(question, unknown, deadline):
+            store.keep_number(claim, guess)
+            yield put(claim, unknown, guess)
+
+
+def _provable_guesses(question: Question, unknown: Term, deadline: float) -> Iterator[Term]:
+    points = extend(question.points, (), substitute(question.claim, {unknown: ONE}), SAMPLES)
+    options, allowance = list(guesses(question.claim, unknown, points)), math.inf
+
+    def proved(guess: Term) -> bool:
         nonlocal allowance
         with suppress(TooLarge):
-            search = Search(
-                question.fact_sets,
-                claim,
-                points[:MODELS],
-                deadline - time.monotonic(),
-                question.hints,
-                _proofs(question),
-            )
+            search = _search(question, put(question.claim, unknown, guess), points, deadline)
             search.session.allowance = allowance
             if search.up_to(2):
-                allowance = min(
-                    allowance, 100 + search.session.spent
-                )  # a sharper number has a like proof
+                allowance = min(allowance, 100 + search.session.spent)  # a sharper number has a like proof
                 return True
         return False
 
     if unknown.data.name == "?tends_to":  # its guesses are of different kinds, in no order of strength
-        yield from islice(filter(proved, guesses), 1)
-    elif guesses and proved(guesses[-1]):
-        failed, best = -1, len(guesses) - 1
-        yield guesses[best]
+        yield from islice(filter(proved, options), 1)
+    elif options and proved(options[-1]):
+        failed, best = -1, len(options) - 1
+        yield options[best]
         while best - failed > 1:
             trial = 0 if failed < 0 else (failed + best) // 2
-            failed, best = (failed, trial) if proved(guesses[trial]) else (trial, best)
-            yield guesses[best]
+            failed, best = (failed, trial) if proved(options[trial]) else (trial, best)
+            yield options[best]
 
 
 def settle(question: Question) -> Iterator[Outcome]:
-    deadline, claim = time.monotonic() + question.seconds, question.claim
+    deadline, claim, store = time.monotonic() + question.seconds, question.claim, shelf.current()
     premises, matrix = opened(claim)
     conditions = [*question.hypotheses, *premises]
     points = extend(question.points, (), claim, SAMPLES)
@@ -121,33 +131,29 @@ def settle(question: Question) -> Iterator[Outcome]:
     outcome = Outcome(0, note=DOUBT) if doubt and not counterexample else Outcome(samples)
     yield outcome
 
-    known = bool(question.fact_sets) and claim in question.fact_sets[1]
-    theorem, search = assumption(claim) if known else None, None
+    theorem, search, kept = None, None, None
     try:
-        if question.fact_sets and not (known or counterexample):
-            models = points[:: 1 + len(points) // MODELS]
-            search = Search(
-                question.fact_sets,
-                claim,
-                models,
-                deadline - time.monotonic(),
-                question.hints,
-                _proofs(question),
-            )
+        kept = store.counterexample(conditions, matrix)
+        counterexample = kept or counterexample
+        theorem = _stored(question.fact_sets, claim)
+        if question.fact_sets and not (theorem or counterexample):
+            outcome = replace(outcome, note=NOT_LOCKED) if store.locked else outcome
+            search = None if store.locked else _search(question, claim, points, deadline)
     except TooLarge as error:
         outcome = replace(outcome, note=str(error))
-    for effort, tries in SCHEDULE:
-        if theorem or counterexample:
-            break
-        theorem = _theorem(search, claim, effort)
-        if tries and not theorem:
-            seconds = min(deadline - time.monotonic(), HUNT_SECONDS) * tries / 1000
-            counterexample = hunt(conditions, matrix, question.declared, points, tries, seconds)
+    for effort, tries in () if store.locked else SCHEDULE:
+        if not (theorem or counterexample):
+            theorem = _theorem(search, claim, effort)
+        if tries and not (theorem or counterexample):
+            counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
     if counterexample:
         yield replace(outcome, counterexample=counterexample, failure=explain(matrix, counterexample))
-        small = shrink(conditions, matrix, counterexample)
-        yield replace(outcome, counterexample=small, failure=explain(matrix, small))
-        theorem = derive(question.hypotheses, claim, min(0.2, deadline - time.monotonic()), 0)
+    if counterexample and not kept:
+        counterexample = shrink(conditions, matrix, counterexample)
+        with suppress(TooLarge):
+            store.keep_counterexample(matrix, counterexample)
+        yield replace(outcome, counterexample=counterexample, failure=explain(matrix, counterexample))
+        theorem = theorem or derive(question.hypotheses, claim, min(0.2, deadline - time.monotonic()), 0)
     if theorem and (counterexample or doubt):
         raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
     if not counterexample:

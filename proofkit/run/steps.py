@@ -13,10 +13,12 @@ from ..terms.term import TRUE, Term, node, obligations, substitute
 from .explain import values_of
 from .facts import Context, Fact, Gap, assumed, resting_on
 from .hypotheses import narrow_points
+from .lock.files import Entry
 from .results import LemmaResult, StepResult
 from .settle import Outcome, Question, find_number, settle
 from .workers import Worker
 
+RECENT_LINKS = 12  # that a link may use; all of them would make a long chain quadratic
 NO_NUMBER = "no constant or threshold was found for which it could be proved"
 UNCONFIRMED = "the kernel could not confirm sympy's result"
 
@@ -25,6 +27,17 @@ UNCONFIRMED = "the kernel could not confirm sympy's result"
 class Checked:
     result: LemmaResult
     conclusion: list[Fact] = field(default_factory=list)
+    entries: Sequence[Entry] = ()  # for its lock
+
+    def moved_to(self, outline: Outline) -> Checked:
+        """The same findings, for a lemma that may stand on other lines now."""
+        lemma, old = outline.lemma, self.result
+        shift = lemma.line - old.line
+        steps = [
+            replace(s, line=s.line + shift) if s.file == old.file and s.line >= old.line else s
+            for s in old.steps
+        ]
+        return replace(self, result=replace(old, line=lemma.line, steps=steps)) if shift else self
 
 
 @dataclass
@@ -73,7 +86,6 @@ class Steps:
             context.points,
             self.seconds,
             hints=claim.hints,
-            series=id(self),
         )
         if unknowns := [v for v in claim.formula.free if v.data.serial < 0]:
             found = self.worker.run(self.seconds, find_number, question, unknowns[0])
@@ -148,7 +160,7 @@ class Steps:
     def _chain(self, chain: Chain, context: Context) -> list[Fact]:
         links: list[Fact] = []
         for link in chain.links:
-            if fact := self._step(link, context.knowing(*links)):
+            if fact := self._step(link, context.knowing(*links[-RECENT_LINKS:])):
                 links.append(replace(fact, exported=link.text is None))
         if chain.ends is not None and len(links) == len(chain.links):
             return [*links, resting_on(kernel.transitivity([fact.formula for fact in links]), links)]

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,7 +26,7 @@ T = TypeVar("T")
 GRACE = 1.2  # a job is killed once it has run this many times its limit, plus a moment
 MEMORY = 4 * 2**30  # bytes of address space
 MAX_JOBS = 8
-MAX_TERMS = 400_000  # a worker that remembers more than this is replaced
+MAX_TERMS = 150_000  # a worker that remembers more than this is replaced
 
 _BOOT = "import sys; sys.path.insert(0, sys.argv[1]); from proofkit.run.workers import serve; serve()"
 
@@ -36,6 +36,15 @@ class Worker:
         self.process: subprocess.Popen[bytes] | None = None
         self.ready = self.closed = False
         self.cut_short = False  # whether the last job was killed
+        self.used: list[Any] = []  # the entries for the lock, since `begin`
+        self._shelf: tuple[Sequence[Any], bool, bool] = ((), False, False)
+        self._briefed = self._worn = False
+
+    def begin(self, entries: Sequence[Any] = (), locked: bool = False, keeping: bool = False) -> None:
+        """Start on a lemma or goal, with its stored entries."""
+        if self._worn:
+            self.stop()
+        self._shelf, self._briefed, self.used = (entries, locked, keeping), False, []
 
     def start(self) -> subprocess.Popen[bytes]:
         if self.closed:
@@ -63,7 +72,8 @@ class Worker:
         """The last thing that the job yielded before it ended or was killed."""
         process = self.wait_until_ready()
         assert process.stdin is not None and process.stdout is not None
-        request = pickle.dumps((job, args))
+        request = pickle.dumps((job, args, None if self._briefed else self._shelf))
+        self._briefed, used = True, []
         timer = threading.Timer(GRACE * seconds + 0.3, process.kill)
         timer.daemon = True
         timer.start()
@@ -73,20 +83,23 @@ class Worker:
             process.stdin.write(request)
             process.stdin.flush()
             while (message := pickle.load(process.stdout))[0] == "partial":
-                latest = message[1]
+                _, latest, used = message
             if message[0] == "crash":
                 raise InternalError(message[1])
-            keep = message[1]
+            _, terms, used = message
+            keep, self._worn = terms < 2 * MAX_TERMS, terms > MAX_TERMS
         except (EOFError, OSError, pickle.UnpicklingError):
             self.cut_short = True
         finally:
             timer.cancel()
+            self.used += used
             if not keep:
                 self.stop()
         return latest
 
     def stop(self) -> None:
-        process, self.process, self.ready = self.process, None, False
+        process, self.process = self.process, None
+        self.ready = self._briefed = self._worn = False
         if process is not None:
             process.kill()
             with suppress(OSError), process:
@@ -105,6 +118,7 @@ def serve() -> None:
 
     from ..terms.term import terms_in_memory
     from . import hypotheses  # noqa: F401  (loaded before the clock starts)
+    from .lock import shelf
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(ImportError, ValueError, OSError):
@@ -133,11 +147,14 @@ def serve() -> None:
     replies.write(b"!")
     replies.flush()
     while True:
-        job, args = requests.get()
+        job, args, stored = requests.get()
         try:
+            if stored is not None:
+                shelf.begin(*stored)
+            shelf.current().used = []
             for value in job(*args):
-                reply("partial", value)
-            reply("done", terms_in_memory() < MAX_TERMS)
+                reply("partial", value, shelf.current().used)
+            reply("done", terms_in_memory(), shelf.current().used)
         except (MemoryError, RecursionError):
             os._exit(1)
         except Exception:

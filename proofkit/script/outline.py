@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, is_dataclass
+from functools import cached_property
+from hashlib import blake2b
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -95,6 +98,61 @@ class Outline:
     instances: list[Point] = field(default_factory=list)
     error: InputError | None = None
     unreadable_use: str | None = None  # a lemma that it uses could not be read
+
+    @property
+    def needs(self) -> list[Outline]:
+        return [*self.uses, *([self.repair] if self.repair else [])]
+
+    @staticmethod
+    def closure(outlines: Sequence[Outline]) -> list[Outline]:
+        found, pending = dict.fromkeys(outlines), list(outlines)
+        for outline in pending:
+            new = [needed for needed in dict.fromkeys(outline.needs) if needed not in found]
+            found |= dict.fromkeys(new)
+            pending += new
+        return list(found)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for two readings that a check could not tell apart, but for where the lemma begins."""
+        lemma = self.lemma
+
+        def described(value: object) -> object:
+            if isinstance(value, Term):
+                return value.digest
+            if isinstance(value, Outline):
+                return value.fingerprint
+            if isinstance(value, Place):
+                return value.file, value.line - lemma.line * (
+                    value.file == lemma.file and value.line >= lemma.line
+                )
+            if is_dataclass(value):
+                return [type(value).__name__, *map(described, vars(value).values())]
+            if isinstance(value, dict | frozenset):
+                return sorted(
+                    repr(described(item)) for item in (value.items() if isinstance(value, dict) else value)
+                )
+            return [*map(described, value)] if isinstance(value, list | tuple) else value
+
+        about = (
+            lemma.file,
+            lemma.name,
+            lemma.label,
+            lemma.__doc__,
+            lemma.cited_from,
+            lemma.erratum,
+            str(self.error),
+        )
+        parts = (
+            about,
+            self.hypotheses,
+            self.settings,
+            self.items,
+            self.conclusion,
+            self.needs,
+            self.instances,
+        )
+        return blake2b(repr(described(parts)).encode()).digest()
 
     @property
     def statement(self) -> list[Term]:

@@ -55,7 +55,14 @@ class _Linearised(solver.Encoding):
         return self.unknown(monomial, "Real")
 
 
-_CONTEXT = z3.Context()
+@cache
+def _context() -> z3.Context:
+    return z3.Context()
+
+
+def forget() -> None:
+    """What z3 answers can depend on what its context has seen."""
+    _context.cache_clear()
 
 
 def _refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequence[Term] | None:
@@ -67,7 +74,9 @@ def _refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Seq
         form = "(assert {0})" if mode == "nlsat" else "(assert (! {0} :named a{1}))"
         text = "".join(form.format(encoding.formula(fact), n) for n, fact in enumerate(facts))
         engine = (
-            z3.SimpleSolver(ctx=_CONTEXT) if mode == "linear" else z3.Tactic("qfnra-nlsat", _CONTEXT).solver()
+            z3.SimpleSolver(ctx=_context())
+            if mode == "linear"
+            else z3.Tactic("qfnra-nlsat", _context()).solver()
         )
         engine.set(
             rlimit=effort, timeout=int(1000 * scope.session.time_left()) + 1, unsat_core=mode != "nlsat"

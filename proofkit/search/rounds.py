@@ -29,10 +29,10 @@ class Found:
     granted: frozenset[Term]
 
 
-def _conditions(definedness: Term) -> Iterator[Term]:
+def conditions_in(definedness: Term) -> Iterator[Term]:
     if definedness.op in ("and", "implies", "all", "forall"):
         for part in definedness.args if definedness.op == "and" else definedness.args[-1:]:
-            yield from _conditions(part)
+            yield from conditions_in(part)
     elif definedness.op in RELATIONS:
         yield definedness
 
@@ -80,7 +80,11 @@ class Search:
         """A condition that stands under quantifiers and guards, but holds without them, is proved once."""
         required = conjuncts(defined(self.claim))
         buried = (
-            c for part in required if part.op != "ne" for c in _conditions(part) if c.free <= self.claim.free
+            c
+            for part in required
+            if part.op != "ne"
+            for c in conditions_in(part)
+            if c.free <= self.claim.free
         )
         for condition in dict.fromkeys(buried):
             if condition not in required and all(truth(model, condition) for model in self.models):
@@ -93,6 +97,8 @@ class Search:
                 if proof := view.advance(1):
                     self.proofs[condition] = proof
         self.granted = frozenset(self.proofs).union(c for c in required if c.op in RELATIONS)
+        meanings = set(map(normal, self.granted))  # a lock knows a condition by its meaning alone
+        self.granted = frozenset(c for part in required for c in conditions_in(part) if normal(c) in meanings)
         self.goal = goal_of(self.claim, self.granted)
         parts = (
             *(c for c in required if c in self.granted),
@@ -135,7 +141,10 @@ class Search:
         )
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
-            yield wait + (0 if is_logical else 1.1), LogicalView(self.session, whole.formulas, part, self.models)
+            yield (
+                wait + (0 if is_logical else 1.1),
+                LogicalView(self.session, whole.formulas, part, self.models),
+            )
             abstract = list(abstract_views(named))
             yield from ((wait, view) for view in abstract)
             if whole is proved:

@@ -114,7 +114,7 @@ class View:
         self._scope: Scope | None = None
 
     def advance(self, effort: int) -> Proof | None:
-        earlier = self.session.proofs.setdefault(self.claim, []) if self.reusable else []
+        earlier: list[Proof] = self.session.proofs.setdefault(self.claim, []) if self.reusable else []
         if proof := next((p for p in earlier if p.used.issubset(self.formulas)), None):
             return proof
         while self.effort < effort:
@@ -246,7 +246,10 @@ class AbstractView(View):
                 continue
             view = View(self.session, narrowed(self.concrete.formulas, claim), claim, [])
             if proof := view.advance(int(op in ("ge", "le") and bool(self.models and indices))):
-                self.signs[general], self.signs_used[general] = Have(normal(claim), proof.certificate), proof.used
+                self.signs[general], self.signs_used[general] = (
+                    Have(normal(claim), proof.certificate),
+                    proof.used,
+                )
                 yield general
                 return
 

@@ -67,7 +67,7 @@ class State:
 
     __slots__ = ("inexact", "known", "values")
 
-    work: ClassVar[list[int]] = [0]  # how many terms of sums all states have gone through
+    work: ClassVar[list[int]] = [0]  # roughly what all states have computed; limits on it suit every machine
 
     def __init__(self, point: Point, inexact: type[Inexact]) -> None:
         self.inexact = inexact
@@ -81,6 +81,7 @@ class State:
         return self(value) if isinstance(value, Term) else value
 
     def __call__(self, term: Term) -> Any:
+        self.work[0] += 1 + min(term.size, 400) // 8
         return _compile(term)(self)
 
     def compare(self, left: Number, right: Number) -> int:

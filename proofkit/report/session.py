@@ -1,0 +1,72 @@
+"""Runs a check at the terminal, printing each lemma as its verdict arrives."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ..run.checker import Checker, Target
+from ..run.discover import scripts_in
+from ..run.results import LemmaResult, Report
+from ..run.watch import changes
+from .console import Screen
+from .github import workflow_commands
+from .records import report_record
+from .terminal import Line, lemma_lines, summary_lines
+
+
+def _run(checker: Checker, targets: Sequence[Target], screen: Screen, quiet: bool, shown: set[str]) -> Report:
+    """`shown` holds the findings that were printed before, and need not be again."""
+    with screen.progress as progress:
+        task = progress.add_task("reading scripts", total=None)
+
+        def on_result(result: LemmaResult, total: int) -> None:
+            progress.update(task, advance=1, total=total)
+            finding = repr((result.file, result.name, result.statement, result.verdict, result.seconds))
+            if not quiet and finding not in shown and not (checker.locking and result.ok):
+                screen.write(lemma_lines(result))
+            shown.add(finding)
+
+        checker.on_result = on_result
+        checker.on_step = lambda label, total: progress.update(task, description=label, total=total)
+        report = checker.check(targets)
+        progress.remove_task(task)
+    return report
+
+
+def _conclude(report: Report, screen: Screen, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(report_record(report)), flush=True)
+    else:
+        screen.write(summary_lines(report))
+
+
+def run_and_print(checker: Checker, targets: Sequence[Target], as_json: bool, github: bool) -> Report:
+    screen = Screen()
+    report = _run(checker, targets, screen, as_json, set())
+    _conclude(report, screen, as_json)
+    for annotation in workflow_commands(report) if github else ():
+        print(annotation, file=sys.stderr if as_json else sys.stdout)
+    return report
+
+
+def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool) -> NoReturn:
+    """The edited scripts come first, so that their verdicts do not wait for the rest to be read."""
+    screen, status = Screen(), 0
+    shown: set[str] = set()
+    try:
+        for edited in changes(paths):
+            watched = {script for path in paths if path.exists() for script in scripts_in(path)}
+            first = [script for script in edited if script in watched]
+            if first and len(first) < len(watched) and not as_json:
+                _run(checker, first, screen, False, shown)
+            report = _run(checker, paths, screen, as_json, shown)
+            _conclude(report, screen, as_json)
+            screen.write([] if as_json else [Line("", "watching for changes; Ctrl-C stops", style="dim")])
+            status = report.exit_status
+    except KeyboardInterrupt:
+        pass
+    sys.exit(status)

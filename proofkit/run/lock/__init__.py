@@ -1,0 +1,1 @@
+"""Stored certificates. Nothing here is believed: the kernel replays what is read."""
