@@ -13,7 +13,7 @@ from ..kernel.normal import normal
 from ..kernel.theorem import goal_of
 from ..numeric.floats import Rough
 from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.term import RELATIONS, TRUE, Term, bare, conjuncts
+from ..terms.term import RELATIONS, TRUE, Term, bare, conjuncts, subterms
 from .models import truth
 from .prover import prove
 from .scope import OutOfTime, Session
@@ -134,8 +134,12 @@ class Search:
             View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
         )
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
+        is_logical = is_logical or any(term.op in ("ite", "floor") for term in subterms(part))
         for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
-            yield wait + (0 if is_logical else 1.1), LogicalView(self.session, whole.formulas, part, self.models)
+            yield (
+                wait + (0 if is_logical else 1.1),
+                LogicalView(self.session, whole.formulas, part, self.models),
+            )
             abstract = list(abstract_views(named))
             yield from ((wait, view) for view in abstract)
             if whole is proved:
