@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check test lint benchmark
+.PHONY: check lock test lint benchmark
 
 check: .venv/installed
-	$(BIN)/proofkit check proofs
+	$(BIN)/proofkit check --locked proofs
+
+lock: .venv/installed
+	$(BIN)/proofkit lock proofs
 
 test: .venv/installed
 	$(BIN)/pytest -q -n 2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from ..errors import InputError
@@ -145,10 +145,10 @@ class Constructs(Interpreter):
                 else node("ge", x, start)
             )
             # A threshold that is to be found must serve sympy's calls too: their obligations join the claim.
-            with (
-                self.under(Clause(x, test=regime, domain=Domain(x.data.integer))),
-                self._held_back() if threshold is None else nullcontext([]) as held,
-            ):
+            holding: AbstractContextManager[list[Any]] = (
+                self._held_back() if threshold is None else nullcontext([])
+            )
+            with self.under(Clause(x, test=regime, domain=Domain(x.data.integer))), holding as held:
                 value = self.at(args[0], x)
             if name == "tends_to":
                 error = number(value) if args[1] is ZERO else node("sub", number(value), number(args[1]))

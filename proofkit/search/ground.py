@@ -162,7 +162,7 @@ def _products(
 def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
     if effort > 1:
         for atom in deep_atoms(goal):
-            if found := sign(scope, Poly.atom(atom), 1):
+            if not atom.height and (found := sign(scope, Poly.atom(atom), 1)):
                 scope.offer(found.fact)
     denial = conjuncts(negate(goal))
     _, near, far = neighbourhoods(scope, goal)

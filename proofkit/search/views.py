@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from copy import copy
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -112,6 +111,7 @@ class View:
         self.session, self.formulas, self.claim, self.models = session, formulas, claim, models
         self.effort = -1
         self._scope: Scope | None = None
+        self._cut_short: list[tuple[Callable[[Scope, Term, int], bool], int]] = []
 
     def advance(self, effort: int) -> Proof | None:
         earlier: list[Proof] = self.session.proofs.setdefault(self.claim, []) if self.reusable else []
@@ -137,12 +137,18 @@ class View:
             self._scope = self.session.memo[key]
         scope, goal = self._scope, normal(self.claim)
         self.session.round += 1
-        for way in self._ways(effort):
+        # A way that was cut short first goes on where it was: more effort would only widen its search.
+        resumed, self._cut_short = self._cut_short, []
+        for way, level in [*resumed, *((way, effort) for way in self._ways(effort))]:
             self.session.budget = BUDGET * 3**effort
-            with suppress(TooLarge, OutOfBudget):
-                if scope.knows(goal) or _as_written(scope, self.claim, effort, way):
+            try:
+                if scope.knows(goal) or _as_written(scope, self.claim, level, way):
                     certificate, outside = scope.certificate(goal)
                     return Proof(certificate, frozenset(origin[fact] for fact in outside))
+            except OutOfBudget:
+                self._cut_short += [(way, level)] * (level == effort == 1)
+            except TooLarge:
+                continue
         return None
 
 
