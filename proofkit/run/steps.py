@@ -14,10 +14,12 @@ from .explain import values_of
 from .facts import Context, Fact, Gap, assumed, resting_on
 from .formal import FormalStep, formal_step
 from .hypotheses import narrow_points
+from .lock.files import Entry
 from .results import LemmaResult, StepResult
 from .settle import Outcome, Question, find_number, settle
 from .workers import Worker
 
+RECENT_LINKS = 12  # that a link may use; all of them would make a long chain quadratic
 NO_NUMBER = "no constant or threshold was found for which it could be proved"
 UNCONFIRMED = "the kernel could not confirm sympy's result"
 
@@ -26,6 +28,17 @@ UNCONFIRMED = "the kernel could not confirm sympy's result"
 class Checked:
     result: LemmaResult
     conclusion: list[Fact] = field(default_factory=list)
+    entries: Sequence[Entry] = ()  # for its lock
+
+    def moved_to(self, outline: Outline) -> Checked:
+        """The same findings, for a lemma that may stand on other lines now."""
+        lemma, old = outline.lemma, self.result
+        shift = lemma.line - old.line
+        steps = [
+            replace(s, line=s.line + shift) if s.file == old.file and s.line >= old.line else s
+            for s in old.steps
+        ]
+        return replace(self, result=replace(old, line=lemma.line, steps=steps)) if shift else self
 
 
 @dataclass
@@ -39,6 +52,7 @@ class Steps:
     explicit: dict[Term, Term] = field(default_factory=dict)  # asymptotic claims, with the numbers found
     unconfirmed: dict[Term, Gap] = field(default_factory=dict)  # sympy's obligations that are not proved
     sources: dict[Term, str] = field(default_factory=dict)  # the lemma from which a fact came
+    confirmed: set[Term] = field(default_factory=set)
 
     def items(self, items: Sequence[Item], context: Context) -> list[Fact]:
         """The facts that the items add."""
@@ -75,7 +89,6 @@ class Steps:
             context.points,
             self.seconds,
             hints=claim.hints,
-            series=id(self),
         )
         if unknowns := [v for v in claim.formula.free if v.data.serial < 0]:
             found = self.worker.run(self.seconds, find_number, question, unknowns[0])
@@ -98,14 +111,28 @@ class Steps:
         fact = self._judge(claim, outcome, context, step)
         if claim.obligation is not None and step.verdict != "proved":
             self.unconfirmed[claim.obligation] = Gap(f"line {claim.place.line}", False)
+        elif claim.obligation is not None:
+            self.confirmed.add(claim.obligation)
         if not (claim.routine and step.verdict == "proved"):
             self.results.append(step)
         return fact
 
+    def _doubts(self, *formulas: Term) -> frozenset[Gap]:
+        """The gaps behind sympy's results. One that a binder has rewritten may stem from any of them."""
+        found: set[Gap] = set()
+        for o in (o for formula in formulas if self.unconfirmed for o in obligations(formula)):
+            if o in self.unconfirmed:
+                found.add(self.unconfirmed[o])
+            elif o not in self.confirmed:
+                found.update(self.unconfirmed.values())
+        return frozenset(found)
+
     def _judge(self, claim: Claim, outcome: Outcome, context: Context, step: StepResult) -> Fact | None:
         lemma = self.outline.lemma
-        doubts = frozenset(self.unconfirmed[o] for o in obligations(claim.formula) if o in self.unconfirmed)
-        if outcome.counterexample and (doubts or not claim.refutable):
+        doubts = self._doubts(claim.formula)
+        if outcome.counterexample and (
+            doubts or not claim.refutable or self._doubts(*context.hypotheses, *context.guards)
+        ):
             step.verdict, step.note = "unknown", UNCONFIRMED
             return None
         if outcome.counterexample:
@@ -138,7 +165,7 @@ class Steps:
     def _chain(self, chain: Chain, context: Context) -> list[Fact]:
         links: list[Fact] = []
         for link in chain.links:
-            if fact := self._step(link, context.knowing(*links)):
+            if fact := self._step(link, context.knowing(*links[-RECENT_LINKS:])):
                 links.append(replace(fact, exported=link.text is None))
         if chain.ends is not None and len(links) == len(chain.links):
             return [*links, resting_on(kernel.transitivity([fact.formula for fact in links]), links)]
