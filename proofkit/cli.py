@@ -129,7 +129,7 @@ def check_own(lemmas: list[Any], /, **options: Any) -> None:
 
 
 @cli.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@_paths
 @click.option(
     "-o",
     "--output",
@@ -140,11 +140,13 @@ def check_own(lemmas: list[Any], /, **options: Any) -> None:
     help="A .html, .tex or .md file. Repeat it for several formats.",
 )
 @_timeout(STEP_SECONDS, "step")
-def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], timeout: float) -> None:
+@_jobs
+@_fresh
+def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], **options: Any) -> None:
     """Check proof scripts, and write the typeset derivations with their verdicts."""
     from .report.command import write_reports
 
-    sys.exit(write_reports(paths, outputs, timeout))
+    sys.exit(write_reports(paths, outputs, **options))
 
 
 def _sorts(declarations: Iterable[str]) -> dict[str, str]:

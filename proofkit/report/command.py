@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ..api import run_check
+from ..api import open_checker
 from . import markdown, page, tex
-from .console import Screen
-from .terminal import Line, summary_lines
+from .session import run_and_summarise
 
 FORMATS = {".html": page.render, ".htm": page.render, ".tex": tex.render, ".md": markdown.render}
 
@@ -20,7 +20,7 @@ def _refuse(output: Path, why: str) -> click.BadParameter:
     return click.BadParameter(f"{click.format_filename(output)}: {why}", param_hint="-o")
 
 
-def write_reports(paths: Sequence[Path], outputs: Sequence[Path], timeout: float) -> int:
+def write_reports(paths: Sequence[Path], outputs: Sequence[Path], **options: Any) -> int:
     """The exit status is that of the check."""
     for output in outputs:  # before a check that may take minutes
         if output.suffix.lower() not in FORMATS:
@@ -29,20 +29,12 @@ def write_reports(paths: Sequence[Path], outputs: Sequence[Path], timeout: float
             raise _refuse(output, "its folder does not exist")
         if not os.access(output if output.exists() else output.parent, os.W_OK):
             raise _refuse(output, "it cannot be written")
-    screen = Screen()
-    with screen.progress as progress:
-        task = progress.add_task("reading scripts", total=None)
-        report = run_check(
-            paths,
-            timeout,
-            on_result=lambda result, total: progress.update(task, advance=1, total=total),
-            on_step=lambda label, total: progress.update(task, description=label, total=total),
-        )
-    screen.write(summary_lines(report))
+    with open_checker(**options) as checker:
+        report = run_and_summarise(checker, paths)
     for output in outputs if report.lemmas else ():  # a mistyped path must not wipe an earlier report
         try:
             output.write_text(FORMATS[output.suffix.lower()](report), encoding="utf-8", errors="replace")
         except OSError as error:
             raise _refuse(output, error.strerror or "it cannot be written") from None
-        screen.write([Line("wrote ", str(output))])
+        click.echo(f"wrote {click.format_filename(output)}")
     return report.exit_status

@@ -53,6 +53,13 @@ def run_and_print(checker: Checker, targets: Sequence[Target], as_json: bool, gi
     return report
 
 
+def run_and_summarise(checker: Checker, targets: Sequence[Target]) -> Report:
+    screen = Screen()
+    report = _run(checker, targets, screen, True, set())
+    _conclude(report, screen, False)
+    return report
+
+
 def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool) -> NoReturn:
     """The edited scripts come first, so that their verdicts do not wait for the rest to be read."""
     screen, status = Screen(), 0
