@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
+from uuid import uuid4
 
 from ..run.checker import Checker, Target
 from ..run.discover import scripts_in
@@ -46,8 +47,12 @@ def _conclude(report: Report, screen: Screen, as_json: bool) -> None:
 
 def run_and_print(checker: Checker, targets: Sequence[Target], as_json: bool, github: bool) -> Report:
     screen = Screen()
+    # Were the runner listening, a line of the user's own text could pass for a command.
+    token = uuid4().hex if github and not as_json else None
+    screen.write([Line("", f"::stop-commands::{token}")] if token else [])
     report = _run(checker, targets, screen, as_json, set())
     _conclude(report, screen, as_json)
+    screen.write([Line("", f"::{token}::")] if token else [])
     for annotation in workflow_commands(report) if github else ():
         print(annotation, file=sys.stderr if as_json else sys.stdout)
     return report

@@ -45,7 +45,7 @@ def record_of(outline: Outline, result: LemmaResult, entries: Sequence[Entry]) -
         _digest(*links),
         hypotheses,
         result.cites,
-        list(dict.fromkeys(entries)),
+        sorted(set(entries)),
     )
 
 
