@@ -1,5 +1,6 @@
 """Fixtures that use proofkit as an author would, on one worker that all the tests share."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -11,7 +12,13 @@ from click.testing import CliRunner
 
 import proofkit
 from proofkit import api, cli
+from proofkit.kernel.theorem import cite
+from proofkit.run import schedule
+from proofkit.run.discover import discover
+from proofkit.run.lemmas import LemmaCheck
+from proofkit.run.settle import Outcome, find_number, settle
 from proofkit.run.workers import Worker
+from proofkit.terms.term import ONE, substitute
 
 ROOT = Path(__file__).parents[1]
 
@@ -113,3 +120,52 @@ def python(monkeypatch):
         return subprocess.run(line, cwd=cwd, capture_output=True, encoding="utf-8", timeout=300)
 
     return python
+
+
+class Credulous:
+    """A worker that grants every step at once."""
+
+    cut_short = False
+
+    def run(self, seconds, job, *args):
+        if job is find_number:
+            return substitute(args[0].claim, {args[1]: ONE})
+        return Outcome(theorem=cite([], args[0].claim, "granted")) if job is settle else None
+
+
+class Proofs:
+    """A copy of the bundled proofs, to edit and check."""
+
+    def __init__(self, folder, worker, monkeypatch):
+        self.folder = shutil.copytree(ROOT / "proofs", folder, ignore=shutil.ignore_patterns("__pycache__"))
+        self.worker, self.monkeypatch = worker, monkeypatch
+
+    def edit(self, script, old, new):
+        path = self.folder / script
+        source = path.read_text(encoding="utf-8")
+        assert source.count(old) == 1, f"{script} has changed; make this edit anew"
+        path.write_text(source.replace(old, new), encoding="utf-8")
+
+    def check(self, script, name, only=None, timeout=20):
+        """The results, by name, of a lemma and of all that it uses.
+
+        If `only` names some lemmas, the steps of the others are granted. Those are still put together
+        as usual, so what is not proved still blocks them.
+        """
+
+        def lemma_check(outline, others, worker, *rest):
+            real = only is None or outline.lemma.name in only
+            return LemmaCheck(outline, others, worker if real else Credulous(), *rest)
+
+        self.monkeypatch.setattr(schedule, "LemmaCheck", lemma_check)
+        outlines, errors = discover([self.folder / script])
+        assert not errors
+        needed = [outline for outline in outlines if outline.lemma.name == name]
+        for outline in needed:
+            needed += [used for used in dict.fromkeys(outline.uses) if used not in needed]
+        return {r.name: r for r in schedule.check_all(needed, [self.worker], timeout, lambda outline: None)}
+
+
+@pytest.fixture
+def proofs(tmp_path, worker, monkeypatch):
+    return Proofs(tmp_path / "copied", worker, monkeypatch)

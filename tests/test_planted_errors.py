@@ -1,14 +1,6 @@
 """Errors planted in a copy of the real derivations must be refuted."""
 
-import shutil
-from pathlib import Path
-
 import pytest
-
-from proofkit.run.discover import discover
-from proofkit.run.schedule import check_all
-
-PROOFS = Path(__file__).parents[1] / "proofs"
 
 # The script, the lemma concerned, what the script says, and what is put in its place.
 PLANTS = {
@@ -50,7 +42,7 @@ PLANTS = {
     ),
     "Lemma D.9, wrong constant": (
         "nonrobust/lemma_d9.py",
-        "perturbation_norm",
+        "chain",
         "== 648 * d",
         "== 324 * d",
     ),
@@ -76,18 +68,9 @@ PLANTS = {
 
 
 @pytest.mark.parametrize(("script", "name", "right", "wrong"), PLANTS.values(), ids=PLANTS)
-def test_a_planted_error_is_refuted(tmp_path, worker, script, name, right, wrong):
-    path = (
-        shutil.copytree(PROOFS, tmp_path / "planted", ignore=shutil.ignore_patterns("__pycache__")) / script
-    )
-    source = path.read_text(encoding="utf-8")
-    assert source.count(right) == 1, f"{script} has changed; plant this error anew"
-    path.write_text(source.replace(right, wrong), encoding="utf-8")
-
-    outlines, errors = discover([path])
-    assert not errors
-    concerned = [outline for outline in outlines if outline.lemma.name == name]
-    (result,) = check_all(concerned, [worker], 20, lambda outline: None)
+def test_a_planted_error_is_refuted(proofs, script, name, right, wrong):
+    proofs.edit(script, right, wrong)
+    result = proofs.check(script, name, only={name})[name]
 
     assert (result.verdict, result.ok) == ("refuted", False)
     step = next(step for step in result.steps if step.verdict == "refuted")

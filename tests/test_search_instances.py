@@ -36,7 +36,7 @@ def test_only_the_true_twin_is_proved(check_lemma, true, false):
 def test_z3_names_the_facts_that_conflict():
     x, y = var("x"), var("y")
     facts = [normal(f) for f in (node("gt", x, ONE), node("gt", y, ZERO), node("lt", x, ZERO))]
-    session = Session(lambda *_: False, 10, ())
+    session = Session(lambda *_: False, 10, (), {})
     session.budget = 100
     core = ground._refuted(Scope(session, None, TRUE), facts, "linear", ground.LINEAR_EFFORT)
     assert core == [facts[0], facts[2]]

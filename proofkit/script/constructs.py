@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 from ..errors import InputError
@@ -109,11 +109,12 @@ class Constructs(Interpreter):
         return self.new_local(ast.Name(tree.args.args[0].arg if tree and tree.args.args else name), integer)
 
     @contextmanager
-    def _held_back(self) -> Iterator[list[Term]]:
-        """Collect the obligations of sympy's calls instead of making steps of them."""
+    def _held_back(self, wanted: bool) -> Iterator[list[Term]]:
+        """If wanted, collect the obligations of sympy's calls instead of making steps of them."""
         held: list[Term] = []
         depth, oblige = len(self.clauses), self.derivation.oblige
-        self.derivation.oblige = lambda claim, *_: held.append(fold("all", self.clauses[depth:], claim))
+        if wanted:
+            self.derivation.oblige = lambda claim, *_: held.append(fold("all", self.clauses[depth:], claim))
         try:
             yield held
         finally:
@@ -145,10 +146,8 @@ class Constructs(Interpreter):
                 else node("ge", x, start)
             )
             # A threshold that is to be found must serve sympy's calls too: their obligations join the claim.
-            with (
-                self.under(Clause(x, test=regime, domain=Domain(x.data.integer))),
-                self._held_back() if threshold is None else nullcontext([]) as held,
-            ):
+            clause = Clause(x, test=regime, domain=Domain(x.data.integer))
+            with self.under(clause), self._held_back(threshold is None) as held:
                 value = self.at(args[0], x)
             if name == "tends_to":
                 error = number(value) if args[1] is ZERO else node("sub", number(value), number(args[1]))

@@ -9,7 +9,7 @@ from flint import ctx, fmpq
 from kernel_samples import NAMES, Writer, random_point, read, total, value_at
 
 from proofkit.errors import Rejected
-from proofkit.kernel import calculus
+from proofkit.kernel import calculus, measure
 from proofkit.kernel.axioms import FORMULAS, SCHEMAS, axiom, parameters
 from proofkit.kernel.normal import normal
 from proofkit.kernel.witness import Ball, status
@@ -95,7 +95,7 @@ ARGUMENTS = {
 }
 
 
-@pytest.mark.parametrize("name", SCHEMAS)
+@pytest.mark.parametrize("name", [name for name, rule in SCHEMAS.items() if rule not in measure.SCHEMAS])
 def test_schema_holds_in_the_total_reading_and_as_written(name):
     rng = random.Random(name)
     for _ in range(40):

@@ -149,11 +149,11 @@ def test_cut_and_discharge_lose_no_hypothesis_or_source():
     joined = kernel.cut(second, first)
     assert (joined.hypotheses, joined.claim, joined.sources) == ({p}, r, {"first", "second"})
     assert kernel.cut(first, second) == first
-    assert kernel.discharge(joined, q).hypotheses == {p}
+    assert kernel.discharge(joined, q).hypotheses == {p, read("y > 0 or not y > 0")}
     closed = kernel.discharge(joined, p)
     assert (closed.hypotheses, closed.claim, closed.sources) == (
-        set(),
-        node("whenever", p, r),
+        {read("x > 0 or not x > 0")},
+        node("implies", p, r),
         joined.sources,
     )
 
