@@ -13,7 +13,7 @@ from click.testing import CliRunner
 import proofkit
 from proofkit import api, cli
 from proofkit.kernel.theorem import cite
-from proofkit.run import schedule
+from proofkit.run import checker
 from proofkit.run.discover import discover
 from proofkit.run.lemmas import LemmaCheck
 from proofkit.run.settle import Outcome, find_number, settle
@@ -157,13 +157,14 @@ class Proofs:
             real = only is None or outline.lemma.name in only
             return LemmaCheck(outline, others, worker if real else Credulous(), *rest)
 
-        self.monkeypatch.setattr(schedule, "LemmaCheck", lemma_check)
+        self.monkeypatch.setattr(checker, "LemmaCheck", lemma_check)
         outlines, errors = discover([self.folder / script])
         assert not errors
         needed = [outline for outline in outlines if outline.lemma.name == name]
         for outline in needed:
             needed += [used for used in dict.fromkeys(outline.uses) if used not in needed]
-        return {r.name: r for r in schedule.check_all(needed, [self.worker], timeout, lambda outline: None)}
+        found = checker.Checker([self.worker], timeout).results(needed)
+        return {checked.result.name: checked.result for _, checked in found}
 
 
 @pytest.fixture
