@@ -53,6 +53,10 @@ def test_names(name, expected):
     assert spelled(pretty_name(name)).replace(" ", "") == expected
 
 
+def test_set_difference_has_a_glyph_that_fonts_have():
+    assert ">∖</mo>" in mathml(spelled("I∖J"))
+
+
 def test_a_formula_breaks_only_outside_groups():
     assert pieces(typeset("(x + y)/z + (x/y + 1)*z <= 1")) == [
         r"\frac{x + y}{z}",

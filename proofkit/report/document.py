@@ -263,7 +263,8 @@ def _notes(lemma: LemmaResult) -> Iterator[Prose]:
             {name: value for name, value in lemma.example.items() if not isinstance(value, list)}
         )
         such = [", such as ", *scalars] if scalars else []
-        yield [f"Spot-checked on {count(lemma.samples, 'instance')}", *such, "."]
+        checked = f"Spot-checked on {count(lemma.samples, 'instance')}"
+        yield [checked if lemma.samples else "The hypotheses have an instance", *such, "."]
 
 
 def section(lemma: LemmaResult) -> Section:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 from statistics import fmean
-from textwrap import shorten
+from textwrap import shorten, wrap
 
 from ..run.results import LemmaResult
 from .document import Section
@@ -14,7 +13,7 @@ from .document import Section
 COLUMNS = 6
 WIDTH, HEIGHT = 144, 40  # of a node
 ACROSS, DOWN = 166, 72  # from one node to the next
-MARGIN = 14
+MARGIN = 20
 
 
 @dataclass
@@ -34,6 +33,9 @@ class Node:
     @property
     def captions(self) -> list[str]:
         number, _, rest = self.lemma.label.partition(", ")
+        if len(number) > 17:
+            number, *others = wrap(self.lemma.label, 17) or [""]
+            rest = " ".join(others)
         return [_cut(text, room) for text, room in ((number, 17), (rest, 25)) if text]
 
 
@@ -61,15 +63,26 @@ def _path(start: Node, end: Node) -> str:
     return f"{path}C{x0} {y0 + gap * 2 // 3} {x1} {y1 - gap * 2 // 3} {x1} {y1}"
 
 
+def _depth_first(uses: dict[int, set[int]]) -> list[int]:
+    """Each lemma straight after what it needs, which keeps an argument together. Lone ones come last."""
+    used = set().union(*uses.values())
+    order: dict[int, None] = {}
+    pending = sorted(uses.keys() - used, key=lambda n: (not uses[n], n), reverse=True)
+    while pending:
+        if missing := uses[pending[-1]] - order.keys():
+            pending.append(min(missing))
+        else:
+            order[pending.pop()] = None
+    return list(order)
+
+
 def layout(sections: Sequence[Section]) -> Graph:
     position = {id(part.result): n for n, part in enumerate(sections)}
     uses = {n: {position[id(u)] for u in part.uses if id(u) in position} for n, part in enumerate(sections)}
-    used = set().union(*uses.values())
     nodes: dict[int, Node] = {}
     above: dict[int, set[int]] = {}
     edges, taken = [], set()
-    # Lemmas that stand alone fill the places that are left.
-    for n in sorted(TopologicalSorter(uses).static_order(), key=lambda n: not uses[n] and n not in used):
+    for n in _depth_first(uses):
         indirect = set().union(*(above[other] for other in uses[n]))
         above[n] = uses[n] | indirect
         parents = [nodes[other] for other in sorted(uses[n] - indirect)]

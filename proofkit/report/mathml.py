@@ -14,6 +14,8 @@ from .document import width
 
 _CLOSING = set(")]}⟩⌋⌉|‖!")
 _FENCES = _CLOSING | set("([{⟨⌊⌈")
+# The converter takes these for letters, or picks a glyph that fonts lack.
+_OPERATORS = {":": ":", "⟹": "⟹", "⟺": "⟺", "⧵": "∖", "∣": "∣"}
 
 
 def _tidy(element: Element) -> None:
@@ -23,7 +25,10 @@ def _tidy(element: Element) -> None:
     before = None
     for child in element:
         _tidy(child)
-        if child.text in _FENCES or child.text == "/":
+        if child.tag != "mtext" and child.text in _OPERATORS:
+            child.tag, child.text = "mo", _OPERATORS[child.text]
+            child.attrib |= {"lspace": "0.25em", "rspace": "0.25em", "stretchy": "false"}
+        elif child.text in _FENCES or child.text == "/":
             child.tag = "mo" if child.tag == "mi" else child.tag
             child.attrib |= {"lspace": "0", "rspace": "0", "stretchy": child.get("stretchy", "false")}
         elif child.text == "−" and before is not None and before.tag == "mo" and before.text not in _CLOSING:

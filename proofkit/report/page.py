@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..run.results import Report
+from ..run.results import LemmaResult, Report
 from . import graph
 from .document import Math, status
 from .mathml import mathml
@@ -19,6 +20,12 @@ from .terminal import MARKS, error_line
 
 def _prose(parts: Iterable[str]) -> Markup:
     return Markup().join(mathml(part) if isinstance(part, Math) else part for part in parts)
+
+
+def _place(lemma: LemmaResult) -> str:
+    """The page is sent to others, so it names no folder above the paper's."""
+    path = Path(short_path(lemma.file))
+    return f"{(Path(path.parent.name, path.name) if path.is_absolute() else path).as_posix()}:{lemma.line}"
 
 
 def _anchors(report: Report) -> dict[int, str]:
@@ -46,7 +53,7 @@ def render(report: Report) -> str:
         "display": lambda formula: mathml(formula, display=True),
         "mark": lambda verdict: MARKS[verdict][0],
         "prose": _prose,
-        "short_path": short_path,
+        "place": _place,
         "status": status,
     }
     verdicts = [lemma.verdict for lemma in report.lemmas]

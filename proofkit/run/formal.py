@@ -40,20 +40,21 @@ class FormalStep:
     witness: Point | None = None
 
 
-def _conclusion(chain: Chain, explicit: Mapping[Term, Term]) -> Term:
-    """A long calculation is stated by its ends; its links follow as steps."""
+def _conclusion(chain: Chain, explicit: Mapping[Term, Term], fails: bool) -> Term:
+    """A long calculation is stated by its ends, but not one that fails, since its ends may well be right."""
     whole = conjunction(explicit.get(link.formula, link.formula) for link in chain.links)
-    if chain.ends is not None and chain.ends.free and len(chain.links) > 2 and len(show(whole)) > 60:
+    is_long = len(chain.links) > 2 and len(show(whole)) > 60
+    if is_long and not fails and chain.ends is not None and chain.ends.free:
         return chain.ends
     return whole
 
 
-def statement_of(outline: Outline, explicit: Mapping[Term, Term]) -> Statement:
+def statement_of(outline: Outline, explicit: Mapping[Term, Term], fails: bool = False) -> Statement:
     standing = {h for hypotheses in outline.settings.values() for h in hypotheses}
     return Statement(
         outline.variables,
         [h for h in outline.hypotheses[outline.implicit :] if h not in standing],
-        [_conclusion(chain, explicit) for chain in outline.conclusion],
+        [_conclusion(chain, explicit, fails) for chain in outline.conclusion],
         {
             name: own
             for name, own in outline.settings.items()

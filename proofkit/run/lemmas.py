@@ -48,7 +48,7 @@ class LemmaCheck:
                 result.verdict, result.notes = "error", [f"internal error, please report it:\n{error}"]
         result.seconds = time.monotonic() - start
         result._formal = FormalLemma(
-            statement_of(outline, self.steps.explicit),
+            statement_of(outline, self.steps.explicit, result.verdict in ("refuted", "undefined")),
             [self.others[used].result for used in dict.fromkeys(outline.uses)],
             self.others[outline.repair].result if outline.repair else None,
         )

@@ -57,7 +57,7 @@ _FORMS = {
     "{{{0:range}}}": r"«\{#0»\}",
     "𝟙[{0}]": r"\mathbf{1}«[#0»]",
     "C({0}, {1})": r"\binom{#0}{#1}",
-    "B({0}, {1})": r"\mathrm{B}«(#0, #1»)",
+    "B({0}, {1})": r"\text{B}«(#0, #1»)",
     "log_{1:atom}({0})": r"\log_{#1}«(#0»)",
     "{0:atom}ᵀ": r"{#0}^{\top}",
     "{0}^{1}": "#0^{#1}",
@@ -151,6 +151,9 @@ class Latex(Printer):
             case "var" if term.data.serial < 0:  # a constant that the check did not find
                 return "?", ATOM
         return super().plain(term)
+
+    def limit(self, term: Term) -> str:
+        return self.show(term)
 
     def _fraction(self, top: Term, bottom: Term) -> str:
         return rf"\frac{{{self.show(top)}}}{{{self.show(bottom)}}}"

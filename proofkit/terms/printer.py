@@ -201,6 +201,10 @@ class Printer:
             return text, QUANTIFIER if "⟺" in term.data else RELATION
         return text, POWER if re.search(r"²(\{\d+:where\})?$", term.data) else ATOM
 
+    def limit(self, term: Term) -> str:
+        """To stand above or below a sign."""
+        return self.show(term, ATOM)
+
     def range(self, binder: Term) -> str:
         index, low, high, test, _ = binder.args
         tests = [t for t in conjuncts(test) if not (t.op == "shown" and not t.data)]
@@ -216,7 +220,7 @@ class Printer:
         if term.op in _BIG:
             return fill(_BIG[term.op] + "_{{{0}}} {1}", self.range(term), show(body, BIG)), BIG
         if term.op in ("integral", "integrable"):
-            ends = (show(limit, ATOM) for limit in limits)
+            ends = map(self.limit, limits)
             text = fill("∫_{0}^{1} {2} d{3}", *ends, show(body, PRODUCT), show(index))
             return (text, BIG) if term.op == "integral" else (fill("exists({0})", text), ATOM)
         if term.op == "prob":
@@ -236,6 +240,7 @@ class Printer:
         """Variables of one sort, as in `m, d ∈ ℤ`."""
         _, integer, shape, _ = variables[0].data
         sizes = self.spell("×").join(self.show(size, ATOM) for size in shape)
+        sizes = self.limit(shape[0]) if len(shape) == 1 else sizes
         field = self.spell("ℤ" if integer else "ℝ")
         space = self.fill("{0}^{1}" if len(shape) == 1 else "{0}^({1})", field, sizes) if shape else field
         return self.fill("{0} ∈ {1}", self.listed(variables), space)
