@@ -103,8 +103,10 @@ def _fixed(rewriting: Rewriting, atom: Term) -> bool:
     return False
 
 
-def _age(variable: Term) -> tuple[bool, int]:
-    return variable.data.name.startswith("?"), variable.data.serial
+def _age(variable: Term) -> tuple[bool, bool, int]:
+    """Least is known of an arbitrary index, then of a witness, so these are the ones to replace."""
+    name, _, _, serial = variable.data
+    return name == "?", name.startswith("?"), serial
 
 
 def _lower_power(rewriting: Rewriting, atom: Term, power: int) -> bool:
