@@ -19,6 +19,8 @@ lint: .venv/installed
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/papers.py
+	$(BIN)/python benchmarks/latency.py
+	$(BIN)/python benchmarks/scaling.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

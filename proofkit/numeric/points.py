@@ -22,6 +22,8 @@ from .floats import Rough, rational
 
 MAX_ENTRIES = 400  # in a drawn array
 MAX_BITS = 600
+SAMPLE_WORK = 30_000  # after which drawing stops, if it has found this many points:
+ENOUGH = 10
 MAX_MENDS = 8  # of one hypothesis
 
 Cell = tuple[Term, tuple[int, ...]]  # a scalar variable, or an array and a position in it
@@ -241,8 +243,14 @@ def _shape(point: Point, array: Term) -> list[int]:
     return shape
 
 
+def _is_large(value: Any) -> bool:
+    return isinstance(value, list) and (len(value) > 12 or (bool(value) and _is_large(value[0])))
+
+
 def complexity(value: Any) -> int:
     """Smaller is simpler: short arrays, then short numerals."""
+    if isinstance(value, list) and _is_large(value):
+        return 12 * len(value) * (len(value[0]) if isinstance(value[0], list) else 1)
     if isinstance(value, dict | list):
         return sum(4 + complexity(item) for item in (value.values() if isinstance(value, dict) else value))
     return (
@@ -253,7 +261,11 @@ def complexity(value: Any) -> int:
 
 
 def distinct(points: Sequence[Point | None]) -> list[Point]:
-    found = {repr(sorted(p.items(), key=lambda item: item[0].digest)): p for p in points if p is not None}
+    found = {
+        repr(sorted((v.digest, id(value) if _is_large(value) else value) for v, value in p.items())): p
+        for p in points
+        if p is not None
+    }
     return sorted(found.values(), key=complexity)
 
 
@@ -263,7 +275,7 @@ def sample(
     """Up to `count` points, simplest first: those that extend the given starts, and ones drawn afresh."""
     sampler, deadline = Sampler(hypotheses, others), time.monotonic() + seconds
     found: list[Point | None] = []
-    for start in distinct(starts):
+    for start in {repr(start): start for start in starts}.values():
         fixed = [h for h in sampler.hypotheses if h.free <= start.keys()]
         with suppress(Unsure):
             state, identity = State(start, Rough), hash(repr(start))
@@ -274,7 +286,10 @@ def sample(
                 ]
     found = [*distinct(found)]
     misses = 0
-    while len(found) < count and misses < (4 if found and starts else count) and time.monotonic() < deadline:
+    limit = State.work[0] + (SAMPLE_WORK // 8 if found else SAMPLE_WORK)
+    while len(found) < count and misses < count and time.monotonic() < deadline:
+        if State.work[0] > limit + (0 if len(found) >= ENOUGH or starts else 10 * SAMPLE_WORK):
+            break
         point = sampler.complete({})
         found += [point] * (point is not None)
         misses += point is None
@@ -287,7 +302,14 @@ def extend(points: Sequence[Point], guards: Sequence[Term], claim: Term, count: 
         return points
     sampler = Sampler(guards, [claim, *points[0]])
     tries = 1 + min(3 if len(points) > 3 else 20, count // len(points))
-    return distinct([sampler.complete(point) for point in points for _ in range(tries)])[:count]
+    limit = State.work[0] + SAMPLE_WORK // 2
+    found: list[Point] = []
+    for point in [*points] * tries:
+        if len(found) >= count or State.work[0] > limit + (0 if len(found) >= ENOUGH else 2 * SAMPLE_WORK):
+            break
+        if (extended := sampler.complete(point)) is not None:
+            found.append(extended)
+    return distinct(found)
 
 
 def constant_term(value: Any, rank: int) -> Term:
