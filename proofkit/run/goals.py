@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, InternalError
+from ..terms.kinds import formula
 from ..terms.printer import statement
-from ..terms.reader import CONSTANTS, formula
+from ..terms.reader import CONSTANTS
 from ..terms.term import ZERO, Term, node, variables
 from ..terms.text import declare, parse, syntax
 from .explain import values_of

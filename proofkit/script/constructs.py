@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..errors import InputError
-from ..terms.reader import BuiltIn, Clause, describe, fold, formula, number, quantity
+from ..terms.kinds import BuiltIn, Clause, describe, fold, formula, number, quantity
 from ..terms.term import (
     ARGUMENT,
     TRUE,

@@ -14,8 +14,8 @@ from ..errors import InputError, Rejected
 from ..kernel import calculus
 from ..kernel.definedness import defined, sufficient
 from ..terms.bridge import SYMPY_RELATIONS, Bridge, inclusive, integral
+from ..terms.kinds import constant, describe, formula, number
 from ..terms.printer import show
-from ..terms.reader import constant, describe, formula, number
 from ..terms.term import (
     FALSE,
     TRUE,

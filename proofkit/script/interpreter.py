@@ -17,8 +17,9 @@ import sympy as sp
 
 from ..errors import InputError
 from ..terms.bridge import SYMPY_FUNCTIONS, Bridge
+from ..terms.kinds import BuiltIn, constant, describe, formula, snippet
 from ..terms.printer import pretty_name
-from ..terms.reader import BuiltIn, Reader, constant, describe, formula, snippet
+from ..terms.reader import Reader
 from ..terms.term import TRUE, Term, is_named, num
 from ..terms.values import Array, Domain, IndexSet, look, named
 from . import words

@@ -11,19 +11,9 @@ from typing import Any
 
 from ..errors import InputError, Rejected
 from ..kernel.theorem import admissible, decided, ends, induction_premises, promised
+from ..terms.kinds import BuiltIn, Clause, constant, describe, fold, formula, number, quantity, snippet
 from ..terms.printer import show
-from ..terms.reader import (
-    BuiltIn,
-    Clause,
-    Reader,
-    constant,
-    describe,
-    fold,
-    formula,
-    number,
-    quantity,
-    snippet,
-)
+from ..terms.reader import Reader
 from ..terms.term import (
     FALSE,
     TRUE,
@@ -361,12 +351,14 @@ class Tracer(Constructs):
                 self.bridge.register(*tracer.bridge.by_name[variable.data.name])
         self.outline.formulas += values.values()
         try:
-            needed = [*admissible(used.statement, values), *(substitute(h, values) for h in used.hypotheses)]
+            fitting = admissible(used.statement, values)
         except Rejected as error:
             raise InputError(str(error)) from None
+        texts = {h: f"the values fit the symbols of {lemma.label}: {show(h)}" for h in fitting}
+        for hypothesis in (substitute(h, values) for h in used.hypotheses):
+            texts[hypothesis] = f"hypothesis of {lemma.label}: {show(hypothesis)}"
         conditions = tuple(
-            self.claim(h, text=f"hypothesis of {lemma.label}: {show(h)}", minor=True)
-            for h in dict.fromkeys(needed)
+            self.claim(h, text=text, minor=True, routine=h in fitting) for h, text in texts.items()
         )
         use = Use(self.place, used, values, conditions)
         self.items_here.append(use)

@@ -11,7 +11,8 @@ from flint import fmpq
 
 from ..errors import InputError
 from .functions import FUNCTIONS
-from .reader import CONSTANTS, constant, formula, number
+from .kinds import constant, formula, number
+from .reader import CONSTANTS
 from .term import (
     FALSE,
     ONE,

@@ -11,7 +11,8 @@ from functools import cache
 from typing import Any
 
 from ..errors import InputError
-from .reader import Reader, number
+from .kinds import number
+from .reader import Reader
 from .term import Term, substitute, subterms, var
 from .values import Array
 
