@@ -74,7 +74,8 @@ def prove(
     `vars` gives sorts, such as {"n": "int", "a": "real[n]"}; a name without one is real.
     Raises `InputError` if the claim cannot be read.
     """
-    from .run.goals import settle_goal, typed_goal
+    from .run.goal_input import typed_goal
+    from .run.goals import settle_goal
 
     if not isinstance(vars, Mapping | None):
         raise InputError('`vars` must be a dict such as {"n": "int"}')
@@ -90,7 +91,7 @@ def main() -> None:
 
     At the top level of a script that is being imported, it does nothing.
     """
-    from .cli import check_own
+    from .cli.check import check_own
     from .script.declarations import REGISTRY, in_notebook
 
     caller = sys._getframe(1)

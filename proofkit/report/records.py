@@ -26,6 +26,8 @@ def _step(step: StepResult) -> dict[str, Any]:
         "failure",
         "note",
         "context",
+        "repairs",
+        "stuck_at",
         "seconds",
     )
     fields = asdict(replace(step, _formal=None))
@@ -74,6 +76,10 @@ def goal_record(result: GoalResult) -> dict[str, Any]:
         record |= {"witness": result.witness, "failure": result.failure and asdict(result.failure)}
     if result.verdict == "proved":
         record["example"] = result.example
+    if result.repairs:
+        record["repairs"] = result.repairs
+    if result.stuck_at:
+        record["stuck_at"] = result.stuck_at
     if result.message:
         record["message"] = result.message
     return (

@@ -39,6 +39,8 @@ class StepResult(Displayed):
     declared: bool = False  # it is unproved only through what a script declares to be unproved
     seconds: float = 0
     context: tuple[str, ...] = ()  # the conditions of the blocks around it
+    repairs: tuple[str, ...] = ()
+    stuck_at: str = ""
     _formal: FormalStep | None = field(default=None, repr=False, compare=False)
 
 
@@ -108,6 +110,8 @@ class GoalResult(Displayed):
     samples: int = 0
     message: str = ""
     seconds: float = 0
+    repairs: tuple[str, ...] = ()
+    stuck_at: str = ""
     _formal: Statement | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:

@@ -49,6 +49,8 @@ class Outcome:
     counterexample: Counterexample | None = None
     failure: Failure | None = None
     note: str = ""
+    repairs: tuple[str, ...] = ()  # nearby statements that are proved
+    stuck_at: str = ""  # the smallest subgoal that the search left
 
 
 def _search(question: Question, claim: Term, points: Sequence[Point], deadline: float) -> Search:

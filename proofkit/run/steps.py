@@ -107,6 +107,7 @@ class Steps:
         step.samples, step.seconds = outcome.samples, round(time.monotonic() - start, 3)
         step.context = tuple(show(guard) for guard in context.guards if guard is not TRUE)
         step.note = outcome.note or ("stopped at the time limit" if self.worker.cut_short else "")
+        step.repairs, step.stuck_at = outcome.repairs, outcome.stuck_at
         step._formal = formal_step(claim, context, outcome, self.sources)
         fact = self._judge(claim, outcome, context, step)
         if claim.obligation is not None and step.verdict != "proved":

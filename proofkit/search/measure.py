@@ -11,7 +11,7 @@ from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode
 from ..terms.term import ARGUMENT, Term, node, substitute, subterms
 from .algebra import coefficients, deep_atoms, is_closed
-from .scope import Scope
+from .scope import Scope, Strategy
 from .signs import quickly
 from .sums import spread
 
@@ -105,3 +105,6 @@ def by_calculus(scope: Scope, goal: Term, effort: int) -> bool:
             rules = [*(("dominated", (integral, other)) for other in others), ("continuous", (integral,))]
             return any(_use(scope, effort, name, *args) is not None for name, args in rules)
     return False
+
+
+STRATEGIES: list[tuple[int, Strategy]] = [(1, by_integrands), (1, by_conditioning), (1, by_indicators)]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ..errors import TooLarge
 from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.normal import polynomial
 from ..terms.term import FALSE, Term, conjuncts
 from . import (
+    analysis,
     cases,
     denominators,
     functions,
@@ -26,11 +25,9 @@ from . import (
 from .algebra import closed_parts
 from .equations import simplify, tidy
 from .saturate import notice
-from .scope import Scope
+from .scope import Scope, Strategy
 
 MAX_NESTING = 60
-
-Strategy = Callable[[Scope, Term, int], bool]
 
 
 def _either_sign(scope: Scope, goal: Term, effort: int) -> bool:
@@ -82,14 +79,13 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, _at_once(hypotheses.by_bounding)),
     (1, roots.by_squaring),
     (1, cases.on_piece_with_sum),
-    (1, measure.by_integrands),
-    (1, measure.by_conditioning),
-    (1, measure.by_indicators),
+    *measure.STRATEGIES,
     (0, sums.termwise),
     (1, induction.by_peeling),
     (1, unfold.by_unfolding),
     (1, logarithms.by_expanding),
     (1, logarithms.by_logarithms),
+    *analysis.BEFORE_SOLVER,
     (1, ground.by_nlsat),
     (2, cases.on_condition),
     (2, hypotheses.by_bounding),
@@ -97,6 +93,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (2, cases.on_clause),
     (3, cases.on_first_integer),
     (3, induction.by_induction),
+    *analysis.LAST,
 ]
 FOR_FORMULAS: dict[str, list[tuple[int, Strategy]]] = {
     "and": [(0, structure.each_part), (1, ground.by_linear)],

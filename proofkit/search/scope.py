@@ -245,3 +245,6 @@ class Scope:
             return False
         denied.discharge(FALSE)
         return self.knows(goal)
+
+
+Strategy = Callable[[Scope, Term, int], bool]

@@ -1,0 +1,17 @@
+"""The `proofkit` command."""
+
+import click
+
+from .check import check, init, lock, report
+from .prove import prove
+
+
+@click.group(
+    commands=[check, init, lock, prove, report], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="proofkit")
+def cli() -> None:
+    """Referee mathematics: each step is proved for all sizes, refuted, or reported as neither.
+
+    The exit status is 0 if everything is proved or as its script declares, 1 otherwise, and 2 for bad input.
+    """

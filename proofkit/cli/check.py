@@ -1,0 +1,117 @@
+"""The commands that check scripts."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from ..api import STEP_SECONDS, open_checker
+from ..errors import InputError
+from .options import fresh_option, jobs_option, json_option, paths_argument, timeout_option
+
+
+def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    options = [
+        json_option,
+        timeout_option(STEP_SECONDS, "step"),
+        jobs_option,
+        click.option(
+            "--label",
+            "labels",
+            multiple=True,
+            metavar="LABEL",
+            help="Only this result, or the lemma of this name.",
+        ),
+        click.option("--locked", is_flag=True, help="Replay the locks with no search; fail if any is stale."),
+        fresh_option,
+        click.option(
+            "--github/--no-github",
+            envvar="GITHUB_ACTIONS",
+            help="Print GitHub annotations. The default on GitHub Actions.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _check(
+    targets: Sequence[Any], as_json: bool = False, github: bool = False, watch: bool = False, **options: Any
+) -> NoReturn:
+    if options.get("locked") and options["fresh"]:
+        raise click.UsageError("--locked uses only what is stored, and --fresh none of it; choose one")
+    with open_checker(**options) as checker:
+        from ..report.session import run_and_print, watch_and_print
+
+        if watch:
+            watch_and_print(checker, targets, as_json)
+        sys.exit(run_and_print(checker, targets, as_json, github).exit_status)
+
+
+@click.command()
+@paths_argument
+@_check_options
+@click.option("--watch", is_flag=True, help="Check again whenever a script changes.")
+def check(paths: tuple[Path, ...], **options: Any) -> None:
+    """Check the lemmas in proof scripts, or in folders of them."""
+    _check(paths, **options)
+
+
+@click.command()
+@paths_argument
+@json_option
+@timeout_option(STEP_SECONDS, "step")
+@jobs_option
+@fresh_option
+def lock(paths: tuple[Path, ...], **options: Any) -> None:
+    """Check scripts, and store their certificates beside them."""
+    _check(paths, locking=True, **options)
+
+
+@click.command()
+@click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Start a project in FOLDER, with a locked script and a GitHub workflow."""
+    from ..starter import REQUIREMENTS, SCRIPT, requirement, start_project
+
+    try:
+        for path in start_project(folder):
+            click.echo(f"wrote {path}")
+    except InputError as error:
+        raise click.UsageError(str(error)) from None
+    if requirement() is None:
+        click.echo(f"Put the git URL of proofkit in {folder / REQUIREMENTS}, for the workflow to install it.")
+    _check([folder / SCRIPT], locking=True, fresh=True, timeout=STEP_SECONDS)
+
+
+@click.command()
+@_check_options
+@click.pass_obj
+def check_own(lemmas: list[Any], /, **options: Any) -> None:
+    """Check the lemmas of this script."""
+    _check(lemmas, **options)
+
+
+@click.command()
+@paths_argument
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    required=True,
+    multiple=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .html, .tex or .md file. Repeat it for several formats.",
+)
+@timeout_option(STEP_SECONDS, "step")
+@jobs_option
+@fresh_option
+def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], **options: Any) -> None:
+    """Check proof scripts, and write the typeset derivations with their verdicts."""
+    from ..report.command import write_reports
+
+    sys.exit(write_reports(paths, outputs, **options))

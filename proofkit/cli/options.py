@@ -1,0 +1,31 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..api import time_limit
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+
+
+def timeout_option(default: float, each: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(
+        "--timeout",
+        type=lambda text: time_limit(float(text)),
+        metavar="SECONDS",
+        default=default,
+        show_default=True,
+        help=f"The time limit for each {each}.",
+    )
+
+
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many lemmas to check at once."
+)
+fresh_option = click.option("--fresh", is_flag=True, help="Ignore the locks.")
+paths_argument = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))

@@ -1,0 +1,81 @@
+"""The command that settles goals."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..api import GOAL_SECONDS
+from ..errors import InputError
+from ..run.workers import workers
+from .options import json_option, timeout_option
+
+
+def _sorts(declarations: Iterable[str]) -> dict[str, str]:
+    sorts: dict[str, str] = {}
+    for declaration in declarations:
+        names, colon, sort = declaration.partition(":")
+        if not colon:
+            raise InputError(f"`--var {declaration}` needs a sort, as in `--var n:int`")
+        sort = sort.replace(" ", "")
+        for name in names.replace(",", " ").split():
+            if sorts.setdefault(name, sort) != sort:
+                raise InputError(f"the name `{name}` is given two different sorts")
+    return sorts
+
+
+def _not_an_option(context: click.Context, parameter: click.Parameter, goal: str) -> str:
+    if goal == "-h":
+        click.echo(context.get_help())
+        context.exit()
+    if re.fullmatch(r"--[\w-]+", goal):
+        raise click.NoSuchOption(goal, ctx=context)
+    return goal
+
+
+# A claim may begin with a minus sign, so there are no short options: `-h*h <= 0` would ask for help.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("goal", callback=_not_an_option)
+@click.option("--assume", "assumptions", multiple=True, metavar="FORMULA", help="A hypothesis of the claim.")
+@click.option("--var", "declarations", multiple=True, metavar="NAME:SORT", help="Such as n:int or a:real[n].")
+@timeout_option(GOAL_SECONDS, "goal")
+@json_option
+def prove(
+    goal: str, assumptions: tuple[str, ...], declarations: tuple[str, ...], timeout: float, as_json: bool
+) -> None:
+    """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
+    with workers(1) as (worker,):
+        from ..report.console import Screen
+        from ..report.records import goal_record
+        from ..report.terminal import goal_lines
+        from ..run.goal_input import Goal, read_goals, typed_goal
+        from ..run.goals import settle_goal
+
+        goals: Iterable[tuple[Any, Goal | InputError]]
+        is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))
+        if is_file and (assumptions or declarations):
+            raise click.UsageError("--assume and --var go with a claim; a goal file carries its own")
+        try:
+            goals = (
+                list(read_goals(Path(goal)))
+                if is_file
+                else [(None, typed_goal(goal, assumptions, _sorts(declarations)))]
+            )
+        except InputError as error:
+            goals = [(None, error)]
+        screen, verdicts = Screen(), set()
+        for identity, item in goals:
+            result = settle_goal(identity, item, worker, timeout)
+            verdicts.add(result.verdict)
+            if as_json:
+                click.echo(json.dumps(goal_record(result)))
+            else:
+                screen.write(goal_lines(result))
+    sys.exit(2 if "error" in verdicts else 0 if verdicts == {"proved"} else 1)

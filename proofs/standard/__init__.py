@@ -1,0 +1,1 @@
+"""Standard results for any paper. Each is proved here, or cited with its source."""
