@@ -6,6 +6,7 @@ Each function returns formulas that are sufficient, and proved like any others. 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 from math import factorial
 
@@ -130,3 +131,7 @@ def is_integral(term: Term, x: Term, low: Term, high: Term, antiderivative: Term
     inside = node("forall", x, implication(between, conjunction([smooth, node("eq", slope, term)])))
     change = node("sub", substitute(antiderivative, {x: high}), substitute(antiderivative, {x: low}))
     return conjunction([inside, node("eq", change, result)])
+
+
+# The axiom schemas of real analysis, which `axioms.py` registers.
+SCHEMAS: tuple[Callable[..., Term], ...] = ()
