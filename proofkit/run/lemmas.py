@@ -33,6 +33,12 @@ class LemmaCheck:
         self.result = LemmaResult(lemma.name, lemma.label, lemma.file, lemma.line, "unknown")
         self.result.erratum, self.result.description = lemma.erratum, lemma.__doc__ or ""
         self.result.uses = list(dict.fromkeys(used.lemma.name for used in outline.uses))
+        self.result.inferred, self.result.reconstructed = lemma.inferred, lemma.reconstructed
+        self.result.affects = list(lemma.affects)
+        used = [others[other].result for other in outline.uses]
+        self.result.rests_on_inferred = sorted(
+            {other.label for other in used if other.inferred}.union(*(o.rests_on_inferred for o in used))
+        )
 
     def run(self) -> Checked:
         start, outline, result = time.monotonic(), self.outline, self.result

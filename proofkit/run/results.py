@@ -61,6 +61,10 @@ class LemmaResult(Plotted):
     samples: int = 0
     erratum: bool = False
     repair: str | None = None
+    affects: list[str] = field(default_factory=list)  # the labels that an erratum names
+    inferred: bool = False  # the paper's statement was not available
+    reconstructed: bool = False  # the derivation is not the paper's
+    rests_on_inferred: list[str] = field(default_factory=list)  # such lemmas and settings, at any depth
     description: str = ""
     notes: list[str] = field(default_factory=list)
     ok: bool = False  # proved, or exactly as its script declares

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 import inspect
 import linecache
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from types import FunctionType
 from typing import Any, NoReturn, TypeVar, overload
 
@@ -85,10 +85,18 @@ class Definition(Declared):
         raise AttributeError(f"the definition `{self.name}` has a value only inside a lemma")
 
 
-class Setting(Declared):
-    def __init__(self, function: Function, label: str | None) -> None:
+class Stated(Declared):
+    """A setting or a lemma. It has hypotheses, and may come with instances of them."""
+
+    def __init__(self, function: Function, label: str | None, *, inferred: bool = False) -> None:
         super().__init__(function, label)
+        self.inferred = self._flag("inferred", inferred)
         self.generators: list[Callable[[Any], Mapping[Any, Any]]] = []
+
+    def _flag(self, name: str, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise InputError(f"`{name}` is True or False; explain in the docstring", self.file, self.line)
+        return value
 
     def instances(self, generator: Generator) -> Generator:
         """Register a function from a numpy generator to exact values `{symbol: value}` of an instance."""
@@ -98,7 +106,11 @@ class Setting(Declared):
         return generator
 
 
-class Lemma(Declared):
+class Setting(Stated):
+    pass
+
+
+class Lemma(Stated):
     def __init__(
         self,
         function: Function,
@@ -107,8 +119,12 @@ class Lemma(Declared):
         source: str | None = None,
         erratum: bool = False,
         repair: Lemma | None = None,
+        affects: tuple[str, ...] = (),
+        inferred: bool = False,
+        reconstructed: bool = False,
     ) -> None:
-        super().__init__(function, label)
+        super().__init__(function, label, inferred=inferred)
+        self.affects, self.reconstructed = affects, self._flag("reconstructed", reconstructed)
         if not isinstance(repair, Lemma | None):
             raise InputError("`repair` must be a lemma, defined above the erratum", self.file, self.line)
         self.cited_from, self.erratum, self._repair = source, erratum, repair
@@ -127,20 +143,25 @@ class Lemma(Declared):
         return next(latest, self._repair)
 
 
-D = TypeVar("D", bound=Declared)
-
-
-def _decorator(kind: type[D], label: str | Function | None) -> D | Callable[[Function], D]:
-    return kind(label, None) if callable(label) else lambda function: kind(function, label)
+def _decorator(declare: Callable[[Function, str | None], Declared], label: str | Function | None) -> Any:
+    return declare(label, None) if callable(label) else lambda function: declare(function, label)
 
 
 @overload
 def lemma(label: Function, /) -> Lemma: ...
 @overload
-def lemma(label: str | None = None, /) -> Callable[[Function], Lemma]: ...
-def lemma(label: str | Function | None = None, /) -> Any:
-    """A claim to check: `assume` gives its hypotheses, each `assert` a step, `return` its conclusion."""
-    return _decorator(Lemma, label)
+def lemma(
+    label: str | None = None, /, *, inferred: bool = False, reconstructed: bool = False
+) -> Callable[[Function], Lemma]: ...
+def lemma(
+    label: str | Function | None = None, /, *, inferred: bool = False, reconstructed: bool = False
+) -> Any:
+    """A claim to check: `assume` gives its hypotheses, each `assert` a step, `return` its conclusion.
+
+    `inferred` says that the paper's statement was not available, and `reconstructed` that the derivation
+    is not the paper's.
+    """
+    return _decorator(partial(Lemma, inferred=inferred, reconstructed=reconstructed), label)
 
 
 @overload
@@ -155,21 +176,47 @@ def definition(notation: str | Function | None = None, /) -> Any:
 @overload
 def setting(label: Function, /) -> Setting: ...
 @overload
-def setting(label: str | None = None, /) -> Callable[[Function], Setting]: ...
-def setting(label: str | Function | None = None, /) -> Any:
+def setting(label: str | None = None, /, *, inferred: bool = False) -> Callable[[Function], Setting]: ...
+def setting(label: str | Function | None = None, /, *, inferred: bool = False) -> Any:
     """Standing hypotheses, which a lemma adopts with `assume(the_setting)`."""
-    return _decorator(Setting, label)
+    return _decorator(partial(Setting, inferred=inferred), label)
 
 
-def erratum(label: str, /, *, repair: Lemma | None = None) -> Callable[[Function], Lemma]:
-    """A lemma as printed, which is expected to fail. Its docstring says why; `repair` must be proved."""
+def erratum(
+    label: str,
+    /,
+    *,
+    repair: Lemma | None = None,
+    affects: Sequence[str | Lemma] = (),
+    inferred: bool = False,
+    reconstructed: bool = False,
+) -> Callable[[Function], Lemma]:
+    """A lemma as printed, which is expected to fail. Its docstring says why; `repair` must be proved.
+
+    `affects` has the labels of results whose printed proofs use it, where their scripts do not show that.
+    """
     if not isinstance(label, str):
         raise InputError('an erratum needs its label, as in @erratum("Lemma 2, as printed")')
-    return lambda function: Lemma(function, label, erratum=True, repair=repair)
+    if not isinstance(affects, list | tuple) or not all(isinstance(item, str | Lemma) for item in affects):
+        raise InputError('`affects` is a list of labels, as in affects=["Theorem 1"]')
+    labels = tuple(item if isinstance(item, str) else item.label for item in affects)
+    return lambda function: Lemma(
+        function,
+        label,
+        erratum=True,
+        repair=repair,
+        affects=labels,
+        inferred=inferred,
+        reconstructed=reconstructed,
+    )
 
 
-def cited(label: str, /, *, source: str) -> Callable[[Function], Lemma]:
+def cited(
+    label: str, /, *, source: str, inferred: bool = False, reconstructed: bool = False
+) -> Callable[[Function], Lemma]:
     """A result taken from the literature. It is spot-checked, and its hypotheses are proved at each use."""
     if not isinstance(source, str) or not source.strip():
         raise InputError("a cited result needs its source")
-    return lambda function: Lemma(function, label, source=source)
+    return lambda function: Lemma(
+        function, label, source=source, inferred=inferred, reconstructed=reconstructed
+    )
