@@ -11,7 +11,7 @@ import click
 
 from ..api import STEP_SECONDS, open_checker
 from ..errors import InputError
-from .options import fresh_option, jobs_option, json_option, paths_argument, timeout_option
+from .options import fresh_option, jobs_option, json_option, paths_argument, timeout_option, unused_option
 
 
 def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -28,6 +28,7 @@ def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
         ),
         click.option("--locked", is_flag=True, help="Replay the locks with no search; fail if any is stale."),
         fresh_option,
+        unused_option,
         click.option(
             "--github/--no-github",
             envvar="GITHUB_ACTIONS",
@@ -40,7 +41,12 @@ def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _check(
-    targets: Sequence[Any], as_json: bool = False, github: bool = False, watch: bool = False, **options: Any
+    targets: Sequence[Any],
+    as_json: bool = False,
+    github: bool = False,
+    watch: bool = False,
+    unused: bool = False,
+    **options: Any,
 ) -> NoReturn:
     if options.get("locked") and options["fresh"]:
         raise click.UsageError("--locked uses only what is stored, and --fresh none of it; choose one")
@@ -48,8 +54,8 @@ def _check(
         from ..report.session import run_and_print, watch_and_print
 
         if watch:
-            watch_and_print(checker, targets, as_json)
-        sys.exit(run_and_print(checker, targets, as_json, github).exit_status)
+            watch_and_print(checker, targets, as_json, unused)
+        sys.exit(run_and_print(checker, targets, as_json, github, unused).exit_status)
 
 
 @click.command()

@@ -27,5 +27,6 @@ def timeout_option(default: float, each: str) -> Callable[[Callable[..., Any]], 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many lemmas to check at once."
 )
+unused_option = click.option("--unused", is_flag=True, help="Name the hypotheses that each proof never used.")
 fresh_option = click.option("--fresh", is_flag=True, help="Ignore the locks.")
 paths_argument = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))

@@ -15,7 +15,7 @@ from ..terms.latex import LATEX, latex, pieces, spelled
 from ..terms.printer import SUM, defined_names, pretty_name, show
 from ..terms.term import RELATIONS, TRUE, Term, variables
 from ..terms.text import parse
-from .terminal import count
+from .terminal import count, hints, inferred_grounds, provenance
 
 MAX_ENTRIES = 12  # of one array in a witness; --json has it whole
 SHORT = 16  # a left side of at most this width shares the first line of its chain
@@ -35,6 +35,7 @@ class Row:
     formula: str  # in a chain, without its left side
     reason: str
     counterexample: list[Prose]
+    hints: list[str]
 
 
 @dataclass
@@ -64,6 +65,10 @@ class Section:
     notes: list[Prose] = field(default_factory=list)
 
     @property
+    def marks(self) -> list[str]:
+        return provenance(self.result)
+
+    @property
     def closing(self) -> list[Prose]:
         uses = [[f"Uses {'; '.join(used.label for used in self.uses)}."]] if self.uses else []
         return [*uses, *([f"Rests on {source.rstrip('.')}."] for source in self.result.cites), *self.notes]
@@ -87,6 +92,10 @@ def lines(formula: str, room: float) -> list[str]:
             found.append("")
         found[-1] += piece
     return found
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
 
 
 def joined(parts: Iterable[str], separator: str = ", ") -> Prose:
@@ -194,7 +203,9 @@ def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) 
         formula = formula if purpose != formal.caption or step.witness is not None else ""
         parts.insert(0, purpose)
     failure = counterexample(step.witness, step.failure, formal.formula)
-    return Row(number, step.verdict, formula, "; ".join(filter(None, parts)), failure)
+    return Row(
+        number, step.verdict, formula, "; ".join(filter(None, parts)), failure, [*map(sentence, hints(step))]
+    )
 
 
 def calculations(steps: Sequence[StepResult]) -> list[Calculation]:
@@ -253,9 +264,9 @@ def status(lemma: LemmaResult) -> str:
 
 
 def _notes(lemma: LemmaResult) -> Iterator[Prose]:
-    for note in lemma.notes:
+    for note in [*inferred_grounds(lemma), *lemma.notes]:
         note = note.replace(os.path.join(os.getcwd(), ""), "")
-        yield [note if lemma.verdict == "error" else f"{note[:1].upper()}{note[1:]}."]
+        yield [note if lemma.verdict == "error" else sentence(note)]
     if lemma.steps and lemma.example is None:
         yield ["No exact instance of the hypotheses was found, so they may be impossible to meet."]
     elif lemma.steps and lemma.example is not None:

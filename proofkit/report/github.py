@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..run.results import Report
 from .records import short_path
-from .terminal import failure_details
+from .terminal import failure_details, hints
 
 _MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = {**_MESSAGE, **str.maketrans({":": "%3A", ",": "%2C"})}
@@ -30,6 +30,7 @@ def workflow_commands(report: Report) -> Iterator[str]:
                 step.text,
                 *filter(None, [step.note]),
                 *failure_details(step.witness, step.failure, step.text),
+                *hints(step),
             ]
             yield _annotation(
                 "error", step.file, step.line, f"{lemma.label}: {step.verdict}", "\n".join(details)

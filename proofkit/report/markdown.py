@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..run.results import Report
-from .document import Calculation, Math, Prose, Section, lines, merged, status, without_repeats
+from .document import Calculation, Math, Prose, Section, lines, merged, sentence, status, without_repeats
 from .papers import papers
 from .terminal import MARKS, error_line
 
@@ -51,6 +51,7 @@ def derivation(calculation: Calculation) -> Iterator[str]:
             below.append(prose([f"({row.number}) " if row.formula else f"{verdict}, ", row.reason, "."]))
         if row.counterexample:
             below.append(f"> **Step {row.number}.** " + " ".join(map(prose, row.counterexample)))
+        below += [prose([f"({row.number}) ", hint]) for hint in row.hints]
     if table:
         yield "$$\n\\begin{aligned}\n" + " \\\\\n".join(map(_formula, table)) + "\n\\end{aligned}\n$$"
     yield from below
@@ -64,6 +65,7 @@ def explained(notation: list[Prose]) -> Iterator[str]:
 def section(part: Section, level: int = 3) -> str:
     lemma = part.result
     blocks = [f"{'#' * level} {MARKS[lemma.verdict][0]} {text(lemma.label)} — {part.status}"]
+    blocks += [f"**{sentence(', '.join(part.marks))}**"] * bool(part.marks)
     blocks += [prose([paragraph]) for paragraph in lemma.description.split("\n\n")]
     blocks += [prose(part.statement), *explained(part.notation)]
     blocks += [block for calculation in merged(part.calculations) for block in derivation(calculation)]

@@ -19,7 +19,7 @@ from ..terms.term import Term, is_named, var
 from ..terms.values import Array, IndexSet, look
 from . import document, markdown
 from .document import Math
-from .terminal import MARKS, count, error_line
+from .terminal import MARKS, count, error_line, hints, provenance
 
 # A cell's file name tells its reader nothing.
 _CELL = re.compile(r"(?:[^\s]*ipykernel_\d+[/\\]\d+\.py|<ipython-input-[\w-]+>):(\d+)")
@@ -45,6 +45,7 @@ def _goal(goal: GoalResult) -> Iterator[str]:
     elif goal.verdict == "proved" and goal.example is None:
         yield "No exact instance of the hypotheses was found."
     yield markdown.prose([goal.message])
+    yield from (markdown.prose([document.sentence(hint)]) for hint in hints(goal))
 
 
 def _declaration(declared: Declared) -> Iterator[str]:
@@ -53,12 +54,14 @@ def _declaration(declared: Declared) -> Iterator[str]:
         outline = Library().outline(declared)
         if outline.error or outline.unreadable_use:
             raise outline.error or InputError(f"it uses {outline.unreadable_use}, which could not be read")
-        yield f"**{markdown.text(declared.label.strip())}** (statement only)"
+        kind = "inferred statement" if declared.inferred else "statement"
+        yield f"**{markdown.text(declared.label.strip())}** ({kind} only)"
         yield from _stated(statement_of(outline, {}))
         return
     reader = Tracer(cast(Lemma, declared), Library())  # it reads no steps, so any owner will do
     if isinstance(declared, Setting):
         reader.adopt_setting(declared)
+        yield "**Inferred.**" * declared.inferred
         yield from map(markdown.prose, document.notation(Statement((), (), (), reader.outline.settings)))
     elif isinstance(declared, Definition):
         yield markdown.prose([Math(_definition(declared, reader))])
@@ -84,7 +87,10 @@ def bundle(shown: object) -> dict[str, str]:
         report = shown if isinstance(shown, Report) else Report([shown])
         sections = document.without_repeats(map(_lemma, report.lemmas))
         blocks = [*(markdown.section(part, 4) for part in sections), *markdown.errors(report)]
-        verdicts = [f"{lemma.label}: {document.status(lemma)}" for lemma in report.lemmas]
+        verdicts = [
+            "; ".join([f"{lemma.label}: {document.status(lemma)}", *provenance(lemma)])
+            for lemma in report.lemmas
+        ]
         plain = "\n".join([*verdicts, *(error_line(error).text for error in report.errors)])
     elif isinstance(shown, StepResult) and shown._formal:
         (step,) = document.calculations([shown])

@@ -15,7 +15,7 @@ def short_path(file: str) -> str:
     return file.removeprefix(here)
 
 
-def _step(step: StepResult) -> dict[str, Any]:
+def step_record(step: StepResult) -> dict[str, Any]:
     keys = (
         "line",
         "text",
@@ -48,6 +48,7 @@ def _lemma(lemma: LemmaResult) -> dict[str, Any]:
         "statement",
         "uses",
         "cites",
+        "unused",
         "example",
         "samples",
         "notes",
@@ -58,7 +59,7 @@ def _lemma(lemma: LemmaResult) -> dict[str, Any]:
         "file": short_path(lemma.file),
         **{key: getattr(lemma, key) for key in keys},
         "seconds": round(lemma.seconds, 3),
-        "steps": [_step(step) for step in lemma.steps],
+        "steps": [step_record(step) for step in lemma.steps],
     }
 
 
@@ -80,6 +81,8 @@ def goal_record(result: GoalResult) -> dict[str, Any]:
         record |= {"witness": result.witness, "failure": result.failure and asdict(result.failure)}
     if result.verdict == "proved":
         record["example"] = result.example
+    if result.unused is not None:
+        record["unused"] = result.unused
     if result.repairs:
         record["repairs"] = result.repairs
     if result.stuck_at:

@@ -19,7 +19,14 @@ from .records import report_record
 from .terminal import Line, lemma_lines, summary_lines
 
 
-def _run(checker: Checker, targets: Sequence[Target], screen: Screen, quiet: bool, shown: set[str]) -> Report:
+def _run(
+    checker: Checker,
+    targets: Sequence[Target],
+    screen: Screen,
+    quiet: bool,
+    shown: set[str],
+    unused: bool = False,
+) -> Report:
     """`shown` holds the findings that were printed before, and need not be again."""
     with screen.progress as progress:
         task = progress.add_task("reading scripts", total=None)
@@ -28,7 +35,7 @@ def _run(checker: Checker, targets: Sequence[Target], screen: Screen, quiet: boo
             progress.update(task, advance=1, total=total)
             finding = repr((result.file, result.name, result.statement, result.verdict, result.seconds))
             if not quiet and finding not in shown and not (checker.locking and result.ok):
-                screen.write(lemma_lines(result))
+                screen.write(lemma_lines(result, unused))
             shown.add(finding)
 
         checker.on_result = on_result
@@ -45,12 +52,14 @@ def _conclude(report: Report, screen: Screen, as_json: bool) -> None:
         screen.write(summary_lines(report))
 
 
-def run_and_print(checker: Checker, targets: Sequence[Target], as_json: bool, github: bool) -> Report:
+def run_and_print(
+    checker: Checker, targets: Sequence[Target], as_json: bool, github: bool, unused: bool = False
+) -> Report:
     screen = Screen()
     # Were the runner listening, a line of the user's own text could pass for a command.
     token = uuid4().hex if github and not as_json else None
     screen.write([Line("", f"::stop-commands::{token}")] if token else [])
-    report = _run(checker, targets, screen, as_json, set())
+    report = _run(checker, targets, screen, as_json, set(), unused)
     _conclude(report, screen, as_json)
     screen.write([Line("", f"::{token}::")] if token else [])
     for annotation in workflow_commands(report) if github else ():
@@ -65,7 +74,7 @@ def run_and_summarise(checker: Checker, targets: Sequence[Target]) -> Report:
     return report
 
 
-def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool) -> NoReturn:
+def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool, unused: bool = False) -> NoReturn:
     """The edited scripts come first, so that their verdicts do not wait for the rest to be read."""
     screen, status = Screen(), 0
     shown: set[str] = set()
@@ -74,8 +83,8 @@ def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool) -> N
             watched = {script for path in paths if path.exists() for script in scripts_in(path)}
             first = [script for script in edited if script in watched]
             if first and len(first) < len(watched) and not as_json:
-                _run(checker, first, screen, False, shown)
-            report = _run(checker, paths, screen, as_json, shown)
+                _run(checker, first, screen, False, shown, unused)
+            report = _run(checker, paths, screen, as_json, shown, unused)
             _conclude(report, screen, as_json)
             screen.write([] if as_json else [Line("", "watching for changes; Ctrl-C stops", style="dim")])
             status = report.exit_status

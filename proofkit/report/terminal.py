@@ -62,6 +62,29 @@ def count(n: int, noun: str) -> str:
     return f"{n} {noun}{'' if n == 1 else 's'}"
 
 
+def hints(result: StepResult | GoalResult) -> list[str]:
+    """What to try where a claim is not proved."""
+    stuck = [f"stuck at: {result.stuck_at}"] if result.stuck_at else []
+    return [*(f"hint: {repair}" for repair in result.repairs), *stuck]
+
+
+def provenance(lemma: LemmaResult) -> list[str]:
+    """How far the lemma itself is not the paper's."""
+    return ["statement inferred"] * lemma.inferred + ["derivation reconstructed"] * lemma.reconstructed
+
+
+def inferred_grounds(lemma: LemmaResult) -> list[str]:
+    names = "; ".join(lemma.rests_on_inferred)
+    return [f"rests on what is inferred: {names}"] if names else []
+
+
+def _unused_lines(margin: str, unused: list[str] | None) -> Iterator[Line]:
+    if unused == []:
+        yield Line(margin, "the proof used every hypothesis", style="dim")
+    for hypothesis in unused or ():
+        yield Line(f"{margin}never used: ", hypothesis, "yellow")
+
+
 def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
     mark, colour = MARKS[step.verdict]
     indent = "  " * len(step.context)
@@ -78,9 +101,11 @@ def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
         details.append("no instance found to spot-check it on")
     for detail in details:
         yield Line(" " * 21 + indent, detail, style=colour if step.witness is not None else "dim")
+    for hint in hints(step):
+        yield Line(" " * 21 + indent, hint, style="cyan")
 
 
-def lemma_lines(lemma: LemmaResult) -> Iterator[Line]:
+def lemma_lines(lemma: LemmaResult, unused: bool = False) -> Iterator[Line]:
     mark, colour = MARKS[lemma.verdict]
     declared = "" if not lemma.ok or lemma.verdict in ("proved", "cited") else ", as declared"
     kind = "erratum: " if lemma.erratum else ""
@@ -91,6 +116,8 @@ def lemma_lines(lemma: LemmaResult) -> Iterator[Line]:
         colour,
         f"bold {colour}",
     )
+    if marks := provenance(lemma):
+        yield Line("    ", ", ".join(marks), style="magenta")
     if lemma.brief:
         yield Line("    assuming ", lemma.brief, "dim")
     for name in lemma.names:
@@ -106,12 +133,15 @@ def lemma_lines(lemma: LemmaResult) -> Iterator[Line]:
     if lemma.erratum:
         notes += [" ".join(lemma.description.split())] * bool(lemma.description)
         notes.append(f"repair: {lemma.repair}" if lemma.repair else "no repair is declared")
+        notes += [f"affects {'; '.join(lemma.affects)}"] * bool(lemma.affects)
     notes += [f"uses {', '.join(lemma.uses)}"] * bool(lemma.uses)
     notes += [f"rests on {source}" for source in lemma.cites]
+    notes += inferred_grounds(lemma)
     if lemma.steps:
         notes.append(_instances(lemma.samples, lemma.example))
     for note in notes:
         yield Line("    ", note, style="red" if lemma.verdict == "error" else "dim")
+    yield from _unused_lines("    ", lemma.unused if unused else None)
     yield Line("", "")
 
 
@@ -160,7 +190,7 @@ def summary_lines(report: Report) -> Iterator[Line]:
         yield Line("  wrote  " if os.path.exists(file) else "  removed  ", short_path(file), "dim")
 
 
-def goal_lines(result: GoalResult) -> Iterator[Line]:
+def goal_lines(result: GoalResult, unused: bool = False) -> Iterator[Line]:
     mark, colour = MARKS[result.verdict]
     name = "" if result.id is None else f"{result.id}: "
     yield Line(f"{mark} {result.verdict:10}", name + (result.statement or result.message), colour)
@@ -175,6 +205,9 @@ def goal_lines(result: GoalResult) -> Iterator[Line]:
         details.append("no point meets the assumptions")
     for detail in details + [result.message] * bool(result.message and result.statement):
         yield Line(" " * 12, detail, style="dim")
+    for hint in hints(result):
+        yield Line(" " * 12, hint, style="cyan")
+    yield from _unused_lines(" " * 12, result.unused if unused else None)
 
 
 def plain_text(lines: Iterable[Line]) -> str:

@@ -93,14 +93,14 @@ def _calculation(calculation: Calculation) -> Iterator[str]:
             table += [f"{'' if table else left} &{first}", *(rf"& \qquad {line}" for line in rest)]
             table[-1] += rf" \tag*{{\footnotesize {verdict}}}"
         below.append(text(f"({row.number}) {'' if row.formula else f'{row.verdict}: '}{row.reason}."))
-        below += map(prose, row.counterexample)
+        below += [*map(prose, row.counterexample), *map(text, row.hints)]
     chain = "\\begin{align*}\n" + " \\\\\n".join(table) + "\n\\end{align*}\n" if table else ""
     yield chain + "{\\footnotesize " + " ".join(below) + "\\par}"
 
 
 def _section(part: Section) -> Iterator[str]:
     lemma = part.result
-    yield rf"\subsection*{{{text(lemma.label)} \textnormal{{({part.status})}}}}"
+    yield rf"\subsection*{{{text(lemma.label)} \textnormal{{({'; '.join([part.status, *part.marks])})}}}}"
     yield from map(text, lemma.description.split("\n\n"))
     yield prose(part.statement)
     if part.notation:

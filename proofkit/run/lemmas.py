@@ -18,6 +18,15 @@ from .steps import Checked, Steps
 from .workers import Worker
 
 
+def _unused(outline: Outline, conclusion: list[Fact]) -> list[str]:
+    """A setting of which nothing was used goes by its name."""
+    used = {h for fact in conclusion if fact.theorem for h in fact.theorem.hypotheses}
+    smallest_first = sorted(outline.settings.items(), key=lambda setting: len(setting[1]))
+    names = {h: f"“{name}”" for name, own in smallest_first if used.isdisjoint(own) for h in own}
+    idle = (h for h in outline.hypotheses[outline.implicit :] if h not in used)
+    return list(dict.fromkeys(names.get(h) or show(h) for h in idle))
+
+
 class LemmaCheck:
     def __init__(
         self,
@@ -141,6 +150,7 @@ class LemmaCheck:
             ):
                 raise InternalError("every step is proved, but the kernel has no theorem for the conclusion")
             result.verdict = "proved"
+            result.unused = _unused(outline, conclusion) if outline.conclusion else None
 
         settled = ("proved", "cited", "refuted", "undefined") if result.erratum else ("proved", "cited")
         result.ok = all(step.verdict in settled or step.declared for step in result.steps)

@@ -65,6 +65,7 @@ class LemmaResult(Plotted):
     inferred: bool = False  # the paper's statement was not available
     reconstructed: bool = False  # the derivation is not the paper's
     rests_on_inferred: list[str] = field(default_factory=list)  # such lemmas and settings, at any depth
+    unused: list[str] | None = None  # if it is proved, the hypotheses that its conclusion does not need
     description: str = ""
     notes: list[str] = field(default_factory=list)
     ok: bool = False  # proved, or exactly as its script declares
@@ -116,6 +117,7 @@ class GoalResult(Displayed):
     seconds: float = 0
     repairs: tuple[str, ...] = ()
     stuck_at: str = ""
+    unused: list[str] | None = None  # if it is proved, the assumptions that the proof does not need
     _formal: Statement | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
