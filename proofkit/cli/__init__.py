@@ -4,10 +4,12 @@ import click
 
 from .check import check, init, lock, report
 from .prove import prove
+from .review import coverage, errata
 
 
 @click.group(
-    commands=[check, init, lock, prove, report], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[check, coverage, errata, init, lock, prove, report],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="proofkit")
 def cli() -> None:

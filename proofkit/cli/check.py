@@ -11,13 +11,20 @@ import click
 
 from ..api import STEP_SECONDS, open_checker
 from ..errors import InputError
-from .options import fresh_option, jobs_option, json_option, paths_argument, timeout_option, unused_option
+from .options import (
+    fresh_option,
+    jobs_option,
+    json_option,
+    paths_argument,
+    step_timeout_option,
+    unused_option,
+)
 
 
 def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = [
         json_option,
-        timeout_option(STEP_SECONDS, "step"),
+        step_timeout_option,
         jobs_option,
         click.option(
             "--label",
@@ -70,7 +77,7 @@ def check(paths: tuple[Path, ...], **options: Any) -> None:
 @click.command()
 @paths_argument
 @json_option
-@timeout_option(STEP_SECONDS, "step")
+@step_timeout_option
 @jobs_option
 @fresh_option
 def lock(paths: tuple[Path, ...], **options: Any) -> None:
@@ -113,7 +120,7 @@ def check_own(lemmas: list[Any], /, **options: Any) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="A .html, .tex or .md file. Repeat it for several formats.",
 )
-@timeout_option(STEP_SECONDS, "step")
+@step_timeout_option
 @jobs_option
 @fresh_option
 def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], **options: Any) -> None:

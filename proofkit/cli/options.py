@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from ..api import time_limit
+from ..api import STEP_SECONDS, time_limit
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
@@ -24,6 +24,7 @@ def timeout_option(default: float, each: str) -> Callable[[Callable[..., Any]], 
     )
 
 
+step_timeout_option = timeout_option(STEP_SECONDS, "step")
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many lemmas to check at once."
 )

@@ -1,7 +1,8 @@
-"""The work of `proofkit report`."""
+"""The work of `proofkit report`, `errata` and `coverage`."""
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,13 @@ import click
 
 from ..api import open_checker
 from . import markdown, page, tex
-from .session import run_and_summarise
+from .console import Screen
+from .coverage import CoverageListing
+from .errata import ErrataListing, listing_errors
+from .papers import papers
+from .records import error_records, mention
+from .session import run_quietly
+from .terminal import summary_lines
 
 FORMATS = {".html": page.render, ".htm": page.render, ".tex": tex.render, ".md": markdown.render}
 
@@ -29,8 +36,11 @@ def write_reports(paths: Sequence[Path], outputs: Sequence[Path], **options: Any
             raise _refuse(output, "its folder does not exist")
         if not os.access(output if output.exists() else output.parent, os.W_OK):
             raise _refuse(output, "it cannot be written")
+    screen = Screen()
     with open_checker(**options) as checker:
-        report = run_and_summarise(checker, paths)
+        report = run_quietly(checker, paths, screen)
+    report.errors += [error for paper in papers(report) for error in listing_errors(paper)]
+    screen.write(summary_lines(report))
     for output in outputs if report.lemmas else ():  # a mistyped path must not wipe an earlier report
         try:
             output.write_text(FORMATS[output.suffix.lower()](report), encoding="utf-8", errors="replace")
@@ -38,3 +48,19 @@ def write_reports(paths: Sequence[Path], outputs: Sequence[Path], **options: Any
             raise _refuse(output, error.strerror or "it cannot be written") from None
         click.echo(f"wrote {click.format_filename(output)}")
     return report.exit_status
+
+
+def print_listing(
+    kind: type[ErrataListing | CoverageListing], paths: Sequence[Path], as_json: bool, **options: Any
+) -> int:
+    screen = Screen()
+    with open_checker(**options) as checker:
+        report = run_quietly(checker, paths, screen)
+    listing = kind(report)
+    report.errors += listing.errors
+    if as_json:
+        failed = [mention(lemma) for lemma in report.lemmas if not lemma.ok]
+        print(json.dumps({"papers": listing.records(), "failed": failed, "errors": error_records(report)}))
+    else:
+        screen.write([*(listing.lines() if report.lemmas else ()), *summary_lines(report)])
+    return report.exit_status or int(not listing.ok)

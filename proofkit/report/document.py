@@ -74,8 +74,14 @@ class Section:
         return [*uses, *([f"Rests on {source.rstrip('.')}."] for source in self.result.cites), *self.notes]
 
     @property
-    def failures(self) -> list[Row]:
-        return [row for c in self.calculations for row in c.rows if row.verdict in ("refuted", "undefined")]
+    def failures(self) -> list[tuple[Prose, Row]]:
+        """Each step that fails, whole even if it is a link of a chain."""
+        rows = (row for calculation in self.calculations for row in calculation.rows)
+        return [
+            ([Math(latex(step._formal.formula))], row)
+            for step, row in zip(self.result.steps, rows, strict=False)
+            if step._formal and row.verdict in ("refuted", "undefined")
+        ]
 
 
 def width(formula: str) -> float:

@@ -11,7 +11,9 @@ from markupsafe import Markup
 
 from ..run.results import LemmaResult, Report
 from . import graph
-from .document import Math, status
+from .coverage import MISSING, coverage_of
+from .document import Math, section, status
+from .errata import errata_of
 from .mathml import mathml
 from .papers import MEANINGS, papers
 from .records import short_path
@@ -51,6 +53,9 @@ def render(report: Report) -> str:
     templates.filters |= {
         "anchor": lambda lemma: anchors.get(id(lemma)),
         "display": lambda formula: mathml(formula, display=True),
+        "coverage": coverage_of,
+        "errata": lambda paper: errata_of(paper, report),
+        "section": section,
         "mark": lambda verdict: MARKS[verdict][0],
         "prose": _prose,
         "place": _place,
@@ -63,5 +68,6 @@ def render(report: Report) -> str:
         tally={verdict: n for verdict in MEANINGS if (n := verdicts.count(verdict))},  # type: ignore[arg-type]
         errata=sum(lemma.erratum for lemma in report.lemmas),
         meanings=MEANINGS,
+        missing=MISSING,
         graph=graph,
     )

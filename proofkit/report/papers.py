@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from ..errors import InputError
 from ..run.results import LemmaResult, Report
-from .document import Section, section
+from .document import Section, section, status
+from .numbered import Item, numbered_in, syntax_of
+from .records import short_path
 from .terminal import MARKS, count
 
 MEANINGS = {
@@ -25,22 +30,22 @@ MEANINGS = {
 
 @dataclass
 class Paper:
+    folder: Path
     title: str
     scope: str
-    sections: list[Section]
+    lemmas: list[LemmaResult]
+    is_whole: bool  # whether all of its scripts were checked
+    numbered: list[Item] | None = None
+    error: InputError | None = None  # in that list
 
-    @property
-    def lemmas(self) -> list[LemmaResult]:
-        return [part.result for part in self.sections]
+    @cached_property
+    def sections(self) -> list[Section]:
+        return list(map(section, self.lemmas))
 
     @property
     def tally(self) -> dict[str, int]:
         counts: Counter[str] = Counter(lemma.verdict for lemma in self.lemmas)
         return {verdict: counts[verdict] for verdict in MARKS if counts[verdict]}
-
-    @property
-    def errata(self) -> list[Section]:
-        return [part for part in self.sections if part.result.erratum]
 
     @property
     def cites(self) -> list[str]:
@@ -51,28 +56,43 @@ class Paper:
         steps = sum(len(lemma.steps) for lemma in self.lemmas)
         counts = ", ".join(f"{n} {verdict}" for verdict, n in self.tally.items())
         text = f"{count(steps, 'step')} in {count(len(self.lemmas), 'lemma')}: {counts}."
-        if errata := len(self.errata):
+        if errata := sum(lemma.erratum for lemma in self.lemmas):
             text += " One is declared an erratum." if errata == 1 else f" {errata} are declared errata."
         return text
 
+    @property
+    def record(self) -> dict[str, str]:
+        return {"title": self.title, "scope": self.scope, "folder": short_path(str(self.folder))}
 
-def _heading(folder: Path, files: set[str]) -> tuple[str, str]:
-    try:
-        text = ast.get_docstring(ast.parse((folder / "__init__.py").read_bytes())) or ""
-    except (OSError, SyntaxError, ValueError):
-        text = ""
-    title, _, scope = text.partition("\n\n")
-    fallback = Path(min(files)).stem if len(files) == 1 else folder.name
+    def standing(self, lemma: LemmaResult) -> str:
+        """Its status, which says so if what is proved is not what was printed."""
+        repairs = (other._formal.repair for other in self.lemmas if other._formal)
+        is_repair = any(repair is lemma for repair in repairs)
+        return status(lemma) + ", as repaired" * (is_repair and lemma.verdict == "proved")
+
+
+def _heading(package: Path, fallback: str) -> tuple[str, str]:
+    title, _, scope = (ast.get_docstring(syntax_of(package)) or "").partition("\n\n")
     # A docstring often has the paper's title between stars, which are not part of it.
     title = title.replace("*", "") if title.count("*") == 2 and title.rstrip(".").endswith("*") else title
     return " ".join(title.split()).rstrip(".") or fallback, " ".join(scope.split())
+
+
+def _paper(folder: Path, lemmas: list[LemmaResult], paths: Sequence[Path]) -> Paper:
+    package, (first, *others) = folder / "__init__.py", sorted({Path(lemma.file) for lemma in lemmas})
+    is_whole = any(folder.resolve().is_relative_to(path.resolve()) for path in paths)
+    paper = Paper(folder, *_heading(package, folder.name if others else first.stem), lemmas, is_whole)
+    try:
+        paper.numbered = numbered_in(package)
+        if paper.numbered is None and not others and (own := numbered_in(first)):
+            paper.numbered, paper.is_whole = own, True  # a paper in one script
+    except InputError as error:
+        paper.error = error
+    return paper
 
 
 def papers(report: Report) -> list[Paper]:
     folders: dict[Path, list[LemmaResult]] = {}
     for lemma in report.lemmas:
         folders.setdefault(Path(lemma.file).parent, []).append(lemma)
-    return [
-        Paper(*_heading(folder, {lemma.file for lemma in lemmas}), list(map(section, lemmas)))
-        for folder, lemmas in folders.items()
-    ]
+    return [_paper(folder, lemmas, report.paths) for folder, lemmas in folders.items()]

@@ -34,43 +34,34 @@ def step_record(step: StepResult) -> dict[str, Any]:
     return {"file": short_path(step.file), **{key: fields[key] for key in keys}}
 
 
+def mention(lemma: LemmaResult) -> dict[str, Any]:
+    """A lemma as other records name it."""
+    keys = ("line", "verdict", "ok", "erratum", "inferred", "reconstructed", "rests_on_inferred", "cites")
+    names = {"name": lemma.name, "label": lemma.label, "file": short_path(lemma.file)}
+    return names | {key: getattr(lemma, key) for key in keys}
+
+
 def _lemma(lemma: LemmaResult) -> dict[str, Any]:
-    keys = (
-        "line",
-        "verdict",
-        "ok",
-        "erratum",
-        "repair",
-        "affects",
-        "inferred",
-        "reconstructed",
-        "rests_on_inferred",
-        "statement",
-        "uses",
-        "cites",
-        "unused",
-        "example",
-        "samples",
-        "notes",
-    )
+    keys = ("repair", "affects", "statement", "uses", "unused", "example", "samples", "notes")
     return {
-        "name": lemma.name,
-        "label": lemma.label,
-        "file": short_path(lemma.file),
+        **mention(lemma),
         **{key: getattr(lemma, key) for key in keys},
         "seconds": round(lemma.seconds, 3),
         "steps": [step_record(step) for step in lemma.steps],
     }
 
 
-def report_record(report: Report) -> dict[str, Any]:
-    errors = [
+def error_records(report: Report) -> list[dict[str, Any]]:
+    return [
         {"file": e.file and short_path(e.file), "line": e.line, "message": e.message} for e in report.errors
     ]
+
+
+def report_record(report: Report) -> dict[str, Any]:
     regressions = [asdict(found) | {"file": short_path(found.file)} for found in report.regressions]
     return {
         "lemmas": [_lemma(lemma) for lemma in report.lemmas],
-        "errors": errors,
+        "errors": error_records(report),
         "regressions": regressions,
     }
 

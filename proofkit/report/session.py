@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 from uuid import uuid4
@@ -67,11 +68,8 @@ def run_and_print(
     return report
 
 
-def run_and_summarise(checker: Checker, targets: Sequence[Target]) -> Report:
-    screen = Screen()
-    report = _run(checker, targets, screen, True, set())
-    _conclude(report, screen, False)
-    return report
+def run_quietly(checker: Checker, paths: Sequence[Path], screen: Screen) -> Report:
+    return replace(_run(checker, paths, screen, True, set()), paths=paths)
 
 
 def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool, unused: bool = False) -> NoReturn:

@@ -156,6 +156,13 @@ def _instances(samples: int, example: Values | None) -> str:
     return f"spot-checked on {count(samples, 'instance')}" + (f", such as {scalars}" if scalars else "")
 
 
+def heading_lines(title: str, scope: str) -> Iterator[Line]:
+    yield Line("", title, style="bold")
+    if scope:
+        yield Line("", scope, style="dim")
+    yield Line("", "")
+
+
 def error_line(error: InputError) -> Line:
     placed = InputError(error.message, error.file and short_path(error.file), error.line)
     return Line("! error  ", str(placed), "red")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import InputError
@@ -53,6 +55,7 @@ class LemmaResult(Plotted):
     verdict: Verdict
     statement: str = ""
     brief: str = ""  # the hypotheses, with each setting by its name
+    claim: str = ""  # those and the conclusion, with a long calculation by its ends
     names: list[str] = field(default_factory=list)  # what the names made in the lemma stand for
     steps: list[StepResult] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
@@ -91,6 +94,7 @@ class Report(Plotted):
     locked: bool = False  # whether they count as failures
     written: list[str] = field(default_factory=list)  # the locks that changed
     seconds: float = 0
+    paths: Sequence[Path] = ()  # what a command was asked to check
 
     @property
     def exit_status(self) -> int:
