@@ -95,7 +95,7 @@ def test_a_witness_is_exact_and_really_fails(prove_file):
         (["1/(s - 4)**2 > 0"], 1, "at s = 4"),
         (["s > 0", "--assume", "s < s"], 1, "no point meets the assumptions"),
         (["s < 10**5000 or s > 0"], 0, "proved"),
-        (["s^2 >= 0"], 2, "write `**`"),
+        (["-s^2 ≤ 0"], 0, "−s² ≤ 0"),
         (["2s > 0"], 2, "needs its `*`"),
         (["s > 0", "--assume", "s = 1"], 2, "equality is written `==`"),
         (["f[0] > 0"], 2, "`f` needs a sort"),

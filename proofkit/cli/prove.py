@@ -55,7 +55,8 @@ def prove(
         from ..report.console import Screen
         from ..report.records import goal_record
         from ..report.terminal import goal_lines
-        from ..run.goal_input import Goal, read_goals, typed_goal
+        from ..run.goal_files import read_goals
+        from ..run.goal_input import Goal, typed_goal
         from ..run.goals import settle_goal
 
         goals: Iterable[tuple[Any, Goal | InputError]]

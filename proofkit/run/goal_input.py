@@ -1,20 +1,18 @@
-"""Reads self-contained goals from files, text or sympy."""
+"""Reads self-contained goals from text, sympy or a JSON object."""
 
 from __future__ import annotations
 
 import ast
-import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..terms.kinds import formula
 from ..terms.reader import CONSTANTS
+from ..terms.spelling import syntax
 from ..terms.term import Term, variables
-from ..terms.text import declare, parse, syntax
+from ..terms.text import ALIASES, DOUBTFUL, declare, look_alike, parse, read_sort
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,17 @@ class Goal:
     variables: tuple[Term, ...]
     hypotheses: tuple[Term, ...]
     claim: Term
+
+
+_ENTRY = "entry"
+
+
+def _looks_indexed(name: str, indices: frozenset[str]) -> bool:
+    """Whether it is written as `a_i`, `aᵢ` or `w_ij`, inside a sum over i."""
+    plain = look_alike(name)
+    lowered = look_alike(name[-1]) if plain[-1] != name[-1] and len(name) > 1 else ""
+    subscript = plain.rpartition("_")[2] if "_" in plain else lowered
+    return subscript in indices or (bool(subscript) and set(subscript) <= indices)
 
 
 def _free_names(tree: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[tuple[str, str | None]]:
@@ -41,10 +50,28 @@ def _free_names(tree: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[
             wanted = "real[n]" if takes_vectors and isinstance(arg, ast.Name) else None
             yield from ((name, sort or wanted) for name, sort in _free_names(arg, bound))
     elif isinstance(tree, ast.Name):
-        if tree.id not in bound and tree.id not in CONSTANTS:
-            yield tree.id, None
+        if tree.id not in bound and ALIASES.get(tree.id, tree.id) not in CONSTANTS:
+            yield tree.id, _ENTRY if _looks_indexed(tree.id, bound) else None
     else:
         yield from (pair for child in ast.iter_child_nodes(tree) for pair in _free_names(child, bound))
+
+
+def _uses(parts: Sequence[Any]) -> list[tuple[str, str | None]]:
+    try:
+        return [use for part in parts if isinstance(part, str) for use in _free_names(syntax(part)[0])]
+    except RecursionError:
+        raise InputError("the formula is nested too deeply") from None
+
+
+def _require_plain_real(name: str, wanted: str | None) -> None:
+    def declaration(sort: str) -> str:
+        return f"--var '{name}:{sort}' or vars={{'{name}': '{sort}'}}"
+
+    advice = "an entry of an array is written `a[i]`" if wanted == _ENTRY else DOUBTFUL.get(look_alike(name))
+    if wanted not in (None, _ENTRY):
+        raise InputError(f"`{name}` needs a sort, as in {declaration(str(wanted))}")
+    if advice:
+        raise InputError(f"`{name}` is ambiguous: {advice}. For a variable, use {declaration('real')}")
 
 
 def typed_goal(claim: Any, assumptions: Sequence[Any], sorts: Mapping[str, str]) -> Goal:
@@ -56,22 +83,16 @@ def typed_goal(claim: Any, assumptions: Sequence[Any], sorts: Mapping[str, str])
         converted, implicit = _from_sympy(parts)
     known = {v.data.name: v for v in variables(*converted.values())}
     whole = [name for name, v in known.items() if v.data.integer and not v.data.shape]
-    whole += [
-        name for sort in sorts.values() for name in re.findall(r"[^\W\d]\w*", str(sort).partition("[")[2])
-    ]
-    declared = declare(dict.fromkeys(whole, "int") | sorts)
+    sizes = [size for name, sort in sorts.items() for size in read_sort(name, sort)[1]]
+    whole += [name for name, _ in _uses(sizes)]
+    sorts = dict.fromkeys(whole, "int") | sorts
+    given = declare(sorts).keys() | known.keys()
+    uses = [(name, sort) for name, sort in _uses(parts) if name not in given]
+    for name, sort in uses:
+        _require_plain_real(name, sort)
+    declared = declare(sorts | {name: "real" for name, _ in uses})
     if clash := [name for name, v in known.items() if declared.setdefault(name, v) is not v]:
         raise InputError(f"the name `{clash[0]}` is used with two different sorts")
-    try:
-        uses = [use for part in parts if isinstance(part, str) for use in _free_names(syntax(part.strip()))]
-    except RecursionError:
-        raise InputError("the formula is nested too deeply") from None
-    for name, sort in uses:
-        if sort and name not in declared:
-            raise InputError(
-                f"`{name}` needs a sort, as in --var '{name}:{sort}' or vars={{'{name}': '{sort}'}}"
-            )
-    declared |= declare({name: "real" for name, _ in uses if name not in declared})
     terms = [
         converted[n] if n in converted else formula(parse(part, declared)) for n, part in enumerate(parts)
     ]
@@ -97,7 +118,8 @@ def recorded_goal(record: Any) -> Goal:
     """A goal from one line of a goal file."""
     if not isinstance(record, dict) or not isinstance(record.get("claim"), str):
         raise InputError("a goal is a JSON object with the text of its `claim`")
-    sorts, assumptions = record.get("vars", {}), record.get("assume", [])
+    present = {key: value for key, value in record.items() if value is not None}
+    sorts, assumptions = present.get("vars", {}), present.get("assume", [])
     if not isinstance(sorts, dict):
         raise InputError('`vars` must be an object such as {"x": "real"}')
     if not isinstance(assumptions, list) or not all(isinstance(text, str) for text in assumptions):
@@ -105,27 +127,3 @@ def recorded_goal(record: Any) -> Goal:
     declared = declare(sorts)
     hypotheses = tuple(formula(parse(text, declared)) for text in assumptions)
     return Goal(variables(*declared.values()), hypotheses, formula(parse(record["claim"], declared)))
-
-
-def read_goals(path: Path) -> Iterator[tuple[Any, Goal | InputError]]:
-    """Each goal's id, with the goal or what is wrong with it."""
-    if path.suffix == ".py" or path.is_dir():
-        raise InputError("a goal file is JSON Lines; for proof scripts use `proofkit check`", str(path))
-    try:
-        data = path.read_bytes()
-        text = data.decode(json.detect_encoding(data))
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}", str(path)) from None
-    if not text.strip():
-        raise InputError("there are no goals in this file", str(path))
-    for number, line in enumerate(text.split("\n"), start=1):
-        identity = f"line {number}"
-        try:
-            if line.strip():
-                record = json.loads(line)
-                identity = record.get("id", identity) if isinstance(record, dict) else identity
-                yield identity, recorded_goal(record)
-        except InputError as error:
-            yield identity, InputError(error.message, str(path), number)
-        except (ValueError, RecursionError) as error:
-            yield identity, InputError(f"not valid JSON: {getattr(error, 'msg', error)}", str(path), number)

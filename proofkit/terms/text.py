@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import ast
 import re
 import unicodedata
-import warnings
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -13,35 +11,57 @@ from typing import Any
 from ..errors import InputError
 from .kinds import number
 from .reader import Reader
+from .spelling import is_name, syntax
 from .term import Term, substitute, subterms, var
 from .values import Array
 
-MAX_LENGTH = 100_000
+# Other spellings of what is built in. A declared name hides these too.
+ALIASES = {
+    "π": "pi",
+    "Γ": "gamma",
+    "ln": "log",
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+    "ceiling": "ceil",
+    "Abs": "abs",
+    "Max": "max",
+    "Min": "min",
+    "ReLU": "relu",
+}
+# Names that are never taken for a variable unless they are declared.
+DOUBTFUL = {
+    "e": "for Euler's number write `E` or `exp(...)`",
+    **dict.fromkeys(("Pi", "PI", "pi", "π"), "for the number π write `pi`"),
+    **dict.fromkeys(("inf", "oo", "infinity", "Infinity"), "there is no infinity"),
+    **dict.fromkeys(("true", "false"), "the truth values are `True` and `False`"),
+}
+_WHOLE = dict.fromkeys(("real", "reals", "r"), False) | dict.fromkeys(
+    ("int", "integer", "integers", "z"), True
+)
 
 
-def syntax(text: str) -> ast.expr:
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"the formula is longer than {MAX_LENGTH} characters")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text, mode="eval").body
-    except SyntaxError as error:
-        hint = ""
-        if re.search(r"(?<![<>=!])=(?!=)", text):
-            hint = "; equality is written `==`"
-        elif re.search(r"(?<![\w.])[\d.]+ *(?!(e[-+]?\d|(and|or|if|else|for|in)\b))[^\W\d]", text):
-            hint = "; a product needs its `*`, as in `2*x`"
-        raise InputError(
-            f"syntax error at column {error.offset} of `{text[:80]}`: {error.msg}{hint}"
-        ) from None
-    except (RecursionError, MemoryError, ValueError):
-        raise InputError(f"`{text[:40]}` is nested too deeply or is not text") from None
+def look_alike(name: str) -> str:
+    """What names such as `ϵ` and `ε` have in common."""
+    return unicodedata.normalize("NFKC", name)
+
+
+class _TextReader(Reader):
+    def lookup(self, name: str) -> Any:
+        try:
+            return super().lookup(ALIASES.get(name, name))
+        except InputError as error:
+            twins = (
+                f"`{other}` is another name" for other in self.names if look_alike(other) == look_alike(name)
+            )
+            advice = next(twins, DOUBTFUL.get(look_alike(name)))
+            raise InputError(f"{error.message}; {advice}" if advice else error.message) from None
 
 
 def parse(text: str, variables: Mapping[str, Term]) -> Any:
-    text = text.strip()
+    tree, source = syntax(text)
     names = {name: Array.of(v) if v.op == "var" and v.data.shape else v for name, v in variables.items()}
-    return Reader(text, names).read(syntax(text))
+    return _TextReader(source, names).read(tree)
 
 
 def check_size(size: Term) -> Term:
@@ -56,20 +76,31 @@ def check_size(size: Term) -> Term:
     return size
 
 
+def read_sort(name: str, sort: object) -> tuple[bool, list[str]]:
+    """Whether the sort is whole, and the text of each of its sizes."""
+    match = re.fullmatch(r"(\w+)((?:\s*\[[^\[\]]+\])*)", sort.strip()) if isinstance(sort, str) else None
+    kind = look_alike(match[1]).lower() if match else ""
+    if not match or kind not in _WHOLE:
+        natural = f"; for a natural number use int, and assume `{name} >= 0`"
+        raise InputError(
+            f"`{name}` has the sort `{sort}`; expected real, int or an array such as real[m]"
+            + (natural if kind == "n" or kind.startswith("nat") else "")
+        )
+    return _WHOLE[kind], [
+        size for sizes in re.findall(r"\[([^\]]+)\]", match[2]) for size in sizes.split(",")
+    ]
+
+
 def declare(sorts: Mapping[str, str]) -> dict[str, Term]:
     """Variables from sorts such as `real`, `int` and `real[m][d]`."""
     found = {}
+    spellings: dict[str, str] = {}
     for name, sort in sorts.items():
-        if not name.isidentifier():
+        if not is_name(name):
             raise InputError(f"`{name}` is not a valid name for a variable")
-        if (read_as := unicodedata.normalize("NFKC", name)) != name and read_as in sorts:
-            raise InputError(f"`{name}` and `{read_as}` are the same name to Python; rename one")
-        match = re.fullmatch(r"(real|int)((?:\[[^\[\]]+\])*)", str(sort).replace(" ", ""))
-        if not match:
-            raise InputError(
-                f"`{name}` has the sort `{sort}`; expected real, int or an array such as real[m]"
-            )
-        found[name] = match[1] == "int", re.findall(r"\[([^\]]+)\]", match[2])
+        if (other := spellings.setdefault(look_alike(name), name)) != name:
+            raise InputError(f"`{name}` and `{other}` are the same name to Python; rename one")
+        found[unicodedata.normalize("NFC", name)] = read_sort(name, sort)
     scalars = {name: var(name, integer) for name, (integer, sizes) in found.items() if not sizes}
     return {
         name: var(name, integer, tuple(check_size(number(parse(size, scalars))) for size in sizes))
