@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check lock test lint benchmark
+.PHONY: check lock test lint release benchmark
 
 check: .venv/installed
 	$(BIN)/proofkit check --locked proofs
@@ -16,6 +16,9 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+release: .venv/installed
+	$(BIN)/pytest -q tests/release.py
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/papers.py

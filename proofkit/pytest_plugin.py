@@ -21,14 +21,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--proofkit-timeout", type=float, metavar="SECONDS", help="The time limit for each step.")
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix != ".py" or file_path.name == "conftest.py":
-        return None
-    is_test = any(file_path.match(pattern) for pattern in parent.config.getini("python_files"))
+def is_script(path: Path, config: pytest.Config) -> bool:
+    is_test = any(path.match(pattern) for pattern in ["conftest.py", *config.getini("python_files")])
     try:
-        if is_test or not _DECORATOR.search(file_path.read_bytes()):
-            return None
+        return path.suffix == ".py" and not is_test and _DECORATOR.search(path.read_bytes()) is not None
     except OSError:
+        return False
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    is_orphan = (
+        file_path.suffix == ".prooflock"
+        and parent.config.getoption("--proofkit-locked")
+        and not is_script(file_path.with_suffix(".py"), parent.config)
+    )
+    if not is_orphan and not is_script(file_path, parent.config):
         return None
     from .run.pytest_items import Script
 

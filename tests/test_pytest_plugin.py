@@ -99,3 +99,18 @@ def test_a_wrong_constant_in_lemma_d9_turns_both_red(tmp_path):
     for command in commands:
         done = python(tmp_path, *command)
         assert (done.returncode, "refuted" in done.stdout) == (1, True)
+
+
+def test_a_locked_lemma_that_is_gone_fails_but_one_that_moved_does_not(write, command):
+    def script(*names):
+        return "".join(f"@lemma\ndef {name}():\n    return x**2 >= 0\n" for name in names)
+
+    write(script("kept", "moved", "dropped"))
+    deleted = write(script("deleted"), "second.py")
+    assert command("lock", ".").exit_code == 0
+    write(script("kept"))
+    write(script("moved"), "third.py")
+    deleted.unlink()
+    done = python(deleted.parent, "-m", "pytest", "-q", "--proofkit-locked")
+    assert "2 failed, 2 passed" in done.stdout
+    assert "paper.py::dropped[locked]" in done.stdout and "second.prooflock::deleted[locked]" in done.stdout

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..script.declarations import Lemma
 from ..script.outline import Outline
 from ..script.tracer import Library
+from . import bundled
 from .discover import discover, locks_in
 from .lemmas import LemmaCheck
 from .lock.files import lock_path, write_lock
@@ -45,7 +46,10 @@ class Checker:
 
     def check(self, targets: Sequence[Target]) -> Report:
         start, self.store = time.monotonic(), Store()
-        paths = [Path(target) for target in targets if not isinstance(target, Lemma)]
+        paths = [bundled.located(Path(target)) for target in targets if not isinstance(target, Lemma)]
+        for path in paths if self.locking and bundled.IS_INSTALLED else ():
+            if path.resolve().is_relative_to(bundled.PACKAGE):
+                return Report(errors=[InputError("the installed proofs are locked already", str(path))])
         outlines, errors = discover(paths) if paths else ([], [])
         library = Library()
         outlines += [library.outline(target) for target in targets if isinstance(target, Lemma)]
@@ -66,7 +70,7 @@ class Checker:
         report = Report(errors=errors, locked=self.locked)
         selected = [outline for outline in outlines if _is_selected(outline.lemma, self.labels)]
         if not self.fresh and not errors and not self.labels:
-            for path, record in self.store.vanished(locks, outlines):
+            for path, record in self.store.vanished(locks, [outline.lemma for outline in outlines]):
                 report.regressions.append(
                     Regression(record.label, str(path), None, "the locked lemma disappeared")
                 )

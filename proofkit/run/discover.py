@@ -15,11 +15,14 @@ from ..errors import InputError, from_user_code
 from ..script.declarations import REGISTRY, Lemma
 from ..script.outline import Outline
 from ..script.tracer import Library
+from . import bundled
 from .lock.files import SUFFIX, lock_path
 
 
 def _entries(folder: Path) -> list[Path]:
-    if (folder / "pyvenv.cfg").exists():
+    """Installed packages are no part of a project, wherever they lie."""
+    is_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
+    if is_environment or folder.name == "site-packages" or folder.resolve() == bundled.PACKAGE:
         return []
     return sorted(
         p for p in folder.iterdir() if not p.name.startswith((".", "_")) and p.name != "conftest.py"
@@ -38,6 +41,8 @@ def scripts_in(path: Path) -> list[Path]:
 
 def _root(script: Path) -> Path:
     """The folder from which the script is imported: the one above its outermost package."""
+    if script.is_relative_to(bundled.FOLDER):
+        return bundled.FOLDER
     folder = script.parent
     while (folder / "__init__.py").exists() and folder != folder.parent:
         folder = folder.parent
@@ -47,13 +52,12 @@ def _root(script: Path) -> Path:
 @contextmanager
 def _importing_from(root: Path, scripts: Sequence[Path]) -> Iterator[None]:
     """Afterwards the modules are forgotten, so another folder may use the same names."""
+    scripts = [] if root == bundled.FOLDER else scripts  # they need no path, and outlast each folder
     before, folders = set(sys.modules), {script.parent for script in scripts}
     folders |= {root / script.relative_to(root).parts[0] for script in scripts}
     saved = sys.path[:], sys.dont_write_bytecode
-    sys.path[:0] = [
-        str(root),
-        *(str(folder) for folder in sorted(folders) if folder.is_dir() and folder != root),
-    ]
+    inner = [folder for folder in sorted(folders) if folder.is_dir() and folder != root]
+    sys.path[:0] = map(str, [root, *inner] if scripts else [])
     sys.dont_write_bytecode = True  # cached bytecode can outlive an edit made within the same second
     importlib.invalidate_caches()
     try:
@@ -63,11 +67,14 @@ def _importing_from(root: Path, scripts: Sequence[Path]) -> Iterator[None]:
         sys.path[:], sys.dont_write_bytecode = saved
         for name in set(sys.modules) - before:
             file = Path(getattr(sys.modules[name], "__file__", None) or os.devnull)
-            if not folders.isdisjoint([file.parent, *(p for p in file.parents if p != root)]):
+            is_ours = name.partition(".")[0] == "proofkit"  # it may be installed inside the folder
+            if not is_ours and not folders.isdisjoint([file.parent, *(p for p in file.parents if p != root)]):
                 del sys.modules[name]
 
 
 def _load(script: Path, root: Path) -> ModuleType:
+    if root == bundled.FOLDER:
+        return importlib.import_module(bundled.module_name(script))
     name = ".".join(script.relative_to(root).with_suffix("").parts)
     if script.parent != root:
         module = importlib.import_module(name)
@@ -104,7 +111,7 @@ def locks_in(path: Path) -> list[Path]:
 def lemmas_in(script: Path) -> list[Lemma]:
     """Import a script without reading its lemmas."""
     script = script.resolve()
-    with _importing_from(_root(script), [script]):
+    with bundled.loaded_once(), _importing_from(_root(script), [script]):
         return _registered(script, _root(script))
 
 
@@ -122,16 +129,17 @@ def discover(paths: Sequence[Path]) -> tuple[list[Outline], list[InputError]]:
     by_root: dict[Path, dict[Path, None]] = {}
     for path in paths:
         try:
-            for script in scripts_in(path):
+            for script in scripts_in(bundled.located(path)):
                 by_root.setdefault(_root(script.resolve()), {})[script.resolve()] = None
         except InputError as error:
             errors[str(error)] = error
-    for root, scripts in by_root.items():
-        library = Library()
-        with _importing_from(root, list(scripts)):
-            for script in scripts:
-                try:
-                    outlines += [library.outline(lemma) for lemma in _registered(script, root)]
-                except InputError as problem:
-                    errors[str(problem)] = problem
+    with bundled.loaded_once():
+        for root, scripts in by_root.items():
+            library = Library()
+            with _importing_from(root, list(scripts)):
+                for script in scripts:
+                    try:
+                        outlines += [library.outline(lemma) for lemma in _registered(script, root)]
+                    except InputError as problem:
+                        errors[str(problem)] = problem
     return outlines, list(errors.values())

@@ -12,11 +12,14 @@ import pytest
 
 from ..api import STEP_SECONDS, time_limit
 from ..errors import InputError
+from ..pytest_plugin import is_script
 from ..report.terminal import error_line, lemma_lines, plain_text, regression_line
+from ..script.declarations import Lemma
 from ..script.outline import Outline
 from .checker import Checker
 from .discover import discover, lemmas_in
-from .lock.files import lock_path
+from .lock.files import Record, lock_path
+from .lock.store import Store
 from .workers import workers
 
 
@@ -55,9 +58,19 @@ _RUN = pytest.StashKey[_Run]()
 
 
 class Script(pytest.File):
+    """A proof script, or a lock whose script is gone."""
+
+    def vanished(self, lemmas: list[Lemma]) -> list[Record]:
+        store, lock = Store(), lock_path(self.path.resolve())
+        if any(store.vanished([lock], lemmas)):  # it may only have moved
+            scripts = [path for path in sorted(lock.parent.iterdir()) if is_script(path, self.config)]
+            lemmas = [lemma for script in scripts for lemma in lemmas_in(script)]
+        return [record for _, record in store.vanished([lock], lemmas)]
+
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            lemmas = lemmas_in(self.path)
+            lemmas = lemmas_in(self.path) if self.path.suffix == ".py" else []
+            vanished = self.vanished(lemmas) if self.config.getoption("--proofkit-locked") else []
         except InputError as error:
             raise self.CollectError(plain_text([error_line(error)])) from None
         seen: Counter[str] = Counter()
@@ -73,6 +86,16 @@ class Script(pytest.File):
                     pytest.mark.xfail(reason=f"erratum: {lemma.label}", raises=ErratumConfirmed, strict=True)
                 )
             yield item
+        for record in vanished:
+            yield VanishedItem.from_parent(self, name=f"{record.name}[locked]")
+
+
+class VanishedItem(pytest.Item):
+    def runtest(self) -> None:
+        pytest.fail("the locked lemma disappeared; run `proofkit lock` to accept that", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
 
 
 class LemmaItem(pytest.Item):

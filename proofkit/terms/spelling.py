@@ -96,7 +96,7 @@ def _python(token: re.Match[str]) -> str:
     return _SIGNS.get(text, text)
 
 
-def _cause(text: str, tokens: list[re.Match[str]]) -> str | None:
+def _cause(text: str, tokens: list[re.Match[str]], message: str) -> str:
     for pattern, cause in _CAUSES.items():
         if re.search(pattern, text):
             return cause
@@ -105,7 +105,7 @@ def _cause(text: str, tokens: list[re.Match[str]]) -> str | None:
         for token in tokens
         if token.lastgroup not in ("space", "raised")
     )
-    return _NO_PRODUCT if re.search(r"[v)\]]v", kinds) else None
+    return _NO_PRODUCT if re.search(r"[v)\]]v", kinds) and "character" not in message else message
 
 
 def syntax(text: str) -> tuple[ast.expr, str]:
@@ -126,7 +126,7 @@ def syntax(text: str) -> tuple[ast.expr, str]:
     except SyntaxError as error:
         offset = (error.offset or len(source)) - 1 + len(padded) - len(padded.lstrip())
         token = tokens[min(bisect_right(list(accumulate(map(len, pieces))), offset), len(tokens)) - 1]
-        cause = _cause(text, tokens) or error.msg.partition(";")[0]
+        cause = _cause(text, tokens, error.msg.partition(";")[0])
         raise InputError(f"syntax error at column {token.start() + 1} of {_quoted(text)}: {cause}") from None
     except (RecursionError, MemoryError, ValueError):
         raise InputError(f"{_quoted(text)} is nested too deeply or is not text") from None

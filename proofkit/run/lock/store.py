@@ -7,6 +7,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from ...errors import InputError
+from ...script.declarations import Lemma
 from ...script.outline import Outline
 from ...terms.printer import show
 from ...terms.term import BINDERS, Term, make, substitute, var
@@ -74,7 +75,10 @@ class Store:
 
     def records(self, outline: Outline) -> list[Record]:
         """Those that may be this lemma's, the likeliest first."""
-        lemma, own = outline.lemma, lock_path(Path(outline.lemma.file).absolute())
+        return self._records_of(outline.lemma)
+
+    def _records_of(self, lemma: Lemma) -> list[Record]:
+        own = lock_path(Path(lemma.file).absolute())
         index = self.open(own.parent)
         ranked = [
             ((record.name == lemma.name) + (record.label == lemma.label) + 1.5 * (path == own), record)
@@ -103,9 +107,9 @@ class Store:
                 f"a cited result was added: {source}" for source in new.cites if source not in old.cites
             )
 
-    def vanished(self, paths: Sequence[Path], outlines: Sequence[Outline]) -> Iterator[tuple[Path, Record]]:
+    def vanished(self, paths: Sequence[Path], lemmas: Sequence[Lemma]) -> Iterator[tuple[Path, Record]]:
         """The records in these locks that belong to none of the lemmas."""
-        found = {id(record) for outline in outlines for record in self.records(outline)[:1]}
+        found = {id(record) for lemma in lemmas for record in self._records_of(lemma)[:1]}
         for path in paths:
             self.open(path.parent)
             yield from ((path, record) for record in self.locks.get(path, ()) if id(record) not in found)

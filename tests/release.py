@@ -1,0 +1,101 @@
+"""proofkit as a user installs it. `make release` runs this; it needs a package index, git and some minutes."""
+
+import json
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+PAPERS = ["nonrobust", "overfitting", "rectifier"]
+SCRIPT = """\
+import sympy as sp
+
+from proofkit import assume, lemma, main
+from proofkit.proofs.nonrobust import lemma_d8
+
+t = sp.Symbol("t", real=True)
+
+
+@lemma
+def own():
+    assume(t > 1)
+    return t**2 > t
+
+
+@lemma
+def borrowed():
+    assume(t > 1)
+    return own()
+
+
+main()
+"""
+
+
+def run(*line, cwd, status=0):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    environment |= {"PYTHONUTF8": "1"}
+    done = subprocess.run(
+        list(map(str, line)), cwd=cwd, env=environment, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """The folder of programs of a new environment, which gets only what proofkit declares that it needs."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, with_pip=True)
+    return folder / ("Scripts" if os.name == "nt" else "bin")
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def package(request, programs, tmp_path_factory):
+    """The installed package's folder."""
+    folder, source = tmp_path_factory.mktemp("dist"), f"git+{ROOT.as_uri()}"
+    if request.param == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=folder)
+        (source,) = folder.glob("*.whl")
+    run(programs / "pip", "uninstall", "--yes", "proofkit", cwd=folder)
+    run(programs / "pip", "install", source, cwd=folder)
+    found = run(programs / "python", "-c", "import proofkit; print(proofkit.__path__[0])", cwd=folder)
+    assert Path(found.strip()).is_relative_to(programs.parent)
+    return Path(found.strip())
+
+
+def test_it_claims_one_name_and_ships_every_proof_and_lock(package):
+    (record,) = package.parent.glob("proofkit-*.dist-info/RECORD")
+    files = {line.split(",")[0] for line in record.read_text().splitlines()}
+    assert {file.split("/")[0] for file in files} == {"proofkit", record.parent.name, ".."}
+    tracked = run("git", "ls-files", "proofs", cwd=ROOT).splitlines()
+    assert {f"proofkit/{file}" for file in tracked} <= files and "proofkit/proofs.py" not in files
+
+
+def test_a_new_project(package, programs, tmp_path):
+    def contents():
+        return {path: path.read_bytes() for path in package.rglob("*") if path.is_file()}
+
+    before, proofkit = contents(), programs / "proofkit"
+    run(proofkit, "init", cwd=tmp_path)
+    (tmp_path / "proofs" / "mine.py").write_text(SCRIPT)
+    run(proofkit, "lock", ".", cwd=tmp_path)
+    run(proofkit, "check", "--locked", "proofs", cwd=tmp_path)
+    run(programs / "python", "proofs/mine.py", "--locked", cwd=tmp_path)
+    run(proofkit, "report", "proofs", "-o", "report.html", cwd=tmp_path)
+    assert "locked already" in run(proofkit, "lock", "--fresh", "proofkit.proofs", cwd=tmp_path, status=2)
+    assert contents() == before
+
+
+def test_a_bundled_script_runs_as_a_module(package, programs, tmp_path):
+    run(programs / "python", "-m", "proofkit.proofs.nonrobust.lemma_d5", "--locked", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("package", ["wheel"], indirect=True)
+def test_the_papers(package, programs, tmp_path):
+    output = run(programs / "proofkit", "check", "--locked", "--json", "proofkit.proofs", cwd=tmp_path)
+    assert {Path(lemma["file"]).parent.name for lemma in json.loads(output)["lemmas"]} >= set(PAPERS)
