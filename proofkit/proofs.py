@@ -1,4 +1,4 @@
-"""In a checkout, makes `proofkit.proofs` stand for the folder proofs/. A wheel has the folder in its place."""
+"""In a checkout, makes `proofkit.proofs` stand for the folder proofs/. A wheel has the folder itself."""
 
 from pathlib import Path
 

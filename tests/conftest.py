@@ -55,7 +55,7 @@ def _worker():
 @pytest.fixture
 def worker(_worker, monkeypatch):
     """Starting a worker costs more than most checks, so every entry point gets the same one."""
-    for module in (api, cli):
+    for module in (api, sys.modules["proofkit.cli.prove"]):  # `cli.prove` is the command
         monkeypatch.setattr(module, "workers", lambda count: nullcontext([_worker]))
     monkeypatch.setattr(api, "_shared_worker", lambda process: _worker)
     return _worker

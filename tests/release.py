@@ -1,4 +1,4 @@
-"""proofkit as a user installs it. `make release` runs this; it needs a package index, git and some minutes."""
+"""proofkit as a user installs it. `make release` runs this; it needs git and a package index."""
 
 import json
 import os
