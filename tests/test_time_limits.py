@@ -1,12 +1,18 @@
 """A worker that overruns its time limit is killed, and that costs one step."""
 
 import os
+import signal
+import subprocess
+import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from proofkit.run.workers import Worker
+from proofkit.run.goal_input import typed_goal
+from proofkit.run.goals import settle_goal
+from proofkit.run.workers import Worker, workers
 
 
 def stall():
@@ -58,3 +64,50 @@ def test_a_killed_worker_costs_one_step(worker, check_lemma, monkeypatch):
         ("proved", ""),
     ]
     assert (result.verdict, result.ok) == ("unknown", False)
+
+
+SLOW = """
+@lemma
+def slow():
+    return x**2 >= 0
+
+from proofkit.run.workers import Worker
+from test_time_limits import announce_and_stall
+
+Worker.run = lambda self, *args, run=Worker.run: run(self, 3600, announce_and_stall)
+"""
+
+
+def announce_and_stall():
+    print("working", file=sys.stderr, flush=True)
+    yield from stall()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_no_worker_outlives_an_interrupt_or_a_kill(write, monkeypatch, name):
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, Path(__file__).parents[:2])))
+    line = [sys.executable, "-m", "proofkit", "check", write(SLOW), "--jobs", "2"]
+    # A shell starts its background jobs with Ctrl-C ignored.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as process:
+        try:
+            assert process.stderr.readline() == "working\n"
+            process.send_signal(getattr(signal, name))
+            _, errors = process.communicate(timeout=300)  # the workers hold this pipe open while they live
+        finally:
+            process.kill()
+    assert process.returncode != 0 and "Traceback" not in errors
+
+
+def without_fork():
+    yield hasattr(os, "fork"), sys.modules["resource"]
+
+
+def test_a_worker_needs_nothing_that_windows_lacks(write, monkeypatch):
+    lacking = "import os, sys\nvars(os).pop('fork', None)\nsys.modules['resource'] = None"
+    folder = write(lacking, "sitecustomize.py", prelude="").parent
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(folder), str(Path(__file__).parent)]))
+    with workers(1) as (worker,):
+        assert worker.run(300, without_fork) == (False, None)
+        assert settle_goal(None, typed_goal("s*s >= 0", [], {}), worker, 300).verdict == "proved"

@@ -15,7 +15,7 @@ import click
 from ..api import GOAL_SECONDS
 from ..errors import InputError
 from ..run.workers import workers
-from .options import json_option, timeout_option
+from .options import json_option, timeout_option, unused_option
 
 
 def _sorts(declarations: Iterable[str]) -> dict[str, str]:
@@ -47,8 +47,14 @@ def _not_an_option(context: click.Context, parameter: click.Parameter, goal: str
 @click.option("--var", "declarations", multiple=True, metavar="NAME:SORT", help="Such as n:int or a:real[n].")
 @timeout_option(GOAL_SECONDS, "goal")
 @json_option
+@unused_option
 def prove(
-    goal: str, assumptions: tuple[str, ...], declarations: tuple[str, ...], timeout: float, as_json: bool
+    goal: str,
+    assumptions: tuple[str, ...],
+    declarations: tuple[str, ...],
+    timeout: float,
+    as_json: bool,
+    unused: bool,
 ) -> None:
     """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
     with workers(1) as (worker,):
@@ -78,5 +84,5 @@ def prove(
             if as_json:
                 click.echo(json.dumps(goal_record(result)))
             else:
-                screen.write(goal_lines(result))
+                screen.write(goal_lines(result, unused))
     sys.exit(2 if "error" in verdicts else 0 if verdicts == {"proved"} else 1)

@@ -28,7 +28,13 @@ MEMORY = 4 * 2**30  # bytes of address space
 MAX_JOBS = 8
 MAX_TERMS = 150_000  # a worker that remembers more than this is replaced
 
-_BOOT = "import sys; sys.path.insert(0, sys.argv[1]); from proofkit.run.workers import serve; serve()"
+# Ctrl-C reaches the whole process group. The parent answers it, even while a worker is still importing.
+_BOOT = """\
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+sys.path.insert(0, sys.argv[1])
+from proofkit.run.workers import serve
+serve()"""
 
 
 class Worker:
@@ -114,13 +120,10 @@ class Worker:
 
 
 def serve() -> None:
-    import signal
-
     from ..terms.term import terms_in_memory
     from . import hypotheses  # noqa: F401  (loaded before the clock starts)
     from .lock import shelf
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(ImportError, ValueError, OSError):
         import resource
 
@@ -128,14 +131,16 @@ def serve() -> None:
     sys.setrecursionlimit(6000)
     sys.set_int_max_str_digits(0)  # the time limit already bounds the cost of long numerals
     gc.set_threshold(500_000)  # terms are kept for good, so frequent collections find nothing
-    replies = os.fdopen(os.dup(1), "wb")
+    # Libraries get other streams: one may print, and on Windows loading one waits for a read of stdin.
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     requests: queue.Queue[Any] = queue.Queue()
 
     def listen() -> None:
         try:
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(orders))
         finally:
             os._exit(0)  # the parent is gone, even if it was killed outright
 

@@ -16,7 +16,8 @@ from itertools import accumulate
 
 from ..errors import InputError
 
-MAX_LENGTH = 100_000
+MAX_LENGTH = 10_000
+MAX_DIGITS = 4_000  # Python reads no longer whole numbers
 
 _SPELLINGS = {
     "**": "^",
@@ -88,6 +89,8 @@ def _python(token: re.Match[str]) -> str:
     if token.lastgroup == "raised":
         return f" **({unicodedata.normalize('NFKC', text).replace('−', '-')})"
     if token.lastgroup == "number":
+        if len(text) > MAX_DIGITS or len(text.lower().partition("e")[2]) > 9:
+            raise InputError(f"the numeral {_quoted(text)} is too long")
         return f"{text} "  # so that `2j` and `0x1` are products that lack their sign
     if token.lastgroup == "name" and (text == "lambda" or text.startswith(_HIDDEN) or not text.isascii()):
         if not is_name(text):
@@ -134,7 +137,9 @@ def syntax(text: str) -> tuple[ast.expr, str]:
         raise InputError(
             f"{_quoted(text)} has a stray comma; join formulas with `and`, and write numbers as 1234.5"
         )
-    for part in ast.walk(tree) if _HIDDEN in source else ():
+    for part in ast.walk(tree):
+        if isinstance(part, ast.Starred):
+            raise InputError(f"{_quoted(text)} has a `*` with nothing on its left")
         if isinstance(part, ast.Name) and part.id.startswith(_HIDDEN):
             part.id = bytes.fromhex(part.id.removeprefix(_HIDDEN)).decode()
     return tree, source

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,8 @@ from .reader import Reader
 from .spelling import is_name, syntax
 from .term import Term, substitute, subterms, var
 from .values import Array
+
+MAX_DEPTH = 200  # Python can print and pickle a term as deep as this
 
 # Other spellings of what is built in. A declared name hides these too.
 ALIASES = {
@@ -58,10 +61,21 @@ class _TextReader(Reader):
             raise InputError(f"{error.message}; {advice}" if advice else error.message) from None
 
 
+def _depth(term: Term) -> int:
+    depth, level = 0, {term}
+    while level and depth <= MAX_DEPTH:
+        depth, level = depth + 1, {arg for part in level for arg in part.args}
+    return depth
+
+
 def parse(text: str, variables: Mapping[str, Term]) -> Any:
     tree, source = syntax(text)
     names = {name: Array.of(v) if v.op == "var" and v.data.shape else v for name, v in variables.items()}
-    return _TextReader(source, names).read(tree)
+    with suppress(RecursionError):
+        value = _TextReader(source, names).read(tree)
+        if not isinstance(value, Term) or _depth(value) <= MAX_DEPTH:
+            return value
+    raise InputError(f"the formula has more than {MAX_DEPTH} levels; each `+` in a row is one")
 
 
 def check_size(size: Term) -> Term:
