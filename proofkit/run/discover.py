@@ -108,11 +108,18 @@ def locks_in(path: Path) -> list[Path]:
     return [lock_path(path.resolve())] if lock_path(path).is_file() else []
 
 
-def lemmas_in(script: Path) -> list[Lemma]:
-    """Import a script without reading its lemmas."""
+@contextmanager
+def imported(script: Path) -> Iterator[list[Lemma]]:
+    """A script's lemmas, which can be read for as long as its imports are in place."""
     script = script.resolve()
     with bundled.loaded_once(), _importing_from(_root(script), [script]):
-        return _registered(script, _root(script))
+        yield _registered(script, _root(script))
+
+
+def lemmas_in(script: Path) -> list[Lemma]:
+    """Import a script without reading its lemmas."""
+    with imported(script) as lemmas:
+        return lemmas
 
 
 def _registered(script: Path, root: Path) -> list[Lemma]:
