@@ -6,7 +6,9 @@ from functools import cache
 
 from ..errors import Rejected
 from ..terms.functions import FUNCTIONS
+from ..terms.laws import ALL_LAWS, domain, support
 from ..terms.term import (
+    AVERAGES,
     ONE,
     RANGED,
     TRUE,
@@ -21,6 +23,7 @@ from ..terms.term import (
     whole,
 )
 from ..terms.text import fill
+from .probability import has_mean
 
 
 def sufficient(claim: Term, granted: frozenset[Term] = frozenset()) -> Term:
@@ -100,20 +103,18 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
     match op:
         case "shown":
             return of(args[0])
-        case "forall" | "exists" | "prob":
+        case "forall" | "exists" | "prob" | "expect":
             inner = _defined(args[-1], enough, _without(args[0], known)) if enough else TRUE
-            return conjunction(
-                [*map(of, args[1:-1]), TRUE if inner is TRUE else node("forall", args[0], inner)]
-            )
+            inner = implication(support(args[1], args[0]), inner) if op in AVERAGES else inner
+            everywhere = TRUE if inner is TRUE else node("forall", args[0], inner)
+            return conjunction([*map(of, args[1:-1]), everywhere, has_mean(term) if op == "expect" else TRUE])
         case "integral":
             x, low, high, body = args
             inner = implication(between(x, low, high), _defined(body, enough, _without(x, known)))
             exists = node("eq", node("integrable", *args), ONE)
             return conjunction([of(low), of(high), node("le", low, high), node("forall", x, inner), exists])
-        case "sphere" | "iid":
-            return conjunction(
-                [*map(of, args), _whole(args[0]), node("ge", args[0], ONE if op == "sphere" else ZERO)]
-            )
+        case _ if op in ALL_LAWS:
+            return conjunction([*map(of, args), domain(term)])
         case "and" | "or":
             result = TRUE
             for part in reversed(args):
@@ -144,5 +145,5 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             return of(args[0])
         case "array":
             raise Rejected(f"`{op}` cannot stand here")
-    domain = fill(FUNCTIONS[op].domain, *args) if op in FUNCTIONS else TRUE
-    return conjunction([*map(of, args), *(part for part in conjuncts(domain) if part not in known)])
+    needed = fill(FUNCTIONS[op].domain, *args) if op in FUNCTIONS else TRUE
+    return conjunction([*map(of, args), *(part for part in conjuncts(needed) if part not in known)])

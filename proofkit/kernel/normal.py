@@ -16,6 +16,7 @@ from flint import fmpq
 from ..errors import Rejected, TooLarge
 from ..terms.exact import exact_value
 from ..terms.functions import FUNCTIONS
+from ..terms.laws import OF_ROWS, shape_of
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, conjunction, in_range, make, node, num, substitute, var
 from ..terms.text import fill
 from ..terms.values import new_indices
@@ -68,7 +69,7 @@ def polynomial(term: Term) -> Poly:
             return -polynomial(node("maximum", *args[:4], node("neg", args[4])))
         case "sum" | "prod" | "maximum":
             return _fold(term)
-        case "integral" | "integrable" | "prob":
+        case "integral" | "integrable" | "prob" | "expect" | "has_mean":
             return _opaque(term)
     if op not in FUNCTIONS or len(args) != FUNCTIONS[op].arity:
         raise Rejected(f"`{op}` is not a number")
@@ -231,16 +232,19 @@ def _fold(term: Term) -> Poly:
 
 
 def _opaque(term: Term) -> Poly:
-    """Integrals and probabilities stay whole: splitting or swapping them needs conditions."""
+    """Integrals and averages stay whole: splitting or swapping them needs conditions."""
 
     def law(t: Term) -> Term:
-        return node(t.op, polynomial(t.args[0]).term, *map(law, t.args[1:]))
+        shape_of(t)
+        return node(
+            t.op, *(law(a) if n and t.op in OF_ROWS else polynomial(a).term for n, a in enumerate(t.args))
+        )
 
     def inside(t: Term) -> Term:
         return normal(t) if term.op == "prob" else polynomial(t).term
 
     variable, *over, body = term.args
-    over, body = [law(t) if term.op == "prob" else polynomial(t).term for t in over], inside(body)
+    over, body = [law(t) if len(over) == 1 else polynomial(t).term for t in over], inside(body)
     name = next(_names(variable, [*over, body], body.free.union(*(t.free for t in over))))
     return Poly.atom(node(term.op, name, *over, inside(substitute(body, {variable: name}))))
 

@@ -5,15 +5,19 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from flint import arb, ctx, fmpq
 
 from ..errors import Rejected, TooLarge
 from ..terms.evaluate import Inexact, Point, State, Undefined, Unsure
-from ..terms.term import Term, make, node, num, variables
+from ..terms.term import TRUE, Term, make, node, num, substitute, variables
+from ..terms.values import constant_term
 from .normal import polynomial
 from .poly import Poly
+
+if TYPE_CHECKING:
+    from .theorem import Theorem
 
 PRECISIONS = (128, 1024, 8192)  # bits
 MAX_ARGUMENT = 10**30  # of exp, gamma and the like
@@ -77,7 +81,7 @@ def _integer_power(base: arb, exponent: int) -> arb:
 
 
 def _vanishes(constant: Term) -> bool:
-    """Whether a constant is 0 by its normal form, once (c^(1/q))^q is read as c."""
+    """Whether a constant is 0 by its normal form, once (c^(1/q))^q is read as c, and log c by c's primes."""
 
     def lowered(atom: Term, power: int) -> Poly:
         if atom.op == "pow" and atom.args[0].op == atom.args[1].op == "num":
@@ -85,6 +89,14 @@ def _vanishes(constant: Term) -> bool:
             if base > 0 and exponent.p == 1:
                 whole, rest = divmod(power, int(exponent.q))
                 return (Poly.atom(atom) ** rest).scaled(base**whole)
+        if (
+            atom.op == "log"
+            and atom.args[0].op == "num"
+            and 0 < (r := atom.args[0].data)
+            and r.height_bits() < 64
+        ):
+            primes = [*r.p.factor(), *((p, -n) for p, n in r.q.factor())]
+            return Poly.total(Poly.atom(node("log", num(p))).scaled(fmpq(n)) for p, n in primes) ** power
         return Poly.monomial([(atom, power)])
 
     try:
@@ -155,3 +167,29 @@ def refute(hypotheses: Sequence[Term], claim: Term, point: Point) -> Counterexam
     if found not in ("fails", "undefined"):
         raise Rejected(f"the point is no counterexample: {found}")
     return Counterexample("refuted" if found == "fails" else "undefined", point)
+
+
+def at(point: Point, formula: Term) -> Term:
+    """The formula with the point's values written in."""
+    values = {v: constant_term(point[v], len(v.data.shape)) for v in variables(formula) if v in point}
+    if len(values) < len(variables(formula)) or None in values.values():
+        raise Rejected("the point has no value for a variable")
+    return substitute(formula, {v: value for v, value in values.items() if value is not None})
+
+
+def disprove(
+    hypotheses: Sequence[Term], claim: Term, point: Point, facts: Sequence[Theorem], proofs: Sequence[Theorem]
+) -> Counterexample:
+    """Where evaluation does not settle a hypothesis or the negated claim, a proof at the point may.
+
+    Each proof may rest on the `facts` whose hypotheses are known by then to hold there.
+    """
+    wanted = [*hypotheses, node("not", claim)]
+    met = {formula for formula in wanted if status([formula], TRUE, point) == "holds"}
+    for proof in proofs:
+        usable = (f.claim for f in facts if f.hypotheses <= met and point.keys() >= set(variables(f.claim)))
+        if proof.hypotheses <= {at(point, formula) for formula in usable}:
+            met |= {formula for formula in wanted if at(point, formula) is proof.claim}
+    if status((), TRUE, point) != "holds" or not met.issuperset(wanted):
+        raise Rejected("the point is not shown to be a counterexample")
+    return Counterexample("refuted", point)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ..errors import Rejected
 from ..kernel.definedness import defined
 from ..kernel.theorem import Theorem
-from ..kernel.witness import status
-from ..numeric.points import constant_term, extend, sample
-from ..terms.evaluate import Point, Unsure
-from ..terms.term import FALSE, TRUE, Term, conjuncts, substitute, variables
+from ..kernel.witness import at, status
+from ..numeric.points import extend, sample
+from ..terms.evaluate import Point
+from ..terms.term import FALSE, TRUE, Term, conjuncts, variables
 from .settle import SAMPLES, derive
 
 
@@ -26,14 +28,12 @@ def _meets_by_proof(hypotheses: Sequence[Term], others: Sequence[Term], point: P
     """No evaluation settles a hypothesis about all reals, but at a small point the prover may."""
     if not set(variables(*hypotheses, *others)) <= point.keys():
         return False
-    try:
-        values = {v: constant_term(value, len(v.data.shape)) for v, value in point.items()}
-    except Unsure:
-        return False
     open_ = [h for h in hypotheses if status([h], TRUE, point) != "holds"]
-    return all(
-        status([h], TRUE, point) == "unsure" and derive([], substitute(h, values), seconds, 3) for h in open_
-    )
+    with suppress(Rejected):
+        return all(
+            status([h], TRUE, point) == "unsure" and derive([], at(point, h), seconds, 3) for h in open_
+        )
+    return False
 
 
 def find_instances(
@@ -41,6 +41,11 @@ def find_instances(
 ) -> Iterator[Instances]:
     deadline = time.monotonic() + seconds
     points = sample(hypotheses, others, starts, SAMPLES, seconds / 3)
+    unconstrained = set(variables(*others)) - set(variables(*hypotheses))
+    if not points and any(v.data.shape for v in unconstrained):  # the arrays may be too large to list
+        points = sample(
+            hypotheses, sorted(v for v in unconstrained if not v.data.shape), starts, SAMPLES, seconds / 3
+        )
     found = Instances(points, next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None))
     yield found
     for point in [*starts, *points][:3] if found.example is None else ():

@@ -6,10 +6,13 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from ..errors import InternalError
 from ..kernel import theorem as kernel
+from ..numeric.chances import has_average
 from ..script.outline import Block, Chain, Choice, Claim, Induction, Item, Outline, Use
 from ..terms.printer import show
 from ..terms.term import TRUE, Term, node, obligations, substitute
+from .beyond_points import by_disproof, by_sampling
 from .explain import values_of
 from .facts import Context, Fact, Gap, assumed, resting_on
 from .formal import FormalStep, formal_step
@@ -53,6 +56,7 @@ class Steps:
     unconfirmed: dict[Term, Gap] = field(default_factory=dict)  # sympy's obligations that are not proved
     sources: dict[Term, str] = field(default_factory=dict)  # the lemma from which a fact came
     confirmed: set[Term] = field(default_factory=set)
+    contradicted: set[Term] = field(default_factory=set)  # by random draws
 
     def items(self, items: Sequence[Item], context: Context) -> list[Fact]:
         """The facts that the items add."""
@@ -98,7 +102,7 @@ class Steps:
                 return None
             self.explicit[claim.formula] = found
             claim, question = replace(claim, formula=found), replace(question, claim=found)
-        outcome = self.worker.run(self.seconds, settle, question) or Outcome()
+        outcome = self._settle(claim, question, context)
         self.on_step()
 
         step = StepResult(
@@ -117,6 +121,36 @@ class Steps:
         if not (claim.routine and step.verdict == "proved"):
             self.results.append(step)
         return fact
+
+    def _settle(self, claim: Claim, question: Question, context: Context) -> Outcome:
+        # An erratum is expected to fail, so the slow failure to prove it can wait.
+        expected = self.outline.lemma.erratum
+        if expected and (disproved := self._disproof(claim, question, context)):
+            return disproved
+        outcome = self.worker.run(self.seconds, settle, question) or Outcome()
+        if not (outcome.theorem or outcome.counterexample or expected):
+            outcome = self._disproof(claim, question, context) or outcome
+        if outcome.counterexample or not has_average(claim.formula):
+            return outcome
+        cut_short = self.worker.cut_short
+        agreed, objection = self.worker.run(self.seconds, by_sampling, question) or (0, "")
+        self.worker.cut_short = cut_short
+        if not objection:
+            return replace(outcome, samples=max(outcome.samples, agreed))
+        proved = outcome.theorem and resting_on(outcome.theorem, context.facts).theorem
+        if proved and not proved.sources:
+            raise InternalError(f"the kernel proves {show(claim.formula)}, but {objection}")
+        self.contradicted.add(claim.formula)
+        return Outcome(note=objection)
+
+    def _disproof(self, claim: Claim, question: Question, context: Context) -> Outcome | None:
+        """For a conclusion: at the instances that the lemma supplies, or for an erratum at any one."""
+        outline = self.outline
+        points = outline.supplied or (context.points[:1] if outline.lemma.erratum else ())
+        if not points or not any(claim in chain.links for chain in outline.conclusion):
+            return None
+        facts = [fact.theorem for fact in context.facts if fact.theorem]
+        return self.worker.run(self.seconds, by_disproof, question, facts, points)
 
     def _doubts(self, *formulas: Term) -> frozenset[Gap]:
         """The gaps behind sympy's results. One that a binder has rewritten may stem from any of them."""
@@ -140,6 +174,8 @@ class Steps:
             step.verdict, step.failure = outcome.counterexample.verdict, outcome.failure
             step.witness, step.erratum = values_of(outcome.counterexample.point), lemma.erratum
             return None
+        if claim.formula in self.contradicted:
+            return Fact(claim.formula, None, frozenset({Gap(f"line {claim.place.line}", False)}), claim.minor)
         if lemma.cited_from:
             step.verdict = "cited"
             return Fact(

@@ -1,4 +1,4 @@
-"""The expressions that only scripts have: domains of quantifiers, probabilities and asymptotics."""
+"""The expressions that only scripts have: domains of quantifiers, averages and asymptotics."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..terms.kinds import BuiltIn, Clause, describe, fold, formula, number, quantity
+from ..terms.laws import LAWS
+from ..terms.measurable import is_measurable
 from ..terms.term import (
     ARGUMENT,
     TRUE,
@@ -17,9 +19,9 @@ from ..terms.term import (
     bare,
     conjunction,
     implication,
+    is_formula,
     node,
     shown,
-    subterms,
     unknown,
 )
 from ..terms.text import check_size
@@ -33,14 +35,14 @@ ASYMPTOTICS = {"big_o": None, "for_large": "beyond", "for_small": "below", "tend
 
 class Constructs(Interpreter):
     unknowns = 0
-    _in_probability = False
+    _random: tuple[ast.expr, ...] = ()  # the names that may run over a law
 
     def call(self, callee: Any, tree: ast.Call) -> Any:
         name = callee.name if isinstance(callee, BuiltIn) else None
         if name in ASYMPTOTICS:
             return self.asymptotic(name, tree, as_step=False)
-        if name == "Pr":
-            return self.probability(tree)
+        if name in ("Pr", "E"):
+            return self.average(name, tree)
         if name == "arrays":
             shape, keywords = self.arguments(tree)
             entries = keywords.pop("of", Domain())
@@ -60,34 +62,44 @@ class Constructs(Interpreter):
                 return Domain(True, (check_size(bare(members.high)),), subsets_of=members)
             case "sphere", [Term() as size]:
                 return Domain(shape=(check_size(bare(size)),), law=node("sphere", bare(size)))
-            case "iid", [Term() as count, Domain(law=Term() as law) as rows]:
-                return Domain(shape=(check_size(bare(count)), *rows.shape), law=node("iid", bare(count), law))
+            case (("iid" | "ordered"), [Term() as count, Domain(law=Term() as law) as rows]):
+                if name == "ordered" and rows.shape:
+                    raise InputError("only numbers can be `ordered`")
+                return Domain(shape=(check_size(bare(count)), *rows.shape), law=node(name, bare(count), law))
+            case _ if name in LAWS and len(args) == LAWS[name].arity:
+                return Domain(law=node(name, *map(number, args)))
         return super().apply(name, args)
 
     def enter(self, target: ast.expr, over: IndexSet | Domain) -> Clause:
-        if isinstance(over, Domain) and over.law is not None and not self._in_probability:
-            raise InputError("only `Pr` runs over a law; for all vectors write `arrays(d)`")
-        self._in_probability = False
+        if isinstance(over, Domain) and over.law is not None and target not in self._random:
+            raise InputError("only `Pr` and `E` run over a law; for all vectors write `arrays(d)`")
         return super().enter(target, over)
 
-    def probability(self, tree: ast.Call) -> Term:
-        def finish(clauses: list[Clause], event: Any) -> Term:
-            x, domain, event = clauses[0].index, clauses[0].domain, formula(event)
-            if (
-                len(clauses) != 1
-                or x is None
-                or not domain
-                or domain.law is None
-                or clauses[0].test is not TRUE
-            ):
-                raise InputError("a probability is written `Pr(event for x in law)`, with no filter")
-            if any(part.op in ("forall", "exists") for part in subterms(event)):
-                raise InputError("an event may quantify over ranges only, or it might not be measurable")
-            return node("prob", x, domain.law, event)
+    def average(self, name: str, tree: ast.Call) -> Term:
+        """Several variables are independent, and are averaged over in turn. A filter is a condition."""
+        usage = f"`{name}` is written `{name}({'event' if name == 'Pr' else 'term'} for x in law)`"
+
+        def over(clauses: list[Clause], body: Term) -> Term:
+            if not is_measurable(body):
+                raise InputError(
+                    "quantifiers over numbers or arrays alternate here, so it may not be measurable"
+                )
+            for clause in reversed(clauses):
+                if clause.index is None or not clause.domain or clause.domain.law is None:
+                    raise InputError(usage)
+                body = node("prob" if is_formula(body) else "expect", clause.index, clause.domain.law, body)
+            return body
+
+        def finish(clauses: list[Clause], value: Any) -> Term:
+            body = formula(value) if name == "Pr" else number(value)
+            if (condition := conjunction(clause.test for clause in clauses)) is TRUE:
+                return over(clauses, body)
+            part = node("and", condition, body) if name == "Pr" else node("ite", condition, body, ZERO)
+            return node("div", over(clauses, part), over(clauses, condition))
 
         if len(tree.args) != 1 or tree.keywords or not isinstance(tree.args[0], ast.GeneratorExp):
-            raise InputError("a probability is written `Pr(event for x in law)`")
-        self._in_probability = True
+            raise InputError(usage)
+        self._random += tuple(loop.target for loop in tree.args[0].generators)
         found: Term = self.comprehend(tree.args[0].elt, tree.args[0].generators, finish)
         return found
 

@@ -1,4 +1,4 @@
-"""Runs a setting's generators, and makes exact points of what they return."""
+"""Runs the generators of a setting or a lemma, and makes exact points of what they return."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..kernel.witness import status
 from ..terms.bridge import DECLARED, Bridge
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, variables
-from .declarations import Setting, in_notebook
+from .declarations import Stated, in_notebook
 
 INSTANCES = 6  # from each generator
 
@@ -50,10 +50,10 @@ def point_of(values: Any) -> Point:
     return point
 
 
-def instances_of(setting: Setting) -> list[Point]:
+def instances_of(owner: Stated) -> list[Point]:
     # In a notebook, a generator or a helper of it may have changed since the last check.
-    is_live = any(in_notebook(getattr(generator, "__globals__", {})) for generator in setting.generators)
-    return (_generated.__wrapped__ if is_live else _generated)(*setting.generators)
+    is_live = any(in_notebook(getattr(generator, "__globals__", {})) for generator in owner.generators)
+    return (_generated.__wrapped__ if is_live else _generated)(*owner.generators)
 
 
 @lru_cache(maxsize=32)
@@ -67,4 +67,4 @@ def _generated(*generators: Any) -> list[Point]:
                 raise from_user_code(
                     error, generator.__code__.co_filename, generator.__code__.co_firstlineno
                 ) from None
-    return points
+    return [point for n, point in enumerate(points) if point not in points[:n]]

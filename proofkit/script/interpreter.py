@@ -171,6 +171,8 @@ class Interpreter(Reader):
             return self.adopt(getattr(value, name), name, Origins.of_module(vars(value)))
         if isinstance(value, Array) and name == "T":
             return value.transposed()
+        if isinstance(value, Array) and name == "shape":
+            return value.shape
         if value == Sympy("S") and isinstance(getattr(sp.S, name, None), sp.Rational):
             return self.bridge.term(getattr(sp.S, name))
         if isinstance(value, Term | Series):

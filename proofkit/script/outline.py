@@ -96,6 +96,8 @@ class Outline:
     uses: list[Outline] = field(default_factory=list)
     repair: Outline | None = None
     instances: list[Point] = field(default_factory=list)
+    supplied: list[Point] = field(default_factory=list)  # those of them that are the lemma's own
+    inferred_settings: list[str] = field(default_factory=list)
     error: InputError | None = None
     unreadable_use: str | None = None  # a lemma that it uses could not be read
 
@@ -141,6 +143,7 @@ class Outline:
             lemma.__doc__,
             lemma.cited_from,
             lemma.erratum,
+            (lemma.inferred, lemma.reconstructed, lemma.affects, self.inferred_settings),
             str(self.error),
         )
         parts = (

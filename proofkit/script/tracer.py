@@ -121,7 +121,9 @@ class Tracer(Constructs):
         signs = [sign for v in own for sign in self.bridge.signs(v)]
         outline.hypotheses = list(dict.fromkeys([*sizes, *signs, *outline.hypotheses]))
         outline.variables = tuple(own)
-        outline.instances = [point for s in self.settings for point in instances_of(s)]
+        outline.supplied = instances_of(outline.lemma)
+        outline.instances = [*outline.supplied, *(point for s in self.settings for point in instances_of(s))]
+        outline.inferred_settings = [s.label for s in self.settings if s.inferred]
 
     def lookup(self, name: str) -> Any:
         value = super().lookup(name)

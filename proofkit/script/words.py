@@ -104,14 +104,44 @@ def sphere(dimension: Any) -> Any:
     raise _outside("sphere")
 
 
+def bernoulli(p: Any) -> Any:
+    """The law of a number that is 1 with probability p, and otherwise 0."""
+    raise _outside("bernoulli")
+
+
+def uniform(low: Any, high: Any) -> Any:
+    """The uniform law on an interval."""
+    raise _outside("uniform")
+
+
+def exponential(rate: Any) -> Any:
+    """The exponential law, with mean 1/rate."""
+    raise _outside("exponential")
+
+
+def gaussian(mean: Any, deviation: Any) -> Any:
+    """The normal law. Its second parameter is the standard deviation, not the variance."""
+    raise _outside("gaussian")
+
+
 def iid(count: Any, law: Any) -> Any:
-    """The law of a matrix whose rows are independent, each with the given law."""
+    """The law of a vector or matrix whose entries or rows are independent, each with the given law."""
     raise _outside("iid")
 
 
+def ordered(count: Any, law: Any) -> Any:
+    """The law of that many independent numbers, sorted upwards."""
+    raise _outside("ordered")
+
+
 def Pr(event: Iterable[Any]) -> Any:
-    """`Pr(p for x in law)` is the probability of p."""
+    """`Pr(p for x in law)` is the probability of p. With `if q` it is conditional on q."""
     raise _outside("Pr")
+
+
+def E(term: Iterable[Any]) -> Any:
+    """`E(t for x in law)` is the expectation of t. With `if q` it is conditional on q."""
+    raise _outside("E")
 
 
 def big_o(value: Any, bound: Any) -> Any:

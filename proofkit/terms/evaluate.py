@@ -17,10 +17,13 @@ from flint import fmpq
 
 from .exact import exact_value
 from .functions import FUNCTIONS
+from .laws import domain, layers
+from .outcomes import by_count, outcomes
 from .term import ONE, RELATIONS, Term, bare, subterms
 from .text import X, Y, template
 
 MAX_SUBSET = 6  # members of a set whose subsets are listed
+MAX_AVERAGES = 2  # one inside another
 MAX_TERMS = 20_000  # in one range
 
 # A variable's value is a rational, a constant term such as sqrt(2), or a list of values.
@@ -61,16 +64,21 @@ class Inexact(ABC):
     def integral(cls, integrand: Callable[[Any], Any], low: Any, high: Any) -> Self:
         raise Unsure
 
+    @classmethod
+    def average(cls, state: State, term: Term) -> Any:
+        """A probability or an expectation whose outcomes cannot be listed."""
+        raise Unsure
+
 
 class State:
     """A point, with the values of the indices in force and of the sums already taken."""
 
-    __slots__ = ("inexact", "known", "values")
+    __slots__ = ("depth", "inexact", "known", "values")
 
     work: ClassVar[list[int]] = [0]  # roughly what all states have computed; limits on it suit every machine
 
     def __init__(self, point: Point, inexact: type[Inexact]) -> None:
-        self.inexact = inexact
+        self.inexact, self.depth = inexact, 0
         self.known: dict[Any, Any] = {}
         self.values: Point = {}
         self.values.update({v: self.load(value) for v, value in point.items()})
@@ -201,7 +209,7 @@ def _fold(term: Term) -> Code:
 
 def _bound(s: State, variable: Term, value: Any) -> State:
     inner = State({}, s.inexact)
-    inner.values = {**s.values, variable: value}
+    inner.values, inner.depth = {**s.values, variable: value}, s.depth
     return inner
 
 
@@ -236,6 +244,27 @@ def _integral(term: Term) -> Code:
         if s.compare(s(low), s(high)) > 0:
             raise Undefined(term)
         return s.inexact.integral(lambda value: _bound(s, x, value)(body), s(low), s(high))
+
+    return run
+
+
+def _average(term: Term) -> Code:
+    x, law, body = term.args
+
+    def run(s: State) -> Any:
+        if not all(s(domain(part)) for part in layers(law)):
+            raise Undefined(term)
+        listed = by_count(s, term) or outcomes(s, law)
+        if listed is None or s.depth >= MAX_AVERAGES:
+            return s.inexact.average(s, term)
+        total = fmpq(0)
+        for outcome, chance in listed:
+            inner = _bound(s, x, outcome)
+            inner.depth += 1
+            value = inner(body)
+            value = fmpq(int(value)) if term.op == "prob" else value
+            total = s.arithmetic("add", total, s.arithmetic("mul", chance, value))
+        return total
 
     return run
 
@@ -292,6 +321,8 @@ def _compile(term: Term) -> Code:
             return _over_subsets(term)
         case "integral":
             return _integral(term)
+        case "prob" | "expect":
+            return _average(term)
         case "pi":
             return lambda s: s.inexact.apply("pi")
         case "true" | "false":
@@ -329,4 +360,4 @@ def _compile(term: Term) -> Code:
             return lambda s: relation(s.compare(a(s), b(s)), 0)
     if op in FUNCTIONS:
         return lambda s: s.function(term, [code(s) for code in codes])
-    return lambda s: _fail(Unsure())  # no finite computation settles, say, a probability
+    return lambda s: _fail(Unsure())

@@ -42,6 +42,8 @@ def exact_value(name: str, *args: fmpq) -> fmpq | None:
             return max(x, fmpq(0))
         case "max":
             return max(args)
+        case "binomial" if x.q == args[1].q == 1 and 0 <= x <= 5000 and args[1] >= 0:
+            return fmpq(fmpz.bin_uiui(int(x.p), int(min(args[1].p, x.p + 1))))
         case "floor":
             return fmpq(x.floor())
         case "gamma" if x.q == 1 and 1 <= x <= 2000:

@@ -225,6 +225,9 @@ class Printer:
             return (text, BIG) if term.op == "integral" else (fill("exists({0})", text), ATOM)
         if term.op == "prob":
             return fill("Pr_{{{0} ~ {1}}}[{2}]", *map(show, term.args)), ATOM
+        if term.op in ("expect", "has_mean"):
+            text = fill("𝔼_{{{0} ~ {1}}}[{2}]", *map(show, term.args))
+            return (text if term.op == "expect" else fill("exists({0})", text)), ATOM
         if term.op == "array":
             return fill("({2} : {0} < {1})", *map(show, term.args)), ATOM
         domain = self.range(term) if term.op in ("all", "any") else self.declaration(index)

@@ -14,7 +14,7 @@ A term is a number or a formula. Its `op` is one of:
     all, any                     likewise
     forall, exists               (variable, body), over every value of the variable
     integral, integrable         (variable, low, high, body); the second is 1 if the first exists, else 0
-    prob(variable, law, event)   a law is sphere(d), or iid(m, law) for m independent rows
+    prob, expect, has_mean       (variable, law, body); the last is 1 if the expectation exists, else 0
     array(index, size, entry)    an array given by its entries; only ever substituted for a variable
 """
 
@@ -28,7 +28,8 @@ from flint import fmpq, fmpz
 
 DERIVED = "{0:derived}"
 RANGED = frozenset({"sum", "prod", "maximum", "minimum", "all", "any"})
-BINDERS = RANGED | {"forall", "exists", "array", "integral", "integrable", "prob"}
+AVERAGES = ("prob", "expect")
+BINDERS = RANGED | {"forall", "exists", "array", "integral", "integrable", "has_mean", *AVERAGES}
 RELATIONS = frozenset({"lt", "le", "eq", "ne", "ge", "gt"})
 CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies"})
 FORMULAS = RELATIONS | CONNECTIVES | {"all", "any", "forall", "exists"}

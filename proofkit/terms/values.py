@@ -318,3 +318,17 @@ def named(name: str, value: Any, arguments: Sequence[Any]) -> Any:
     if isinstance(value, Term):
         return shown(template, value, *parts)
     return replace(value, **{"display" if isinstance(value, Array) else "name": label(template, *parts)})
+
+
+def constant_term(value: Any, rank: int) -> Term | None:
+    """A variable's value as a term that can be substituted for it. An empty matrix has none."""
+
+    def listed(item: Any) -> Term | Array:
+        if isinstance(item, list):
+            return Array.listing([listed(part) for part in item])
+        return item if isinstance(item, Term) else num(item)
+
+    found = listed(value)
+    if isinstance(found, Term):
+        return found
+    return found.as_term() if len(found.shape) == rank else None

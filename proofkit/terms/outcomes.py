@@ -1,0 +1,88 @@
+"""Lists the outcomes of a law that has only a few, so that an average can be computed exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, reduce
+from itertools import product
+from math import comb
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq
+
+from .term import BINDERS, ONE, ZERO, Term, bare, in_range, node, subterms
+
+if TYPE_CHECKING:
+    from .evaluate import State
+
+MAX_OUTCOMES = 256
+MAX_TOSSES = 400  # where only the number of ones matters
+
+Outcomes = list[tuple[Any, Any]]  # each value with its chance
+
+
+def _toss(state: State, law: Term) -> Outcomes:
+    return [(fmpq(0), state(node("sub", ONE, law.args[0]))), (fmpq(1), state(law.args[0]))]
+
+
+def outcomes(state: State, law: Term) -> Outcomes | None:
+    """For parameters in the law's domain. None if there are too many."""
+    if law.op == "bernoulli":
+        return _toss(state, law)
+    if law.op not in ("sphere", "iid"):
+        return None
+    size = state.whole(state(law.args[0]), law)
+    if law.op == "sphere":
+        return [([fmpq(sign)], fmpq(1, 2)) for sign in (1, -1)] if size == 1 else None
+    row = outcomes(state, law.args[1])
+    if row is None or size > MAX_OUTCOMES or len(row) ** size > MAX_OUTCOMES:
+        return None
+    return [
+        ([value for value, _ in rows], _product(state, [chance for _, chance in rows]))
+        for rows in product(row, repeat=size)
+    ]
+
+
+def _product(state: State, factors: list[Any]) -> Any:
+    return reduce(lambda a, b: state.arithmetic("mul", a, b), factors, fmpq(1))
+
+
+def by_count(state: State, average: Term) -> Iterator[tuple[Any, Any]] | None:
+    """The binomial law: one outcome for each number of ones, if nothing else matters."""
+    law = average.args[1]
+    if not _counts_only(average) or (size := state.whole(state(law.args[0]), law)) > MAX_TOSSES:
+        return None
+    (zero, tails), (one, heads) = _toss(state, law.args[1])
+    return (
+        (
+            [one] * k + [zero] * (size - k),
+            _product(state, [fmpq(comb(size, k)), *[heads] * k, *[tails] * (size - k)]),
+        )
+        for k in range(size + 1)
+    )
+
+
+@cache
+def _counts_only(average: Term) -> bool:
+    """Whether the outcome is read only by sums and products over all its entries, one entry a term."""
+    x, law, body = average.args
+    if law.op != "iid" or law.args[1].op != "bernoulli":
+        return False
+    size = law.args[0]
+
+    def is_symmetric(term: Term) -> bool:
+        if x not in (term := bare(term)).free:
+            return True
+        if term.op in ("sum", "prod") and bare(term.args[1]) is ZERO and bare(term.args[2]) is size:
+            return all(is_entrywise(part, term.args[0]) for part in term.args[3:])
+        return term is not x and all(map(is_symmetric, term.args))
+
+    def is_entrywise(term: Term, index: Term) -> bool:
+        if (term := bare(term)).free.isdisjoint((x, index)):
+            return True
+        if term is node("read", x, index) or term in in_range(index, ZERO, size).args:
+            return True
+        return term.op not in ("var", *BINDERS) and all(is_entrywise(part, index) for part in term.args)
+
+    rebound = any(part.op in BINDERS and part.args[0] in size.free for part in subterms(body))
+    return not rebound and is_symmetric(body)
