@@ -4,7 +4,7 @@ import sympy as sp
 
 from proofkit import assume, definition, implies, lemma, main, relu, setting, suppose
 
-from .setting import N, b, changed, j1, j2, size, t, two_neurons, v, w, x, δ
+from .setting import N, b, changed, j1, j2, output, size, t, two_neurons, v, w, z, δ
 
 
 @definition
@@ -20,6 +20,11 @@ def v_δ():
 @definition
 def b_δ():
     return changed(b, b[j1] - δ / (1 - δ) * (w[j1] * b[j2] / w[j2] - b[j1]), b[j2])
+
+
+@definition
+def N_δ(z):
+    return output(v_δ, w, b_δ, z)
 
 
 @definition
@@ -73,19 +78,19 @@ def norm_falls():
 def output_change():
     """The output never falls, and changes only between the moved kink and the second one."""
     assume(up_then_down)
-    first, second, ratio = w[j1] * x + b[j1], w[j2] * x + b[j2], δ * w[j1] / w[j2]
-    shifted = w[j1] * x + b[j1] + δ / (1 - δ) * q
+    first, second, ratio = w[j1] * z + b[j1], w[j2] * z + b[j2], δ * w[j1] / w[j2]
+    shifted = w[j1] * z + b[j1] + δ / (1 - δ) * q
     moved = (t(j1) - δ * t(j2)) / (1 - δ)
     change = (1 - δ) * relu(shifted) + ratio * relu(second) - relu(first)
 
-    assert N(v_δ, w, b_δ) - N(v, w, b) == v[j1] * change
+    assert N_δ(z) - N(z) == v[j1] * change
     assert first == (1 - δ) * shifted + ratio * second
     assert change >= 0
-    with suppose(x <= moved):
+    with suppose(z <= moved):
         assert shifted <= 0 and second <= 0 and change == 0
-    with suppose(x >= t(j2)):
+    with suppose(z >= t(j2)):
         assert shifted >= 0 and second >= 0 and change == 0
-    return N(v_δ, w, b_δ) >= N(v, w, b), implies(x <= moved or x >= t(j2), N(v_δ, w, b_δ) == N(v, w, b))
+    return N_δ(z) >= N(z), implies(z <= moved or z >= t(j2), N_δ(z) == N(z))
 
 
 if __name__ == "__main__":

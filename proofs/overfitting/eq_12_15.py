@@ -7,7 +7,7 @@ import sympy as sp
 
 from proofkit import assume, definition, implies, lemma, main, relu, setting
 
-from .setting import N, b, changed, j1, j2, size, t, two_neurons, v, w, x, δ
+from .setting import N, b, changed, j1, j2, output, size, t, two_neurons, v, w, z, δ
 
 
 @definition
@@ -23,6 +23,11 @@ def w_δ():
 @definition
 def b_δ():
     return changed(b, b[j1], b[j2] + δ * v[j1] * b[j1] / v[j2])
+
+
+@definition
+def N_δ(z):
+    return output(v_δ, w_δ, b_δ, z)
 
 
 @definition
@@ -97,17 +102,17 @@ def moved():
 def output_change():
     """The output changes only between the first kink and the moved second one, against the sign of v[j₁]."""
     assume(opposite, t(j1) <= t(j2), δ > 0, slope > 0)
-    first, second = w[j1] * x + b[j1], w[j2] * x + b[j2]
+    first, second = w[j1] * z + b[j1], w[j2] * z + b[j2]
     share = -δ * v[j1] / v[j2]
     change = v[j2] * (relu(second - share * first) + share * relu(first) - relu(second))
-    assert N(v_δ, w_δ, b_δ) - N(v, w, b) == change
+    assert N_δ(z) - N(z) == change
     assert share > 0 and moved >= t(j2)
     assert v[j2] * change >= 0
-    assert implies(x <= t(j1), first <= 0 and second <= 0 and second - share * first <= 0)
-    assert implies(x >= moved, first >= 0 and second >= 0 and second - share * first >= 0)
+    assert implies(z <= t(j1), first <= 0 and second <= 0 and second - share * first <= 0)
+    assert implies(z >= moved, first >= 0 and second >= 0 and second - share * first >= 0)
     return (
-        implies(x <= t(j1) or x >= moved, N(v_δ, w_δ, b_δ) == N(v, w, b)),
-        v[j2] * (N(v_δ, w_δ, b_δ) - N(v, w, b)) >= 0,
+        implies(z <= t(j1) or z >= moved, N_δ(z) == N(z)),
+        v[j2] * (N_δ(z) - N(z)) >= 0,
     )
 
 
@@ -115,14 +120,14 @@ def output_change():
 def output_falls():
     assume(opposite, v[j1] > 0, t(j1) <= t(j2), δ > 0, slope > 0)
     output_change()
-    return N(v_δ, w_δ, b_δ) <= N(v, w, b), implies(x <= t(j1) or x >= moved, N(v_δ, w_δ, b_δ) == N(v, w, b))
+    return N_δ(z) <= N(z), implies(z <= t(j1) or z >= moved, N_δ(z) == N(z))
 
 
 @lemma("Eq. (14)")
 def output_rises():
     assume(opposite, v[j1] < 0, t(j1) <= t(j2), δ > 0, slope > 0)
     output_change()
-    return N(v_δ, w_δ, b_δ) >= N(v, w, b), implies(x <= t(j1) or x >= moved, N(v_δ, w_δ, b_δ) == N(v, w, b))
+    return N_δ(z) >= N(z), implies(z <= t(j1) or z >= moved, N_δ(z) == N(z))
 
 
 if __name__ == "__main__":

@@ -1,25 +1,27 @@
-"""The setting of appendix A.2: a ReLU network on the line, two of whose neurons are perturbed."""
+"""The setting of appendix A: a sorted sample on the line, and a ReLU network that fits it.
+
+Problem (1) and its KKT conditions, Eqs. (2) to (5), are in the main text, and are inferred from their use.
+The problem is to minimise ‖θ‖² subject to y_i N(x_i) ≥ 1, for a network with no output bias.
+"""
 
 import sympy as sp
 
-from proofkit import assume, definition, norm, relu, setting
+from proofkit import arrays, assume, definition, implies, norm, reals, relu, setting
 
-n, j1, j2 = sp.symbols("n j1 j2", integer=True)
-x, δ = sp.symbols("x delta", real=True)
-v = sp.IndexedBase("v", shape=(n,))
-w = sp.IndexedBase("w", shape=(n,))
-b = sp.IndexedBase("b", shape=(n,))
+from ..standard.networks import J, N, b, h, hi, j, kink_in, lo, n, output, t, v, w, z, ε  # noqa: F401
+from . import kkt_points
+
+m, i, l, r, j1, j2 = sp.symbols("m i l r j1 j2", integer=True)
+δ = sp.symbols("delta", real=True)
+x = sp.IndexedBase("x", shape=(m,))
+y = sp.IndexedBase("y", shape=(m,))
+λ = sp.IndexedBase("lambda", shape=(m,))
+s = sp.IndexedBase("s", shape=(m, n))  # the slope of the ReLU of neuron j at sample i
 
 
 @definition
-def J():
-    return range(n)
-
-
-@definition
-def N(v, w, b):
-    """The output at x."""
-    return sum(v[j] * relu(w[j] * x + b[j]) for j in J)
+def I():
+    return range(m)
 
 
 @definition("‖θ‖²")
@@ -28,17 +30,99 @@ def size(v, w, b):
 
 
 @definition
-def t(j):
-    """The kink of neuron j."""
-    return -b[j] / w[j]
-
-
-@definition
 def changed(old, first, second):
     """A vector of parameters with new entries for the neurons j₁ and j₂."""
     return [first if j == j1 else second if j == j2 else old[j] for j in J]
 
 
+@definition
+def fits(v, w, b):
+    return all(y[i] * output(v, w, b, x[i]) >= 1 for i in I)
+
+
+@definition
+def are_slopes(s):
+    return all(
+        0 <= s[i, j] <= 1 and implies(h(j, x[i]) > 0, s[i, j] == 1) and implies(h(j, x[i]) < 0, s[i, j] == 0)
+        for i in I
+        for j in J
+    )
+
+
+@definition
+def is_stationary(λ, s):
+    return (
+        all(λ[i] >= 0 for i in I)
+        and are_slopes(s)
+        and all(w[j] == v[j] * sum(λ[i] * y[i] * s[i, j] * x[i] for i in I) for j in J)
+        and all(b[j] == v[j] * sum(λ[i] * y[i] * s[i, j] for i in I) for j in J)
+        and all(v[j] == sum(λ[i] * y[i] * relu(h(j, x[i])) for i in I) for j in J)
+    )
+
+
+@definition
+def is_slack(λ):
+    return all(λ[i] == 0 or y[i] * N(x[i]) == 1 for i in I)
+
+
+@definition
+def is_within(ε, V, W, B):
+    return all(abs(V[j] - v[j]) < ε and abs(W[j] - w[j]) < ε and abs(B[j] - b[j]) < ε for j in J)
+
+
+@definition
+def is_least_within(ε):
+    return all(
+        implies(is_within(ε, V, W, B) and fits(V, W, B), size(v, w, b) <= size(V, W, B))
+        for V in arrays(n)
+        for W in arrays(n)
+        for B in arrays(n)
+    )
+
+
+@definition
+def is_local_minimum():
+    return all(y[i] * N(x[i]) >= 1 for i in I) and any(ε > 0 and is_least_within(ε) for ε in reals)
+
+
+@definition
+def is_kkt(λ, s):
+    return is_stationary(λ, s) and is_slack(λ)
+
+
+@setting("distinct points of [0, 1] in order, with labels ±1")
+def sample():
+    assume(all(0 <= x[i] <= 1 for i in I), all(x[i] < x[l] for i in I for l in I if i < l))
+    assume(all(y[i] == 1 or y[i] == -1 for i in I))
+
+
+@setting("margins of at least 1", inferred=True)
+def feasible():
+    assume(all(y[i] * N(x[i]) >= 1 for i in I))
+
+
+@setting("stationarity", inferred=True)
+def stationary():
+    assume(is_stationary(λ, s))
+
+
+@setting("a KKT point", inferred=True)
+def kkt():
+    assume(stationary, feasible, is_slack(λ))
+
+
 @setting("two neurons that face right")
 def two_neurons():
     assume(j1 in J, j2 in J, j1 != j2, w[j1] > 0, w[j2] > 0)
+
+
+def as_instance(point):
+    values = {m: len(point.x), n: len(point.v), x: point.x, y: point.y}
+    return values | {v: point.v, w: point.w, b: point.b, λ: point.λ, s: point.s}
+
+
+@stationary.instances
+@feasible.instances
+def two_runs(rng):
+    point = kkt_points.ramp(rng)
+    return as_instance(point.negated() if rng.integers(2) else point)
