@@ -3,7 +3,7 @@
 By the repair of Proposition A.5 two negative samples would do; this script follows the printed proof.
 """
 
-from proofkit import assume, choose, contradiction, definition, erratum, lemma, main, reals, setting, suppose
+from proofkit import assume, choose, contradiction, definition, lemma, main, reals, setting, suppose
 
 from ..standard.networks import dip
 from .lemma_a2 import two_upward_kinks

@@ -5,7 +5,7 @@ a stretch with no negative sample on the margin has room for one downward kink f
 for no other kink that faces the same way.
 """
 
-from proofkit import assume, definition, implies, lemma, main, relu, suppose
+from proofkit import assume, definition, lemma, main, relu, suppose
 
 from ..standard.networks import sides
 from .setting import *

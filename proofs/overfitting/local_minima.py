@@ -1,8 +1,7 @@
 """Local minima of Problem (1) are KKT points, and a test for the converse that a given network can pass."""
 
-from proofkit import arrays, assume, cited, consider, implies, lemma, main, relu, setting, suppose
+from proofkit import arrays, cited, implies, main
 
-from .kinks import balance
 from .setting import *
 
 V, W, B = (sp.IndexedBase(name, shape=(n,)) for name in "VWB")
