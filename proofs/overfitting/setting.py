@@ -8,11 +8,11 @@ import sympy as sp
 
 from proofkit import arrays, assume, definition, implies, norm, reals, relu, setting
 
-from ..standard.networks import J, N, b, h, hi, j, kink_in, lo, n, output, t, v, w, z, ε  # noqa: F401
+from ..standard.networks import J, N, b, h, hi, kink_in, lo, n, output, t, v, w, z  # noqa: F401
 from . import kkt_points
 
-m, i, l, r, j1, j2 = sp.symbols("m i l r j1 j2", integer=True)
-δ = sp.symbols("delta", real=True)
+m, i, l, r, j, j1, j2 = sp.symbols("m i l r j j1 j2", integer=True)
+δ, ε = sp.symbols("delta epsilon", real=True)
 x = sp.IndexedBase("x", shape=(m,))
 y = sp.IndexedBase("y", shape=(m,))
 λ = sp.IndexedBase("lambda", shape=(m,))
