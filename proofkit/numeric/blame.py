@@ -11,7 +11,7 @@ from ..terms.evaluate import State, Undefined
 from ..terms.term import RELATIONS, Term, node
 
 Pick = Callable[[Sequence[int]], int]
-_NEGATED = {"lt": "ge", "le": "gt", "eq": "ne", "ne": "eq", "ge": "lt", "gt": "le"}
+NEGATED = {"lt": "ge", "le": "gt", "eq": "ne", "ne": "eq", "ge": "lt", "gt": "le"}
 
 
 def culprit(state: State, formula: Term, wanted: bool = True, pick: Pick | None = None) -> Term | None:
@@ -21,7 +21,7 @@ def culprit(state: State, formula: Term, wanted: bool = True, pick: Pick | None 
     """
     op, args = formula.op, formula.args
     if op in RELATIONS:
-        return formula if wanted else node(_NEGATED[op], *args)
+        return formula if wanted else node(NEGATED[op], *args)
     if op in ("shown", "given", "not"):
         return culprit(state, args[op == "given"], wanted != (op == "not"), pick)
     if op == "ite":

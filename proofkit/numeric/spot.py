@@ -1,27 +1,24 @@
-"""Spot checks, the hunt for a counterexample, and shrinking one. The kernel confirms every failure."""
+"""Spot checks, and the hunt for a counterexample. The kernel confirms every failure."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import cycle, islice
-from typing import Any
-
-from flint import fmpq
 
 from ..kernel.definedness import defined
 from ..kernel.witness import Counterexample, refute, status
-from ..terms.evaluate import Point, State, Unsure
-from ..terms.term import TRUE, Term, bare, conjuncts, node
-from .floats import Rough, has_integral, truth
-from .points import Sampler, complexity, with_value
+from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.term import Term, bare, conjuncts, node
+from .floats import Rough, Trial, has_integral, truth
+from .points import complexity
+from .sampler import Sampler
+from .solve import Solver
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
 MAX_WORK = 30_000  # after which a spot check takes no further point
-SHRINK_STEPS = 300
-SHRINK_WORK = 60_000
-HUNT_WORK = 500  # for each try
+HUNT_WORK = 400  # for each try
 
 
 def opened(claim: Term) -> tuple[list[Term], Term]:
@@ -72,7 +69,7 @@ def hunt(
 ) -> Counterexample | None:
     """Look for a point that meets the hypotheses and denies the claim, or one of its domain conditions."""
     limit = State.work[0] + tries * HUNT_WORK
-    targets = [claim, *(part for part in conjuncts(defined(claim)) if part is not TRUE and part.free)]
+    targets = [claim, *_conditions(claim)]
     samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], seed=tries) for t in targets]
     # Half of the tries go to the claim itself.
     rota = cycle([s for other in samplers[1:] or samplers for s in (samplers[0], other)])
@@ -86,46 +83,37 @@ def hunt(
     return None
 
 
-def _simpler_numbers(value: Any) -> Iterator[fmpq]:
-    yield from (fmpq(n) for n in (0, 1, -1, 2, 3))
-    if isinstance(value, fmpq):
-        yield from (fmpq((value * q + fmpq(1, 2)).floor(), q) for q in (1, 2, 3, 10, 1000))
-        yield from (fmpq(value.floor() // 2), value - 1, value + 1)
+class Pursuit:
+    """The hunt's second means, for a counterexample that is rare: optimisation and solver models."""
+
+    def __init__(
+        self, hypotheses: Sequence[Term], claim: Term, declared: Sequence[Term], deadline: float
+    ) -> None:
+        self.hypotheses, self.claim = hypotheses, claim
+        self.solver = Solver(hypotheses, [claim, *declared], deadline)
+
+    def go_on(self, allowance: int) -> Counterexample | None:
+        for point in self.solver.proposals(self._target, self._is_counterexample, allowance):
+            return refute(self.hypotheses, self.claim, point)
+        return None
+
+    def _target(self, turn: int) -> Term:
+        conditions = _conditions(self.claim)
+        if conditions and turn % 5 == 4:
+            return node("not", conditions[turn // 5 % len(conditions)])
+        return node("not", self.claim)
+
+    def _is_counterexample(self, point: Point) -> bool:
+        with suppress(Unsure, Undefined):
+            if Trial(point, Rough)(self.claim) and not _is_simple(point):
+                return False
+        return status(self.hypotheses, self.claim, point) in ("fails", "undefined")
 
 
-def _cells(value: Any, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Any]]:
-    if isinstance(value, list):
-        for position, item in enumerate(value):
-            yield from _cells(item, (*path, position))
-    else:
-        yield path, value
+def _is_simple(point: Point) -> bool:
+    """At such a point a near-tie may be no accident, and is worth the kernel's precision."""
+    return complexity(point) < 20 * len(point)
 
 
-def _truncated(point: Point) -> Point:
-    def cut(value: Any, sizes: list[int]) -> Any:
-        return [cut(item, sizes[1:]) for item in value[: sizes[0]]] if sizes else value
-
-    state = State({v: value for v, value in point.items() if not v.data.shape}, Rough)
-    return {v: cut(value, [int(state(size).floor()) for size in v.data.shape]) for v, value in point.items()}
-
-
-def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample) -> Counterexample:
-    """Move towards short arrays and simple numbers, for as long as the verdict stays."""
-    point, wanted = found.point, "fails" if found.verdict == "refuted" else "undefined"
-    limit, steps, progress = State.work[0] + SHRINK_WORK, 0, True
-    while progress:
-        progress = False
-        for variable in list(point):
-            for path, value in list(_cells(point[variable])):
-                for simpler in _simpler_numbers(value):
-                    if complexity(simpler) >= complexity(value) + (
-                        isinstance(value, fmpq) and abs(simpler) < abs(value)
-                    ):
-                        continue
-                    if (steps := steps + 1) > SHRINK_STEPS or State.work[0] > limit:
-                        return refute(hypotheses, claim, point)
-                    trial = _truncated({**point, variable: with_value(point[variable], path, simpler)})
-                    if status(hypotheses, claim, trial) == wanted:
-                        point, progress = trial, True
-                        break
-    return refute(hypotheses, claim, point)
+def _conditions(claim: Term) -> list[Term]:
+    return [part for part in conjuncts(defined(claim)) if part.free]

@@ -14,7 +14,7 @@ from ..kernel.theorem import Theorem, assumption
 from ..kernel.witness import Counterexample
 from ..numeric.asymptotics import guesses, is_admissible, put
 from ..numeric.points import extend
-from ..numeric.spot import hunt, opened, shrink, spot_check
+from ..numeric.spot import Pursuit, hunt, opened, shrink, spot_check
 from ..search.rounds import MAX_EFFORT, Search
 from ..terms.evaluate import Point
 from ..terms.printer import show
@@ -27,8 +27,8 @@ SAMPLES = 60
 MODELS = 10
 NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
 DOUBT = "mpmath finds it false at some points, which the kernel could not confirm"
-# Proving and refuting take turns: the effort of the search, and the tries of the hunt.
-SCHEDULE = ((1, 12), (2, 300), (MAX_EFFORT, 0))
+# Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
+SCHEDULE = ((1, 12, 60_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
 
 
 @dataclass(frozen=True)
@@ -143,11 +143,15 @@ def settle(question: Question) -> Iterator[Outcome]:
             search = None if store.locked else _search(question, claim, points, deadline)
     except TooLarge as error:
         outcome = replace(outcome, note=str(error))
-    for effort, tries in () if store.locked else SCHEDULE:
+    pursuit = None
+    for effort, tries, work in () if store.locked else SCHEDULE:
         if not (theorem or counterexample):
             theorem = _theorem(search, claim, effort)
         if tries and not (theorem or counterexample):
             counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
+        if work and not (theorem or counterexample):
+            pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
+            counterexample = pursuit.go_on(work)
     if counterexample:
         yield replace(outcome, counterexample=counterexample, failure=explain(matrix, counterexample))
     if counterexample and not kept:

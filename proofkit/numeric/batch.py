@@ -1,0 +1,157 @@
+"""Evaluates unrolled formulas in machine floats, at many points at once. NaN stands for undefined."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+
+from ..terms.evaluate import Unsure
+from ..terms.functions import FUNCTIONS
+from ..terms.term import RANGED, Term
+from ..terms.text import fill
+
+MAX_TERMS = 1500  # in a range; in nested ones, together
+TINY = 1e-300  # by which a tie breaks a strict comparison
+HOPELESS = -1e3  # the margin of what is undefined; `arcsinh` keeps all others above it
+
+
+def _entrywise(function: Callable[[float], float]) -> Callable[[Any], Any]:
+    def guarded(x: float) -> float:
+        try:
+            return function(x)
+        except OverflowError:
+            return math.inf
+        except ValueError:
+            return math.nan
+
+    def apply(x: Any) -> Any:
+        distinct, positions = np.unique(x, return_inverse=True)
+        return np.array([guarded(value) for value in distinct.tolist()])[positions].reshape(np.shape(x))
+
+    return apply
+
+
+_gamma, _log_gamma = _entrywise(math.gamma), _entrywise(math.lgamma)
+
+
+def _binomial(x: Any, k: Any) -> Any:
+    value = np.exp(_log_gamma(x + 1) - _log_gamma(k + 1) - _log_gamma(x - k + 1))
+    value = np.where(x == np.floor(x), np.rint(value), value)
+    is_zero = (k < 0) | ((x == np.floor(x)) & (x >= 0) & (x < k))
+    return np.where(is_zero, 0, np.where(x - k > -1, value, np.nan))
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": lambda a, b: np.divide(a, np.where(b == 0, np.nan, b)),
+    "neg": np.negative,
+    "pow": np.power,
+    "max": np.maximum,
+    "min": np.minimum,
+    "relu": lambda x: np.maximum(x, 0),
+    "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
+    "asin": np.arcsin,
+    "acos": np.arccos,
+    "atan": np.arctan,
+    "erf": _entrywise(math.erf),
+    "gamma": _gamma,
+    "beta": lambda a, b: np.exp(_log_gamma(a) + _log_gamma(b) - _log_gamma(a + b)),
+    "binomial": _binomial,
+    **{name: getattr(np, name) for name in "abs sign floor ceil sqrt exp sin cos tan sinh cosh tanh".split()},
+}
+_REDUCTIONS: dict[str, tuple[Any, float]] = {
+    "sum": (np.sum, 0),
+    "prod": (np.prod, 1),
+    "maximum": (np.max, -math.inf),
+    "minimum": (np.min, math.inf),
+    "all": (np.min, 1),
+    "any": (np.max, -1),
+}
+
+
+@cache
+def _numeral(term: Term) -> np.float64:
+    try:
+        return np.float64(int(term.data.p) / int(term.data.q))
+    except OverflowError:
+        return np.float64(math.inf if term.data > 0 else -math.inf)
+
+
+class Batch:
+    """Each variable has one value for each point, along the last axis. A range adds an axis in front."""
+
+    def __init__(self, values: dict[Term, Any], room: int = MAX_TERMS, axes: int = 1) -> None:
+        self.values, self.room, self.axes = values, room, axes
+        self.known = dict(values)
+        self.work = 0  # in calls of numpy on short arrays
+
+    def number(self, term: Term) -> Any:
+        found = self.known.get(term)
+        if found is None:
+            found = self.known[term] = self._number(term)
+            self.work += 1 + found.size // 150
+        return found
+
+    def _number(self, term: Term) -> Any:
+        op, args = term.op, term.args
+        if op in _OPERATIONS:
+            return _OPERATIONS[op](*map(self.number, args))
+        if op in ("num", "pi"):
+            return _numeral(term) if op == "num" else np.float64(math.pi)
+        if op == "ite":
+            return np.where(self.margin(args[0]) >= 0, self.number(args[1]), self.number(args[2]))
+        if op in RANGED:
+            return self._range(term, False)
+        if op in FUNCTIONS and (meaning := FUNCTIONS[op].meaning):
+            return self.number(fill(meaning, *args))
+        raise Unsure
+
+    def margin(self, formula: Term, relative: bool = False) -> Any:
+        """By how much the formula holds: negative where it does not."""
+        op, args = formula.op, formula.args
+        self.work += 5
+        if op in ("true", "false"):
+            return np.float64(1 if op == "true" else -1)
+        if op in ("and", "or"):
+            return reduce(np.minimum if op == "and" else np.maximum, (self.margin(a, relative) for a in args))
+        if op in RANGED:
+            return self._range(formula, relative)
+        if op not in ("lt", "le", "eq", "ne"):
+            raise Unsure
+        gap = self.number(args[1]) - self.number(args[0])
+        if relative:
+            gap = gap / (self._magnitude(args[0]) + self._magnitude(args[1]) + TINY)
+        gap = np.arcsinh(gap if op in ("lt", "le") else np.abs(gap) if op == "ne" else -np.abs(gap))
+        return np.fmax(gap - TINY if op in ("lt", "ne") else gap, HOPELESS)
+
+    def _magnitude(self, term: Term) -> Any:
+        """The size of its summands, which is the scale of its rounding errors."""
+        total, stack = 0, [term]
+        for _ in range(40):
+            if stack and stack[-1].op in ("add", "sub", "neg", "abs"):
+                stack += stack.pop().args
+            elif stack:
+                total = total + np.abs(self.number(stack.pop()))
+                self.work += 1
+        return total + sum(np.abs(self.number(part)) for part in stack)
+
+    def _range(self, binder: Term, relative: bool) -> Any:
+        index, low, high, test, body = binder.args
+        start = self.number(low)
+        length = self.number(high) - start
+        fits = length <= self.room
+        longest = max(int(np.max(np.where(fits, length, 0))), 1)
+        steps = np.arange(longest, dtype=float).reshape(-1, *[1] * self.axes)
+        inner = Batch({**self.values, index: start + steps}, self.room // longest, self.axes + 1)
+        counted = (steps < length) & (inner.margin(test) >= 0)
+        value = inner.margin(body, relative) if binder.op in ("all", "any") else inner.number(body)
+        self.work += inner.work + 20
+        combine, neutral = _REDUCTIONS[binder.op]
+        total = combine(np.where(counted, value, neutral), axis=0)
+        return np.where(fits, total, HOPELESS if binder.op in ("all", "any") else np.nan)

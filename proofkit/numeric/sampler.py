@@ -1,0 +1,230 @@
+"""Finds points that meet hypotheses: draw at random, then mend one broken comparison at a time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import TooLarge
+from ..kernel.witness import Ball, at_point
+from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.exact import exact_value
+from ..terms.term import RANGED, Term, bare, conjuncts, node, num, variables
+from .blame import culprit
+from .draws import Draws
+from .floats import Rough, Trial, rational
+
+MAX_ENTRIES = 400  # in a drawn array
+MAX_BITS = 600
+MAX_MENDS = 8  # of one hypothesis
+
+Cell = tuple[Term, tuple[int, ...]]  # a scalar variable, or an array and a position in it
+
+
+def _get(point: Point, cell: Cell) -> Any:
+    value = point[cell[0]]
+    for position in cell[1]:
+        value = value[position]
+    return value
+
+
+def with_value(value: Any, path: tuple[int, ...], new: Any) -> Any:
+    if not path:
+        return new
+    return [with_value(item, path[1:], new) if n == path[0] else item for n, item in enumerate(value)]
+
+
+def holds(state: State, formula: Term) -> bool:
+    try:
+        return bool(state(formula))
+    except Undefined:
+        return False
+
+
+class Sampler:
+    def __init__(self, hypotheses: Sequence[Term], others: Sequence[Term], seed: int = 0) -> None:
+        self.hypotheses = [part for h in hypotheses for part in conjuncts(h)]
+        self.variables = variables(*hypotheses, *others)
+        self.draws = Draws([*hypotheses, *others], seed)
+
+    def complete(self, start: Point, trusted: bool = False, loose: bool = False) -> Point | None:
+        """Give values to the variables that `start` lacks.
+
+        If `trusted`, what the start alone decides is taken to hold. If `loose`, the start may be changed.
+        """
+        self.draws.restyle()
+        point = {v: start[v] for v in self.variables if v in start}
+        new = [v for v in self.variables if v not in start]
+        open_ = set(self.variables if loose else new)
+        if loose and any(v.data.shape for v in point):
+            open_ -= self.draws.sizes
+        wanted = [h for h in self.hypotheses if not (trusted and h.free.isdisjoint(open_))]
+        try:
+            point |= {v: self.draws.scalar(v) for v in new if not v.data.shape}
+            early = [h for h in wanted if h.free <= point.keys()]
+            if not self._mend(point, early, open_):
+                return None
+            if len(early) == len(wanted) and len(point) == len(self.variables):
+                return point
+            for v in new:
+                if v.data.shape:
+                    point[v] = self.draws.array(v.data.integer, _shape(point, v))
+            return point if self._mend(point, wanted, open_ - self.draws.sizes) else None
+        except (Unsure, TooLarge):
+            return None
+
+    def _mend(self, point: Point, hypotheses: Sequence[Term], open_: set[Term]) -> bool:
+        settled: set[Term] = set()
+        attempts: Counter[Term] = Counter()
+        for _ in range(12 + 4 * min(len(hypotheses), 10)):
+            state = Trial(point, Rough)
+            for broken in hypotheses:
+                if broken not in settled and not holds(state, broken):
+                    break
+                settled.add(broken)
+            else:
+                return True
+            movable = sorted(broken.free & open_)
+            attempts[broken] += 1
+            if not movable or attempts[broken] > MAX_MENDS:
+                return False
+            changed = None
+            with suppress(Undefined):
+                comparison = culprit(state, broken, True, self.draws.pick)
+                changed = None if comparison is None else self._satisfy(point, state, comparison, open_)
+            if changed is None:
+                changed = self.draws.pick(movable)
+                redrawn = (
+                    self.draws.array(changed.data.integer, _shape(point, changed))
+                    if changed.data.shape
+                    else None
+                )
+                point[changed] = self.draws.scalar(changed) if redrawn is None else redrawn
+            settled = {h for h in settled if changed not in h.free}
+        return False
+
+    def _cell(self, state: State, term: Term, open_: set[Term]) -> Cell | None:
+        """A value that the term depends on, by a random descent."""
+        term = bare(term)
+        if term.op == "var":
+            return term, ()
+        if term.op == "read" and term.args[0] in open_:
+            state(term)
+            return term.args[0], tuple(state.whole(state(i), term) for i in term.args[1:])
+        parts = term.args[term.op == "given" :]
+        if term.op in RANGED:
+            options = list(state.indices(term))
+            parts = term.args[1:3]
+            if options:
+                state.values[term.args[0]] = fmpq(self.draws.pick(options))
+                parts = term.args[1:]
+        parts = tuple(p for p in parts if not p.free.isdisjoint(open_))
+        return self._cell(state, self.draws.pick(parts), open_) if parts else None
+
+    def _satisfy(self, point: Point, state: State, comparison: Term, open_: set[Term]) -> Term | None:
+        """Change one value so that the comparison holds, and say in which variable."""
+        bound = dict(state.values)
+        left, right = map(bare, comparison.args)
+        for attempt in range(3):
+            # A hypothesis of the form `x == ...` most likely defines x.
+            defines = attempt == 0 and left.op in ("var", "read") and self.draws.below(4)
+            cell = self._cell(state, left if defines and left.free & open_ else comparison, open_)
+            state.values = dict(bound)
+            if cell is None or cell[0] not in open_:
+                continue
+            variable, path = cell
+
+            def at(value: Any, term: Term, variable: Term = variable, path: tuple[int, ...] = path) -> Any:
+                trial = Trial({}, Rough)
+                trial.values = {**bound, variable: with_value(bound[variable], path, trial.load(value))}
+                return trial(term)
+
+            for value in self._proposals(cell, rational(_get(bound, cell)), comparison, at):
+                with suppress(Undefined):
+                    if value.height_bits() < MAX_BITS and at(value, comparison):
+                        point[variable] = with_value(point[variable], path, value)
+                        return variable
+            if (
+                comparison.op == "eq"
+                and left is variable
+                and not variable.data.integer
+                and variable not in right.free
+            ):
+                indices = {v: value for v, value in bound.items() if v not in point}
+                point[variable] = at_point(point | indices, lambda exact: Ball.of(exact(right)).term)
+                return variable
+            if (
+                comparison.op == "eq"
+                and comparison.free & open_ == {variable}
+                and not (path or variable.data.integer)
+            ):
+                # Nothing else can move, so an irrational root is the only way to meet it.
+                values = [at(fmpq(n), node("sub", left, right)) for n in (0, 1, 2)]
+                root = _surd(self.draws.pick(("add", "sub")), *values)
+                if root is not None and at(root, comparison):
+                    point[variable] = root
+                    return variable
+        return None
+
+    def _proposals(self, cell: Cell, now: fmpq, comparison: Term, at: Any) -> Iterator[fmpq]:
+        draws, integer = self.draws, cell[0].data.integer
+        difference = node("sub", *comparison.args)
+        with suppress(Undefined):
+            for root in _roots(now, *(rational(at(now + step, difference)) for step in (0, 1, 2))):
+                away = 1 if root > now or (root == now and draws.below(2)) else -1
+                if integer:
+                    edge = fmpq(root.ceil() if away > 0 else root.floor())
+                    yield from (
+                        edge + away * n for n in (draws.pick((0, 0, 1, 2, draws.below(30))), 0, 1, -1)
+                    )
+                    continue
+                margin = draws.pick(
+                    (fmpq(0), fmpq(1, 1000), fmpq(1, 10), fmpq(1, 2), fmpq(1), abs(draws.number(False)))
+                )
+                margin *= abs(root) if root and draws.below(2) else 1
+                yield from (
+                    root + away * margin,
+                    root,
+                    root + away * fmpq(1, 100),
+                    root - away * fmpq(1, 100),
+                )
+        yield from (draws.number(integer) if cell[1] else draws.scalar(cell[0]) for _ in range(3))
+        yield from (-now, fmpq(0), fmpq(1), fmpq(-1), now * 100, *([] if integer else [now / 100]))
+
+
+def _roots(start: fmpq, f0: fmpq, f1: fmpq, f2: fmpq) -> list[fmpq]:
+    """Where the parabola through three values at start, start + 1 and start + 2 vanishes; else the secant."""
+    a = (f2 - 2 * f1 + f0) / 2
+    b = f1 - f0 - a
+    root = exact_value("pow", b * b - 4 * a * f0, fmpq(1, 2)) if a else None
+    if root is not None:
+        return sorted((start + (-b + s * root) / (2 * a) for s in (1, -1)), key=lambda x: abs(x - start))
+    return [start - f0 / (f1 - f0)] if f1 != f0 else []
+
+
+def _surd(op: str, f0: Any, f1: Any, f2: Any) -> Term | None:
+    """An irrational root of the parabola through three rational values at 0, 1 and 2."""
+    if not all(isinstance(value, fmpq) for value in (f0, f1, f2)) or not (a := (f2 - 2 * f1 + f0) / 2):
+        return None
+    centre = (f0 + a - f1) / (2 * a)
+    square = centre * centre - f0 / a
+    if square <= 0 or exact_value("pow", square, fmpq(1, 2)) is not None:
+        return None
+    radius = node("pow", num(square), num(fmpq(1, 2)))
+    if centre:
+        return node(op, num(centre), radius)
+    return radius if op == "add" else node("neg", radius)
+
+
+def _shape(point: Point, array: Term) -> list[int]:
+    state = State({v: point[v] for size in array.data.shape for v in size.free}, Rough)
+    shape, entries = [int(state(size).p) for size in array.data.shape], 1
+    for size in shape:
+        entries *= max(size, 1)
+    if min(shape) < 0 or entries > MAX_ENTRIES:
+        raise Unsure
+    return shape

@@ -1,0 +1,131 @@
+"""Asks z3 for a point that meets an unrolled formula of algebraic functions."""
+
+from __future__ import annotations
+
+import time
+from functools import cache
+
+import z3
+from flint import fmpq
+
+from ..terms.evaluate import Point, Unsure
+from ..terms.functions import FUNCTIONS
+from ..terms.term import Term, node, num, subterms
+from ..terms.text import fill
+
+MAX_POWER = 12
+
+_NAMES = {"add": "+", "sub": "-", "neg": "-", "mul": "*", "lt": "<", "le": "<=", "ge": ">=", "gt": ">"}
+_NAMES |= {"eq": "=", "ne": "distinct", "and": "and", "or": "or", "ite": "ite"}
+_PIECEWISE = ("abs", "relu", "max", "min", "sign", "ceil")
+
+
+def _is_algebraic(term: Term) -> bool:
+    if term.op == "pow":
+        exponent = term.args[1]
+        return exponent.op == "num" and max(abs(exponent.data.p), exponent.data.q) <= MAX_POWER
+    return term.op in (*_NAMES, *_PIECEWISE, "num", "var", "div", "sqrt", "floor", "true", "false")
+
+
+def beyond_algebra(formula: Term) -> list[Term]:
+    return [part for part in subterms(formula) if not _is_algebraic(part)]
+
+
+class _Encoding:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.names: dict[Term, str] = {}
+
+    def name(self, term: Term) -> str:
+        if term not in self.names:
+            self.names[term] = self._text(term)
+        return self.names[term]
+
+    def _unknown(self, sort: str) -> str:
+        self.lines.append(f"(declare-const x{len(self.lines)} {sort})")
+        return f"x{len(self.lines) - 1}"
+
+    def _defined(self, text: str, sort: str = "Real") -> str:
+        self.lines.append(f"(define-fun x{len(self.lines)} () {sort} {text})")
+        return f"x{len(self.lines) - 1}"
+
+    def _root(self, base: str, degree: int) -> str:
+        root = self._unknown("Real")
+        self.lines.append(f"(assert (and (>= {root} 0.0) (= (* {' '.join([root] * degree)}) {base})))")
+        return root
+
+    def _quotient(self, top: str, bottom: str) -> str:
+        self.lines.append(f"(assert (distinct {bottom} 0.0))")
+        return self._defined(f"(/ {top} {bottom})")
+
+    def _text(self, term: Term) -> str:
+        op = term.op
+        if not _is_algebraic(term):
+            raise Unsure
+        if op in _PIECEWISE:
+            return self.name(fill(FUNCTIONS[op].meaning or "", *term.args))
+        args = [self.name(arg) for arg in term.args]
+        match op:
+            case "true" | "false":
+                return op
+            case "num":
+                size = f"(/ {abs(term.data.p)}.0 {term.data.q}.0)"
+                return size if term.data >= 0 else f"(- {size})"
+            case "var":
+                return f"(to_real {self._unknown('Int')})" if term.data.integer else self._unknown("Real")
+            case "floor":
+                floor = f"(to_real {self._unknown('Int')})"
+                self.lines.append(f"(assert (and (<= {floor} {args[0]}) (< {args[0]} (+ {floor} 1.0))))")
+                return floor
+            case "div":
+                return self._quotient(*args)
+            case "sqrt":
+                return self._root(args[0], 2)
+            case "pow":
+                top, bottom = int(term.args[1].data.p), int(term.args[1].data.q)
+                base = args[0] if bottom == 1 else self._root(args[0], bottom)
+                power = self._defined(f"(* 1.0 1.0 {' '.join([base] * abs(top))})")
+                return power if top >= 0 else self._quotient("1.0", power)
+        sort = "Real" if op in ("add", "sub", "neg", "mul", "ite") else "Bool"
+        return self._defined(f"({_NAMES[op]} {' '.join(args)})", sort)
+
+
+@cache
+def _context() -> z3.Context:
+    return z3.Context()
+
+
+def forget() -> None:
+    """What z3 answers can depend on what its context has seen."""
+    _context.cache_clear()
+
+
+def model(formula: Term, effort: int, deadline: float) -> tuple[Point | None, bool]:
+    """A point if z3 finds one within `effort` steps, and whether it has shown that there is none."""
+    encoding = _Encoding()
+    assertion = f"(assert {encoding.name(formula)})"
+    engine = z3.Tactic("qfnra-nlsat", _context()).solver()
+    engine.set(rlimit=effort, timeout=max(int(1000 * (deadline - time.monotonic())), 1))
+    engine.from_string("".join([*encoding.lines, assertion]))
+    if (answer := engine.check()) != z3.sat:
+        return None, answer == z3.unsat
+    found = engine.model()
+    values = {name.name(): found[name] for name in found.decls()}
+    names = {v: encoding.names[v].removeprefix("(to_real ").rstrip(")") for v in formula.free}
+    return {v: _value(values[name]) if name in values else fmpq(0) for v, name in names.items()}, False
+
+
+def _value(value: z3.ExprRef) -> fmpq | Term:
+    """Exact if it is rational or a root of a quadratic; else a close rational."""
+    if not z3.is_algebraic_value(value):
+        return fmpq(*map(int, value.as_string().split("/")))
+    close = _value(value.approx(20))
+    if len(coefficients := value.poly()) != 3:
+        return close
+    c, b, a = (fmpq(*map(int, k.as_string().split("/"))) for k in coefficients)
+    centre = -b / (2 * a)
+    radius = node("pow", num(centre * centre - c / a), num(fmpq(1, 2)))
+    above = isinstance(close, fmpq) and close > centre
+    if centre:
+        return node("add" if above else "sub", num(centre), radius)
+    return radius if above else node("neg", radius)
