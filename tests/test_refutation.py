@@ -27,7 +27,7 @@ VECTORS = {"u": "real[k]", "w": "real[k]"}
     ],
 )
 def test_a_rare_counterexample_is_found(worker, claim, hypotheses, sorts):
-    assert proofkit.prove(claim, *hypotheses, vars=sorts, timeout=120).verdict == "refuted"
+    assert proofkit.prove(claim, hypotheses, vars=sorts, timeout=120).verdict == "refuted"
 
 
 def test_optimality_conditions_get_an_instance(worker):
@@ -42,7 +42,7 @@ def test_optimality_conditions_get_an_instance(worker):
         f"all(a[i] >= 0 and {margin} >= 1 and (a[i] == 0 or {margin} == 1) for i in range(r))",
     ]
     sorts = {"s": "real[r]", "a": "real[r]", "w": "real[k]", "X": "real[r][k]"}
-    assert proofkit.prove("r > 0", *hypotheses, vars=sorts, timeout=120).example is not None
+    assert proofkit.prove("r > 0", hypotheses, vars=sorts, timeout=120).example is not None
 
 
 def test_equal_numbers_shrink_together(worker):

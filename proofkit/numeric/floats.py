@@ -152,11 +152,15 @@ def _midpoint(ball: arb) -> fmpq:
 class Trial(State):
     """A state that stays cheap at wild points: it rounds long fractions, and declines long ranges."""
 
-    __slots__ = ()
+    __slots__ = ("longest",)
+
+    def __init__(self, point: Point, inexact: type[Inexact], longest: int = MAX_RANGE) -> None:
+        self.longest = longest
+        super().__init__(point, inexact)
 
     def indices(self, binder: Term) -> Generator[int, None, None]:
         low, high = self(binder.args[1]), self(binder.args[2])
-        if type(low) is type(high) is fmpq and high - low > MAX_RANGE and not reads_arrays(binder):
+        if type(low) is type(high) is fmpq and high - low > self.longest and not reads_arrays(binder):
             raise Unsure
         return super().indices(binder)
 
@@ -177,7 +181,7 @@ class Trial(State):
             is_long = term.op == "pow" and x.height_bits() > 1 and abs(y) * x.height_bits() > MAX_EXACT_BITS
             if is_long and (x > 0 or y.q == 1):
                 return self.inexact.apply("pow", x, y)
-            if term.op == "binomial" and y > MAX_RANGE:
+            if term.op == "binomial" and y > self.longest:
                 raise Unsure
         return super().function(term, args)
 

@@ -11,6 +11,7 @@ from ..kernel.definedness import defined
 from ..kernel.witness import Counterexample, refute, status
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import Term, bare, conjuncts, node
+from .batch import MAX_TERMS
 from .floats import Rough, Trial, has_integral, truth
 from .points import complexity
 from .sampler import Sampler
@@ -104,15 +105,19 @@ class Pursuit:
         return node("not", self.claim)
 
     def _is_counterexample(self, point: Point) -> bool:
-        with suppress(Unsure, Undefined):
-            if Trial(point, Rough)(self.claim) and not _is_simple(point):
+        try:
+            if Trial(point, Rough, MAX_TERMS)(self.claim) and not _is_simple(point):
                 return False
+        except Unsure:
+            return False
+        except Undefined:
+            pass
         return status(self.hypotheses, self.claim, point) in ("fails", "undefined")
 
 
 def _is_simple(point: Point) -> bool:
     """At such a point a near-tie may be no accident, and is worth the kernel's precision."""
-    return complexity(point) < 20 * len(point)
+    return all(complexity(value) < (7 if v.data.integer else 24) for v, value in point.items())
 
 
 def _conditions(claim: Term) -> list[Term]:

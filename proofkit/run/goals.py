@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 from ..errors import InputError, InternalError
-from ..terms.printer import statement
+from ..terms.printer import show, statement
 from ..terms.term import ZERO, node
 from .explain import values_of
 from .formal import Statement
@@ -57,6 +57,7 @@ def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> N
         and outcome.theorem.hypotheses <= set(hypotheses)
     ):
         result.verdict = "proved"
+        result.unused = [show(h) for h in goal.hypotheses if h not in outcome.theorem.hypotheses]
         result.example = None if instances.example is None else values_of(instances.example)
     else:
         result.verdict = "tested" if outcome.samples else "unknown"

@@ -14,7 +14,8 @@ from ..kernel.theorem import Theorem, assumption
 from ..kernel.witness import Counterexample
 from ..numeric.asymptotics import guesses, is_admissible, put
 from ..numeric.points import extend
-from ..numeric.spot import Pursuit, hunt, opened, shrink, spot_check
+from ..numeric.shrink import shrink
+from ..numeric.spot import Pursuit, hunt, opened, spot_check
 from ..search.rounds import MAX_EFFORT, Search
 from ..terms.evaluate import Point
 from ..terms.printer import show
@@ -40,6 +41,7 @@ class Question:
     seconds: float
     declared: Sequence[Term] = ()  # a witness gives these values too, whether or not they are mentioned
     hints: tuple[Term, ...] = ()
+    advise: bool = True  # whether to simplify a counterexample and look for repairs
 
 
 @dataclass(frozen=True)
@@ -154,8 +156,8 @@ def settle(question: Question) -> Iterator[Outcome]:
             counterexample = pursuit.go_on(work)
     if counterexample:
         yield replace(outcome, counterexample=counterexample, failure=explain(matrix, counterexample))
-    if counterexample and not kept:
-        counterexample = shrink(conditions, matrix, counterexample)
+    if counterexample and not kept and question.advise:
+        counterexample = shrink(conditions, matrix, counterexample, deadline)
         with suppress(TooLarge):
             store.keep_counterexample(matrix, counterexample)
         yield replace(outcome, counterexample=counterexample, failure=explain(matrix, counterexample))
