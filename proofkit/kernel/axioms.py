@@ -8,7 +8,7 @@ from ..errors import Rejected
 from ..terms.functions import FUNCTIONS
 from ..terms.term import ONE, TRUE, ZERO, Term, conjunction, implication, is_formula, node, substitute, whole
 from ..terms.text import N, X, Y, Z, template
-from . import measure
+from . import calculus, measure
 from .normal import polynomial
 from .poly import is_integer
 from .witness import status
@@ -30,7 +30,9 @@ for _name, _entry in FUNCTIONS.items():
             FORMULAS[f"{_name}.{_trend}"] = f"implies({_both} and x <= z, {_at_x} {_sign}= {_at_z})"
             FORMULAS[f"{_name}.{_trend}.strictly"] = f"implies({_both} and x < z, {_at_x} {_sign} {_at_z})"
 
-SCHEMAS: dict[str, Callable[..., Term]] = {rule.__name__: rule for rule in measure.SCHEMAS}
+SCHEMAS: dict[str, Callable[..., Term]] = {
+    rule.__name__: rule for rule in (*measure.SCHEMAS, *calculus.SCHEMAS)
+}
 
 
 def _schema(function: Callable[..., Term]) -> Callable[..., Term]:

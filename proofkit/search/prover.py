@@ -138,6 +138,7 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
         scope.memo["trying", goal] = False
     if not proved and not session.saturating:
         scope.memo["failed", goal] = effort, session.round, scope.version
+        session.left += [(scope, goal)] * (effort > 1 and goal.op in LITERALS)
     return proved
 
 

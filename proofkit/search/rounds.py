@@ -76,6 +76,20 @@ class Search:
                 return self._found()
         return None
 
+    @property
+    def stuck_at(self) -> Term | None:
+        """After a failure, the smallest subgoal left that is in the claim's terms and holds at the points."""
+        part = next((part for part in self.parts or () if part not in self.proofs), None)
+        if part is None:
+            return None
+        left = ((goal.size, scope.closure(goal)) for scope, goal in self.session.left if scope.models)
+        own = [
+            (size, formula)
+            for size, formula in left
+            if size < normal(part).size and not any(v.data.name.startswith("?") for v in formula.free)
+        ]
+        return min(own, key=lambda pair: (pair[0], pair[1].size))[1] if own else part
+
     def _plan(self) -> list[Term]:
         """A condition that stands under quantifiers and guards, but holds without them, is proved once."""
         required = conjuncts(defined(self.claim))
@@ -111,6 +125,7 @@ class Search:
         if part in self.proofs:
             return True
         if part not in self.views:
+            self.session.left.clear()
             few = View(self.session, narrowed(self._formulas(self.fact_sets[0]), part), part, self.models)
             if proof := few.advance(0):
                 self.proofs[part] = proof

@@ -14,7 +14,7 @@ from ..kernel.certificate import Axiom, Certificate, Choose, Have, Step, conclus
 from ..kernel.logic import LITERALS, conjoin, disjoin, negate, side
 from ..kernel.poly import Monomial
 from ..terms.evaluate import State
-from ..terms.term import FALSE, TRUE, Term, conjuncts, var
+from ..terms.term import FALSE, TRUE, Term, conjuncts, implication, node, var
 from . import models
 
 
@@ -49,6 +49,7 @@ class Session:
         self.budget = 0  # counts work and not time, so that every machine finds the same proof
         self.spent, self.allowance = 0, math.inf  # over the whole search
         self.saturating = 0
+        self.left: list[tuple[Scope, Term]] = []  # the subgoals that resisted a serious attempt
 
     def spend(self, work: int) -> None:
         self.time_left()
@@ -147,6 +148,15 @@ class Scope:
         if key not in self.memo:
             self.memo[key] = not any(models.truth(model, formula) is False for model in self.models)
         return bool(self.memo[key])
+
+    def closure(self, formula: Term) -> Term:
+        """What the formula says here, under the assumptions and for all the variables of these scopes."""
+        for scope in self.chain[:-1]:
+            if scope.variable is None:
+                formula = implication(scope.given, formula)
+            elif scope.variable in formula.free:
+                formula = node("forall", scope.variable, formula)
+        return formula
 
     # Inference
 

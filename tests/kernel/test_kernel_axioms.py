@@ -95,7 +95,9 @@ ARGUMENTS = {
 }
 
 
-@pytest.mark.parametrize("name", [name for name, rule in SCHEMAS.items() if rule not in measure.SCHEMAS])
+@pytest.mark.parametrize(
+    "name", [name for name, rule in SCHEMAS.items() if rule not in (*measure.SCHEMAS, *calculus.SCHEMAS)]
+)
 def test_schema_holds_in_the_total_reading_and_as_written(name):
     rng = random.Random(name)
     for _ in range(40):
