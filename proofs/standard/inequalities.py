@@ -92,7 +92,9 @@ above_the_tangent = jensen(exponential, exponential, "Jensen, from the tangent t
 def jensen_for_exp():
     assume(weights)
     for i in range(n):
-        assert sp.exp(a[i]) == sp.exp(mean(a)) * sp.exp(a[i] - mean(a)) >= sp.exp(mean(a)) * (1 + a[i] - mean(a))
+        assert (
+            sp.exp(a[i]) == sp.exp(mean(a)) * sp.exp(a[i] - mean(a)) >= sp.exp(mean(a)) * (1 + a[i] - mean(a))
+        )
     above_the_tangent()
     return sp.exp(mean(a)) <= sum(weight[i] * sp.exp(a[i]) for i in range(n))
 
@@ -115,13 +117,13 @@ def young():
     assume(conjugate, s >= 0, t >= 0)
     with suppose(s > 0, t > 0):
         jensen_for_exp(n=2, weight=[1 / p, 1 / q], a=[p * sp.log(s), q * sp.log(t)])
-        assert sp.exp(p * sp.log(s)) == s**p and sp.exp(q * sp.log(t)) == t**q
+        assert sp.exp(p * sp.log(s)) / p <= s**p / p and sp.exp(q * sp.log(t)) / q <= t**q / q
         assert 1 / p * p * sp.log(s) + 1 / q * q * sp.log(t) == sp.log(s) + sp.log(t)
         assert (
             s * t
             == sp.exp(1 / p * p * sp.log(s) + 1 / q * q * sp.log(t))
             <= sp.exp(p * sp.log(s)) / p + sp.exp(q * sp.log(t)) / q
-            == s**p / p + t**q / q
+            <= s**p / p + t**q / q
         )
     return s * t <= s**p / p + t**q / q
 

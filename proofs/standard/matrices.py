@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import arrays, assume, consider, definition, dot, lemma, main, norm, setting, suppose
+from proofkit import arrays, assume, consider, definition, dot, lemma, main, norm, setting
 
 from .inequalities import cauchy_schwarz, weighted_cauchy_schwarz
 
@@ -39,6 +39,16 @@ def a_row(rng):
     return {m: 1, d: 2, X: [[3, 4]], c: 5}
 
 
+@setting("‖XXᵀ‖ ≤ c")
+def bounded_gram():
+    assume(norm_at_most(X @ X.T, c))
+
+
+@bounded_gram.instances
+def a_unit_row(rng):
+    return {m: 1, d: 2, X: [[0, 1]], c: 1}
+
+
 @lemma("operator norm, quadratic form")
 def form_bound():
     assume(norm_at_most(A, c))
@@ -47,6 +57,11 @@ def form_bound():
     assert norm(A @ α) ** 2 <= c**2 * norm(α) ** 2
     assert form(A, α) ** 2 <= norm(α) ** 2 * norm(A @ α) ** 2 <= (c * norm(α) ** 2) ** 2
     return abs(form(A, α)) <= c * norm(α) ** 2
+
+
+@form_bound.instances
+def a_reflection(rng):
+    return {m: 2, A: [[0, 1], [1, 0]], c: 1}
 
 
 @lemma("operator norm, transpose")
@@ -58,14 +73,18 @@ def transpose():
         cauchy_schwarz(n=m, a=u, b=X @ image)
         assert norm(X @ image) ** 2 <= c**2 * norm(image) ** 2
         assert norm(image) ** 2 == dot(u, X @ image)
-        assert (norm(image) ** 2) ** 2 <= norm(u) ** 2 * norm(X @ image) ** 2 <= norm(u) ** 2 * c**2 * norm(image) ** 2
+        assert (
+            (norm(image) ** 2) ** 2
+            <= norm(u) ** 2 * norm(X @ image) ** 2
+            <= norm(u) ** 2 * c**2 * norm(image) ** 2
+        )
         assert norm(image) ** 2 <= c**2 * norm(u) ** 2
     return norm_at_most(X.T, c)
 
 
 @lemma("operator norm, from the Gram matrix")
 def from_gram():
-    assume(norm_at_most(X @ X.T, c))
+    assume(bounded_gram)
     for u in arrays(m):
         form_bound(A=X @ X.T, α=u)
         assert norm(X.T @ u) ** 2 == form(X @ X.T, u) <= c * norm(u) ** 2
@@ -76,7 +95,7 @@ def from_gram():
 
 @lemma("operator norm, XᵀX against XXᵀ")
 def other_gram():
-    assume(norm_at_most(X @ X.T, c))
+    assume(bounded_gram)
     from_gram()
     for u in arrays(d):
         consider(u, X @ u)
@@ -95,7 +114,10 @@ def gershgorin():
     for u in arrays(d):
         for i in range(m):
             weighted_cauchy_schwarz(
-                n=d, weight=[abs(X[i, t]) for t in range(d)], a=[1 for t in range(d)], b=[abs(u[t]) for t in range(d)]
+                n=d,
+                weight=[abs(X[i, t]) for t in range(d)],
+                a=[1 for t in range(d)],
+                b=[abs(u[t]) for t in range(d)],
             )
             assert abs(dot(X[i], u)) <= sum(abs(X[i, t]) * abs(u[t]) for t in range(d))
             assert (

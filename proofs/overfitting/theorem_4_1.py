@@ -1,0 +1,164 @@
+"""Theorem 4.1 (inferred): a KKT point whose norm is close to the least overfits benignly.
+
+The output at the origin exceeds 1/2, and at most test points the output is within 1/4 of that.
+"""
+
+import sympy as sp
+
+from proofkit import (
+    arrays,
+    assume,
+    contradiction,
+    definition,
+    dot,
+    erratum,
+    implies,
+    lemma,
+    main,
+    norm,
+    setting,
+    suppose,
+)
+
+from ..standard.inequalities import l1, l1_against_l2
+from ..standard.matrices import combination, gram_near_identity, identity
+from .benign_setting import *
+from .lemma_b2 import all_examples, deviation, parts
+from .lemma_b3 import cheap_interpolant, good_sample
+
+α = sp.IndexedBase("alpha", shape=(m,))
+
+
+@setting("data with mη ≤ 1/5")
+def spread_data():
+    assume(data, m * η <= 1 / 5)
+
+
+@lemma("Theorem 4.1, the output at the origin")
+def large_bias():
+    assume(spread_data, feasible, k <= 3 / 8 * m, K**2 <= m / 8)
+    gram_near_identity(X=x)
+    assert len(I_plus) == m - k
+    C = 1 + (m - 1) * η
+    with suppose(B <= 1 / 2):
+        all_examples(C=C)
+        assert 5 / 32 * m <= len(I_plus) / 4 <= C * K**2 <= 6 / 5 * m / 8
+        contradiction()
+    return B > 1 / 2
+
+
+@lemma("Eq. (17)")
+def test_output():
+    assume(B >= 1 / 2)
+    deviation()
+    return N(z) >= 1 / 2 - norm(v) * norm(w @ z)
+
+
+@lemma("Theorem 4.1, the coefficients of a neuron")
+def coefficients():
+    assume(spread_data)
+    combination(X=x)
+    return norm(x.T @ α) ** 2 >= (1 - (m - 1) * η) * norm(α) ** 2 >= 4 / 5 * norm(α) ** 2
+
+
+@erratum("Theorem 4.1, the singular values as printed", repair=coefficients, affects=["Theorem 4.1"])
+def singular_values():
+    """‖XᵀX - I‖ is not ‖XXᵀ - I‖ if d > m. The combination of the rows is Xᵀα, which needs only the latter."""
+    assume(spread_data, x @ x.T == identity(m))
+    return norm((x.T @ x - identity(d)) @ z) == 0
+
+
+@singular_values.instances
+def one_row(rng):
+    return {m: 1, d: 2, x: [[1, 0]], y: [1], η: 0, z: [0, 1]}
+
+
+@lemma("Theorem 4.1, a combination at the test point")
+def at_test_point():
+    assume(test_point)
+    l1_against_l2(n=m, a=α)
+    assert (
+        abs(dot(x.T @ α, z))
+        <= sum(abs(α[i] * dot(z, x[i])) for i in I)
+        == sum(abs(α[i]) * abs(dot(z, x[i])) for i in I)
+        <= τ * l1(α)
+    )
+    return dot(x.T @ α, z) ** 2 <= τ**2 * l1(α) ** 2 <= m * τ**2 * norm(α) ** 2
+
+
+@erratum("Theorem 4.1, a combination as printed", repair=at_test_point, affects=["Theorem 4.1"])
+def at_test_point_as_printed():
+    """The first step lacks the absolute values of α, and the second a factor √m."""
+    assume(spread_data, test_point, norm(z) ** 2 == 1, norm(x.T @ α) ** 2 == 1)
+    return dot(x.T @ α, z) <= sum(α[i] * abs(dot(z, x[i])) for i in I) <= τ * norm(α)
+
+
+@at_test_point_as_printed.instances
+def along_the_combination(rng):
+    unit = [sp.Rational(3, 5), sp.Rational(4, 5)] if rng.integers(2) else [-1, 0]
+    return {m: 2, d: 2, x: [[1, 0], [0, 1]], y: [1, 1], η: 0, α: unit, z: unit, τ: max(map(abs, unit))}
+
+
+@lemma("Theorem 4.1, a neuron at the test point")
+def neuron_at_test_point():
+    assume(spread_data, stationary, test_point, j in J)
+    β = [v[j] * λ[i] * s[i, j] * y[i] for i in I]
+    coefficients(α=β)
+    at_test_point(α=β)
+    assert w[j] == x.T @ β
+    assert dot(w[j], z) == dot(x.T @ β, z) and norm(w[j]) ** 2 == norm(x.T @ β) ** 2
+    return dot(w[j], z) ** 2 <= m * τ**2 * norm(β) ** 2 <= 5 / 4 * m * τ**2 * norm(w[j]) ** 2
+
+
+@erratum("Theorem 4.1, a neuron's direction as printed", repair=neuron_at_test_point, affects=["Theorem 4.1"])
+def direction():
+    """A KKT point may have a neuron with no weights, which has no direction."""
+    assume(spread_data, kkt, j in J)
+    return norm(w[j] / norm(w[j])) == 1
+
+
+@lemma("Theorem 4.1, for any small η and τ")
+def classified():
+    assume(spread_data, feasible, stationary, test_point, k <= 3 / 8 * m, K**2 <= m / 8, m**2 * τ**2 <= 2 / 5)
+    large_bias()
+    test_output()
+    parts()
+    for j in J:
+        neuron_at_test_point(j=j)
+    assert norm(w @ z) ** 2 <= 5 / 4 * m * τ**2 * sum(norm(w[j]) ** 2 for j in J) <= 5 / 4 * m * τ**2 * K
+    assert norm(v) ** 2 * norm(w @ z) ** 2 <= 5 / 4 * m * τ**2 * K**2 <= 1 / 16
+    return N(z) >= 1 / 4
+
+
+@large_bias.instances
+@classified.instances
+def clean_labels(rng):
+    return as_instance(benign_points.one_neuron(32)) | {z: [0] * 32, τ: 0}
+
+
+@definition
+def nearly_optimal(x, y, w, v, b):
+    """‖θ‖² ≤ c₄‖θ*‖²/√p for c₄ = 1/32, where θ* has the least norm of all networks that fit."""
+    return all(
+        size(w, v, b) <= size(W, V, bias) / (32 * sp.sqrt(p))
+        for W in arrays(n, d)
+        for V in arrays(n)
+        for bias in arrays(n)
+        if interpolates(x, y, W, V, bias)
+    )
+
+
+@lemma("Theorem 4.1, the norm")
+def small_norm():
+    assume(good_sample, n >= 2, p * m >= 2 / 3)
+    cheap_interpolant()
+    parts()
+    assert p > 0 and max(k, 1) <= 3 * p * m / 2
+    with suppose(nearly_optimal(x, y, w, v, b)):
+        assert K <= 9 * sp.sqrt(max(k, 1)) / (32 * sp.sqrt(p))
+        assert K**2 <= 81 * max(k, 1) / (1024 * p) <= m / 8
+    return implies(nearly_optimal(x, y, w, v, b), K**2 <= m / 8)
+
+
+if __name__ == "__main__":
+    main()
