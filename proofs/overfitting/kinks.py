@@ -1,74 +1,124 @@
-"""Section B.2 takes the slope of a ReLU at its kink to be 0. With both labels, no KKT point then exists.
+"""What stationarity says about the kinks of a network. None of this is in the paper.
 
-Some slope must lie strictly between 0 and 1. The section's results are proved here for any such slopes.
+It stands in for the paper's perturbations, which need every neuron to face right. The main fact is that
+a stretch with no negative sample on the margin has room for one downward kink facing each way, and then
+for no other kink that faces the same way.
 """
 
-from proofkit import argmax, assume, choose, contradiction, erratum, lemma, main, suppose
+from proofkit import assume, definition, lemma, main, relu, suppose
 
-from .benign_setting import *
-from .lemma_b5 import bias_nonnegative, neuron, opposed, preactivation, μ
-from .lemma_b6 import active_neuron
-
-
-@lemma("Section B.2, a neuron that is active somewhere")
-def reaches_every_example():
-    assume(neuron, m**2 * η <= 1 / 2, i in I, h(j, x[i]) > 0)
-    bias_nonnegative()
-    r = argmax(μ(l, j) for l in I)
-    assert all(0 <= μ(l, j) <= μ(r, j) for l in I)
-    small = (m - 1) * η * μ(r, j)
-    for l in I:
-        preactivation(i=l, M=μ(r, j))
-    with suppose(μ(r, j) <= 0):
-        assert all(μ(l, j) == 0 for l in I)
-        assert b[j] == sum(v[j] * y[l] * μ(l, j) for l in I) == 0 and small == 0
-        contradiction()
-    assert 0 <= small <= m * small < μ(r, j) / 2
-    for l in I:
-        with suppose(y[l] == -v[j], μ(l, j) > 0):
-            opposed(i=l, M=μ(r, j))
-        assert v[j] * y[l] * μ(l, j) >= -b[j] - small
-    with suppose(y[r] == v[j]):
-        assert v[j] * y[r] * μ(r, j) == μ(r, j)
-        assert b[j] == sum(v[j] * y[l] * μ(l, j) for l in I) >= μ(r, j) - (m - 1) * (b[j] + small)
-        assert b[j] > small
-    with suppose(y[r] == -v[j]):
-        opposed(i=r, M=μ(r, j))
-        assert b[j] > small
-    assert b[j] > small
-    for l in I:
-        with suppose(s[l, j] == 0):
-            assert h(j, x[l]) >= b[j] - small > 0
-            contradiction()
-    return b[j] > 0, all(s[l, j] != 0 for l in I)
+from ..standard.networks import sides
+from .setting import *
 
 
-@lemma("Section B.2, slopes")
-def fractional_slope():
-    assume(data, fixed_output, kkt, m**2 * η <= 1 / 2, len(I_plus) >= 1, k >= 1)
-    plus = choose(i for i in I if y[i] == 1)
-    minus = choose(i for i in I if y[i] == -1)
-    active_neuron(i=plus)
-    active_neuron(i=minus)
-    up = choose(j for j in J if v[j] == 1 and h(j, x[plus]) > 0)
-    down = choose(j for j in J if v[j] == -1 and h(j, x[minus]) > 0)
-    reaches_every_example(i=plus, j=up)
-    reaches_every_example(i=minus, j=down)
-    with suppose(all(s[i, up] == 1 and s[i, down] == 1 for i in I)):
-        assert b[up] == sum(λ[i] * y[i] for i in I) == -b[down]
-        contradiction()
-    return any(0 < s[i, j] < 1 for i in I for j in J)
+@definition
+def pull(j, k):
+    """Σ λ y σ′ h, with the slopes σ′ of neuron j and the inputs h of neuron k."""
+    return sum(λ[i] * y[i] * s[i, j] * h(k, x[i]) for i in I)
 
 
-@erratum(
-    "Section B.2, slopes as printed",
-    repair=fractional_slope,
-    affects=["Lemma B.5", "Lemma B.6", "Lemma B.7", "Lemma after B.7", "Theorem 4.3"],
-)
-def indicator_slopes():
-    """The slope is taken to be 1 where a neuron's input is positive, and 0 elsewhere."""
-    assume(data, fixed_output, kkt, m**2 * η <= 1 / 2, len(I_plus) >= 1, k >= 1)
-    return all(s[i, j] == (1 if h(j, x[i]) > 0 else 0) for i in I for j in J)
+@lemma("Eq. (2), inner products", reconstructed=True)
+def inner_product():
+    assume(stationary, j1 in J, j2 in J)
+    return v[j1] * pull(j1, j2) == w[j1] * w[j2] + b[j1] * b[j2]
+
+
+@lemma("Eq. (2), balance", reconstructed=True)
+def balance():
+    assume(stationary, j in J)
+    inner_product(j1=j, j2=j)
+    for i in I:
+        assert relu(h(j, x[i])) == s[i, j] * h(j, x[i])
+    return v[j] == pull(j, j), v[j] ** 2 == w[j] ** 2 + b[j] ** 2
+
+
+@lemma("Eq. (2), a vector of no length", reconstructed=True)
+def no_length():
+    assume(lo**2 + hi**2 <= 0)
+    return lo == 0, hi == 0
+
+
+@lemma("Eq. (2), parallel neurons", reconstructed=True)
+def parallel():
+    """A downward neuron is parallel to any other that treats the negative samples on the margin alike."""
+    assume(stationary, j1 in J, j2 in J, v[j1] < 0)
+    assume(all(s[i, j1] == s[i, j2] for i in I if λ[i] * y[i] < 0))
+    balance(j=j1)
+    balance(j=j2)
+    inner_product(j1=j2, j2=j1)
+    for i in I:
+        assert (s[i, j1] - s[i, j2]) * h(j1, x[i]) >= 0
+        assert λ[i] * y[i] * (s[i, j1] - s[i, j2]) * h(j1, x[i]) >= 0
+    assert pull(j2, j1) <= pull(j1, j1) == v[j1]
+    in_w, in_b = v[j2] * w[j1] - v[j1] * w[j2], v[j2] * b[j1] - v[j1] * b[j2]
+    assert in_w**2 + in_b**2 == 2 * v[j1] * v[j2] ** 2 * (v[j1] - pull(j2, j1)) <= 0
+    no_length(lo=in_w, hi=in_b)
+    return v[j2] * w[j1] == v[j1] * w[j2], v[j2] * b[j1] == v[j1] * b[j2]
+
+
+@definition
+def face_alike(j, k, lo, hi):
+    return kink_in(j, lo, hi) and kink_in(k, lo, hi) and (w[j] > 0 and w[k] > 0 or w[j] < 0 and w[k] < 0)
+
+
+@lemma("Eq. (2), slopes beside two kinks", reconstructed=True)
+def same_slopes():
+    assume(are_slopes(s), i in I, j1 in J, j2 in J, face_alike(j1, j2, lo, hi), x[i] <= lo or x[i] >= hi)
+    sides(j=j1, z=x[i])
+    sides(j=j2, z=x[i])
+    assert h(j1, x[i]) > 0 and h(j2, x[i]) > 0 or h(j1, x[i]) < 0 and h(j2, x[i]) < 0
+    return s[i, j1] == s[i, j2]
+
+
+@lemma("Eq. (2), parallel neurons share their kink", reconstructed=True)
+def same_kink():
+    assume(j1 in J, j2 in J, v[j1] < 0, w[j1] * w[j2] > 0)
+    assume(v[j2] * w[j1] == v[j1] * w[j2], v[j2] * b[j1] == v[j1] * b[j2])
+    return v[j2] < 0, t(j1) == t(j2)
+
+
+@lemma("Eq. (2), one downward kink", reconstructed=True)
+def lone_downward_kink():
+    assume(stationary, all(λ[i] * y[i] >= 0 for i in I if lo < x[i] < hi))
+    assume(j1 in J, j2 in J, v[j1] < 0, face_alike(j1, j2, lo, hi))
+    for i in I:
+        with suppose(λ[i] * y[i] < 0):
+            same_slopes(i=i)
+    parallel()
+    same_kink()
+    return v[j2] < 0, t(j1) == t(j2)
+
+
+@lemma("Eq. (2), downward kinks", reconstructed=True)
+def downward_kinks():
+    assume(stationary, all(λ[i] * y[i] >= 0 for i in I if lo < x[i] < hi))
+    for j in J:
+        for k in J:
+            with suppose(v[j] < 0, face_alike(j, k, lo, hi)):
+                lone_downward_kink(j1=j, j2=k)
+    return all(v[k] < 0 and t(j) == t(k) for j in J for k in J if v[j] < 0 and face_alike(j, k, lo, hi))
+
+
+@lemma("Eq. (2), upward kinks", reconstructed=True)
+def upward_kinks():
+    assume(stationary, all(λ[i] * y[i] <= 0 for i in I if lo < x[i] < hi))
+    downward_kinks(v=-v, y=-y)
+    return all(v[k] > 0 and t(j) == t(k) for j in J for k in J if v[j] > 0 and face_alike(j, k, lo, hi))
+
+
+@lemma("Eq. (2), a kink faces a negative sample", reconstructed=True)
+def faces_a_negative():
+    """Otherwise w and b would have one sign, and the kink would lie left of the data."""
+    assume(stationary, all(x[i] >= 0 for i in I), j in J, w[j] != 0, t(j) > 0)
+    assert w[j] * b[j] < 0
+    with suppose(all(h(j, x[i]) < 0 for i in I if y[i] < 0)):
+        for i in I:
+            assert y[i] * s[i, j] >= 0
+        moment = sum(λ[i] * y[i] * s[i, j] * x[i] for i in I)
+        mass = sum(λ[i] * y[i] * s[i, j] for i in I)
+        assert moment >= 0 and mass >= 0
+        assert w[j] * b[j] == v[j] ** 2 * moment * mass >= 0
+    return any(y[i] < 0 and h(j, x[i]) >= 0 for i in I)
 
 
 if __name__ == "__main__":
