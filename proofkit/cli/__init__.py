@@ -4,11 +4,11 @@ import click
 
 from .check import check, init, lock, report
 from .prove import prove
-from .review import coverage, errata
+from .review import coverage, errata, mutate
 
 
 @click.group(
-    commands=[check, coverage, errata, init, lock, prove, report],
+    commands=[check, coverage, errata, init, lock, mutate, prove, report],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="proofkit")

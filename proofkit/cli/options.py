@@ -29,5 +29,8 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many lemmas to check at once."
 )
 unused_option = click.option("--unused", is_flag=True, help="Name the hypotheses that each proof never used.")
+label_option = click.option(
+    "--label", "labels", multiple=True, metavar="LABEL", help="Only this result, or the lemma of this name."
+)
 fresh_option = click.option("--fresh", is_flag=True, help="Ignore the locks.")
 paths_argument = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))

@@ -1,4 +1,4 @@
-"""The commands that sum up a paper."""
+"""The commands that examine a paper as a whole."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from typing import Any
 
 import click
 
-from .options import fresh_option, jobs_option, json_option, paths_argument, step_timeout_option
+from .options import fresh_option, jobs_option, json_option, label_option, paths_argument, step_timeout_option
 
 
-def _listing(function: Callable[..., None]) -> click.Command:
+def _command(function: Callable[..., None]) -> click.Command:
     for option in (fresh_option, jobs_option, step_timeout_option, json_option, paths_argument):
         function = option(function)
     return click.command()(function)
 
 
-@_listing
+@_command
 def errata(paths: tuple[Path, ...], **options: Any) -> None:
     """List the errata, with counterexamples, repairs and the results downstream."""
     from ..report.command import print_listing
@@ -27,10 +27,23 @@ def errata(paths: tuple[Path, ...], **options: Any) -> None:
     sys.exit(print_listing(ErrataListing, paths, **options))
 
 
-@_listing
+@_command
 def coverage(paths: tuple[Path, ...], **options: Any) -> None:
     """Set a paper's numbered statements and equations against their verdicts."""
     from ..report.command import print_listing
     from ..report.coverage import CoverageListing
 
     sys.exit(print_listing(CoverageListing, paths, **options))
+
+
+@_command
+@label_option
+@click.option(
+    "--sample", type=click.IntRange(1), metavar="N", help="At most this many mutants of each lemma."
+)
+@click.option("--seed", default=0, show_default=True, help="Which sample.")
+def mutate(paths: tuple[Path, ...], **options: Any) -> None:
+    """Alter constants, signs, relations and hypotheses, and report what is still proved."""
+    from ..report.mutants import mutate_and_print
+
+    sys.exit(mutate_and_print(paths, **options))

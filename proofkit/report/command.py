@@ -16,7 +16,7 @@ from .console import Screen
 from .coverage import CoverageListing
 from .errata import ErrataListing, listing_errors
 from .papers import papers
-from .records import error_records, mention
+from .records import outcome_record
 from .session import run_quietly
 from .terminal import summary_lines
 
@@ -59,8 +59,7 @@ def print_listing(
     listing = kind(report)
     report.errors += listing.errors
     if as_json:
-        failed = [mention(lemma) for lemma in report.lemmas if not lemma.ok]
-        print(json.dumps({"papers": listing.records(), "failed": failed, "errors": error_records(report)}))
+        print(json.dumps({"papers": listing.records(), **outcome_record(report)}))
     else:
         screen.write([*(listing.lines() if report.lemmas else ()), *summary_lines(report)])
     return report.exit_status or int(not listing.ok)

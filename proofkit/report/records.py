@@ -51,17 +51,22 @@ def _lemma(lemma: LemmaResult) -> dict[str, Any]:
     }
 
 
-def error_records(report: Report) -> list[dict[str, Any]]:
+def _errors(report: Report) -> list[dict[str, Any]]:
     return [
         {"file": e.file and short_path(e.file), "line": e.line, "message": e.message} for e in report.errors
     ]
+
+
+def outcome_record(report: Report) -> dict[str, Any]:
+    """What makes a check fail, for the commands that print something else of it."""
+    return {"failed": [mention(lemma) for lemma in report.lemmas if not lemma.ok], "errors": _errors(report)}
 
 
 def report_record(report: Report) -> dict[str, Any]:
     regressions = [asdict(found) | {"file": short_path(found.file)} for found in report.regressions]
     return {
         "lemmas": [_lemma(lemma) for lemma in report.lemmas],
-        "errors": error_records(report),
+        "errors": _errors(report),
         "regressions": regressions,
     }
 

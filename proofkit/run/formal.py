@@ -27,6 +27,7 @@ class FormalLemma:
     statement: Statement
     uses: Sequence[LemmaResult]
     repair: LemmaResult | None
+    outline: Outline
 
 
 @dataclass(frozen=True)

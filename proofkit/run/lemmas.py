@@ -66,6 +66,7 @@ class LemmaCheck:
             statement_of(outline, self.steps.explicit, result.verdict in ("refuted", "undefined")),
             [self.others[used].result for used in dict.fromkeys(outline.uses)],
             self.others[outline.repair].result if outline.repair else None,
+            outline,
         )
         return Checked(result, conclusion)
 

@@ -1,0 +1,1 @@
+"""Alters lemmas in memory, and checks what is left of them."""
