@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from textwrap import shorten, wrap
 
 from ..run.results import LemmaResult
-from .document import Section
+from .terminal import count
 
 COLUMNS = 6
 WIDTH, HEIGHT = 144, 40  # of a node
 ACROSS, DOWN = 166, 72  # from one node to the next
 MARGIN = 20
+CROWD = 18  # with more lemmas, the parts of a result are folded into it
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Node:
     lemma: LemmaResult
     row: int
     column: int
+    parts: int  # folded into it
 
     @property
     def x(self) -> int:
@@ -36,6 +39,7 @@ class Node:
         if len(number) > 17:
             number, *others = wrap(self.lemma.label, 17) or [""]
             rest = " ".join(others)
+        rest = rest or (f"with {count(self.parts, 'part')}" if self.parts else "")
         return [_cut(text, room) for text, room in ((number, 17), (rest, 25)) if text]
 
 
@@ -45,6 +49,7 @@ class Graph:
     edges: list[tuple[Node, Node, str]]
     width: int
     height: int
+    is_folded: bool
 
 
 def _cut(text: str, room: int) -> str:
@@ -76,9 +81,48 @@ def _depth_first(uses: dict[int, set[int]]) -> list[int]:
     return list(order)
 
 
-def layout(sections: Sequence[Section]) -> Graph:
-    position = {id(part.result): n for n, part in enumerate(sections)}
-    uses = {n: {position[id(u)] for u in part.uses if id(u) in position} for n, part in enumerate(sections)}
+def _uses(lemma: LemmaResult) -> Sequence[LemmaResult]:
+    return lemma._formal.uses if lemma._formal else ()
+
+
+def _number(lemma: LemmaResult) -> str:
+    return lemma.label.partition(",")[0]
+
+
+def _unfolded(lemmas: Sequence[LemmaResult]) -> list[LemmaResult]:
+    """The whole results, and any part that is cited or is where a proof stops."""
+
+    def is_sound(lemma: LemmaResult) -> bool:
+        return lemma.verdict in ("proved", "cited")
+
+    def stands_out(lemma: LemmaResult) -> bool:
+        is_expected = lemma.verdict == "proved" or (lemma.erratum and lemma.ok)
+        return not is_expected and all(map(is_sound, _uses(lemma)))
+
+    labels = {lemma.label for lemma in lemmas}
+
+    def is_part(lemma: LemmaResult) -> bool:
+        wholes = (label for label in (_number(lemma), f"{_number(lemma)}, as printed") if label in labels)
+        return next(wholes, lemma.label) != lemma.label
+
+    return [lemma for lemma in lemmas if not is_part(lemma) or stands_out(lemma)]
+
+
+def _nearest(lemma: LemmaResult, position: dict[int, int]) -> set[int]:
+    """The drawn lemmas that it uses, directly or through ones that are not drawn."""
+    pending, seen = list(_uses(lemma)), set()
+    for used in pending:
+        if id(used) not in seen and id(used) not in position:
+            pending += _uses(used)
+        seen.add(id(used))
+    return {position[key] for key in seen if key in position}
+
+
+def layout(lemmas: Sequence[LemmaResult]) -> Graph:
+    drawn = _unfolded(lemmas) if len(lemmas) > CROWD else lemmas
+    position = {id(lemma): n for n, lemma in enumerate(drawn)}
+    folded = Counter(_number(lemma) for lemma in lemmas if id(lemma) not in position and not lemma.erratum)
+    uses = {n: _nearest(lemma, position) for n, lemma in enumerate(drawn)}
     nodes: dict[int, Node] = {}
     above: dict[int, set[int]] = {}
     edges, taken = [], set()
@@ -90,9 +134,11 @@ def layout(sections: Sequence[Section]) -> Graph:
         while not (free := [column for column in range(COLUMNS) if (row, column) not in taken]):
             row += 1
         centre = fmean(parent.column for parent in parents) if parents else 0
-        nodes[n] = Node(sections[n].result, row, min(free, key=lambda column: abs(column - centre)))
+        nodes[n] = Node(
+            drawn[n], row, min(free, key=lambda column: abs(column - centre)), folded[drawn[n].label]
+        )
         taken.add((row, nodes[n].column))
         edges += [(parent, nodes[n], _path(parent, nodes[n])) for parent in parents]
     placed = [nodes[n] for n in sorted(nodes)]
     right, bottom = max(node.x for node in placed) + WIDTH, max(node.y for node in placed) + HEIGHT
-    return Graph(placed, edges, right + MARGIN, bottom + MARGIN)
+    return Graph(placed, edges, right + MARGIN, bottom + MARGIN, len(drawn) < len(lemmas))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ..api import open_checker
-from ..run.mutation.trial import Fate, Mutant, Trial
+from ..run.mutation.trial import Fate, Mutant, families, fates
 from ..run.results import LemmaResult
 from .console import Screen
 from .records import mention, outcome_record, short_path
@@ -56,16 +56,14 @@ def mutate_and_print(
     screen, records, everything = Screen(), [], list[Mutant]()
     with open_checker(**options) as checker:
         report = run_quietly(checker, paths, screen)
-        trial = Trial(checker, sample, seed)
         proved = [lemma for lemma in report.lemmas if lemma.verdict == "proved" and not lemma.erratum]
         screen.write([] if as_json else summary_lines(report))
         with screen.progress as progress:
-            task = progress.add_task("", total=sum(len(trial.edits(lemma)) for lemma in proved))
-            for lemma in proved:
-                mutants = []
-                for mutant in trial.mutants(lemma):
-                    mutants.append(mutant)
-                    progress.update(task, advance=1, description=lemma.label)
+            task = progress.add_task("", total=len(proved))
+            for family in families(proved, sample, seed):
+                progress.update(task, description=(lemma := family.lemma).label)
+                mutants = list(fates(family, checker))
+                progress.advance(task)
                 everything += mutants
                 records.append(mention(lemma) | {"mutants": list(map(_record, mutants))})
                 screen.write([] if as_json else _lines(lemma, mutants))

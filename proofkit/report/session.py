@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 from uuid import uuid4
 
+from ..run.bundled import located
 from ..run.checker import Checker, Target
 from ..run.discover import scripts_in
 from ..run.results import LemmaResult, Report
@@ -69,7 +70,7 @@ def run_and_print(
 
 
 def run_quietly(checker: Checker, paths: Sequence[Path], screen: Screen) -> Report:
-    return replace(_run(checker, paths, screen, True, set()), paths=paths)
+    return replace(_run(checker, paths, screen, True, set()), paths=[*map(located, paths)])
 
 
 def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool, unused: bool = False) -> NoReturn:

@@ -27,7 +27,6 @@ class FormalLemma:
     statement: Statement
     uses: Sequence[LemmaResult]
     repair: LemmaResult | None
-    outline: Outline
 
 
 @dataclass(frozen=True)

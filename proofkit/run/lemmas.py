@@ -66,7 +66,6 @@ class LemmaCheck:
             statement_of(outline, self.steps.explicit, result.verdict in ("refuted", "undefined")),
             [self.others[used].result for used in dict.fromkeys(outline.uses)],
             self.others[outline.repair].result if outline.repair else None,
-            outline,
         )
         return Checked(result, conclusion)
 

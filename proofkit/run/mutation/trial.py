@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
 from typing import Any, Literal, cast
 
 from ...errors import InternalError
+from ...script.declarations import Lemma
 from ...script.outline import Outline
 from ...script.tracer import Library
 from ..checker import Checker
+from ..discover import imported
 from ..lemmas import LemmaCheck
 from ..results import LemmaResult
 from ..schedule import in_order
@@ -57,62 +61,72 @@ class _UntilFailure:
         return outcome
 
 
-@dataclass
-class Trial:
-    checker: Checker  # it has checked the lemmas as they are written
-    sample: int | None
-    seed: int
-    library: Library = field(default_factory=Library)
+@dataclass(frozen=True)
+class Family:
+    lemma: LemmaResult
+    original: Outline
+    mutants: dict[Outline, Edit]
 
-    def edits(self, lemma: LemmaResult) -> list[Edit]:
-        """A lemma's sample does not depend on which others are checked."""
-        assert lemma._formal is not None
-        edits = edits_of(lemma._formal.outline.lemma)
-        if self.sample is None or self.sample >= len(edits):
-            return edits
-        chosen = random.Random(f"{self.seed} {lemma.name}").sample(range(len(edits)), self.sample)
-        return [edits[position] for position in sorted(chosen)]
 
-    def mutants(self, lemma: LemmaResult) -> Iterator[Mutant]:
-        assert lemma._formal is not None
-        original, seconds = lemma._formal.outline, self.checker.seconds
-        known = {o.lemma: self.checker.remembered[o.fingerprint] for o in Outline.closure([original])}
-        entries = dict.fromkeys(known[original.lemma].entries)  # an unchanged step is only replayed
-        edits = {self.library.outline(edit.applied_to(original.lemma)): edit for edit in self.edits(lemma)}
-        found: dict[Outline, Mutant] = {}
+def _sampled(lemma: Lemma, sample: int | None, seed: int) -> list[Edit]:
+    """A lemma's sample does not depend on which others are checked."""
+    edits = edits_of(lemma)
+    if sample is None or sample >= len(edits):
+        return edits
+    chosen = random.Random(f"{seed} {lemma.name}").sample(range(len(edits)), sample)
+    return [edits[position] for position in sorted(chosen)]
 
-        def check(outline: Outline, others: dict[Outline, Checked], worker: Worker) -> Checked:
-            if outline not in edits:
-                return known[outline.lemma]
-            worker.begin(list(entries), False, True)
-            watched = _UntilFailure(worker)
-            checked = LemmaCheck(outline, others, cast(Worker, watched), seconds, lambda: None).run()
-            entries.update(dict.fromkeys(worker.used))
-            fate = "unreadable" if outline.error else _FATES.get(checked.result.verdict, "unproved")
-            mutant = Mutant(edits[outline], fate, checked.result.notes[0] if fate == "internal error" else "")
-            if fate == "passes":
-                mutant = self._examined(mutant, lemma, outline, watched)
-            found[outline] = mutant
-            return checked
 
-        for outline, _ in in_order(list(edits), self.checker.team, check):
-            yield found[outline]
+def families(lemmas: Sequence[LemmaResult], sample: int | None, seed: int) -> Iterator[Family]:
+    """The mutants are read a script at a time, since reading needs the script's imports in place."""
+    for file, results in groupby(lemmas, key=lambda lemma: lemma.file):
+        library, found = Library(), []
+        with imported(Path(file)) as declared:
+            for result in results:
+                place = (result.name, result.label, result.line)
+                for lemma in (lemma for lemma in declared if (lemma.name, lemma.label, lemma.line) == place):
+                    edits = {library.outline(e.applied_to(lemma)): e for e in _sampled(lemma, sample, seed)}
+                    found.append(Family(result, library.outline(lemma), edits))
+        yield from found
 
-    def _examined(
-        self, mutant: Mutant, lemma: LemmaResult, outline: Outline, watched: _UntilFailure
-    ) -> Mutant:
-        """Hunts for a counterexample to the conclusion, and to each step that the original lacks."""
-        assert lemma._formal is not None
-        worker, seconds = watched.worker, self.checker.seconds
-        old = {step._formal.formula for step in lemma.steps if step._formal} - set(outline.statement)
-        condition = says_less(lemma._formal.outline, outline)
+
+def fates(family: Family, checker: Checker) -> Iterator[Mutant]:
+    """The checker remembers the lemmas as they are written."""
+    known = dict(checker.results(Outline.closure([family.original])))
+    entries = dict.fromkeys(known[family.original].entries)  # an unchanged step is only replayed
+    found: dict[Outline, Mutant] = {}
+
+    def check(outline: Outline, others: dict[Outline, Checked], worker: Worker) -> Checked:
+        if outline in known:
+            return known[outline]
+        worker.begin(list(entries), False, True)
+        watched, edit = _UntilFailure(worker), family.mutants[outline]
+        checked = LemmaCheck(outline, others, cast(Worker, watched), checker.seconds, lambda: None).run()
+        entries.update(dict.fromkeys(worker.used))
+        fate = "unreadable" if outline.error else _FATES.get(checked.result.verdict, "unproved")
+        note = checked.result.notes[0] if fate == "internal error" else ""
         try:
-            for question in watched.proved:
-                if question.claim not in old:
-                    worker.run(seconds, hunt_counterexample, question)
-            points = watched.proved[-1].points if watched.proved else ()
-            if condition is not None and worker.run(seconds, holds_throughout, condition, points):
-                return replace(mutant, fate="weaker")
+            if fate == "passes":
+                fate = _examined(family, outline, checked, watched, checker.seconds)
         except InternalError as error:
-            return replace(mutant, fate="internal error", note=f"internal error, please report it:\n{error}")
-        return mutant
+            fate, note = "internal error", f"internal error, please report it:\n{error}"
+        found[outline] = Mutant(edit, fate, note)
+        return checked
+
+    for outline, _ in in_order(list(family.mutants), checker.team, check):
+        yield found[outline]
+
+
+def _examined(
+    family: Family, mutant: Outline, checked: Checked, watched: _UntilFailure, seconds: float
+) -> Fate:
+    """Hunts for a counterexample to the conclusion, and to each step that the original lacks."""
+    old = {step._formal.formula for step in family.lemma.steps if step._formal}
+    old -= {fact.formula for fact in checked.conclusion}
+    for question in watched.proved:
+        if question.claim not in old:
+            watched.worker.run(seconds, hunt_counterexample, question)
+    condition = says_less(family.original, mutant)
+    points = watched.proved[-1].points if watched.proved else ()
+    is_weaker = condition is not None and watched.worker.run(seconds, holds_throughout, condition, points)
+    return "weaker" if is_weaker else "passes"
