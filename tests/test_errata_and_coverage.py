@@ -49,7 +49,7 @@ def apart():
 
 @lemma("Lemma 5")
 def gap():
-    unproved(x**4 + 1 > x, "its printed proof uses Lemma 1 at 1/2")
+    unproved(2 > 1, "its printed proof uses Lemma 1 at 1/2")
 '''
 
 
@@ -243,7 +243,7 @@ def test_a_crowded_graph_folds_parts_but_not_gaps(check):
     parts = "".join(f"@lemma('Lemma 2, part {k}')\ndef part{k}():\n    return first()\n" for k in range(18))
     report = check(
         "@lemma('Lemma 1')\ndef first():\n    return x == x\n"
-        f"{parts}@lemma('Lemma 2, gap')\ndef gap():\n    unproved(x**2 >= 0, 'left out')\n"
+        f"{parts}@lemma('Lemma 2, gap')\ndef gap():\n    unproved(2 > 1, 'left out')\n"
         "@lemma('Lemma 2')\ndef whole():\n    gap()\n    return part7()\n"
     )
     html = page.render(report)

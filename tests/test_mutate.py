@@ -42,7 +42,7 @@ def test_the_text_shows_only_what_passes(command, write_lemma):
     script = write_lemma("assume(x > y, x >= y)\nreturn y < x")
     text = command("mutate", script).stdout
     assert f"{script.line_of('assume')} hypothesis without x >= y" in text and "without x > y" not in text
-    assert "1 proved lemma, 6 mutants: 2 still proved, 2 refuted, 2 vacuous" in text
+    assert "1 proved lemma, 6 mutants: 1 still proved, 3 refuted, 2 vacuous" in text
 
 
 def test_a_sample_is_seeded_and_a_label_selects(command, write_lemma):

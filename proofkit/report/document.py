@@ -11,10 +11,11 @@ from typing import Any
 from ..errors import InputError
 from ..run.formal import FormalStep, Statement
 from ..run.results import Failure, LemmaResult, StepResult, Values
-from ..terms.latex import LATEX, latex, pieces, spelled
+from ..terms.latex import LATEX, latex, spelled
 from ..terms.printer import SUM, defined_names, pretty_name, show
 from ..terms.term import RELATIONS, TRUE, Term, variables
 from ..terms.text import parse
+from .breaks import width
 from .terminal import count, hints, inferred_grounds, provenance
 
 MAX_ENTRIES = 12  # of one array in a witness; --json has it whole
@@ -82,22 +83,6 @@ class Section:
             for step, row in zip(self.result.steps, rows, strict=False)
             if step._formal and row.verdict in ("refuted", "undefined")
         ]
-
-
-def width(formula: str) -> float:
-    """Roughly, in letters."""
-    formula = re.sub(r"\\(left|right|mathrm|text|frac|,)|[{}^_ ]", "", formula.replace(" = ", "==="))
-    return len(re.sub(r"\\[A-Za-z]+", "x", formula))
-
-
-def lines(formula: str, room: float) -> list[str]:
-    """The formula, broken where it would run off a page."""
-    found = [""]
-    for piece in pieces(formula):
-        if found[-1] and width(found[-1] + piece) > room:
-            found.append("")
-        found[-1] += piece
-    return found
 
 
 def sentence(words: str) -> str:

@@ -101,10 +101,11 @@ def _downstream(erratum: LemmaResult, paper: Paper, lemmas: Sequence[LemmaResult
 
 
 def errata_of(paper: Paper, report: Report) -> list[Erratum]:
+    lemmas = list({id(lemma): lemma for lemma in [*paper.lemmas, *report.lemmas]}.values())  # its own first
     return [
         Erratum(
             lemma,
-            _downstream(lemma, paper, report.lemmas),
+            _downstream(lemma, paper, lemmas),
             [label for label in lemma.affects if not _named(label, paper)],
         )
         for lemma in paper.lemmas

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +17,11 @@ COLUMNS = 6
 WIDTH, HEIGHT = 144, 40  # of a node
 ACROSS, DOWN = 166, 72  # from one node to the next
 MARGIN = 20
+TRIES, MAX_TRIES = 1500, 100_000  # to improve the layout: for each arrow, and in all
 CROWD = 18  # with more lemmas, the parts of a result are folded into it
+
+Cell = tuple[int, int]  # a row and a column
+Arrow = tuple[int, int]
 
 
 @dataclass
@@ -81,6 +87,51 @@ def _depth_first(uses: dict[int, set[int]]) -> list[int]:
     return list(order)
 
 
+def _grid(uses: dict[int, set[int]]) -> tuple[dict[int, Cell], list[Arrow]]:
+    """A first cell for each lemma, and the arrows that do not follow from others."""
+    cells: dict[int, Cell] = {}
+    above: dict[int, set[int]] = {}
+    arrows, taken = [], set()
+    for n in _depth_first(uses):
+        indirect = set().union(*(above[other] for other in uses[n]))
+        above[n] = uses[n] | indirect
+        parents = sorted(uses[n] - indirect)
+        row = max((cells[parent][0] + 1 for parent in parents), default=0)
+        while not (free := [column for column in range(COLUMNS) if (row, column) not in taken]):
+            row += 1
+        centre = fmean(cells[parent][1] for parent in parents) if parents else 0
+        cells[n] = row, min(free, key=lambda column: abs(column - centre))
+        taken.add(cells[n])
+        arrows += [(parent, n) for parent in parents]
+    return cells, arrows
+
+
+def _shorten(cells: dict[int, Cell], arrows: list[Arrow]) -> None:
+    """Moves and swaps lemmas to shorten the arrows, by seeded annealing. Short arrows seldom cross."""
+    touching = {n: [arrow for arrow in arrows if n in arrow] for n in cells}
+    occupant, rng = {cell: n for n, cell in cells.items()}, random.Random(0)
+    height, tries = max(row for row, _ in occupant) + 1, min(TRIES * len(arrows), MAX_TRIES)
+
+    def length(moved: list[int]) -> float:
+        total = 0.0
+        for start, end in (arrow for n in moved for arrow in touching[n]):
+            down, across = cells[end][0] - cells[start][0], abs(cells[end][1] - cells[start][1])
+            total += down + across**1.5 if down > 0 else math.inf
+        return total
+
+    for attempt in range(tries):
+        here = cells[n := rng.randrange(len(cells))]
+        there = min(max(here[0] + rng.randint(-2, 2), 0), height - 1), rng.randrange(COLUMNS)
+        moved = [n, *([occupant[there]] if there in occupant else [])]
+        before = length(moved)
+        cells.update(zip(moved, (there, here), strict=False))
+        if length(moved) - before < 2 * (1 - attempt / tries) ** 2 * rng.expovariate(1):
+            del occupant[here]
+            occupant.update({cells[other]: other for other in moved})
+        else:
+            cells.update(zip(moved, (here, there), strict=False))
+
+
 def _uses(lemma: LemmaResult) -> Sequence[LemmaResult]:
     return lemma._formal.uses if lemma._formal else ()
 
@@ -123,22 +174,13 @@ def layout(lemmas: Sequence[LemmaResult]) -> Graph:
     position = {id(lemma): n for n, lemma in enumerate(drawn)}
     folded = Counter(_number(lemma) for lemma in lemmas if id(lemma) not in position and not lemma.erratum)
     uses = {n: _nearest(lemma, position) for n, lemma in enumerate(drawn)}
-    nodes: dict[int, Node] = {}
-    above: dict[int, set[int]] = {}
-    edges, taken = [], set()
-    for n in _depth_first(uses):
-        indirect = set().union(*(above[other] for other in uses[n]))
-        above[n] = uses[n] | indirect
-        parents = [nodes[other] for other in sorted(uses[n] - indirect)]
-        row = max((parent.row + 1 for parent in parents), default=0)
-        while not (free := [column for column in range(COLUMNS) if (row, column) not in taken]):
-            row += 1
-        centre = fmean(parent.column for parent in parents) if parents else 0
-        nodes[n] = Node(
-            drawn[n], row, min(free, key=lambda column: abs(column - centre)), folded[drawn[n].label]
-        )
-        taken.add((row, nodes[n].column))
-        edges += [(parent, nodes[n], _path(parent, nodes[n])) for parent in parents]
-    placed = [nodes[n] for n in sorted(nodes)]
-    right, bottom = max(node.x for node in placed) + WIDTH, max(node.y for node in placed) + HEIGHT
-    return Graph(placed, edges, right + MARGIN, bottom + MARGIN, len(drawn) < len(lemmas))
+    cells, arrows = _grid(uses)
+    _shorten(cells, arrows)
+    rows, columns = (sorted(set(axis)) for axis in zip(*cells.values(), strict=True))
+    nodes = [
+        Node(lemma, rows.index(cells[n][0]), columns.index(cells[n][1]), folded[lemma.label])
+        for n, lemma in enumerate(drawn)
+    ]
+    edges = [(nodes[start], nodes[end], _path(nodes[start], nodes[end])) for start, end in arrows]
+    right, bottom = max(node.x for node in nodes) + WIDTH, max(node.y for node in nodes) + HEIGHT
+    return Graph(nodes, edges, right + MARGIN, bottom + MARGIN, len(drawn) < len(lemmas))

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..run.results import Report
-from .document import Calculation, Math, Prose, Section, lines, merged, sentence, status, without_repeats
+from .breaks import lines
+from .document import Calculation, Math, Prose, Section, merged, sentence, status, without_repeats
 from .papers import papers
 from .terminal import MARKS, error_line
 

@@ -88,6 +88,8 @@ def _paper(folder: Path, lemmas: list[LemmaResult], paths: Sequence[Path]) -> Pa
             paper.numbered, paper.is_whole = own, True  # a paper in one script
     except InputError as error:
         paper.error = error
+    order = {item.label: position for position, item in enumerate(paper.numbered or ())}
+    lemmas.sort(key=lambda lemma: order.get(lemma.label.partition(",")[0], len(order)))
     return paper
 
 

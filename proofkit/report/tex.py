@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from ..run.results import Report
 from ..terms.latex import SYMBOLS, spelled
-from .document import Calculation, Math, Section, lines, merged, status, without_repeats
+from .breaks import breakable, lines
+from .document import Calculation, Math, Section, merged, status, without_repeats
 from .papers import papers
 from .terminal import error_line
 
@@ -78,7 +79,9 @@ def _formula(formula: str) -> str:
 
 
 def prose(parts: Iterable[str]) -> str:
-    return "".join(f"${_formula(part)}$" if isinstance(part, Math) else text(part) for part in parts)
+    return "".join(
+        f"${breakable(_formula(part), ROOM)}$" if isinstance(part, Math) else text(part) for part in parts
+    )
 
 
 def _calculation(calculation: Calculation) -> Iterator[str]:

@@ -46,7 +46,9 @@ class LemmaCheck:
         self.result.affects = list(lemma.affects)
         used = [others[other].result for other in outline.uses]
         self.result.rests_on_inferred = sorted(
-            {other.label for other in used if other.inferred}.union(*(o.rests_on_inferred for o in used))
+            {*outline.inferred_settings, *(other.label for other in used if other.inferred)}.union(
+                *(o.rests_on_inferred for o in used)
+            )
         )
 
     def run(self) -> Checked:
