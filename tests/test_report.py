@@ -61,6 +61,8 @@ def sums():
     with suppose(x > 0):
         assert sp.sqrt(x) * sp.floor(x) >= 0
     assert sp.expand((x + y + z + 1) ** 4) == (x + y + z + 1) ** 4
+    assert sp.expand((x + y + z) ** 6) / 2 == (x + y + z) ** 6 / 2
+    assert (sp.expand((x + y + z) ** 6) + 1 / 2) ** 2 >= 0
     return dot(a, a) == norm(a) ** 2
 
 

@@ -182,7 +182,7 @@ def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) 
     assert formal is not None
     reasons = {
         "proved": _grounds(formal, earlier),
-        "refuted": "false at the point below",
+        "refuted": "false at the point below" if step.witness else "false",
         "undefined": "a term has no value",
         "tested": f"not proved; held at {count(step.samples, 'point')}",
         "cited": "taken from the literature",

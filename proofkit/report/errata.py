@@ -149,7 +149,8 @@ def _lines(erratum: Erratum) -> Iterator[Line]:
         yield _field("" if position else "with", name)
     for step in erratum.failures:
         yield _field("as printed", step.text + "".join(f", where {guard}" for guard in step.context))
-        for position, detail in enumerate(failure_details(step.witness, step.failure, step.text)):
+        details = [*failure_details(step.witness, step.failure, step.text), *filter(None, [step.note])]
+        for position, detail in enumerate(details):
             yield _field("" if position else "counterexample", detail, "red")
         yield from (_field("", hint, "cyan") for hint in hints(step))
     if repair:

@@ -10,7 +10,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from ..terms.latex import pieces
-from .document import width
+from .breaks import width
 
 _CLOSING = set(")]}⟩⌋⌉|‖!")
 _FENCES = _CLOSING | set("([{⟨⌊⌈")

@@ -95,8 +95,10 @@ def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
             f"{short_path(step.file)}:{step.line}",
             *failure_details(step.witness, step.failure, step.text),
         ]
-    elif step.verdict == "tested" or (step.samples and step.samples < samples / 2):
+    elif step.verdict == "tested":
         details.append(f"held at {count(step.samples, 'point')}")
+    elif 0 < step.samples < samples / 2:
+        details.append(f"spot-checked at only {count(step.samples, 'point')}")
     elif samples and not step.samples and not step.context and not step.note:
         details.append("no instance found to spot-check it on")
     for detail in details:

@@ -137,7 +137,7 @@ class LemmaCheck:
         failed: list[Verdict] = [v for v in ("refuted", "undefined") if v in verdicts]
         if failed:
             result.verdict = failed[0]
-        elif outline.lemma.cited_from:
+        elif outline.lemma.cited_from and "unknown" not in verdicts:
             result.verdict, result.cites = "cited", [outline.lemma.cited_from]
         elif blockers or "unknown" in verdicts:
             result.verdict = "unknown"

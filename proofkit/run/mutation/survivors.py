@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ...errors import InternalError
 from ...kernel.witness import status
-from ...numeric.spot import hunt, opened
+from ...numeric.spot import Pursuit, hunt, opened
 from ...script.outline import Outline
 from ...terms.evaluate import Point
 from ...terms.printer import show
@@ -15,7 +15,7 @@ from ...terms.term import TRUE, Term, bare, conjunction, make, node, variables
 from ..explain import values_of
 from ..settle import Question
 
-TRIES = 300
+TRIES, WORK = 60, 300_000  # of the hunt, and of the pursuit after it
 COMPARED = 12  # points
 
 
@@ -23,7 +23,9 @@ def hunt_counterexample(question: Question) -> Iterator[bool]:
     """A claim that is proved at once is otherwise only spot-checked."""
     premises, matrix = opened(question.claim)
     deadline = time.monotonic() + question.seconds
-    if found := hunt([*question.hypotheses, *premises], matrix, (), question.points, TRIES, deadline):
+    conditions = [*question.hypotheses, *premises]
+    found = hunt(conditions, matrix, (), question.points, TRIES, deadline)
+    if found := found or Pursuit(conditions, matrix, (), deadline).go_on(WORK):
         raise InternalError(
             f"a proved mutant is {found.verdict} at {values_of(found.point)}: {show(question.claim)}"
         )

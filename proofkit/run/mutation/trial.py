@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, cast
@@ -55,7 +55,7 @@ class _UntilFailure:
             return None
         if job is not settle:
             return self.worker.run(seconds, job, *args)
-        outcome = self.worker.run(seconds, settle, args[0])
+        outcome = self.worker.run(seconds, settle, replace(args[0], advise=False))
         self.has_failed = outcome is None or outcome.theorem is None
         self.proved.append(args[0])
         return outcome
