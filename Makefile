@@ -7,7 +7,7 @@ check: .venv/installed
 	$(BIN)/proofkit check --locked proofs
 
 lock: .venv/installed
-	$(BIN)/proofkit lock proofs
+	$(BIN)/proofkit lock proofs docs/examples
 
 test: .venv/installed
 	$(BIN)/pytest -q -n 2
