@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .api import check, main, prove
     from .errors import InputError
     from .script.declarations import cited, definition, erratum, lemma, setting
+    from .script.schemas import schema
     from .script.words import (
         E,
         Pr,
@@ -75,6 +76,7 @@ __all__ = [
     "prove",
     "reals",
     "relu",
+    "schema",
     "setting",
     "sphere",
     "subsets",
@@ -87,7 +89,11 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Names load on first use, since pytest imports this package in every project for the plugin."""
-    for module in (".errors", ".script.words", ".script.declarations", ".api") if name in __all__ else ():
+    for module in (
+        (".errors", ".script.words", ".script.declarations", ".script.schemas", ".api")
+        if name in __all__
+        else ()
+    ):
         if hasattr(found := _import(module, __name__), name):
             return getattr(found, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

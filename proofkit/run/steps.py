@@ -83,7 +83,7 @@ class Steps:
         if claim.without:
             kept = tuple(h for h in context.hypotheses if h not in claim.without)
             context = replace(context, hypotheses=kept, facts=tuple(map(assumed, kept)))
-        only_tested = claim.gap or self.outline.lemma.cited_from
+        only_tested = claim.gap or claim.cited or self.outline.lemma.cited_from
         conditions = (*context.hypotheses, *context.guards)
         fact_sets = [] if only_tested else context.fact_sets()
         question = Question(
@@ -176,6 +176,11 @@ class Steps:
             return None
         if claim.formula in self.contradicted:
             return Fact(claim.formula, None, frozenset({Gap(f"line {claim.place.line}", False)}), claim.minor)
+        if claim.cited:
+            step.verdict, step.note = "cited", claim.cited.source
+            known = {fact.formula for fact in context.facts}
+            theorem = kernel.cite(claim.cited.premises, claim.formula, claim.cited.source)
+            return resting_on(theorem, context.facts, claim.minor) if theorem.hypotheses <= known else None
         if lemma.cited_from:
             step.verdict = "cited"
             return Fact(
@@ -239,6 +244,8 @@ class Steps:
         return replace(context.knowing(guard), guards=(*context.guards, guard.formula), points=points)
 
     def _block(self, block: Block, context: Context) -> list[Fact]:
+        if block.exports is not None:
+            return [fact for fact in self.items(block.items, context) if fact.formula in block.exports]
         has_value = self._step(block.has_value, context)
         inside = self.items(block.items, self._inside(context, assumed(block.guard)))
         if has_value is None:

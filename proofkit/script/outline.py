@@ -19,6 +19,11 @@ class Place(NamedTuple):
     line: int
 
 
+class Citation(NamedTuple):
+    source: str
+    premises: tuple[Term, ...]
+
+
 @dataclass(frozen=True)
 class Claim:
     """One formula to prove."""
@@ -33,6 +38,7 @@ class Claim:
     without: frozenset[Term] = frozenset()  # hypotheses that it may not use
     routine: bool = False  # it is reported only if it is not proved
     minor: bool = False  # later steps are first tried without it
+    cited: Citation | None = None  # if it is the conclusion of a cited schema
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ class Block:
     guard: Term
     has_value: Claim  # that the guard is defined
     items: list[Item]
+    exports: frozenset[Term] | None = None  # of a schema, only the conclusion outlives it
 
 
 @dataclass(frozen=True)
@@ -97,6 +104,7 @@ class Outline:
     repair: Outline | None = None
     instances: list[Point] = field(default_factory=list)
     supplied: list[Point] = field(default_factory=list)  # those of them that are the lemma's own
+    sources: list[str] = field(default_factory=list)  # of the cited schemas that it uses
     inferred_settings: list[str] = field(default_factory=list)
     error: InputError | None = None
     unreadable_use: str | None = None  # a lemma that it uses could not be read

@@ -44,6 +44,7 @@ def outcomes(state: State, law: Term) -> Outcomes | None:
 
 
 def _product(state: State, factors: list[Any]) -> Any:
+    state.work[0] += len(factors)
     return reduce(lambda a, b: state.arithmetic("mul", a, b), factors, fmpq(1))
 
 

@@ -37,6 +37,7 @@ from .values import (
     Domain,
     IndexSet,
     combine,
+    either,
     equal,
     new_index,
     norm,
@@ -183,6 +184,8 @@ class Reader:
             self.read_guarded(test, tree.body),
             self.read_guarded(node("not", test), tree.orelse),
         )
+        if isinstance(then, Array) and isinstance(otherwise, Array):
+            return either(test, then, otherwise)
         kind = formula if isinstance(then, Term) and is_formula(then) else number
         return node("ite", test, kind(then), kind(otherwise))
 

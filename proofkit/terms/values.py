@@ -138,6 +138,13 @@ def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Arr
     return Array(indices, arrays[0].shape, body, operation(*map(look, values)), requires)
 
 
+def either(test: Term, then: Array, otherwise: Array) -> Array:
+    # The test is an operand so that `combine` does not take the name of one of its indices.
+    chosen = combine(lambda _, a, b: node("ite", test, a, b), node("ite", test, ONE, ZERO), then, otherwise)
+    assert isinstance(chosen, Array)
+    return replace(chosen, requires=node("ite", test, then.requires, otherwise.requires))
+
+
 def _under(index: Term, value: Array, *limits: Term) -> tuple[tuple[Term, ...], Term]:
     """The array's indices and body, made ready to stand under a binder."""
     if any(index in size.free for size in value.shape):
