@@ -7,14 +7,30 @@ Each function returns formulas that are sufficient, and proved like any others. 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
 from math import factorial
 
 from ..errors import Rejected
 from ..terms.functions import FUNCTIONS
-from ..terms.term import ONE, RANGED, TRUE, ZERO, Term, conjunction, fresh, implication, node, num, substitute
+from ..terms.term import (
+    ONE,
+    RANGED,
+    TRUE,
+    ZERO,
+    Term,
+    between,
+    conjunction,
+    fresh,
+    implication,
+    node,
+    num,
+    substitute,
+    subterms,
+)
 from ..terms.text import fill
-from .poly import decode
+from .enclosure import on_box
+from .normal import polynomial
+from .poly import UNIT, Poly, decode
 
 
 def _plus(a: Term, b: Term) -> Term:
@@ -133,5 +149,68 @@ def is_integral(term: Term, x: Term, low: Term, high: Term, antiderivative: Term
     return conjunction([inside, node("eq", change, result)])
 
 
+def slope(poly: Poly, x: Term) -> Poly:
+    """The derivative of a normal form, wherever `regular` says that it has one."""
+    return Poly.total(
+        Poly.monomial(((a, n - (a is atom)) for a, n in monomial if n > (a is atom)), c * power)
+        * _slope_of_atom(atom, x)
+        for monomial, c in poly.terms.items()
+        for atom, power in monomial
+        if x in atom.free
+    )
+
+
+def _check_differentiable(atom: Term) -> None:
+    if atom.op != "inv" and not (atom.op in FUNCTIONS and FUNCTIONS[atom.op].derivative):
+        raise Rejected(f"the kernel cannot differentiate `{atom.op}` here")
+
+
+@cache
+def _slope_of_atom(atom: Term, x: Term) -> Poly:
+    if atom is x:
+        return UNIT
+    _check_differentiable(atom)
+    # These forms bring in no new power.
+    own = {"inv": ("-(1/x)**2",), "pow": ("y*x**y/x", "x**y*log(x)")}
+    rules = own.get(atom.op) or FUNCTIONS[atom.op].derivative
+    return Poly.total(
+        polynomial(fill(rule, *atom.args)) * slope(decode(arg), x)
+        for rule, arg in zip(rules, atom.args, strict=True)
+        if x in arg.free
+    )
+
+
+def regular(poly: Poly, x: Term) -> tuple[Term, Term]:
+    """Conditions for a normal form to be continuous in x along an interval, and to be differentiable."""
+    continuous, smooth = [], []
+    for atom in subterms(poly.term):
+        if x in atom.free and atom is not x and atom.op != "poly":
+            _check_differentiable(atom)
+            own = {"inv": ("x != 0", "True"), "pow": ("x >= 0 and (x > 0 or y > 0)", "x > 0")}
+            domain, inside = own.get(atom.op) or (FUNCTIONS[atom.op].domain, FUNCTIONS[atom.op].smooth)
+            continuous.append(fill(domain, *atom.args))
+            smooth.append(fill(inside, *atom.args))
+    return conjunction(continuous), conjunction(smooth)
+
+
+def mean_value(x: Term, rate: Term, low: Term, high: Term) -> Term:
+    """For `rate` the formula f >= 0 or f > 0: if f' is so between the limits, then so is f(high) - f(low)."""
+    if x.op != "var" or x.data.integer or x.data.shape or x in low.free | high.free:
+        raise Rejected("expected a real variable that the limits do not mention")
+    if rate.op not in ("gt", "ge") or rate.args[1] is not ZERO:
+        raise Rejected("expected a term compared with 0")
+    f = polynomial(rate.args[0])
+    continuous, smooth = regular(f, x)
+    inside = conjunction([continuous, smooth, node(rate.op, slope(f, x).term, ZERO)])
+    premises = [
+        node(rate.op, high, low),
+        *(substitute(continuous, {x: end}) for end in (low, high)),
+        node("forall", x, implication(between(x, low, high), inside)),
+    ]
+    return implication(
+        conjunction(premises), node(rate.op, *(substitute(f.term, {x: e}) for e in (high, low)))
+    )
+
+
 # The axiom schemas of real analysis, which `axioms.py` registers.
-SCHEMAS: tuple[Callable[..., Term], ...] = ()
+SCHEMAS: tuple[Callable[..., Term], ...] = (mean_value, on_box)

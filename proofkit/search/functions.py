@@ -19,6 +19,7 @@ from .scope import Scope
 
 # These bring in new atoms, so only a strategy that wants those asks for them.
 ON_REQUEST = {"log", "exp", "add", "product", "inverse", "successor", "half", "whole"}
+ON_REQUEST |= {"convex", "concave", "reflect", "values"}
 ENCLOSURE_BITS = 40
 
 
@@ -47,6 +48,8 @@ def describe(scope: Scope, atom: Term) -> Iterator[Term]:
         for name in sorted(FUNCTIONS[op].facts.keys() - ON_REQUEST):
             if len(parameters(f"{op}.{name}")) == len(args):
                 yield scope.axiom(f"{op}.{name}", *args)
+        if op == "binomial" and args[1].op == "num" and args[1].data.q == 1 and args[1].data <= 12:
+            yield scope.axiom("binomial.product", *args)
         if op == "gamma" and args[0].op == "num" and args[0].data.q == 2 and 0 < args[0].data < 20:
             yield (
                 scope.axiom("gamma.half")

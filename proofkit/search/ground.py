@@ -190,6 +190,14 @@ def by_nlsat(scope: Scope, goal: Term, effort: int) -> bool:
         query = (*denial, *facts)
         if len({a for f in query for a in atoms(f)}) > NLSAT_ATOMS + 3 * effort:
             continue
-        if _refuted(scope, query, "nlsat", limit):
-            return _close(scope.assuming(*denial), _refuted(scope, query, "core", limit) or query)
+        if by_solver(scope, goal, facts, limit):
+            return True
     return False
+
+
+def by_solver(scope: Scope, goal: Term, facts: Sequence[Term], limit: int) -> bool:
+    """One call of nlsat, on these known facts."""
+    denial = conjuncts(negate(goal))
+    if not _refuted(scope, query := (*denial, *facts), "nlsat", limit):
+        return False
+    return _close(scope.assuming(*denial), _refuted(scope, query, "core", limit) or query)

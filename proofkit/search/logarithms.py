@@ -44,7 +44,7 @@ def _split(scope: Scope, inner: Poly, effort: int) -> tuple[Poly, Poly] | None:
     return None
 
 
-def _expand(rewriting: Rewriting, atom: Term, effort: int) -> bool:
+def expand(rewriting: Rewriting, atom: Term, effort: int) -> bool:
     scope, inner = rewriting.scope, atom.args[0]
     if inner.op == "pow":
         value, needed = decode(inner.args[1]) * _log(decode(inner.args[0])), [decode(inner.args[0])]
@@ -71,7 +71,7 @@ def _cancel(rewriting: Rewriting, atom: Term, effort: int) -> bool:
 
 
 def expanded(scope: Scope, poly: Poly, effort: int) -> Rewriting:
-    rewriting, rules = Rewriting(scope, poly), {"log": _expand, "exp": _cancel}
+    rewriting, rules = Rewriting(scope, poly), {"log": expand, "exp": _cancel}
     for _ in range(MAX_STEPS):
         found = [inner for outer in rewriting.poly.atoms for inner in within(outer) if inner.op in rules]
         if not any(rules[atom.op](rewriting, atom, effort) for atom in found):
@@ -98,21 +98,19 @@ def _sides(comparison: Term) -> list[tuple[Poly, Poly]]:
     return [(first, -second), (second, -first)]
 
 
-def _monotone(scope: Scope, larger: Poly, smaller: Poly) -> list[Term]:
+def monotone(scope: Scope, larger: Poly, smaller: Poly) -> list[Term]:
     ends = (larger.term, smaller.term)
     return [
         scope.axiom(f"log.rising{kind}", *pair) for kind in ("", ".strictly") for pair in (ends, ends[::-1])
     ]
 
 
-def _offer_logarithm(scope: Scope, fact: Term) -> None:
+def offer_logarithm(scope: Scope, fact: Term) -> None:
     for larger, smaller in _sides(fact) if scope.first_time(("logarithm", fact)) else ():
         if (positive := _positive(scope, 0, larger, smaller)) is not None:
             rewriting = expanded(scope, _log(larger) - _log(smaller), 1)
             result = literal(fact.op, rewriting.poly)
-            if scope.follows(
-                result, fact, *rewriting.evidence, *positive, *_monotone(scope, larger, smaller)
-            ):
+            if scope.follows(result, fact, *rewriting.evidence, *positive, *monotone(scope, larger, smaller)):
                 scope.offer(result)
 
 
@@ -122,11 +120,11 @@ def by_logarithms(scope: Scope, goal: Term, effort: int) -> bool:
             continue
         for fact in conjuncts(scope.chain[-1].given):
             if fact.op in LITERALS and fact.free <= goal.free:
-                _offer_logarithm(scope, fact)
+                offer_logarithm(scope, fact)
         for thoroughness in (1, 2):
             rewriting = expanded(scope, _log(larger) - _log(smaller), thoroughness)
             if scope.prove(simpler := literal(goal.op, rewriting.poly), max(effort - 1, 1)):
                 return scope.follows(
-                    goal, simpler, *rewriting.evidence, *positive, *_monotone(scope, larger, smaller)
+                    goal, simpler, *rewriting.evidence, *positive, *monotone(scope, larger, smaller)
                 )
     return False

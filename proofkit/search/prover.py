@@ -73,6 +73,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, _with_signs_of_sums),
     (1, measure.by_calculus),
     (1, ground.by_linear),
+    *analysis.EARLY,
     (1, cases.on_few_integers),
     (0, signs.by_factors),
     (0, denominators.by_clearing),

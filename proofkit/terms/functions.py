@@ -82,6 +82,9 @@ FUNCTIONS: dict[str, Function] = {
             "add": "implies(x > 0, x**(y + z) == x**y*x**z)",
             "successor": "implies(n >= 0, x**(n + 1) == x*x**n)",
             "whole": "implies(n >= 0 and floor(x) == x, floor(x**n) == x**n)",
+            "convex": "implies(x > 0 and (y >= 1 or y <= 0), x**y >= 1 + y*(x - 1))",
+            "exp": "implies(x >= 0 and y >= 0, 0 <= x**y <= exp(y*(x - 1)))",
+            "concave": "implies(x > 0 and 0 <= y <= 1, x**y <= 1 + y*(x - 1))",
         },
         sympy="Pow",
     ),
@@ -115,6 +118,10 @@ FUNCTIONS: dict[str, Function] = {
             "bounds": "-1 <= sin(x) <= 1 and sin(x)**2 + cos(x)**2 == 1",
             "positive": "implies(0 < x < pi, sin(x) > 0)",
             "tangent": "implies(x >= 0, sin(x) <= x) and implies(x <= 0, sin(x) >= x)",
+            "add": "sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)",
+            "reflect": "sin(-x) == -sin(x)",
+            "values": "sin(pi/2) == 1 and sin(pi/3) == sqrt(3)/2"
+            " and sin(pi/4) == sqrt(2)/2 and sin(pi/6) == 1/2",
         },
     ),
     "cos": Function(
@@ -123,19 +130,43 @@ FUNCTIONS: dict[str, Function] = {
         facts={
             "bounds": "-1 <= cos(x) <= 1",
             "positive": "implies(-pi/2 < x < pi/2, cos(x) > 0)",
+            "add": "cos(x + y) == cos(x)*cos(y) - sin(x)*sin(y)",
+            "reflect": "cos(-x) == cos(x)",
+            "values": "cos(pi/2) == 0 and cos(pi/3) == 1/2"
+            " and cos(pi/4) == sqrt(2)/2 and cos(pi/6) == sqrt(3)/2",
         },
     ),
     "tan": _alias("sin(x)/cos(x)", "cos(x) != 0"),
     "asin": Function(
-        domain="-1 <= x <= 1", derivative=("1/sqrt(1 - x**2)",), smooth="-1 < x < 1", rising="-1 <= x <= 1"
+        domain="-1 <= x <= 1",
+        derivative=("1/sqrt(1 - x**2)",),
+        smooth="-1 < x < 1",
+        rising="-1 <= x <= 1",
+        facts={
+            "bounds": "implies(-1 <= x <= 1, -pi/2 <= asin(x) <= pi/2)",
+            "inverse": "implies(-1 <= x <= 1, sin(asin(x)) == x and cos(asin(x)) == sqrt(1 - x**2))",
+            "reflect": "implies(-1 <= x <= 1, asin(-x) == -asin(x))",
+            "values": "asin(1) == pi/2 and asin(1/2) == pi/6",
+        },
     ),
     "acos": _alias("pi/2 - asin(x)", "-1 <= x <= 1"),
-    "atan": Function(derivative=("1/(1 + x**2)",), rising="True", facts={"bounds": "-pi/2 < atan(x) < pi/2"}),
+    "atan": Function(
+        derivative=("1/(1 + x**2)",),
+        rising="True",
+        facts={
+            "bounds": "-pi/2 < atan(x) < pi/2",
+            "inverse": "implies(x > 0, atan(x) + atan(1/x) == pi/2)",
+            "reflect": "atan(-x) == -atan(x)",
+            "values": "atan(1) == pi/4",
+        },
+    ),
     "sinh": _alias("(exp(x) - exp(-x))/2"),
     "cosh": _alias("(exp(x) + exp(-x))/2"),
     "tanh": _alias("1 - 2/(exp(2*x) + 1)"),
     "erf": Function(
-        derivative=("2*exp(-x**2)/sqrt(pi)",), rising="True", facts={"bounds": "-1 < erf(x) < 1"}
+        derivative=("2*exp(-x**2)/sqrt(pi)",),
+        rising="True",
+        facts={"bounds": "-1 < erf(x) < 1", "reflect": "erf(-x) == -erf(x)"},
     ),
     "gamma": Function(
         domain="x > 0 or floor(x) != x",
@@ -145,6 +176,7 @@ FUNCTIONS: dict[str, Function] = {
             "positive": "implies(x > 0, gamma(x) > 0)",
             "successor": "implies(x > 0, gamma(x + 1) == x*gamma(x))",
             "half": "gamma(1/2) == sqrt(pi)",
+            "convex": "implies(x > 0 and 0 <= y <= 1, gamma(x + y) <= x**y*gamma(x))",
         },
         notation="Γ({0})",
     ),

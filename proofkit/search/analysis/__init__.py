@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ..scope import Strategy
+from .entry import by_algebra, by_analysis
 
-# Each with the least effort at which it is tried: before nlsat, and after everything else.
+# Each with the least effort at which it is tried: early, before nlsat, and after everything else.
+EARLY: list[tuple[int, Strategy]] = [(1, by_analysis)]
 BEFORE_SOLVER: list[tuple[int, Strategy]] = []
-LAST: list[tuple[int, Strategy]] = []
+LAST: list[tuple[int, Strategy]] = [(2, by_algebra)]

@@ -1,0 +1,107 @@
+"""Regions: scopes with a few facts on real variables. What holds on one is a lemma for any other scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from ...kernel import linear
+from ...kernel.certificate import General
+from ...kernel.logic import conjoin, literal, negate, side
+from ...kernel.normal import normal
+from ...kernel.poly import Poly
+from ...terms.term import Term, conjunction, conjuncts, implication, node, num, substitute
+from ..scope import Scope, Session
+from .expressions import linear_in
+from .samples import exactly, value_of
+
+
+class Limit(NamedTuple):
+    """The known `fact` puts an atom above `value` if `direction` is 1, and below it if -1."""
+
+    value: Poly
+    direction: int
+    fact: Term
+
+
+def region(session: Session, facts: Iterable[Term]) -> Scope:
+    key = ("region", given := conjoin(facts))
+    if key not in session.memo:
+        session.memo[key] = Scope(session, None, given)
+    return session.memo[key]  # type: ignore[no-any-return]
+
+
+def borrow(scope: Scope, source: Scope, lemma: Term, values: Mapping[Term, Term], effort: int = 0) -> bool:
+    """Make known an instance of what is known on a region, by proving the facts that it rests on."""
+    certificate, used = source.certificate(lemma)
+    needed = [normal(substitute(fact, values)) for fact in used]
+    if not all(scope.knows(fact) or scope.prove(fact, effort) for fact in needed):
+        return False
+    rule = implication(conjunction(used), lemma)
+    instance = scope.derive(General(rule, certificate, tuple(p for p in values.items() if p[0] in rule.free)))
+    return scope.follows(normal(substitute(lemma, values)), instance, *needed)
+
+
+def apply(scope: Scope, rule: Term, fact: Term, effort: int = 0) -> bool:
+    """Draw a fact from a known rule, by proving the premises of the part that speaks of it."""
+    for clause in conjuncts(rule):
+        options = clause.args if clause.op == "or" else (clause,)
+        premises = [negate(o) for o in options if linear.contradiction([o, negate(fact)]) is None]
+        if len(premises) < len(options) and all(scope.prove(p, effort) for p in premises):
+            return scope.follows(fact, clause, *premises)
+    return scope.knows(fact)
+
+
+def limits(scope: Scope, atom: Term) -> list[Limit]:
+    """From the facts in which the atom stands alone, with a number for its coefficient."""
+    found = []
+    for fact in scope.literals_with(((atom, 1),)):
+        line = linear_in(side(fact), atom)
+        if line and line[1].is_constant and fact.op != "ne":
+            directions = (1, -1) if fact.op == "eq" else (1 if line[1].offset > 0 else -1,)
+            found += [Limit(line[0].scaled(-1 / line[1].offset), d, fact) for d in directions]
+    return found
+
+
+def end(scope: Scope, atom: Term, direction: int) -> Limit | None:
+    """The best constant limit on one side."""
+    best = None
+    for limit in limits(scope, atom):
+        if limit.direction == direction and not limit.value.term.free and value_of(limit.value).is_finite():
+            gain = arb(1) if best is None else value_of(limit.value - best.value) * direction
+            if gain > 0 or (gain == 0 and limit.fact.op == "gt"):
+                best = limit
+    return best
+
+
+def beyond(atom: Term, value: Poly, direction: int, op: str = "ge") -> Term:
+    return literal(op, (Poly.atom(atom) - value).scaled(fmpq(direction)))
+
+
+def rounded(value: arb, direction: int, bits: int) -> fmpq:
+    """A short number just below the value if `direction` is 1, and just above it if -1."""
+    edge = value.lower() if direction > 0 else value.upper()
+    mantissa, exponent = edge.man_exp()
+    shift = max(mantissa.bit_length() - bits, 0)
+    steps = mantissa >> shift if direction > 0 else -(-mantissa >> shift)
+    return exactly(arb(steps)) * fmpq(2) ** int(exponent + shift)
+
+
+def is_moderate(value: arb) -> bool:
+    return bool(value.is_finite() and abs(value.mid().man_exp()[1]) < 2000)
+
+
+def rational_end(scope: Scope, atom: Term, direction: int) -> fmpq | None:
+    """A number that is known to limit the atom."""
+    limit = end(scope, atom, direction)
+    if limit is None or not is_moderate(value := value_of(limit.value)):
+        return None
+    number, evidence = limit.value.offset, [limit.fact]
+    if not limit.value.is_constant:
+        number = rounded(value - fmpq(direction, 2**60), direction, 48)
+        evidence.append(
+            scope.axiom("computed", node("gt" if direction > 0 else "lt", limit.value.term, num(number)))
+        )
+    return number if scope.follows(beyond(atom, Poly.constant(number), direction), *evidence) else None
