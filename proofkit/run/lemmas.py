@@ -130,7 +130,7 @@ class LemmaCheck:
         used = [self.others[other].result for other in outline.uses]
         blockers = [other for other in used if other.verdict not in ("proved", "cited")]
         verdicts = {step.verdict for step in result.steps}
-        result.cites = sorted({source for other in used for source in other.cites})
+        result.cites = sorted({*outline.sources, *(source for other in used for source in other.cites)})
         result.notes += [
             f"blocked by {label}" for label in dict.fromkeys(f"{b.label} ({b.verdict})" for b in blockers)
         ]
