@@ -118,3 +118,9 @@ def test_unused_hypotheses_are_named_on_request(command, write_lemma):
 )
 def test_unused_is_of_a_proved_conclusion(check_lemma, body, unused):
     assert check_lemma(body).unused == unused
+
+
+def test_a_cited_step_does_not_stop_a_mutant(command, write_lemma):
+    above = "@schema('Squares', source='a book')\ndef squares(t):\n    return t**2 >= 0"
+    script = write_lemma("assume(y > z)\nsquares(x)\nreturn x * x >= x - x", above=above)
+    assert fates(command("mutate", script, "--json"))["without y > z"] == "passes"

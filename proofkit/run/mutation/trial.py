@@ -56,8 +56,10 @@ class _UntilFailure:
         if job is not settle:
             return self.worker.run(seconds, job, *args)
         outcome = self.worker.run(seconds, settle, replace(args[0], advise=False))
-        self.has_failed = outcome is None or outcome.theorem is None
-        self.proved.append(args[0])
+        if outcome and outcome.theorem:
+            self.proved.append(args[0])
+        else:  # a cited step comes with no facts, and needs no theorem
+            self.has_failed = bool(args[0].fact_sets or (outcome and outcome.counterexample))
         return outcome
 
 
