@@ -28,11 +28,11 @@ _RISING = ("exp", "log", "atan", "asin", "erf", "floor")
 
 
 class Unconfirmed(Rejected):
-    """`box` is where bisection came to its end, if it did."""
+    """`box` is where bisection came to its end, if it did, and `work` is what that took."""
 
-    def __init__(self, box: Mapping[Term, Limits]) -> None:
+    def __init__(self, box: Mapping[Term, Limits], work: int) -> None:
         super().__init__("Arb does not confirm the claim on the box")
-        self.box = box
+        self.box, self.work = box, work
 
 
 def _hull(values: Iterable[arb]) -> Interval:
@@ -187,10 +187,7 @@ class Evaluation:
             if all(a == b for a, b in list(box.values())[:number]) and abs(wide[1]) > 0:
                 box[x] = (low, low) if wide[1] > 0 else (high, high)
                 return -INFINITY
-        centre = self.series(term, balls)[0]
-        if centre < 0:
-            raise Unconfirmed({})
-        return centre + total  # type: ignore[no-any-return]
+        return self.series(term, balls)[0] + total  # type: ignore[no-any-return]
 
 
 def _cut(low: fmpq | None, high: fmpq | None) -> fmpq:
@@ -208,6 +205,7 @@ def _cut(low: fmpq | None, high: fmpq | None) -> fmpq:
 
 def _confirm(claim: Term, start: dict[Term, Limits], work: int) -> set[Term]:
     term, assumed, stack = claim.args[0], set(), [(start, 0)]
+    spent = 0
     while stack:
         box, depth = stack.pop()
         values, wide = Evaluation(box), [x for x, (low, high) in box.items() if low is None or low != high]
@@ -220,9 +218,9 @@ def _confirm(claim: Term, start: dict[Term, Limits], work: int) -> set[Term]:
                 holds = values.taylor(term, box) > 0
             except ArithmeticError:
                 holds = False
-        work -= values.work + 1
-        if work < 0 or not (holds or (wide and most > 0 and depth < MAX_DEPTH * len(wide))):
-            raise Unconfirmed(box if work >= 0 and most > 0 else {})
+        spent += values.work + 1
+        if spent > work or not (holds or (wide and most > 0 and depth < MAX_DEPTH * len(wide))):
+            raise Unconfirmed(box if spent <= work else {}, min(spent, work))
         if box != before:
             stack.append((box, depth))
         elif not holds:

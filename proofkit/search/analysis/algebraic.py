@@ -55,11 +55,12 @@ def _in_piece(scope: Scope, goal: Term, atom: Term, test: Term, value: Poly, eff
     )
 
 
-def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
+def on_piece(scope: Scope, goal: Term, effort: int, for_test: int | None = None) -> bool:
     """Where only one piece applies."""
     atom, cases = _pieces(goal)
     return any(
-        scope.prove(test, effort) and _in_piece(scope, goal, atom, test, value, effort)
+        scope.prove(test, effort if for_test is None else for_test)
+        and _in_piece(scope, goal, atom, test, value, effort)
         for test, value in cases
     )
 

@@ -119,10 +119,9 @@ def _tabulated(op: str, value: Term) -> list[Bound]:
     return found
 
 
-def _of_ratio(atom: Term, other: Term) -> Iterator[Bound]:
+def _of_ratio(atom: Term, bottom: Poly) -> Iterator[Bound]:
     """The difference of two logarithms is the logarithm of a ratio."""
-    top, bottom = decode(atom.args[0]), decode(other.args[0])
-    reciprocal = call("inv", bottom)
+    top, reciprocal = decode(atom.args[0]), call("inv", bottom)
     joined = call("log", top * reciprocal)
 
     def establish(bound: Bound, fact: Term, scope: Scope, effort: int) -> bool:
@@ -138,7 +137,9 @@ def _of_ratio(atom: Term, other: Term) -> Iterator[Bound]:
         )
 
     for bound in _tabulated("log", joined.term.args[0]) if joined.term.op == "log" else ():
-        fact = literal(bound.fact.op, at(side(bound.fact), joined.term, Poly.atom(atom) - Poly.atom(other)))
+        fact = literal(
+            bound.fact.op, at(side(bound.fact), joined.term, Poly.atom(atom) - call("log", bottom))
+        )
         yield Bound(fact, bound.conditions, partial(establish, bound, fact))
 
 
@@ -194,14 +195,12 @@ def _of_function(atom: Term, siblings: Iterable[Term]) -> Iterator[Bound]:
     others = [a for a in siblings if a.op == atom.op and a is not atom and a.free]
     if atom.op == "pow":
         yield from _of_power(atom)
-    for other in others:
-        yield from (
-            _of_ratio(atom, other)
-            if atom.op == "log"
-            else _of_gamma(atom, other)
-            if atom.op == "gamma"
-            else ()
-        )
+    elif atom.op == "gamma":
+        yield from (bound for other in others for bound in _of_gamma(atom, other))
+    elif atom.op == "log":
+        offset = decode(atom.args[0]).offset
+        bottoms = [decode(a.args[0]) for a in others] + [Poly.constant(offset)] * (0 < offset != 1)
+        yield from (bound for bottom in bottoms for bound in _of_ratio(atom, bottom))
     yield from _tabulated(atom.op, atom.args[0])
 
 
@@ -278,6 +277,18 @@ def _nearby(scope: Scope, atom: Term, siblings: Iterable[Term]) -> Iterator[Poly
     for x in sorted(inner.term.free):
         yield from (at(inner, x, limit.value) for limit in limits(scope, x))
     yield UNIT if atom.op in ("log", "pow") else Poly({})
+
+
+def ranges(scope: Scope, atom: Term) -> Iterator[Term]:
+    """Known facts that limit the value of a function."""
+    siblings = [a for fact in scope.facts() if fact.op in LITERALS for a in side(fact).atoms]
+    for op in ("gt", "ge"):
+        if scope.prove(positive := literal(op, Poly.atom(atom)), 1):
+            yield positive
+            break
+    for bound in _monotone(atom, _nearby(scope, atom, siblings)):
+        if bound.fact.op in LITERALS and plausible(scope, *bound.conditions, bound.fact):
+            yield from [bound.fact] * bound.establish(scope, 1)
 
 
 def _candidates(scope: Scope, goal: Term) -> Iterator[list[tuple[Term, Bound]]]:

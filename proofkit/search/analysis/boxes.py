@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import product
 
-from ...kernel.enclosure import Limits, Unconfirmed
+from flint import arb
+
+from ...kernel.enclosure import MAX_WORK, Limits, Unconfirmed
 from ...kernel.logic import negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import Poly, decode
 from ...terms.term import ZERO, Term, make, node, num
-from ..algebra import coefficients
+from ..algebra import coefficients, root_degree
 from ..scope import Scope
+from .expressions import is_algebraic, parts
 from .regions import rational_end
+from .samples import Sample, samples
 
-WORK_PER_UNIT = 12  # of the kernel's operations, in one unit of the search's budget
+WORK_PER_UNIT = 24  # of the kernel's operations, in one unit of the search's budget
 _OUTERMOST = {"exp": 0, "var": 1, "pow": 2, "log": 3}
 
 
@@ -54,16 +59,24 @@ def on_box(
     return all(scope.prove(p, effort) for p in premises) and scope.follows(goal, rule, *premises)
 
 
-def enclose(scope: Scope, goal: Term, work: int, extra: Iterable[Term] = ()) -> bool | Unconfirmed:
-    box = box_of(scope, [*goal.free, *extra])
-    is_bounded = not any(None in limits for limits in box.values())
-    shape = side(goal).term if is_bounded or extra else nested(side(goal).term)
+def enclose(scope: Scope, goal: Term, work: int) -> bool | Unconfirmed:
+    box = box_of(scope, goal.free)
+    shape = nested(side(goal).term) if any(None in ends for ends in box.values()) else side(goal).term
+    key = (goal, *box.items())
+    earlier, error = scope.session.memo.get(key, (0, None))
+    if work < 2 * earlier:
+        return error  # type: ignore[no-any-return]
     try:
         scope.session.spend(4 + shape.size // 8)
         return on_box(scope, goal, shape, box, work)
-    except Unconfirmed as error:
-        scope.session.spend(min(work, 2000 if error.box else work // 4) // WORK_PER_UNIT)
-        return error
+    except Unconfirmed as failure:
+        scope.session.memo[key] = work if failure.work == work else MAX_WORK, failure
+        scope.session.spend(failure.work // WORK_PER_UNIT)
+        return failure
+
+
+def affordable(scope: Scope) -> int:
+    return min(max(scope.session.budget, 1) * WORK_PER_UNIT, MAX_WORK)
 
 
 def at_a_glance(scope: Scope, goal: Term, effort: int) -> bool:
@@ -71,12 +84,21 @@ def at_a_glance(scope: Scope, goal: Term, effort: int) -> bool:
     return enclose(scope, goal, 20 + 3 * goal.size) is True
 
 
+def with_margin(scope: Scope, goal: Term, effort: int) -> bool:
+    """On a bounded box, where the goal is nowhere tight, bisection comes first."""
+    if is_algebraic(goal) and not any(root_degree(a) for a in parts(goal)) or not 1 < len(goal.free) <= 3:
+        return False
+    box = box_of(scope, goal.free)
+    if any(None in limits for limits in box.values()):
+        return False
+    corners = product(*([arb(low), arb(high), arb(low + high) / 2] for low, high in box.values()))  # type: ignore
+    points = [*samples(scope), *(Sample(zip(box, corner, strict=True)) for corner in corners)]
+    return all(point[goal.args[0]] > 0 for point in points) and by_bisection(scope, goal, effort)
+
+
 def by_bisection(scope: Scope, goal: Term, effort: int) -> bool:
     """For a few variables, all but one of them bounded."""
     unbounded = sum(None in limits for limits in box_of(scope, goal.free).values())
-    work = min(max(scope.session.budget, 0) * WORK_PER_UNIT, 300_000)
-    return (
-        1 < len(goal.free) <= 3
-        and unbounded <= 1
-        and enclose(scope, goal, work // (1 + 7 * unbounded)) is True
-    )
+    if not 1 < len(goal.free) <= 3 or unbounded > 1:
+        return False
+    return enclose(scope, goal, affordable(scope) // (2 + 14 * unbounded)) is True

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from ...errors import Rejected
 from ...kernel.calculus import regular, slope
 from ...kernel.certificate import Choose, Product, conclusion
 from ...kernel.logic import LITERALS, literal, negate, side
@@ -16,16 +15,14 @@ from ...terms.term import TRUE, ZERO, Term, fresh, node, var
 from ..algebra import coefficients, factors
 from ..scope import Scope
 from ..signs import Signed, sign
-from .expressions import at, call, fraction, linear_in, parts, power, renamed, zero_of
+from .expressions import PIECES, at, call, fraction, linear_in, parts, power, renamed, zero_of
 from .regions import beyond, borrow, limits, region
 from .samples import plausible
 
 
 def rate(poly: Poly, x: Term) -> Poly | None:
-    try:
-        return slope(poly, x)
-    except Rejected:
-        return None
+    is_rough = any(x in a.free and a.op in (*PIECES, "gamma") for a in parts(poly.term))
+    return None if is_rough else slope(poly, x)
 
 
 def _path(scope: Scope, x: Term, anchor: Poly, direction: int) -> Scope:

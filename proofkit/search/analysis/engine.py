@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...errors import TooLarge
+from ...errors import Rejected, TooLarge
 from ...kernel.logic import LITERALS, literal, side
 from ...terms.term import FALSE, Term
 from .. import denominators, logarithms, signs
 from ..functions import by_computing
 from ..scope import Scope, Strategy
-from . import algebraic, bounds, boxes, derivatives, facts, identities, line
+from . import algebraic, bounds, boxes, derivatives, facts, identities, line, variables
 from .expressions import is_algebraic
 from .regions import borrow, end, region
 from .samples import plausible
 
 MAX_NESTING = 48
+DEPTH = 12  # of moves in one variable
 
 
 def _on_interval(scope: Scope, goal: Term, effort: int) -> bool:
@@ -27,6 +28,8 @@ def _on_interval(scope: Scope, goal: Term, effort: int) -> bool:
     interval = region(scope.session, known)
     if interval is scope:
         return line.on_line(scope, goal, effort)
+    if effort > 1 and len(scope.chain[-1].given.free) > 1:
+        effort = DEPTH
     return interval.prove(goal, effort) and borrow(scope, interval, goal, {})
 
 
@@ -43,6 +46,7 @@ def _transcendental(strategy: Strategy) -> Strategy:
 MOVES: list[tuple[int, Strategy]] = [
     (0, signs.by_factors),
     (1, algebraic.by_pieces),
+    (2, variables.by_naming_a_function),
     (2, _transcendental(logarithms.by_logarithms)),
     (0, denominators.by_clearing),
     (0, _algebraic(partial(bounds.by_bounds, rounds=range(1)))),
@@ -61,6 +65,13 @@ MOVES: list[tuple[int, Strategy]] = [
 def _inequality(scope: Scope, goal: Term, effort: int) -> bool:
     if algebraic.by_sign_of_atom(scope, goal, effort) or signs.by_monomials(scope, goal, effort):
         return True
+    if (
+        goal.op == "ge"
+        and effort > 1
+        and plausible(scope, tie := literal("eq", side(goal)))
+        and scope.prove(tie, effort)
+    ):
+        return scope.follows(goal, tie)
     if _on_interval(scope, goal, effort):
         return True
     if len(goal.free) == 1 and all(
@@ -70,6 +81,10 @@ def _inequality(scope: Scope, goal: Term, effort: int) -> bool:
     ):
         return False
     if boxes.at_a_glance(scope, goal, effort):
+        return True
+    if effort > 1 and any(
+        move(scope, goal, effort) for move in (variables.by_naming_an_argument, boxes.with_margin)
+    ):
         return True
     if literal(goal.op, (simpler := identities.simplified(scope, side(goal))).poly) is not goal:
         return simpler.proves(goal, effort)
@@ -138,7 +153,7 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
     try:
         proved = _attempt(scope, goal, effort) and scope.knows(goal)
         before = effort
-    except TooLarge:
+    except (Rejected, TooLarge):  # such as an axiom at a point where Arb has no value
         proved = False
     finally:
         scope.memo["failed", goal] = before

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from flint import ctx
 
@@ -18,7 +19,6 @@ from .samples import BITS, plausible, samples
 MAX_LEAVES = 8
 MAX_FACTS = 24
 MAX_TERMS = 120
-DEPTH = 12
 BUDGET = 1500  # at effort 1, and four times as much at each level above
 
 
@@ -65,32 +65,34 @@ def _session(outer: Session) -> Session:
     return outer.memo["analysis"]  # type: ignore[no-any-return]
 
 
-def _on_region(scope: Scope, goal: Term, effort: int) -> bool:
-    session = _session(scope.session)
-    session.budget = BUDGET * 4 ** (min(effort, 4) - 1)
+def _on_region(scope: Scope, goal: Term, session: Session) -> bool:
     for facts in _surroundings(scope, goal):
         found = dict.fromkeys(p for f in (goal, *facts) for p in parts(f) if p in leaves(f))
         names = {leaf: var("?v", serial=n + 1) for n, leaf in enumerate(found)}
         source, lemma = region(session, (renamed(f, names) for f in facts)), renamed(goal, names)
-        if source.memo.get(("spent", lemma), 0) >= session.budget and not source.knows(lemma):
+        if 2 * source.memo.get(("spent", lemma), 0) > session.budget and not source.knows(lemma):
             return False
         if samples(source, lemma.free) and plausible(source, lemma):
             source.memo["spent", lemma] = session.budget
-            if source.prove(lemma, DEPTH):
-                return borrow(scope, source, lemma, {name: leaf for leaf, name in names.items()})
-            source.memo["spent", lemma] = 10**9
-            return False
+            depths = (2, 3, 4, 6, 9) if len(names) > 1 else (engine.DEPTH,)
+            return any(source.prove(lemma, depth) for depth in depths) and borrow(
+                scope, source, lemma, {name: leaf for leaf, name in names.items()}
+            )
     return False
 
 
 def _guarded(scope: Scope, goal: Term, effort: int) -> bool:
+    """Failures draw on one budget for the whole round, so that a long proof is not held up by many."""
     if len(leaves(goal)) > MAX_LEAVES or len(side(goal).terms) > MAX_TERMS:
         return False
-    with ctx.workprec(BITS):
-        try:
-            return _on_region(scope, goal, effort)
-        except OutOfBudget:
-            return False
+    session, key = _session(scope.session), ("wasted", scope.session.round)
+    wasted, full = session.memo.get(key, 0), BUDGET * 4 ** (min(effort, 4) - 1)
+    session.budget = budget = max(full - wasted, full // 8 if wasted < 2 * full else 0)
+    with ctx.workprec(BITS), suppress(OutOfBudget):
+        if budget and _on_region(scope, goal, session):
+            return True
+    session.memo[key] = wasted + budget - session.budget
+    return False
 
 
 def by_analysis(scope: Scope, goal: Term, effort: int) -> bool:

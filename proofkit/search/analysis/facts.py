@@ -7,7 +7,7 @@ from flint import arb, fmpq
 from ...kernel.enclosure import Evaluation
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.poly import Poly, decode
-from ...terms.term import FALSE, Term, conjuncts, substitute
+from ...terms.term import FALSE, ONE, ZERO, Term, conjuncts, substitute
 from ..cases import split
 from ..denominators import cleared_fact
 from ..equations import HOLE
@@ -74,6 +74,23 @@ def _limit(scope: Scope, x: Term, direction: int) -> None:
                 return
 
 
+def _exclude(scope: Scope, x: Term) -> None:
+    """Note the simple values of x that break a fact."""
+    ends = [limit for d in (1, -1) if (limit := end(scope, x, d))]
+    for fact in [
+        f for f in scope.facts() if f.op in ("gt", "ne") and f.free == {x} and not linear_in(side(f), x)
+    ]:
+        for point in [ZERO, ONE, *(limit.value.term for limit in ends)]:
+            if renamed(fact, {x: point}) is FALSE:
+                rule = scope.axiom("equals", HOLE, substitute(fact, {x: HOLE}), x, point)
+                if scope.follows(apart := beyond(x, decode(point), 1, "ne"), fact, rule):
+                    scope.offer(apart)
+    for limit in ends:
+        apart, strict = (beyond(x, limit.value, limit.direction, op) for op in ("ne", "gt"))
+        if scope.knows(apart) and scope.follows(strict, apart, limit.fact):
+            scope.offer(strict)
+
+
 def prepare(scope: Scope) -> None:
     if scope.memo.get("prepared"):
         return
@@ -82,6 +99,8 @@ def prepare(scope: Scope) -> None:
         prepare(scope.parent)
     for fact in conjuncts(scope.given):
         _restate(scope, fact)
+    for x in sorted(scope.given.free):
+        _exclude(scope, x)
     for x, direction in [(x, d) for x in sorted(scope.given.free) for d in (1, -1)] * 2:
         if end(scope, x, direction) is None and scope.first_time(("limit", x, direction, scope.version)):
             _limit(scope, x, direction)
@@ -119,12 +138,16 @@ def by_substituting(scope: Scope, goal: Term, effort: int) -> bool:
     )
 
 
+def _is_linear(fact: Term) -> bool:
+    return all((line := linear_in(side(fact), x)) and line[1].is_constant for x in fact.free)
+
+
 def on_alternatives(scope: Scope, goal: Term, effort: int) -> bool | None:
     """Split on a clause, or on the sides of an excluded point; `None` if there is none."""
     for fact in scope.facts():
         if fact.op == "or" and fact.free & goal.free:
             options = fact.args
-        elif fact.op == "ne" and fact.free == goal.free and all(a.op == "var" for a in side(fact).atoms):
+        elif fact.op == "ne" and fact.free <= goal.free and _is_linear(fact):
             options = (literal("gt", side(fact)), literal("gt", -side(fact)))
         else:
             continue

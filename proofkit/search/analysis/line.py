@@ -9,16 +9,17 @@ from functools import partial
 from flint import arb, fmpq
 
 from ...kernel.calculus import slope
-from ...kernel.enclosure import MAX_WORK, Evaluation, Limits, Unconfirmed
+from ...kernel.enclosure import Evaluation, Limits, Unconfirmed
 from ...kernel.logic import literal, negate, side
 from ...kernel.poly import UNIT, Monomial, Poly, decode
 from ...terms.term import PI, Term
 from .. import denominators, logarithms, signs
+from ..algebra import root_degree
 from ..cases import split
 from ..equations import Rewriting, branch_test
 from ..scope import Scope
 from . import algebraic, bounds, identities
-from .boxes import WORK_PER_UNIT, enclose, nested
+from .boxes import affordable, enclose, nested
 from .derivatives import by_ratio, from_anchor, rate
 from .expressions import PIECES, call, is_algebraic, parts
 from .regions import beyond, end, rounded
@@ -170,15 +171,18 @@ def _at_end(scope: Scope, goal: Term, x: Term, point: Poly | None, direction: in
         return algebraic.on_both_pieces(scope, goal, effort) or approach.by_pieces(effort)
     if any(a.op == "inv" for a in side(goal).atoms):
         return approach.by_clearing(effort)
+    # A root has no derivative where it vanishes.
+    vanishing = (abs(approach.points[-1][a]) < fmpq(1, 100) for a in side(goal).atoms if root_degree(a))
+    roots_first = is_algebraic(goal) or any(vanishing)
     return (
         signs.by_factors(scope, goal, effort)
-        or (is_algebraic(goal) and algebraic.by_powering(scope, goal, effort - 1))
+        or (roots_first and algebraic.by_powering(scope, goal, effort - 1))
         or approach.by_derivative(effort - 1)
         or (
             any(a.op in ("exp", "pow") and a.size > 3 for a in side(goal).atoms)
             and logarithms.by_logarithms(scope, goal, effort - 1)
         )
-        or (not is_algebraic(goal) and algebraic.by_powering(scope, goal, effort - 2))
+        or (not roots_first and algebraic.by_powering(scope, goal, effort - 2))
         or approach.by_ratio(effort - 2)
         or approach.by_bounds(effort - 2)
         or identities.by_other_forms(scope, goal, effort - 1)
@@ -196,6 +200,9 @@ def on_line(scope: Scope, goal: Term, effort: int) -> bool:
         rewriting = Rewriting(scope, side(goal))
         return rewriting.put(x, low, *scope.literals_with(((x, 1),))) and rewriting.proves(goal, effort)
 
+    if any(a.op in PIECES for a in parts(goal)) and algebraic.on_piece(scope, goal, effort, 0):
+        return True
+
     def is_inside(point: Poly) -> bool:
         return (low is None or value_of(point - low) > 0) and (high is None or value_of(high - point) > 0)
 
@@ -204,7 +211,9 @@ def on_line(scope: Scope, goal: Term, effort: int) -> bool:
             return _around(scope, goal, x, point, effort)
     ends = [(point, d) for point, d in ((low, 1), (high, -1)) if _is_tight(goal, x, point, d)]
     if not ends:
-        found = enclose(scope, goal, min(max(scope.session.budget, 1) * WORK_PER_UNIT * 2, MAX_WORK))
+        if any(a.op in PIECES for a in parts(goal)) and algebraic.on_both_pieces(scope, goal, effort):
+            return True
+        found = enclose(scope, goal, affordable(scope))
         if not isinstance(found, Unconfirmed):
             return found
         spot = found.box.get(x, (None, None))[0]
