@@ -203,7 +203,8 @@ def _forall(variable: Term, body: Term) -> Term:
 def _names(old: Term, inside: list[Term], free: frozenset[Term]) -> Iterator[Term]:
     """Canonical names for the variable `old`, numbered by the height of what the binder holds."""
     start = 1 + max(t.height for t in inside)
-    names = (var("#", old.data.integer, old.data.shape, n) for n in count(start))
+    shape = tuple(polynomial(size).term for size in old.data.shape)
+    names = (var("#", old.data.integer, shape, n) for n in count(start))
     return (name for name in names if name is old or name not in free)
 
 

@@ -11,7 +11,7 @@ from ..kernel import theorem as kernel
 from ..numeric.chances import has_average
 from ..script.outline import Block, Chain, Choice, Claim, Induction, Item, Outline, Use
 from ..terms.printer import show
-from ..terms.term import TRUE, Term, node, obligations, substitute
+from ..terms.term import TRUE, Term, obligations, substitute
 from .beyond_points import by_disproof, by_sampling
 from .explain import values_of
 from .facts import Context, Fact, Gap, assumed, resting_on
@@ -252,11 +252,10 @@ class Steps:
             return []
         exported = []
         for fact in (fact for fact in inside if fact.exported):
-            formula, theorem = node("implies", block.guard, fact.formula), None
+            formula, theorem = block.closed(fact.formula), None
             if fact.theorem and has_value.theorem:
                 theorem = kernel.cut(kernel.discharge(fact.theorem, block.guard), has_value.theorem)
             if block.variable is not None:
-                formula = node("forall", block.variable, formula)
                 theorem = theorem and kernel.generalize(theorem, block.variable)
             exported.append(replace(fact, formula=formula, theorem=theorem, gaps=fact.gaps | has_value.gaps))
         return exported

@@ -22,6 +22,7 @@ from ..terms.term import (
     is_formula,
     node,
     shown,
+    substitute,
     unknown,
 )
 from ..terms.text import check_size
@@ -31,6 +32,13 @@ from .interpreter import Helper, Interpreter
 
 # Each with the keyword by which its threshold is given.
 ASYMPTOTICS = {"big_o": None, "for_large": "beyond", "for_small": "below", "tends_to": "beyond"}
+
+
+def _size(size: Term) -> Term:
+    """The array is bound on the spot, so its size may be a bound whole number too."""
+    local = (v for v in size.free if v.data.serial > 0 and v.data.integer and not v.data.shape)
+    check_size(substitute(bare(size), dict.fromkeys(local, ZERO)))
+    return bare(size)
 
 
 class Constructs(Interpreter):
@@ -48,7 +56,7 @@ class Constructs(Interpreter):
             entries = keywords.pop("of", Domain())
             if not shape or keywords or entries not in (Domain(), Domain(integer=True)):
                 raise InputError("`arrays` takes the sizes, and perhaps `of=integers`")
-            return Domain(entries.integer, tuple(check_size(bare(number(size))) for size in shape))
+            return Domain(entries.integer, tuple(_size(number(size)) for size in shape))
         return super().call(callee, tree)
 
     def apply(self, name: str, args: list[Any]) -> Any:
@@ -61,11 +69,11 @@ class Constructs(Interpreter):
             case "subsets", [IndexSet() as members] if members.low is ZERO:
                 return Domain(True, (check_size(bare(members.high)),), subsets_of=members)
             case "sphere", [Term() as size]:
-                return Domain(shape=(check_size(bare(size)),), law=node("sphere", bare(size)))
+                return Domain(shape=(_size(size),), law=node("sphere", bare(size)))
             case (("iid" | "ordered"), [Term() as count, Domain(law=Term() as law) as rows]):
                 if name == "ordered" and rows.shape:
                     raise InputError("only numbers can be `ordered`")
-                return Domain(shape=(check_size(bare(count)), *rows.shape), law=node(name, bare(count), law))
+                return Domain(shape=(_size(count), *rows.shape), law=node(name, bare(count), law))
             case _ if name in LAWS and len(args) == LAWS[name].arity:
                 return Domain(law=node(name, *map(number, args)))
         return super().apply(name, args)

@@ -6,6 +6,7 @@ import ast
 import inspect
 import linecache
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from types import FunctionType
 from typing import Any, NoReturn, TypeVar, overload
@@ -47,6 +48,10 @@ class Declared(Displayed):
         self.file, self.line = function.__code__.co_filename, function.__code__.co_firstlineno
         self.source = source_of(self.file, function.__globals__)
         self.globals_then = {} if in_notebook(function.__globals__) else dict(function.__globals__)
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+            self.globals_then.pop(name, None)
+            with suppress(ValueError):  # it is assigned further down
+                self.globals_then[name] = cell.cell_contents
 
     def ancestry(self) -> list[ast.FunctionDef]:
         """The function's syntax, then that of the functions around it."""

@@ -27,6 +27,7 @@ from .declarations import Declared, Definition, parsed
 from .derive import Derivation, Series, Sympy
 from .origins import Origins
 from .outline import Place
+from .spellings import check_spellings
 
 MAX_CALLS = 40  # nested
 MAX_UNROLLED = 200
@@ -81,6 +82,7 @@ class Interpreter(Reader):
         self.derivation = Derivation(self.bridge, self.oblige)
         self.calls = 0  # how deep in helpers and definitions
         self._origins: dict[Declared, Origins] = {}
+        self._first_names: dict[tuple[Declared, sp.Basic], str] = {}
 
     @property
     def place(self) -> Place:
@@ -100,21 +102,23 @@ class Interpreter(Reader):
             value = cells[name].cell_contents
         elif name in function.__globals__:
             value = function.__globals__[name]
-            then = owner.globals_then.get(name, value)
-            if isinstance(value, sp.Basic | int | Declared) and (
-                type(then) is not type(value) or then != value
-            ):
-                raise InputError(
-                    f"`{name}` is declared again, differently, after `{owner.name}`; use two names"
-                )
         elif hasattr(builtins, name):
             value = getattr(builtins, name)
         else:
             raise InputError(f"`{name}` is not declared")
+        then = owner.globals_then.get(name, value)
+        if isinstance(value, sp.Basic | int | Fraction | tuple | list | Declared) and (
+            type(then) is not type(value) or (then is not value and then != value)
+        ):
+            raise InputError(f"`{name}` is declared again, differently, after `{owner.name}`; use two names")
         if owner not in self._origins:
             self._origins[owner] = Origins(
                 [*owner.ancestry()[1:], parsed(owner.source)], function.__globals__
             )
+        if isinstance(value, sp.Symbol | sp.IndexedBase) and self._origins[owner].makes(name):
+            first = self._first_names.setdefault((owner, value), name)
+            if first != name:
+                raise InputError(f"`{first}` and `{name}` are both declared as `{value}`; rename one symbol")
         return self.adopt(value, name, self._origins[owner])
 
     def _is_index(self, name: str) -> bool:
@@ -135,6 +139,11 @@ class Interpreter(Reader):
                 f"`{name}` is a float made outside the lemma, so it is already rounded; use a @definition"
             )
         if isinstance(value, int) and not isinstance(value, bool):
+            if origins.may_be_rounded(name):
+                raise InputError(
+                    f"`{name}` was computed outside a lemma with `/`, `^`, a float or rounding; "
+                    "make it a @definition"
+                )
             return self.bridge.term(value)
         if value is sp.S:
             return Sympy("S")
@@ -215,6 +224,8 @@ class Interpreter(Reader):
             low, high = constant(value.low), constant(value.high)
             if low is not None and high is not None and high - low <= MAX_UNROLLED:
                 return [num(n) for n in range(low, high)]
+            if low is not None and high is not None:
+                raise InputError(f"a constant range is written out up to {MAX_UNROLLED} turns; use all(...)")
         return super().items(value)
 
     def unrolled(self, tree: ast.GeneratorExp | ast.ListComp) -> list[Any] | None:
@@ -312,6 +323,7 @@ class Interpreter(Reader):
     # Statements
 
     def run(self, body: Sequence[ast.stmt]) -> None:
+        check_spellings(self.owner)
         for statement in body:
             self.line = statement.lineno
             try:
@@ -364,7 +376,7 @@ class Interpreter(Reader):
     def run_functiondef(self, statement: ast.FunctionDef) -> None:
         if statement.decorator_list:
             raise InputError("a helper inside a lemma takes no decorator")
-        self.names[statement.name] = Helper(statement, self.names, self.owner)
+        self.bind(ast.Name(statement.name), Helper(statement, self.names, self.owner))
 
     def run_return(self, statement: ast.Return) -> None:
         raise Returned(None if statement.value is None else self.read(statement.value))

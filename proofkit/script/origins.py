@@ -17,6 +17,7 @@ from typing import Any
 from .declarations import in_notebook, parsed, source_of
 
 _DECLARING = {"symbols", "Symbol", "IndexedBase", "MatrixSymbol", "Rational", "Integer", "Fraction"}
+_ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
 _SCOPES = (
     ast.FunctionDef,
     ast.AsyncFunctionDef,
@@ -122,11 +123,41 @@ class Origins:
                 if statements := self._binding(scope, name):
                     if not all(self._declares(statement, name) for statement in statements):
                         return False
-                    is_cell = self.is_notebook and scope not in self.functions
-                    return not is_cell or any(self._still_holds(statement, name) for statement in statements)
+                    # A cell may have failed, and any helper may have changed a list.
+                    may_differ = self.is_notebook or _lists(self.namespace.get(name))
+                    if scope in self.functions or not may_differ:
+                        return True
+                    return any(self._still_holds(statement, name) for statement in statements)
             return False
         finally:
             self._asking.discard(name)
+
+    def _statements(self, name: str) -> list[ast.AST]:
+        return next(filter(None, (self._binding(s, name) for s in [*self.functions, *self.modules])), [])
+
+    def makes(self, name: str) -> bool:
+        """Whether the name comes straight from a declaration here, and is no second name for a symbol."""
+        return any(isinstance(getattr(s, "value", None), ast.Call) for s in self._statements(name))
+
+    def may_be_rounded(self, name: str, seen: frozenset[str] = frozenset()) -> bool:
+        """Whether a Python integer went through a quotient or a float. `10 ^ 2` is 8."""
+        for statement in self._statements(name) if name not in seen else ():
+            if isinstance(statement, ast.ImportFrom):
+                original = next((a.name for a in statement.names if (a.asname or a.name) == name), name)
+                module = self._imported(statement)
+                if module is not self.namespace and Origins.of_module(module).may_be_rounded(original, seen):
+                    return True
+            computed = getattr(statement, "value", None) or getattr(statement, "iter", None)
+            for part in ast.walk(computed) if computed else ():
+                match part:
+                    case ast.Div() | ast.BitXor() | ast.Constant(float()):
+                        return True
+                    case ast.Call(ast.Name(call) | ast.Attribute(attr=call)) if call in _ROUNDING:
+                        return True
+                    case ast.Name(other) if isinstance(self.namespace.get(other), int | float):
+                        if self.may_be_rounded(other, seen | {name}):
+                            return True
+        return False
 
     def _binding(self, scope: ast.AST, name: str) -> list[ast.AST]:
         stars = [s for s in _bindings(scope).get("*", []) if name in self._imported(s)]
@@ -194,11 +225,13 @@ class Origins:
     def _loses_nothing(self, argument: ast.expr) -> bool:
         """A name, a flag, or a size made with +, - and *."""
         for part in ast.walk(argument):
-            if isinstance(part, ast.Div | ast.Pow | ast.Call) or isinstance(
+            if isinstance(part, ast.Div | ast.Pow | ast.BitXor | ast.Call) or isinstance(
                 getattr(part, "value", None), float
             ):
                 return False
             value = self.namespace.get(part.id) if isinstance(part, ast.Name) else None
+            if isinstance(part, ast.Name) and isinstance(value, int) and self.may_be_rounded(part.id):
+                return False
             if isinstance(value, float) or (_is_sympy(type(value).__module__) and not self._is_plain(part)):  # type: ignore[arg-type]
                 return False
         return True

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, is_dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..terms.evaluate import Point
-from ..terms.term import Term
+from ..terms.term import Term, node
 from .declarations import Lemma
 
 
@@ -71,6 +71,10 @@ class Block:
     items: list[Item]
     exports: frozenset[Term] | None = None  # of a schema, only the conclusion outlives it
 
+    def closed(self, formula: Term) -> Term:
+        formula = node("implies", self.guard, formula)
+        return formula if self.variable is None else node("forall", self.variable, formula)
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -88,6 +92,19 @@ class Induction:
 
 
 Item = Induction | Chain | Use | Block | Choice
+
+
+def stated(items: Sequence[Item]) -> Iterator[Chain]:
+    """The author's own steps, each as it is known once its blocks have ended."""
+    for item in items:
+        if isinstance(item, Chain) and item.links[0].text is None:
+            yield item
+        elif isinstance(item, Induction):
+            yield Chain((Claim(item.step.place, item.claim),))
+        elif isinstance(item, Block) and item.exports is None:
+            for link in (link for chain in stated(item.items) for link in chain.links):
+                if not any(v.data.serial < 0 for v in link.formula.free):
+                    yield Chain((replace(link, formula=item.closed(link.formula)),))
 
 
 @dataclass(eq=False)

@@ -22,6 +22,7 @@ from ..terms.term import (
     node,
     variables,
 )
+from ..terms.text import check_size
 from ..terms.values import Array, Domain, IndexSet
 from .constructs import ASYMPTOTICS, Constructs
 from .declarations import Lemma, Setting
@@ -272,6 +273,8 @@ class Recorder(Constructs):
         """An arbitrary member, and the condition that it meets."""
         if isinstance(target, ast.Name) and target.id in self.outer_names:
             raise InputError(f"`{target.id}` is already in use here; choose another name")
+        for size in over.shape if isinstance(over, Domain) else ():
+            check_size(size)
         clause = self.enter(target, over)
         assert clause.index is not None
         self.open_locals.append(clause.index)

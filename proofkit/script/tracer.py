@@ -23,7 +23,7 @@ from ..terms.term import (
 from ..terms.values import Array, IndexSet
 from .declarations import Lemma
 from .instances import instances_of
-from .outline import Block, Chain, Citation, Outline, Use
+from .outline import Block, Chain, Citation, Outline, Use, stated
 from .recorder import Recorder
 from .schemas import Schema
 
@@ -87,11 +87,10 @@ class Tracer(Recorder):
         if not outline.conclusion:
             if not self.started:
                 raise InputError("the lemma claims nothing; it needs an `assert` or a `return`")
-            chains = [
-                item for item in outline.items if isinstance(item, Chain) and item.links[0].text is None
-            ]
             outline.conclusion = [
-                c for c in chains if not any(v.data.serial > 0 for f in c.formulas for v in f.free)
+                chain
+                for chain in stated(outline.items)
+                if not any(v.data.serial > 0 for f in chain.formulas for v in f.free)
             ]
         if outline.lemma.cited_from and outline.items != outline.conclusion:
             raise InputError("a cited result has no steps: only `assume` and `return`")
