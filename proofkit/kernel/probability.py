@@ -101,6 +101,19 @@ def expectation(total: Term, law: Term) -> Term:
     return implication(_surely(law, x, pointwise), node("ge", total, ZERO))
 
 
+def cover(denied: Term, *chances: Term) -> Term:
+    """If one of the events must occur, their chances add up to 1 or more. The first few are `denied`."""
+    _require(denied.op == "num" and chances, "a number and some events")
+    law = _opened(chances[0])[1]
+    x, events, total = _outcome(law, *chances), [], ZERO
+    for position, chance in enumerate(chances):
+        _require(chance.op == "prob" and _opened(chance)[1] is law, "events under one law")
+        event, is_denied = substitute(chance.args[2], {chance.args[0]: x}), position < denied.data
+        events.append(node("not", event) if is_denied else event)
+        total = node("add", total, node("sub", ONE, chance) if is_denied else chance)
+    return node("implies", _surely(law, x, node("or", *events)), node("ge", total, ONE))
+
+
 def dominated_mean(mean: Term, total: Term) -> Term:
     old, law, body = _opened(mean)
     x = _outcome(law, mean, total)
@@ -225,6 +238,7 @@ def exchange(mean: Term) -> Term:
 
 SCHEMAS: tuple[Callable[..., Term], ...] = (
     expectation,
+    cover,
     dominated_mean,
     conditioning,
     one_row,

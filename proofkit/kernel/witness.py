@@ -29,6 +29,8 @@ T = TypeVar("T")
 class Ball(Inexact):
     """An enclosure of the constant `term`."""
 
+    outcomes = 512
+
     def __init__(self, ball: arb, term: Term) -> None:
         if not ball.is_finite():
             raise Unsure

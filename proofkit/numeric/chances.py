@@ -153,6 +153,7 @@ class Draws:
 class Estimate(Ball):
     """Arb's balls, in which an average is its confidence interval."""
 
+    outcomes = 1  # the spot checks have had the points with few outcomes
     operations = taken = 0
 
     @classmethod

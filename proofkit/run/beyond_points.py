@@ -8,13 +8,13 @@ from contextlib import suppress
 
 from ..errors import Rejected
 from ..kernel.theorem import Theorem
-from ..kernel.witness import at, disprove, status
-from ..numeric.chances import DRAWS, sample_check
+from ..kernel.witness import at, disprove, refute, status
+from ..numeric.chances import DRAWS, has_average, sample_check
 from ..numeric.points import extend
 from ..numeric.spot import opened
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, node, variables
-from .explain import values_of
+from .explain import explain, values_of
 from .settle import SAMPLES, Outcome, Question, derive
 
 DISPROVED = "the kernel proved its negation"
@@ -38,6 +38,10 @@ def by_disproof(question: Question, facts: Sequence[Theorem], points: Sequence[P
     wanted = [*hypotheses, node("not", claim)]
     for point in points:
         statuses = {formula: status([formula], TRUE, point) for formula in wanted}
+        if set(statuses.values()) == {"holds"} and has_average(claim):  # too many outcomes for a spot check
+            found = refute(hypotheses, claim, point)
+            yield Outcome(counterexample=found, failure=explain(claim, found))
+            return
         if set(statuses.values()) - {"holds"} != {"unsure"}:
             continue
         met, proofs = {formula for formula in wanted if statuses[formula] == "holds"}, []

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import permutations
 
+from ..errors import Rejected
+from ..kernel import linear
+from ..kernel.axioms import axiom
+from ..kernel.certificate import Choose, Instance, conclusion
 from ..kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import Poly, decode
 from ..terms.laws import LAWS, shape_of, stated
 from ..terms.term import (
     AVERAGES,
+    FALSE,
     ONE,
     TRUE,
     ZERO,
@@ -20,12 +26,14 @@ from ..terms.term import (
     fresh,
     in_range,
     node,
+    num,
     substitute,
     subterms,
     var,
 )
 from ..terms.values import new_index, new_indices
 from .algebra import coefficients, deep_atoms, is_closed, replace
+from .outcomes import fails_at_an_outcome
 from .schemas import as_inequalities, use
 from .scope import Scope, Strategy
 
@@ -48,11 +56,55 @@ def _rows(average: Term) -> list[Term]:
     return list(dict.fromkeys(r.args[1] for r in _reads(average))) if average.args[1].op == "iid" else []
 
 
+def _at_an_outcome(scope: Scope, premise: Term, effort: int) -> bool:
+    """Put the outcome into what is known of all outcomes, and see if that is enough as plain logic."""
+    inner = scope.arbitrary(premise.args[0])
+    outcome = inner.variable
+    assert outcome is not None
+    goal = negate(conclusion(Choose(negate(premise), outcome)))
+    denied = inner.assuming(negate(goal))
+    general = (f for f in scope.facts() if f.op == "forall" and f.args[0].data[1:3] == outcome.data[1:3])
+    known = [denied.derive(Instance(fact, outcome)) for fact in general]
+    if not known:
+        return False
+    for rank in range(2):
+        if denied.follows(FALSE, negate(goal), *known):
+            inner.follows(goal, denied.discharge(FALSE))
+            return inner.generalize(premise)
+        options = (o for fact in known if fact.op == "or" and not rank for o in fact.args)
+        known += [negate(o) for o in list(options) if denied.prove(negate(o), min(effort, 1))]
+    return False
+
+
+def _by_events(scope: Scope, goal: Term, effort: int, law: Term) -> bool:
+    """Monotonicity, complements and the union bound are facts of logic about the events."""
+    weights = {m[0][0]: c for m, c in side(goal).terms.items() if len(m) == 1 and m[0][1] == 1}
+    chances = sorted((a for a in weights if a.op == "prob" and a.args[1] is law), key=lambda a: weights[a])
+    if not chances or len(chances) + bool(side(goal).offset) < len(side(goal).terms):
+        return False
+    denied = sum(weights[a] < 0 for a in chances)
+    args = (num(denied), *chances)
+    with suppress(Rejected):
+        premise, covered = map(normal, axiom("cover", args).args)
+        if linear.contradiction([covered, negate(goal)]) is not None:
+            for part in conjuncts(premise):
+                if part.op == "forall" and not scope.knows(part):
+                    _at_an_outcome(scope, part, effort)
+            fact = use(scope, effort, "cover", *args)
+            return fact is not None and scope.follows(goal, fact)
+    return False
+
+
 def _pointwise(scope: Scope, goal: Term, effort: int, laws: list[Term]) -> bool:
     if goal.op == "eq":
         both = [literal("ge", side(goal)), literal("ge", -side(goal))]
         return all(_pointwise(scope, b, effort, laws) for b in both) and scope.follows(goal, *both)
     for law in laws if goal.op == "ge" else ():
+        with suppress(Rejected):
+            if fails_at_an_outcome(scope, law, normal(axiom("expectation", (side(goal).term, law)).args[0])):
+                continue
+        if _by_events(scope, goal, effort, law):
+            return True
         if (fact := use(scope, effort, "expectation", side(goal).term, law)) is not None:
             return scope.follows(goal, fact)
     return scope.knows(goal)

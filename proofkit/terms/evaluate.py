@@ -23,7 +23,6 @@ from .term import ONE, RELATIONS, Term, bare, subterms
 from .text import X, Y, template
 
 MAX_SUBSET = 6  # members of a set whose subsets are listed
-MAX_AVERAGES = 2  # one inside another
 MAX_TERMS = 20_000  # in one range
 
 # A variable's value is a rational, a constant term such as sqrt(2), or a list of values.
@@ -47,6 +46,8 @@ class Unsure(Exception):
 
 
 class Inexact(ABC):
+    outcomes: ClassVar[int] = 32  # that are worth listing for an average, with those around it
+
     @classmethod
     @abstractmethod
     def apply(cls, op: str, *args: Any) -> Self:
@@ -73,12 +74,12 @@ class Inexact(ABC):
 class State:
     """A point, with the values of the indices in force and of the sums already taken."""
 
-    __slots__ = ("depth", "inexact", "known", "values")
+    __slots__ = ("inexact", "known", "outcomes", "values")
 
     work: ClassVar[list[int]] = [0]  # roughly what all states have computed; limits on it suit every machine
 
     def __init__(self, point: Point, inexact: type[Inexact]) -> None:
-        self.inexact, self.depth = inexact, 0
+        self.inexact, self.outcomes = inexact, inexact.outcomes
         self.known: dict[Any, Any] = {}
         self.values: Point = {}
         self.values.update({v: self.load(value) for v, value in point.items()})
@@ -209,7 +210,7 @@ def _fold(term: Term) -> Code:
 
 def _bound(s: State, variable: Term, value: Any) -> State:
     inner = State({}, s.inexact)
-    inner.values, inner.depth = {**s.values, variable: value}, s.depth
+    inner.values, inner.outcomes = {**s.values, variable: value}, s.outcomes
     return inner
 
 
@@ -255,12 +256,12 @@ def _average(term: Term) -> Code:
         if not all(s(domain(part)) for part in layers(law)):
             raise Undefined(term)
         listed = by_count(s, term) or outcomes(s, law)
-        if listed is None or s.depth >= MAX_AVERAGES:
+        if listed is None:
             return s.inexact.average(s, term)
         total = fmpq(0)
         for outcome, chance in listed:
             inner = _bound(s, x, outcome)
-            inner.depth += 1
+            inner.outcomes //= len(listed)
             value = inner(body)
             value = fmpq(int(value)) if term.op == "prob" else value
             total = s.arithmetic("add", total, s.arithmetic("mul", chance, value))

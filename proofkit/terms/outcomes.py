@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import product
 from math import comb
@@ -15,9 +14,6 @@ from .term import BINDERS, ONE, ZERO, Term, bare, in_range, node, subterms
 if TYPE_CHECKING:
     from .evaluate import State
 
-MAX_OUTCOMES = 256
-MAX_TOSSES = 400  # where only the number of ones matters
-
 Outcomes = list[tuple[Any, Any]]  # each value with its chance
 
 
@@ -27,6 +23,8 @@ def _toss(state: State, law: Term) -> Outcomes:
 
 def outcomes(state: State, law: Term) -> Outcomes | None:
     """For parameters in the law's domain. None if there are too many."""
+    if state.outcomes < 2:
+        return None
     if law.op == "bernoulli":
         return _toss(state, law)
     if law.op not in ("sphere", "iid"):
@@ -35,7 +33,7 @@ def outcomes(state: State, law: Term) -> Outcomes | None:
     if law.op == "sphere":
         return [([fmpq(sign)], fmpq(1, 2)) for sign in (1, -1)] if size == 1 else None
     row = outcomes(state, law.args[1])
-    if row is None or size > MAX_OUTCOMES or len(row) ** size > MAX_OUTCOMES:
+    if row is None or size > state.outcomes or len(row) ** size > state.outcomes:
         return None
     return [
         ([value for value, _ in rows], _product(state, [chance for _, chance in rows]))
@@ -48,19 +46,19 @@ def _product(state: State, factors: list[Any]) -> Any:
     return reduce(lambda a, b: state.arithmetic("mul", a, b), factors, fmpq(1))
 
 
-def by_count(state: State, average: Term) -> Iterator[tuple[Any, Any]] | None:
+def by_count(state: State, average: Term) -> Outcomes | None:
     """The binomial law: one outcome for each number of ones, if nothing else matters."""
     law = average.args[1]
-    if not _counts_only(average) or (size := state.whole(state(law.args[0]), law)) > MAX_TOSSES:
+    if not _counts_only(average) or (size := state.whole(state(law.args[0]), law)) >= state.outcomes:
         return None
     (zero, tails), (one, heads) = _toss(state, law.args[1])
-    return (
+    return [
         (
             [one] * k + [zero] * (size - k),
             _product(state, [fmpq(comb(size, k)), *[heads] * k, *[tails] * (size - k)]),
         )
         for k in range(size + 1)
-    )
+    ]
 
 
 @cache

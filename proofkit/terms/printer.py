@@ -8,8 +8,6 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from flint import fmpq
-
 from .functions import FUNCTIONS
 from .term import (
     BINDERS,
@@ -263,14 +261,19 @@ _UNICODE = Printer()
 show, declaration = _UNICODE.show, _UNICODE.declaration
 
 
+def _product(coefficient: int, powers: list[tuple[Term, int]]) -> Term:
+    factors = sorted((a if n == 1 else node("pow", a, num(n)) for a, n in powers), key=lambda a: a.height)
+    factors = factors if coefficient == 1 and factors else [num(coefficient), *factors]
+    return reduce(lambda a, b: node("mul", a, b), factors)
+
+
 def _expanded(poly: Term) -> Term:
     total = None
     for p, q, powers in sorted(poly.data, key=lambda row: row[0] < 0):
-        factors = [poly.args[i] if n == 1 else node("pow", poly.args[i], num(n)) for i, n in powers]
-        factors.sort(key=lambda factor: factor.height)
-        if abs(p) != q or not factors:
-            factors.insert(0, num(fmpq(abs(p), q)))
-        product = reduce(lambda a, b: node("mul", a, b), factors)
+        factors = [(poly.args[i], n) for i, n in powers]
+        product = _product(abs(p), [(a, n) for a, n in factors if a.op != "inv"])
+        if (bottom := _product(q, [(a.args[0], n) for a, n in factors if a.op == "inv"])) is not num(1):
+            product = node("div", product, bottom)
         if total is None:
             total = node("neg", product) if p < 0 else product
         else:
