@@ -18,10 +18,11 @@ from .floats import Rough
 from .sampler import Sampler, holds, with_value
 from .solve import Solver
 
-__all__ = ["Sampler", "complexity", "constant_term", "distinct", "extend", "sample", "with_value"]
+__all__ = ["Sampler", "complexity", "constant_term", "distinct", "extend", "sample", "suffices", "with_value"]
 
-SAMPLE_WORK = 30_000  # after which drawing stops, if it has found this many points:
-ENOUGH = 10
+# Drawing stops once it has found so many points and done so much work.
+ENOUGH = ((20, 4_000), (10, 12_000), (4, 25_000), (0, 40_000))
+START_WORK = 5_000  # after which a given start is not extended again
 SOLVER_WORK = 600_000
 FEW = 4  # points from the solver, where drawing finds none
 
@@ -60,6 +61,10 @@ def distinct(points: Sequence[Point | None]) -> list[Point]:
     return sorted(found.values(), key=complexity)
 
 
+def suffices(found: int, work: int) -> bool:
+    return any(found >= least and work > most for least, most in ENOUGH)
+
+
 def sample(
     hypotheses: Sequence[Term], others: Sequence[Term], starts: Sequence[Point], count: int, seconds: float
 ) -> list[Point]:
@@ -71,15 +76,16 @@ def sample(
         with suppress(Unsure):
             state, identity = State(start, Rough), hash(repr(start))
             if time.monotonic() < deadline and all(_holds_at_start(state, identity, h) for h in fixed):
-                found += [
-                    sampler.complete(start, trusted=True)
-                    for _ in range(1 + 2 * (len(start) < len(sampler.variables)))
-                ]
+                begun = State.work[0]
+                for _ in range(1 + 2 * (len(start) < len(sampler.variables))):
+                    found.append(sampler.complete(start, trusted=True))
+                    if State.work[0] > begun + START_WORK:
+                        break
     found = [*distinct(found)]
     misses = 0
-    limit = State.work[0] + (SAMPLE_WORK // 8 if found else SAMPLE_WORK)
+    begun, weight = State.work[0], 10 if found else 1  # a setting's own instances are nearly enough
     while len(found) < count and misses < count and time.monotonic() < deadline:
-        if State.work[0] > limit + (0 if len(found) >= ENOUGH or starts else 2 * SAMPLE_WORK * bool(found)):
+        if suffices(len(found), weight * (State.work[0] - begun)):
             break
         point = sampler.complete({})
         found += [point] * (point is not None)
@@ -100,10 +106,10 @@ def extend(points: Sequence[Point], guards: Sequence[Term], claim: Term, count: 
         return points
     sampler = Sampler(guards, [claim, *points[0]])
     tries = 1 + min(3 if len(points) > 3 else 20, count // len(points))
-    limit = State.work[0] + SAMPLE_WORK // 2
+    begun = State.work[0]
     found: list[Point] = []
     for point in [*points] * tries:
-        if len(found) >= count or State.work[0] > limit + (0 if len(found) >= ENOUGH else 2 * SAMPLE_WORK):
+        if len(found) >= count or suffices(len(found), State.work[0] - begun):
             break
         if (extended := sampler.complete(point)) is not None:
             found.append(extended)

@@ -20,6 +20,7 @@ from .floats import Rough, Trial, rational
 
 MAX_ENTRIES = 400  # in a drawn array
 MAX_BITS = 600
+MAX_WORK = 20_000  # after which a point is given up
 MAX_MENDS = 8  # of one hypothesis
 
 Cell = tuple[Term, tuple[int, ...]]  # a scalar variable, or an array and a position in it
@@ -43,6 +44,15 @@ def holds(state: State, formula: Term) -> bool:
         return bool(state(formula))
     except Undefined:
         return False
+
+
+def _after(state: State, changed: Term) -> Trial:
+    """A state without values, which keeps the sums that a change leaves alone. Their keys hold scalars."""
+    trial = Trial({}, Rough)
+    trial.known = state.known
+    if changed.data.shape:
+        trial.known = {key: value for key, value in state.known.items() if changed not in key[0].free}
+    return trial
 
 
 class Sampler:
@@ -80,8 +90,8 @@ class Sampler:
     def _mend(self, point: Point, hypotheses: Sequence[Term], open_: set[Term]) -> bool:
         settled: set[Term] = set()
         attempts: Counter[Term] = Counter()
+        state, limit = Trial(point, Rough), State.work[0] + MAX_WORK
         for _ in range(12 + 4 * min(len(hypotheses), 10)):
-            state = Trial(point, Rough)
             for broken in hypotheses:
                 if broken not in settled and not holds(state, broken):
                     break
@@ -90,7 +100,7 @@ class Sampler:
                 return True
             movable = sorted(broken.free & open_)
             attempts[broken] += 1
-            if not movable or attempts[broken] > MAX_MENDS:
+            if not movable or attempts[broken] > MAX_MENDS or State.work[0] > limit:
                 return False
             changed = None
             with suppress(Undefined):
@@ -105,6 +115,8 @@ class Sampler:
                 )
                 point[changed] = self.draws.scalar(changed) if redrawn is None else redrawn
             settled = {h for h in settled if changed not in h.free}
+            state = _after(state, changed)
+            state.values = {v: state.load(value) for v, value in point.items()}
         return False
 
     def _cell(self, state: State, term: Term, open_: set[Term]) -> Cell | None:
@@ -139,7 +151,7 @@ class Sampler:
             variable, path = cell
 
             def at(value: Any, term: Term, variable: Term = variable, path: tuple[int, ...] = path) -> Any:
-                trial = Trial({}, Rough)
+                trial = _after(state, variable)
                 trial.values = {**bound, variable: with_value(bound[variable], path, trial.load(value))}
                 return trial(term)
 

@@ -13,12 +13,11 @@ from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import Term, bare, conjuncts, node
 from .batch import MAX_TERMS
 from .floats import Rough, Trial, has_integral, truth
-from .points import complexity
+from .points import complexity, suffices
 from .sampler import Sampler
 from .solve import Solver
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
-MAX_WORK = 30_000  # after which a spot check takes no further point
 HUNT_WORK = 400  # for each try
 
 
@@ -42,9 +41,11 @@ def spot_check(
     hypotheses: Sequence[Term], claim: Term, points: Sequence[Point]
 ) -> tuple[int, Counterexample | None, bool]:
     """At how many points the claim held, the best counterexample, and whether any failure is unconfirmed."""
-    held, found, doubt, limit = 0, None, False, State.work[0] + MAX_WORK
-    for point in points[:: 1 + len(points) // QUADRATURES] if has_integral(claim) else points:
-        if held and State.work[0] > limit:
+    held, found, doubt, begun = 0, None, False, State.work[0]
+    # The work may run out first, so simple and wild points take turns.
+    mixed = [*points[::3], *points[1::3], *points[2::3]]
+    for point in points[:: 1 + len(points) // QUADRATURES] if has_integral(claim) else mixed:
+        if held and suffices(held, State.work[0] - begun):
             break
         with suppress(Unsure):
             value = truth(claim, point)
