@@ -12,13 +12,12 @@ from flint import fmpq
 
 from ..kernel.witness import status
 from ..terms.evaluate import Point, State, Unsure
-from ..terms.term import TRUE, Term, num, variables
-from ..terms.values import Array
+from ..terms.term import TRUE, Term, variables
 from .floats import Rough
 from .sampler import Sampler, holds, with_value
 from .solve import Solver
 
-__all__ = ["Sampler", "complexity", "constant_term", "distinct", "extend", "sample", "suffices", "with_value"]
+__all__ = ["Sampler", "complexity", "distinct", "extend", "sample", "suffices", "with_value"]
 
 # Drawing stops once it has found so many points and done so much work.
 ENOUGH = ((20, 4_000), (10, 12_000), (4, 25_000), (0, 40_000))
@@ -114,17 +113,3 @@ def extend(points: Sequence[Point], guards: Sequence[Term], claim: Term, count: 
         if (extended := sampler.complete(point)) is not None:
             found.append(extended)
     return distinct(found)
-
-
-def constant_term(value: Any, rank: int) -> Term:
-    """A variable's value as a term that can be substituted for it."""
-
-    def listed(item: Any) -> Term | Array:
-        if isinstance(item, list):
-            return Array.listing([listed(part) for part in item])
-        return item if isinstance(item, Term) else num(item)
-
-    found = listed(value)
-    if isinstance(found, Array) and len(found.shape) != rank:
-        raise Unsure
-    return found if isinstance(found, Term) else found.as_term()

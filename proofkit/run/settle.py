@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..errors import InternalError, TooLarge
+from ..kernel.normal import normal
 from ..kernel.theorem import Theorem, assumption
 from ..kernel.witness import Counterexample
 from ..numeric.asymptotics import guesses, is_admissible, put
@@ -22,6 +23,7 @@ from ..terms.printer import show
 from ..terms.term import ONE, Term, substitute
 from .explain import explain
 from .lock import shelf
+from .repairs import Repairs
 from .results import Failure
 
 SAMPLES = 60
@@ -29,7 +31,7 @@ MODELS = 10
 NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
 DOUBT = "mpmath finds it false at some points, which the kernel could not confirm"
 # Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
-SCHEDULE = ((1, 12, 60_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
+SCHEDULE = ((1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ class Question:
     seconds: float
     declared: Sequence[Term] = ()  # a witness gives these values too, whether or not they are mentioned
     hints: tuple[Term, ...] = ()
-    advise: bool = True  # whether to simplify a counterexample and look for repairs
+    advise: bool = True  # whether to simplify a counterexample, and say where a proof got stuck
+    repair: bool = True  # whether advice includes a true statement near a false one
 
 
 @dataclass(frozen=True)
@@ -126,12 +129,35 @@ def _provable_guesses(question: Question, unknown: Term, deadline: float) -> Ite
             yield options[best]
 
 
+def _stuck_at(search: Search) -> str:
+    """Nothing, if the subgoal is only the claim again."""
+    with suppress(TooLarge):
+        if (left := search.stuck_at) is not None and normal(left) is not normal(search.claim):
+            return show(left)
+    return ""
+
+
+def _refuted(outcome: Outcome, claim: Term, found: Counterexample) -> Outcome:
+    return replace(outcome, counterexample=found, failure=explain(claim, found))
+
+
+def _repairs(
+    question: Question, outcome: Outcome, found: Counterexample, points: Sequence[Point], deadline: float
+) -> Iterator[Outcome]:
+    premises, matrix = opened(question.claim)
+    facts = [[*proved, *premises] for proved in question.fact_sets[:2] or [question.hypotheses] * 2]
+    points = [point for point in points if found.point.keys() <= point.keys()]
+    if repair := Repairs([*question.hypotheses, *premises], facts, matrix, points, deadline).nearest(found):
+        yield replace(outcome, repairs=(repair,))
+
+
 def settle(question: Question) -> Iterator[Outcome]:
     deadline, claim, store = time.monotonic() + question.seconds, question.claim, shelf.current()
     premises, matrix = opened(claim)
     conditions = [*question.hypotheses, *premises]
     points = extend(question.points, (), claim, SAMPLES)
-    samples, counterexample, doubt = spot_check(conditions, matrix, extend(points, premises, matrix, SAMPLES))
+    inner_points = extend(points, premises, matrix, SAMPLES)
+    samples, counterexample, doubt = spot_check(conditions, matrix, inner_points)
     outcome = Outcome(0, note=DOUBT) if doubt and not counterexample else Outcome(samples)
     yield outcome
 
@@ -149,20 +175,26 @@ def settle(question: Question) -> Iterator[Outcome]:
     for effort, tries, work in () if store.locked else SCHEDULE:
         if not (theorem or counterexample):
             theorem = _theorem(search, claim, effort)
+        if search and question.advise and not (theorem or counterexample):
+            yield (outcome := replace(outcome, stuck_at=_stuck_at(search)))
         if tries and not (theorem or counterexample):
             counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
         if work and not (theorem or counterexample):
             pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
             counterexample = pursuit.go_on(work)
+    if theorem or counterexample:
+        outcome = replace(outcome, stuck_at="")
     if counterexample:
-        yield replace(outcome, counterexample=counterexample, failure=explain(matrix, counterexample))
+        yield (outcome := _refuted(outcome, matrix, counterexample))
     if counterexample and not kept and question.advise:
         counterexample = shrink(conditions, matrix, counterexample, deadline)
         with suppress(TooLarge):
             store.keep_counterexample(matrix, counterexample)
-        yield replace(outcome, counterexample=counterexample, failure=explain(matrix, counterexample))
+        yield (outcome := _refuted(outcome, matrix, counterexample))
         theorem = theorem or derive(question.hypotheses, claim, min(0.2, deadline - time.monotonic()), 0)
     if theorem and (counterexample or doubt):
         raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
     if not counterexample:
         yield replace(outcome, theorem=theorem)
+    elif question.advise and question.repair and not store.locked:
+        yield from _repairs(question, outcome, counterexample, inner_points, deadline)

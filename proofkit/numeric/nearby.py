@@ -1,0 +1,270 @@
+"""Statements near a false one. They come in families, each from the nearest to the farthest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from ..errors import TooLarge
+from ..kernel.definedness import defined
+from ..kernel.normal import polynomial
+from ..terms.printer import SIGNS, show
+from ..terms.term import (
+    ONE,
+    RANGED,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    bare,
+    conjuncts,
+    make,
+    node,
+    num,
+    shown,
+    subterms,
+    variables,
+)
+from ..terms.values import new_indices
+from .equations import degree
+
+MAX_RESIDUAL = 4  # monomials
+MAX_NUMERALS = 12  # in one comparison
+MAX_SIZE = 400  # nodes of a comparison that is edited
+
+_WHOLE = [*range(33), 40, 50, 64, *(n * 10**k for k in range(2, 7) for n in (1, 2, 5))]
+_ROUND = [fmpq(1, n) for n in (1000, 100, 10, 4, 3, 2)] + [fmpq(n) for n in (0, 1, 2, 3, 4, 5, 10, 100, 1000)]
+_FLIPPED = {
+    "lt": ("gt", "ge"),
+    "le": ("ge",),
+    "ge": ("le",),
+    "gt": ("lt", "le"),
+    "eq": ("le", "ge"),
+    "ne": (),
+}
+_WEAKER = {"lt": "le", "gt": "ge"}
+_STRICTER = {"le": "lt", "ge": "gt"}
+_OPPOSITE = {"add": "sub", "sub": "add", "floor": "ceil", "ceil": "floor", "max": "min", "min": "max"}
+
+
+@dataclass(frozen=True)
+class Nearby:
+    """The claim holds where the condition does. One of the two is new."""
+
+    distance: float
+    words: Callable[[], str]
+    claim: Term
+    condition: Term = TRUE
+    edge: tuple[Term, fmpq] | None = None  # the value of a variable at which the condition only just holds
+
+
+Family = Iterator[Nearby]
+Place = tuple[Term, Callable[[Term], Term]]  # a part, and how to put another there
+
+
+def _places(term: Term) -> Iterator[Place]:
+    """The parts that are printed as they stand: not those inside a name, an index or a range."""
+    yield term, lambda new: new
+    if term.op in ("shown", "read", "given") or (term.height and term.op in ("forall", "exists", "prob")):
+        return
+    for n in [4] if term.op in RANGED else range(len(term.args)):
+        for part, put in _places(term.args[n]):
+
+            def outer(new: Term, n: int = n, put: Callable[[Term], Term] = put) -> Term:
+                return make(term.op, (*term.args[:n], put(new), *term.args[n + 1 :]), term.data)
+
+            yield part, outer
+
+
+def _text(template: str, *terms: Term) -> Callable[[], str]:
+    return lambda: template.format(*map(show, terms))
+
+
+def _numeral(value: fmpq) -> Term:
+    """As a decimal, if that is the shorter way."""
+    return shown(f"{float(value):g}", num(value)) if value.q > 5 and 10**4 % value.q == 0 else num(value)
+
+
+def _other_numerals(value: fmpq, rising: bool) -> list[tuple[float, fmpq]]:
+    """Round numbers on one side of a positive one, each with its distance."""
+    scale = fmpq(10) ** math.floor(math.log10(float(value)))
+    options = {scale * n for n in (*range(1, 11), 20, 50, 100)} | {scale * fmpq(n, 10) for n in (1, 2, 5)}
+    options |= {value * factor for n in (2, 3, 4) for factor in (fmpq(n), fmpq(1, n))}
+    if value.q == 1:
+        options = {x for x in options if x.q == 1} | {value + n for n in range(-8, 9)} | {fmpq(1, 2)}
+    else:
+        options |= {scale * fmpq((value / scale * 10).floor() + n, 10) for n in (0, 1)}
+    kept = (x for x in options if x > 0 and x != value and (x > value) == rising)
+    return sorted((abs(math.log(float(x / value))) + (x.q != 1 and value.q == 1), x) for x in kept)
+
+
+def _renumbered(formula: Term) -> Iterator[list[tuple[float, Term, Term, Term]]]:
+    """For each numeral and direction: the distance, the old and the new numeral, and the new formula."""
+    numerals = [
+        (p, put) for p, put in _places(formula) if bare(p).op == "num" and 1e-30 < float(bare(p).data) < 1e30
+    ]
+    for old, put in numerals[-MAX_NUMERALS:]:
+        is_exponent = sum(t.op == "pow" and t.args[1] is _HOLE for t in subterms(put(_HOLE)))
+        for rising in (True, False):
+            others = _other_numerals(bare(old).data, rising)[: 1 if is_exponent else None]
+            yield [(far + 2 * is_exponent, old, _numeral(x), put(_numeral(x))) for far, x in others]
+
+
+_HOLE = shown("□", ZERO)
+
+
+# Changes to the comparison that failed
+
+
+def edits(claim: Term, failed: Term) -> Iterator[Family]:
+    put = next((put for part, put in _places(claim) if part is failed), None) if claim.size < 10**4 else None
+    if put is None:
+        return
+    op, (left, right) = failed.op, failed.args
+    for other in (*([_WEAKER[op]] if op in _WEAKER else ()), *_FLIPPED[op]):
+        distance = 0 if other == _WEAKER.get(op) else 2.6 if op == "eq" else 0.5 + 0.1 * (other in _STRICTER)
+        yield iter(
+            [
+                Nearby(
+                    distance,
+                    _text(f"holds with {SIGNS[other]} for {SIGNS[op]}"),
+                    put(node(other, left, right)),
+                )
+            ]
+        )
+    if failed.size > MAX_SIZE * 10:
+        return
+    parts = [part for part, _ in _places(failed)]
+
+    def changed(distance: float, old: Term, new: Term, result: Term) -> Nearby:
+        where = "" if parts.count(old) == 1 else ": {2}"
+        return Nearby(distance, _text("holds with {0} for {1}" + where, new, old, result), put(result))
+
+    for family in _renumbered(failed):
+        yield (changed(1 + far, *rest) for far, *rest in family)
+    for old, replace in _places(failed) if len(parts) < MAX_SIZE else ():
+        if old.op in _OPPOSITE and (op == "eq" or old.op not in ("add", "sub")):
+            new = node(_OPPOSITE[old.op], *old.args)
+            yield iter([changed(1.2, old, new, replace(new))])
+        if op == "eq" and old.op in ("add", "sub"):
+            words = _text("holds without the term {0}", old.args[1])
+            yield iter([Nearby(1.4, words, put(replace(old.args[0])))])
+    if op == "eq" and (residual := _residual(left, right)) is not None:
+        words = _text("left side − right side = {0}", residual)
+        yield iter([Nearby(2, words, put(node("eq", node("sub", left, right), residual)))])
+    yield from _rescaled(failed, put)
+
+
+def _residual(left: Term, right: Term) -> Term | None:
+    """The difference of two sides, if enough cancels for it to be news."""
+    with suppress(TooLarge):
+        gap = polynomial(node("sub", left, right))
+        if 0 < len(gap.terms) <= MAX_RESIDUAL and len(gap.terms) < sum(
+            len(polynomial(s).terms) for s in (left, right)
+        ):
+            return gap.term
+    return None
+
+
+def _rescaled(failed: Term, put: Callable[[Term], Term]) -> Iterator[Family]:
+    """A factor that is missing from one side: a number, a size or its root; or else a missing root."""
+    if failed.op == "ne" or any(bare(side) is ZERO for side in failed.args):
+        return
+    n = 0 if failed.op in ("ge", "gt") else 1
+    side, name = failed.args[n], ("left", "right")[n]
+
+    def with_side(distance: float, words: Callable[[], str], new: Term) -> Nearby:
+        return Nearby(
+            distance, words, put(node(failed.op, *(new if k == n else failed.args[k] for k in (0, 1))))
+        )
+
+    def times(factors: Sequence[Term], distance: float) -> Family:
+        for rank, factor in enumerate(factors):
+            words = _text(f"holds with the {name} side multiplied by {{0}}", factor)
+            yield with_side(distance + rank / 4, words, node("mul", factor, side))
+
+    yield times([num(2), num(3), num(4), num(8)], 2.2)
+    if failed.op == "eq":
+        yield times([num(-1), num(fmpq(1, 2))], 1.9)
+    lengths = {t.args[2] for t in subterms(failed) if t.op in RANGED and t.args[2].free <= failed.free}
+    for length in sorted(size for size in lengths if size.free):
+        yield times([node("sqrt", length), length], 2.4)
+    yield iter([with_side(2.3, _text(f"holds with the square root of the {name} side"), node("sqrt", side))])
+
+
+# Further hypotheses
+
+
+def conditions(hypotheses: Sequence[Term], claim: Term, is_undefined: bool) -> Iterator[Family]:
+    template = "needs {0}" if is_undefined else "holds for {0}"
+    # To assume a linear claim's own bound would repair nothing.
+    linear = [t for t in subterms(claim) if t.op in RELATIONS and _is_linear(t)] if not is_undefined else []
+
+    def assuming(distance: float, condition: Term, edge: tuple[Term, fmpq] | None = None) -> Family:
+        if not any(t.free and _declared(t, claim) <= condition.free for t in linear):
+            yield Nearby(distance, _text(template, condition), claim, condition, edge)
+
+    def ladder(v: Term, op: str, values: Sequence[fmpq], distance: float) -> Family:
+        for value in values:
+            far = distance + (0 if value == 0 or v.data.integer else 0.4 if value == 1 else 0.8)
+            ops = [op] if v.data.integer else [op, _STRICTER[op]]
+            for relation in ops:
+                edge = (v, value) if relation == op and not v.data.shape else None
+                yield from assuming(far, _everywhere(v, relation, _numeral(value)), edge)
+
+    mentioned = sorted(
+        {bare(t).data for t in subterms(claim, *hypotheses) if t.op == "num" and t.data.height_bits() < 12}
+    )
+    sizes = {s for v in variables(claim, *hypotheses) for size in v.data.shape for s in size.free}
+    for v in variables(claim, *hypotheses):
+        steps = {*map(fmpq, _WHOLE)} if v.data.integer else {*_ROUND, *mentioned}
+        steps = {ZERO.data, ONE.data} if v.data.shape else steps
+        rising = sorted(steps | {-x for x in steps if not v.data.integer or x < 3})
+        distance = 0.6 + 0.3 * bool(v.data.shape) + 0.5 * (v not in claim.free)
+        yield ladder(v, "ge", rising, distance)
+        yield ladder(
+            v, "le", [x for x in reversed(rising) if x > 1 or v not in sizes], distance + 0.3 + (v in sizes)
+        )
+        for value in (ZERO, ONE) if not v.data.shape else (ZERO,):
+            yield assuming(distance + 0.05, _everywhere(v, "ne", value))
+    for part in conjuncts(defined(claim)) if is_undefined else ():
+        if part.free and part.size < MAX_SIZE:
+            yield assuming(1.5, part)
+    for hypothesis in (part for h in hypotheses for part in conjuncts(h) if part.size < MAX_SIZE):
+        if hypothesis.op in ("lt", "le", "ge", "gt") and len(hypothesis.free) > 1:
+            if hypothesis.op in _STRICTER:
+                yield assuming(0.7, node(_STRICTER[hypothesis.op], *hypothesis.args))
+            for family in _renumbered(hypothesis):
+                yield (found for far, _, _, new in family for found in assuming(1 + far, new))
+
+
+def _is_linear(comparison: Term) -> bool:
+    def plain(term: Term) -> Term:
+        term = bare(term)
+        return _ENTRY if term.op == "read" else make(term.op, tuple(map(plain, term.args)), term.data)
+
+    return (
+        comparison.size < 60
+        and not comparison.height
+        and degree(node("sub", *map(plain, comparison.args))) <= 1
+    )
+
+
+(_ENTRY,) = new_indices(1)
+
+
+def _declared(part: Term, claim: Term) -> frozenset[Term]:
+    return (part.free & claim.free) or part.free
+
+
+def _everywhere(v: Term, op: str, bound: Term) -> Term:
+    """A comparison of a number, or of each entry of an array."""
+    indices = new_indices(len(v.data.shape), v)
+    formula = node(op, node("read", v, *indices) if indices else v, bound)
+    for index, size in reversed(list(zip(indices, v.data.shape, strict=True))):
+        formula = node("all", index, ZERO, size, TRUE, formula)
+    return formula
