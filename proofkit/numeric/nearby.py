@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from flint import fmpq
 from ..errors import TooLarge
 from ..kernel.definedness import defined
 from ..kernel.normal import polynomial
+from ..terms.evaluate import Point, Undefined, Unsure
 from ..terms.printer import SIGNS, show
 from ..terms.term import (
     ONE,
@@ -31,9 +33,11 @@ from ..terms.term import (
 )
 from ..terms.values import new_indices
 from .equations import degree
+from .floats import Rough, Trial
 
 MAX_RESIDUAL = 4  # monomials
 MAX_NUMERALS = 12  # in one comparison
+MAX_BOUND = 16  # nodes of a hypothesis that is tightened
 MAX_SIZE = 400  # nodes of a comparison that is edited
 
 _WHOLE = [*range(33), 40, 50, 64, *(n * 10**k for k in range(2, 7) for n in (1, 2, 5))]
@@ -49,6 +53,7 @@ _FLIPPED = {
 _WEAKER = {"lt": "le", "gt": "ge"}
 _STRICTER = {"le": "lt", "ge": "gt"}
 _OPPOSITE = {"add": "sub", "sub": "add", "floor": "ceil", "ceil": "floor", "max": "min", "min": "max"}
+_HOLE = shown("□", ZERO)
 
 
 @dataclass(frozen=True)
@@ -104,17 +109,20 @@ def _other_numerals(value: fmpq, rising: bool) -> list[tuple[float, fmpq]]:
 
 def _renumbered(formula: Term) -> Iterator[list[tuple[float, Term, Term, Term]]]:
     """For each numeral and direction: the distance, the old and the new numeral, and the new formula."""
-    numerals = [
-        (p, put) for p, put in _places(formula) if bare(p).op == "num" and 1e-30 < float(bare(p).data) < 1e30
-    ]
+    numerals = [(part, put) for part, put in _places(formula) if bare(part).op == "num"]
+    parts = [part for part, _ in _places(formula)]
     for old, put in numerals[-MAX_NUMERALS:]:
-        is_exponent = sum(t.op == "pow" and t.args[1] is _HOLE for t in subterms(put(_HOLE)))
+        if not 1e-30 < float(value := bare(old).data) < 1e30:
+            continue
+        parent = next(t for t in subterms(put(_HOLE)) if _HOLE in t.args)
+        # A slip is most often in a factor or a bound. An exponent, or the 1 in 1 − p, is seldom to blame.
+        is_exponent = parent.op == "pow" and parent.args[1] is _HOLE
+        # Nor is one place of an expression that recurs.
+        recurs = parts.count(make(parent.op, tuple(old if a is _HOLE else a for a in parent.args))) > 1
+        doubt = 2 if is_exponent or recurs or (value == 1 and parent.op not in RELATIONS) else 0
         for rising in (True, False):
-            others = _other_numerals(bare(old).data, rising)[: 1 if is_exponent else None]
-            yield [(far + 2 * is_exponent, old, _numeral(x), put(_numeral(x))) for far, x in others]
-
-
-_HOLE = shown("□", ZERO)
+            others = _other_numerals(value, rising)[: 1 if doubt else None]
+            yield [(far + doubt, old, _numeral(x), put(_numeral(x))) for far, x in others]
 
 
 # Changes to the comparison that failed
@@ -150,7 +158,7 @@ def edits(claim: Term, failed: Term) -> Iterator[Family]:
         if old.op in _OPPOSITE and (op == "eq" or old.op not in ("add", "sub")):
             new = node(_OPPOSITE[old.op], *old.args)
             yield iter([changed(1.2, old, new, replace(new))])
-        if op == "eq" and old.op in ("add", "sub"):
+        if op == "eq" and old.op in ("add", "sub") and replace(old.args[0]).free == failed.free:
             words = _text("holds without the term {0}", old.args[1])
             yield iter([Nearby(1.4, words, put(replace(old.args[0])))])
     if op == "eq" and (residual := _residual(left, right)) is not None:
@@ -163,9 +171,8 @@ def _residual(left: Term, right: Term) -> Term | None:
     """The difference of two sides, if enough cancels for it to be news."""
     with suppress(TooLarge):
         gap = polynomial(node("sub", left, right))
-        if 0 < len(gap.terms) <= MAX_RESIDUAL and len(gap.terms) < sum(
-            len(polynomial(s).terms) for s in (left, right)
-        ):
+        total = sum(len(polynomial(side).terms) for side in (left, right))
+        if 0 < len(gap.terms) <= min(MAX_RESIDUAL, total / 2):
             return gap.term
     return None
 
@@ -199,66 +206,88 @@ def _rescaled(failed: Term, put: Callable[[Term], Term]) -> Iterator[Family]:
 # Further hypotheses
 
 
-def conditions(hypotheses: Sequence[Term], claim: Term, is_undefined: bool) -> Iterator[Family]:
+def conditions(
+    hypotheses: Sequence[Term], claim: Term, witness: Point, is_undefined: bool
+) -> Iterator[Family]:
     template = "needs {0}" if is_undefined else "holds for {0}"
-    # To assume a linear claim's own bound would repair nothing.
-    linear = [t for t in subterms(claim) if t.op in RELATIONS and _is_linear(t)] if not is_undefined else []
+    # To bound the one variable of a linear claim is to assume the claim.
+    linear = [] if is_undefined else [t.free & claim.free for t in subterms(claim) if _is_linear(t)]
 
     def assuming(distance: float, condition: Term, edge: tuple[Term, fmpq] | None = None) -> Family:
-        if not any(t.free and _declared(t, claim) <= condition.free for t in linear):
+        if not any(used and used <= condition.free for used in linear):
             yield Nearby(distance, _text(template, condition), claim, condition, edge)
 
-    def ladder(v: Term, op: str, values: Sequence[fmpq], distance: float) -> Family:
-        for value in values:
+    def ladder(v: Term, op: str, values: Iterable[fmpq], distance: float) -> Family:
+        for value in sorted(values, reverse=op == "le"):
             far = distance + (0 if value == 0 or v.data.integer else 0.4 if value == 1 else 0.8)
-            ops = [op] if v.data.integer else [op, _STRICTER[op]]
-            for relation in ops:
-                edge = (v, value) if relation == op and not v.data.shape else None
-                yield from assuming(far, _everywhere(v, relation, _numeral(value)), edge)
+            yield from assuming(
+                far, _everywhere(v, op, _numeral(value)), None if v.data.shape else (v, value)
+            )
+            if not v.data.integer:
+                yield from assuming(far, _everywhere(v, _STRICTER[op], _numeral(value)))
 
-    mentioned = sorted(
-        {bare(t).data for t in subterms(claim, *hypotheses) if t.op == "num" and t.data.height_bits() < 12}
-    )
+    mentioned = {t.data for t in subterms(claim, *hypotheses) if t.op == "num" and t.data.height_bits() < 12}
     sizes = {s for v in variables(claim, *hypotheses) for size in v.data.shape for s in size.free}
     for v in variables(claim, *hypotheses):
+        distance = 0.6 + 0.5 * (v not in claim.free)
+        if v.data.shape:
+            yield ladder(v, "ge", [ZERO.data], distance + 0.3)
+            yield ladder(v, "le", [ONE.data], distance + 0.6)
+            yield assuming(distance + 0.4, _everywhere(v, "ne", ZERO))
+            continue
         steps = {*map(fmpq, _WHOLE)} if v.data.integer else {*_ROUND, *mentioned}
-        steps = {ZERO.data, ONE.data} if v.data.shape else steps
-        rising = sorted(steps | {-x for x in steps if not v.data.integer or x < 3})
-        distance = 0.6 + 0.3 * bool(v.data.shape) + 0.5 * (v not in claim.free)
-        yield ladder(v, "ge", rising, distance)
-        yield ladder(
-            v, "le", [x for x in reversed(rising) if x > 1 or v not in sizes], distance + 0.3 + (v in sizes)
-        )
-        for value in (ZERO, ONE) if not v.data.shape else (ZERO,):
-            yield assuming(distance + 0.05, _everywhere(v, "ne", value))
+        steps |= {-x for x in steps if not v.data.integer or x < 3}
+        if v.data.integer and v not in sizes:
+            steps |= set(_turning_points(claim, witness, v))
+        yield ladder(v, "ge", steps, distance)
+        yield ladder(v, "le", [x for x in steps if x > 1 or v not in sizes], distance + 0.3 + (v in sizes))
+        for value in (ZERO, ONE):
+            yield assuming(distance + 0.05, node("ne", v, value))
     for part in conjuncts(defined(claim)) if is_undefined else ():
         if part.free and part.size < MAX_SIZE:
-            yield assuming(1.5, part)
-    for hypothesis in (part for h in hypotheses for part in conjuncts(h) if part.size < MAX_SIZE):
-        if hypothesis.op in ("lt", "le", "ge", "gt") and len(hypothesis.free) > 1:
-            if hypothesis.op in _STRICTER:
-                yield assuming(0.7, node(_STRICTER[hypothesis.op], *hypothesis.args))
-            for family in _renumbered(hypothesis):
+            yield assuming(1.5, _at_fault(part, witness))
+    for bound in (part for h in hypotheses for part in conjuncts(h)):
+        # A longer hypothesis could be edited into the claim.
+        if bound.op in ("lt", "le", "ge", "gt") and len(bound.free) > 1 and bound.size < MAX_BOUND:
+            if bound.op in _STRICTER:
+                yield assuming(0.7, node(_STRICTER[bound.op], *bound.args))
+            for family in _renumbered(bound):
                 yield (found for far, _, _, new in family for found in assuming(1 + far, new))
+
+
+def _holds(formula: Term, point: Point) -> bool:
+    with suppress(Undefined, Unsure):
+        return bool(Trial(point, Rough)(formula))
+    return False
+
+
+def _at_fault(condition: Term, witness: Point) -> Term:
+    """Of the conditions under a quantifier, the first that fails."""
+    for part, put in _places(condition):
+        if part.op == "and":
+            return next((put(a) for a in part.args if not _holds(put(a), witness)), condition)
+    return condition
+
+
+def _turning_points(claim: Term, witness: Point, v: Term) -> Iterator[fmpq]:
+    """On each side of the witness, a whole value at which the claim has just begun to hold."""
+    for direction in (1, -1) if isinstance(witness.get(v), fmpq) else ():
+
+        def holds(steps: int, direction: int = direction) -> bool:
+            return _holds(claim, {**witness, v: witness[v] + direction * steps})
+
+        if far := next((4**k for k in range(12) if holds(4**k)), None):
+            yield witness[v] + direction * bisect_left(range(far), True, far // 4, key=holds)
 
 
 def _is_linear(comparison: Term) -> bool:
     def plain(term: Term) -> Term:
         term = bare(term)
-        return _ENTRY if term.op == "read" else make(term.op, tuple(map(plain, term.args)), term.data)
+        return term.args[0] if term.op == "read" else make(term.op, tuple(map(plain, term.args)), term.data)
 
-    return (
-        comparison.size < 60
-        and not comparison.height
-        and degree(node("sub", *map(plain, comparison.args))) <= 1
-    )
-
-
-(_ENTRY,) = new_indices(1)
-
-
-def _declared(part: Term, claim: Term) -> frozenset[Term]:
-    return (part.free & claim.free) or part.free
+    if comparison.op not in RELATIONS or comparison.height or comparison.size > MAX_SIZE:
+        return False
+    return degree(node("sub", *map(plain, comparison.args))) <= 1
 
 
 def _everywhere(v: Term, op: str, bound: Term) -> Term:

@@ -25,8 +25,9 @@ MODELS = 8
 POINT_WORK = 120_000
 PURSUIT_WORK = 40_000  # for each candidate
 MAX_PURSUITS = 16
+FARTHEST = 4.5  # beyond this distance a statement no longer says what went wrong
 # The effort of each round of proving, how many candidates get it, and the work that each may take.
-ROUNDS = ((1, 5, 400), (3, 3, 1500))
+ROUNDS = ((1, 4, 400), (3, 2, 1500))
 
 
 def _truth(state: State, formula: Term) -> bool | None:
@@ -86,7 +87,7 @@ class Repairs:
         with suppress(Undefined, Unsure):
             failed = culprit(Trial(found.point, Rough), self.claim) if found.verdict == "refuted" else None
             yield from () if failed is None else nearby.edits(self.claim, failed)
-        yield from nearby.conditions(self.hypotheses, self.claim, found.verdict == "undefined")
+        yield from nearby.conditions(self.hypotheses, self.claim, found.point, found.verdict == "undefined")
 
     def _survivors(self, found: Counterexample) -> Iterator[Nearby]:
         """The candidates that no point rules out, nearest first."""
@@ -105,7 +106,7 @@ class Repairs:
 
         for family in self._families(found):
             advance(family, 0)
-        while heap and pursuits < MAX_PURSUITS and time.monotonic() < self.deadline:
+        while heap and heap[0][0] < FARTHEST and pursuits < MAX_PURSUITS and time.monotonic() < self.deadline:
             *_, candidate, family, penalty = heapq.heappop(heap)
             if not self._fails(candidate):
                 pursuits, before = pursuits + 1, State.work[0]
@@ -115,7 +116,7 @@ class Repairs:
                     self._add(counterexample.point)
                 elif self._has_instance(candidate):
                     yield candidate
-                    penalty += 1.5  # a looser one of its family may be easier to prove
+                    penalty += 2  # a looser one of its family may be easier to prove
                 self.limit += State.work[0] - before
                 penalty += 0.1
             advance(family, penalty)

@@ -177,6 +177,9 @@ def settle(question: Question) -> Iterator[Outcome]:
             theorem = _theorem(search, claim, effort)
         if search and question.advise and not (theorem or counterexample):
             yield (outcome := replace(outcome, stuck_at=_stuck_at(search)))
+        if search and work and effort == 1:  # where proving is dear, refuting must not wait for it
+            spent = min(search.session.spent, 3000)
+            tries, work = tries + spent // 100, work + 150 * spent
         if tries and not (theorem or counterexample):
             counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
         if work and not (theorem or counterexample):
