@@ -14,7 +14,7 @@ import proofkit
         ("(r + s)**2 > 4*r*s", [], {}, "holds with ≥ for >"),
         ("r**2 + s**2 <= 2*r*s", [], {}, "holds with ≥ for ≤"),
         ("(3*r + 3*s)**2 <= 17*(r**2 + s**2)", [], {}, "holds with 18 for 17"),
-        ("(r - s)**2 == r**2 + 2*r*s + s**2", [], {}, "holds with r² − 2r s for r² + 2r s"),
+        ("(r - s)**2 == r**2 + 2*r*s + s**2", [], {}, "holds with r + s for r − s"),
         ("(r + s)**2 == r**2 + s**2", [], {}, "left side − right side = 2"),
         (
             "sum(u[i] for i in range(k)) == sum(abs(u[i]) for i in range(k))",

@@ -13,7 +13,7 @@ from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.exact import exact_value
-from ..terms.term import RANGED, Term, bare, conjuncts, node, num, variables
+from ..terms.term import BINDERS, RANGED, Term, bare, conjuncts, node, num, variables
 from .blame import culprit
 from .draws import Draws
 from .floats import Rough, Trial, rational
@@ -128,6 +128,8 @@ class Sampler:
             state(term)
             return term.args[0], tuple(state.whole(state(i), term) for i in term.args[1:])
         parts = term.args[term.op == "given" :]
+        if term.op in BINDERS - RANGED:  # its variable has no value to descend with
+            parts = tuple(sorted(v for v in term.free if not v.data.shape))
         if term.op in RANGED:
             options = list(state.indices(term))
             parts = term.args[1:3]

@@ -16,6 +16,7 @@ from .floats import Rough, Trial, has_integral, truth
 from .points import complexity, suffices
 from .sampler import Sampler
 from .solve import Solver
+from .unroll import can_unroll
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
 HUNT_WORK = 400  # for each try
@@ -70,6 +71,8 @@ def hunt(
     deadline: float,
 ) -> Counterexample | None:
     """Look for a point that meets the hypotheses and denies the claim, or one of its domain conditions."""
+    if not can_unroll(claim):  # averages and integrals are slow to evaluate, if they can be at all
+        tries = 1 + tries // 4
     limit = State.work[0] + tries * HUNT_WORK
     targets = [claim, *_conditions(claim)]
     samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], seed=tries) for t in targets]
