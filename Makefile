@@ -1,7 +1,9 @@
 PYTHON ?= python3
+MINUTES ?= 20
+SEED ?= 1
 BIN := .venv/bin
 
-.PHONY: check lock test lint release benchmark
+.PHONY: check lock test lint soundness release benchmark
 
 check: .venv/installed
 	$(BIN)/proofkit check --locked proofs
@@ -16,6 +18,9 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+soundness: .venv/installed
+	PYTHONPATH=tests/kernel:tests/campaign $(BIN)/python -m campaign --minutes $(MINUTES) --seed $(SEED)
 
 release: .venv/installed
 	$(BIN)/pytest -q tests/release.py

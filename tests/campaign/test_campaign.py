@@ -1,0 +1,56 @@
+"""A short run of each property. `campaign.py` has the long one."""
+
+import random
+from functools import partial
+from itertools import islice
+from typing import get_args
+
+import pytest
+from campaign import PROPERTIES, cases
+from random_goals import PLAIN, TRUTHS, from_truth
+from rules import formula_holds, schema_holds
+from verdicts import POINTS, certificate_proves_no_false_neighbour, parts_of, stored_proof
+
+from proofkit.kernel.axioms import FORMULAS, SCHEMAS
+from proofkit.kernel.certificate import Step
+from proofkit.run.lock.codec import leaves
+
+FEWER = {"both_proved": 12, "each_verdict": 6, "each_schema": 1, "encloses": 60, "box": 40, "z3": 20}
+
+
+def reaches(wanted, check, seeds=400):
+    """Whether the property, which asserts for itself, judged so many cases."""
+    judged = (case for seed in range(seeds) for case in cases(check, seed).elements())
+    return len(list(islice(judged, wanted))) == wanted
+
+
+@pytest.mark.parametrize("name", PROPERTIES)
+def test_property(name):
+    assert reaches(next((count for word, count in FEWER.items() if word in name), 120), PROPERTIES[name])
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_formula_axiom(name):
+    assert reaches(30, partial(formula_holds, name))
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_schema(name):
+    assert reaches(5, partial(schema_holds, name))
+
+
+@pytest.mark.parametrize("truth", TRUTHS)
+def test_a_truth_that_goals_are_made_from_holds(truth):
+    assert from_truth(truth, PLAIN).counterexample(POINTS[:25]) is None
+
+
+def test_every_kind_of_step_and_of_leaf_is_corrupted():
+    wanted = {step.__name__.lower() for step in get_args(Step)} | {False, True}
+    for truth in TRUTHS:
+        if wanted and any(mark in truth for mark in ("any(", "x**3*y", "abs(", "x*y >= 1", "log(1 + x)")):
+            goal = from_truth(truth, PLAIN)
+            data = proof[1][2] if (proof := stored_proof(goal)) else [[], [], 0]
+            kinds = {part[0] for part, _ in parts_of(data) if isinstance(part[0], str)} | set(leaves(data))
+            if kinds & wanted and list(certificate_proves_no_false_neighbour(goal, random.Random(1))):
+                wanted -= kinds
+    assert not wanted
