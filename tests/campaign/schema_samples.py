@@ -116,6 +116,11 @@ def _expectation(rng):
     return [_combination(rng, law), law]
 
 
+def _cover(rng):
+    law = rng.choice([_toss, _rows])(rng)
+    return [num(rng.randrange(3)), *(_average(rng, law, "prob") for _ in range(rng.randint(1, 3)))]
+
+
 def _dominated_mean(rng):
     total, law = _expectation(rng)
     return [_average(rng, law, "expect"), total]
@@ -162,6 +167,7 @@ ARGUMENTS = {
     "mean_value": lambda rng: [T, node(rng.choice(["gt", "ge"]), _curve(rng), read("0")), *_ends(rng)],
     "on_box": _on_box,
     "expectation": _expectation,
+    "cover": _cover,
     "dominated_mean": _dominated_mean,
     "conditioning": lambda rng: [_average(rng, _rows(rng)), _term(rng), _term(rng), _term(rng)],
     "one_row": lambda rng: [_average(rng, _rows(rng)), _term(rng)],
