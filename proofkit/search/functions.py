@@ -19,7 +19,7 @@ from .scope import Scope
 
 # These bring in new atoms, so only a strategy that wants those asks for them.
 ON_REQUEST = {"log", "exp", "add", "product", "inverse", "successor", "half", "whole"}
-ON_REQUEST |= {"convex", "concave", "reflect", "values"}
+ON_REQUEST |= {"convex", "concave", "reflect", "values", "tail"}
 ENCLOSURE_BITS = 40
 
 

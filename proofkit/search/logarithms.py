@@ -44,13 +44,20 @@ def _split(scope: Scope, inner: Poly, effort: int) -> tuple[Poly, Poly] | None:
     return None
 
 
+def _denominator(term: Term) -> Term | None:
+    """The x of 1/x. The normal form may have moved a minus sign out of it."""
+    if term.op == "num":
+        return num(1 / term.data) if term.data.p == 1 else None
+    signs = (term, (-decode(term)).term)
+    return polynomial(node("inv", term)).term if any(t.op == "inv" for t in signs) else None
+
+
 def expand(rewriting: Rewriting, atom: Term, effort: int) -> bool:
     scope, inner = rewriting.scope, atom.args[0]
     if inner.op == "pow":
         value, needed = decode(inner.args[1]) * _log(decode(inner.args[0])), [decode(inner.args[0])]
         name, args = "pow.log", inner.args
-    elif inner.op == "inv" or (inner.op == "num" and inner.data.p == 1):
-        bottom = inner.args[0] if inner.args else num(1 / inner.data)
+    elif (bottom := _denominator(inner)) is not None:
         value, needed, name, args = -_log(decode(bottom)), [decode(bottom)], "log.inverse", (bottom,)
     elif pair := _split(scope, decode(inner), effort):
         value, needed = _log(pair[0]) + _log(pair[1]), list(pair)

@@ -155,6 +155,7 @@ FUNCTIONS: dict[str, Function] = {
         rising="True",
         facts={
             "bounds": "-pi/2 < atan(x) < pi/2",
+            "tail": "implies(x > 0, x/(1 + x**2) < pi/2 - atan(x) < 1/x)",
             "inverse": "implies(x > 0, atan(x) + atan(1/x) == pi/2)",
             "reflect": "atan(-x) == -atan(x)",
             "values": "atan(1) == pi/4",
@@ -166,7 +167,11 @@ FUNCTIONS: dict[str, Function] = {
     "erf": Function(
         derivative=("2*exp(-x**2)/sqrt(pi)",),
         rising="True",
-        facts={"bounds": "-1 < erf(x) < 1", "reflect": "erf(-x) == -erf(x)"},
+        facts={
+            "bounds": "-1 < erf(x) < 1",
+            "reflect": "erf(-x) == -erf(x)",
+            "tail": "implies(x > 0, 2*x/(2*x**2 + 1)*exp(-x**2)/sqrt(pi) < 1 - erf(x) < exp(-x**2)/(x*sqrt(pi)))",
+        },
     ),
     "gamma": Function(
         domain="x > 0 or floor(x) != x",

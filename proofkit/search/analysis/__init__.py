@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..scope import Strategy
 from .entry import by_algebra, by_analysis
+from .orderings import by_ordering
 
 # Each with the least effort at which it is tried: early, before nlsat, and after everything else.
-EARLY: list[tuple[int, Strategy]] = [(1, by_analysis)]
+EARLY: list[tuple[int, Strategy]] = [(1, by_analysis), (1, by_ordering)]
 BEFORE_SOLVER: list[tuple[int, Strategy]] = []
 LAST: list[tuple[int, Strategy]] = [(2, by_algebra)]

@@ -41,8 +41,8 @@ def by_sign_of_atom(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def _pieces(goal: Term) -> tuple[Term, list[tuple[Term, Poly]]]:
-    """The innermost abs, relu or max, with the condition for each of its values."""
-    atom = next(a for a in parts(goal) if a.op in PIECES)
+    """The simplest abs, relu or max, with the condition for each of its values."""
+    atom = min((a for a in parts(goal) if a.op in PIECES), key=lambda a: a.size)
     first = decode(atom.args[0])
     other = {"abs": -first, "relu": Poly({}), "max": decode(atom.args[-1])}[atom.op]
     return atom, [(literal("ge", first - other), first), (literal("ge", other - first), other)]

@@ -77,7 +77,13 @@ TABLE = {
         ("x > 0", "atan(x) <= pi/2 - x/(1 + x**2)"),
     ],
     "asin": [("0 <= x <= 1", "asin(x) >= x"), ("0 <= x <= 1", "asin(x) <= pi*x/2")],
-    "erf": [("True", "erf(x) < 1"), ("True", "erf(x) > -1"), ("x >= 0", "erf(x) <= 2*x/sqrt(pi)")],
+    "erf": [
+        ("True", "erf(x) < 1"),
+        ("True", "erf(x) > -1"),
+        ("x >= 0", "erf(x) <= 2*x/sqrt(pi)"),
+        ("x > 0", "1 - erf(x) < exp(-x**2)/(x*sqrt(pi))"),
+        ("x > 0", "1 - erf(x) > 2*x/(2*x**2 + 1)*exp(-x**2)/sqrt(pi)"),
+    ],
 }
 
 
@@ -100,7 +106,7 @@ def _axiom(fact: Term, conditions: Iterable[Term], name: str, *args: Term) -> Bo
 
 
 def _from_table(condition: Term, lemma: Term, value: Term, scope: Scope, effort: int) -> bool:
-    for name in (f"{atom.op}.{kind}" for atom in side(lemma).atoms for kind in ("tangent", "bounds")):
+    for name in (f"{atom.op}.{kind}" for atom in side(lemma).atoms for kind in ("tangent", "bounds", "tail")):
         if name in FORMULAS and apply(
             scope, scope.axiom(name, value), normal(substitute(lemma, {X: value})), effort
         ):

@@ -10,7 +10,7 @@ from ...terms.term import FALSE, Term
 from .. import denominators, logarithms, signs
 from ..functions import by_computing
 from ..scope import Scope, Strategy
-from . import algebraic, bounds, boxes, derivatives, facts, identities, line, variables
+from . import algebraic, bounds, boxes, derivatives, facts, identities, line, orderings, variables
 from .expressions import is_algebraic
 from .regions import borrow, end, region
 from .samples import plausible
@@ -51,6 +51,7 @@ MOVES: list[tuple[int, Strategy]] = [
     (0, denominators.by_clearing),
     (0, _algebraic(partial(bounds.by_bounds, rounds=range(1)))),
     (1, algebraic.by_powering),
+    (2, lambda scope, goal, effort: orderings.by_ordering(scope, goal, 1)),
     (1, _transcendental(partial(bounds.by_bounds, rounds=range(2)))),
     (2, algebraic.by_nlsat),
     (2, algebraic.on_zero_base),

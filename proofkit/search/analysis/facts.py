@@ -4,20 +4,39 @@ from __future__ import annotations
 
 from flint import arb, fmpq
 
+from ...kernel.certificate import Product
 from ...kernel.enclosure import Evaluation
 from ...kernel.logic import LITERALS, literal, negate, side
-from ...kernel.poly import Poly, decode
+from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import FALSE, ONE, ZERO, Term, conjuncts, substitute
 from ..cases import split
 from ..denominators import cleared_fact
 from ..equations import HOLE
 from ..logarithms import offer_logarithm
 from ..scope import Scope
+from ..signs import nonzero
 from .boxes import box_of
-from .expressions import PIECES, at, linear_in, renamed
+from .expressions import PIECES, at, call, fraction, linear_in, renamed
 from .identities import simplified
 from .regions import beyond, borrow, end, is_moderate, limits, region, rounded
 from .samples import samples
+
+
+def _solve(scope: Scope, equation: Term) -> None:
+    """Divide by the coefficient of a variable, if none has a number for it."""
+    lines = [(x, line) for x in sorted(equation.free) if (line := linear_in(side(equation), x))]
+    for x, (rest, slope) in () if any(line[1].is_constant for _, line in lines) else lines:
+        if known := nonzero(scope, slope, 1):
+            reciprocal = call("inv", slope)
+            unit, solved = (
+                literal("eq", slope * reciprocal - UNIT),
+                literal("eq", Poly.atom(x) + rest * reciprocal),
+            )
+            scope.follows(unit, known.fact, scope.axiom("inverse", slope.term))
+            steps = [Product((equation,), reciprocal.term), Product((unit,), x)]
+            if scope.follows(solved, *map(scope.derive, steps)):
+                scope.offer(solved)
+            return
 
 
 def _restate(scope: Scope, fact: Term) -> None:
@@ -37,6 +56,8 @@ def _restate(scope: Scope, fact: Term) -> None:
         found.append(simpler)
     elif len(fact.free) == 1 or not any(poly.terms.keys() >= {((x, 1),)} for x in fact.free):
         found.append(cleared_fact(scope, fact))
+    if fact.op == "eq" and not any(a.op == "inv" for a in poly.atoms):
+        _solve(scope, fact)
     offer_logarithm(scope, fact)
     for new in found:
         scope.offer(new)
@@ -129,7 +150,8 @@ def by_substituting(scope: Scope, goal: Term, effort: int) -> bool:
     facts = []
     for fact in scope.facts():
         if scope.follows(new := renamed(fact, {x: value.term}), fact, equation, carry(fact, x, value.term)):
-            facts.append(new)
+            is_idle = new.op == "eq" and not fraction(new.args[0])[0].terms
+            facts += [new] * (not is_idle)
     source, lemma = region(scope.session, facts), renamed(goal, {x: value.term})
     return (
         source.prove(lemma, effort)

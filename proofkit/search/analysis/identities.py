@@ -137,6 +137,24 @@ def _angle(rewriting: Rewriting, atom: Term) -> bool:
     return False
 
 
+def _inverse_angle(rewriting: Rewriting, atom: Term) -> bool:
+    inner = atom.args[0]
+    if atom.op in ("sin", "cos") and inner.op == "asin":
+        x = decode(inner.args[0])
+        return _by_axiom(
+            rewriting, atom, x if atom.op == "sin" else call("sqrt", UNIT - x * x), "asin.inverse", x
+        )
+    if (
+        atom.op == "atan"
+        and inner.op == "inv"
+        and (other := call("atan", decode(inner.args[0]))).term in rewriting.poly.atoms
+    ):
+        return _by_axiom(
+            rewriting, atom, Poly.atom(PI).scaled(fmpq(1, 2)) - other, "atan.inverse", decode(inner.args[0])
+        )
+    return False
+
+
 def _gamma(rewriting: Rewriting, atom: Term) -> bool:
     """Step down to within 1 of another argument."""
     if atom.op != "gamma":
@@ -196,7 +214,16 @@ def _apart(rewriting: Rewriting, atom: Term) -> bool:
     return False
 
 
-SIMPLER: tuple[Rule, ...] = (_arguments, _root, _power, _exponential, _logarithm, _angle, _gamma)
+SIMPLER: tuple[Rule, ...] = (
+    _arguments,
+    _root,
+    _power,
+    _exponential,
+    _logarithm,
+    _angle,
+    _inverse_angle,
+    _gamma,
+)
 MERGED, APART = (*SIMPLER, _merge), (*SIMPLER, _apart)
 EXPONENTIAL = (*MERGED, _as_exponential)
 
@@ -219,5 +246,5 @@ def simplified(scope: Scope, poly: Poly, rules: Sequence[Rule] = SIMPLER) -> Rew
 
 
 def by_other_forms(scope: Scope, goal: Term, effort: int) -> bool:
-    forms = (MERGED, EXPONENTIAL, APART) if len(goal.free) != 1 else (EXPONENTIAL,)
+    forms = (MERGED, EXPONENTIAL, APART) if len(goal.free) != 1 or goal.op == "eq" else (EXPONENTIAL,)
     return any(simplified(scope, side(goal), rules).proves(goal, effort - 1) for rules in forms)

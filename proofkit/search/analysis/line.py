@@ -177,6 +177,10 @@ def _at_end(scope: Scope, goal: Term, x: Term, point: Poly | None, direction: in
     return (
         signs.by_factors(scope, goal, effort)
         or (roots_first and algebraic.by_powering(scope, goal, effort - 1))
+        or (
+            any(a.op == "pow" and a.args[1].free for a in side(goal).atoms)
+            and logarithms.by_logarithms(scope, goal, effort)
+        )
         or approach.by_derivative(effort - 1)
         or (
             any(a.op in ("exp", "pow") and a.size > 3 for a in side(goal).atoms)

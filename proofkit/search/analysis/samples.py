@@ -10,9 +10,10 @@ from flint import arb, fmpq
 
 from ...kernel.logic import LITERALS, side
 from ...kernel.poly import Poly, decode
-from ...terms.term import Term, conjuncts
+from ...terms.term import ONE, Term, conjuncts
+from ..algebra import coefficients
 from ..scope import Scope
-from .expressions import linear_in
+from .expressions import call, fraction, linear_in, power
 
 BITS = 192
 WANTED = 48
@@ -84,8 +85,21 @@ def exactly(value: arb) -> fmpq:
 
 @cache
 def _line(fact: Term, x: Term) -> tuple[Term, Term] | None:
-    found = linear_in(side(fact), x) if fact.op in ("gt", "ge", "eq") else None
-    return None if found is None else (found[0].term, found[1].term)
+    """a and b, where the fact is about a + b·x; an equation is first solved as far as that."""
+    poly = (
+        fraction(fact.args[0])[0] if fact.op == "eq" else side(fact) if fact.op in ("gt", "ge") else Poly({})
+    )
+    if (found := linear_in(poly, x)) is not None:
+        return found[0].term, found[1].term
+    rows = coefficients(poly, x)
+    if (
+        fact.op == "eq"
+        and len(rows) > 2
+        and all(x not in r.term.free for r in rows)
+        and not any(r.terms for r in rows[1:-1])
+    ):
+        return (-power(-rows[0] * call("inv", rows[-1]), fmpq(1, len(rows) - 1))).term, ONE
+    return None
 
 
 def _draw(rng: Random, point: Sample, x: Term, facts: Sequence[Term]) -> arb:
