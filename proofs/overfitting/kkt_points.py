@@ -1,15 +1,14 @@
-"""Exact rational KKT points on the line, which random sampling would never hit.
+"""Exact KKT points on the line, which random sampling would never hit.
 
-Stationarity makes (w, b)/v a unit vector, so a kink t is rational together with √(1 + t²).
+Stationarity makes (w, b)/v a unit vector, so the kinks t are chosen with √(1 + t²) rational.
 """
 
 from dataclasses import dataclass
-from fractions import Fraction
-from math import isqrt
 
+import sympy as sp
 from sympy.solvers.diophantine.diophantine import sum_of_four_squares
 
-KINKS = [Fraction(t) for t in ("0", "9/40", "7/24", "5/12", "8/15", "3/4")]
+KINKS = [sp.Rational(t) for t in ("11/60", "9/40", "7/24", "5/12", "8/15", "3/4")]
 
 
 @dataclass
@@ -28,7 +27,7 @@ class Point:
         for v, w, b in zip(self.v, self.w, self.b, strict=True):
             pulls = [(w * x + b, λ * y) for x, y, λ in zip(self.x, self.y, self.λ, strict=True)]
             missing = b / v - sum(pull for h, pull in pulls if h > 0)
-            columns.append([missing / pull if h == 0 and pull else int(h > 0) for h, pull in pulls])
+            columns.append([missing / pull if h == 0 and pull else int(bool(h > 0)) for h, pull in pulls])
         return list(zip(*columns, strict=True))
 
     def with_sample(self, x, y):
@@ -40,46 +39,59 @@ class Point:
         return Point(self.x, [-y for y in self.y], self.λ, [-v for v in self.v], self.w, self.b)
 
 
-def hypotenuse(t):
-    return Fraction(isqrt(t.numerator**2 + t.denominator**2), t.denominator)
-
-
-def roots(total):
+def rational_roots(total):
     """At most four positive rationals whose squares add up to the total."""
-    top, bottom = total.numerator, total.denominator
-    return [Fraction(int(r), bottom) for r in sum_of_four_squares(top * bottom) if r]
+    return [sp.Rational(root, total.q) for root in sum_of_four_squares(total.p * total.q) if root]
 
 
-def neurons(kinks):
-    """Balanced (v, w, b) for kinks, each given by its place, its side and the jump of the slope."""
-    found = [
-        (root if jump > 0 else -root, side * root / hypotenuse(t), -side * root * t / hypotenuse(t))
+def one_root(total):
+    return [sp.sqrt(total)]
+
+
+def multipliers(x, y, kinks):
+    """Solve stationarity in w and b. A kink on a sample adds the unknown λ σ′ of that sample."""
+    λ, shares, equations = sp.symbols(f"λ:{len(x)}"), sp.symbols(f"share:{len(kinks)}"), []
+    for (t, side, jump), share in zip(kinks, shares, strict=True):
+        pulls = [y[i] * (share if x[i] == t else λ[i] if side * (x[i] - t) > 0 else 0) for i in range(len(x))]
+        unit = sp.sign(jump) * side / sp.sqrt(1 + t**2)
+        equations += [sum(pull * at for pull, at in zip(pulls, x, strict=True)) - unit, sum(pulls) + t * unit]
+    (solution,) = sp.linsolve(equations, [*λ, *shares])
+    return list(solution[: len(x)])
+
+
+def assemble(x, y, kinks, roots):
+    """Each kink is given by its place, the side that it faces, and the jump of the slope there."""
+    neurons = [
+        (sp.sign(jump) * root, side * root / sp.sqrt(1 + t**2), -side * root * t / sp.sqrt(1 + t**2))
         for t, side, jump in kinks
-        for root in roots(abs(jump) * hypotenuse(t))
+        for root in roots(abs(jump) * sp.sqrt(1 + t**2))
     ]
-    return map(list, zip(*found, strict=True))
+    return Point(x, y, multipliers(x, y, kinks), *map(list, zip(*neurons, strict=True)))
 
 
-def slopes(x, values):
-    return [(values[i + 1] - values[i]) / (x[i + 1] - x[i]) for i in range(len(x) - 1)]
-
-
-def zigzag(x):
+def zigzag(x, roots=rational_roots):
     """An even number of samples labelled +, -, +, ..., with a kink on each. Only the last faces left."""
     y = [(-1) ** i for i in range(len(x))]
-    primal = [-1 / (x[-1] - x[0]), *slopes(x, y)]
-    kinks = [(x[i], 1, primal[i + 1] - primal[i]) for i in range(len(x) - 1)] + [(x[-1], -1, -primal[0])]
+    slopes = [-1 / (x[-1] - x[0]), *(-2 * y[i] / (x[i + 1] - x[i]) for i in range(len(x) - 1))]
+    kinks = [(x[i], 1, slopes[i + 1] - slopes[i]) for i in range(len(x) - 1)]
+    return assemble(x, y, [*kinks, (x[-1], -1, -slopes[0])], roots)
 
-    # Σ λ y relu(x - t) is -y √(1 + t²) at each kink t that faces right, and λ y is the jump of its slope.
-    heights = [-y[i] * hypotenuse(x[i]) for i in range(len(x) - 1)] + [0]
-    dual = [(hypotenuse(x[0]) - hypotenuse(x[-1])) / (x[-1] - x[0]), *slopes(x, heights), 0]
-    return Point(x, y, [y[i] * (dual[i + 1] - dual[i]) for i in range(len(x))], *neurons(kinks))
+
+def some_kinks(rng, count):
+    return sorted(KINKS[k] for k in rng.choice(len(KINKS), count, replace=False))
 
 
 def ramp(rng):
-    """A run of positive samples and then one of negative samples."""
-    start, end = sorted(KINKS[k] for k in 1 + rng.choice(len(KINKS) - 1, 2, replace=False))
+    """Two positive samples and then five negative ones."""
+    start, end = some_kinks(rng, 2)
     point = zigzag([start, end]).with_sample(start / 2, 1)
     for step in range(1, 5):
-        point = point.with_sample(end + Fraction(step, 20), -1)
+        point = point.with_sample(end + sp.Rational(step, 20), -1)
     return point
+
+
+def overshoot():
+    """Four neurons on six samples labelled -, +, -, +, -, +. Two of the kinks lie in the middle gap."""
+    x = [sp.Rational(at) for at in ("7/60", "11/60", "1/4", "7/12", "3/4", "11/12")]
+    kinks = [("11/60", 1, -60), ("7/24", 1, 72), ("5/12", -1, -54), ("3/4", -1, 24)]
+    return assemble(x, [-1, 1] * 3, [(sp.Rational(t), side, jump) for t, side, jump in kinks], one_root)
