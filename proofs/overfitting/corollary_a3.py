@@ -3,7 +3,9 @@
 By the repair of Proposition A.5 two negative samples would do; this script follows the printed proof.
 """
 
-from proofkit import assume, choose, contradiction, definition, lemma, main, reals, setting, suppose
+import sympy as sp
+
+from proofkit import assume, choose, contradiction, definition, erratum, lemma, main, reals, setting, suppose
 
 from ..standard.networks import dip
 from .lemma_a2 import two_upward_kinks
@@ -30,6 +32,19 @@ def rise_between():
     assume(l in I, N(x[l]) <= -1, lo <= x[l] <= hi, N(lo) >= 0, N(hi) >= 0)
     dip(z=x[l])
     return any(v[j] > 0 and kink_in(j, lo, hi) for j in J)
+
+
+@erratum("Corollary A.3, the signs as printed", repair=rise_between)
+def signs_as_printed():
+    """The point is chosen with N ≥ 0, and then said to have N > 0. The weak inequality is enough."""
+    assume(sample, feasible, l in range(m - 1), y[l] == -1, y[l + 1] == -1, x[l] < z < x[l + 1], N(z) >= 0)
+    return N(z) > 0
+
+
+@signs_as_printed.instances
+def touching_zero(rng):
+    network = {n: 2, v: [-1, -1], w: [8, -8], b: [-3, 3]}
+    return network | quarters(-1, -1, -1) | {l: 0, z: sp.Rational(3, 8)}
 
 
 @lemma("Corollary A.3")

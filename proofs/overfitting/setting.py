@@ -121,6 +121,11 @@ def as_instance(point):
     return values | {v: point.v, w: point.w, b: point.b, λ: point.λ, s: point.s}
 
 
+def quarters(*labels):
+    """Three samples, at 1/4, 1/2 and 3/4."""
+    return {m: 3, x: [sp.Rational(k, 4) for k in (1, 2, 3)], y: list(labels)}
+
+
 @stationary.instances
 @feasible.instances
 def two_runs(rng):
