@@ -11,6 +11,12 @@ from ..standard.networks import sides
 from .setting import *
 
 
+@lemma("The sample, in order")
+def in_order():
+    assume(sample, 0 <= l <= r < m)
+    return x[l] <= x[r]
+
+
 @definition
 def pull(j, k):
     """Σ λ y σ′ h, with the slopes σ′ of neuron j and the inputs h of neuron k."""

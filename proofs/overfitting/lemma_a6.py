@@ -123,11 +123,6 @@ def cases_as_printed():
     return case_1 or case_2 or pieces == 2 and slopes[0] <= 0 < slopes[1]
 
 
-@definition
-def with_entry(old, new):
-    return [new if j == j1 else old[j] for j in J]
-
-
 @setting("an upward kink that faces right, between lo and hi")
 def one_upward_kink():
     assume(j1 in J, v[j1] > 0, w[j1] > 0, 0 <= lo < t(j1) < hi, 0 < δ < 1)

@@ -31,6 +31,17 @@ def negative_margin():
     return N(x[i]) == -1
 
 
+@lemma("Lemma A.7, the next sample that is not above 1", reconstructed=True)
+def next_low():
+    assume(all(y[k] == 1 or y[k] == -1 for k in I), is_slack(λ), 0 <= i < r < m, N(x[r]) <= 1)
+    assert any(N(x[k]) <= 1 for k in range(i + 1, r + 1))
+    end = argmax(-k for k in range(i + 1, r + 1) if N(x[k]) <= 1)
+    for c in range(i + 1, end):
+        assert N(x[c]) > 1
+        assert λ[c] == 0
+    return any(N(x[k]) <= 1 and all(λ[c] == 0 for c in range(i + 1, k)) for k in range(i + 1, r + 1))
+
+
 @lemma("Lemma A.7, the positive sample", reconstructed=True)
 def positive_margin():
     """Otherwise N would peak, and so bend downward, before the next sample on the margin."""
@@ -38,10 +49,10 @@ def positive_margin():
     surroundings()
     dip(lo=x[i - 1], z=x[i], hi=x[i + 1])
     up = choose(j for j in J if v[j] > 0 and kink_in(j, x[i - 1], x[i + 1]))
-    assert any(N(x[k]) <= 1 for k in range(i + 1, r + 1))
-    end = argmax(-k for k in range(i + 1, r + 1) if N(x[k]) <= 1)
+    next_low()
+    end = choose(k for k in range(i + 1, r + 1) if N(x[k]) <= 1 and all(λ[c] == 0 for c in range(i + 1, k)))
     assert x[i + 1] <= x[end] <= x[r]
-    assert all(k == i or λ[k] == 0 for k in I if x[i - 1] < x[k] < x[end])
+    assert all(i <= k < end for k in I if x[i - 1] < x[k] < x[end])
     upward_kinks(lo=x[i - 1], hi=x[end])
     with suppose(N(x[i + 1]) > 1):
         peak(lo=x[i], z=x[i + 1], hi=x[end])
@@ -79,6 +90,12 @@ def gain_by_balance():
     along_w, along_b = w[j1] - v[j1] / v[j2] * w[j2], b[j1] - v[j1] / v[j2] * b[j2]
     assert along_w > 0
     return 2 * gain == along_w**2 + along_b**2 > 0
+
+
+@gain_by_balance.instances
+def first_two_kinks(rng):
+    point = kkt_points.zigzag(kkt_points.some_kinks(rng, 4))
+    return as_instance(point) | {j1: 0, j2: next(j for j, weight in enumerate(point.v) if weight > 0)}
 
 
 @erratum("Eq. (15), the sign as printed", repair=gain_by_balance, affects=["Lemma A.7"])

@@ -13,11 +13,11 @@ The proposition holds where the nearby kinks face right. For what holds in gener
 
 import sympy as sp
 
-from proofkit import assume, definition, erratum, implies, lemma, main, setting, suppose
+from proofkit import assume, definition, erratum, implies, lemma, main, setting
 
 from .lemma_a6 import facing_right, is_linear_at, linear_on_gap, lone_negative
 from .lemma_a7 import margins
-from .local_minima import has_room, sufficient
+from .local_minima import room, sufficient
 from .setting import *
 
 
@@ -36,18 +36,9 @@ def proposition():
     return is_on_line(z)
 
 
-@lemma("Proposition A.4, a test for local minima", reconstructed=True)
-def passes_the_test():
-    assume(sample)
-    fit = all(y[k] * N(x[k]) >= 1 for k in I)
-    with suppose(fit, is_kkt(λ, s), has_room):
-        sufficient()
-    return implies(fit and is_kkt(λ, s) and has_room, is_local_minimum)
-
-
-@setting("a local minimum, and the labels +, -, + around sample i")
+@setting("a KKT point with room to move, and the labels +, -, + around sample i")
 def as_printed():
-    assume(sample, lone_negative, is_local_minimum)
+    assume(sample, kkt, room, lone_negative)
 
 
 def counterexample(point):
@@ -58,16 +49,16 @@ def counterexample(point):
 def proposition_as_printed():
     """Neurons that face left let the network overshoot within the gap."""
     assume(as_printed, x[i] <= z <= x[i + 1])
-    passes_the_test()
-    return is_on_line(z)
+    sufficient()
+    return implies(is_local_minimum, is_on_line(z))
 
 
 @erratum("Lemma A.6, as printed", repair=linear_on_gap, affects=["Proposition A.4"])
 def linear_as_printed():
     """The network of the counterexample has two kinks in the gap."""
     assume(as_printed, x[i] <= z <= x[i + 1])
-    passes_the_test()
-    return is_linear_at(z)
+    sufficient()
+    return implies(is_local_minimum, is_linear_at(z))
 
 
 @proposition_as_printed.instances
@@ -80,8 +71,8 @@ def overshoot(rng):
 def margins_as_printed():
     """One more positive sample, at the top of the overshoot, has the margin 3."""
     assume(as_printed)
-    passes_the_test()
-    return N(x[i + 1]) == 1
+    sufficient()
+    return implies(is_local_minimum, N(x[i + 1]) == 1)
 
 
 @margins_as_printed.instances

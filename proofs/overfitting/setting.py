@@ -30,6 +30,12 @@ def size(v, w, b):
 
 
 @definition
+def with_entry(old, new):
+    """A vector of parameters with a new entry for neuron j₁."""
+    return [new if j == j1 else old[j] for j in J]
+
+
+@definition
 def changed(old, first, second):
     """A vector of parameters with new entries for the neurons j₁ and j₂."""
     return [first if j == j1 else second if j == j2 else old[j] for j in J]
