@@ -12,7 +12,7 @@ from .kinks import in_order
 from .setting import *
 
 used, more = sp.symbols("used more", integer=True)
-Y = sp.IndexedBase("Y", shape=(m,))
+steepness = sp.symbols("steepness", real=True)
 
 
 @definition
@@ -84,6 +84,13 @@ def steep_kink():
     return implies(i <= r, push(i) == 0), implies(i > r, y[r + 1] * (N(x[i]) + y[r + 1] * push(i)) > 0)
 
 
+@lemma("Eq. (6), an idle neuron put to use", reconstructed=True)
+def put_to_use():
+    assume(j1 in J, v[j1] == 0)
+    V, W, B = with_entry(v, steepness), with_entry(w, 1), with_entry(b, -lo)
+    return output(V, W, B, z) == N(z) + steepness * relu(z - lo)
+
+
 @lemma("Eq. (6), one more neuron", reconstructed=True)
 def one_more():
     assume(sample, r in range(m - 1), j1 in J, j1 < more, serves(v, w, b, j1, r))
@@ -91,12 +98,14 @@ def one_more():
     assert x[r] < x[r + 1] and v[j1] == 0
     for i in I:
         steep_kink(i=i)
-        assert output(V, W, B, x[i]) == N(x[i]) - v[j1] * relu(h(j1, x[i])) + y[r + 1] * push(i)
+        put_to_use(steepness=y[r + 1] * height / (x[r + 1] - x[r]), lo=x[r], z=x[i])
         assert output(V, W, B, x[i]) == N(x[i]) + y[r + 1] * push(i)
         with suppose(i <= r):
             assert y[i] * output(V, W, B, x[i]) == y[i] * N(x[i]) > 0
         with suppose(i > r):
             assert y[r + 1] * output(V, W, B, x[i]) > 0
+        assert implies(i <= r + 1, y[i] * output(V, W, B, x[i]) > 0)
+    assert all(V[j] == 0 for j in J if j >= more)
     witness(v=V, w=W, b=B, used=more, r=r + 1)
     return can_serve(more, r + 1)
 

@@ -90,8 +90,8 @@ def ramp(rng):
     return point
 
 
-def overshoot():
+def overshoot(roots=one_root):
     """Four neurons on six samples labelled -, +, -, +, -, +. Two of the kinks lie in the middle gap."""
     x = [sp.Rational(at) for at in ("7/60", "11/60", "1/4", "7/12", "3/4", "11/12")]
     kinks = [("11/60", 1, -60), ("7/24", 1, 72), ("5/12", -1, -54), ("3/4", -1, 24)]
-    return assemble(x, [-1, 1] * 3, [(sp.Rational(t), side, jump) for t, side, jump in kinks], one_root)
+    return assemble(x, [-1, 1] * 3, [(sp.Rational(t), side, jump) for t, side, jump in kinks], roots)
