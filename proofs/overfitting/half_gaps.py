@@ -5,9 +5,11 @@ downward kink on each side. Stationarity then puts the root of one affine functi
 sample, between the nearest negative samples.
 """
 
-from proofkit import argmax, assume, choose, contradiction, definition, implies, lemma, main, setting, suppose
+import sympy as sp
 
-from ..standard.networks import concave, dip, peak, sides
+from proofkit import argmax, assume, choose, contradiction, definition, implies, induction, lemma, main, setting, suppose
+
+from ..standard.networks import across_kink, concave, dip, peak, sides
 from .kinks import in_order, upward_kinks
 from .lemma_a6 import lone_negative
 from .lemma_a7 import next_low
@@ -55,53 +57,220 @@ def overshoot(rng):
     return as_instance(point) | {i: 2, j1: up, j2: down, lo: point.x[1], hi: point.x[3], z: point.x[4], l: 0}
 
 
-@lemma("Proposition A.4, the slopes of opposite neurons", reconstructed=True)
-def opposite_slopes():
-    assume(are_slopes(s), up_and_down, w[j1] * w[j2] < 0, l in I)
-    sides(j=j1, z=x[l])
-    sides(j=j2, z=x[l])
-    with suppose(x[l] <= lo or x[l] >= hi):
-        assert h(j1, x[l]) > 0 > h(j2, x[l]) or h(j1, x[l]) < 0 < h(j2, x[l])
-        assert s[l, j1] + s[l, j2] == 1
-    with suppose((t(j2) - x[l]) * w[j1] > 0):
-        assert h(j2, x[l]) > 0
-        assert s[l, j1] + s[l, j2] >= 1
-    with suppose((t(j2) - x[l]) * w[j1] < 0):
-        assert h(j2, x[l]) < 0
-        assert s[l, j1] + s[l, j2] <= 1
+@definition
+def differ(first, second):
+    return first < 0 < second or second < 0 < first
+
+
+@lemma("Proposition A.4, opposite neurons", reconstructed=True)
+def opposite_inputs():
+    assume(up_and_down, differ(w[j1], w[j2]), z <= lo or z >= hi)
+    sides(j=j1)
+    sides(j=j2)
+    return differ(h(j1, z), h(j2, z))
+
+
+@lemma("Proposition A.4, the rest of φ", reconstructed=True)
+def rest():
+    """The two neurons share out every sample between them, except i."""
+    assume(stationary, all(x[k] >= 0 for k in I), alone, up_and_down, differ(w[j1], w[j2]), z >= 0)
+    left_over = λ[i] * (s[i, j1] + s[i, j2] - 1)
+    for k in I:
+        with suppose(k != i, λ[k] != 0):
+            opposite_inputs(z=x[k])
+            assert s[k, j1] + s[k, j2] == 1
+        assert implies(k != i, λ[k] * (1 - s[k, j1] - s[k, j2]) == 0)
+    assert sum(λ[k] * (1 - s[k, j1] - s[k, j2]) * y[k] * (x[k] * z + 1) for k in I if k != i) == 0
+    assert φ(z) - share(j1, z) - share(j2, z) == left_over * (x[i] * z + 1)
+    assert implies(h(j2, x[i]) > 0, left_over >= 0) and implies(h(j2, x[i]) < 0, left_over <= 0)
     return (
-        implies(x[l] <= lo or x[l] >= hi, s[l, j1] + s[l, j2] == 1),
-        (t(j2) - x[l]) * w[j1] * (s[l, j1] + s[l, j2] - 1) >= 0,
+        implies(h(j2, x[i]) > 0, φ(z) >= share(j1, z) + share(j2, z)),
+        implies(h(j2, x[i]) < 0, φ(z) <= share(j1, z) + share(j2, z)),
     )
 
 
 @lemma("Proposition A.4, a neuron's share", reconstructed=True)
 def neuron_share():
-    assume(stationary, j in J, w[j] != 0)
-    sides()
-    return v[j] * share(j, z) == h(j, z) == w[j] * (z - t(j))
+    assume(stationary, j in J, h(j, z) != 0)
+    assert v[j] * share(j, z) == h(j, z)
+    return implies(v[j] > 0, differ(share(j, z), -h(j, z))), implies(v[j] < 0, differ(share(j, z), h(j, z)))
 
 
 @lemma("Proposition A.4, the sign of φ", reconstructed=True)
 def sign_of_φ():
-    """Beyond the downward kink, φ has the sign that the upward neuron gives to that side."""
+    """Beyond the downward kink, φ has the sign of the upward neuron's input."""
     assume(stationary, all(x[k] >= 0 for k in I), alone, up_and_down, z >= 0)
     assume(x[i] < t(j2) and z >= hi or t(j2) < x[i] and z <= lo)
-    side = (t(j2) - x[i]) * w[j1]
     upward_kinks()
-    assert w[j1] > 0 > w[j2] or w[j1] < 0 < w[j2]
-    for k in I:
-        opposite_slopes(l=k)
-        with suppose(k != i):
-            assert λ[k] == 0 or s[k, j1] + s[k, j2] == 1
-        opposite_slopes(l=i)
-        assert side * λ[k] * y[k] * (1 - s[k, j1] - s[k, j2]) >= 0
+    assert differ(w[j1], w[j2])
+    opposite_inputs()
+    with suppose(x[i] < t(j2)):
+        across_kink(j=j2, lo=x[i], hi=z)
+    with suppose(t(j2) < x[i]):
+        across_kink(j=j2, lo=z, hi=x[i])
+    assert differ(h(j2, x[i]), h(j2, z))
     neuron_share(j=j1)
     neuron_share(j=j2)
-    assert side * share(j1, z) > 0 and side * share(j2, z) > 0
-    rest = sum(side * λ[k] * y[k] * (1 - s[k, j1] - s[k, j2]) * (x[k] * z + 1) for k in I)
-    assert rest >= 0
-    return side * φ(z) == side * share(j1, z) + side * share(j2, z) + rest > 0
+    rest()
+    return implies(h(j1, z) > 0, φ(z) > 0), implies(h(j1, z) < 0, φ(z) < 0)
+
+
+@lemma("Proposition A.4, the last sample that is not above 1", reconstructed=True)
+def previous_low():
+    assume(all(y[k] == 1 or y[k] == -1 for k in I), is_slack(λ), 0 <= l < i < m, N(x[l]) <= 1)
+    assert any(N(x[k]) <= 1 for k in range(l, i))
+    start = argmax(k for k in range(l, i) if N(x[k]) <= 1)
+    for c in range(start + 1, i):
+        assert N(x[c]) > 1
+        assert λ[c] == 0
+    return any(N(x[k]) <= 1 and all(λ[c] == 0 for c in range(k + 1, i)) for k in range(l, i))
+
+
+@lemma("Proposition A.4, an early rise after i", reconstructed=True)
+def kink_after():
+    assume(sample, feasible, 0 <= i < r < m, y[i] == -1, N(x[r]) <= 1, not is_wide(i, i + 1))
+    in_order(l=i + 1)
+    assert y[i + 1] == 1 and y[i + 1] * N(x[i + 1]) >= 1
+    assert x[i] < x[i + 1] and N(x[i]) <= -1
+    with suppose(N(x[i + 1]) > 1):
+        peak(lo=x[i], z=x[i + 1], hi=x[r])
+    return N(x[i + 1]) >= 1, bends_down(x[i], x[r])
+
+
+@lemma("Proposition A.4, an early rise before i", reconstructed=True)
+def kink_before():
+    assume(sample, feasible, 0 <= l < i < m, y[i] == -1, N(x[l]) <= 1, not is_wide(i, i - 1))
+    in_order(r=i - 1)
+    assert y[i - 1] == 1 and y[i - 1] * N(x[i - 1]) >= 1
+    assert x[i - 1] < x[i] and N(x[i]) <= -1
+    with suppose(N(x[i - 1]) > 1):
+        peak(lo=x[l], z=x[i - 1], hi=x[i])
+    return N(x[i - 1]) >= 1, bends_down(x[l], x[i])
+
+
+@definition
+def is_narrow(i):
+    return y[i] == -1 and not is_wide(i, i - 1) and not is_wide(i, i + 1)
+
+
+@lemma("Proposition A.4, a narrow dip", reconstructed=True)
+def narrow_dip():
+    assume(sample, kkt, 0 <= l < i < r < m, y[l] == -1, y[r] == -1)
+    assert N(x[l]) <= 1 and N(x[r]) <= 1
+    previous_low()
+    next_low()
+    start = choose(k for k in range(l, i) if N(x[k]) <= 1 and all(λ[c] == 0 for c in range(k + 1, i)))
+    end = choose(k for k in range(i + 1, r + 1) if N(x[k]) <= 1 and all(λ[c] == 0 for c in range(i + 1, k)))
+    in_order(r=start)
+    in_order(l=start, r=i - 1)
+    in_order(l=i + 1, r=end)
+    in_order(l=end)
+    assert x[i - 1] < x[i] < x[i + 1]
+    assert all(λ[k] == 0 for k in I if x[start] < x[k] < x[end] and k != i)
+    with suppose(is_narrow(i)):
+        kink_before(l=start)
+        kink_after(r=end)
+        dip(lo=x[i - 1], z=x[i], hi=x[i + 1])
+        up = choose(j for j in J if v[j] > 0 and kink_in(j, x[i - 1], x[i + 1]))
+        before = choose(j for j in J if v[j] < 0 and kink_in(j, x[start], x[i]))
+        after = choose(j for j in J if v[j] < 0 and kink_in(j, x[i], x[end]))
+        sign_of_φ(j1=up, j2=before, lo=x[start], hi=x[end], z=x[l])
+        sign_of_φ(j1=up, j2=after, lo=x[start], hi=x[end], z=x[r])
+        across_kink(j=up, lo=x[l], hi=x[r])
+        assert differ(φ(x[l]), φ(x[r]))
+    return implies(is_narrow(i), differ(φ(x[l]), φ(x[r])))
+
+
+marked = sp.IndexedBase("marked", shape=(m,))
+values = sp.IndexedBase("values", shape=(m,))
+
+
+@definition
+def count(r):
+    return sum(1 for k in range(r) if marked[k] == 1)
+
+
+@lemma("Proposition A.4, the last marked sample", reconstructed=True)
+def last_marked():
+    assume(0 <= r <= m)
+    for i in I:
+        assert count(i + 1) == count(i) + (1 if marked[i] == 1 else 0)
+    induction(
+        count(i) == 0 or any(marked[k] == 1 and count(k) == count(i) - 1 for k in range(i)) for i in range(m + 1)
+    )
+    return count(r) == 0 or any(marked[k] == 1 and count(k) == count(r) - 1 for k in range(r))
+
+
+@lemma("Proposition A.4, at most four", reconstructed=True)
+def at_most_four():
+    """Of five marked samples, the first, the third and the fifth would have three different signs."""
+    assume(
+        all(
+            differ(values[l], values[r])
+            for r in I
+            for i in range(r)
+            for l in range(i)
+            if marked[l] == 1 and marked[i] == 1 and marked[r] == 1
+        )
+    )
+    with suppose(count(m) > 4):
+        last_marked(r=m)
+        fifth = choose(k for k in range(m) if marked[k] == 1 and count(k) > 3)
+        last_marked(r=fifth)
+        fourth = choose(k for k in range(fifth) if marked[k] == 1 and count(k) > 2)
+        last_marked(r=fourth)
+        third = choose(k for k in range(fourth) if marked[k] == 1 and count(k) > 1)
+        last_marked(r=third)
+        second = choose(k for k in range(third) if marked[k] == 1 and count(k) > 0)
+        last_marked(r=second)
+        first = choose(k for k in range(second) if marked[k] == 1)
+        for one, other in [(first, third), (third, fifth), (first, fifth)]:
+            assert differ(values[one], values[other])
+        contradiction()
+    return count(m) <= 4
+
+
+@lemma("Proposition A.4, few dips are narrow", reconstructed=True)
+def few_narrow():
+    assume(sample, kkt)
+    marks = [1 if 0 < k < m - 1 and is_narrow(k) else 0 for k in I]
+    for r in I:
+        for i in range(r):
+            for l in range(i):
+                with suppose(marks[l] == 1, marks[i] == 1, marks[r] == 1):
+                    narrow_dip(l=l, i=i, r=r)
+                    assert differ(φ(x[l]), φ(x[r]))
+    at_most_four(marked=marks, values=[φ(x[k]) for k in I])
+    return sum(1 for k in range(1, m - 1) if is_narrow(k)) <= 4
+
+
+@lemma("Proposition A.4, below the chord", reconstructed=True)
+def below_chord():
+    assume(lo <= z <= hi, lo < hi, not bends_down(lo, hi))
+    concave(v=-v)
+    assert (hi - lo) * N(z) <= (hi - z) * N(lo) + (z - lo) * N(hi)
+    return (
+        implies(N(lo) <= -1 and N(hi) == 1 and z <= (lo + hi) / 2, N(z) <= 0),
+        implies(N(hi) <= -1 and N(lo) == 1 and z >= (lo + hi) / 2, N(z) <= 0),
+    )
+
+
+@lemma("Proposition A.4, half of a gap", reconstructed=True)
+def half_gap():
+    """The error covers the half of a wide gap that is next to its negative sample."""
+    assume(sample, stationary, feasible, i in range(m - 1), x[i] <= z <= x[i + 1])
+    middle = (x[i] + x[i + 1]) / 2
+    assert x[i] < x[i + 1]
+    assert implies(y[i] == -1, N(x[i]) <= -1) and implies(y[i + 1] == -1, N(x[i + 1]) <= -1)
+    with suppose(y[i] == -1, y[i + 1] == -1):
+        like_labels()
+        assert N(z) <= 0
+    with suppose(not bends_down(x[i], x[i + 1])):
+        below_chord(lo=x[i], hi=x[i + 1])
+    return (
+        implies(y[i] == -1 and is_wide(i, i + 1) and z <= middle, N(z) <= 0),
+        implies(y[i + 1] == -1 and is_wide(i + 1, i) and z >= middle, N(z) <= 0),
+    )
 
 
 if __name__ == "__main__":

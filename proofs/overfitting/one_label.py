@@ -6,12 +6,12 @@ KKT point, and concentration has to be applied to that.
 
 import sympy as sp
 
-from proofkit import arrays, assume, choose, contradiction, definition, erratum, lemma, main, setting, suppose
+from proofkit import arrays, assume, choose, consider, definition, erratum, implies, lemma, main, reals, relu, setting, suppose
 
-from ..standard.networks import dip, sides
+from ..standard.networks import across_kink, dip
 from .eq_6_width import can_classify, changes, classifies
 from .lemma_a6 import lone_negative
-from .local_minima import B, V, W
+from .local_minima import B, H, V, W
 from .orientation import active
 from .proposition_a5 import like_labels
 from .setting import *
@@ -28,8 +28,13 @@ def flipped():
 @setting("KKT points (v, w, b) for the labels y, and (V, W, B) with label l flipped")
 def before_and_after():
     assume(sample, kkt, l in I)
-    assume(all(flipped[k] * output(V, W, B, x[k]) >= 1 for k in I))
-    assume(is_kkt(μ, σ).subs({v: V, w: W, b: B, y: flipped}))
+    assume(all(μ[k] >= 0 and flipped[k] * output(V, W, B, x[k]) >= 1 for k in I))
+    assume(all(μ[k] == 0 or flipped[k] * output(V, W, B, x[k]) == 1 for k in I))
+    assume(all(0 <= σ[k, j] <= 1 for k in I for j in J))
+    assume(all(σ[k, j] == (1 if H(j, x[k]) > 0 else 0) for k in I for j in J if H(j, x[k]) != 0))
+    assume(all(W[j] == V[j] * sum(μ[k] * flipped[k] * σ[k, j] * x[k] for k in I) for j in J))
+    assume(all(B[j] == V[j] * sum(μ[k] * flipped[k] * σ[k, j] for k in I) for j in J))
+    assume(all(V[j] == sum(μ[k] * flipped[k] * relu(H(j, x[k])) for k in I) for j in J))
 
 
 @before_and_after.instances
@@ -66,23 +71,47 @@ def three_neurons():
     assert N(x[i - 1]) > 0 > N(x[i]) and N(x[i + 1]) > 0
     dip(lo=x[i - 1], z=x[i], hi=x[i + 1])
     up = choose(j for j in J if v[j] > 0 and kink_in(j, x[i - 1], x[i + 1]))
-    sides(j=up, z=x[i - 1])
-    sides(j=up, z=x[i + 1])
-    assert h(up, x[i - 1]) < 0 or h(up, x[i + 1]) < 0
+    across_kink(j=up, lo=x[i - 1], hi=x[i + 1])
+    consider(x[i - 1], x[i + 1])
+    idle = choose(z for z in reals if h(up, z) < 0 < N(z))
     active(z=x[i])
-    active(v=-v, z=x[i - 1])
-    active(v=-v, z=x[i + 1])
-    other = choose(j for j in J if v[j] > 0 and j != up)
+    active(v=-v, z=idle)
+    other = choose(j for j in J if v[j] > 0 and h(j, idle) > 0)
     down = choose(j for j in J if v[j] < 0)
-    assert down != up and down != other
+    assert w[other] != w[up] or b[other] != b[up]
+    assert down != up and down != other and other != up
     return n >= 3
+
+
+@three_neurons.instances
+def a_hinge(rng):
+    return quarters(1, -1, 1) | {i: 1, n: 3, v: [3, -1, 1], w: [0, 8, 32], b: [1, 0, -20]}
+
+
+@lemma("Theorem 3.1, the least width for +, -, +", reconstructed=True)
+def least_width():
+    assume(sample, lone_negative)
+    with suppose(can_classify):
+        V = choose(v for v in arrays(n) if any(classifies(v, w, b) for w in arrays(n) for b in arrays(n)))
+        W = choose(w for w in arrays(n) if any(classifies(V, w, b) for b in arrays(n)))
+        B = choose(b for b in arrays(n) if classifies(V, W, b))
+        three_neurons(v=V, w=W, b=B)
+    return implies(can_classify, n >= 3)
 
 
 @lemma("Theorem 3.1, one label and the width", reconstructed=True)
 def changes_by_two():
     """The bound of Eq. (6) moves by at most 2."""
     assume(l in I)
-    return changes(flipped, m - 1) <= changes(y, m - 1) + sum(1 for k in range(m - 1) if k == l or k == l - 1) <= changes(y, m - 1) + 2
+    for k in range(m - 1):
+        beside = (1 if k == l else 0) + (1 if k == l - 1 else 0)
+        assert (1 if flipped[k] != flipped[k + 1] else 0) <= (1 if y[k] != y[k + 1] else 0) + beside
+    return (
+        changes(flipped, m - 1)
+        == sum(1 if flipped[k] != flipped[k + 1] else 0 for k in range(m - 1))
+        <= sum((1 if y[k] != y[k + 1] else 0) + (1 if k == l else 0) + (1 if k == l - 1 else 0) for k in range(m - 1))
+        <= changes(y, m - 1) + 2
+    )
 
 
 @erratum("Theorem 3.1, one label and the width, as printed", repair=changes_by_two, affects=["Theorem 3.1"])
@@ -90,12 +119,7 @@ def one_more_neuron():
     """A flip is said to change n* by at most 1, but it takes n* from 1 for +, +, + to 3 for +, -, +."""
     assume(sample, lone_negative, l == i, n >= 1, v[n - 1] == 0)
     assume(all(flipped[k] * N(x[k]) > 0 for k in I))
-    for V in arrays(n):
-        for W in arrays(n):
-            for B in arrays(n):
-                with suppose(classifies(V, W, B)):
-                    three_neurons(v=V, w=W, b=B)
-    assert n >= 3 or not can_classify
+    least_width()
     return can_classify
 
 

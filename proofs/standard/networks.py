@@ -84,6 +84,14 @@ def sign_change():
     return kink_in(j, lo, hi)
 
 
+@lemma("Networks, a kink is a change of sign")
+def across_kink():
+    assume(j in J, kink_in(j, lo, hi))
+    sides(z=lo)
+    sides(z=hi)
+    return h(j, lo) < 0 < h(j, hi) or h(j, hi) < 0 < h(j, lo)
+
+
 @lemma("Networks, one neuron is convex")
 def one_neuron():
     assume(j in J, lo <= z <= hi)
