@@ -6,7 +6,20 @@ adds 1 to the expectation, and the bound O(pm) stands for pm ≥ 1.
 
 import sympy as sp
 
-from proofkit import arrays, assume, choose, consider, contradiction, definition, erratum, implies, induction, lemma, main, relu, suppose
+from proofkit import (
+    arrays,
+    assume,
+    choose,
+    consider,
+    definition,
+    erratum,
+    implies,
+    induction,
+    lemma,
+    main,
+    relu,
+    suppose,
+)
 
 from .kinks import in_order
 from .setting import *
@@ -114,7 +127,9 @@ def one_more():
 def next_sample():
     assume(sample, r in range(m - 1), 0 <= used <= more <= n, y[r] == y[r + 1] or used < more)
     with suppose(can_serve(used, r)):
-        V = choose(v for v in arrays(n) if any(serves(v, w, b, used, r) for w in arrays(n) for b in arrays(n)))
+        V = choose(
+            v for v in arrays(n) if any(serves(v, w, b, used, r) for w in arrays(n) for b in arrays(n))
+        )
         W = choose(w for w in arrays(n) if any(serves(V, w, b, used, r) for b in arrays(n)))
         B = choose(b for b in arrays(n) if serves(V, W, b, used, r))
         with suppose(y[r] == y[r + 1]):

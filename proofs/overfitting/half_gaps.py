@@ -7,11 +7,22 @@ sample, between the nearest negative samples.
 
 import sympy as sp
 
-from proofkit import argmax, assume, choose, contradiction, definition, implies, induction, lemma, main, setting, suppose
+from proofkit import (
+    argmax,
+    assume,
+    choose,
+    contradiction,
+    definition,
+    implies,
+    induction,
+    lemma,
+    main,
+    setting,
+    suppose,
+)
 
 from ..standard.networks import across_kink, concave, dip, peak, sides
 from .kinks import in_order, upward_kinks
-from .lemma_a6 import lone_negative
 from .lemma_a7 import next_low
 from .proposition_a5 import like_labels
 from .setting import *
@@ -35,9 +46,14 @@ def bends_down(lo, hi):
 
 
 @definition
-def is_wide(i, k):
-    """The gap from the negative sample i to its neighbour k has no early rise."""
-    return y[k] == -1 or N(x[k]) == 1 and not (bends_down(x[i], x[k]) if i < k else bends_down(x[k], x[i]))
+def is_wide_after(i):
+    """From the negative sample i to the next, N stays negative or is convex and ends at 1."""
+    return y[i + 1] == -1 or N(x[i + 1]) == 1 and not bends_down(x[i], x[i + 1])
+
+
+@definition
+def is_wide_before(i):
+    return y[i - 1] == -1 or N(x[i - 1]) == 1 and not bends_down(x[i - 1], x[i])
 
 
 @setting("between lo and hi, only the negative sample i may have a multiplier")
@@ -53,8 +69,16 @@ def up_and_down():
 @up_and_down.instances
 def overshoot(rng):
     point = kkt_points.overshoot(kkt_points.rational_roots)
-    up, down = (next(j for j, weight in enumerate(point.v) if side * weight > 0 and side * point.w[j] > 0) for side in (1, -1))
+    up, down = (
+        next(j for j, weight in enumerate(point.v) if side * weight > 0 and side * point.w[j] > 0)
+        for side in (1, -1)
+    )
     return as_instance(point) | {i: 2, j1: up, j2: down, lo: point.x[1], hi: point.x[3], z: point.x[4], l: 0}
+
+
+@definition
+def agree(first, second):
+    return first > 0 and second > 0 or first < 0 and second < 0
 
 
 @definition
@@ -93,7 +117,7 @@ def rest():
 def neuron_share():
     assume(stationary, j in J, h(j, z) != 0)
     assert v[j] * share(j, z) == h(j, z)
-    return implies(v[j] > 0, differ(share(j, z), -h(j, z))), implies(v[j] < 0, differ(share(j, z), h(j, z)))
+    return implies(v[j] > 0, agree(share(j, z), h(j, z))), implies(v[j] < 0, differ(share(j, z), h(j, z)))
 
 
 @lemma("Proposition A.4, the sign of φ", reconstructed=True)
@@ -112,7 +136,8 @@ def sign_of_φ():
     neuron_share(j=j1)
     neuron_share(j=j2)
     rest()
-    return implies(h(j1, z) > 0, φ(z) > 0), implies(h(j1, z) < 0, φ(z) < 0)
+    assert agree(h(j1, z), h(j2, x[i])) and agree(h(j1, z), share(j1, z)) and agree(h(j1, z), share(j2, z))
+    return agree(h(j1, z), φ(z))
 
 
 @lemma("Proposition A.4, the last sample that is not above 1", reconstructed=True)
@@ -128,7 +153,7 @@ def previous_low():
 
 @lemma("Proposition A.4, an early rise after i", reconstructed=True)
 def kink_after():
-    assume(sample, feasible, 0 <= i < r < m, y[i] == -1, N(x[r]) <= 1, not is_wide(i, i + 1))
+    assume(sample, feasible, 0 <= i < r < m, y[i] == -1, N(x[r]) <= 1, not is_wide_after(i))
     in_order(l=i + 1)
     assert y[i + 1] == 1 and y[i + 1] * N(x[i + 1]) >= 1
     assert x[i] < x[i + 1] and N(x[i]) <= -1
@@ -139,7 +164,7 @@ def kink_after():
 
 @lemma("Proposition A.4, an early rise before i", reconstructed=True)
 def kink_before():
-    assume(sample, feasible, 0 <= l < i < m, y[i] == -1, N(x[l]) <= 1, not is_wide(i, i - 1))
+    assume(sample, feasible, 0 <= l < i < m, y[i] == -1, N(x[l]) <= 1, not is_wide_before(i))
     in_order(r=i - 1)
     assert y[i - 1] == 1 and y[i - 1] * N(x[i - 1]) >= 1
     assert x[i - 1] < x[i] and N(x[i]) <= -1
@@ -150,7 +175,7 @@ def kink_before():
 
 @definition
 def is_narrow(i):
-    return y[i] == -1 and not is_wide(i, i - 1) and not is_wide(i, i + 1)
+    return y[i] == -1 and not is_wide_before(i) and not is_wide_after(i)
 
 
 @lemma("Proposition A.4, a narrow dip", reconstructed=True)
@@ -196,7 +221,8 @@ def last_marked():
     for i in I:
         assert count(i + 1) == count(i) + (1 if marked[i] == 1 else 0)
     induction(
-        count(i) == 0 or any(marked[k] == 1 and count(k) == count(i) - 1 for k in range(i)) for i in range(m + 1)
+        count(i) == 0 or any(marked[k] == 1 and count(k) == count(i) - 1 for k in range(i))
+        for i in range(m + 1)
     )
     return count(r) == 0 or any(marked[k] == 1 and count(k) == count(r) - 1 for k in range(r))
 
@@ -230,18 +256,30 @@ def at_most_four():
     return count(m) <= 4
 
 
+@lemma("Proposition A.4, marking narrow dips", reconstructed=True)
+def few_marked():
+    assume(sample, kkt, all(0 < k < m - 1 and is_narrow(k) for k in I if marked[k] == 1))
+    for r in I:
+        for i in range(r):
+            for l in range(i):
+                with suppose(marked[l] == 1, marked[i] == 1, marked[r] == 1):
+                    assert y[l] == -1 and y[r] == -1 and is_narrow(i)
+                    narrow_dip(l=l, i=i, r=r)
+                    assert differ(φ(x[l]), φ(x[r]))
+    at_most_four(values=[φ(x[k]) for k in I])
+    return count(m) <= 4
+
+
 @lemma("Proposition A.4, few dips are narrow", reconstructed=True)
 def few_narrow():
     assume(sample, kkt)
     marks = [1 if 0 < k < m - 1 and is_narrow(k) else 0 for k in I]
-    for r in I:
-        for i in range(r):
-            for l in range(i):
-                with suppose(marks[l] == 1, marks[i] == 1, marks[r] == 1):
-                    narrow_dip(l=l, i=i, r=r)
-                    assert differ(φ(x[l]), φ(x[r]))
-    at_most_four(marked=marks, values=[φ(x[k]) for k in I])
-    return sum(1 for k in range(1, m - 1) if is_narrow(k)) <= 4
+    for k in I:
+        with suppose(marks[k] == 1):
+            assert 0 < k < m - 1
+            assert is_narrow(k)
+    few_marked(marked=marks)
+    return sum(1 for k in range(1, m - 1) if is_narrow(k)) == sum(1 for k in I if marks[k] == 1) <= 4
 
 
 @lemma("Proposition A.4, below the chord", reconstructed=True)
@@ -268,8 +306,8 @@ def half_gap():
     with suppose(not bends_down(x[i], x[i + 1])):
         below_chord(lo=x[i], hi=x[i + 1])
     return (
-        implies(y[i] == -1 and is_wide(i, i + 1) and z <= middle, N(z) <= 0),
-        implies(y[i + 1] == -1 and is_wide(i + 1, i) and z >= middle, N(z) <= 0),
+        implies(y[i] == -1 and is_wide_after(i) and z <= middle, N(z) <= 0),
+        implies(y[i + 1] == -1 and is_wide_before(i + 1) and z >= middle, N(z) <= 0),
     )
 
 

@@ -6,7 +6,19 @@ face right. The slips below are in the printed proof, and would be there even if
 
 import sympy as sp
 
-from proofkit import assume, choose, contradiction, definition, erratum, implies, lemma, main, relu, setting, suppose
+from proofkit import (
+    assume,
+    choose,
+    contradiction,
+    definition,
+    erratum,
+    implies,
+    lemma,
+    main,
+    relu,
+    setting,
+    suppose,
+)
 
 from ..standard.networks import dip, linear, peak
 from . import eq_12_15
@@ -85,7 +97,9 @@ lengths = sp.IndexedBase("lengths", shape=(pieces,))
 @setting("N rises by 2 or more along several linear pieces")
 def rising_pieces():
     assume(pieces >= 2, all(slopes[k] != slopes[k + 1] for k in range(pieces - 1)))
-    assume(all(lengths[k] > 0 for k in range(pieces)), sum(slopes[k] * lengths[k] for k in range(pieces)) >= 2)
+    assume(
+        all(lengths[k] > 0 for k in range(pieces)), sum(slopes[k] * lengths[k] for k in range(pieces)) >= 2
+    )
 
 
 @rising_pieces.instances

@@ -6,7 +6,21 @@ KKT point, and concentration has to be applied to that.
 
 import sympy as sp
 
-from proofkit import arrays, assume, choose, consider, definition, erratum, implies, lemma, main, reals, relu, setting, suppose
+from proofkit import (
+    arrays,
+    assume,
+    choose,
+    consider,
+    definition,
+    erratum,
+    implies,
+    lemma,
+    main,
+    reals,
+    relu,
+    setting,
+    suppose,
+)
 
 from ..standard.networks import across_kink, dip
 from .eq_6_width import can_classify, changes, classifies
@@ -56,7 +70,11 @@ def same_sign():
     return y[i] * N(z) >= 1, y[i] * output(V, W, B, z) >= 1
 
 
-@erratum("Theorem 3.1, one label and the output, as printed", repair=same_sign, affects=["Theorem 3.1", "Theorem 3.2"])
+@erratum(
+    "Theorem 3.1, one label and the output, as printed",
+    repair=same_sign,
+    affects=["Theorem 3.1", "Theorem 3.2"],
+)
 def same_output():
     """A flip is said to affect N only around its own block of five samples, but it can change N everywhere."""
     assume(before_and_after, i in range(m - 1), abs(l - i) > 7, x[i] <= z <= x[i + 1])
@@ -109,7 +127,10 @@ def changes_by_two():
     return (
         changes(flipped, m - 1)
         == sum(1 if flipped[k] != flipped[k + 1] else 0 for k in range(m - 1))
-        <= sum((1 if y[k] != y[k + 1] else 0) + (1 if k == l else 0) + (1 if k == l - 1 else 0) for k in range(m - 1))
+        <= sum(
+            (1 if y[k] != y[k + 1] else 0) + (1 if k == l else 0) + (1 if k == l - 1 else 0)
+            for k in range(m - 1)
+        )
         <= changes(y, m - 1) + 2
     )
 

@@ -6,7 +6,19 @@ shows more: at every KKT point, N ≥ 1 there.
 
 import sympy as sp
 
-from proofkit import argmax, arrays, assume, choose, contradiction, erratum, implies, lemma, main, setting, suppose
+from proofkit import (
+    argmax,
+    arrays,
+    assume,
+    choose,
+    contradiction,
+    erratum,
+    implies,
+    lemma,
+    main,
+    setting,
+    suppose,
+)
 
 from ..standard.networks import dip, peak, sides
 from .kinks import downward_kinks, faces_a_negative
