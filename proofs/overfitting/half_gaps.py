@@ -1,4 +1,4 @@
-"""What survives of Proposition A.4 at every KKT point, whichever way its neurons face. It is not in the paper.
+"""What survives of Proposition A.4 at every KKT point, whichever way its neurons face (not in the paper).
 
 All but four of the negative samples keep N ≤ 0 over half of a neighbouring gap. A narrower dip needs a
 downward kink on each side. Stationarity then puts the root of one affine function, the same for the whole
@@ -69,11 +69,9 @@ def up_and_down():
 @up_and_down.instances
 def overshoot(rng):
     point = kkt_points.overshoot(kkt_points.rational_roots)
-    up, down = (
-        next(j for j, weight in enumerate(point.v) if side * weight > 0 and side * point.w[j] > 0)
-        for side in (1, -1)
-    )
-    return as_instance(point) | {i: 2, j1: up, j2: down, lo: point.x[1], hi: point.x[3], z: point.x[4], l: 0}
+    up = next(j for j, weight in enumerate(point.v) if weight > 0 and point.w[j] > 0)
+    down = next(j for j, weight in enumerate(point.v) if weight < 0 and point.w[j] < 0)
+    return as_instance(point) | {i: 2, j1: up, j2: down, lo: point.x[1], hi: point.x[3], z: point.x[4]}
 
 
 @definition
@@ -270,16 +268,20 @@ def few_marked():
     return count(m) <= 4
 
 
+@definition
+def narrow():
+    return [1 if 0 < k < m - 1 and is_narrow(k) else 0 for k in I]
+
+
 @lemma("Proposition A.4, few dips are narrow", reconstructed=True)
 def few_narrow():
     assume(sample, kkt)
-    marks = [1 if 0 < k < m - 1 and is_narrow(k) else 0 for k in I]
     for k in I:
-        with suppose(marks[k] == 1):
+        with suppose(narrow[k] == 1):
             assert 0 < k < m - 1
             assert is_narrow(k)
-    few_marked(marked=marks)
-    return sum(1 for k in range(1, m - 1) if is_narrow(k)) == sum(1 for k in I if marks[k] == 1) <= 4
+    few_marked(marked=narrow)
+    return sum(1 for k in I if narrow[k] == 1) <= 4
 
 
 @lemma("Proposition A.4, below the chord", reconstructed=True)

@@ -76,7 +76,7 @@ def same_sign():
     affects=["Theorem 3.1", "Theorem 3.2"],
 )
 def same_output():
-    """A flip is said to affect N only around its own block of five samples, but it can change N everywhere."""
+    """A flip is said to affect N only around its own block of five samples, but N can change everywhere."""
     assume(before_and_after, i in range(m - 1), abs(l - i) > 7, x[i] <= z <= x[i + 1])
     return output(V, W, B, z) == N(z)
 
