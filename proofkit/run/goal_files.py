@@ -23,7 +23,8 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_constant=lambda name: None)
+# An id is written out again, and JSON has no NaN or infinity.
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=str, parse_constant=lambda name: None)
 
 
 def _after_bad_value(text: str, start: int) -> int:

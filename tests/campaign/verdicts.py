@@ -4,20 +4,24 @@ import copy
 import random
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 
 import model
-from kernel_samples import NAMES, read
+from kernel_samples import NAMES, Writer, read
 from random_goals import PLAIN, TRUTHS, from_truth, some_goal, some_point, some_truth
 from reference import TooClose
 
 from proofkit.errors import Rejected
+from proofkit.kernel import theorem
 from proofkit.kernel.axioms import FORMULAS, SCHEMAS
 from proofkit.kernel.normal import polynomial
 from proofkit.kernel.theorem import certify
+from proofkit.kernel.witness import status
 from proofkit.run.hypotheses import find_instances
 from proofkit.run.lock import shelf
 from proofkit.run.settle import Question, settle
 from proofkit.search.rounds import Search
+from proofkit.terms.kinds import quantity
 from proofkit.terms.term import Term
 
 SECONDS = 20  # a safeguard; the search stops at its allowance of work
@@ -158,7 +162,50 @@ def no_certificate_proves_a_false_neighbour(rng):
     return certificate_proves_no_false_neighbour(goal, rng)
 
 
+# Theorems from theorems. Python cannot read these terms; another property tests the evaluator that can.
+
+_VALUES = {
+    "x": ["y", "k", "1/y", "a[k]", "sum(b[i] for i in range(n))"],
+    "k": ["m", "x", "k - 1", "m/2", "floor(y)", "b[0]", "1/n"],
+    "m": ["n", "m - 1", "m + 1", "k", "2"],
+    "a": ["b", "-a", "w[0]", "[1/a[i] for i in range(m)]", "[i*x for i in range(k)]", "[x, y]"],
+}
+
+
+def _derived_theorem(rng):
+    writer, roll = Writer(rng), rng.random()
+    if roll < 0.2:
+        limits = rng.choice(["m", "1, n", "k, m", "x", "-1, m/2"])
+        return theorem.induction(read(f"all({writer.formula(1, ('i',))} for i in range({limits}))"))
+    if roll < 0.3:
+        sides = [writer.number(0) for _ in range(4)]
+        signs = (rng.choice(["<", "<=", "==", "!=", ">="]) for _ in range(3))
+        return theorem.transitivity([read(f"{a} {next(signs)} {b}") for a, b in pairwise(sides)])
+    goal = from_truth(rng.choice(TRUTHS), PLAIN)
+    if not (proof := stored_proof(goal)):
+        raise Rejected
+    result = certify(_facts(goal), read(goal.claim), proof[0].certificate, proof[0].granted)
+    values = {NAMES[name]: read(rng.choice(_VALUES[name])) for name in rng.sample(sorted(_VALUES), 2)}
+    values = {
+        v: value if isinstance(value, Term) else quantity(value).as_term() for v, value in values.items()
+    }
+    result = theorem.instantiate(result, [*result.hypotheses, result.claim], values)
+    guard = rng.choice([*sorted(result.hypotheses), read(writer.formula(1))])
+    return theorem.discharge(result, guard) if roll < 0.6 else result
+
+
+def a_derived_theorem_holds(rng):
+    with suppress(Rejected):
+        result = _derived_theorem(rng)
+        for point in rng.sample(POINTS, 20):
+            found = status(sorted(result.hypotheses), result.claim, point)
+            assert found not in ("fails", "undefined"), (result, point)
+            if found == "holds":
+                yield
+
+
 PROPERTIES = [
+    a_derived_theorem_holds,
     no_goal_is_both_proved_and_false,
     python_confirms_each_verdict,
     no_certificate_proves_a_false_neighbour,
