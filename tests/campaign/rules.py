@@ -153,6 +153,15 @@ def a_general_rule_keeps_the_sorts(rng):
             yield
 
 
+def a_general_rule_may_use_no_fact(rng):
+    fact = normal(read(Writer(rng).formula(0)))
+    with suppress(TooClose):
+        if not all(model.value(fact, some_point(rng)) for _ in range(4)):
+            step = General(fact, Certificate((), (fact, negate(fact))), ())
+            _assert_rejected(Certificate((step,), (fact, negate(fact))), [fact, negate(fact)])
+            yield
+
+
 def z3_finds_no_conflict_at_a_point_where_all_is_tight(rng):
     """Roots, double roots and vanishing coefficients are where a solver would go wrong."""
     point, facts = some_point(rng), []
@@ -198,6 +207,7 @@ PROPERTIES = [
     no_box_hides_a_point_that_just_fails,
     true_facts_lead_to_no_conflict,
     a_general_rule_keeps_the_sorts,
+    a_general_rule_may_use_no_fact,
     z3_finds_no_conflict_at_a_point_where_all_is_tight,
     a_derivative_is_a_difference_quotient,
 ]

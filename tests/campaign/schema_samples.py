@@ -15,13 +15,15 @@ def _one_of(rng, texts, **names):
     return parse(rng.choice(texts.split(";")), NAMES | {"t": T} | names)
 
 
-def _fold(rng, *ops, filtered=True):
-    writer = Writer(rng)
-    while True:
-        loop, scope = writer.loop(1, ())
-        if filtered or " if " not in loop:
-            body = rng.choice(["{}", "{}", "abs({})", "0*{}"]).format(writer.number(1, scope))
-            return read(f"{rng.choice(ops)}({body} {loop})")
+def _fold(rng, *ops):
+    loop, scope = Writer(rng).loop(1, ())
+    body = rng.choice(["{}", "{}", "abs({})", "0*{}"]).format(Writer(rng).number(1, scope))
+    return read(f"{rng.choice(ops)}({body} {loop})")
+
+
+def _plain_fold(rng):
+    body = _one_of(rng, "i;i*x + 1;a[i];1/i", i=INDEX)
+    return node(rng.choice(["sum", "prod"]), INDEX, _limit(rng), _limit(rng), read("True"), body)
 
 
 def _limit(rng):
@@ -141,8 +143,8 @@ ARGUMENTS = {
     "sum_positive": lambda rng: [_fold(rng, "sum")],
     "sum_zero": lambda rng: [_fold(rng, "sum")],
     "count": lambda rng: [INDEX, _limit(rng), _limit(rng)],
-    "empty": lambda rng: [_fold(rng, "sum", "prod")],
-    "last_term": lambda rng: [_fold(rng, "sum", "prod", filtered=False)],
+    "empty": lambda rng: [rng.choice([_fold(rng, "sum", "prod"), _plain_fold(rng)])],
+    "last_term": lambda rng: [_plain_fold(rng)],
     "maximum": lambda rng: [_fold(rng, "max")],
     "indicator": lambda rng: [read(Writer(rng).formula(1))],
     "equals": lambda rng: [
