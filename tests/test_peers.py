@@ -6,7 +6,7 @@ from pathlib import Path
 SCRIPT = Path(__file__).parents[1] / "benchmarks" / "peers.py"
 GOALS = [
     {"vars": {"t": "real"}, "assume": ["t > 2"], "claim": "t**2 > 4", "expect": "true"},
-    {"vars": {"k": "int"}, "assume": ["k >= 0"], "claim": "sum(1 for i in range(k)) < k", "expect": "false"},
+    {"vars": {"k": "int"}, "assume": ["k >= 0"], "claim": "k**2 + 1 < 0", "expect": "false"},
     {"id": "mislabelled", "vars": {"t": "real"}, "claim": "t**2 >= 0", "expect": "false"},
 ]
 

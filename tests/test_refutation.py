@@ -12,6 +12,13 @@ VECTORS = {"u": "real[k]", "w": "real[k]"}
     [
         pytest.param("t*log(t) >= -0.3678794", ["t > 0"], {}, id="a narrow dip"),
         pytest.param("log(log(t)) < 4.9", ["t > 2"], {}, id="a huge value"),
+        pytest.param("2*t**5 != 7", [], {}, id="an irrational root"),
+        pytest.param(
+            "sum(u[f[i]] for i in range(k)) < 1.999*k",
+            ["k >= 3", "all(0 <= f[i] < k and f[i] != i and u[i] <= 2 for i in range(k))"],
+            {"f": "int[k]", "u": "real[k]"},
+            id="entries as indices",
+        ),
         pytest.param("exp(t - 3/11) > t + 8/11", [], {}, id="a tangency"),
         pytest.param("r + s + t >= 6.0001", ["r > 0", "s > 0", "r*s*t == 8"], {}, id="on a surface"),
         pytest.param("sum(1/(2*i + 1) for i in range(k)) < 4", [], {"k": "int"}, id="a long sum"),

@@ -11,11 +11,26 @@ from flint import fmpq
 
 from ..terms.evaluate import State, Undefined, Unsure
 from ..terms.term import ONE, ZERO, Term, conjuncts, node, num, var
+from ..terms.text import fill
 from .draws import Draws
 from .floats import Rough
 from .unroll import Unroller, folded, joined
 
 BASE_TRIES = 30
+
+# For each argument of an operation: its value, if the result is x and the other argument is y.
+_INVERSES = {
+    "add": ("x - y", "x - y"),
+    "sub": ("x + y", "y - x"),
+    "mul": ("x/y", "x/y"),
+    "div": ("x*y", "y/x"),
+    "pow": ("x**(1/y)", "log(x)/log(y)"),
+    "neg": ("-x",),
+    "abs": ("x",),
+    "sqrt": ("x**2",),
+    "exp": ("log(x)",),
+    "log": ("exp(x)",),
+}
 
 
 @cache
@@ -62,11 +77,24 @@ class Elimination:
         equations = [c for c in constraints if c.op == "eq" and (_is_definition(c) or not only_definitions)]
         kept = [c for c in constraints if c not in equations]
         # Values come first, then quadrics while they still are quadrics, and definitions last.
-        for equation in sorted(equations, key=lambda c: (len(c.free) > 1, _is_definition(c))):
-            current = Unroller(self.solved).formula(equation)
-            if current.op != "eq" or not self._solve(*current.args):
+        equations.sort(key=lambda c: (len(c.free) > 1, _is_definition(c), not _is_quadric(c)))
+        may_pin = not only_definitions and self.draws.below(2)
+        while equations:
+            current = Unroller(self.solved).formula(equations.pop(0))
+            if may_pin and current.op == "eq" and self._pin(current, equations):
+                equations.sort(key=lambda c: len(c.free) > 1 and c.free.isdisjoint(current.free))
+            elif current.op != "eq" or not self._solve(*current.args):
                 kept.append(current)
         return joined("and", map(Unroller(self.solved).formula, kept))
+
+    def _pin(self, equation: Term, pending: Sequence[Term]) -> bool:
+        """Fix a simple point of a quadric, so that the equations tied to it become linear."""
+        tied = (c for c in pending if not _is_definition(c) and not c.free.isdisjoint(equation.free))
+        if not _is_quadric(equation) or next(tied, None) is None:
+            return False
+        point = self._rational_point(folded("sub", *equation.args), sorted(equation.free))
+        self.solved |= point or {}
+        return point is not None
 
     def _solve(self, left: Term, right: Term) -> bool:
         for a, b in ((left, right), (right, left)):
@@ -88,6 +116,10 @@ class Elimination:
             if quadratic := [v for v in options if degree(gap, v) == 2]:
                 self._by_formula(gap, self.draws.pick(quadratic))
                 return True
+            for v in options:
+                if (value := _isolated(v, gap, ZERO)) is not None:
+                    self.solved[v] = value
+                    return True
         return False
 
     def _by_formula(self, gap: Term, v: Term) -> None:
@@ -122,6 +154,23 @@ class Elimination:
                 if State(point, Rough)(node("eq", gap, ZERO)):
                     return {v: num(value) for v, value in point.items()}
         return None
+
+
+def _isolated(v: Term, side: Term, value: Term) -> Term | None:
+    """A value of v at which `side` equals `value`, if v occurs once and each function can be undone."""
+    while side is not v:
+        inside = [n for n, arg in enumerate(side.args) if v in arg.free]
+        undo = _INVERSES.get(side.op, ())
+        if len(inside) != 1 or not undo:
+            return None
+        value = _at(fill(undo[inside[0]], value, side.args[-1 - inside[0]]), {})
+        side = side.args[inside[0]]
+    return value
+
+
+def _is_quadric(equation: Term) -> bool:
+    gap = node("sub", *equation.args)
+    return degree(gap) == 2 and all(degree(gap, v) == 2 for v in gap.free)
 
 
 def _is_definition(equation: Term) -> bool:

@@ -194,10 +194,7 @@ class Unroller:
                     raise Undefined(term)
                 return self.number(args[1])
             case "read":
-                path = tuple(self._whole(self.number(index)) for index in args[1:])
-                if not all(0 <= n < size for n, size in zip(path, self.shape(args[0]), strict=True)):
-                    raise Undefined(term)
-                return self.entry(args[0], path)
+                return self._read(args[0], (), [self.number(index) for index in args[1:]])
             case "indicator":
                 return self.number(node("ite", args[0], ONE, ZERO))
             case "ite":
@@ -210,6 +207,19 @@ class Unroller:
         if op not in FUNCTIONS and op not in _ARITHMETIC:
             raise Unsure
         return folded(op, *map(self.number, args))
+
+    def _read(self, array: Term, path: tuple[int, ...], indices: list[Term]) -> Term:
+        if len(path) == len(indices):
+            return self.entry(array, path)
+        index, size = indices[len(path)], self.shape(array)[len(path)]
+        positions = [self._whole(index)] if index.op == "num" else range(size)
+        rows = [(n, self._read(array, (*path, n), indices)) for n in positions if 0 <= n < size]
+        if not rows:
+            raise Undefined(array)
+        # An index that is itself unknown, such as an entry of a permutation, selects among all positions.
+        return reduce(
+            lambda rest, row: node("ite", node("eq", index, num(row[0])), row[1], rest), rows[1:], rows[0][1]
+        )
 
     def _formula(self, term: Term, wanted: bool) -> Term:
         op, args = term.op, term.args
