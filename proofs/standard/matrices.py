@@ -7,7 +7,7 @@ from proofkit import arrays, assume, consider, definition, dot, lemma, main, nor
 from .inequalities import cauchy_schwarz, weighted_cauchy_schwarz
 
 m, d = sp.symbols("m d", integer=True)
-c, η = sp.symbols("c eta", real=True)
+c, larger, η = sp.symbols("c larger eta", real=True)
 A = sp.IndexedBase("A", shape=(m, m))
 X = sp.IndexedBase("X", shape=(m, d))
 α = sp.IndexedBase("alpha", shape=(m,))
@@ -36,7 +36,7 @@ def bounded():
 
 @bounded.instances
 def a_row(rng):
-    return {m: 1, d: 2, X: [[3, 4]], c: 5}
+    return {m: 1, d: 2, X: [[3, 4]], c: 5, larger: 6}
 
 
 @setting("‖XXᵀ‖ ≤ c")
@@ -47,6 +47,15 @@ def bounded_gram():
 @bounded_gram.instances
 def a_unit_row(rng):
     return {m: 1, d: 2, X: [[0, 1]], c: 1}
+
+
+@lemma("operator norm, a weaker bound")
+def weaker():
+    assume(bounded, c <= larger)
+    for u in arrays(d):
+        consider(u)
+        assert norm(X @ u) ** 2 <= c**2 * norm(u) ** 2 <= larger**2 * norm(u) ** 2
+    return norm_at_most(X, larger)
 
 
 @lemma("operator norm, quadratic form")

@@ -1,0 +1,150 @@
+"""Lemma B.1: most samples are nearly orthogonal, have a bounded Gram matrix, and few negative labels."""
+
+import sympy as sp
+
+from proofkit import Pr, arrays, assume, contradiction, definition, erratum, lemma, main, setting, suppose
+
+from ..standard.concentration import bernstein, ones
+from ..standard.matrices import crowded, gram_near_identity, norm_at_most, weaker
+from .benign_setting import *
+from .inner_products import all_pairs, odds
+from .lemma_b3 import dimension, high_dimension
+
+C, c2, most = sp.symbols("C c2 most", real=True)
+
+
+@lemma("Lemma B.1, Bernstein")
+def few_flips():
+    assume(m >= 1, 0 < p <= 1)
+    bernstein(t=p * m / 2)
+    assert 0 < m * p * (1 - p) + m * p / 6 <= 7 / 6 * m * p
+    return (
+        Pr(ones(f) >= 3 * p * m / 2 for f in flips)
+        <= sp.exp(-(p**2 * m**2 / 8) / (m * p * (1 - p) + m * p / 6))
+        <= sp.exp(-3 * p * m / 28)
+    )
+
+
+@erratum("Lemma B.1, Bernstein as printed", repair=few_flips, affects=["Lemma B.1"])
+def few_flips_as_printed():
+    """The exponent has lost a factor 1/2. The exact binomial tail exceeds both of the printed bounds."""
+    assume(m >= 1, 0 < p <= 1 / 4)
+    chance = Pr(ones(f) >= 3 * p * m / 2 for f in flips)
+    return (
+        chance <= sp.exp(-(p**2 * m**2 / 4) / (m * p * (1 - p) + m * p / 6)),
+        chance <= sp.exp(-p * m / 5),
+    )
+
+
+@few_flips_as_printed.instances
+def a_long_run(rng):
+    return {m: 168, p: sp.Rational(1, 4)}
+
+
+@definition
+def is_good(x, y, η, most):
+    """Property 1 with the bound η, and at most so many negative labels."""
+    return is_data(x, y, η) and negatives(y) <= most
+
+
+@definition
+def chance_of_good(η, most):
+    return Pr(is_good(x, labelled(f), η, most) for x in points for f in flips)
+
+
+@lemma("Lemma B.1, union bound")
+def union_bound():
+    assume(m >= 1, d >= 1, 0 <= p <= 1)
+    too_many = Pr(ones(f) >= most for f in flips)
+    for f in arrays(m):
+        with suppose(all(f[i] == 0 or f[i] == 1 for i in I)):
+            assert signs(labelled(f)) and negatives(labelled(f)) == ones(f)
+    for X in arrays(m, d):
+        with suppose(unit_rows(X), nearly_orthogonal(X, η)):
+            assert Pr(is_good(X, labelled(f), η, most) for f in flips) >= 1 - too_many
+    return chance_of_good(η, most) >= 1 - Pr(not nearly_orthogonal(x, η) for x in points) - too_many
+
+
+@setting("pm ≥ (28/3) log(3/δ)")
+def many_examples():
+    """For δ ≤ 1/2 this follows from the paper's m > c₂ log(1/δ)/p, with c₂ = 25."""
+    assume(sizes, 0 < p <= 1, p * m >= 28 / 3 * sp.log(3 / δ))
+
+
+@many_examples.instances
+def hundreds(rng):
+    tenth = sp.Rational(1, 10)
+    return {m: 40000, d: 10**13, n: 2, p: tenth**3, δ: tenth, ε: tenth}
+
+
+@lemma("Lemma B.1, Properties 1 and 3")
+def likely_good():
+    assume(many_examples)
+    all_pairs(odds=3 * m**2 / δ)
+    few_flips()
+    union_bound(η=η1, most=3 * p * m / 2)
+    assert sp.exp(-3 * p * m / 28) <= sp.exp(-sp.log(3 / δ)) == δ / 3
+    assert m * (m - 1) / (3 * m**2 / δ) <= δ / 3
+    return chance_of_good(η1, 3 * p * m / 2) > 1 - δ
+
+
+@lemma("Lemma B.1, Property 2")
+def bounded_gram():
+    assume(high_dimension, unit_rows(x), nearly_orthogonal(x, η1))
+    dimension()
+    gram_near_identity(X=x, η=η1)
+    assert 0 <= 1 + (m - 1) * η1 <= 6 / 5
+    weaker(m=m, d=m, X=x @ x.T, c=1 + (m - 1) * η1, larger=6 / 5)
+    return norm_at_most(x @ x.T, 6 / 5)
+
+
+@bounded_gram.instances
+def one_example(rng):
+    return in_dimension(56, 1, 0)
+
+
+@definition
+def chance_of_properties(C):
+    return Pr(
+        is_good(x, labelled(f), η1, 3 * p * m / 2) and norm_at_most(x @ x.T, C) for x in points for f in flips
+    )
+
+
+@lemma("Lemma B.1")
+def good_sample():
+    """Repaired: Property 2 needs d to be large, and the condition of Lemma B.3 will do."""
+    assume(many_examples, high_dimension)
+    likely_good()
+    for X in arrays(m, d):
+        with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
+            bounded_gram(x=X)
+    return chance_of_properties(6 / 5) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
+
+
+@lemma("Lemma B.1, in low dimension")
+def never_bounded():
+    """The printed hypotheses let m be as large as we like, so no constant C serves."""
+    assume(sizes, 0 < p <= 1, m > C * d)
+    for X in arrays(m, d):
+        with suppose(unit_rows(X), norm_at_most(X @ X.T, C)):
+            crowded(X=X, c=C)
+            contradiction()
+    return chance_of_properties(C) <= 0
+
+
+@erratum("Lemma B.1, as printed", repair=good_sample, affects=["Theorem 4.1"])
+def as_printed():
+    """It has no condition on d. Property 2 fails on every sample of more than Cd examples."""
+    assume(sizes, 0 < p <= 1, C > 0, c2 > 0, m > c2 * sp.log(1 / δ) / p)
+    with suppose(m > C * d):
+        never_bounded()
+    return chance_of_properties(C) > 1 - δ
+
+
+@as_printed.instances
+def in_low_dimension(rng):
+    return {C: 1000, c2: 1000, p: sp.Rational(1, 1000), δ: sp.Rational(1, 2), d: 100, m: 10**6}
+
+
+if __name__ == "__main__":
+    main()
