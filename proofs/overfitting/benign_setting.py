@@ -6,7 +6,7 @@ networks, and then a setting on the symbols below.
 
 import sympy as sp
 
-from proofkit import assume, definition, dot, implies, norm, relu, setting
+from proofkit import Pr, assume, bernoulli, definition, dot, iid, implies, norm, relu, setting, sphere
 
 from ..standard.matrices import nearly_orthogonal, unit_rows
 from . import benign_points
@@ -36,6 +36,11 @@ def I_plus():
 @definition
 def I_minus():
     return {i for i in I if y[i] == -1}
+
+
+@definition
+def negatives(y):
+    return len({i for i in I if y[i] == -1})
 
 
 @definition
@@ -144,6 +149,27 @@ def η2():
 @definition
 def is_data(x, y, η):
     return signs(y) and unit_rows(x) and nearly_orthogonal(x, η)
+
+
+@definition
+def points():
+    return iid(m, sphere(d))
+
+
+@definition
+def flips():
+    """An example is labelled -1 with probability p. Its clean label is always 1."""
+    return iid(m, bernoulli(p))
+
+
+@definition
+def labelled(flipped):
+    return [1 - 2 * flipped[i] for i in I]
+
+
+@definition
+def clean_error(w, v, b):
+    return Pr(output(w, v, b, z) <= 0 for z in sphere(d))
 
 
 @setting("sizes and a confidence", inferred=True)

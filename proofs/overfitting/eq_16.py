@@ -28,6 +28,8 @@ def gram_deviation():
     for X in arrays(m, d):
         with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
             gram_near_identity(X=X, η=η1)
+        with suppose(unit_rows(X), not norm_at_most(X @ X.T - identity(m), (m - 1) * η1)):
+            assert not nearly_orthogonal(X, η1)
     return beyond((m - 1) * η1) <= Pr(not nearly_orthogonal(x, η1) for x in points) < δ / 3
 
 

@@ -118,6 +118,10 @@ def good_sample():
     for X in arrays(m, d):
         with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
             bounded_gram(x=X)
+        with suppose(unit_rows(X)):
+            assert Pr(
+                is_good(X, labelled(f), η1, 3 * p * m / 2) and norm_at_most(X @ X.T, 6 / 5) for f in flips
+            ) >= Pr(is_good(X, labelled(f), η1, 3 * p * m / 2) for f in flips)
     return chance_of_properties(6 / 5) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
 
 

@@ -5,7 +5,7 @@ The paper gives no proof, but refers to that of Lemma B.1.
 
 import sympy as sp
 
-from proofkit import Pr, assume, erratum, lemma, main
+from proofkit import Pr, arrays, assume, erratum, lemma, main, suppose
 
 from ..standard.concentration import chernoff_above, ones
 from ..standard.laws import no_ones
@@ -13,7 +13,7 @@ from .benign_setting import *
 from .inner_products import all_pairs
 from .lemma_b1 import chance_of_good, union_bound
 
-c, c1, c_prime, share = sp.symbols("c c1 c_prime share", real=True)
+c, c1, share = sp.symbols("c c1 share", real=True)
 
 
 @lemma("Lemma B.4, for any share of negative labels", reconstructed=True)
@@ -41,8 +41,14 @@ def rarely_clean():
     assume(n >= 1, m >= 1, c > 0, c1 > 0, p == c / n**2, p <= 1, c1 * m < n**2 <= 2 * c1 * m)
     no_ones()
     assert c1 * m / n**2 < 1 and p * m >= c / (2 * c1)
+    for f in arrays(m):
+        with suppose(all(f[i] == 0 or f[i] == 1 for i in I), ones(f) < 1):
+            assert all(f[i] <= ones(f) for i in I)
+            assert all(f[i] == 0 for i in I)
+            assert ones(f) == 0
     return (
         Pr(ones(f) <= c1 * m / n**2 for f in flips)
+        <= Pr(ones(f) < 1 for f in flips)
         <= Pr(ones(f) == 0 for f in flips)
         == (1 - p) ** m
         <= sp.exp(-p) ** m
@@ -53,14 +59,15 @@ def rarely_clean():
 @erratum("Lemma B.4, as printed", repair=good_sample, affects=["Theorem 4.3"])
 def as_printed():
     """With m independent of n, Property 2 can demand that no label at all is negative."""
-    assume(sizes, n >= 2, 0 < c < c1, c_prime > 0, 0 < p <= c / n**2, m > c_prime * sp.log(2 / δ))
+    assume(c1 == 1 / 22, c == c1 / 2)  # any constants fail; the paper's proof of Theorem 4.3 suggests these
+    assume(sizes, n >= 2, 0 < p <= c / n**2, m > 100 * sp.log(2 / δ))
     return Pr(ones(f) <= c1 * m / n**2 for f in flips) > 1 - δ
 
 
 @rarely_clean.instances
 @as_printed.instances
 def four_neurons(rng):
-    constants = {c1: sp.Rational(1, 22), c: sp.Rational(1, 44), c_prime: 100}
+    constants = {c1: sp.Rational(1, 22), c: sp.Rational(1, 44)}
     return constants | {n: 4, m: 351, d: 1, p: sp.Rational(1, 704), δ: sp.Rational(1, 4)}
 
 

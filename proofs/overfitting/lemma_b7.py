@@ -31,7 +31,7 @@ def total_multiplier():
     assume(labels, fixed_output, kkt, i in I)
     active_neuron()
     r = choose(j for j in J if s[i, j] == 1)
-    assert all(0 <= μ(i, j) <= λ[i] for j in J)
+    assert all(0 <= μ(i, j) <= λ[i] for j in J) and μ(i, r) == λ[i]
     return λ[i] <= T(i) <= n * λ[i]
 
 

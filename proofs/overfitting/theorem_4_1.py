@@ -6,6 +6,11 @@ The output at the origin exceeds 1/2, and at most test points the output is with
 import sympy as sp
 
 from proofkit import (
+    Pr,
+    integers,
+    reals,
+    sphere,
+    consider,
     arrays,
     assume,
     contradiction,
@@ -23,6 +28,8 @@ from proofkit import (
 from ..standard.inequalities import l1, l1_against_l2
 from ..standard.matrices import combination, gram_near_identity, identity
 from .benign_setting import *
+from .inner_products import far_from_examples, τ0
+from .lemma_b1 import chance_of_good, is_good, likely_good, many_examples
 from .lemma_b2 import all_examples, deviation, parts
 from .lemma_b3 import cheap_interpolant, good_sample
 
@@ -63,7 +70,7 @@ def coefficients():
 
 @erratum("Theorem 4.1, the singular values as printed", repair=coefficients, affects=["Theorem 4.1"])
 def singular_values():
-    """‖XᵀX - I‖ is not ‖XXᵀ - I‖ if d > m. The combination of the rows is Xᵀα, which needs only the latter."""
+    """‖XᵀX - I‖ is not ‖XXᵀ - I‖ if d > m. The rows combine to Xᵀα, which needs only the latter."""
     assume(spread_data, x @ x.T == identity(m))
     return norm((x.T @ x - identity(d)) @ z) == 0
 
@@ -117,6 +124,11 @@ def direction():
     return norm(w[j] / norm(w[j])) == 1
 
 
+@direction.instances
+def idle_neuron(rng):
+    return as_instance(benign_points.kkt_point(1, 0)) | {j: 1}
+
+
 @lemma("Theorem 4.1, for any small η and τ")
 def classified():
     assume(spread_data, feasible, stationary, test_point, k <= 3 / 8 * m, K**2 <= m / 8, m**2 * τ**2 <= 2 / 5)
@@ -158,6 +170,93 @@ def small_norm():
         assert K <= 9 * sp.sqrt(max(k, 1)) / (32 * sp.sqrt(p))
         assert K**2 <= 81 * max(k, 1) / (1024 * p) <= m / 8
     return implies(nearly_optimal(x, y, w, v, b), K**2 <= m / 8)
+
+
+@lemma("Theorem 4.1, the dimension")
+def test_dimension():
+    assume(m >= 1, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
+    assert 2 * m / ε > 1
+    return d >= 1, m**2 * τ0**2 <= 2 / 5
+
+
+@erratum("Theorem 4.1, the dimension as printed", repair=test_dimension, affects=["Theorem 4.1"])
+def test_dimension_as_printed():
+    """The logarithm in the condition on d stands under a root. No constant c₃ then serves, even for c″ = 1."""
+
+    def suffices(c3, m, d, ε):
+        large = m >= 1 and d >= 1 and 0 < ε < 1 and d >= c3 * m**2 * sp.sqrt(sp.log(m / ε))
+        return implies(large, 81 * m * sp.sqrt(2 * sp.log(m / ε)) / sp.sqrt(d) <= 1 / 4)
+
+    for c in reals:
+        size = sp.ceiling(c**2) + 1
+        consider(1, size, sp.exp(-size))
+        assert sp.log(1 / sp.exp(-size)) == size >= c * sp.sqrt(size)
+        assert not suffices(c, 1, size, sp.exp(-size))
+        assert not all(suffices(c, m, d, ε) for m in integers for d in integers for ε in reals)
+    return any(all(suffices(c3, m, d, ε) for m in integers for d in integers for ε in reals) for c3 in reals)
+
+
+@setting("the sizes of Theorem 4.1", inferred=True)
+def regime():
+    assume(many_examples, high_dimension, n >= 2, p <= 1 / 4, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
+
+
+@lemma("Theorem 4.1, one network", inferred=True)
+def small_error():
+    assume(good_sample, n >= 2, p * m >= 2 / 3, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
+    dimension()
+    test_dimension()
+    small_norm()
+    far_from_examples()
+    assert k <= 3 / 8 * m
+    with suppose(is_kkt(x, y, w, v, b, λ, s), nearly_optimal(x, y, w, v, b)):
+        for point in arrays(d):
+            with suppose(all(abs(dot(point, x[i])) <= τ0 for i in I)):
+                classified(η=η1, τ=τ0, z=point)
+        assert clean_error(w, v, b) <= Pr(any(abs(dot(z, x[i])) > τ0 for i in I) for z in sphere(d)) <= ε
+    return implies(is_kkt(x, y, w, v, b, λ, s) and nearly_optimal(x, y, w, v, b), clean_error(w, v, b) <= ε)
+
+
+@definition
+def is_benign(x, y):
+    return all(
+        clean_error(w, v, b) <= ε
+        for w in arrays(n, d)
+        for v in arrays(n)
+        for b in arrays(n)
+        for λ in arrays(m)
+        for s in arrays(m, n)
+        if is_kkt(x, y, w, v, b, λ, s) and nearly_optimal(x, y, w, v, b)
+    )
+
+
+@lemma("Theorem 4.1, a good sample", inferred=True)
+def on_a_good_sample():
+    assume(good_sample, n >= 2, p * m >= 2 / 3, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
+    for W in arrays(n, d):
+        for V in arrays(n):
+            for bias in arrays(n):
+                for Λ in arrays(m):
+                    for S in arrays(m, n):
+                        small_error(w=W, v=V, b=bias, λ=Λ, s=S)
+    return is_benign(x, y)
+
+
+@lemma("Theorem 4.1", inferred=True)
+def benign_overfitting():
+    """As ‖θ‖ ≥ ‖θ*‖, it speaks of some network only if p ≤ 1/1024."""
+    assume(regime)
+    likely_good()
+    assert sp.log(3 / δ) >= 1 and p * m >= 2 / 3
+    for X in arrays(m, d):
+        for f in arrays(m):
+            with suppose(is_good(X, labelled(f), η1, 3 * p * m / 2)):
+                on_a_good_sample(x=X, y=labelled(f))
+    return (
+        Pr(is_benign(x, labelled(f)) for x in points for f in flips)
+        >= chance_of_good(η1, 3 * p * m / 2)
+        > 1 - δ
+    )
 
 
 if __name__ == "__main__":

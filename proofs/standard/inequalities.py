@@ -91,10 +91,9 @@ above_the_tangent = jensen(exponential, exponential, "Jensen, from the tangent t
 @lemma("Jensen, for exp")
 def jensen_for_exp():
     assume(weights)
+    centre = mean(a)
     for i in range(n):
-        assert (
-            sp.exp(a[i]) == sp.exp(mean(a)) * sp.exp(a[i] - mean(a)) >= sp.exp(mean(a)) * (1 + a[i] - mean(a))
-        )
+        assert sp.exp(a[i]) == sp.exp(centre) * sp.exp(a[i] - centre) >= sp.exp(centre) * (1 + a[i] - centre)
     above_the_tangent()
     return sp.exp(mean(a)) <= sum(weight[i] * sp.exp(a[i]) for i in range(n))
 

@@ -70,7 +70,7 @@ def form_bound():
 
 @form_bound.instances
 def a_reflection(rng):
-    return {m: 2, A: [[0, 1], [1, 0]], c: 1}
+    return {m: 1, A: [[-1]], c: 1, α: [2]}
 
 
 @lemma("operator norm, transpose")
@@ -112,6 +112,27 @@ def other_gram():
             norm(X.T @ X @ u) ** 2 == norm(X.T @ (X @ u)) ** 2 <= c * norm(X @ u) ** 2 <= c**2 * norm(u) ** 2
         )
     return norm_at_most(X.T @ X, c)
+
+
+@lemma("operator norm, adding the identity")
+def shifted():
+    assume(norm_at_most(A - identity(m), c))
+    for u in arrays(m):
+        consider(u)
+        rest = A - identity(m)
+        form_bound(A=rest, α=u)
+        assert norm(rest @ u) ** 2 <= c**2 * norm(u) ** 2
+        assert (
+            norm(A @ u) ** 2
+            == norm(rest @ u) ** 2 + 2 * form(rest, u) + norm(u) ** 2
+            <= (1 + c) ** 2 * norm(u) ** 2
+        )
+    return norm_at_most(A, 1 + c)
+
+
+@shifted.instances
+def a_double(rng):
+    return {m: 1, A: [[2]], c: 1}
 
 
 @lemma("Gershgorin")
@@ -156,6 +177,18 @@ def nearly_orthogonal(X, η):
     return all(abs(dot(X[i], X[l])) <= η for i in rows for l in rows - {i})
 
 
+@lemma("operator norm, more rows than columns")
+def crowded():
+    """The trace of XXᵀ is m, and its rank at most d."""
+    assume(bounded_gram, unit_rows(X))
+    from_gram()
+    for t in range(d):
+        axis = identity(d)[t]
+        consider(axis)
+        assert sum(X[i, t] ** 2 for i in range(m)) == norm(X @ axis) ** 2 <= c * norm(axis) ** 2 == c
+    return m == sum(norm(X[i]) ** 2 for i in range(m)) <= c * d
+
+
 @setting("nearly orthonormal rows")
 def nearly_orthonormal():
     assume(m >= 1, η >= 0, unit_rows(X), nearly_orthogonal(X, η))
@@ -176,7 +209,7 @@ def gram_near_identity():
         for l in range(m):
             assert abs(gram[i, l] - identity(m)[i, l]) <= (0 if i == l else η)
     gershgorin(d=m, X=gram - identity(m), c=(m - 1) * η)
-    gershgorin(d=m, X=gram, c=1 + (m - 1) * η)
+    shifted(A=gram, c=(m - 1) * η)
     return norm_at_most(gram - identity(m), (m - 1) * η), norm_at_most(gram, 1 + (m - 1) * η)
 
 
