@@ -167,6 +167,11 @@ def labelled(flipped):
     return [1 - 2 * flipped[i] for i in I]
 
 
+@definition("𝟙")
+def indicator(event):
+    return 1 if event else 0
+
+
 @definition
 def clean_error(w, v, b):
     return Pr(output(w, v, b, z) <= 0 for z in sphere(d))

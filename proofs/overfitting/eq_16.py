@@ -26,10 +26,12 @@ def gram_deviation():
     tail(odds=3 * m**2 / δ)
     all_pairs(odds=3 * m**2 / δ)
     for X in arrays(m, d):
-        with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
-            gram_near_identity(X=X, η=η1)
-        with suppose(unit_rows(X), not norm_at_most(X @ X.T - identity(m), (m - 1) * η1)):
-            assert not nearly_orthogonal(X, η1)
+        with suppose(unit_rows(X)):
+            with suppose(nearly_orthogonal(X, η1)):
+                gram_near_identity(X=X, η=η1)
+            close = norm_at_most(X @ X.T - identity(m), (m - 1) * η1)
+            assert indicator(close) >= indicator(nearly_orthogonal(X, η1))
+    assert m * (m - 1) / (3 * m**2 / δ) < δ / 3
     return beyond((m - 1) * η1) <= Pr(not nearly_orthogonal(x, η1) for x in points) < δ / 3
 
 

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import Pr, arrays, assume, definition, dot, erratum, lemma, main, sphere
+from proofkit import Pr, assume, definition, dot, erratum, lemma, main, sphere
 
 from ..standard.concentration import two_caps, two_rows
 from .benign_setting import *
@@ -17,7 +17,11 @@ def tail():
     return radius(odds) >= 0, 2 * sp.exp(-d * radius(odds) ** 2 / 2) == 2 / odds
 
 
-@erratum("Lemma B.1, the use of Lemma D.1 as printed", repair=tail, affects=["Lemma B.1", "Lemma B.4", "Theorem 4.1", "Theorem 4.3"])
+@erratum(
+    "Lemma B.1, the use of Lemma D.1 as printed",
+    repair=tail,
+    affects=["Lemma B.1", "Lemma B.4", "Theorem 4.1", "Theorem 4.3"],
+)
 def tail_as_printed():
     """The factor 2 is dropped, here and at the test point. This refutes the deduction, not the tail bound."""
     assume(d >= 1, odds > 1)

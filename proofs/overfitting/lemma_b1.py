@@ -7,7 +7,7 @@ from proofkit import Pr, arrays, assume, contradiction, definition, erratum, lem
 from ..standard.concentration import bernstein, ones
 from ..standard.matrices import crowded, gram_near_identity, norm_at_most, weaker
 from .benign_setting import *
-from .inner_products import all_pairs, odds
+from .inner_products import all_pairs
 from .lemma_b3 import dimension, high_dimension
 
 C, c2, most = sp.symbols("C c2 most", real=True)
@@ -116,12 +116,11 @@ def good_sample():
     assume(many_examples, high_dimension)
     likely_good()
     for X in arrays(m, d):
-        with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
-            bounded_gram(x=X)
-        with suppose(unit_rows(X)):
-            assert Pr(
-                is_good(X, labelled(f), η1, 3 * p * m / 2) and norm_at_most(X @ X.T, 6 / 5) for f in flips
-            ) >= Pr(is_good(X, labelled(f), η1, 3 * p * m / 2) for f in flips)
+        for f in arrays(m):
+            good = is_good(X, labelled(f), η1, 3 * p * m / 2)
+            with suppose(good):
+                bounded_gram(x=X)
+            assert indicator(good and norm_at_most(X @ X.T, 6 / 5)) >= indicator(good)
     return chance_of_properties(6 / 5) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
 
 

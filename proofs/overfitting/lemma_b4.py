@@ -22,7 +22,9 @@ def likely_good():
     all_pairs(odds=2 * m**2 / δ)
     chernoff_above(mu=share * m / 2, t=1)
     union_bound(η=η2, most=share * m)
-    assert Pr(ones(f) >= share * m for f in flips) <= sp.exp(-share * m / 6) <= sp.exp(-sp.log(2 / δ)) == δ / 2
+    assert (
+        Pr(ones(f) >= share * m for f in flips) <= sp.exp(-share * m / 6) <= sp.exp(-sp.log(2 / δ)) == δ / 2
+    )
     assert m * (m - 1) / (2 * m**2 / δ) < δ / 2
     return chance_of_good(η2, share * m) > 1 - δ
 
@@ -64,7 +66,6 @@ def as_printed():
     return Pr(ones(f) <= c1 * m / n**2 for f in flips) > 1 - δ
 
 
-@rarely_clean.instances
 @as_printed.instances
 def four_neurons(rng):
     constants = {c1: sp.Rational(1, 22), c: sp.Rational(1, 44)}

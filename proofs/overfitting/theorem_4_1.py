@@ -7,31 +7,31 @@ import sympy as sp
 
 from proofkit import (
     Pr,
-    integers,
-    reals,
-    sphere,
-    consider,
     arrays,
     assume,
+    consider,
     contradiction,
     definition,
     dot,
     erratum,
     implies,
+    integers,
     lemma,
     main,
     norm,
+    reals,
     setting,
+    sphere,
     suppose,
 )
 
 from ..standard.inequalities import l1, l1_against_l2
-from ..standard.matrices import combination, gram_near_identity, identity
+from ..standard.matrices import combination, gram_near_identity, identity, weaker
 from .benign_setting import *
 from .inner_products import far_from_examples, τ0
 from .lemma_b1 import chance_of_good, is_good, likely_good, many_examples
 from .lemma_b2 import all_examples, deviation, parts
-from .lemma_b3 import cheap_interpolant, good_sample
+from .lemma_b3 import cheap_interpolant, dimension, good_sample, high_dimension
 
 α = sp.IndexedBase("alpha", shape=(m,))
 
@@ -46,10 +46,10 @@ def large_bias():
     assume(spread_data, feasible, k <= 3 / 8 * m, K**2 <= m / 8)
     gram_near_identity(X=x)
     assert len(I_plus) == m - k
-    C = 1 + (m - 1) * η
+    weaker(d=m, X=x @ x.T, c=1 + (m - 1) * η, larger=6 / 5)
     with suppose(B <= 1 / 2):
-        all_examples(C=C)
-        assert 5 / 32 * m <= len(I_plus) / 4 <= C * K**2 <= 6 / 5 * m / 8
+        all_examples(C=6 / 5)
+        assert 5 / 32 * m <= len(I_plus) / 4 <= 6 / 5 * K**2 <= 6 / 5 * m / 8
         contradiction()
     return B > 1 / 2
 
@@ -114,6 +114,7 @@ def neuron_at_test_point():
     at_test_point(α=β)
     assert w[j] == x.T @ β
     assert dot(w[j], z) == dot(x.T @ β, z) and norm(w[j]) ** 2 == norm(x.T @ β) ** 2
+    assert dot(w[j], z) ** 2 == dot(x.T @ β, z) ** 2
     return dot(w[j], z) ** 2 <= m * τ**2 * norm(β) ** 2 <= 5 / 4 * m * τ**2 * norm(w[j]) ** 2
 
 
@@ -137,7 +138,14 @@ def classified():
     parts()
     for j in J:
         neuron_at_test_point(j=j)
-    assert norm(w @ z) ** 2 <= 5 / 4 * m * τ**2 * sum(norm(w[j]) ** 2 for j in J) <= 5 / 4 * m * τ**2 * K
+        assert dot(w[j], z) ** 2 <= 5 / 4 * m * τ**2 * norm(w[j]) ** 2
+    assert (
+        norm(w @ z) ** 2
+        == sum(dot(w[j], z) ** 2 for j in J)
+        <= sum(5 / 4 * m * τ**2 * norm(w[j]) ** 2 for j in J)
+        == 5 / 4 * m * τ**2 * sum(norm(w[j]) ** 2 for j in J)
+        <= 5 / 4 * m * τ**2 * K
+    )
     assert norm(v) ** 2 * norm(w @ z) ** 2 <= 5 / 4 * m * τ**2 * K**2 <= 1 / 16
     return N(z) >= 1 / 4
 
@@ -187,13 +195,17 @@ def test_dimension_as_printed():
         large = m >= 1 and d >= 1 and 0 < ε < 1 and d >= c3 * m**2 * sp.sqrt(sp.log(m / ε))
         return implies(large, 81 * m * sp.sqrt(2 * sp.log(m / ε)) / sp.sqrt(d) <= 1 / 4)
 
+    def serves(c3):
+        return all(suffices(c3, m, d, ε) for m in integers for d in integers for ε in reals)
+
     for c in reals:
         size = sp.ceiling(c**2) + 1
         consider(1, size, sp.exp(-size))
         assert sp.log(1 / sp.exp(-size)) == size >= c * sp.sqrt(size)
         assert not suffices(c, 1, size, sp.exp(-size))
-        assert not all(suffices(c, m, d, ε) for m in integers for d in integers for ε in reals)
-    return any(all(suffices(c3, m, d, ε) for m in integers for d in integers for ε in reals) for c3 in reals)
+        assert not serves(c)
+    assert not any(serves(c3) for c3 in reals)
+    return any(serves(c3) for c3 in reals)
 
 
 @setting("the sizes of Theorem 4.1", inferred=True)
@@ -250,8 +262,10 @@ def benign_overfitting():
     assert sp.log(3 / δ) >= 1 and p * m >= 2 / 3
     for X in arrays(m, d):
         for f in arrays(m):
-            with suppose(is_good(X, labelled(f), η1, 3 * p * m / 2)):
+            good = is_good(X, labelled(f), η1, 3 * p * m / 2)
+            with suppose(good):
                 on_a_good_sample(x=X, y=labelled(f))
+            assert indicator(is_benign(X, labelled(f))) >= indicator(good)
     return (
         Pr(is_benign(x, labelled(f)) for x in points for f in flips)
         >= chance_of_good(η1, 3 * p * m / 2)

@@ -5,7 +5,7 @@ Use one at your own values, as in `cauchy_schwarz(n=d, a=w[j], b=x[i])`.
 
 import sympy as sp
 
-from proofkit import assume, definition, dot, lemma, main, norm, setting, suppose
+from proofkit import assume, definition, dot, lemma, main, norm, schema, setting, suppose
 
 n = sp.Symbol("n", integer=True)
 p, q, s, t = sp.symbols("p q s t", real=True)
@@ -60,32 +60,18 @@ def mean(u):
     return sum(weight[i] * u[i] for i in range(n))
 
 
-def jensen(f, slope, label):
-    """Jensen's inequality for the @definition f, which lies above its tangent at the mean.
-
-    `slope` is a @definition too: the derivative of f, or any subgradient.
-    """
-
-    @lemma(label)
-    def inequality():
-        assume(weights)
-        centre = mean(a)
-        assume(all(f(a[i]) >= f(centre) + slope(centre) * (a[i] - centre) for i in range(n)))
-        return (
-            sum(weight[i] * f(a[i]) for i in range(n))
-            >= sum(weight[i] * (f(centre) + slope(centre) * (a[i] - centre)) for i in range(n))
-            == f(centre)
-        )
-
-    return inequality
-
-
-@definition
-def exponential(t):
-    return sp.exp(t)
-
-
-above_the_tangent = jensen(exponential, exponential, "Jensen, from the tangent to exp")
+@schema("Jensen's inequality")
+def jensen(f, slope, a, weight):
+    """For an f that lies above its tangent at the mean. If f is convex, any subgradient is such a slope."""
+    entries = range(a.shape[0])
+    centre = dot(weight, a)
+    assume(all(weight[i] >= 0 for i in entries), sum(weight[i] for i in entries) == 1)
+    assume(all(f(a[i]) >= f(centre) + slope(centre) * (a[i] - centre) for i in entries))
+    return (
+        sum(weight[i] * f(a[i]) for i in entries)
+        >= sum(weight[i] * (f(centre) + slope(centre) * (a[i] - centre)) for i in entries)
+        == f(centre)
+    )
 
 
 @lemma("Jensen, for exp")
@@ -94,7 +80,7 @@ def jensen_for_exp():
     centre = mean(a)
     for i in range(n):
         assert sp.exp(a[i]) == sp.exp(centre) * sp.exp(a[i] - centre) >= sp.exp(centre) * (1 + a[i] - centre)
-    above_the_tangent()
+    jensen(sp.exp, sp.exp, a, weight)
     return sp.exp(mean(a)) <= sum(weight[i] * sp.exp(a[i]) for i in range(n))
 
 
