@@ -189,7 +189,7 @@ def test_dimension():
 
 @erratum("Theorem 4.1, the dimension as printed", repair=test_dimension, affects=["Theorem 4.1"])
 def test_dimension_as_printed():
-    """The logarithm in the condition on d stands under a root. No constant c₃ then serves, even for c″ = 1."""
+    """The condition on d has the root of the logarithm. No constant c₃ then serves, even for c″ = 1."""
 
     def suffices(c3, m, d, ε):
         large = m >= 1 and d >= 1 and 0 < ε < 1 and d >= c3 * m**2 * sp.sqrt(sp.log(m / ε))
@@ -198,6 +198,7 @@ def test_dimension_as_printed():
     def serves(c3):
         return all(suffices(c3, m, d, ε) for m in integers for d in integers for ε in reals)
 
+    assert all(sp.log(m / ε) >= 0 for m in integers for ε in reals if m >= 1 and 0 < ε < 1)
     for c in reals:
         size = sp.ceiling(c**2) + 1
         consider(1, size, sp.exp(-size))
