@@ -167,11 +167,6 @@ def labelled(flipped):
     return [1 - 2 * flipped[i] for i in I]
 
 
-@definition("𝟙")
-def indicator(event):
-    return 1 if event else 0
-
-
 @definition
 def clean_error(w, v, b):
     return Pr(output(w, v, b, z) <= 0 for z in sphere(d))
@@ -240,4 +235,4 @@ def small_kkt_point(rng):
 def in_dimension(dimension, size, negatives):
     """Orthonormal data in a dimension that is large enough for a lemma as the paper states it."""
     point = benign_points.kkt_point(size, negatives, dimension)
-    return as_instance(point) | {δ: sp.Rational(99, 100), p: sp.Rational(1, 4)}
+    return as_instance(point) | {δ: sp.Rational(99, 100), ε: sp.Rational(99, 100), p: sp.Rational(1, 4)}

@@ -26,11 +26,8 @@ def gram_deviation():
     tail(odds=3 * m**2 / δ)
     all_pairs(odds=3 * m**2 / δ)
     for X in arrays(m, d):
-        with suppose(unit_rows(X)):
-            with suppose(nearly_orthogonal(X, η1)):
-                gram_near_identity(X=X, η=η1)
-            close = norm_at_most(X @ X.T - identity(m), (m - 1) * η1)
-            assert indicator(close) >= indicator(nearly_orthogonal(X, η1))
+        with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
+            gram_near_identity(X=X, η=η1)
     assert m * (m - 1) / (3 * m**2 / δ) < δ / 3
     return beyond((m - 1) * η1) <= Pr(not nearly_orthogonal(x, η1) for x in points) < δ / 3
 
@@ -44,7 +41,8 @@ def always_beyond():
             shifted(A=X @ X.T)
             crowded(X=X, c=1 + c)
             contradiction()
-    return beyond(c) == 1
+    assert Pr(norm_at_most(x @ x.T - identity(m), c) for x in points) <= 0
+    return beyond(c) >= 1
 
 
 @erratum("Eq. (16), as printed", repair=gram_deviation, affects=["Lemma B.1", "Theorem 4.1"])

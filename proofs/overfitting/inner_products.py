@@ -33,6 +33,7 @@ def all_pairs():
     """Counting each pair once makes up for the factor 2."""
     assume(m >= 1, d >= 1, odds >= 1)
     tail()
+    assert sum(i for i in I) == m * (m - 1) / 2
 
     def pair(i, l):
         return Pr(abs(dot(x[i], x[l])) >= radius(odds) for x in points)
@@ -45,7 +46,7 @@ def all_pairs():
         Pr(not nearly_orthogonal(x, radius(odds)) for x in points)
         <= Pr(any(abs(dot(x[i], x[l])) >= radius(odds) for i in I for l in range(i)) for x in points)
         <= sum(pair(i, l) for i in I for l in range(i))
-        <= sum(2 / odds * i for i in I)
+        <= 2 / odds * sum(i for i in I)
         == m * (m - 1) / odds
     )
 

@@ -60,8 +60,12 @@ def union_bound():
         with suppose(all(f[i] == 0 or f[i] == 1 for i in I)):
             assert signs(labelled(f)) and negatives(labelled(f)) == ones(f)
     for X in arrays(m, d):
-        with suppose(unit_rows(X), nearly_orthogonal(X, η)):
-            assert Pr(is_good(X, labelled(f), η, most) for f in flips) >= 1 - too_many
+        given_points = Pr(is_good(X, labelled(f), η, most) for f in flips)
+        with suppose(unit_rows(X)):
+            with suppose(nearly_orthogonal(X, η)):
+                assert given_points >= 1 - too_many
+            assert given_points >= 0 and too_many >= 0
+            assert given_points >= (1 if nearly_orthogonal(X, η) else 0) - too_many
     return chance_of_good(η, most) >= 1 - Pr(not nearly_orthogonal(x, η) for x in points) - too_many
 
 
@@ -116,11 +120,8 @@ def good_sample():
     assume(many_examples, high_dimension)
     likely_good()
     for X in arrays(m, d):
-        for f in arrays(m):
-            good = is_good(X, labelled(f), η1, 3 * p * m / 2)
-            with suppose(good):
-                bounded_gram(x=X)
-            assert indicator(good and norm_at_most(X @ X.T, 6 / 5)) >= indicator(good)
+        with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
+            bounded_gram(x=X)
     return chance_of_properties(6 / 5) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
 
 

@@ -263,7 +263,7 @@ def norm_as_printed():
     """The squares of the output weights add up to 4√k, not 2√k, and the total can exceed 9√k."""
     assume(good_sample, halves, n == 2 * half, k >= 1)
     W, V, bias = scaled_network(1)
-    return norm(V) ** 2 == 2 * sp.sqrt(k), size(W, V, bias) <= 9 * sp.sqrt(k)
+    return size(W, V, bias) <= 9 * sp.sqrt(k)
 
 
 @lemma("Lemma B.3, the two exceptions")

@@ -23,18 +23,37 @@ def neuron():
     assume(data, fixed_output, stationary, slopes, all(λ[i] >= 0 for i in I), j in J)
 
 
+@definition
+def pull(i, j, point):
+    """What example i adds to the input of neuron j."""
+    return v[j] * y[i] * μ(i, j) * dot(x[i], point)
+
+
+@lemma("Lemma B.5, the weights of a neuron")
+def weights():
+    assume(stationary, j in J)
+    return dot(w[j], z) == sum(pull(i, j, z) for i in I)
+
+
+@lemma("Lemma B.5, what one example adds")
+def one_pull():
+    assume(labels, fixed_output, i in I, j in J, 0 <= μ(i, j) <= M, abs(dot(x[i], z)) <= τ)
+    assert abs(μ(i, j) * dot(x[i], z)) == μ(i, j) * abs(dot(x[i], z)) <= M * τ
+    assert pull(i, j, z) == μ(i, j) * dot(x[i], z) or pull(i, j, z) == -μ(i, j) * dot(x[i], z)
+    return abs(pull(i, j, z)) <= M * τ
+
+
 @lemma("Lemma B.5, the input to a neuron")
 def preactivation():
     assume(neuron, i in I, all(μ(l, j) <= M for l in I))
+    weights(z=x[i])
+    others = sum(pull(l, j, x[i]) for l in I - {i})
+    assert dot(x[i], x[i]) == 1
+    assert pull(i, j, x[i]) == v[j] * y[i] * μ(i, j)
+    assert dot(w[j], x[i]) == pull(i, j, x[i]) + others
     for l in I - {i}:
-        assert abs(v[j] * y[l] * μ(l, j) * dot(x[l], x[i])) == μ(l, j) * abs(dot(x[l], x[i])) <= M * η
-    others = sum(v[j] * y[l] * μ(l, j) * dot(x[l], x[i]) for l in I - {i})
-    assert (
-        dot(w[j], x[i])
-        == sum(v[j] * y[l] * μ(l, j) * dot(x[l], x[i]) for l in I)
-        == v[j] * y[i] * μ(i, j) + others
-    )
-    assert abs(others) <= sum(M * η for l in I - {i}) == (m - 1) * η * M
+        one_pull(i=l, z=x[i], τ=η)
+    assert abs(others) <= sum(abs(pull(l, j, x[i])) for l in I - {i}) <= (m - 1) * η * M
     return abs(h(j, x[i]) - b[j] - v[j] * y[i] * μ(i, j)) <= (m - 1) * η * M
 
 

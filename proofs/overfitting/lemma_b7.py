@@ -110,9 +110,11 @@ def origin_bounded():
     assume(balanced)
     with suppose(B > 1 + κ):
         assert all(y[i] * T(i) <= 0 for i in I)
+        assert sum(y[i] * T(i) for i in I) <= 0
         contradiction()
     with suppose(B < -1 - κ):
         assert all(y[i] * T(i) >= 0 for i in I)
+        assert sum(y[i] * T(i) for i in I) >= 0
         contradiction()
     return abs(B) <= 1 + κ
 

@@ -12,7 +12,7 @@ from .bias_gap import gap
 from .inner_products import far_from_examples, τ0
 from .lemma_b1 import chance_of_good, is_good
 from .lemma_b4 import likely_good
-from .lemma_b5 import μ
+from .lemma_b5 import one_pull, pull, weights
 from .lemma_b7 import dimension, fixed_kkt, high_dimension, multipliers_bounded, Λ
 
 
@@ -20,10 +20,9 @@ from .lemma_b7 import dimension, fixed_kkt, high_dimension, multipliers_bounded,
 def neuron_at_test_point():
     assume(labels, fixed_output, stationary, slopes, test_point, all(0 <= λ[i] <= Λ for i in I), j in J)
     for i in I:
-        assert 0 <= μ(i, j) <= Λ
-        assert abs(v[j] * y[i] * μ(i, j) * dot(z, x[i])) == μ(i, j) * abs(dot(z, x[i])) <= Λ * τ
-    assert dot(w[j], z) == sum(v[j] * y[i] * μ(i, j) * dot(z, x[i]) for i in I)
-    assert abs(dot(w[j], z)) <= sum(abs(v[j] * y[i] * μ(i, j) * dot(z, x[i])) for i in I) <= Λ * m * τ
+        one_pull(i=i, M=Λ)
+    weights()
+    assert abs(dot(w[j], z)) <= sum(abs(pull(i, j, z)) for i in I) <= Λ * m * τ
     return v[j] * (relu(h(j, z)) - relu(b[j])) >= -abs(dot(w[j], z)) >= -Λ * m * τ
 
 
@@ -93,6 +92,12 @@ def on_a_good_sample():
     return is_benign(x, y)
 
 
+@small_error.instances
+@on_a_good_sample.instances
+def one_example(rng):
+    return in_dimension(1882, 1, 0)
+
+
 @lemma("Theorem 4.3", inferred=True, reconstructed=True)
 def benign_overfitting():
     """This covers the paper's p ≤ c/n² and d ≥ c₃m⁴n⁴ log(m/min(δ, ε)), and asks less of n."""
@@ -100,10 +105,8 @@ def benign_overfitting():
     likely_good(share=1 / 8)
     for X in arrays(m, d):
         for f in arrays(m):
-            good = is_good(X, labelled(f), η2, m / 8)
-            with suppose(good):
+            with suppose(is_good(X, labelled(f), η2, m / 8)):
                 on_a_good_sample(x=X, y=labelled(f))
-            assert indicator(is_benign(X, labelled(f))) >= indicator(good)
     return Pr(is_benign(x, labelled(f)) for x in points for f in flips) >= chance_of_good(η2, m / 8) > 1 - δ
 
 

@@ -31,9 +31,9 @@ def cauchy_schwarz():
     return dot(a, b) ** 2 <= norm(a) ** 2 * norm(b) ** 2, abs(dot(a, b)) <= norm(a) * norm(b)
 
 
-@definition("‖·‖₁")
+@definition("ℓ₁")
 def l1(u):
-    return sum(abs(u[i]) for i in range(len(u)))
+    return sum(abs(u[i]) for i in range(u.shape[0]))
 
 
 @lemma("Cauchy-Schwarz, in absolute values")
@@ -110,6 +110,7 @@ def young():
             <= sp.exp(p * sp.log(s)) / p + sp.exp(q * sp.log(t)) / q
             <= s**p / p + t**q / q
         )
+    assert s**p / p >= 0 and t**q / q >= 0
     return s * t <= s**p / p + t**q / q
 
 
