@@ -120,8 +120,11 @@ def good_sample():
     assume(many_examples, high_dimension)
     likely_good()
     for X in arrays(m, d):
-        with suppose(unit_rows(X), nearly_orthogonal(X, η1)):
-            bounded_gram(x=X)
+        for f in arrays(m):
+            good = is_good(X, labelled(f), η1, 3 * p * m / 2)
+            with suppose(good):
+                bounded_gram(x=X)
+            assert (1 if good and norm_at_most(X @ X.T, 6 / 5) else 0) >= (1 if good else 0)
     return chance_of_properties(6 / 5) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
 
 

@@ -13,7 +13,7 @@ from .inner_products import far_from_examples, τ0
 from .lemma_b1 import chance_of_good, is_good
 from .lemma_b4 import likely_good
 from .lemma_b5 import one_pull, pull, weights
-from .lemma_b7 import dimension, fixed_kkt, high_dimension, multipliers_bounded, Λ
+from .lemma_b7 import Λ, dimension, fixed_kkt, high_dimension, multipliers_bounded
 
 
 @lemma("Theorem 4.3, a neuron at the test point")
