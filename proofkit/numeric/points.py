@@ -22,6 +22,7 @@ __all__ = ["Sampler", "complexity", "distinct", "extend", "sample", "suffices", 
 # Drawing stops once it has found so many points and done so much work.
 ENOUGH = ((20, 4_000), (10, 12_000), (4, 25_000), (0, 40_000))
 START_WORK = 5_000  # after which a given start is not extended again
+HOPELESS = 12_000  # work without a point, after which the solver gets its turn
 SOLVER_WORK = 600_000
 FEW = 4  # points from the solver, where drawing finds none
 
@@ -81,15 +82,18 @@ def sample(
                     if State.work[0] > begun + START_WORK:
                         break
     found = [*distinct(found)]
-    misses = 0
-    begun, weight = State.work[0], 10 if found else 1  # a setting's own instances are nearly enough
-    while len(found) < count and misses < count and time.monotonic() < deadline:
-        if suffices(len(found), weight * (State.work[0] - begun)):
-            break
+    misses, work, is_solved = 0, 0, False
+    weight = 10 if found else 1  # a setting's own instances are nearly enough
+    while len(found) < count and time.monotonic() < deadline and not suffices(len(found), weight * work):
+        begun = State.work[0]
         point = sampler.complete({})
         found += [point] * (point is not None)
-        misses += point is None
-    return distinct(found or _solved(hypotheses, others, deadline))
+        misses, work = misses + (point is None), work + State.work[0] - begun
+        if not (found or is_solved) and (work > HOPELESS or misses == count):
+            found, is_solved = [*_solved(hypotheses, others, deadline)], True
+        if misses == count or (is_solved and found):
+            break
+    return distinct(found)
 
 
 def _solved(hypotheses: Sequence[Term], others: Sequence[Term], deadline: float) -> list[Point]:
