@@ -170,7 +170,8 @@ FUNCTIONS: dict[str, Function] = {
         facts={
             "bounds": "-1 < erf(x) < 1",
             "reflect": "erf(-x) == -erf(x)",
-            "tail": "implies(x > 0, 2*x/(2*x**2 + 1)*exp(-x**2)/sqrt(pi) < 1 - erf(x) < exp(-x**2)/(x*sqrt(pi)))",
+            "tail": "implies(x > 0, 2*x/(2*x**2 + 1)*exp(-x**2)/sqrt(pi) < 1 - erf(x)"
+            " < exp(-x**2)/(x*sqrt(pi)))",
         },
     ),
     "gamma": Function(

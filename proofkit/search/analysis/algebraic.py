@@ -68,6 +68,7 @@ def on_piece(scope: Scope, goal: Term, effort: int, for_test: int | None = None)
 def on_both_pieces(scope: Scope, goal: Term, effort: int, by_cases: bool = False) -> bool:
     """A piece is proved without its condition, if it seems to need none."""
     atom, cases = _pieces(goal)
+    cases[0] = negate(cases[1][0]), cases[0][1]
     claims = [literal(goal.op, at(side(goal), atom, value)) for _, value in cases]
     if not (by_cases or plausible(scope, *claims)):
         return False
@@ -90,8 +91,8 @@ def on_zero_base(scope: Scope, goal: Term, effort: int) -> bool:
         if atom.op == "pow" and not root_degree(atom):
             base = decode(atom.args[0])
             cases, weak = [literal("eq", base), literal("gt", base)], literal("ge", base)
-            if not any(plausible(scope, case) for case in cases) and scope.prove(weak, effort):
-                return split(scope, goal, cases, effort - 1, weak)
+            if not any(scope.prove(case, 1) for case in cases) and scope.prove(weak, 1):
+                return split(scope, goal, cases, effort, weak)
     return False
 
 

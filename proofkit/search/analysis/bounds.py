@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from flint import fmpq
@@ -15,10 +16,10 @@ from ...kernel.normal import normal
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import Term, conjuncts, num, substitute
 from ...terms.text import X, template
-from ..algebra import coefficients, root_degree
+from ..algebra import coefficients, cofactor, root_degree
 from ..scope import Scope
 from ..signs import Signed, sign
-from .expressions import at, call, is_transcendental, parts, power
+from .expressions import at, call, is_transcendental, linear_in, parts, power
 from .regions import apply, borrow, is_moderate, limits, region, rounded
 from .samples import Sample, plausible
 
@@ -197,7 +198,19 @@ def _of_gamma(atom: Term, other: Term) -> Iterator[Bound]:
             yield Bound(below, (), establish)
 
 
-def _of_function(atom: Term, siblings: Iterable[Term]) -> Iterator[Bound]:
+def _balance(poly: Poly, atom: Term) -> list[Poly]:
+    """In c·x - b·log x, the points at which the tangent of log x uses up all of c·x, or half of it."""
+    x = decode(atom.args[0])
+    if len(x.terms) != 1 or not (line := linear_in(poly, atom)):
+        return []
+    rest = Poly({m: c for m, c in line[0].terms.items() if not any(a.op == "log" for a, _ in m)})
+    slope = cofactor(rest, x.ordered[0][0]).scaled(1 / x.leading)
+    if not slope.terms or slope.term.free & x.term.free:
+        return []
+    return [(line[1] * call("inv", slope)).scaled(fmpq(-k)) for k in (1, 2)]
+
+
+def _of_function(poly: Poly, atom: Term, siblings: Iterable[Term]) -> Iterator[Bound]:
     others = [a for a in siblings if a.op == atom.op and a is not atom and a.free]
     if atom.op == "pow":
         yield from _of_power(atom)
@@ -207,6 +220,7 @@ def _of_function(atom: Term, siblings: Iterable[Term]) -> Iterator[Bound]:
         offset = decode(atom.args[0]).offset
         bottoms = [decode(a.args[0]) for a in others] + [Poly.constant(offset)] * (0 < offset != 1)
         yield from (bound for bottom in bottoms for bound in _of_ratio(atom, bottom))
+        yield from (bound for point in _balance(poly, atom) for bound in islice(_of_ratio(atom, point), 1))
     yield from _tabulated(atom.op, atom.args[0])
 
 
@@ -223,7 +237,7 @@ def near(goal: Term, close: Sample, closest: Sample) -> Iterator[tuple[Term, Bou
                 if bound.fact.op == "ge"
             )
     for atom in atoms:
-        yield from ((atom, bound) for bound in _of_function(atom, atoms))
+        yield from ((atom, bound) for bound in _of_function(side(goal), atom, atoms))
 
 
 @cache
@@ -311,7 +325,7 @@ def _candidates(scope: Scope, goal: Term) -> Iterator[list[tuple[Term, Bound]]]:
         *((a, bound) for a, bound in given if a not in buried),
         *((a, bound) for a in functions for bound in _monotone(a, _nearby(scope, a, siblings))),
     ]
-    yield [(a, bound) for a in functions for bound in _of_function(a, functions)]
+    yield [(a, bound) for a in functions for bound in _of_function(side(goal), a, functions)]
     yield [(a, bound) for a, bound in given if a in buried]
 
 

@@ -15,7 +15,7 @@ from ...terms.term import TRUE, ZERO, Term, fresh, node, var
 from ..algebra import coefficients, factors
 from ..scope import Scope
 from ..signs import Signed, sign
-from .expressions import PIECES, at, call, fraction, linear_in, parts, power, renamed, zero_of
+from .expressions import PIECES, at, call, cancelled, fraction, linear_in, parts, power, renamed, zero_of
 from .regions import beyond, borrow, limits, region
 from .samples import plausible
 
@@ -119,10 +119,20 @@ def by_ratio(
     return scope.follows(goal, *map(scope.derive, steps))
 
 
+def _balance_of_powers(factor: Poly, x: Term, atom: Term) -> Iterator[Poly]:
+    """The zero of a·x + b·xᵖ."""
+    line = linear_in(factor, atom) if atom.op == "pow" and atom.args[0] is x else None
+    other = line and linear_in(line[0], x)
+    if line and other and not other[0].terms and x not in line[1].term.free | atom.args[1].free:
+        yield call("pow", -other[1] * call("inv", line[1]), call("inv", decode(atom.args[1]) - UNIT))
+
+
 def _critical_points(derivative: Poly, x: Term) -> Iterator[Poly]:
     """Where a factor of the derivative vanishes, if it has just one power, logarithm or exponential of x."""
     for factor, _ in factors(fraction(derivative.term)[0].term)[1]:
         moving = [a for a in factor.atoms if x in a.free]
+        if len(moving) == 2 and x in moving:
+            yield from _balance_of_powers(factor, x, next(a for a in moving if a is not x))
         rows = coefficients(factor, moving[0]) if len(moving) == 1 else []
         if sum(bool(row.terms) for row in rows) != 2 or not rows[0].terms:
             continue
@@ -144,7 +154,7 @@ def _anchors(scope: Scope, poly: Poly, derivative: Poly, x: Term) -> Iterator[Po
                 yield point
     yield from (Poly.atom(other) for other in sorted(poly.term.free - {x}))
     if len(derivative.terms) <= 24:
-        yield from _critical_points(derivative, x)
+        yield from map(cancelled, _critical_points(derivative, x))
 
 
 def _sides(scope: Scope, goal: Term, x: Term, anchor: Poly, effort: int) -> bool:

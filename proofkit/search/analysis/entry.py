@@ -9,37 +9,42 @@ from flint import ctx
 
 from ...kernel.certificate import Axiom
 from ...kernel.logic import LITERALS, side
-from ...terms.term import Term, var
+from ...terms.term import Term, conjuncts, var
 from ..scope import OutOfBudget, Scope, Session
 from . import engine
-from .expressions import is_algebraic, leaves, parts, renamed
+from .expressions import TRANSCENDENTAL, is_algebraic, leaves, parts, renamed
 from .regions import borrow, region
 from .samples import BITS, plausible, samples
 
 MAX_LEAVES = 8
 MAX_FACTS = 24
 MAX_TERMS = 120
-BUDGET = 1500  # at effort 1, and four times as much at each level above
+BUDGET = 1500  # at effort 1, and three times as much at each level above
+
+
+def _leans_on_a_function(scope: Scope, fact: Term, depth: int) -> bool:
+    reason = next((s.reasons[fact] for s in scope.chain if fact in s.reasons), None)
+    if reason is None or not depth:
+        return False
+    if isinstance(reason.step, Axiom):
+        return reason.step.name.partition(".")[0] in (
+            *TRANSCENDENTAL,
+            "root",
+            "inverse",
+            "abs",
+            "relu",
+            "max",
+        )
+    return any(_leans_on_a_function(scope, need, depth - 1) for need in reason.needs[:6])
 
 
 def _is_hypothesis(scope: Scope, fact: Term) -> bool:
     """Not just something that the axioms say of a function, which the region can find for itself."""
-    reasons = [s.reasons[fact] for s in scope.chain if fact in s.reasons]
-    if not reasons or (reason := reasons[0]) is None:
-        return fact.op in LITERALS or (
-            fact.op == "or" and len(fact.args) == 2 and all(o.op in LITERALS for o in fact.args)
-        )
-    steps = [
-        reason.step,
-        *(r.step for need in reason.needs for s in scope.chain if (r := s.reasons.get(need))),
-    ]
-    names = [step.name for step in steps if isinstance(step, Axiom)]
-    is_cleared = any(type(step).__name__ == "Product" for step in steps)
-    return (
-        fact.op in LITERALS
-        and not is_cleared
-        and all(n.startswith(("floor", "binomial", "sum")) for n in names)
-    )
+    if fact.op == "or":
+        is_simple = len(fact.args) == 2 and all(option.op in LITERALS for option in fact.args)
+        return is_simple and any(fact in conjuncts(s.given) for s in scope.chain)
+    is_plain = all(atom in leaves(fact) for atom in side(fact).atoms) and len(side(fact).terms) <= 2
+    return is_plain or not _leans_on_a_function(scope, fact, 4)
 
 
 def _surroundings(scope: Scope, goal: Term) -> Iterator[list[Term]]:
@@ -86,7 +91,9 @@ def _guarded(scope: Scope, goal: Term, effort: int) -> bool:
     if len(leaves(goal)) > MAX_LEAVES or len(side(goal).terms) > MAX_TERMS:
         return False
     session, key = _session(scope.session), ("wasted", scope.session.round)
-    wasted, full = session.memo.get(key, 0), BUDGET * 4 ** (min(effort, 4) - 1)
+    # Other strategies have more to say about sums and arrays, and little about plain variables.
+    level = effort + all(leaf.op == "var" for leaf in leaves(goal))
+    wasted, full = session.memo.get(key, 0), BUDGET * 3 ** (min(level, 5) - 1)
     session.budget = budget = max(full - wasted, full // 8 if wasted < 2 * full else 0)
     with ctx.workprec(BITS), suppress(OutOfBudget):
         if budget and _on_region(scope, goal, session):

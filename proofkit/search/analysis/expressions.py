@@ -106,3 +106,12 @@ def fraction(term: Term) -> tuple[Poly, Poly]:
     above, below = to_flint(top, atoms), to_flint(bottom, atoms)
     common = above.gcd(below)
     return from_flint(above / common, atoms), from_flint(below / common, atoms)
+
+
+def cancelled(poly: Poly) -> Poly:
+    """In lowest terms at every depth. It is only a suggestion, since a denominator may vanish."""
+    for atom in poly.atoms:
+        if atom.args and atom.op != "inv":
+            poly = at(poly, atom, call(atom.op, *(cancelled(decode(arg)) for arg in atom.args)))
+    top, bottom = fraction(poly.term)
+    return top * call("inv", bottom)

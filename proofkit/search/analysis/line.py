@@ -21,7 +21,7 @@ from ..scope import Scope
 from . import algebraic, bounds, identities
 from .boxes import affordable, enclose, nested
 from .derivatives import by_ratio, from_anchor, rate
-from .expressions import PIECES, call, is_algebraic, parts
+from .expressions import PIECES, call, fraction, is_algebraic, parts
 from .regions import beyond, end, rounded
 from .samples import Sample, exactly, value_of
 
@@ -78,7 +78,9 @@ class Approach:
         last = next(
             (n for n in reversed(range(len(self.stops))) if any(map(self.points[n].fails, claims))), -1
         )
-        if last > len(self.stops) - 5:
+        # Where digits are lost nothing fails, so a strict claim must also be seen to hold.
+        strict = [claim for claim in claims if claim.op == "gt"]
+        if last > len(self.stops) - 5 or sum(all(map(p.meets, strict)) for p in self.points[last + 1 :]) < 3:
             return False
         if last < 0 and self.far is not None and self.far.is_constant:
             return prove(self.scope)
@@ -154,6 +156,8 @@ class Approach:
         """Put a polynomial, or a constant, for one function."""
         for atom, bound in bounds.near(self.goal, self.points[10], self.points[-1]):
             claims = bounds.remainders(self.goal, atom, bound, lambda poly: self.points[-6][poly.term] > 0)
+            if claims and claims[1].op == "ge" and fraction(claims[1].args[0])[0].terms:
+                claims[1] = literal("gt", side(claims[1]))  # a tie may be only a loss of digits
             if claims and self.within(
                 [*bound.conditions, *claims, bound.fact],
                 partial(bounds.by_bound, goal=self.goal, atom=atom, bound=bound, effort=effort),
@@ -186,10 +190,15 @@ def _at_end(scope: Scope, goal: Term, x: Term, point: Poly | None, direction: in
             any(a.op in ("exp", "pow") and a.size > 3 for a in side(goal).atoms)
             and logarithms.by_logarithms(scope, goal, effort - 1)
         )
-        or (not roots_first and algebraic.by_powering(scope, goal, effort - 2))
-        or approach.by_ratio(effort - 2)
-        or approach.by_bounds(effort - 2)
-        or identities.by_other_forms(scope, goal, effort - 1)
+        or (
+            effort > 2
+            and (
+                (not roots_first and algebraic.by_powering(scope, goal, effort - 2))
+                or approach.by_ratio(effort - 2)
+                or approach.by_bounds(effort - 2)
+                or identities.by_other_forms(scope, goal, effort - 1)
+            )
+        )
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -54,15 +55,18 @@ def apply(scope: Scope, rule: Term, fact: Term, effort: int = 0) -> bool:
     return scope.knows(fact)
 
 
+@cache
+def _limits_in(fact: Term, atom: Term) -> tuple[Limit, ...]:
+    line = linear_in(side(fact), atom)
+    if not line or not line[1].is_constant or fact.op == "ne":
+        return ()
+    directions = (1, -1) if fact.op == "eq" else (1 if line[1].offset > 0 else -1,)
+    return tuple(Limit(line[0].scaled(-1 / line[1].offset), d, fact) for d in directions)
+
+
 def limits(scope: Scope, atom: Term) -> list[Limit]:
     """From the facts in which the atom stands alone, with a number for its coefficient."""
-    found = []
-    for fact in scope.literals_with(((atom, 1),)):
-        line = linear_in(side(fact), atom)
-        if line and line[1].is_constant and fact.op != "ne":
-            directions = (1, -1) if fact.op == "eq" else (1 if line[1].offset > 0 else -1,)
-            found += [Limit(line[0].scaled(-1 / line[1].offset), d, fact) for d in directions]
-    return found
+    return [limit for fact in scope.literals_with(((atom, 1),)) for limit in _limits_in(fact, atom)]
 
 
 def end(scope: Scope, atom: Term, direction: int) -> Limit | None:

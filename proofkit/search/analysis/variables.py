@@ -12,7 +12,7 @@ from ...terms.term import Term, fresh, var
 from ..algebra import root_degree
 from ..scope import Scope
 from . import bounds
-from .expressions import at, call, fraction, is_transcendental, parts, renamed, zero_of
+from .expressions import at, cancelled, is_transcendental, parts, renamed, zero_of
 from .regions import beyond, borrow, region
 from .samples import plausible
 
@@ -36,15 +36,6 @@ def by_naming_a_function(scope: Scope, goal: Term, effort: int) -> bool:
         if plausible(source, lemma):
             return source.prove(lemma, effort) and borrow(scope, source, lemma, {name: atom})
     return False
-
-
-def _cancelled(poly: Poly) -> Poly:
-    """In lowest terms at every depth. It is only a suggestion, since a denominator may vanish."""
-    for atom in poly.atoms:
-        if atom.args and atom.op != "inv":
-            poly = at(poly, atom, call(atom.op, *(_cancelled(decode(arg)) for arg in atom.args)))
-    top, bottom = fraction(poly.term)
-    return top * call("inv", bottom)
 
 
 def _range(scope: Scope, name: Term, value: Poly) -> Iterator[Term]:
@@ -74,7 +65,7 @@ def by_naming_an_argument(scope: Scope, goal: Term, effort: int) -> bool:
         for x in (a for a in moving.atoms if a.op in ("var", "log")):
             if (value := zero_of(moving - Poly.atom(name), x)) is None or goal.size > 60:
                 continue
-            simpler = _cancelled(at(side(goal), x, value))
+            simpler = cancelled(at(side(goal), x, value))
             if simpler.term.free != {name}:
                 continue
             source, lemma = region(scope.session, _range(scope, name, moving)), literal(goal.op, simpler)
