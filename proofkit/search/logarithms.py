@@ -91,7 +91,7 @@ def by_expanding(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def _is_power(atom: Term) -> bool:
-    return atom.op == "exp" or (atom.op == "pow" and not root_degree(atom))
+    return atom.op in ("exp", "gamma") or (atom.op == "pow" and not root_degree(atom))
 
 
 def _sides(comparison: Term) -> list[tuple[Poly, Poly]]:

@@ -100,7 +100,11 @@ def _sides(poly: Poly) -> Iterator[tuple[Poly, Poly, int]]:
     """Ways to read it as large - small, with the power that removes a root from one of them."""
     for root in sorted((a for a in poly.atoms if root_degree(a) and a.free), key=lambda a: -a.size):
         rest, *higher = coefficients(poly, root)
-        if rest.terms and sum(bool(row.terms) for row in higher) == 1:
+        if (
+            rest.terms
+            and len(higher) < (root_degree(root) or 2)
+            and sum(bool(row.terms) for row in higher) == 1
+        ):
             yield from (
                 (a, -b, root_degree(root) or 2) for a, b in ((poly - rest, rest), (rest, poly - rest))
             )
@@ -122,6 +126,14 @@ def by_powering(scope: Scope, goal: Term, effort: int) -> bool:
         steps = [Product((gap.factor, *[above.factor] * k, *[sign.factor] * (n - 1 - k))) for k in range(n)]
         return scope.by_contradiction(goal, steps, powers)
     return False
+
+
+def by_powering_once(scope: Scope, goal: Term, effort: int) -> bool:
+    """Where that removes every root, before the logarithms under them are taken apart."""
+    products = {
+        tuple(f for f in monomial if root_degree(f[0]) and f[0].free) for monomial in side(goal).terms
+    }
+    return len(products) == 2 and by_powering(scope, goal, effort)
 
 
 def by_nlsat(scope: Scope, goal: Term, effort: int) -> bool:

@@ -12,14 +12,14 @@ from flint import fmpq
 from ...kernel.axioms import FORMULAS
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, OPPOSITE, literal, side
-from ...kernel.normal import normal
+from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import Term, conjuncts, num, substitute
-from ...terms.text import X, template
+from ...terms.text import X, fill, template
 from ..algebra import coefficients, cofactor, root_degree
 from ..scope import Scope
 from ..signs import Signed, sign
-from .expressions import at, call, is_transcendental, linear_in, parts, power
+from .expressions import at, call, is_algebraic, is_transcendental, linear_in, parts, power
 from .regions import apply, borrow, is_moderate, limits, region, rounded
 from .samples import Sample, plausible
 
@@ -150,7 +150,7 @@ def _of_ratio(atom: Term, bottom: Poly) -> Iterator[Bound]:
         yield Bound(fact, bound.conditions, partial(establish, bound, fact))
 
 
-def _monotone(atom: Term, arguments: Iterable[Poly]) -> Iterator[Bound]:
+def _monotone(atom: Term, arguments: Iterable[Poly], strictly: bool = False) -> Iterator[Bound]:
     """The function's values at other arguments."""
     inner, rest = decode(atom.args[0]), atom.args[1:]
     for term in dict.fromkeys(argument.term for argument in arguments):
@@ -161,7 +161,7 @@ def _monotone(atom: Term, arguments: Iterable[Poly]) -> Iterator[Bound]:
             if (name := f"{atom.op}.{trend}") not in FORMULAS or not gap.terms:
                 continue
             for low, high, order in ((other, inner, 1), (inner, other, -1)):
-                for op, suffix in (("gt", ".strictly"), ("ge", "")):
+                for op, suffix in (("gt", ".strictly"), ("ge", ""))[not strictly :]:
                     fact = literal(op, gap.scaled(fmpq(order * direction)))
                     yield _axiom(
                         fact, [literal(op, high - low), *domain], name + suffix, low.term, *rest, high.term
@@ -176,6 +176,13 @@ def _of_power(atom: Term) -> Iterator[Bound]:
     yield _axiom(literal("ge", UNIT + step - value), [], "pow.concave", *atom.args)
     if not root_degree(atom):
         yield _axiom(literal("ge", call("exp", step) - value), [], "pow.exp", *atom.args)
+
+
+def _stirling(atom: Term, x: Poly) -> Iterator[Bound]:
+    """For the logarithm of Γ(x)."""
+    gap = Poly.atom(atom) - polynomial(fill("(x - 1/2)*log(x) - x + log(2*pi)/2", x.term))
+    for poly in (gap, call("inv", x.scaled(fmpq(12))) - gap):
+        yield _axiom(literal("gt", poly), [literal("gt", x)], "gamma.tail", x.term)
 
 
 def _of_gamma(atom: Term, other: Term) -> Iterator[Bound]:
@@ -216,6 +223,8 @@ def _of_function(poly: Poly, atom: Term, siblings: Iterable[Term]) -> Iterator[B
         yield from _of_power(atom)
     elif atom.op == "gamma":
         yield from (bound for other in others for bound in _of_gamma(atom, other))
+    elif atom.op == "log" and atom.args[0].op == "gamma":
+        yield from _stirling(atom, decode(atom.args[0].args[0]))
     elif atom.op == "log":
         offset = decode(atom.args[0]).offset
         bottoms = [decode(a.args[0]) for a in others] + [Poly.constant(offset)] * (0 < offset != 1)
@@ -231,11 +240,7 @@ def near(goal: Term, close: Sample, closest: Sample) -> Iterator[tuple[Term, Bou
         values = [value for value in (close[atom.args[0]], closest[atom.args[0]]) if is_moderate(value)]
         numbers = [rounded(v * (1 + fmpq(k, 256)), 1, 10) for v in values if abs(v) < 10**6 for k in (-1, 1)]
         if not any(a.free for a in atom.args[1:]) and atom.op not in ("sin", "cos"):
-            yield from (
-                (atom, bound)
-                for bound in _monotone(atom, map(Poly.constant, numbers))
-                if bound.fact.op == "ge"
-            )
+            yield from ((atom, bound) for bound in _monotone(atom, map(Poly.constant, numbers)))
     for atom in atoms:
         yield from ((atom, bound) for bound in _of_function(side(goal), atom, atoms))
 
@@ -279,7 +284,7 @@ def by_bound(scope: Scope, goal: Term, atom: Term, bound: Bound, effort: int) ->
     )
     if not (scope.prove(base, effort) and (fact.op == "eq" or scope.prove(factor.fact, effort))):
         return False
-    if not bound.establish(scope, max(effort, 2)):
+    if not bound.establish(scope, effort + 1):
         return False
     surplus = scope.derive(
         Product((fact,), quotient.term) if fact.op == "eq" else Product((fact, factor.factor))
@@ -306,7 +311,7 @@ def ranges(scope: Scope, atom: Term) -> Iterator[Term]:
         if scope.prove(positive := literal(op, Poly.atom(atom)), 1):
             yield positive
             break
-    for bound in _monotone(atom, _nearby(scope, atom, siblings)):
+    for bound in _monotone(atom, _nearby(scope, atom, siblings), True):
         if bound.fact.op in LITERALS and plausible(scope, *bound.conditions, bound.fact):
             yield from [bound.fact] * bound.establish(scope, 1)
 
@@ -323,7 +328,11 @@ def _candidates(scope: Scope, goal: Term) -> Iterator[list[tuple[Term, Bound]]]:
     given = [(a, _known(f)) for f in facts for a in atoms if a in side(f).atoms]
     yield [
         *((a, bound) for a, bound in given if a not in buried),
-        *((a, bound) for a in functions for bound in _monotone(a, _nearby(scope, a, siblings))),
+        *(
+            (a, bound)
+            for a in functions
+            for bound in _monotone(a, _nearby(scope, a, siblings), goal.op == "gt")
+        ),
     ]
     yield [(a, bound) for a in functions for bound in _of_function(side(goal), a, functions)]
     yield [(a, bound) for a, bound in given if a in buried]
@@ -347,6 +356,8 @@ def by_bounds(scope: Scope, goal: Term, effort: int, rounds: range = range(3)) -
                 if claims and plausible(scope, *claims, bound.fact):
                     options.setdefault(claims[1], (atom, bound))
         for claim in sorted(options, key=_cost)[:MAX_TRIES]:
-            if by_bound(scope, goal, *options[claim], effort - 1):
+            # A plain bound that leaves fewer atoms cannot lead in a circle, and so costs no effort.
+            is_free = number == 0 and not is_algebraic(goal) and _cost(claim)[1] < _cost(goal)[1]
+            if by_bound(scope, goal, *options[claim], effort - (not is_free)):
                 return True
     return False

@@ -28,7 +28,7 @@ def _on_interval(scope: Scope, goal: Term, effort: int) -> bool:
     interval = region(scope.session, known)
     if interval is scope:
         return line.on_line(scope, goal, effort)
-    if effort > 1 and len(scope.chain[-1].given.free) > 1:
+    if effort and len(scope.chain[-1].given.free) > 1:
         effort = DEPTH
     return interval.prove(goal, effort) and borrow(scope, interval, goal, {})
 
@@ -46,6 +46,7 @@ def _transcendental(strategy: Strategy) -> Strategy:
 MOVES: list[tuple[int, Strategy]] = [
     (0, signs.by_factors),
     (1, algebraic.by_pieces),
+    (1, identities.by_joining_logarithms),
     (2, variables.by_naming_a_function),
     (2, _transcendental(logarithms.by_logarithms)),
     (2, algebraic.on_zero_base),
@@ -84,7 +85,8 @@ def _inequality(scope: Scope, goal: Term, effort: int) -> bool:
     if boxes.at_a_glance(scope, goal, effort):
         return True
     if effort > 1 and any(
-        move(scope, goal, effort) for move in (variables.by_naming_an_argument, boxes.with_margin)
+        move(scope, goal, effort)
+        for move in (variables.by_naming_an_argument, algebraic.by_powering_once, boxes.with_margin)
     ):
         return True
     if literal(goal.op, (simpler := identities.simplified(scope, side(goal))).poly) is not goal:
@@ -103,6 +105,7 @@ def _identity(scope: Scope, goal: Term, effort: int) -> bool:
         or effort > 1
         and (
             algebraic.by_pieces(scope, goal, effort)
+            or identities.by_joining_logarithms(scope, goal, effort)
             or logarithms.by_logarithms(scope, goal, effort)
             or identities.by_other_forms(scope, goal, effort)
             or (goal.op == "ge" and algebraic.by_powering(scope, goal, effort))

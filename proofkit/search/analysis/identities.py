@@ -215,8 +215,8 @@ def _apart(rewriting: Rewriting, atom: Term) -> bool:
 
 
 SIMPLER: tuple[Rule, ...] = (
-    _arguments,
     _root,
+    _arguments,
     _power,
     _exponential,
     _logarithm,
@@ -243,6 +243,28 @@ def simplified(scope: Scope, poly: Poly, rules: Sequence[Rule] = SIMPLER) -> Rew
             del scope.memo[key]
         scope.memo[key] = rewriting
     return scope.memo[key]  # type: ignore[no-any-return]
+
+
+def by_joining_logarithms(scope: Scope, goal: Term, effort: int) -> bool:
+    """Compare the products of which both sides are the logarithms."""
+    poly = side(goal)
+    rows = [(monomial[0][0], c) for monomial, c in poly.terms.items() if monomial]
+    is_sum = all(atom.op == "log" and ((atom, 1),) in poly.terms for atom, _ in rows) and len(rows) == len(
+        poly.atoms
+    )
+    if not is_sum or sum(abs(c) for _, c in rows) > MAX_MULTIPLE:
+        return False
+    sides, laws = [call("exp", Poly.constant(poly.offset)), UNIT], []
+    signs = [literal("gt", sides[0])]
+    for atom, c in rows:
+        for _ in range(abs(int(c.p))):
+            laws.append(scope.axiom("log.product", sides[c < 0].term, atom.args[0]))
+            sides[c < 0] *= decode(atom.args[0])
+            signs += [literal("gt", decode(atom.args[0])), literal("gt", sides[c < 0])]
+    claim = literal(goal.op, sides[0] - sides[1])
+    return all(scope.prove(fact, effort) for fact in (claim, *signs)) and scope.follows(
+        goal, claim, *signs, *laws, *logarithms.monotone(scope, *sides)
+    )
 
 
 def by_other_forms(scope: Scope, goal: Term, effort: int) -> bool:

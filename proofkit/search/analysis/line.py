@@ -182,7 +182,7 @@ def _at_end(scope: Scope, goal: Term, x: Term, point: Poly | None, direction: in
         signs.by_factors(scope, goal, effort)
         or (roots_first and algebraic.by_powering(scope, goal, effort - 1))
         or (
-            any(a.op == "pow" and a.args[1].free for a in side(goal).atoms)
+            any(a.op in ("pow", "gamma") and a.args[-1].free for a in side(goal).atoms)
             and logarithms.by_logarithms(scope, goal, effort)
         )
         or approach.by_derivative(effort - 1)

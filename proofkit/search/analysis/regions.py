@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from flint import arb, fmpq
 
 from ...kernel import linear
 from ...kernel.certificate import General
-from ...kernel.logic import conjoin, literal, negate, side
+from ...kernel.logic import LITERALS, conjoin, literal, negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import Poly
 from ...terms.term import Term, conjunction, conjuncts, implication, node, num, substitute
@@ -27,8 +28,22 @@ class Limit(NamedTuple):
     fact: Term
 
 
+@cache
+def _implies(fact: Term, other: Term) -> bool:
+    return linear.contradiction([fact, negate(other)]) is not None
+
+
+def _strongest(facts: Iterable[Term]) -> Iterator[Term]:
+    """Of the facts that differ only in a constant, those that no other implies."""
+    alike: dict[object, list[Term]] = defaultdict(list)
+    for fact in dict.fromkeys(facts):
+        alike[frozenset(side(fact).terms) - {()} if fact.op in LITERALS else fact].append(fact)
+    for group in alike.values():
+        yield from (f for f in group if not any(g is not f and _implies(g, f) for g in group))
+
+
 def region(session: Session, facts: Iterable[Term]) -> Scope:
-    key = ("region", given := conjoin(facts))
+    key = ("region", given := conjoin(_strongest(facts)))
     if key not in session.memo:
         session.memo[key] = Scope(session, None, given)
     return session.memo[key]  # type: ignore[no-any-return]

@@ -17,6 +17,7 @@ from .expressions import call, fraction, linear_in, power
 
 BITS = 192
 WANTED = 48
+_TIE, _SMALL = arb(2) ** -120, arb(2) ** -10
 _NAN = arb.nan()
 _SCALES = [fmpq(1, 10**6), *(fmpq(3, 2) ** n for n in (-16, -10, -7, *range(-5, 6), 7, 10, 16)), fmpq(10**6)]
 
@@ -59,11 +60,20 @@ class Sample(dict[Term, arb]):
                 return args[0] if args[0] == 0 and args[1] > 0 else args[0] ** args[1]
         return getattr(args[0], op)()  # type: ignore[no-any-return]
 
+    def is_ordinary(self) -> bool:
+        """Whether no value is so large or small that a tie could be a loss of digits."""
+        values = [abs(value) for term, value in self.items() if term.op in ("var", "exp", "pow")]
+        return sum(term.op == "var" for term in self) > 1 and all(
+            v == 0 or _SMALL < v < 1 / _SMALL for v in values
+        )
+
     def fails(self, formula: Term) -> bool:
-        """Whether the formula is false beyond doubt."""
+        """Whether the formula is false, with little doubt."""
         if formula.op not in LITERALS:
             return (any if formula.op in ("and", "true") else all)(map(self.fails, formula.args))
         value = self[formula.args[0]]
+        if formula.op == "gt" and not value > 0 and value.rad() < _TIE and self.is_ordinary():
+            return True
         if formula.op == "eq":
             return bool(value != 0)
         return bool(value == 0 if formula.op == "ne" else value < 0 if formula.op == "ge" else value <= 0)
