@@ -113,6 +113,12 @@ def _combination(rng, law):
     return polynomial(node("add", joined, _term(rng))).term
 
 
+def claim_about_averages(rng):
+    law = rng.choice([_toss, _rows])(rng)
+    right = rng.choice([_term(rng), _term(rng), _average(rng, law)])
+    return node(rng.choice(["le", "le", "ge", "ge", "eq", "lt"]), _average(rng, law), right)
+
+
 def _expectation(rng):
     law = rng.choice([_toss, _rows])(rng)
     return [_combination(rng, law), law]

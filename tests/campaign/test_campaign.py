@@ -15,7 +15,7 @@ from proofkit.kernel.axioms import FORMULAS, SCHEMAS
 from proofkit.kernel.certificate import Step
 from proofkit.run.lock.codec import leaves
 
-FEWER = {"both_proved": 12, "each_verdict": 6, "each_schema": 1, "encloses": 60, "box": 40, "z3": 20}
+FEWER = {"both_proved": 8, "each_verdict": 6, "each_schema": 1, "encloses": 60, "box": 40, "z3": 20}
 
 
 def reaches(wanted, check, seeds=400):

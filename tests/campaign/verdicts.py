@@ -10,11 +10,13 @@ import model
 from kernel_samples import NAMES, Writer, read
 from random_goals import PLAIN, TRUTHS, from_truth, some_goal, some_point, some_truth
 from reference import TooClose
+from schema_samples import claim_about_averages
 
 from proofkit.errors import Rejected
 from proofkit.kernel import theorem
 from proofkit.kernel.axioms import FORMULAS, SCHEMAS
-from proofkit.kernel.normal import polynomial
+from proofkit.kernel.definedness import sufficient
+from proofkit.kernel.normal import normal, polynomial
 from proofkit.kernel.theorem import certify
 from proofkit.kernel.witness import status
 from proofkit.run.hypotheses import find_instances
@@ -49,6 +51,22 @@ def no_goal_is_both_proved_and_false(rng):
         certify(found.used, read(goal.claim), found.certificate, found.granted)
         assert goal.counterexample([*POINTS, *(some_point(rng) for _ in range(50))]) is None, goal
     yield "proved" if found else "false" if goal.counterexample(POINTS[:50]) else "open"
+
+
+def no_claim_about_averages_is_both_proved_and_false(rng):
+    shelf.begin((), False, False)
+    facts = [
+        *map(read, [*SIZES, *rng.sample(["0 <= x <= 1", "0 <= k < m", "2 <= m <= 3"], rng.randint(2, 3))])
+    ]
+    claim = claim_about_averages(rng)
+    search = Search([facts] * 2, claim, [], SECONDS)
+    search.session.allowance = ALLOWANCE
+    if found := search.up_to(2):
+        certify(found.used, claim, found.certificate, found.granted)
+        for point in POINTS:
+            if all(model.value(normal(fact), point) for fact in facts):
+                assert model.value(normal(sufficient(claim)), point), (facts, claim, point)
+    yield "proved" if found else "open"
 
 
 def _number(item):
@@ -207,6 +225,7 @@ def a_derived_theorem_holds(rng):
 PROPERTIES = [
     a_derived_theorem_holds,
     no_goal_is_both_proved_and_false,
+    no_claim_about_averages_is_both_proved_and_false,
     python_confirms_each_verdict,
     no_certificate_proves_a_false_neighbour,
 ]
