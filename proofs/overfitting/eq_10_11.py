@@ -70,7 +70,10 @@ def norm_falls():
 
     # A range of δ that does not itself depend on δ.
     most = v[j1] ** 2 + 4 * q**2 + (v[j1] * w[j1] / w[j2]) ** 2
-    assert implies(δ <= 1 / 2, loss <= most)
+    with suppose(δ <= 1 / 2, δ * most <= 2 * v[j1] ** 2):
+        assert loss <= most
+        assert δ * loss < 2 * gain
+        assert 2 * δ * gain - δ**2 * loss == δ * (2 * gain - δ * loss) > 0
     return gain > 0, implies(δ <= 1 / 2 and δ * most <= 2 * v[j1] ** 2, size(v_δ, w, b_δ) < size(v, w, b))
 
 
@@ -83,9 +86,16 @@ def output_change():
     moved = (t(j1) - δ * t(j2)) / (1 - δ)
     change = (1 - δ) * relu(shifted) + ratio * relu(second) - relu(first)
 
-    assert N_δ(z) - N(z) == v[j1] * change
+    raised = δ * v[j1] * w[j1] / (v[j2] * w[j2]) * v[j2]
+    assert (
+        N_δ(z) - N(z)
+        == v[j1] * ((1 - δ) * relu(shifted) - relu(first)) + raised * relu(second)
+        == v[j1] * change
+    )
     assert first == (1 - δ) * shifted + ratio * second
     assert change >= 0
+    assert shifted == w[j1] * (z - moved) and second == w[j2] * (z - t(j2))
+    assert moved == t(j1) - δ / (1 - δ) * (t(j2) - t(j1)) <= t(j1)
     with suppose(z <= moved):
         assert shifted <= 0 and second <= 0 and change == 0
     with suppose(z >= t(j2)):

@@ -5,7 +5,7 @@ The paper makes the same perturbation twice: in (12) and (13) for v[j₁] > 0, i
 
 import sympy as sp
 
-from proofkit import assume, definition, implies, lemma, main, relu, setting
+from proofkit import assume, definition, implies, lemma, main, relu, setting, suppose
 
 from .setting import N, b, changed, j1, j2, output, size, t, two_neurons, v, w, z, δ
 
@@ -105,11 +105,18 @@ def output_change():
     first, second = w[j1] * z + b[j1], w[j2] * z + b[j2]
     share = -δ * v[j1] / v[j2]
     change = v[j2] * (relu(second - share * first) + share * relu(first) - relu(second))
-    assert N_δ(z) - N(z) == change
+    cost = v[j2] * (relu(second - share * first) - relu(second)) - δ * v[j1] * relu(first)
+    assert N_δ(z) - N(z) == cost == change
     assert share > 0 and moved >= t(j2)
     assert v[j2] * change >= 0
-    assert implies(z <= t(j1), first <= 0 and second <= 0 and second - share * first <= 0)
-    assert implies(z >= moved, first >= 0 and second >= 0 and second - share * first >= 0)
+    assert first == w[j1] * (z - t(j1)) and second == w[j2] * (z - t(j2))
+    assert second - share * first == slope * (z - moved)
+    with suppose(z <= t(j1)):
+        assert z <= t(j2) and z <= moved
+        assert first <= 0 and second <= 0 and slope * (z - moved) <= 0 and change == 0
+    with suppose(z >= moved):
+        assert z >= t(j1) and z >= t(j2)
+        assert first >= 0 and second >= 0 and slope * (z - moved) >= 0 and change == 0
     return (
         implies(z <= t(j1) or z >= moved, N_δ(z) == N(z)),
         v[j2] * (N_δ(z) - N(z)) >= 0,

@@ -156,6 +156,7 @@ def width():
     for r in range(m - 1):
         counting(r=r)
         next_sample(r=r, used=changes(y, r) + 1, more=changes(y, r + 1) + 1)
+        assert implies(can_serve(changes(y, r) + 1, r), can_serve(changes(y, r + 1) + 1, r + 1))
     induction(can_serve(changes(y, r) + 1, r) for r in I)
     assert can_serve(changes(y, m - 1) + 1, m - 1)
     return can_classify

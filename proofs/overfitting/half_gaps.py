@@ -256,11 +256,13 @@ def at_most_four():
 
 @lemma("Proposition A.4, marking narrow dips", reconstructed=True)
 def few_marked():
-    assume(sample, kkt, all(0 < k < m - 1 and is_narrow(k) for k in I if marked[k] == 1))
+    assume(sample, kkt, all(0 < k < m - 1 for k in I if marked[k] == 1))
+    assume(all(is_narrow(k) for k in range(1, m - 1) if marked[k] == 1))
     for r in I:
         for i in range(r):
             for l in range(i):
                 with suppose(marked[l] == 1, marked[i] == 1, marked[r] == 1):
+                    assert l > 0 and r < m - 1
                     assert y[l] == -1 and y[r] == -1 and is_narrow(i)
                     narrow_dip(l=l, i=i, r=r)
                     assert differ(φ(x[l]), φ(x[r]))

@@ -107,6 +107,7 @@ def concave():
     assume(lo <= z <= hi, all(v[j] <= 0 for j in J if kink_in(j, lo, hi)))
     for j in J:
         one_neuron(j=j)
+        assert v[j] <= 0 or bend(j, lo, z, hi) == 0
         assert v[j] * bend(j, lo, z, hi) <= 0
     return sag(lo, z, hi) == sum(v[j] * bend(j, lo, z, hi) for j in J) <= 0
 
