@@ -5,7 +5,7 @@ import sympy as sp
 from proofkit import Pr, assume, definition, implies, induction, lemma, main, reals, suppose, uniform
 
 from ..standard.networks import concave
-from .narrow_dips import bends_down, few_narrow, is_wide_after, is_wide_before, marked, narrow
+from .narrow_dips import bends_down, count, few_narrow, is_wide_after, is_wide_before, marked, narrow
 from .proposition_a5 import like_labels
 from .setting import *
 
@@ -120,17 +120,16 @@ def adding_up():
         return (1 if y[k] == -1 and has_space(x, k, g) else 0) - (1 if marked[k] == 1 else 0)
 
     inner = range(1, m - 1)
-    assume(m >= 2, sum(1 for k in I if marked[k] == 1) <= 4, all(gained(k) >= 0 for k in inner))
+    assume(m >= 2, count(m - 1) <= 4, all(gained(k) >= 0 for k in inner))
     assume(all(y[k] != -1 or not has_space(x, k, g) or marked[k] == 1 or gained(k) >= g / 2 for k in inner))
     for k in inner:
         assert gained(k) >= g / 2 * counts(k)
-    induction(total[l] - total[0] >= sum(g / 2 * counts(k) for k in range(1, l + 1)) for l in range(m - 1))
-    skipped = sum(1 for k in inner if marked[k] == 1)
-    assert skipped <= sum(1 for k in I if marked[k] == 1)
+    induction(total[l] - total[0] == sum(gained(k) for k in range(1, l + 1)) for l in range(m - 1))
     return (
         total[m - 2] - total[0]
+        == sum(gained(k) for k in inner)
         >= sum(g / 2 * counts(k) for k in inner)
-        == g / 2 * (costly(x, y, g) - skipped)
+        == g / 2 * (costly(x, y, g) - count(m - 1))
         >= g / 2 * (costly(x, y, g) - 4)
     )
 

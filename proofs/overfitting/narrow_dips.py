@@ -208,64 +208,64 @@ values = sp.IndexedBase("values", shape=(m,))
 
 @definition
 def count(r):
-    return sum(1 for k in range(r) if marked[k] == 1)
+    return sum(1 for k in range(1, r) if marked[k] == 1)
 
 
 @lemma("Proposition A.4, the last marked sample", reconstructed=True)
 def last_marked():
-    assume(0 <= r <= m)
-    for i in I:
+    assume(1 <= r <= m)
+    for i in range(1, m):
         assert count(i + 1) == count(i) + (1 if marked[i] == 1 else 0)
     induction(
-        count(i) == 0 or any(marked[k] == 1 and count(k) == count(i) - 1 for k in range(i))
-        for i in range(m + 1)
+        count(i) == 0 or any(marked[k] == 1 and count(k) == count(i) - 1 for k in range(1, i))
+        for i in range(1, m + 1)
     )
-    return count(r) == 0 or any(marked[k] == 1 and count(k) == count(r) - 1 for k in range(r))
+    return count(r) == 0 or any(marked[k] == 1 and count(k) == count(r) - 1 for k in range(1, r))
 
 
 @lemma("Proposition A.4, at most four", reconstructed=True)
 def at_most_four():
     """Of five marked samples, the first, the third and the fifth would have three different signs."""
+    assume(m >= 2)
     assume(
         all(
             differ(values[l], values[r])
-            for r in I
-            for i in range(r)
-            for l in range(i)
+            for r in range(1, m - 1)
+            for i in range(1, r)
+            for l in range(1, i)
             if marked[l] == 1 and marked[i] == 1 and marked[r] == 1
         )
     )
-    with suppose(count(m) > 4):
-        last_marked(r=m)
-        fifth = choose(k for k in range(m) if marked[k] == 1 and count(k) > 3)
+    with suppose(count(m - 1) > 4):
+        last_marked(r=m - 1)
+        fifth = choose(k for k in range(1, m - 1) if marked[k] == 1 and count(k) > 3)
         last_marked(r=fifth)
-        fourth = choose(k for k in range(fifth) if marked[k] == 1 and count(k) > 2)
+        fourth = choose(k for k in range(1, fifth) if marked[k] == 1 and count(k) > 2)
         last_marked(r=fourth)
-        third = choose(k for k in range(fourth) if marked[k] == 1 and count(k) > 1)
+        third = choose(k for k in range(1, fourth) if marked[k] == 1 and count(k) > 1)
         last_marked(r=third)
-        second = choose(k for k in range(third) if marked[k] == 1 and count(k) > 0)
+        second = choose(k for k in range(1, third) if marked[k] == 1 and count(k) > 0)
         last_marked(r=second)
-        first = choose(k for k in range(second) if marked[k] == 1)
+        first = choose(k for k in range(1, second) if marked[k] == 1)
         for one, other in [(first, third), (third, fifth), (first, fifth)]:
             assert differ(values[one], values[other])
         contradiction()
-    return count(m) <= 4
+    return count(m - 1) <= 4
 
 
 @lemma("Proposition A.4, marking narrow dips", reconstructed=True)
 def few_marked():
-    assume(sample, kkt, all(0 < k < m - 1 for k in I if marked[k] == 1))
+    assume(sample, kkt, m >= 2)
     assume(all(is_narrow(k) for k in range(1, m - 1) if marked[k] == 1))
-    for r in I:
-        for i in range(r):
-            for l in range(i):
+    for r in range(1, m - 1):
+        for i in range(1, r):
+            for l in range(1, i):
                 with suppose(marked[l] == 1, marked[i] == 1, marked[r] == 1):
-                    assert l > 0 and r < m - 1
                     assert y[l] == -1 and y[r] == -1 and is_narrow(i)
                     narrow_dip(l=l, i=i, r=r)
                     assert differ(φ(x[l]), φ(x[r]))
     at_most_four(values=[φ(x[k]) for k in I])
-    return count(m) <= 4
+    return count(m - 1) <= 4
 
 
 @definition
@@ -275,13 +275,12 @@ def narrow():
 
 @lemma("Proposition A.4, few dips are narrow", reconstructed=True)
 def few_narrow():
-    assume(sample, kkt)
-    for k in I:
+    assume(sample, kkt, m >= 2)
+    for k in range(1, m - 1):
         with suppose(narrow[k] == 1):
-            assert 0 < k < m - 1
             assert is_narrow(k)
     few_marked(marked=narrow)
-    return sum(1 for k in I if narrow[k] == 1) <= 4
+    return sum(1 for k in range(1, m - 1) if narrow[k] == 1) <= 4
 
 
 if __name__ == "__main__":
