@@ -1,7 +1,7 @@
 """The axiom schemas for probabilities and expectations, which are both called averages here.
 
-In the total reading a law with parameters outside its domain has all its mass at 0, and an expectation that
-does not exist is 0.
+In the total reading a size is rounded up, a law with any other parameter outside its domain is the mass
+at 0, and an expectation that does not exist is 0.
 """
 
 from __future__ import annotations

@@ -93,6 +93,7 @@ class Steps:
             context.points,
             self.seconds,
             hints=claim.hints,
+            repair=not self.outline.lemma.erratum,
         )
         if unknowns := [v for v in claim.formula.free if v.data.serial < 0]:
             found = self.worker.run(self.seconds, find_number, question, unknowns[0])
@@ -123,13 +124,11 @@ class Steps:
         return fact
 
     def _settle(self, claim: Claim, question: Question, context: Context) -> Outcome:
-        # An erratum is expected to fail, so the slow failure to prove it can wait.
-        expected = self.outline.lemma.erratum
-        if expected and (disproved := self._disproof(claim, question, context)):
-            return disproved
-        outcome = self.worker.run(self.seconds, settle, question) or Outcome()
-        if not (outcome.theorem or outcome.counterexample or expected):
-            outcome = self._disproof(claim, question, context) or outcome
+        outcome = (
+            self._disproof(claim, question, context)
+            or self.worker.run(self.seconds, settle, question)
+            or Outcome()
+        )
         if outcome.counterexample or not has_average(claim.formula):
             return outcome
         cut_short = self.worker.cut_short
@@ -144,13 +143,14 @@ class Steps:
         return Outcome(note=objection)
 
     def _disproof(self, claim: Claim, question: Question, context: Context) -> Outcome | None:
-        """For a conclusion: at the instances that the lemma supplies, or for an erratum at any one."""
+        """The conclusion of an erratum, at the instances that it supplies, or else at the simplest one."""
         outline = self.outline
-        points = outline.supplied or (context.points[:1] if outline.lemma.erratum else ())
-        if not points or not any(claim in chain.links for chain in outline.conclusion):
+        if not outline.lemma.erratum or not any(claim in chain.links for chain in outline.conclusion):
             return None
         facts = [fact.theorem for fact in context.facts if fact.theorem]
-        return self.worker.run(self.seconds, by_disproof, question, facts, points)
+        return self.worker.run(
+            self.seconds, by_disproof, question, facts, outline.supplied or context.points[:1]
+        )
 
     def _doubts(self, *formulas: Term) -> frozenset[Gap]:
         """The gaps behind sympy's results. One that a binder has rewritten may stem from any of them."""

@@ -13,10 +13,9 @@ from ..kernel.certificate import Choose, Instance, conclusion
 from ..kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import Poly, decode
-from ..terms.laws import LAWS, shape_of, stated
+from ..terms.laws import LAWS, shape_of, stated, support
 from ..terms.term import (
     AVERAGES,
-    FALSE,
     ONE,
     TRUE,
     ZERO,
@@ -32,7 +31,7 @@ from ..terms.term import (
     var,
 )
 from ..terms.values import new_index, new_indices
-from .algebra import coefficients, deep_atoms, is_closed, replace
+from .algebra import closed_parts, coefficients, deep_atoms, is_closed, replace
 from .outcomes import fails_at_an_outcome
 from .schemas import as_inequalities, use
 from .scope import Scope, Strategy
@@ -45,7 +44,9 @@ Rule = Callable[[Scope, Term, int], Term | None]
 
 
 def _averages(goal: Term) -> list[Term]:
-    return [atom for atom in deep_atoms(goal) if atom.op in AVERAGES]
+    """Those that stand in no other."""
+    found = [part for part in closed_parts(goal) if part.op in AVERAGES]
+    return [a for a in found if a in deep_atoms(goal) or not any(a in closed_parts(b.args[2]) for b in found)]
 
 
 def _reads(average: Term) -> list[Term]:
@@ -56,23 +57,41 @@ def _rows(average: Term) -> list[Term]:
     return list(dict.fromkeys(r.args[1] for r in _reads(average))) if average.args[1].op == "iid" else []
 
 
-def _at_an_outcome(scope: Scope, premise: Term, effort: int) -> bool:
-    """Put the outcome into what is known of all outcomes, and see if that is enough as plain logic."""
+def _at_an_outcome(scope: Scope, law: Term, premise: Term, effort: int) -> bool:
+    """Put the outcome into what is known of all outcomes, and drop the conditions that it surely meets."""
     inner = scope.arbitrary(premise.args[0])
     outcome = inner.variable
     assert outcome is not None
-    goal = negate(conclusion(Choose(negate(premise), outcome)))
-    denied = inner.assuming(negate(goal))
-    general = (f for f in scope.facts() if f.op == "forall" and f.args[0].data[1:3] == outcome.data[1:3])
-    known = [denied.derive(Instance(fact, outcome)) for fact in general]
-    if not known:
+    general = [f for f in scope.facts() if f.op == "forall" and f.args[0].data[1:3] == outcome.data[1:3]]
+    if not general or len(outcome.data.shape) != len(shape_of(law)):
         return False
-    for rank in range(2):
-        if denied.follows(FALSE, negate(goal), *known):
-            inner.follows(goal, denied.discharge(FALSE))
-            return inner.generalize(premise)
-        options = (o for fact in known if fact.op == "or" and not rank for o in fact.args)
-        known += [negate(o) for o in list(options) if denied.prove(negate(o), min(effort, 1))]
+    goal = negate(conclusion(Choose(negate(premise), outcome)))
+    supported = inner.assuming(normal(support(law, outcome)))
+    claim = disjoin(o for o in (goal.args if goal.op == "or" else (goal,)) if not supported.knows(negate(o)))
+    known = [supported.derive(Instance(fact, outcome)) for fact in general]
+    if not supported.follows(claim, *known):
+        for fact in [part for instance in known for part in conjuncts(instance)]:
+            options = fact.args if fact.op == "or" else ()
+            met = [negate(o) for o in options if outcome in o.free and supported.prove(negate(o), 1)]
+            rest = disjoin(o for o in options if negate(o) not in met) if met else fact
+            if supported.follows(rest, fact, *met):
+                supported.offer(rest)
+                known.append(rest)
+        if not (supported.follows(claim, *known) or supported.prove(claim, effort)):
+            return False
+    return inner.follows(goal, supported.discharge(claim)) and inner.generalize(premise)
+
+
+def _surely(scope: Scope, goal: Term, effort: int, law: Term, name: str, *args: Term) -> bool:
+    """Conclude the goal from an axiom whose premise is about almost every outcome."""
+    with suppress(Rejected):
+        premise, result = map(normal, axiom(name, args).args)
+        if fails_at_an_outcome(scope, law, premise) or linear.contradiction([result, negate(goal)]) is None:
+            return False
+        for part in conjuncts(premise):
+            if part.op == "forall" and not scope.knows(part):
+                _at_an_outcome(scope, law, part, effort)
+        return use(scope, effort, name, *args) is not None and scope.follows(goal, result)
     return False
 
 
@@ -80,34 +99,19 @@ def _by_events(scope: Scope, goal: Term, effort: int, law: Term) -> bool:
     """Monotonicity, complements and the union bound are facts of logic about the events."""
     weights = {m[0][0]: c for m, c in side(goal).terms.items() if len(m) == 1 and m[0][1] == 1}
     chances = sorted((a for a in weights if a.op == "prob" and a.args[1] is law), key=lambda a: weights[a])
-    if not chances or len(chances) + bool(side(goal).offset) < len(side(goal).terms):
-        return False
-    denied = sum(weights[a] < 0 for a in chances)
-    args = (num(denied), *chances)
-    with suppress(Rejected):
-        premise, covered = map(normal, axiom("cover", args).args)
-        if linear.contradiction([covered, negate(goal)]) is not None:
-            for part in conjuncts(premise):
-                if part.op == "forall" and not scope.knows(part):
-                    _at_an_outcome(scope, part, effort)
-            fact = use(scope, effort, "cover", *args)
-            return fact is not None and scope.follows(goal, fact)
-    return False
+    denied = num(sum(weights[a] < 0 for a in chances))
+    return bool(chances) and _surely(scope, goal, effort, law, "cover", denied, *chances)
 
 
 def _pointwise(scope: Scope, goal: Term, effort: int, laws: list[Term]) -> bool:
     if goal.op == "eq":
         both = [literal("ge", side(goal)), literal("ge", -side(goal))]
         return all(_pointwise(scope, b, effort, laws) for b in both) and scope.follows(goal, *both)
-    for law in laws if goal.op == "ge" else ():
-        with suppress(Rejected):
-            if fails_at_an_outcome(scope, law, normal(axiom("expectation", (side(goal).term, law)).args[0])):
-                continue
-        if _by_events(scope, goal, effort, law):
-            return True
-        if (fact := use(scope, effort, "expectation", side(goal).term, law)) is not None:
-            return scope.follows(goal, fact)
-    return scope.knows(goal)
+    return scope.knows(goal) or any(
+        _by_events(scope, goal, effort, law)
+        or _surely(scope, goal, effort, law, "expectation", side(goal).term, law)
+        for law in (laws if goal.op == "ge" else ())
+    )
 
 
 def by_outcomes(scope: Scope, goal: Term, effort: int) -> bool:
@@ -340,6 +344,7 @@ def has_a_mean(scope: Scope, goal: Term, effort: int) -> bool:
 
 STRATEGIES: list[tuple[int, Strategy]] = [
     (1, has_a_mean),
+    (1, lambda scope, goal, effort: by_outcomes(scope, goal, 0)),
     (1, _rewriting(_toss, _interval)),
     (1, by_conditioning),
     (1, by_outcomes),

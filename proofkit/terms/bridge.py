@@ -196,7 +196,10 @@ class Bridge:
         op = SYMPY_FUNCTIONS.get(value.func) or SYMPY_RELATIONS.get(value.func, "")
         if op:
             parts = [number(self.term(a)) for a in value.args]
-            return reduce(lambda a, b: node(op, a, b), parts) if op in ("max", "min") else node(op, *parts)
+            if op in ("max", "min"):
+                return reduce(lambda a, b: node(op, a, b), parts)
+            if op not in FUNCTIONS or len(parts) == FUNCTIONS[op].arity:
+                return node(op, *parts)
         for op, connective in _CONNECTIVES.items():
             if isinstance(value, connective):
                 return make(op, tuple(formula(self.term(a)) for a in value.args))
