@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 
 from flint import fmpq
 
@@ -89,9 +90,12 @@ def _text(template: str, *terms: Term) -> Callable[[], str]:
     return lambda: template.format(*map(show, terms))
 
 
-def _numeral(value: fmpq) -> Term:
-    """As a decimal, if that is the shorter way."""
-    return shown(f"{float(value):g}", num(value)) if value.q > 5 and 10**4 % value.q == 0 else num(value)
+def _numeral(value: fmpq, like: Term = ZERO) -> Term:
+    """As a decimal, if it replaces one or is shorter that way."""
+    text = f"{float(value):.8g}"
+    is_exact = fmpq(*Decimal(text).as_integer_ratio()) == value
+    is_decimal = is_exact and value.q > (1 if like.op == "shown" else 5)
+    return shown(text.replace("-", "−", value < 0), num(value)) if is_decimal else num(value)
 
 
 def _other_numerals(value: fmpq, rising: bool) -> list[tuple[float, fmpq]]:
@@ -102,7 +106,7 @@ def _other_numerals(value: fmpq, rising: bool) -> list[tuple[float, fmpq]]:
     if value.q == 1:
         options = {x for x in options if x.q == 1} | {value + n for n in range(-8, 9)} | {fmpq(1, 2)}
     else:
-        options |= {scale * fmpq((value / scale * 10).floor() + n, 10) for n in (0, 1)}
+        options |= {scale * fmpq((value / scale * k).floor() + n, k) for n in (0, 1) for k in (10, 100)}
     kept = (x for x in options if x > 0 and x != value and (x > value) == rising)
     return sorted((abs(math.log(float(x / value))) + (x.q != 1 and value.q == 1), x) for x in kept)
 
@@ -122,7 +126,7 @@ def _renumbered(formula: Term) -> Iterator[list[tuple[float, Term, Term, Term]]]
         doubt = 2 if is_exponent or recurs or (value == 1 and parent.op not in RELATIONS) else 0
         for rising in (True, False):
             others = _other_numerals(value, rising)[: 1 if doubt else None]
-            yield [(far + doubt, old, _numeral(x), put(_numeral(x))) for far, x in others]
+            yield [(far + doubt, old, _numeral(x, old), put(_numeral(x, old))) for far, x in others]
 
 
 # Changes to the comparison that failed
@@ -224,7 +228,8 @@ def conditions(
                 far, _everywhere(v, op, _numeral(value)), None if v.data.shape else (v, value)
             )
             if not v.data.integer:
-                yield from assuming(far, _everywhere(v, _STRICTER[op], _numeral(value)))
+                inside = None if v.data.shape else (v, value + fmpq(1 if op == "ge" else -1, 10**6))
+                yield from assuming(far, _everywhere(v, _STRICTER[op], _numeral(value)), inside)
 
     mentioned = {t.data for t in subterms(claim, *hypotheses) if t.op == "num" and t.data.height_bits() < 12}
     sizes = {s for v in variables(claim, *hypotheses) for size in v.data.shape for s in size.free}
@@ -236,13 +241,13 @@ def conditions(
             yield assuming(distance + 0.4, _everywhere(v, "ne", ZERO))
             continue
         steps = {*map(fmpq, _WHOLE)} if v.data.integer else {*_ROUND, *mentioned}
-        steps |= {-x for x in steps if not v.data.integer or x < 3}
+        steps |= {-x for x in steps if x.q <= 2 and x < 3}
         if v.data.integer and v not in sizes:
             steps |= set(_turning_points(claim, witness, v))
         yield ladder(v, "ge", steps, distance)
-        yield ladder(v, "le", [x for x in steps if x > 1 or v not in sizes], distance + 0.3 + (v in sizes))
-        for value in (ZERO, ONE):
-            yield assuming(distance + 0.05, node("ne", v, value))
+        yield ladder(v, "le", [x for x in steps if x > 2 or v not in sizes], distance + 0.3 + (v in sizes))
+        if isinstance(value := witness.get(v), fmpq) and value.height_bits() < 20:
+            yield assuming(distance + 0.05, node("ne", v, num(value)))
     for part in conjuncts(defined(claim)) if is_undefined else ():
         if part.free and part.size < MAX_SIZE:
             yield assuming(1.5, _at_fault(part, witness))

@@ -44,7 +44,7 @@ class Solver:
         self.draws = Draws([*hypotheses, *others], seed=1)
         self.deadline = deadline
         self.applies = can_unroll(*hypotheses, *others)
-        self.work = 0
+        self.work = self.allowance = 0
         self.turns = count()
         self.unrollers: dict[tuple[Term, ...], Unroller] = {}
         self.asked: set[Term] = set()  # of z3
@@ -54,7 +54,7 @@ class Solver:
         self, target: Callable[[int], Term], accept: Callable[[Point], bool], allowance: int
     ) -> Iterator[Point]:
         """At most one accepted point for each turn's target. It goes on from where the last call stopped."""
-        limit = self.work + allowance
+        self.allowance, limit = allowance, self.work + allowance
         while self.applies and self.work < limit and time.monotonic() < self.deadline:
             turn, before = next(self.turns), State.work[0]
             with suppress(Unsure, Undefined, TooLarge):
@@ -121,7 +121,7 @@ class Solver:
         point = None
         if FALSE not in (rest, aim):
             descent = Descent(rest, aim, groups, self.draws)
-            allowance = DESCENT_WORK * (1 + min(len(descent.unknowns), 16) // 4)
+            allowance = min(DESCENT_WORK, self.allowance // 2) * (1 + min(len(descent.unknowns), 16) // 4)
             point = descent.run(allowance, turn % 3 != 1, SPREADS[turn % len(SPREADS)])
             self.work += descent.work
             if descent.margin < -1000 * CLEAR and not staged:

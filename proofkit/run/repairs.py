@@ -23,7 +23,7 @@ from ..terms.term import TRUE, Term
 MAX_POINTS = 40
 MODELS = 8
 POINT_WORK = 120_000
-PURSUIT_WORK = 40_000  # for each candidate
+PURSUIT_WORK = 15_000  # for each candidate
 MAX_PURSUITS = 16
 FARTHEST = 4.5  # beyond this distance a statement no longer says what went wrong
 # The effort of each round of proving, how many candidates get it, and the work that each may take.
@@ -91,35 +91,42 @@ class Repairs:
 
     def _survivors(self, found: Counterexample) -> Iterator[Nearby]:
         """The candidates that no point rules out, nearest first."""
-        heap: list[tuple[float, int, Nearby, Family, float]] = []
+        heap: list[tuple[float, int, Nearby, Family, float, bool]] = []
         order, pursuits = count(), 0
 
         def advance(family: Family, penalty: float) -> None:
-            for candidate in family:
-                if State.work[0] > self.limit:
-                    return
-                if not self._fails(candidate):
-                    if (loss := self._loss(candidate)) is not None:
-                        entry = (candidate.distance + loss + penalty, next(order), candidate, family, penalty)
-                        heapq.heappush(heap, entry)
-                    return
+            if (candidate := next(family, None)) is not None:
+                heapq.heappush(
+                    heap, (candidate.distance + penalty, next(order), candidate, family, penalty, False)
+                )
 
         for family in self._families(found):
             advance(family, 0)
-        while heap and heap[0][0] < FARTHEST and pursuits < MAX_PURSUITS and time.monotonic() < self.deadline:
-            *_, candidate, family, penalty = heapq.heappop(heap)
-            if not self._fails(candidate):
+        while heap and pursuits < MAX_PURSUITS and State.work[0] < self.limit:
+            distance, _, candidate, family, penalty, is_weighed = heapq.heappop(heap)
+            if distance > FARTHEST or time.monotonic() > self.deadline:
+                return
+            if self._fails(candidate):
+                advance(family, penalty)
+            elif not is_weighed:
+                if (loss := self._loss(candidate)) is not None:
+                    heapq.heappush(heap, (distance + loss, next(order), candidate, family, penalty, True))
+            else:
                 pursuits, before = pursuits + 1, State.work[0]
-                conditions = [*self.hypotheses, candidate.condition]
-                pursuit = Pursuit(conditions, candidate.claim, list(found.point), self.deadline)
-                if (counterexample := pursuit.go_on(PURSUIT_WORK)) is not None:
-                    self._add(counterexample.point)
-                elif self._has_instance(candidate):
+                if self._withstands(candidate, list(found.point)):
                     yield candidate
                     penalty += 2  # a looser one of its family may be easier to prove
                 self.limit += State.work[0] - before
-                penalty += 0.1
-            advance(family, penalty)
+                advance(family, penalty + 0.1)
+
+    def _withstands(self, candidate: Nearby, declared: Sequence[Term]) -> bool:
+        """Whether it has an instance, and a short hunt finds no counterexample."""
+        conditions = [*self.hypotheses, candidate.condition]
+        pursuit = Pursuit(conditions, candidate.claim, declared, self.deadline)
+        if (counterexample := pursuit.go_on(PURSUIT_WORK)) is not None:
+            self._add(counterexample.point)
+            return False
+        return any(status(conditions, TRUE, point) == "holds" for point in self._instances(candidate)[:4])
 
     def _fails(self, candidate: Nearby) -> bool:
         for _, state in self.pool:
@@ -147,10 +154,6 @@ class Repairs:
         filled = [point for point in kept if [] not in point.values()]
         cases = {repr([point[v] for v in sorted(candidate.condition.free)]) for point in filled}
         return 1.5 * (1 - len(kept) / len(self.good)) if len(cases) > 1 else None
-
-    def _has_instance(self, candidate: Nearby) -> bool:
-        conditions = [*self.hypotheses, candidate.condition]
-        return any(status(conditions, TRUE, point) == "holds" for point in self._instances(candidate)[:4])
 
     def _search(self, candidate: Nearby) -> Search:
         points = self._instances(candidate)

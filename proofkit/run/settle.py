@@ -20,7 +20,7 @@ from ..numeric.spot import Pursuit, hunt, opened, spot_check
 from ..search.rounds import MAX_EFFORT, Search
 from ..terms.evaluate import Point
 from ..terms.printer import show
-from ..terms.term import ONE, Term, substitute
+from ..terms.term import ONE, Term, substitute, variables
 from .explain import explain
 from .lock import shelf
 from .repairs import Repairs
@@ -31,7 +31,7 @@ MODELS = 10
 NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
 DOUBT = "mpmath finds it false at some points, which the kernel could not confirm"
 # Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
-SCHEDULE = ((1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
+SCHEDULE = ((0, 0, 10_000), (1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
 
 
 @dataclass(frozen=True)
@@ -177,6 +177,8 @@ def settle(question: Question) -> Iterator[Outcome]:
             theorem = _theorem(search, claim, effort)
         if search and question.advise and not (theorem or counterexample):
             yield (outcome := replace(outcome, stuck_at=_stuck_at(search)))
+        if effort == 0 and any(v.data.shape for v in variables(matrix, *conditions)):
+            continue  # to unroll arrays takes longer than many a proof
         if search and work and effort == 1:  # where proving is dear, refuting must not wait for it
             spent = min(search.session.spent, 3000)
             tries, work = tries + spent // 100, work + 150 * spent
