@@ -15,7 +15,7 @@ from ..functions import describe
 from ..ground import by_solver
 from ..scope import Scope
 from ..signs import Signed
-from .expressions import PIECES, at, is_algebraic, parts
+from .expressions import PIECES, at, branches, has_pieces, is_algebraic, parts
 from .regions import apply
 from .samples import plausible
 
@@ -40,11 +40,10 @@ def by_sign_of_atom(scope: Scope, goal: Term, effort: int) -> bool:
     return any(apply(scope, scope.axiom(f"{atom.op}.{n}", *atom.args), goal, effort) for n in names)
 
 
-def _pieces(goal: Term) -> tuple[Term, list[tuple[Term, Poly]]]:
+def pieces(goal: Term) -> tuple[Term, list[tuple[Term, Poly]]]:
     """The simplest abs, relu or max, with the condition for each of its values."""
     atom = min((a for a in parts(goal) if a.op in PIECES), key=lambda a: a.size)
-    first = decode(atom.args[0])
-    other = {"abs": -first, "relu": Poly({}), "max": decode(atom.args[-1])}[atom.op]
+    first, other = branches(atom)
     return atom, [(literal("ge", first - other), first), (literal("ge", other - first), other)]
 
 
@@ -57,7 +56,7 @@ def _in_piece(scope: Scope, goal: Term, atom: Term, test: Term, value: Poly, eff
 
 def on_piece(scope: Scope, goal: Term, effort: int, for_test: int | None = None) -> bool:
     """Where only one piece applies."""
-    atom, cases = _pieces(goal)
+    atom, cases = pieces(goal)
     return any(
         scope.prove(test, effort if for_test is None else for_test)
         and _in_piece(scope, goal, atom, test, value, effort)
@@ -67,7 +66,7 @@ def on_piece(scope: Scope, goal: Term, effort: int, for_test: int | None = None)
 
 def on_both_pieces(scope: Scope, goal: Term, effort: int, by_cases: bool = False) -> bool:
     """A piece is proved without its condition, if it seems to need none."""
-    atom, cases = _pieces(goal)
+    atom, cases = pieces(goal)
     cases[0] = negate(cases[1][0]), cases[0][1]
     claims = [literal(goal.op, at(side(goal), atom, value)) for _, value in cases]
     if not (by_cases or plausible(scope, *claims)):
@@ -80,7 +79,7 @@ def on_both_pieces(scope: Scope, goal: Term, effort: int, by_cases: bool = False
 
 
 def by_pieces(scope: Scope, goal: Term, effort: int) -> bool:
-    if not any(a.op in PIECES for a in parts(goal)):
+    if not has_pieces(goal):
         return False
     return on_piece(scope, goal, effort) or on_both_pieces(scope, goal, effort, by_cases=True)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from ...errors import Rejected, TooLarge
@@ -16,6 +17,7 @@ from .regions import borrow, end, region
 from .samples import plausible
 
 MAX_NESTING = 48
+MAX_BITS = 1500  # of a coefficient
 DEPTH = 12  # of moves in one variable
 
 
@@ -42,8 +44,28 @@ def _transcendental(strategy: Strategy) -> Strategy:
     return lambda scope, goal, effort: not is_algebraic(goal) and strategy(scope, goal, effort)
 
 
-# For inequalities, each with the least effort at which it is tried.
-MOVES: list[tuple[int, Strategy]] = [
+def _as_a_tie(scope: Scope, goal: Term, effort: int) -> bool:
+    tie = literal("eq", side(goal))
+    return goal.op == "ge" and scope.prove(tie, effort) and scope.follows(goal, tie)
+
+
+def _from_both_sides(scope: Scope, goal: Term, effort: int) -> bool:
+    if goal.op != "eq":
+        return algebraic.by_powering(scope, goal, effort)
+    weak = [literal("ge", side(goal)), literal("ge", -side(goal))]
+    return all(scope.prove(half, effort - 1) for half in weak) and scope.follows(goal, *weak)
+
+
+# Each with the least effort at which it is tried.
+Moves = list[tuple[int, Strategy]]
+FIRST: Moves = [(0, algebraic.by_sign_of_atom), (0, signs.by_monomials), (2, _as_a_tie), (0, _on_interval)]
+AS_WRITTEN: Moves = [
+    (0, boxes.at_a_glance),
+    (2, variables.by_naming_an_argument),
+    (2, algebraic.by_powering_once),
+    (2, boxes.with_margin),
+]
+SIMPLIFIED: Moves = [
     (0, signs.by_factors),
     (1, algebraic.by_pieces),
     (1, identities.by_joining_logarithms),
@@ -62,36 +84,38 @@ MOVES: list[tuple[int, Strategy]] = [
     (3, identities.by_other_forms),
     (3, partial(bounds.by_bounds, rounds=range(2, 3))),
 ]
+FOR_TIES: Moves = [
+    (0, denominators.by_clearing),
+    (2, algebraic.by_pieces),
+    (2, identities.by_joining_logarithms),
+    (2, logarithms.by_logarithms),
+    (2, identities.by_other_forms),
+    (2, _from_both_sides),
+]
+
+
+def _try(moves: Moves, scope: Scope, goal: Term, effort: int) -> bool:
+    return any(move(scope, goal, effort) for least, move in moves if effort >= least)
+
+
+def _is_an_interval(scope: Scope) -> bool:
+    facts = [fact for fact in scope.facts() if fact.op in LITERALS]
+    return all(
+        len(f.free) == 1 and f.op in ("gt", "ge") and len(side(f).terms) <= 2 and is_algebraic(f)
+        for f in facts
+    )
 
 
 def _inequality(scope: Scope, goal: Term, effort: int) -> bool:
-    if algebraic.by_sign_of_atom(scope, goal, effort) or signs.by_monomials(scope, goal, effort):
+    if _try(FIRST, scope, goal, effort):
         return True
-    if (
-        goal.op == "ge"
-        and effort > 1
-        and plausible(scope, tie := literal("eq", side(goal)))
-        and scope.prove(tie, effort)
-    ):
-        return scope.follows(goal, tie)
-    if _on_interval(scope, goal, effort):
-        return True
-    if len(goal.free) == 1 and all(
-        len(f.free) == 1 and len(side(f).terms) <= 2 and f.op in ("gt", "ge") and is_algebraic(f)
-        for f in scope.facts()
-        if f.op in LITERALS
-    ):
+    if len(goal.free) == 1 and _is_an_interval(scope):
         return False
-    if boxes.at_a_glance(scope, goal, effort):
-        return True
-    if effort > 1 and any(
-        move(scope, goal, effort)
-        for move in (variables.by_naming_an_argument, algebraic.by_powering_once, boxes.with_margin)
-    ):
+    if _try(AS_WRITTEN, scope, goal, effort):
         return True
     if literal(goal.op, (simpler := identities.simplified(scope, side(goal))).poly) is not goal:
         return simpler.proves(goal, effort)
-    return any(move(scope, goal, effort) for least, move in MOVES if effort >= least)
+    return _try(SIMPLIFIED, scope, goal, effort)
 
 
 def _identity(scope: Scope, goal: Term, effort: int) -> bool:
@@ -99,23 +123,7 @@ def _identity(scope: Scope, goal: Term, effort: int) -> bool:
     simpler = identities.simplified(scope, side(goal), identities.MERGED)
     if literal(goal.op, simpler.poly) is not goal:
         return simpler.proves(goal, effort)
-    weak = [literal("ge", side(goal)), literal("ge", -side(goal))]
-    return (
-        denominators.by_clearing(scope, goal, effort)
-        or effort > 1
-        and (
-            algebraic.by_pieces(scope, goal, effort)
-            or identities.by_joining_logarithms(scope, goal, effort)
-            or logarithms.by_logarithms(scope, goal, effort)
-            or identities.by_other_forms(scope, goal, effort)
-            or (goal.op == "ge" and algebraic.by_powering(scope, goal, effort))
-            or (
-                goal.op == "eq"
-                and all(scope.prove(w, effort - 1) for w in weak)
-                and scope.follows(goal, *weak)
-            )
-        )
-    )
+    return _try(FOR_TIES, scope, goal, effort)
 
 
 def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
@@ -146,13 +154,13 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     if scope.knows(FALSE) or signs.quickly(scope, goal):
         return scope.follows(goal, FALSE)
-    if not plausible(scope, goal) and goal is not FALSE:
+    if goal is not FALSE and not plausible(scope, goal):
+        return False
+    if goal.op in LITERALS and max(c.height_bits() for c in side(goal).terms.values()) > MAX_BITS:
         return False
     session.spend(2 + (len(side(goal).terms) // 2 if goal.op in LITERALS else 0))
-    before, scope.memo["failed", goal] = (
-        scope.memo.get(("failed", goal), -1),
-        99,
-    )  # so that it is no subgoal of itself
+    before = scope.memo.get(("failed", goal), -1)
+    scope.memo["failed", goal] = math.inf  # so that it is no subgoal of itself
     session.memo["nesting"] += 1
     try:
         proved = _attempt(scope, goal, effort) and scope.knows(goal)

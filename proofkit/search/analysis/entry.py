@@ -12,7 +12,7 @@ from ...kernel.logic import LITERALS, side
 from ...terms.term import Term, conjuncts, var
 from ..scope import OutOfBudget, Scope, Session
 from . import engine
-from .expressions import TRANSCENDENTAL, is_algebraic, leaves, parts, renamed
+from .expressions import PIECES, TRANSCENDENTAL, is_algebraic, leaves, parts, renamed
 from .regions import borrow, region
 from .samples import BITS, plausible, samples
 
@@ -27,14 +27,7 @@ def _leans_on_a_function(scope: Scope, fact: Term, depth: int) -> bool:
     if reason is None or not depth:
         return False
     if isinstance(reason.step, Axiom):
-        return reason.step.name.partition(".")[0] in (
-            *TRANSCENDENTAL,
-            "root",
-            "inverse",
-            "abs",
-            "relu",
-            "max",
-        )
+        return reason.step.name.partition(".")[0] in (*TRANSCENDENTAL, *PIECES, "root", "inverse")
     return any(_leans_on_a_function(scope, need, depth - 1) for need in reason.needs[:6])
 
 
@@ -54,7 +47,7 @@ def _surroundings(scope: Scope, goal: Term) -> Iterator[list[Term]]:
     for _ in range(3):
         chosen = [f for f in facts if leaves(f) <= reach and _is_hypothesis(scope, f)]
         if chosen != before:
-            yield (before := chosen)[:MAX_FACTS]
+            yield sorted(before := chosen, key=lambda f: f.size)[:MAX_FACTS]
         near = sorted(
             (f for f in facts if leaves(f) & reach and _is_hypothesis(scope, f)),
             key=lambda f: len(leaves(f) - reach),
@@ -95,11 +88,12 @@ def _guarded(scope: Scope, goal: Term, effort: int) -> bool:
     level = effort + all(leaf.op == "var" for leaf in leaves(goal))
     wasted, full = session.memo.get(key, 0), BUDGET * 3 ** (min(level, 5) - 1)
     session.budget = budget = max(full - wasted, full // 8 if wasted < 2 * full else 0)
+    proved = False
     with ctx.workprec(BITS), suppress(OutOfBudget):
-        if budget and _on_region(scope, goal, session):
-            return True
-    session.memo[key] = wasted + budget - session.budget
-    return False
+        proved = budget > 0 and _on_region(scope, goal, session)
+    scope.session.spent += (budget - session.budget) // 2
+    session.memo[key] = wasted + (0 if proved else budget - session.budget)
+    return proved
 
 
 def by_analysis(scope: Scope, goal: Term, effort: int) -> bool:

@@ -31,6 +31,16 @@ def leaves(term: Term) -> frozenset[Term]:
     return frozenset(part for part in parts(term) if part.op not in _OPEN)
 
 
+def branches(atom: Term) -> tuple[Poly, Poly]:
+    """The two values of which abs, relu or max is the larger."""
+    first = decode(atom.args[0])
+    return first, {"abs": -first, "relu": Poly({}), "max": decode(atom.args[-1])}[atom.op]
+
+
+def has_pieces(term: Term) -> bool:
+    return any(part.op in PIECES for part in parts(term))
+
+
 def is_transcendental(atom: Term) -> bool:
     return atom.op in TRANSCENDENTAL and not root_degree(atom)
 

@@ -16,7 +16,7 @@ from ..logarithms import offer_logarithm
 from ..scope import Scope
 from ..signs import nonzero
 from .boxes import box_of
-from .expressions import PIECES, at, call, fraction, linear_in, renamed
+from .expressions import PIECES, at, branches, call, fraction, linear_in, renamed
 from .identities import simplified
 from .regions import beyond, borrow, end, is_moderate, limits, region, rounded
 from .samples import samples
@@ -44,8 +44,7 @@ def _restate(scope: Scope, fact: Term) -> None:
         return
     poly, found = side(fact), []
     for atom in (a for a in poly.atoms if a.op in PIECES and fact.op in ("gt", "ge")):
-        first = decode(atom.args[0])
-        for piece in (first, {"abs": -first, "relu": Poly({}), "max": decode(atom.args[-1])}[atom.op]):
+        for piece in branches(atom):
             weaker = literal(fact.op, at(poly, atom, piece))
             found += [weaker] * scope.follows(weaker, fact, scope.axiom(f"{atom.op}.above", *atom.args))
     rewriting = simplified(scope, poly)

@@ -17,7 +17,7 @@ from ...kernel.poly import Poly
 from ...terms.term import Term, conjunction, conjuncts, implication, node, num, substitute
 from ..scope import Scope, Session
 from .expressions import linear_in
-from .samples import exactly, value_of
+from .samples import MAX_EXPONENT, exactly, value_of
 
 
 class Limit(NamedTuple):
@@ -101,15 +101,13 @@ def beyond(atom: Term, value: Poly, direction: int, op: str = "ge") -> Term:
 
 def rounded(value: arb, direction: int, bits: int) -> fmpq:
     """A short number just below the value if `direction` is 1, and just above it if -1."""
-    edge = value.lower() if direction > 0 else value.upper()
-    mantissa, exponent = edge.man_exp()
-    shift = max(mantissa.bit_length() - bits, 0)
-    steps = mantissa >> shift if direction > 0 else -(-mantissa >> shift)
-    return exactly(arb(steps)) * fmpq(2) ** int(exponent + shift)
+    edge = exactly(value.lower() if direction > 0 else value.upper())
+    unit = fmpq(2) ** (edge.p.bit_length() - edge.q.bit_length() + 1 - bits)
+    return unit * ((edge / unit).floor() if direction > 0 else (edge / unit).ceil())
 
 
 def is_moderate(value: arb) -> bool:
-    return bool(value.is_finite() and abs(value.mid().man_exp()[1]) < 2000)
+    return bool(value.is_finite() and abs(value.mid().man_exp()[1]) < MAX_EXPONENT)
 
 
 def rational_end(scope: Scope, atom: Term, direction: int) -> fmpq | None:

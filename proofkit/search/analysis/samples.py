@@ -8,6 +8,7 @@ from random import Random
 
 from flint import arb, fmpq
 
+from ...errors import TooLarge
 from ...kernel.logic import LITERALS, side
 from ...kernel.poly import Poly, decode
 from ...terms.term import ONE, Term, conjuncts
@@ -17,6 +18,7 @@ from .expressions import call, fraction, linear_in, power
 
 BITS = 192
 WANTED = 48
+MAX_EXPONENT = 2000
 _TIE, _SMALL = arb(2) ** -120, arb(2) ** -10
 _NAN = arb.nan()
 _SCALES = [fmpq(1, 10**6), *(fmpq(3, 2) ** n for n in (-16, -10, -7, *range(-5, 6), 7, 10, 16)), fmpq(10**6)]
@@ -89,7 +91,9 @@ def value_of(constant: Poly) -> arb:
 
 
 def exactly(value: arb) -> fmpq:
-    mantissa, exponent = value.mid().man_exp()
+    mantissa, exponent = value.mid().man_exp() if value.is_finite() else (0, MAX_EXPONENT)
+    if abs(exponent) >= MAX_EXPONENT:
+        raise TooLarge("a number is too large or too small to write out")
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
