@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, Rejected
-from ..kernel.theorem import admissible
+from ..kernel.theorem import admissible, decided
 from ..terms.kinds import BuiltIn, constant, describe, formula, quantity
 from ..terms.printer import show
 from ..terms.term import (
@@ -146,6 +146,12 @@ class Tracer(Recorder):
             if not isinstance(body[-1], ast.Return) or body[-1].value is None:
                 raise InputError("a schema ends by returning its conclusion", schema.file, schema.line)
             chains = self.chains(body[-1].value)
+            if schema.cited_from:  # a source speaks of arguments for which its terms make sense
+                claimed, items[before:] = items[before:], []
+                items += [item for item in claimed if item not in chains]
+                premises += [decided(link.formula) for chain in chains for link in chain.links]
+                self._demand(schema, premises)
+                items += chains
         self.called_at, self.schemas = saved
         if schema.cited_from:
             self.outline.sources.append(schema.cited_from)
@@ -162,8 +168,10 @@ class Tracer(Recorder):
         stated = {item.links[0].formula for item in self.items_here if isinstance(item, Chain)}
         for premise in (p for p in dict.fromkeys(premises) if p not in stated):
             self.outline.formulas.append(premise)
-            text = f"hypothesis of {schema.label}: {show(premise)}"
-            self.items_here.append(Chain((self.claim(premise, text=text),)))
+            routine = premise.op == "or" and premise is decided(premise.args[0])
+            text = f"{show(premise.args[0])} is defined" if routine else show(premise)
+            claim = self.claim(premise, text=f"hypothesis of {schema.label}: {text}", routine=routine)
+            self.items_here.append(Chain((claim,)))
 
     def _call(self, lemma: Lemma, tree: ast.Call) -> list[list[Term]]:
         used = self.library.outline(lemma)

@@ -25,6 +25,7 @@ from .concentration import d, i, m, ones, p, t, tosses
 n, k = sp.symbols("n k", integer=True)
 r = sp.Symbol("r", real=True)
 W = sp.IndexedBase("W", shape=(n, d))
+picked = sp.IndexedBase("picked", shape=(m - 1,), integer=True)
 chosen = sp.IndexedBase("chosen", shape=(n,), integer=True)
 
 
@@ -40,9 +41,16 @@ def binomial_mean():
     return E(ones(z) for z in tosses) == m * p
 
 
+@lemma("a product of equal factors")
+def power():
+    assume(m >= 0)
+    return prod(r for i in range(m)) == r**m
+
+
 @lemma("a count of zero")
 def no_ones():
     assume(m >= 0, 0 <= p <= 1)
+    power(r=1 - p)
     return (
         Pr(ones(z) == 0 for z in tosses)
         == Pr(all(z[i] == 0 for i in range(m)) for z in tosses)
@@ -59,7 +67,7 @@ def waits():
 @lemma("the largest of exponential variables")
 def largest_exponential():
     assume(m >= 0, t >= 0)
-    assert Pr(z <= t for z in exponential(1)) == 1 - sp.exp(-t)
+    power(r=1 - sp.exp(-t))
     return (
         Pr(all(z[i] <= t for i in range(m)) for z in waits)
         == prod(1 - sp.exp(-t) for i in range(m))
@@ -70,7 +78,7 @@ def largest_exponential():
 @lemma("the least of exponential variables")
 def least_exponential():
     assume(m >= 0, t >= 0)
-    assert Pr(z > t for z in exponential(1)) == sp.exp(-t)
+    power(r=sp.exp(-t))
     return (
         Pr(all(z[i] > t for i in range(m)) for z in waits)
         == prod(sp.exp(-t) for i in range(m))
@@ -106,6 +114,31 @@ def few_small_spacings():
     mean = (m - 1) * (1 - (1 - r) ** m)
     return Pr(len({i for i in range(m - 1) if x[i + 1] - x[i] < r}) >= mean + t for x in points) <= sp.exp(
         -2 * t**2 / (m - 1)
+    )
+
+
+@cited(
+    "the Beta tail of a sum of spacings",
+    source="Pyke (1965), section 2.1, for the law; Marchal and Arbel (2017), Theorem 1, for its tail",
+)
+def chosen_spacings():
+    """Any k of the m + 1 spacings add up to a Beta(k, m + 1 - k) variable."""
+    assume(m >= 1, t > 0)
+    gaps = {i for i in range(m - 1) if picked[i] == 1}
+    short = Pr(sum(x[i + 1] - x[i] for i in gaps) <= len(gaps) / (m + 1) - t for x in points)
+    return short <= sp.exp(-2 * (m + 2) * t**2)
+
+
+@lemma("no ties")
+def no_ties():
+    assume(m >= 1)
+    for l in range(m - 1):
+        spacing(i=l, r=0)
+        assert Pr(x[l + 1] <= x[l] for x in points) <= 1 - Pr(x[l + 1] - x[l] > 0 for x in points) == 0
+    return (
+        Pr(any(x[i + 1] <= x[i] for i in range(m - 1)) for x in points)
+        <= sum(Pr(x[i + 1] <= x[i] for x in points) for i in range(m - 1))
+        <= 0
     )
 
 

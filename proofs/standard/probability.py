@@ -25,7 +25,13 @@ def chebyshev(f, law, t):
 @schema("Jensen's inequality for the root")
 def mean_root(f, law):
     root = E(sp.sqrt(f(x)) for x in law)
-    assert 0 <= E((sp.sqrt(f(x)) - root) ** 2 for x in law) == E(f(x) for x in law) - root**2
+    assert (
+        2 * root**2
+        == E(2 * root * sp.sqrt(f(x)) for x in law)
+        <= E(f(x) + root**2 for x in law)
+        == E(f(x) for x in law) + root**2
+    )
+    assert root**2 <= E(f(x) for x in law)
     return root <= sp.sqrt(E(f(x) for x in law))
 
 
@@ -40,7 +46,7 @@ def hoeffding(f, law, m, low, high, t):
 
 @schema("McDiarmid's inequality", source="McDiarmid (1989), Lemma 1.2")
 def mcdiarmid(f, law, m, c, t):
-    """The upper tail of a function of m independent rows, which no one row moves by more than c."""
+    """The tails of a function of m independent rows, which no one row moves by more than c."""
 
     def moved(x, i, new):
         return abs(f([new if l == i else x[l] for l in range(m)]) - f(x))
@@ -48,4 +54,7 @@ def mcdiarmid(f, law, m, c, t):
     assume(m >= 1, t >= 0, c > 0)
     assume(all(Pr(moved(x, i, new) <= c for x in iid(m, law) for new in law) >= 1 for i in range(m)))
     mean = E(f(x) for x in iid(m, law))
-    return Pr(f(x) >= mean + t for x in iid(m, law)) <= sp.exp(-2 * t**2 / (m * c**2))
+    bound = sp.exp(-2 * t**2 / (m * c**2))
+    return Pr(f(x) >= mean + t for x in iid(m, law)) <= bound, Pr(
+        f(x) <= mean - t for x in iid(m, law)
+    ) <= bound
