@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import Pr, arrays, assume, contradiction, definition, erratum, lemma, main, setting, suppose
+from proofkit import Pr, consider, iid, integers, reals, sphere, arrays, assume, contradiction, definition, erratum, lemma, main, setting, suppose
 
 from ..standard.concentration import bernstein, ones
 from ..standard.matrices import crowded, gram_near_identity, norm_at_most, weaker
@@ -10,7 +10,7 @@ from .benign_setting import *
 from .inner_products import all_pairs
 from .lemma_b3 import dimension, high_dimension
 
-C, c2, most = sp.symbols("C c2 most", real=True)
+C, most = sp.symbols("C most", real=True)
 
 
 @lemma("Lemma B.1, Bernstein")
@@ -108,10 +108,8 @@ def one_example(rng):
 
 
 @definition
-def chance_of_properties(C):
-    return Pr(
-        is_good(x, labelled(f), η1, 3 * p * m / 2) and norm_at_most(x @ x.T, C) for x in points for f in flips
-    )
+def has_properties(x, y):
+    return is_good(x, y, η1, 3 * p * m / 2) and norm_at_most(x @ x.T, 6 / 5)
 
 
 @lemma("Lemma B.1")
@@ -124,33 +122,52 @@ def good_sample():
             good = is_good(X, labelled(f), η1, 3 * p * m / 2)
             with suppose(good):
                 bounded_gram(x=X)
-            assert (1 if good and norm_at_most(X @ X.T, 6 / 5) else 0) >= (1 if good else 0)
-    return chance_of_properties(6 / 5) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
+            assert (1 if has_properties(X, labelled(f)) else 0) >= (1 if good else 0)
+    return Pr(has_properties(x, labelled(f)) for x in points for f in flips) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
 
 
-@lemma("Lemma B.1, in low dimension")
+@definition
+def chance_of_bound(m, d, C):
+    """Of Property 2 alone."""
+    return Pr(norm_at_most(x @ x.T, C) for x in iid(m, sphere(d)))
+
+
+@lemma("Lemma B.1, in low dimension", reconstructed=True)
 def never_bounded():
-    """The printed hypotheses let m be as large as we like, so no constant C serves."""
-    assume(sizes, 0 < p <= 1, m > C * d)
+    assume(d >= 1, m >= 0, m > C * d)
     for X in arrays(m, d):
         with suppose(unit_rows(X), norm_at_most(X @ X.T, C)):
             crowded(X=X, c=C)
             contradiction()
-    return chance_of_properties(C) <= 0
+    return chance_of_bound(m, d, C) <= 0
+
+
+@definition
+def serve(C, c1, c2):
+    """Already for δ = 1/2, and p = c₁."""
+    return all(
+        chance_of_bound(m, d, C) > 1 / 2
+        for m in integers
+        if m >= 1 and m > c2 * sp.log(2) / c1
+        for d in integers
+        if d >= 2
+    )
 
 
 @erratum("Lemma B.1, as printed", repair=good_sample, affects=["Theorem 4.1"])
 def as_printed():
-    """It has no condition on d. Property 2 fails on every sample of more than Cd examples."""
-    assume(sizes, 0 < p <= 1, C > 0, c2 > 0, m > c2 * sp.log(1 / δ) / p)
-    with suppose(m > C * d):
-        never_bounded()
-    return chance_of_properties(C) > 1 - δ
-
-
-@as_printed.instances
-def in_low_dimension(rng):
-    return {C: 1000, c2: 1000, p: sp.Rational(1, 1000), δ: sp.Rational(1, 2), d: 100, m: 10**6}
+    """It has no condition on d. Whatever the constants are, Property 2 always fails once m > Cd."""
+    for bound in reals:
+        for noise in reals:
+            for factor in reals:
+                with suppose(bound > 0, noise > 0, factor > 0):
+                    least = factor * sp.log(2) / noise
+                    many = sp.floor(2 * bound + least) + 1
+                    assert least > 0
+                    never_bounded(C=bound, d=2, m=many)
+                    consider(many, 2)
+                    assert not serve(bound, noise, factor)
+    return any(C > 0 and c1 > 0 and c2 > 0 and serve(C, c1, c2) for C in reals for c1 in reals for c2 in reals)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ The paper gives no proof, but refers to that of Lemma B.1.
 
 import sympy as sp
 
-from proofkit import Pr, arrays, assume, erratum, lemma, main, suppose
+from proofkit import Pr, bernoulli, choose, consider, definition, iid, integers, reals, arrays, assume, erratum, lemma, main, suppose
 
 from ..standard.concentration import chernoff_above, ones
 from ..standard.laws import no_ones
@@ -13,7 +13,7 @@ from .benign_setting import *
 from .inner_products import all_pairs
 from .lemma_b1 import chance_of_good, union_bound
 
-c, c1, share = sp.symbols("c c1 share", real=True)
+c, c1, c2, share = sp.symbols("c c1 c2 share", real=True)
 
 
 @lemma("Lemma B.4, for any share of negative labels", reconstructed=True)
@@ -37,9 +37,9 @@ def good_sample():
     return chance_of_good(η2, c1 * m / n**2) > 1 - δ
 
 
-@lemma("Lemma B.4, for a wide network")
+@lemma("Lemma B.4, for a wide network", reconstructed=True)
 def rarely_clean():
-    """Every large m has such an n. The bound does not depend on δ, so no constants serve."""
+    """The bound does not improve as m and n grow together."""
     assume(n >= 1, m >= 1, c > 0, c1 > 0, p == c / n**2, p <= 1, c1 * m < n**2 <= 2 * c1 * m)
     no_ones()
     assert c1 * m / n**2 < 1 and p * m >= c / (2 * c1)
@@ -58,18 +58,48 @@ def rarely_clean():
     )
 
 
+@definition
+def serve(c, c1, c2):
+    """Already for Property 2 alone, and p = c/n². The number of neurons is even."""
+    return all(
+        Pr(sum(f[i] for i in range(m)) <= c1 * m / (2 * half) ** 2 for f in iid(m, bernoulli(c / (2 * half) ** 2))) > 1 - δ
+        for half in integers
+        if half >= 1 and c <= (2 * half) ** 2
+        for δ in reals
+        if 0 < δ < 1
+        for m in integers
+        if m >= 1 and m > c2 * sp.log(2 / δ)
+    )
+
+
+@lemma("Lemma B.4, a counterexample for any constants", reconstructed=True)
+def for_any_constants():
+    assume(c > 0, c1 > 0, c2 > 0)
+    failure = 1 - sp.exp(-c / (2 * c1))
+    assert 0 < failure < 1
+    least = c2 * sp.log(2 / failure)
+    assert least > 0
+    consider(sp.ceiling(1 + c + c1 + c1 * least))
+    half = choose(half for half in integers if half >= 1 + c + c1 + c1 * least)
+    width = 2 * half
+    assert c1 * least > 0 and width**2 >= width
+    consider(sp.ceiling(width**2 / (2 * c1)))
+    many = choose(m for m in integers if width**2 <= 2 * c1 * m < width**2 + 2 * c1)
+    assert many > least
+    rarely_clean(n=width, m=many, p=c / width**2)
+    consider(half, failure, many)
+    return not serve(c, c1, c2)
+
+
 @erratum("Lemma B.4, as printed", repair=good_sample, affects=["Theorem 4.3"])
 def as_printed():
     """With m independent of n, Property 2 can demand that no label at all is negative."""
-    assume(c1 == 1 / 22, c == c1 / 2)  # any constants fail; the paper's proof of Theorem 4.3 suggests these
-    assume(sizes, n >= 2, 0 < p <= c / n**2, m > 100 * sp.log(2 / δ))
-    return Pr(ones(f) <= c1 * m / n**2 for f in flips) > 1 - δ
-
-
-@as_printed.instances
-def four_neurons(rng):
-    constants = {c1: sp.Rational(1, 22), c: sp.Rational(1, 44)}
-    return constants | {n: 4, m: 351, d: 1, p: sp.Rational(1, 704), δ: sp.Rational(1, 4)}
+    for noise in reals:
+        for part in reals:
+            for factor in reals:
+                with suppose(noise > 0, part > 0, factor > 0):
+                    for_any_constants(c=noise, c1=part, c2=factor)
+    return any(c > 0 and c1 > 0 and c2 > 0 and serve(c, c1, c2) for c in reals for c1 in reals for c2 in reals)
 
 
 if __name__ == "__main__":
