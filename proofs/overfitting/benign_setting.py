@@ -214,7 +214,7 @@ def fixed_output():
 
 
 @setting("a test point with inner products of at most τ")
-def test_point():
+def distant_point():
     assume(τ >= 0, all(abs(dot(z, x[i])) <= τ for i in I))
 
 

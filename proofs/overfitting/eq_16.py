@@ -5,7 +5,22 @@ The paper takes its bound from Lemma D.2, which fails. Property 1 gives another,
 
 import sympy as sp
 
-from proofkit import Pr, consider, iid, integers, reals, sphere, arrays, assume, contradiction, definition, erratum, lemma, main, suppose
+from proofkit import (
+    Pr,
+    arrays,
+    assume,
+    consider,
+    contradiction,
+    definition,
+    erratum,
+    iid,
+    integers,
+    lemma,
+    main,
+    reals,
+    sphere,
+    suppose,
+)
 
 from ..standard.matrices import crowded, gram_near_identity, identity, norm_at_most, shifted
 from .benign_setting import *
@@ -20,7 +35,7 @@ def beyond(m, d, bound):
     return Pr(not norm_at_most(x @ x.T - identity(m), bound) for x in iid(m, sphere(d)))
 
 
-@lemma("Eq. (16)")
+@lemma("Eq. (16)", reconstructed=True)
 def gram_deviation():
     assume(sizes)
     tail(odds=3 * m**2 / δ)

@@ -2,7 +2,23 @@
 
 import sympy as sp
 
-from proofkit import Pr, consider, iid, integers, reals, sphere, arrays, assume, contradiction, definition, erratum, lemma, main, setting, suppose
+from proofkit import (
+    Pr,
+    arrays,
+    assume,
+    consider,
+    contradiction,
+    definition,
+    erratum,
+    iid,
+    integers,
+    lemma,
+    main,
+    reals,
+    setting,
+    sphere,
+    suppose,
+)
 
 from ..standard.concentration import bernstein, ones
 from ..standard.matrices import crowded, gram_near_identity, norm_at_most, weaker
@@ -71,7 +87,6 @@ def union_bound():
 
 @setting("pm ≥ (28/3) log(3/δ)")
 def many_examples():
-    """For δ ≤ 1/2 this follows from the paper's m > c₂ log(1/δ)/p, with c₂ = 25."""
     assume(sizes, 0 < p <= 1, p * m >= 28 / 3 * sp.log(3 / δ))
 
 
@@ -79,6 +94,14 @@ def many_examples():
 def hundreds(rng):
     tenth = sp.Rational(1, 10)
     return {m: 40000, d: 10**13, n: 2, p: tenth**3, δ: tenth, ε: tenth}
+
+
+@lemma("Lemma B.1, the number of examples")
+def from_printed_size():
+    """The paper's condition gives ours, with c₂ = 25, as long as δ stays away from 1."""
+    assume(p > 0, 0 < δ <= 1 / 2, m > 25 * sp.log(1 / δ) / p)
+    assert sp.log(3 / δ) == sp.log(3) + sp.log(1 / δ) and sp.log(1 / δ) >= sp.log(2) >= 5 / 8 * sp.log(3)
+    return p * m >= 25 * sp.log(1 / δ) >= 28 / 3 * sp.log(3 / δ)
 
 
 @lemma("Lemma B.1, Properties 1 and 3")
@@ -92,7 +115,7 @@ def likely_good():
     return chance_of_good(η1, 3 * p * m / 2) > 1 - δ
 
 
-@lemma("Lemma B.1, Property 2")
+@lemma("Lemma B.1, Property 2", reconstructed=True)
 def bounded_gram():
     assume(high_dimension, unit_rows(x), nearly_orthogonal(x, η1))
     dimension()
@@ -123,7 +146,11 @@ def good_sample():
             with suppose(good):
                 bounded_gram(x=X)
             assert (1 if has_properties(X, labelled(f)) else 0) >= (1 if good else 0)
-    return Pr(has_properties(x, labelled(f)) for x in points for f in flips) >= chance_of_good(η1, 3 * p * m / 2) > 1 - δ
+    return (
+        Pr(has_properties(x, labelled(f)) for x in points for f in flips)
+        >= chance_of_good(η1, 3 * p * m / 2)
+        > 1 - δ
+    )
 
 
 @definition
@@ -167,7 +194,9 @@ def as_printed():
                     never_bounded(C=bound, d=2, m=many)
                     consider(many, 2)
                     assert not serve(bound, noise, factor)
-    return any(C > 0 and c1 > 0 and c2 > 0 and serve(C, c1, c2) for C in reals for c1 in reals for c2 in reals)
+    return any(
+        C > 0 and c1 > 0 and c2 > 0 and serve(C, c1, c2) for C in reals for c1 in reals for c2 in reals
+    )
 
 
 if __name__ == "__main__":

@@ -59,11 +59,12 @@ def all_examples():
         assert norm(x @ w[j]) ** 2 <= C * norm(w[j]) ** 2
     for i in I_plus:
         one_example(i=i)
-    assert all(norm(w @ x[i]) ** 2 >= 0 for i in I)
+    assert all(dot(w[j], x[i]) ** 2 >= 0 for i in I for j in J)
     energy = sum(norm(w @ x[i]) ** 2 for i in I_plus)
     assert (
         energy
-        <= sum(norm(w @ x[i]) ** 2 for i in I)
+        == sum(dot(w[j], x[i]) ** 2 for i in I_plus for j in J)
+        <= sum(dot(w[j], x[i]) ** 2 for i in I for j in J)
         == sum(norm(x @ w[j]) ** 2 for j in J)
         <= C * sum(norm(w[j]) ** 2 for j in J)
         <= C * K

@@ -12,7 +12,6 @@ from proofkit import (
     definition,
     dot,
     erratum,
-    implies,
     induction,
     lemma,
     main,
@@ -46,9 +45,15 @@ def network(a, c):
 
 
 @definition
+def factors(scale, k):
+    """At scale 1 and for even n, the paper's a and c."""
+    return scale * sp.sqrt(2 / (half * sp.sqrt(k))), scale * sp.sqrt(2 * sp.sqrt(k) / half)
+
+
+@definition
 def scaled_network(scale):
-    """At scale 1 and for even n, the paper's."""
-    return network(scale * sp.sqrt(2 / (half * sp.sqrt(k))), scale * sp.sqrt(2 * sp.sqrt(k) / half))
+    inner, outer = factors(scale, k)
+    return network(inner, outer)
 
 
 @setting("two halves")
@@ -137,7 +142,7 @@ def sum_of_negatives():
 @lemma("Lemma B.3, the weights")
 def weights():
     assume(half >= 1, count >= 1, scale >= 0)
-    inner, outer = scale * sp.sqrt(2 / (half * sp.sqrt(count))), scale * sp.sqrt(2 * sp.sqrt(count) / half)
+    inner, outer = factors(scale, count)
     return (
         inner >= 0,
         half * inner * outer == 2 * scale**2,
@@ -150,7 +155,7 @@ def weights():
 @lemma("Lemma B.3, margin")
 def margin():
     assume(few_negatives, halves, k >= 1, scale >= 0, scale**2 >= 5 / 8)
-    inner, outer = scale * sp.sqrt(2 / (half * sp.sqrt(k))), scale * sp.sqrt(2 * sp.sqrt(k) / half)
+    inner, outer = factors(scale, k)
     W, V, bias = scaled_network(scale)
     weights(count=k)
     for i in I:
@@ -160,6 +165,7 @@ def margin():
         with suppose(y[i] == -1):
             negative_example(i=i)
         assert y[i] * bump(x[i]) >= 4 / 5
+        assert output(W, V, bias, x[i]) == half * inner * outer * bump(x[i]) == 2 * scale**2 * bump(x[i])
         assert y[i] * output(W, V, bias, x[i]) == 2 * scale**2 * y[i] * bump(x[i]) >= 1
     return interpolates(x, y, W, V, bias)
 
@@ -167,7 +173,7 @@ def margin():
 @lemma("Lemma B.3, norm")
 def small_norm():
     assume(few_negatives, halves, k >= 1, scale >= 0)
-    inner, outer = scale * sp.sqrt(2 / (half * sp.sqrt(k))), scale * sp.sqrt(2 * sp.sqrt(k) / half)
+    inner, outer = factors(scale, k)
     W, V, bias = scaled_network(scale)
     weights(count=k)
     shape(a=inner, c=outer, z=u)
@@ -190,7 +196,7 @@ def some_network_within(bound):
     )
 
 
-@lemma("Lemma B.3, scaled down")
+@lemma("Lemma B.3, scaled down", reconstructed=True)
 def scaled_down():
     assume(few_negatives, halves, k >= 1)
     margin(scale=sp.sqrt(5 / 8))
@@ -201,7 +207,7 @@ def scaled_down():
     return some_network_within(13 / 2 * sp.sqrt(k))
 
 
-@lemma("Lemma B.3, with no negative label")
+@lemma("Lemma B.3, with no negative label", reconstructed=True)
 def constant_network():
     assume(labels, n >= 1, k == 0)
     W, V = [[0 for t in range(d)] for j in J], [1 if j == 0 else 0 for j in J]
@@ -266,27 +272,43 @@ def norm_as_printed():
     return size(W, V, bias) <= 9 * sp.sqrt(k)
 
 
-@lemma("Lemma B.3, the two exceptions")
-def exceptions():
-    """No network has the norm 9√k if k = 0, and one neuron cannot fit both labels."""
-    assume(labels, feasible, m >= 1)
+@lemma("Lemma B.3, with one neuron", reconstructed=True)
+def one_neuron():
+    """It cannot fit both labels, so the lemma needs n ≥ 2."""
+    assume(labels, feasible, m >= 1, n == 1)
+    for i in I:
+        assert 1 <= y[i] * N(x[i]) == y[i] * v[0] * relu(h(0, x[i]))
+        assert y[i] * v[0] > 0
+    return all(y[i] == y[0] for i in I)
+
+
+@one_neuron.instances
+def one_example(rng):
+    return as_instance(benign_points.one_neuron(1))
+
+
+@lemma("Lemma B.3, a network that fits is not 0", reconstructed=True)
+def positive_norm():
+    assume(feasible, m >= 1)
     with suppose(K <= 0):
-        assert norm(v) ** 2 <= 0
-        assert all(v[j] == 0 for j in J)
+        for j in J:
+            assert v[j] ** 2 <= norm(v) ** 2 <= K
+            assert v[j] == 0
         assert 1 <= y[0] * N(x[0]) == 0
-    with suppose(n == 1):
-        for i in I:
-            assert 1 <= y[i] * N(x[i]) == y[i] * v[0] * relu(h(0, x[i]))
-            assert y[i] * v[0] > 0
-    return K > 0, implies(n == 1, all(y[i] == y[0] for i in I))
+    return K > 0
 
 
 @erratum("Lemma B.3, as printed", repair=cheap_interpolant, affects=["Theorem 4.1"])
 def as_printed():
     """Property 3 allows k = 0. The paper's weights then divide by 0, and no others meet the bound."""
-    assume(good_sample, halves, n == 2 * half)
-    W, V, bias = scaled_network(1)
-    return interpolates(x, y, W, V, bias)
+    assume(good_sample, n >= 2)
+    for W in arrays(n, d):
+        for V in arrays(n):
+            for bias in arrays(n):
+                with suppose(interpolates(x, y, W, V, bias)):
+                    positive_norm(w=W, v=V, b=bias)
+    assert not some_network_within(0)
+    return some_network_within(9 * sp.sqrt(k))
 
 
 @as_printed.instances

@@ -5,7 +5,22 @@ The paper gives no proof, but refers to that of Lemma B.1.
 
 import sympy as sp
 
-from proofkit import Pr, bernoulli, choose, consider, definition, iid, integers, reals, arrays, assume, erratum, lemma, main, suppose
+from proofkit import (
+    Pr,
+    arrays,
+    assume,
+    bernoulli,
+    choose,
+    consider,
+    definition,
+    erratum,
+    iid,
+    integers,
+    lemma,
+    main,
+    reals,
+    suppose,
+)
 
 from ..standard.concentration import chernoff_above, ones
 from ..standard.laws import no_ones
@@ -62,7 +77,11 @@ def rarely_clean():
 def serve(c, c1, c2):
     """Already for Property 2 alone, and p = c/n². The number of neurons is even."""
     return all(
-        Pr(sum(f[i] for i in range(m)) <= c1 * m / (2 * half) ** 2 for f in iid(m, bernoulli(c / (2 * half) ** 2))) > 1 - δ
+        Pr(
+            sum(f[i] for i in range(m)) <= c1 * m / (2 * half) ** 2
+            for f in iid(m, bernoulli(c / (2 * half) ** 2))
+        )
+        > 1 - δ
         for half in integers
         if half >= 1 and c <= (2 * half) ** 2
         for δ in reals
@@ -99,7 +118,9 @@ def as_printed():
             for factor in reals:
                 with suppose(noise > 0, part > 0, factor > 0):
                     for_any_constants(c=noise, c1=part, c2=factor)
-    return any(c > 0 and c1 > 0 and c2 > 0 and serve(c, c1, c2) for c in reals for c1 in reals for c2 in reals)
+    return any(
+        c > 0 and c1 > 0 and c2 > 0 and serve(c, c1, c2) for c in reals for c1 in reals for c2 in reals
+    )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from .lemma_b5 import bias_nonnegative, neuron, opposed, preactivation, μ
 from .lemma_b6 import active_neuron
 
 
-@lemma("Section B.2, a neuron that is active somewhere")
+@lemma("Section B.2, a neuron that is active somewhere", reconstructed=True)
 def reaches_every_example():
     assume(neuron, m**2 * η <= 1 / 2, i in I, h(j, x[i]) > 0)
     bias_nonnegative()
@@ -27,7 +27,7 @@ def reaches_every_example():
     for l in I:
         with suppose(y[l] == -v[j], μ(l, j) > 0):
             opposed(i=l, M=μ(r, j))
-        assert v[j] * y[l] * μ(l, j) >= -b[j] - small
+        assert v[j] * y[l] * μ(l, j) == (μ(l, j) if y[l] == v[j] else -μ(l, j)) >= -b[j] - small
     with suppose(y[r] == v[j]):
         assert v[j] * y[r] * μ(r, j) == μ(r, j)
         assert b[j] == sum(v[j] * y[l] * μ(l, j) for l in I) >= μ(r, j) - (m - 1) * (b[j] + small)
@@ -43,7 +43,7 @@ def reaches_every_example():
     return b[j] > 0, all(s[l, j] != 0 for l in I)
 
 
-@lemma("Section B.2, slopes")
+@lemma("Section B.2, slopes", reconstructed=True)
 def fractional_slope():
     assume(data, fixed_output, kkt, m**2 * η <= 1 / 2, len(I_plus) >= 1, k >= 1)
     plus = choose(i for i in I if y[i] == 1)
@@ -57,6 +57,8 @@ def fractional_slope():
     with suppose(all(s[i, up] == 1 and s[i, down] == 1 for i in I)):
         assert b[up] == sum(λ[i] * y[i] for i in I) == -b[down]
         contradiction()
+    r = choose(i for i in I if s[i, up] != 1 or s[i, down] != 1)
+    assert 0 < s[r, up] < 1 or 0 < s[r, down] < 1
     return any(0 < s[i, j] < 1 for i in I for j in J)
 
 

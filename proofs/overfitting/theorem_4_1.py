@@ -30,7 +30,7 @@ from ..standard.matrices import combination, gram_near_identity, identity, weake
 from .benign_setting import *
 from .inner_products import far_from_examples, τ0
 from .lemma_b1 import chance_of_good, is_good, likely_good, many_examples
-from .lemma_b2 import all_examples, deviation, parts
+from .lemma_b2 import deviation, large_norm, parts
 from .lemma_b3 import cheap_interpolant, dimension, good_sample, high_dimension
 
 α = sp.IndexedBase("alpha", shape=(m,))
@@ -48,14 +48,14 @@ def large_bias():
     assert len(I_plus) == m - k
     weaker(d=m, X=x @ x.T, c=1 + (m - 1) * η, larger=6 / 5)
     with suppose(B <= 1 / 2):
-        all_examples(C=6 / 5)
-        assert 5 / 32 * m <= len(I_plus) / 4 <= 6 / 5 * K**2 <= 6 / 5 * m / 8
+        large_norm(C=6 / 5)
+        assert m / 8 >= K**2 >= len(I_plus) / (4 * 6 / 5) >= 25 / 192 * m
         contradiction()
     return B > 1 / 2
 
 
 @lemma("Eq. (17)")
-def test_output():
+def output_at_test_point():
     assume(B >= 1 / 2)
     deviation()
     return N(z) >= 1 / 2 - norm(v) * norm(w @ z)
@@ -82,7 +82,7 @@ def one_row(rng):
 
 @lemma("Theorem 4.1, a combination at the test point")
 def at_test_point():
-    assume(test_point)
+    assume(distant_point)
     l1_against_l2(n=m, a=α)
     assert (
         abs(dot(x.T @ α, z))
@@ -96,7 +96,7 @@ def at_test_point():
 @erratum("Theorem 4.1, a combination as printed", repair=at_test_point, affects=["Theorem 4.1"])
 def at_test_point_as_printed():
     """The first step lacks the absolute values of α, and the second a factor √m."""
-    assume(spread_data, test_point, norm(z) ** 2 == 1, norm(x.T @ α) ** 2 == 1)
+    assume(spread_data, distant_point, norm(z) ** 2 == 1, norm(x.T @ α) ** 2 == 1)
     return dot(x.T @ α, z) <= sum(α[i] * abs(dot(z, x[i])) for i in I) <= τ * norm(α)
 
 
@@ -108,14 +108,18 @@ def along_the_combination(rng):
 
 @lemma("Theorem 4.1, a neuron at the test point")
 def neuron_at_test_point():
-    assume(spread_data, stationary, test_point, j in J)
+    assume(spread_data, stationary, distant_point, j in J)
     β = [v[j] * λ[i] * s[i, j] * y[i] for i in I]
     coefficients(α=β)
     at_test_point(α=β)
     assert w[j] == x.T @ β
     assert dot(w[j], z) == dot(x.T @ β, z) and norm(w[j]) ** 2 == norm(x.T @ β) ** 2
-    assert dot(w[j], z) ** 2 == dot(x.T @ β, z) ** 2
-    return dot(w[j], z) ** 2 <= m * τ**2 * norm(β) ** 2 <= 5 / 4 * m * τ**2 * norm(w[j]) ** 2
+    return (
+        dot(w[j], z) ** 2
+        == dot(x.T @ β, z) ** 2
+        <= m * τ**2 * norm(β) ** 2
+        <= 5 / 4 * m * τ**2 * norm(w[j]) ** 2
+    )
 
 
 @erratum("Theorem 4.1, a neuron's direction as printed", repair=neuron_at_test_point, affects=["Theorem 4.1"])
@@ -132,13 +136,14 @@ def idle_neuron(rng):
 
 @lemma("Theorem 4.1, for any small η and τ")
 def classified():
-    assume(spread_data, feasible, stationary, test_point, k <= 3 / 8 * m, K**2 <= m / 8, m**2 * τ**2 <= 2 / 5)
+    assume(
+        spread_data, feasible, stationary, distant_point, k <= 3 / 8 * m, K**2 <= m / 8, m**2 * τ**2 <= 2 / 5
+    )
     large_bias()
-    test_output()
+    output_at_test_point()
     parts()
     for j in J:
         neuron_at_test_point(j=j)
-        assert dot(w[j], z) ** 2 <= 5 / 4 * m * τ**2 * norm(w[j]) ** 2
     assert (
         norm(w @ z) ** 2
         == sum(dot(w[j], z) ** 2 for j in J)
@@ -181,14 +186,14 @@ def small_norm():
 
 
 @lemma("Theorem 4.1, the dimension")
-def test_dimension():
+def small_τ():
     assume(m >= 1, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
     assert 2 * m / ε > 1
     return d >= 1, m**2 * τ0**2 <= 2 / 5
 
 
-@erratum("Theorem 4.1, the dimension as printed", repair=test_dimension, affects=["Theorem 4.1"])
-def test_dimension_as_printed():
+@erratum("Theorem 4.1, the dimension as printed", repair=small_τ, affects=["Theorem 4.1"])
+def small_τ_as_printed():
     """The condition on d has the root of the logarithm. No constant c₃ then serves, even for c″ = 1."""
 
     def suffices(c3, m, d, ε):
@@ -200,25 +205,25 @@ def test_dimension_as_printed():
 
     assert all(sp.log(m / ε) >= 0 for m in integers for ε in reals if m >= 1 and 0 < ε < 1)
     for c in reals:
-        size = sp.ceiling(c**2) + 1
-        consider(1, size, sp.exp(-size))
-        assert sp.log(1 / sp.exp(-size)) == size >= c * sp.sqrt(size)
-        assert not suffices(c, 1, size, sp.exp(-size))
+        huge = sp.ceiling(c**2) + 1
+        consider(1, huge, sp.exp(-huge))
+        assert sp.log(1 / sp.exp(-huge)) == huge >= c * sp.sqrt(huge)
+        assert not suffices(c, 1, huge, sp.exp(-huge))
         assert not serves(c)
     assert not any(serves(c3) for c3 in reals)
     return any(serves(c3) for c3 in reals)
 
 
-@setting("the sizes of Theorem 4.1", inferred=True)
-def regime():
-    assume(many_examples, high_dimension, n >= 2, p <= 1 / 4, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
+@setting("d ≥ 5m² log(2m/ε)", inferred=True)
+def higher_dimension():
+    assume(high_dimension, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
 
 
 @lemma("Theorem 4.1, one network", inferred=True)
 def small_error():
-    assume(good_sample, n >= 2, p * m >= 2 / 3, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
+    assume(good_sample, higher_dimension, n >= 2, p * m >= 2 / 3)
     dimension()
-    test_dimension()
+    small_τ()
     small_norm()
     far_from_examples()
     assert k <= 3 / 8 * m
@@ -245,7 +250,7 @@ def is_benign(x, y):
 
 @lemma("Theorem 4.1, a good sample", inferred=True)
 def on_a_good_sample():
-    assume(good_sample, n >= 2, p * m >= 2 / 3, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
+    assume(good_sample, higher_dimension, n >= 2, p * m >= 2 / 3)
     for W in arrays(n, d):
         for V in arrays(n):
             for bias in arrays(n):
@@ -258,7 +263,7 @@ def on_a_good_sample():
 @lemma("Theorem 4.1", inferred=True)
 def benign_overfitting():
     """As ‖θ‖ ≥ ‖θ*‖, it speaks of some network only if p ≤ 1/1024."""
-    assume(regime)
+    assume(many_examples, higher_dimension, n >= 2, p <= 1 / 4)
     likely_good()
     assert sp.log(3 / δ) >= 1 and p * m >= 2 / 3
     for X in arrays(m, d):

@@ -18,7 +18,7 @@ from .lemma_b7 import Λ, dimension, fixed_kkt, high_dimension, multipliers_boun
 
 @lemma("Theorem 4.3, a neuron at the test point")
 def neuron_at_test_point():
-    assume(labels, fixed_output, stationary, slopes, test_point, all(0 <= λ[i] <= Λ for i in I), j in J)
+    assume(labels, fixed_output, stationary, slopes, distant_point, all(0 <= λ[i] <= Λ for i in I), j in J)
     for i in I:
         one_pull(i=i, M=Λ)
     weights()
@@ -28,7 +28,7 @@ def neuron_at_test_point():
 
 @lemma("Theorem 4.3, for any small η and τ", reconstructed=True)
 def classified():
-    assume(fixed_kkt, test_point, k <= m / 8, n * m * τ <= 7 / 128)
+    assume(fixed_kkt, distant_point, k <= m / 8, n * m * τ <= 7 / 128)
     gap()
     multipliers_bounded()
     for j in J:
@@ -42,20 +42,20 @@ def orthogonal_test_point(rng):
 
 
 @setting("d ≥ 669m²n² log(2m/ε)")
-def test_dimension():
+def higher_dimension():
     assume(high_dimension, 0 < ε < 1, d >= 669 * m**2 * n**2 * sp.log(2 * m / ε))
 
 
 @lemma("Theorem 4.3, the dimension")
 def small_τ():
-    assume(test_dimension)
+    assume(higher_dimension)
     assert 2 * m / ε > 1
     return n * m * τ0 <= 7 / 128
 
 
 @lemma("Theorem 4.3, one network", inferred=True)
 def small_error():
-    assume(test_dimension, is_good(x, y, η2, m / 8))
+    assume(higher_dimension, is_good(x, y, η2, m / 8))
     dimension()
     small_τ()
     far_from_examples()
@@ -82,7 +82,7 @@ def is_benign(x, y):
 
 @lemma("Theorem 4.3, a good sample", inferred=True)
 def on_a_good_sample():
-    assume(test_dimension, is_good(x, y, η2, m / 8))
+    assume(higher_dimension, is_good(x, y, η2, m / 8))
     for W in arrays(n, d):
         for V in arrays(n):
             for bias in arrays(n):
@@ -100,8 +100,8 @@ def one_example(rng):
 
 @lemma("Theorem 4.3", inferred=True, reconstructed=True)
 def benign_overfitting():
-    """This covers the paper's p ≤ c/n² and d ≥ c₃m⁴n⁴ log(m/min(δ, ε)), and asks less of n."""
-    assume(test_dimension, 0 <= p <= 1 / 16, m >= 48 * sp.log(2 / δ))
+    """This asks less of n than the paper's proof, which has p ≤ c/n² and d of order m⁴n⁴."""
+    assume(higher_dimension, 0 <= p <= 1 / 16, m >= 48 * sp.log(2 / δ))
     likely_good(share=1 / 8)
     for X in arrays(m, d):
         for f in arrays(m):
