@@ -59,12 +59,11 @@ def all_examples():
         assert norm(x @ w[j]) ** 2 <= C * norm(w[j]) ** 2
     for i in I_plus:
         one_example(i=i)
-    assert all(dot(w[j], x[i]) ** 2 >= 0 for i in I for j in J)
+    assert all(norm(w @ x[i]) ** 2 >= 0 for i in I)
     energy = sum(norm(w @ x[i]) ** 2 for i in I_plus)
     assert (
         energy
-        == sum(dot(w[j], x[i]) ** 2 for i in I_plus for j in J)
-        <= sum(dot(w[j], x[i]) ** 2 for i in I for j in J)
+        <= sum(norm(w @ x[i]) ** 2 for i in I)
         == sum(norm(x @ w[j]) ** 2 for j in J)
         <= C * sum(norm(w[j]) ** 2 for j in J)
         <= C * K

@@ -49,7 +49,8 @@ def large_bias():
     weaker(d=m, X=x @ x.T, c=1 + (m - 1) * η, larger=6 / 5)
     with suppose(B <= 1 / 2):
         large_norm(C=6 / 5)
-        assert m / 8 >= K**2 >= len(I_plus) / (4 * 6 / 5) >= 25 / 192 * m
+        assert K >= sp.sqrt(len(I_plus) / (4 * 6 / 5)) >= sp.sqrt(25 / 192 * m)
+        assert K**2 >= 25 / 192 * m > m / 8
         contradiction()
     return B > 1 / 2
 
@@ -270,6 +271,8 @@ def benign_overfitting():
         for f in arrays(m):
             with suppose(is_good(X, labelled(f), η1, 3 * p * m / 2)):
                 on_a_good_sample(x=X, y=labelled(f))
+        good = Pr(is_good(X, labelled(f), η1, 3 * p * m / 2) for f in flips)
+        assert Pr(is_benign(X, labelled(f)) for f in flips) >= good
     return (
         Pr(is_benign(x, labelled(f)) for x in points for f in flips)
         >= chance_of_good(η1, 3 * p * m / 2)

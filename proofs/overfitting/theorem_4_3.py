@@ -107,6 +107,8 @@ def benign_overfitting():
         for f in arrays(m):
             with suppose(is_good(X, labelled(f), η2, m / 8)):
                 on_a_good_sample(x=X, y=labelled(f))
+        good = Pr(is_good(X, labelled(f), η2, m / 8) for f in flips)
+        assert Pr(is_benign(X, labelled(f)) for f in flips) >= good
     return Pr(is_benign(x, labelled(f)) for x in points for f in flips) >= chance_of_good(η2, m / 8) > 1 - δ
 
 
