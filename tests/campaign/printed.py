@@ -100,7 +100,7 @@ class Reading:
             loop, inner = self.closed(self.loop(), "}"), self.product()
             # A maximum over two indices needs only one pair of them.
             if big[0] == "m" and isinstance(self.last, tuple) and self.last[:2] == (big, inner):
-                inner, loop = self.last[2], f"{loop} {self.last[3]}"
+                inner, loop = "item", f"{loop} for item in ({self.last[2]} {self.last[3]})"
             self.last = big, f"{_BIG[big]}({inner} {loop})", inner, loop
             return self.last[1]
         if self.take("√"):
