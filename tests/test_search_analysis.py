@@ -1,12 +1,14 @@
 """Inequalities between real functions: one of each kind is proved and replayed; near misses are not."""
 
 import json
+import os
 
 import pytest
 
 from proofkit.kernel.theorem import certify
 from proofkit.run.goal_input import typed_goal
 from proofkit.run.lock.codec import Table
+from proofkit.search.isolation import isolated
 from proofkit.search.rounds import Search
 
 TRUE = {
@@ -64,3 +66,14 @@ def test_is_proved_by_a_certificate_that_can_be_stored(kind):
 @pytest.mark.parametrize("text", FALSE)
 def test_a_near_miss_is_not_proved(text):
     assert search(text, 1)[1] is None
+
+
+def test_a_fact_that_fails_wherever_the_others_hold_is_a_contradiction():
+    assert search("t > 0; t*log(t) < -0.37 |- False", 3)[1] is not None
+
+
+def test_a_crash_of_the_solver_is_only_a_failure_to_prove():
+    assert isolated(lambda: [3, 1], 60) == [3, 1]
+    if hasattr(os, "fork"):
+        assert isolated(lambda: os._exit(11), 60) is None
+    assert search("r >= 0; s >= 0; t >= 0 |- r*s*t*(r**2 + s**2 + t**2) < r**5 + s**5 + t**5", 2)[1] is None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations_with_replacement
 
 import z3
@@ -15,6 +15,7 @@ from ..kernel.logic import LITERALS, negate, side
 from ..kernel.poly import Monomial, Poly, times
 from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import PIECEWISE, atoms, deep_atoms, literals, quotient, root_degree
+from .isolation import isolated
 from .scope import Scope
 from .signs import monomial_sign, sign
 
@@ -22,6 +23,7 @@ MAX_FACTS = 150
 MAX_PRODUCTS = 250
 LINEAR_EFFORT = 400_000
 NLSAT_EFFORT = 15_000  # times four for each further level of effort
+SAFE_POWER = 2
 NLSAT_ATOMS = 9  # plus three for each level
 
 
@@ -65,33 +67,35 @@ def forget() -> None:
     _context.cache_clear()
 
 
+def _core(
+    facts: Sequence[Term], mode: str, effort: int, seconds: float, context: z3.Context
+) -> list[int] | None:
+    encoding = _Linearised() if mode == "linear" else solver.Encoding()
+    form = "(assert {0})" if mode == "nlsat" else "(assert (! {0} :named a{1}))"
+    text = "".join(form.format(encoding.formula(fact), n) for n, fact in enumerate(facts))
+    engine = z3.SimpleSolver(ctx=context) if mode == "linear" else z3.Tactic("qfnra-nlsat", context).solver()
+    engine.set(rlimit=effort, timeout=int(1000 * seconds) + 1, unsat_core=mode != "nlsat")
+    # Without the option in the text itself, z3's parser drops the names and every core is empty.
+    option = "" if mode == "nlsat" else "(set-option :produce-unsat-cores true)"
+    engine.from_string(option + "".join(encoding.declarations) + text)
+    if engine.check() != z3.unsat:
+        return None
+    if mode == "nlsat":
+        return list(range(len(facts)))
+    return sorted(int(name.decl().name()[1:]) for name in engine.unsat_core())
+
+
 def _refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequence[Term] | None:
     """The facts, if z3 finds them contradictory; in the modes `linear` and `core`, a subset that is."""
     memo, key = scope.session.memo, (tuple(facts), mode, effort)
     if key not in memo:
         scope.session.spend(len(facts) // 4 + (0 if mode == "linear" else effort // 1000))
-        encoding = _Linearised() if mode == "linear" else solver.Encoding()
-        form = "(assert {0})" if mode == "nlsat" else "(assert (! {0} :named a{1}))"
-        text = "".join(form.format(encoding.formula(fact), n) for n, fact in enumerate(facts))
-        engine = (
-            z3.SimpleSolver(ctx=_context())
-            if mode == "linear"
-            else z3.Tactic("qfnra-nlsat", _context()).solver()
-        )
-        engine.set(
-            rlimit=effort, timeout=int(1000 * scope.session.time_left()) + 1, unsat_core=mode != "nlsat"
-        )
-        # Without the option in the text itself, z3's parser drops the names and every core is empty.
-        option = "" if mode == "nlsat" else "(set-option :produce-unsat-cores true)"
-        engine.from_string(option + "".join(encoding.declarations) + text)
-        if engine.check() != z3.unsat:
-            memo[key] = None
-        elif mode == "nlsat":
-            memo[key] = facts
-        else:
-            memo[key] = [
-                facts[n] for n in sorted(int(name.decl().name()[1:]) for name in engine.unsat_core())
-            ]
+        seconds = scope.session.time_left()
+        compute = partial(_core, facts, mode, effort, seconds, _context())
+        # nlsat can crash when its limit stops it among roots of high degree; a copy costs several calls.
+        is_risky = mode == "nlsat" and any(n > SAFE_POWER for m in _monomials(facts) for _, n in m)
+        core = isolated(compute, seconds) if is_risky else compute()
+        memo[key] = None if core is None else [facts[n] for n in core]
     return memo[key]  # type: ignore[no-any-return]
 
 

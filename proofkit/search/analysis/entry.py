@@ -8,7 +8,7 @@ from contextlib import suppress
 from flint import ctx
 
 from ...kernel.certificate import Axiom
-from ...kernel.logic import LITERALS, side
+from ...kernel.logic import LITERALS, negate, side
 from ...terms.term import Term, conjuncts, var
 from ..scope import OutOfBudget, Scope, Session
 from . import engine
@@ -43,6 +43,7 @@ def _is_hypothesis(scope: Scope, fact: Term) -> bool:
 def _surroundings(scope: Scope, goal: Term) -> Iterator[list[Term]]:
     """Growing sets of facts: on the goal's own leaves, and then on the leaves that those facts bring in."""
     facts = [f for f in scope.facts() if f.op in (*LITERALS, "or") and leaves(f) and f.size < 400]
+    facts = [fact for fact in facts if fact is not negate(goal)]
     reach, before = leaves(goal), None
     for _ in range(3):
         chosen = [f for f in facts if leaves(f) <= reach and _is_hypothesis(scope, f)]
