@@ -46,7 +46,7 @@ def test_what_the_kernel_does_not_prove_is_not_offered(worker):
     assert result.verdict == "refuted" and "holds with ≥ for <" not in result.repairs
 
 
-def test_a_step_gets_its_repair(check):
+def test_a_step_gets_its_repair_but_an_erratum_needs_none(check):
     report = check("""
         @lemma
         def mended():
@@ -55,9 +55,13 @@ def test_a_step_gets_its_repair(check):
         @lemma
         def slip():
             return (x + y) ** 2 > 4 * x * y
+
+        @erratum("as printed", repair=mended)
+        def printed():
+            return (x + y) ** 2 > 4 * x * y
     """)
     repairs = {lemma.name: tuple(lemma.steps[0].repairs) for lemma in report.lemmas}
-    assert repairs == {"mended": (), "slip": ("holds with ≥ for >",)}
+    assert repairs == {"mended": (), "slip": ("holds with ≥ for >",), "printed": ()}
 
 
 def test_an_unproved_claim_shows_the_part_that_is_left(worker):

@@ -6,7 +6,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from flint import fmpq
@@ -65,6 +65,7 @@ class Nearby:
     words: Callable[[], str]
     claim: Term
     condition: Term = TRUE
+    oddness: float = 0  # adds to its distance, but does not hold up the rest of its family
     edge: tuple[Term, fmpq] | None = None  # the value of a variable at which the condition only just holds
 
 
@@ -158,13 +159,13 @@ def edits(claim: Term, failed: Term) -> Iterator[Family]:
 
     for family in _renumbered(failed):
         yield (changed(1 + far, *rest) for far, *rest in family)
-    for old, replace in _places(failed) if len(parts) < MAX_SIZE else ():
+    for old, swap in _places(failed) if len(parts) < MAX_SIZE else ():
         if old.op in _OPPOSITE and (op == "eq" or old.op not in ("add", "sub")):
             new = node(_OPPOSITE[old.op], *old.args)
-            yield iter([changed(1.2, old, new, replace(new))])
-        if op == "eq" and old.op in ("add", "sub") and replace(old.args[0]).free == failed.free:
+            yield iter([changed(1.2, old, new, swap(new))])
+        if op == "eq" and old.op in ("add", "sub") and swap(old.args[0]).free == failed.free:
             words = _text("holds without the term {0}", old.args[1])
-            yield iter([Nearby(1.4, words, put(replace(old.args[0])))])
+            yield iter([Nearby(1.4, words, put(swap(old.args[0])))])
     if op == "eq" and (residual := _residual(left, right)) is not None:
         words = _text("left side − right side = {0}", residual)
         yield iter([Nearby(2, words, put(node("eq", node("sub", left, right), residual)))])
@@ -217,19 +218,17 @@ def conditions(
     # To bound the one variable of a linear claim is to assume the claim.
     linear = [] if is_undefined else [t.free & claim.free for t in subterms(claim) if _is_linear(t)]
 
-    def assuming(distance: float, condition: Term, edge: tuple[Term, fmpq] | None = None) -> Family:
+    def assuming(distance: float, condition: Term) -> Family:
         if not any(used and used <= condition.free for used in linear):
-            yield Nearby(distance, _text(template, condition), claim, condition, edge)
+            yield Nearby(distance, _text(template, condition), claim, condition)
 
     def ladder(v: Term, op: str, values: Iterable[fmpq], distance: float) -> Family:
+        nudge = fmpq(1 if op == "ge" else -1, 10**6)
         for value in sorted(values, reverse=op == "le"):
-            far = distance + (0 if value == 0 or v.data.integer else 0.4 if value == 1 else 0.8)
-            yield from assuming(
-                far, _everywhere(v, op, _numeral(value)), None if v.data.shape else (v, value)
-            )
-            if not v.data.integer:
-                inside = None if v.data.shape else (v, value + fmpq(1 if op == "ge" else -1, 10**6))
-                yield from assuming(far, _everywhere(v, _STRICTER[op], _numeral(value)), inside)
+            oddness = 0 if value == 0 or v.data.integer else 0.4 if value == 1 else 0.8
+            for relation, edge in ((op, value), (_STRICTER[op], value + nudge))[: 1 if v.data.integer else 2]:
+                for found in assuming(distance, _everywhere(v, relation, _numeral(value))):
+                    yield replace(found, oddness=oddness, edge=None if v.data.shape else (v, edge))
 
     mentioned = {t.data for t in subterms(claim, *hypotheses) if t.op == "num" and t.data.height_bits() < 12}
     sizes = {s for v in variables(claim, *hypotheses) for size in v.data.shape for s in size.free}

@@ -18,12 +18,15 @@ from .floats import Rough
 from .points import complexity
 from .sampler import with_value
 
+MAX_COMPLEXITY = 6_000  # a larger point is an author's own instance, and slow to evaluate
 MAX_STEPS = 300
 MAX_WORK = 40_000
 
 
 def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadline: float) -> Counterexample:
     point, wanted = found.point, "fails" if found.verdict == "refuted" else "undefined"
+    if complexity(point) > MAX_COMPLEXITY:
+        return found
     limit, tried = State.work[0] + MAX_WORK, set()
 
     def keeps(trial: Point) -> bool:

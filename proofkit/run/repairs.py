@@ -110,7 +110,10 @@ class Repairs:
                 advance(family, penalty)
             elif not is_weighed:
                 if (loss := self._loss(candidate)) is not None:
-                    heapq.heappush(heap, (distance + loss, next(order), candidate, family, penalty, True))
+                    heapq.heappush(
+                        heap,
+                        (distance + loss + candidate.oddness, next(order), candidate, family, penalty, True),
+                    )
             else:
                 pursuits, before = pursuits + 1, State.work[0]
                 if self._withstands(candidate, list(found.point)):
