@@ -79,11 +79,11 @@ def _linear(total: Term, leaf: Callable[[Term], Term | None], fixed: frozenset[T
     return result if changed else None
 
 
-def _pointwise(total: Term, law: Term, x: Term) -> Term:
+def _pointwise(total: Term, law: Term, x: Term, kept: tuple[Term, ...] = ()) -> Term:
     """An integrable term in x whose expectation is `total`, a combination of averages under the law."""
 
     def leaf(term: Term) -> Term | None:
-        if term.op not in AVERAGES or term.args[1] is not law:
+        if term.op not in AVERAGES or term.args[1] is not law or term in kept:
             return None
         value = substitute(_opened(term)[2], {term.args[0]: x})
         if term.op == "prob":
@@ -94,10 +94,10 @@ def _pointwise(total: Term, law: Term, x: Term) -> Term:
     return total if found is None else found
 
 
-def expectation(total: Term, law: Term) -> Term:
-    """Expectation is linear and monotone, and a probability is the expectation of an indicator."""
+def expectation(total: Term, law: Term, *kept: Term) -> Term:
+    """Expectation is linear and monotone. The `kept` averages count as constants."""
     x = _outcome(law, total)
-    pointwise = node("ge", _pointwise(total, law, x), ZERO)
+    pointwise = node("ge", _pointwise(total, law, x, kept), ZERO)
     return implication(_surely(law, x, pointwise), node("ge", total, ZERO))
 
 

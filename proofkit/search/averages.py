@@ -1,19 +1,14 @@
-"""Probabilities and expectations: compare what stands under them, or put a simpler term in their place."""
+"""Probabilities and expectations: conditioning, symmetry, and simpler terms to put in their place."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import permutations
 
-from ..errors import Rejected
-from ..kernel import linear
-from ..kernel.axioms import axiom
-from ..kernel.certificate import Choose, Instance, conclusion
 from ..kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import Poly, decode
-from ..terms.laws import LAWS, shape_of, stated, support
+from ..terms.laws import LAWS, shape_of, stated
 from ..terms.term import (
     AVERAGES,
     ONE,
@@ -25,14 +20,13 @@ from ..terms.term import (
     fresh,
     in_range,
     node,
-    num,
     substitute,
     subterms,
     var,
 )
 from ..terms.values import new_index, new_indices
 from .algebra import closed_parts, coefficients, deep_atoms, is_closed, replace
-from .outcomes import fails_at_an_outcome
+from .pointwise import by_outcomes, under_laws
 from .schemas import as_inequalities, use
 from .scope import Scope, Strategy
 
@@ -57,68 +51,6 @@ def _rows(average: Term) -> list[Term]:
     return list(dict.fromkeys(r.args[1] for r in _reads(average))) if average.args[1].op == "iid" else []
 
 
-def _at_an_outcome(scope: Scope, law: Term, premise: Term, effort: int) -> bool:
-    """Put the outcome into what is known of all outcomes, and drop the conditions that it surely meets."""
-    inner = scope.arbitrary(premise.args[0])
-    outcome = inner.variable
-    assert outcome is not None
-    general = [f for f in scope.facts() if f.op == "forall" and f.args[0].data[1:3] == outcome.data[1:3]]
-    if not general or len(outcome.data.shape) != len(shape_of(law)):
-        return False
-    goal = negate(conclusion(Choose(negate(premise), outcome)))
-    supported = inner.assuming(normal(support(law, outcome)))
-    claim = disjoin(o for o in (goal.args if goal.op == "or" else (goal,)) if not supported.knows(negate(o)))
-    known = [supported.derive(Instance(fact, outcome)) for fact in general]
-    if not supported.follows(claim, *known):
-        for fact in [part for instance in known for part in conjuncts(instance)]:
-            options = fact.args if fact.op == "or" else ()
-            met = [negate(o) for o in options if outcome in o.free and supported.prove(negate(o), 1)]
-            rest = disjoin(o for o in options if negate(o) not in met) if met else fact
-            if supported.follows(rest, fact, *met):
-                supported.offer(rest)
-                known.append(rest)
-        if not (supported.follows(claim, *known) or supported.prove(claim, effort)):
-            return False
-    return inner.follows(goal, supported.discharge(claim)) and inner.generalize(premise)
-
-
-def _surely(scope: Scope, goal: Term, effort: int, law: Term, name: str, *args: Term) -> bool:
-    """Conclude the goal from an axiom whose premise is about almost every outcome."""
-    with suppress(Rejected):
-        premise, result = map(normal, axiom(name, args).args)
-        if fails_at_an_outcome(scope, law, premise) or linear.contradiction([result, negate(goal)]) is None:
-            return False
-        for part in conjuncts(premise):
-            if part.op == "forall" and not scope.knows(part):
-                _at_an_outcome(scope, law, part, effort)
-        return use(scope, effort, name, *args) is not None and scope.follows(goal, result)
-    return False
-
-
-def _by_events(scope: Scope, goal: Term, effort: int, law: Term) -> bool:
-    """Monotonicity, complements and the union bound are facts of logic about the events."""
-    weights = {m[0][0]: c for m, c in side(goal).terms.items() if len(m) == 1 and m[0][1] == 1}
-    chances = sorted((a for a in weights if a.op == "prob" and a.args[1] is law), key=lambda a: weights[a])
-    denied = num(sum(weights[a] < 0 for a in chances))
-    return bool(chances) and _surely(scope, goal, effort, law, "cover", denied, *chances)
-
-
-def _pointwise(scope: Scope, goal: Term, effort: int, laws: list[Term]) -> bool:
-    if goal.op == "eq":
-        both = [literal("ge", side(goal)), literal("ge", -side(goal))]
-        return all(_pointwise(scope, b, effort, laws) for b in both) and scope.follows(goal, *both)
-    return scope.knows(goal) or any(
-        _by_events(scope, goal, effort, law)
-        or _surely(scope, goal, effort, law, "expectation", side(goal).term, law)
-        for law in (laws if goal.op == "ge" else ())
-    )
-
-
-def by_outcomes(scope: Scope, goal: Term, effort: int) -> bool:
-    laws = list(dict.fromkeys(atom.args[1] for atom in side(goal).atoms if atom.op in AVERAGES))
-    return bool(laws) and _pointwise(scope, goal, effort, laws)
-
-
 def by_conditioning(scope: Scope, goal: Term, effort: int) -> bool:
     averages = [a for a in side(goal).atoms if a.op in AVERAGES and _rows(a)]
     if len(averages) == 1 and goal.op == "eq" and effort > 1:
@@ -132,16 +64,13 @@ def by_conditioning(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
-# Simpler terms for one average
-
-
 def _equation(left: Term, right: Term) -> Term:
     return normal(node("eq", left, right))
 
 
 def _by_linearity(scope: Scope, average: Term, value: Term, effort: int) -> Term | None:
     equation = _equation(average, value)
-    return value if equation is TRUE or _pointwise(scope, equation, effort, [average.args[1]]) else None
+    return value if equation is TRUE or under_laws(scope, equation, effort, [average.args[1]]) else None
 
 
 def _expanded(x: Term, law: Term, body: Poly) -> Term:
