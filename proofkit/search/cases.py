@@ -39,6 +39,18 @@ def on_indicator(scope: Scope, goal: Term, effort: int) -> bool:
     return test is not None and split(scope, goal, [test, negate(test)], effort)
 
 
+def on_same_index(scope: Scope, goal: Term, effort: int) -> bool:
+    """Take the diagonal apart, if a fact about one of the goal's atoms holds only off it."""
+    wanted = {atom for atom in deep_atoms(goal) if atom.op != "var"}
+    for clause in scope.facts():
+        if clause.op == "or" and len(clause.args) == 2:
+            test, rest = sorted(clause.args, key=is_range, reverse=True)
+            is_diagonal = test.op in ("eq", "ne") and is_range(test) and not is_range(rest)
+            if is_diagonal and not wanted.isdisjoint(deep_atoms(rest)) and _open(scope, test):
+                return split(scope, goal, [negate(test), test], effort)
+    return False
+
+
 def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
     pieces = [branch_test(a) for a in reversed(deep_atoms(goal)) if a.op in ("abs", "relu", "max")]
     tests = [test for test in pieces if _open(scope, test)]

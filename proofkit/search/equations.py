@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..kernel.certificate import Product
-from ..kernel.logic import literal, negate, side
-from ..kernel.normal import polynomial
+from ..kernel.logic import LITERALS, literal, negate, side
+from ..kernel.normal import normal, polynomial
 from ..kernel.poly import Monomial, Poly, decode, is_integer
-from ..terms.term import Term, var
+from ..terms.term import Term, conjuncts, substitute, var
 from .algebra import closed_parts, coefficients, cofactor, replace, root_degree
 from .scope import Scope
 from .signs import quickly
@@ -98,15 +98,39 @@ def _fixed(rewriting: Rewriting, atom: Term) -> bool:
             value = parts[0].scaled(-1 / parts[1].offset)
             earlier = atom.op == "var" and atom.data.serial and is_integer(value.term)
             earlier = earlier and all(a.op == "var" and _age(a) < _age(atom) for a in value.atoms)
-            if value.is_constant or earlier:
+            # Two atoms that differ only in the names of equal numbers become one.
+            twin = value.term.op == atom.op == "var" and _age(value.term) < _age(atom)
+            twin = twin and any(
+                polynomial(substitute(a, {atom: value.term})).term in rewriting.poly.atoms
+                for a in rewriting.poly.atoms
+                if a is not atom and atom in a.free
+            )
+            if value.is_constant or earlier or twin:
                 return rewriting.put(atom, value, fact)
     return False
 
 
-def _age(variable: Term) -> tuple[bool, bool, int]:
+def renamings(scope: Scope, equation: Term) -> Iterator[Term]:
+    """What has been assumed of a variable, said of the one that it has turned out to equal."""
+    poly = side(equation)
+    if not all(atom.op == "var" for atom in poly.atoms):
+        return
+    old = max(poly.atoms, key=_age)
+    parts = coefficients(poly, old)
+    if len(parts) != 2 or not parts[1].is_constant:
+        return
+    new = parts[0].scaled(-1 / parts[1].offset).term
+    for fact in (f for s in scope.chain for f in conjuncts(s.given) if f.op in LITERALS):
+        if any(old in atom.free and atom is not old for atom in side(fact).atoms):
+            renamed = normal(substitute(fact, {old: new}))
+            if scope.follows(renamed, fact, equation, scope.axiom("equals", old, fact, old, new)):
+                yield renamed
+
+
+def _age(variable: Term) -> tuple[bool, bool, int, str]:
     """Least is known of an arbitrary index, then of a witness, so these are the ones to replace."""
     name, _, _, serial = variable.data
-    return name == "?", name.startswith("?"), serial
+    return name == "?", name.startswith("?"), serial, name
 
 
 def _lower_power(rewriting: Rewriting, atom: Term, power: int) -> bool:

@@ -10,6 +10,7 @@ from . import (
     analysis,
     cases,
     denominators,
+    extremes,
     functions,
     ground,
     hypotheses,
@@ -70,7 +71,9 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (0, _either_sign),
     (0, _with_conditions),
     (1, cases.on_indicator),
+    (1, cases.on_same_index),
     (1, _with_signs_of_sums),
+    (1, extremes.by_extremes),
     (1, measure.by_calculus),
     (1, ground.by_linear),
     *analysis.EARLY,
@@ -156,6 +159,8 @@ def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
         return goal.op in LITERALS and any(
             way(scope, goal, 0) for way in (signs.by_monomials, signs.by_factors)
         )
+    if effort and not scope.plausible(goal, thoroughly=True):
+        return False
     if goal.op in LITERALS and any(
         part.op in ("indicator", "sum", "abs", "relu") for part in closed_parts(goal)
     ):

@@ -11,12 +11,13 @@ from ..kernel.definedness import defined, necessary
 from ..kernel.logic import negate
 from ..kernel.normal import normal
 from ..kernel.theorem import goal_of
-from ..numeric.floats import Rough
+from ..numeric.floats import Rough, Trial
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import RELATIONS, TRUE, Term, bare, conjuncts, subterms
 from .models import truth
+from .pools import MAX_POINTS, typical_first
 from .prover import prove
-from .scope import OutOfTime, Session
+from .scope import FEW_POINTS, OutOfTime, Session
 from .views import LogicalView, Proof, View, abstract_views, narrowed
 
 MAX_EFFORT = 6
@@ -59,10 +60,10 @@ class Search:
         )
         self.goal = goal_of(claim)
         self.granted: frozenset[Term] = frozenset()
-        self.models = []
-        for point in points:
+        self.models: list[State] = []
+        for point in typical_first(points)[:MAX_POINTS]:
             with suppress(Undefined, Unsure):
-                self.models.append(State(point, Rough))
+                self.models.append(Trial(point, Rough))
         self.parts: list[Term] | None = None
         self.proofs: dict[Term, Proof] = {}
         self.views: dict[Term, list[tuple[float, View]]] = {}
@@ -101,7 +102,7 @@ class Search:
             if c.free <= self.claim.free
         )
         for condition in dict.fromkeys(buried):
-            if condition not in required and all(truth(model, condition) for model in self.models):
+            if condition not in required and all(truth(model, condition) for model in self.models[:FEW_POINTS]):
                 view = View(
                     self.session,
                     narrowed(self._formulas(self.fact_sets[0]), condition),

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ..kernel.certificate import Choose, Instance, Product, has_sort
-from ..kernel.logic import LITERALS, disjoin, literal, negate, side
+from ..kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ..kernel.normal import polynomial
 from ..kernel.poly import Poly, decode
 from ..terms.functions import FUNCTIONS
 from ..terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
 from .algebra import atoms, closed_parts, deep_atoms, is_closed, literals
 from .denominators import cleared_fact
-from .equations import tidy
+from .equations import renamings, tidy
 from .functions import at_bounds, compare, describe
 from .scope import Scope
 from .signs import quickly
@@ -156,6 +156,10 @@ def _digest(scope: Scope, fact: Term) -> None:
             _offer(scope, scope.derive(Choose(fact, name)), generation)
         elif fact.op == "or" and all(option.op == "eq" for option in fact.args) and len(atoms(fact)) == 1:
             _offer(scope, _one_equation(scope, fact), generation)
+            _offer(scope, _between_values(scope, fact), generation)
+        elif fact.op == "eq" and scope.parent and fact in conjuncts(scope.given):
+            for renamed in renamings(scope, fact):
+                _offer(scope, renamed, generation)
     if fact.op == "forall":
         for value in candidates(scope, fact):
             if _is_promising(scope, fact, value) and scope.first_time((fact, value)):
@@ -244,3 +248,11 @@ def _one_equation(scope: Scope, clause: Term) -> Term:
         others = Poly.product(side(other) for other in clause.args if other is not option)
         cases.append(case.discharge(case.derive(Product((option,), others.term))))
     return product if product is not FALSE and scope.follows(product, clause, *cases) else clause
+
+
+def _between_values(scope: Scope, clause: Term) -> Term:
+    """y = 1 or y = -1 gives -1 ≤ y ≤ 1."""
+    atom = Poly.atom(atoms(clause)[0])
+    values = sorted(-side(option).offset / side(option).leading for option in clause.args)
+    ends = [literal("ge", atom - Poly.constant(values[0])), literal("ge", Poly.constant(values[-1]) - atom)]
+    return conjoin(end for end in ends if scope.follows(end, clause))

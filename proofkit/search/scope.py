@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..kernel import linear
@@ -16,6 +17,9 @@ from ..kernel.poly import Monomial
 from ..terms.evaluate import State
 from ..terms.term import FALSE, TRUE, Term, conjuncts, implication, node, var
 from . import models
+from .pools import Pool
+
+FEW_POINTS = 8  # on which every subgoal is tried
 
 
 class OutOfTime(Exception):
@@ -137,16 +141,28 @@ class Scope:
     # Sample points, which rule out false subgoals cheaply.
 
     @cached_property
-    def models(self) -> list[State]:
-        inherited = self.parent.models if self.parent else []
+    def pool(self) -> Pool:
+        if self.parent is None:
+            return Pool(())
+        if self.parent.variable is not None and self.variable is None:  # most values are out of range
+            assert self.parent.parent is not None
+            extended = self.parent.parent.pool.with_values(self.parent.variable)
+            return Pool(model for model in extended if models.truth(model, self.given))
         if self.variable is not None:
-            return models.extend(inherited, self.variable)
-        return models.restrict(inherited, self.given)
+            return Pool(self.parent.pool.with_values(self.variable))
+        return self.parent.pool.where(self.given)
 
-    def plausible(self, formula: Term) -> bool:
-        key = ("plausible", formula)
+    @cached_property
+    def models(self) -> list[State]:
+        return list(islice(self.pool, FEW_POINTS))
+
+    def plausible(self, formula: Term, thoroughly: bool = False) -> bool:
+        key = ("plausible", formula, thoroughly)
         if key not in self.memo:
-            self.memo[key] = not any(models.truth(model, formula) is False for model in self.models)
+            points = islice(self.pool, FEW_POINTS, None) if thoroughly else islice(self.pool, FEW_POINTS)
+            self.memo[key] = (not thoroughly or self.plausible(formula)) and not any(
+                models.truth(model, formula) is False for model in points
+            )
         return bool(self.memo[key])
 
     def closure(self, formula: Term) -> Term:

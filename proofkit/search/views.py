@@ -33,10 +33,12 @@ from ..terms.values import new_index
 from . import instances, monotone, signs
 from .abstraction import Pattern, abstract, levels, placeholder, value_of
 from .models import truth
+from .pools import Pool
 from .scope import OutOfBudget, Scope, Session
 
 BUDGET = 500  # of work at effort 0, and three times as much at each level above
 MAX_SIGNED = 8  # monomials in a named term whose sign is looked for
+MAX_ABSTRACT = 12  # sample points for which the named terms are tabulated
 MAX_ENTRIES = 800  # of an array that stands for a named term, in a sample point
 
 
@@ -133,7 +135,7 @@ class View:
             key = ("root", given := conjoin(origin), id(self.models) if self.models else None)
             if key not in self.session.memo or not self.reusable:
                 self.session.memo[key] = Scope(self.session, None, given)
-                self.session.memo[key].models = self.models
+                self.session.memo[key].pool = Pool(self.models)
             self._scope = self.session.memo[key]
         scope, goal = self._scope, normal(self.claim)
         self.session.round += 1
@@ -195,7 +197,7 @@ class AbstractView(View):
     def _attempt(self, effort: int) -> Proof | None:
         if self._scope is None and not self.models:
             in_sight = self.claim.free.union(*(f.free for f in self.formulas)).intersection(self.patterns)
-            self.models = [m for model in self.concrete.models if (m := self._model(model, sorted(in_sight)))]
+            self.models = [m for model in self.concrete.models[:MAX_ABSTRACT] if (m := self._model(model, sorted(in_sight)))]
             self.formulas = [*self.formulas, *(sign for name in self.relevant for sign in self._sign(name))]
         proof = super()._attempt(effort)
         if proof is None:
