@@ -110,6 +110,43 @@ def last_term(fold: Term) -> Term:
 
 
 @_schema
+def split(fold: Term, middle: Term) -> Term:
+    _require(fold.op in ("sum", "prod"), "expected a sum or a product")
+    index, low, high, test, body = fold.args
+    _require(index not in middle.free, "the limit mentions the index")
+    parts = (node(fold.op, index, *limits, test, body) for limits in ((low, middle), (middle, high)))
+    premise = conjunction([whole(middle), node("le", low, middle), node("le", middle, high)])
+    return implication(premise, node("eq", fold, node("add" if fold.op == "sum" else "mul", *parts)))
+
+
+@_schema
+def shift(fold: Term, offset: Term) -> Term:
+    _require(fold.op in ("sum", "prod"), "expected a sum or a product")
+    index = fold.args[0]
+    _require(index not in offset.free, "the offset mentions the index")
+    limits = (node("add", limit, offset) for limit in fold.args[1:3])
+    inside = (substitute(part, {index: node("sub", index, offset)}) for part in fold.args[3:])
+    return implication(whole(offset), node("eq", fold, node(fold.op, index, *limits, *inside)))
+
+
+@_schema
+def product_order(product: Term, larger: Term) -> Term:
+    """`larger` is a term in the product's index."""
+    _require(product.op == "prod", "expected a product")
+    other = node("prod", *product.args[:4], larger)
+    each = node("and", node("le", ZERO, product.args[4]), node("le", product.args[4], larger))
+    ordered = node("and", node("le", ZERO, product), node("le", product, other))
+    return implication(node("all", *product.args[:4], each), ordered)
+
+
+@_schema
+def product_log(product: Term) -> Term:
+    _require(product.op == "prod", "expected a product")
+    logarithms = node("sum", *product.args[:4], node("log", product.args[4]))
+    return implication(_over(product, "all", "gt", ZERO), node("eq", product, node("exp", logarithms)))
+
+
+@_schema
 def maximum(largest: Term) -> Term:
     _require(largest.op == "maximum", "expected a maximum")
     attained = implication(node("any", *largest.args[:4], TRUE), _over(largest, "any", "eq", largest))

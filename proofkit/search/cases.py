@@ -10,8 +10,8 @@ from ..kernel.poly import Poly
 from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import atoms, closed_parts, deep_atoms
 from .equations import branch_test
-from .ground import neighbourhoods
-from .scope import Scope
+from .ground import by_linear, neighbourhoods
+from .scope import Exhausted, Scope
 from .signs import quickly
 from .structure import is_range
 
@@ -28,6 +28,12 @@ def split(scope: Scope, goal: Term, options: Sequence[Term], effort: int, exhaus
     return scope.follows(goal, exhaustive, *cases)
 
 
+def _for_good(scope: Scope, goal: Term, options: Sequence[Term], effort: int) -> bool:
+    if split(scope, goal, options, effort) or by_linear(scope, goal, effort):
+        return True
+    raise Exhausted
+
+
 def _open(scope: Scope, test: Term) -> bool:
     return not quickly(scope, test) and not quickly(scope, negate(test))
 
@@ -36,7 +42,7 @@ def on_indicator(scope: Scope, goal: Term, effort: int) -> bool:
     tests = [part.args[0] for part in closed_parts(goal) if part.op == "indicator"]
     tests.sort(key=lambda test: not (test.op == "eq" and is_range(test)))
     test = next((test for test in tests if _open(scope, test)), None)
-    return test is not None and split(scope, goal, [test, negate(test)], effort)
+    return test is not None and _for_good(scope, goal, [test, negate(test)], effort)
 
 
 def on_same_index(scope: Scope, goal: Term, effort: int) -> bool:
@@ -47,7 +53,25 @@ def on_same_index(scope: Scope, goal: Term, effort: int) -> bool:
             test, rest = sorted(clause.args, key=is_range, reverse=True)
             is_diagonal = test.op in ("eq", "ne") and is_range(test) and not is_range(rest)
             if is_diagonal and not wanted.isdisjoint(deep_atoms(rest)) and _open(scope, test):
-                return split(scope, goal, [negate(test), test], effort)
+                return _for_good(scope, goal, [negate(test), test], effort)
+    return False
+
+
+def on_easy_case(scope: Scope, goal: Term, effort: int) -> bool:
+    """A fact has a condition on the goal's own sums, and where that fails the goal is plain."""
+    own = set(atoms(goal))
+    for clause in (fact for fact in scope.facts() if fact.op == "or" and goal.op in ("ge", "gt")):
+        for option in clause.args:
+            if option.op not in ("ge", "gt") or not option.height or not own.issuperset(atoms(option)):
+                continue
+            lead, coefficient = side(option).ordered[0]
+            weight = side(goal).terms.get(lead, 0) / coefficient
+            rest = literal(goal.op, side(goal) - side(option).scaled(weight))
+            is_gone = set(atoms(rest)).isdisjoint(atom for atom in atoms(option) if atom.op != "var")
+            if weight > 0 and is_gone and _open(scope, option) and scope.prove(rest, 1):
+                return scope.assuming(option).follows(goal, option, rest) and _for_good(
+                    scope, goal, [option, negate(option)], effort
+                )
     return False
 
 
@@ -61,7 +85,7 @@ def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
     """A sum inside abs, relu or max has to come out before its terms can be compared."""
     for atom in atoms(goal):
         if atom.op in ("abs", "relu", "max") and atom.height and _open(scope, test := branch_test(atom)):
-            return split(scope, goal, [test, negate(test)], effort)
+            return _for_good(scope, goal, [test, negate(test)], effort)
     return False
 
 

@@ -80,7 +80,7 @@ class _Descent:
         scope.session.spend(2)
         if signs.quickly(scope, goal) or signs.by_monomials(scope, goal, 0) or self.step(goal, gone):
             return True
-        if not hand_over or not self.left:
+        if not (hand_over and self.left and gone) or goal.height or any(self.choices(side(goal), gone)):
             return scope.prove(goal, 0)
         self.left -= 1
         scope.memo["extremes", goal] = True

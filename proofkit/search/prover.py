@@ -26,7 +26,7 @@ from . import (
 from .algebra import closed_parts
 from .equations import simplify, tidy
 from .saturate import notice
-from .scope import Scope, Strategy
+from .scope import Exhausted, Scope, Strategy
 
 MAX_NESTING = 60
 
@@ -72,6 +72,8 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (0, _with_conditions),
     (1, cases.on_indicator),
     (1, cases.on_same_index),
+    (1, cases.on_easy_case),
+    (1, unfold.by_plain_unfolding),
     (1, _with_signs_of_sums),
     (1, extremes.by_extremes),
     (1, measure.by_calculus),
@@ -136,7 +138,7 @@ def prove(scope: Scope, goal: Term, effort: int) -> bool:
     scope.memo["trying", goal] = True
     try:
         proved = _attempt(scope, goal, effort) and scope.knows(goal)
-    except TooLarge:
+    except (TooLarge, Exhausted):
         proved = False
     finally:
         scope.memo["trying", goal] = False

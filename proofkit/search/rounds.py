@@ -18,7 +18,7 @@ from .models import truth
 from .pools import MAX_POINTS, typical_first
 from .prover import prove
 from .scope import FEW_POINTS, OutOfTime, Session
-from .views import LogicalView, Proof, View, abstract_views, narrowed
+from .views import LogicalView, Proof, View, abstract_views, linked_arrays, narrowed
 
 MAX_EFFORT = 6
 
@@ -127,7 +127,8 @@ class Search:
             return True
         if part not in self.views:
             self.session.left.clear()
-            few = View(self.session, narrowed(self._formulas(self.fact_sets[0]), part), part, self.models)
+            formulas = self._formulas(self.fact_sets[0])
+            few = View(self.session, narrowed(formulas, part, linked_arrays(formulas, part)), part, self.models)
             if proof := few.advance(0):
                 self.proofs[part] = proof
                 return True

@@ -30,6 +30,10 @@ class OutOfBudget(Exception):
     """One way of looking at the claim has had its turn."""
 
 
+class Exhausted(Exception):
+    """A step that loses nothing has led nowhere, so the other strategies would only repeat it."""
+
+
 class Reason(NamedTuple):
     step: Step
     needs: tuple[Term, ...]

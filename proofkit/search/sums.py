@@ -51,7 +51,13 @@ def _alignments(poly: Poly, limits: Limits) -> Iterator[Poly]:
     """Where a monomial has several such indices, open those that read one array, or average over all."""
     choices = [(c, options) for m, c in poly.terms.items() if (options := _choices(m, limits))]
     slots = dict.fromkeys(s for _, options in choices if len(options) > 1 for _, own in options for s in own)
-    for slot in [*slots, None]:
+    settled = {s for _, options in choices if len(options) == 1 for s in options[0][1]}
+
+    def promise(slot: Slot) -> tuple[bool, bool]:
+        """Best is one that tells the indices apart, and is read where there is no choice."""
+        return all(slot in own for _, o in choices if len(o) > 1 for _, own in o), slot not in settled
+
+    for slot in [*sorted(slots, key=promise), None]:
         picked = [
             (c, [body for body, own in options if slot in own] or [b for b, _ in options])
             for c, options in choices
@@ -120,6 +126,30 @@ def _bodies(scope: Scope, poly: Poly, limits: Limits) -> Iterator[Poly]:
             for diagonal in _diagonals(scope, poly, body, left, limits):
                 yield body + share + diagonal
             yield body + share
+
+
+def gathered(poly: Poly, limits: Limits) -> tuple[Poly, Poly]:
+    """The term of one sum over the range, and what is left outside it."""
+    outside = Poly({m: c for m, c in poly.terms.items() if not _choices(m, limits)})
+    return next(_alignments(poly, limits)), outside
+
+
+def total_of(body: Poly, limits: Limits, op: str = "sum") -> Term:
+    return node(op, INDEX, *limits, TRUE, body.term)
+
+
+def for_each(formula: Term, limits: Limits) -> Term:
+    return normal(node("all", INDEX, *limits, TRUE, formula))
+
+
+def summed(scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge") -> Term | None:
+    """The fact that a sum is at least 0, or is 0, if each of its terms is."""
+    total = total_of(body, limits)
+    each, fact = for_each(node(op, body.term, ZERO), limits), literal(op, polynomial(total))
+    rule = "sum_sign" if op == "ge" else "sum_zero"
+    if scope.knows(fact) or (scope.prove(each, effort) and scope.follows(fact, each, scope.axiom(rule, total))):
+        return fact
+    return None
 
 
 def ranges_of(poly: Poly) -> list[Limits]:

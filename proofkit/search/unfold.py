@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
+
 from ..kernel.logic import literal, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import Poly
@@ -88,6 +91,33 @@ def unfolded(scope: Scope, poly: Poly) -> Rewriting:
         if not step():
             break
     return rewriting
+
+
+@cache
+def _defines(fact: Term) -> tuple[str, frozenset[str]] | None:
+    """The array whose entries a quantified equation gives as sums, and the arrays in those sums."""
+    while fact.op in ("forall", "or"):
+        fact = max(fact.args, key=lambda part: part.size)
+    lone = [a for a in side(fact).atoms if a.op == "read" and _solvable(side(fact), a)] if fact.op == "eq" else []
+    if len(lone) != 1 or not fact.height:
+        return None
+    name = lone[0].args[0].data.name
+    return name, frozenset(slot[0] for slot, _ in reads(fact)) - {name}
+
+
+def defining_arrays(facts: Iterable[Term], goal: Term) -> frozenset[str]:
+    """The arrays in each definition of one of the goal's, most of whose arrays the goal has anyway."""
+    found = [definition for fact in facts if fact.op == "forall" and (definition := _defines(fact))]
+    own, linked = frozenset(slot[0] for slot, _ in reads(goal)), frozenset[str]()
+    for name, arrays in found * 2:
+        if name in own | linked and 2 * len(arrays & (own | linked)) > len(arrays):
+            linked |= arrays
+    return linked
+
+
+def by_plain_unfolding(scope: Scope, goal: Term, effort: int) -> bool:
+    """The goal sets an array against those that define it, so nothing but the definition can link them."""
+    return bool(defining_arrays(scope.facts(), goal)) and unfolded(scope, side(goal)).proves(goal, effort)
 
 
 def by_unfolding(scope: Scope, goal: Term, effort: int) -> bool:

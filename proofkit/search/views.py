@@ -35,6 +35,7 @@ from .abstraction import Pattern, abstract, levels, placeholder, value_of
 from .models import truth
 from .pools import Pool
 from .scope import OutOfBudget, Scope, Session
+from .unfold import defining_arrays
 
 BUDGET = 500  # of work at effort 0, and three times as much at each level above
 MAX_SIGNED = 8  # monomials in a named term whose sign is looked for
@@ -170,6 +171,12 @@ def _arrays(formula: Term) -> frozenset[Term]:
 def narrowed(formulas: Sequence[Term], claim: Term, also: frozenset[Term] = frozenset()) -> list[Term]:
     """The formulas that speak of no other arrays than the claim does."""
     return [formula for formula in formulas if _arrays(formula) <= _arrays(claim) | also]
+
+
+def linked_arrays(formulas: Sequence[Term], claim: Term) -> frozenset[Term]:
+    """The arrays that unfolding the claim will bring in."""
+    names = defining_arrays((part for f in formulas for part in conjuncts(normal(f))), claim)
+    return frozenset(array for formula in formulas for array in _arrays(formula) if array.data.name in names)
 
 
 class AbstractView(View):

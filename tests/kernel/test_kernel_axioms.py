@@ -79,6 +79,12 @@ ARGUMENTS = {
     "count": lambda w: [var("i", True, serial=1), *_limits(w)],
     "empty": lambda w: [_fold(w, "sum", "prod")],
     "last_term": lambda w: [_fold(w, "sum", "prod", filtered=False)],
+    "split": lambda w: [_fold(w, "sum", "prod"), _limits(w)[0]],
+    "shift": lambda w: [_fold(w, "sum", "prod"), read(w.rng.choice(["1", "-2", "k", "x", "m/2"]))],
+    "product_order": lambda w: [
+        fold := _fold(w, "prod"),
+        node("add", fold.args[4], read(w.rng.choice(["0", "1", "x"]))),
+    ],
     "maximum": lambda w: [_fold(w, "max")],
     "indicator": lambda w: [read(w.formula(1))],
     "equals": lambda w: [
