@@ -115,3 +115,11 @@ def factors(term: Term) -> tuple[fmpq, tuple[tuple[Poly, int], ...]]:
         for f, k in found
     ]
     return constant, tuple(sorted(parts, key=lambda part: (len(part[0].terms), part[0].term.order)))
+
+
+def cancelled(poly: Poly) -> Poly:
+    """With 1 for each x·(1/x). That is the same number only where x is not 0."""
+    for atom in (a for a in poly.atoms if a.op == "inv" and a.args[0].op != "poly"):
+        while (part := cofactor(poly, pair := tuple(sorted([(atom, 1), (atom.args[0], 1)])))).terms:
+            poly = poly - part * Poly.monomial(pair) + part
+    return poly

@@ -83,7 +83,7 @@ def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
 
 def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
     """A sum inside abs, relu or max has to come out before its terms can be compared."""
-    for atom in atoms(goal):
+    for atom in atoms(goal) if not scope.marked("numbers") else ():
         if atom.op in ("abs", "relu", "max") and atom.height and _open(scope, test := branch_test(atom)):
             return _for_good(scope, goal, [test, negate(test)], effort)
     return False

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ..kernel.certificate import Product
 from ..kernel.logic import OPPOSITE, literal, negate, side
-from ..kernel.poly import UNIT, Poly
+from ..kernel.poly import UNIT, Monomial, Poly
 from ..terms.term import Term
 from .algebra import atoms, coefficients, cofactor, deep_atoms
+from .links import Link
 from .scope import Scope
 from .signs import Signed, sign
 from .sums import ranges_of
@@ -81,6 +82,18 @@ def by_bounding(scope: Scope, goal: Term, effort: int) -> bool:
         if (tries := tries + 1) >= TRIES * max(effort - 1, 1):
             break
     return False
+
+
+def subtract(scope: Scope, goal: Term, link: Link, pivot: Monomial, effort: int) -> bool:
+    """Take from the goal the multiple of an inequality that removes one monomial."""
+    known = side(link.fact)
+    weight = Signed("ge", cofactor(side(goal), pivot).scaled(1 / known.terms[pivot]))
+    rest = literal(goal.op, side(goal) - weight.poly * known)
+    if not (scope.plausible(rest, thoroughly=True) and scope.prove(weight.fact, min(effort, 1))):
+        return False
+    if link.prove() is None or not scope.prove(rest, effort):
+        return False
+    return scope.follows(goal, rest, scope.derive(Product((link.fact, weight.factor))))
 
 
 def meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:

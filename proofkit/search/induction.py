@@ -1,73 +1,121 @@
-"""Sums and products whose length varies: taking the last term off, and induction on the length."""
+"""Induction on the length of a sum or product, on an exponent, or along a recurrence."""
 
 from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
 
 from ..kernel.certificate import Instance
 from ..kernel.logic import literal, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode, is_integer
-from ..terms.term import ONE, Term, conjuncts, implication, node, substitute, var
+from ..terms.term import ONE, Term, conjuncts, implication, in_range, node, num, substitute, subterms, var
 from .algebra import deep_atoms
-from .equations import Rewriting
+from .ranges import folds
+from .saturate import Slot, reads
 from .scope import Scope
 from .signs import quickly
 
-
-def _folds(formula: Term) -> list[Term]:
-    return [atom for atom in deep_atoms(formula) if atom.op in ("sum", "prod") and is_integer(atom.args[2])]
+K = var("?k", integer=True)
 
 
-def by_peeling(scope: Scope, goal: Term, effort: int) -> bool:
-    """Shorten a sum towards a shorter one over the same start, or drop one that is empty."""
-    in_sight = [a for formula in (goal, *scope.facts()) for a in _folds(formula)]
-    rewriting = Rewriting(scope, side(goal))
-    for atom in _folds(goal):
-        index, low, high, test, body = atom.args
-        length = decode(high) - decode(low)
-        if quickly(scope, empty := literal("ge", -length)):
-            rewriting.put(atom, Poly.constant(int(atom.op == "prod")), empty, scope.axiom("empty", atom))
-            continue
-        gaps = [decode(high) - decode(other.args[2]) for other in in_sight if other.args[1] is low]
-        if any(g.is_constant and 0 < g.offset <= 3 for g in gaps) and quickly(
-            scope, some := literal("gt", length)
-        ):
-            last = (decode(high) - UNIT).term
-            parts = node(atom.op, index, low, last, test, body), substitute(body, {index: last})
-            value = polynomial(node("add" if atom.op == "sum" else "mul", *parts))
-            rewriting.put(atom, value, some, scope.axiom("last_term", atom))
-    return rewriting.proves(goal, effort)
+@cache
+def _recurrent(formula: Term) -> frozenset[Slot]:
+    """The arrays that the formula reads at a bound index and at its neighbour."""
+    places: dict[Slot, list[Poly]] = defaultdict(list)
+    for slot, index in reads(formula):
+        if not index.free <= formula.free:
+            places[slot].append(decode(index))
+    return frozenset(
+        slot for slot, at in places.items() if any((a - b).is_constant and (a - b).terms for a in at for b in at)
+    )
+
+
+def _recurrences(scope: Scope) -> frozenset[Slot]:
+    given = (fact for s in scope.chain for fact in conjuncts(s.given))
+    return frozenset().union(*(_recurrent(fact) for fact in given if fact.op == "forall"))
+
+
+def _lengths(scope: Scope, goal: Term, effort: int) -> Iterator[Poly]:
+    """What counts the steps. At first, only that whose neighbours the goal or a fact links."""
+    recurrent = _recurrences(scope)
+    for slot, index in reads(goal):
+        if slot in recurrent and index.free <= goal.free:
+            yield decode(index)
+    for fold in folds(goal):
+        is_nested = any(part.op in ("sum", "prod") and fold.args[0] in part.args[2].free for part in subterms(fold))
+        if effort > 1 or not reads(fold) or is_nested or _recurrent(fold) or fold.op == "prod":
+            yield decode(fold.args[2]) - decode(fold.args[1])
+    if effort > 2:
+        yield from (decode(a.args[-1]) for a in deep_atoms(goal) if a.op in ("pow", "gamma"))
+
+
+def _slacks(goal: Term, n: Term, start: Term) -> Iterator[Poly]:
+    """Room that a bound must keep for the terms still to come."""
+    yield Poly({})
+    poly = side(goal)
+    if goal.op != "ge" and goal.op != "gt":
+        return
+    for monomial, c in poly.terms.items():  # the last term of a telescoping sum
+        for fold in (atom for atom, _ in monomial if atom.op == "sum" and _recurrent(node("ge", poly.term, ONE))):
+            index, _, high, _, body = fold.args
+            last = polynomial(substitute(body, {index: (decode(high) - UNIT).term}))
+            if c > 0 and any(at is high for _, at in reads(last.term)):
+                yield last * Poly.monomial((f for f in monomial if f[0] is not fold), c)
+    if all(atom.op == "sum" and not reads(atom) for atom in poly.atoms if n in atom.free):
+        room = polynomial(substitute(poly.term, {n: start}))
+        ratio = node("div", node("add", start, ONE), node("add", n, ONE)) if start is num(0) else node("div", start, n)
+        for decay in (ratio, node("sqrt", ratio)):
+            yield room * polynomial(decay)
+
+
+def _induct(scope: Scope, claim: Term, n: Term, start: Term, effort: int) -> bool:
+    """The hypotheses speak of the actual n, so the claim is made for each length up to n."""
+    reached, now = normal(node("ge", n, start)), substitute(claim, {n: K})
+    so_far = implication(node("le", K, n), now)
+    step = implication(node("and", node("ge", K, start), so_far), substitute(so_far, {K: node("add", K, ONE)}))
+    inner = scope.assuming(reached)
+    inner.marks.add("induction")
+    first = normal(substitute(claim, {n: start}))
+    arbitrary = inner.arbitrary(K)
+    assert arbitrary.variable is not None
+    k = arbitrary.variable
+    before, after = (normal(substitute(claim, {n: at})) for at in (k, node("add", k, ONE)))
+    inside = arbitrary.assuming(normal(in_range(k, start, n)), before)
+    if not (inner.plausible(first) and inside.plausible(after, thoroughly=True) and inner.prove(first, effort)):
+        return False
+    if not inside.prove(after, max(effort, 2)):
+        return False
+    each = normal(node("forall", K, step))
+    for part in conjuncts(each):
+        instance = normal(substitute(part.args[1], {part.args[0]: k})) if part.op == "forall" else None
+        if instance is None or not arbitrary.follows(instance, inside.discharge(after)):
+            return False
+        arbitrary.generalize(part)
+    everywhere = normal(node("forall", K, implication(node("ge", K, start), so_far)))
+    if not inner.follows(everywhere, inner.axiom("induction", K, start, so_far), first, each):
+        return False
+    instances = [inner.derive(Instance(part, n)) for part in conjuncts(everywhere) if part.op == "forall"]
+    goal = normal(claim)
+    return inner.follows(goal, reached, *instances) and scope.follows(goal, reached, inner.discharge(goal))
 
 
 def by_induction(scope: Scope, goal: Term, effort: int) -> bool:
-    """The hypotheses speak of the actual length n, so the claim is made for each length up to n."""
-    if scope.marked("induction"):
+    if scope.marked("induction") or scope.marked("numbers") or goal.op == "ne":
         return False
-    k = var("?k", integer=True)
-    for atom in _folds(goal)[:2]:
-        length = decode(atom.args[2]) - decode(atom.args[1])
-        for n in decode(atom.args[2]).atoms:
-            if n.op != "var" or length.terms.get(((n, 1),)) != 1:
+    plans: dict[Term, Term] = {}
+    for length in _lengths(scope, goal, effort):
+        for n in (a for a in length.atoms if a.op == "var" and length.terms.get(((a, 1),)) == 1):
+            starts = ((Poly.atom(n) - length + Poly.constant(terms)).term for terms in (2, 1, 0))
+            reached = (s for s in starts if n not in s.free and is_integer(s) and quickly(scope, normal(node("ge", n, s))))
+            if is_integer(n) and n not in plans and (start := next(reached, None)) is not None:
+                plans[n] = start
+    for n, start in list(plans.items())[:2]:
+        for slack in _slacks(goal, n, start):
+            room, stronger = literal("ge", slack), literal(goal.op, side(goal) - slack)
+            if not (scope.plausible(stronger, thoroughly=True) and scope.prove(room, 1)):
                 continue
-            for terms in (0, 1):
-                start = (Poly.atom(n) - length + Poly.constant(terms)).term
-                if n in start.free or not quickly(scope, reached := normal(node("ge", n, start))):
-                    continue
-                claim = implication(node("le", k, n), substitute(goal, {n: k}))
-                step = implication(
-                    node("and", node("ge", k, start), claim), substitute(claim, {k: node("add", k, ONE)})
-                )
-                needed = [normal(substitute(claim, {k: start})), normal(node("forall", k, step))]
-                inner = scope.assuming(reached)
-                inner.marks.add("induction")
-                if not all(inner.prove(part, effort - 1) for part in needed):
-                    continue
-                everywhere = normal(node("forall", k, implication(node("ge", k, start), claim)))
-                if inner.follows(everywhere, inner.axiom("induction", k, start, claim), *needed):
-                    instances = [
-                        inner.derive(Instance(part, n))
-                        for part in conjuncts(everywhere)
-                        if part.op == "forall"
-                    ]
-                    if inner.follows(goal, reached, *instances):
-                        return scope.follows(goal, reached, inner.discharge(goal))
+            if _induct(scope, stronger, n, start, effort):
+                return scope.follows(goal, stronger, room)
     return False

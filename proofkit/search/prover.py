@@ -9,6 +9,7 @@ from ..terms.term import FALSE, Term, conjuncts
 from . import (
     analysis,
     cases,
+    cauchy,
     denominators,
     extremes,
     functions,
@@ -17,13 +18,17 @@ from . import (
     induction,
     logarithms,
     measure,
+    products,
+    ranges,
     roots,
     signs,
     structure,
     sums,
+    tangents,
+    totals,
     unfold,
 )
-from .algebra import closed_parts
+from .algebra import closed_parts, deep_atoms
 from .equations import simplify, tidy
 from .saturate import notice
 from .scope import Exhausted, Scope, Strategy
@@ -54,7 +59,9 @@ def _with_conditions(scope: Scope, goal: Term, effort: int) -> bool:
 
 def _with_signs_of_sums(scope: Scope, goal: Term, effort: int) -> bool:
     """Not a proof, but what later strategies may need: the sign of each sum in the goal."""
-    for atom in side(goal).atoms if len(side(goal).terms) > 1 else ():
+    for atom in deep_atoms(goal):
+        if len(side(goal).terms) == 1 and side(goal).atoms == (atom,):
+            continue
         if atom.op in ("sum", "maximum") and (found := signs.sign(scope, polynomial(atom))):
             scope.offer(found.fact)
     return False
@@ -74,7 +81,10 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, cases.on_same_index),
     (1, cases.on_easy_case),
     (1, unfold.by_plain_unfolding),
+    (1, ranges.by_aligning),
     (1, _with_signs_of_sums),
+    (1, products.with_signs),
+    (1, totals.with_terms),
     (1, extremes.by_extremes),
     (1, measure.by_calculus),
     (1, ground.by_linear),
@@ -83,11 +93,20 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (0, signs.by_factors),
     (0, denominators.by_clearing),
     (1, _at_once(hypotheses.by_bounding)),
+    (1, cauchy.by_roots),
     (1, roots.by_squaring),
     (1, cases.on_piece_with_sum),
     *measure.STRATEGIES,
     (0, sums.termwise),
-    (1, induction.by_peeling),
+    (1, tangents.by_cancelling),
+    (1, ranges.by_filter),
+    (1, products.by_factor),
+    (1, tangents.by_exponentiating),
+    (1, tangents.by_tangents),
+    (1, totals.by_totals),
+    (1, totals.by_summed_bound),
+    (1, induction.by_induction),
+    (1, products.by_logarithm),
     (1, unfold.by_unfolding),
     (1, logarithms.by_expanding),
     (1, logarithms.by_logarithms),
@@ -98,7 +117,6 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (2, cases.on_piece),
     (2, cases.on_clause),
     (3, cases.on_first_integer),
-    (3, induction.by_induction),
     *analysis.LAST,
 ]
 FOR_FORMULAS: dict[str, list[tuple[int, Strategy]]] = {

@@ -142,12 +142,19 @@ def for_each(formula: Term, limits: Limits) -> Term:
     return normal(node("all", INDEX, *limits, TRUE, formula))
 
 
-def summed(scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge") -> Term | None:
+def summed(scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge", whole_sums: bool = False) -> Term | None:
     """The fact that a sum is at least 0, or is 0, if each of its terms is."""
     total = total_of(body, limits)
     each, fact = for_each(node(op, body.term, ZERO), limits), literal(op, polynomial(total))
     rule = "sum_sign" if op == "ge" else "sum_zero"
-    if scope.knows(fact) or (scope.prove(each, effort) and scope.follows(fact, each, scope.axiom(rule, total))):
+    if scope.knows(fact):
+        return fact
+    if whole_sums:  # those that the terms mention are not to be opened
+        inner = scope.assuming(TRUE)
+        inner.marks.add("numbers")
+        if inner.prove(each, effort):
+            inner.discharge(each)
+    if (scope.prove(each, 0 if whole_sums else effort) and scope.follows(fact, each, scope.axiom(rule, total))):
         return fact
     return None
 
@@ -176,6 +183,8 @@ def _may_have_sign(scope: Scope, poly: Poly) -> bool:
 
 def termwise(scope: Scope, goal: Term, effort: int) -> bool:
     poly = side(goal)
+    if scope.marked("numbers") and (effort or len(poly.terms) > 1):
+        return False
     if goal.op == "ne" or (effort == 0 and (len(poly.terms) > 2 or not _may_have_sign(scope, poly))):
         return False
     for limits in ranges_of(poly):

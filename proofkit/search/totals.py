@@ -1,0 +1,175 @@
+"""Finds what links the sums in sight, and then reasons about them as plain numbers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import permutations
+
+from ..kernel.logic import LITERALS, conjoin, indicator, literal, negate, side
+from ..kernel.normal import normal, polynomial
+from ..kernel.poly import UNIT, Poly, decode, is_integer
+from ..terms.term import ZERO, Term, conjuncts, node, substitute
+from . import cauchy, series
+from .algebra import atoms, coefficients, cofactor, deep_atoms, is_closed, quotient
+from .equations import tidy
+from .hypotheses import subtract
+from .links import Link, as_numbers, sums_in
+from .ranges import aligned
+from .saturate import reads
+from .scope import Scope
+from .signs import sign
+from .sums import INDEX, Limits, for_each, openings, summed, total_of
+
+MAX_SUMS = 8  # that are compared in pairs
+MAX_LINKS = 14
+
+
+@cache
+def _each_term(fact: Term) -> tuple[tuple[Limits, Poly, str], ...]:
+    """A fact about each index of a range, as the signs of terms that can be summed."""
+    bound, body = fact.args
+    if not bound.data.integer or bound.data.shape or body.op != "or":
+        return ()
+    ends: dict[int, Term] = {}
+    options = []
+    for option in normal(substitute(body, {bound: INDEX})).args:
+        guard = side(negate(option)) if option.op == "ge" and is_integer(option.args[0]) else Poly({})
+        slope = int(guard.terms.get(((INDEX, 1),), 0))
+        edge = Poly.atom(INDEX) - (guard if slope == 1 else -guard - UNIT)
+        if slope in (1, -1) and slope not in ends and INDEX not in edge.term.free:
+            ends[slope] = edge.term
+        else:
+            options.append(option)
+    if len(ends) < 2 or not options or not all(o.op in (*LITERALS, "and") for o in options):
+        return ()
+    main = max(options, key=lambda option: (option.op != "ne", option.size))
+    weight = Poly.product(indicator(negate(option)) for option in options if option is not main)
+    found = []
+    for part in (p for p in conjuncts(main) if p.op in ("ge", "gt", "eq")):
+        polys = [side(part)]
+        for size in (a for a in side(part).atoms if a.op == "abs" and part.op != "eq"):
+            rest, slope_, *higher = coefficients(side(part), size)
+            if slope_.is_constant and slope_.offset < 0 and not higher:
+                polys += [rest + slope_ * decode(size.args[0]), rest - slope_ * decode(size.args[0])]
+        found += [((ends[1], ends[-1]), weight * poly, "eq" if part.op == "eq" else "ge") for poly in polys]
+    return tuple(found)
+
+
+def _sum_of_fact(scope: Scope, body: Poly, limits: Limits, op: str, evidence: Sequence[Term], fact: Term) -> Term | None:
+    total = summed(scope, body, limits, 1, op)
+    return fact if total is not None and scope.follows(fact, total, *evidence) else None
+
+
+def _summed_facts(scope: Scope, in_sight: list[Term]) -> Iterator[Link]:
+    for fact in (fact for fact in scope.facts() if fact.op == "forall"):
+        for limits, body, op in _each_term(fact):
+            if len(body.terms) > 1:
+                shifted = aligned(scope, polynomial(total_of(body, limits)), in_sight)
+                plain = tidy(scope, shifted.poly)
+                result, evidence = literal(op, plain.poly), shifted.evidence + plain.evidence
+                if result.op in LITERALS:
+                    yield Link(result, partial(_sum_of_fact, scope, body, limits, op, evidence, result))
+
+
+def _comparisons(scope: Scope, sums: list[Term]) -> Iterator[Link]:
+    """A sum against one whose terms have further factors."""
+    terms = list(dict.fromkeys((limits, body.term) for atom in sums[:MAX_SUMS] for limits, body in openings(atom)))
+    terms += dict.fromkeys((limits, UNIT.term) for limits, body in terms if body.op == "indicator")
+    for (limits, short), (other, long) in permutations(terms, 2):
+        first, second = decode(short), decode(long)
+        if limits == other and len(first.terms) == 1 == len(second.terms):
+            extra = quotient(*second.terms, *first.terms)
+            for body in (first - second, second - first) if extra and len(extra) == 1 else ():
+                if scope.plausible(for_each(node("ge", body.term, ZERO), limits), thoroughly=True):
+                    fact = literal("ge", polynomial(total_of(body, limits)))
+                    yield Link(fact, partial(summed, scope, body, limits, 1))
+
+
+def _subjects(formula: Term) -> frozenset[Term]:
+    """What a fact is about: its sums, entries and maxima, and failing these its real variables."""
+    found = deep_atoms(formula)
+    return frozenset(a for a in found if a.op == "read" or (a.op in ("sum", "maximum") and a.args[4].op != "num"))
+
+
+def _near(scope: Scope, goal: Term) -> list[Term]:
+    """The stated facts with sums that the goal may depend on, nearest first."""
+    stated = [f for s in scope.chain for f in conjuncts(s.given) if f.op in LITERALS]
+    stated = list(dict.fromkeys([*stated, *(f for f in scope.facts() if f.op in LITERALS and f.height)]))
+    reach = {a for a in deep_atoms(goal) if not is_integer(a) or a.height}
+    found: dict[Term, None] = {}
+    for _ in range(2):
+        found |= dict.fromkeys(f for f in stated if not reach.isdisjoint(deep_atoms(f)))
+        reach |= {a for f in found for a in deep_atoms(f) if not is_integer(a) or a.height}
+    root = conjuncts(scope.chain[-1].given)
+    return [f for f in dict.fromkeys([*found, *(f for f in stated if f in root)]) if f.height]
+
+
+def _useful(links: list[Link], goal: Term, facts: list[Term]) -> list[Link]:
+    """Those that lead to the goal, and have no sum of which nothing else speaks."""
+    anchored = frozenset().union(*map(_subjects, [goal, *facts]))
+    while True:
+        uses = Counter(atom for link in links for atom in _subjects(link.fact))
+        origins = Counter((atom, link.fact) for link in links for atom in _subjects(link.fact))
+        kept = [
+            link
+            for link in links
+            if all(a in anchored or a.op != "sum" or uses[a] > origins[a, link.fact] for a in _subjects(link.fact))
+        ]
+        if len(kept) == len(links):
+            break
+        links = kept
+    reach, chosen = {a for a in deep_atoms(goal) if not is_integer(a) or a.op != "var"}, {}
+    for _ in range(3):
+        chosen |= {link.fact: link for link in links if not reach.isdisjoint(_subjects(link.fact))}
+        linked = [*chosen, *(f for f in facts if not reach.isdisjoint(deep_atoms(f)))]
+        reach = reach.union(*map(_subjects, linked))
+    return list(chosen.values())[:MAX_LINKS]
+
+
+def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
+    if scope.marked("numbers"):
+        return False
+    facts = _near(scope, goal)
+    sums = sums_in([goal, *facts])
+    if not sums and not any(atom.op in ("read", "maximum") for atom in deep_atoms(goal)):
+        return False
+    links = [*_summed_facts(scope, sums), *series.links(scope, sums)]
+    links += cauchy.links(scope, [goal, *facts])
+    links = _useful([*_useful(links, goal, facts), *_comparisons(scope, sums)], goal, facts)
+    found = [fact for link in links if (fact := link.prove()) is not None]
+    for atom in sums_in([goal, *facts, *found])[: 2 * MAX_SUMS] if found or facts else ():
+        if known := sign(scope, Poly.atom(atom), 1 if atom in sums[:MAX_SUMS] and effort > 1 else 0):
+            found.append(known.fact)
+    return bool(found) and as_numbers(scope, goal, [f for f in found if f.op in LITERALS], effort)
+
+
+def by_summed_bound(scope: Scope, goal: Term, effort: int) -> bool:
+    """The goal has n times what bounds each of n terms: put their sum in its place."""
+    if scope.marked("numbers") or goal.op not in ("ge", "gt") or not goal.height:
+        return False
+    for link in _summed_facts(scope, []):
+        poly = side(link.fact)
+        outside = [m for m in poly.terms if len(m) > 1 and not any(a.op == "sum" for a, _ in m)]
+        for pivot in outside[:1] if link.fact.op == "ge" else ():
+            if cofactor(side(goal), pivot).terms and subtract(scope, goal, link, pivot, effort):
+                return True
+    return False
+
+
+def with_terms(scope: Scope, goal: Term, effort: int) -> bool:
+    """Not a proof: an entry in the goal is at most a sum of such entries that a fact bounds."""
+    indices = {i for _, i in reads(goal) if is_closed(i)}
+    own = set(deep_atoms(goal))
+    stated = (f for s in scope.chain for f in conjuncts(s.given) if f.op in LITERALS and len(atoms(f)) <= 3)
+    for atom in sums_in(list(stated)) if indices and not goal.height else ():
+        for limits, body in openings(atom)[:1]:
+            for index in sorted(indices):
+                term = polynomial(substitute(body.term, {INDEX: index}))
+                if own.issuperset(term.atoms) and scope.first_time(("term", atom, index, effort)):
+                    fact = literal("ge", Poly.atom(atom) - term)
+                    inside = conjoin(map(normal, (node("le", limits[0], index), node("lt", index, limits[1]))))
+                    if scope.prove(inside, 0) and scope.prove(fact, 1):
+                        scope.offer(fact)
+    return False
