@@ -52,6 +52,7 @@ def on_same_index(scope: Scope, goal: Term, effort: int) -> bool:
         if clause.op == "or" and len(clause.args) == 2:
             test, rest = sorted(clause.args, key=is_range, reverse=True)
             is_diagonal = test.op in ("eq", "ne") and is_range(test) and not is_range(rest)
+            is_diagonal = is_diagonal and (len(test.free) > 1 or any(v.data.serial for v in test.free))
             if is_diagonal and not wanted.isdisjoint(deep_atoms(rest)) and _open(scope, test):
                 return _for_good(scope, goal, [negate(test), test], effort)
     return False
@@ -135,6 +136,18 @@ def _on_least_value(scope: Scope, goal: Term, effort: int, most_values: int | No
         ):
             return True
     return False
+
+
+def on_equality(scope: Scope, goal: Term, effort: int) -> bool:
+    """One variable is at least another, and is more if their being equal is absurd."""
+    poly = side(goal) + Poly.constant(int(is_range(goal)))
+    if len(poly.terms) != 2 or poly.offset or any(atom.op != "var" for atom in poly.atoms):
+        return False
+    weak, equal = literal("ge", poly), literal("eq", poly)
+    if literal("gt", poly) is not goal or not quickly(scope, weak):
+        return False
+    case = scope.assuming(equal)
+    return case.prove(FALSE, effort - 1) and scope.follows(goal, weak, case.discharge(FALSE))
 
 
 def on_few_integers(scope: Scope, goal: Term, effort: int) -> bool:

@@ -20,7 +20,7 @@ from .algebra import deep_atoms, factors, root_degree
 from .hypotheses import subtract
 from .links import Link, as_numbers, sums_in
 from .scope import Scope, Session
-from .sums import INDEX, Limits, for_each, gathered, openings, ranges_of, spread, total_of
+from .sums import INDEX, Limits, for_each, gathered, may_hold, openings, ranges_of, spread, total_of
 
 MAX_SQUARES = 6
 
@@ -111,7 +111,7 @@ def _statement(limits: Limits, a: Poly, b: Poly, c: Poly) -> Term:
 
 def _inequality(scope: Scope, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term | None:
     needed = [for_each(node("ge", poly.term, ZERO), limits) for poly in (a, b, a * b - c * c)]
-    if not all(map(scope.plausible, needed)) or not all(scope.prove(part, 1) for part in needed):
+    if not all(scope.prove(part, 1) for part in needed):
         return None
     values = {_NAMES[name]: limit for name, limit in zip("lh", limits, strict=True)}
     for name, body in zip("abc", (a, b, c), strict=True):
@@ -145,12 +145,14 @@ def _as_sum(poly: Poly, limits: Limits) -> Poly | None:
 def _squares(scope: Scope, formulas: Sequence[Term]) -> dict[Limits, list[Poly]]:
     """The terms of the sums in sight that may be at least 0."""
     under_roots = [decode(a.args[0]) for f in formulas for a in deep_atoms(f) if root_degree(a) == 2]
-    wholes = [*under_roots, *(sign * side(f) for f in formulas[1:] for sign in (UNIT, -UNIT))]
+    wholes = [*under_roots, *(side(f) for f in formulas[1:])]
     found = [(limits, gathered(poly, limits)[0]) for poly in wholes for limits in ranges_of(poly)]
     found += [opening for atom in sums_in(formulas) for opening in openings(atom)]
     squares: dict[Limits, dict[Term, None]] = {}
-    for limits, body in found:
-        if scope.plausible(for_each(node("ge", body.term, ZERO), limits)):
+    for limits, signed in found:
+        body = signed.scaled(1 / signed.leading) if len(signed.terms) == 1 else signed
+        body = -body if all(c < 0 for m, c in body.terms.items() if all(n % 2 == 0 for _, n in m)) and len(body.terms) > 1 else body
+        if may_hold(scope, node("ge", body.term, ZERO), limits):
             squares.setdefault(limits, {})[body.term] = None
     return {limits: [*map(decode, list(bodies)[:MAX_SQUARES]), UNIT] for limits, bodies in squares.items()}
 
@@ -163,7 +165,7 @@ def links(scope: Scope, formulas: Sequence[Term]) -> Iterator[Link]:
             crosses = [] if (roots := _root_factors(a, b)) is None else [Poly.product(roots)]
             for own, c in in_sight if scope.models else ():
                 is_root = own == limits and any(x.op == "abs" or root_degree(x) for x in c.atoms)
-                if is_root and scope.plausible(for_each(node("eq", (a * b).term, (c * c).term), limits), True):
+                if is_root and may_hold(scope, node("eq", (a * b).term, (c * c).term), limits):
                     crosses.append(c)
             for c in crosses:
                 if c.term not in (a.term, b.term):

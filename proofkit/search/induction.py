@@ -45,7 +45,7 @@ def _lengths(scope: Scope, goal: Term, effort: int) -> Iterator[Poly]:
             yield decode(index)
     for fold in folds(goal):
         is_nested = any(part.op in ("sum", "prod") and fold.args[0] in part.args[2].free for part in subterms(fold))
-        if effort > 1 or not reads(fold) or is_nested or _recurrent(fold) or fold.op == "prod":
+        if effort > 1 or not reads(fold) or is_nested or _recurrent(goal) or fold.op == "prod":
             yield decode(fold.args[2]) - decode(fold.args[1])
     if effort > 2:
         yield from (decode(a.args[-1]) for a in deep_atoms(goal) if a.op in ("pow", "gamma"))

@@ -13,7 +13,7 @@ from .equations import Rewriting, tidy
 from .links import as_numbers
 from .schemas import use
 from .scope import Scope
-from .sums import INDEX, Limits, for_each, gathered, spread, total_of
+from .sums import INDEX, Limits, gathered, may_hold, spread, total_of
 
 
 def _products(goal: Term) -> list[Term]:
@@ -66,7 +66,7 @@ def by_factor(scope: Scope, goal: Term, effort: int) -> bool:
         for rival in _rivals(goal, product, limits):
             facts = []
             for low, high in ((factor, rival), (rival, factor)):
-                if scope.plausible(for_each(node("le", low.term, high.term), limits), thoroughly=True):
+                if may_hold(scope, node("le", low.term, high.term), limits):
                     facts.append(use(scope, max(effort, 2), "product_order", total_of(low, limits, "prod"), high.term))
             if rival.term.op == "exp" and any(f is not None for f in facts):
                 equation = _as_exponential(scope, rival, limits)

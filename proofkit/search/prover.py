@@ -72,6 +72,19 @@ def _at_once(strategy: Strategy) -> Strategy:
     return lambda scope, goal, effort: strategy(scope, goal, 1)
 
 
+def _has_sums(scope: Scope, goal: Term) -> bool:
+    return goal.height > 0 and not scope.marked("numbers")
+
+
+def _unless_sums(strategy: Strategy) -> Strategy:
+    """Multiplying out a goal hides how its sums match, so with sums it waits for those strategies."""
+    return lambda scope, goal, effort: not _has_sums(scope, goal) and strategy(scope, goal, effort)
+
+
+def _if_sums(strategy: Strategy) -> Strategy:
+    return lambda scope, goal, effort: _has_sums(scope, goal) and strategy(scope, goal, effort)
+
+
 # Each with the least effort at which it is tried.
 FOR_LITERALS: list[tuple[int, Strategy]] = [
     (0, signs.by_monomials),
@@ -91,10 +104,10 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     *analysis.EARLY,
     (1, cases.on_few_integers),
     (0, signs.by_factors),
-    (0, denominators.by_clearing),
+    (0, _unless_sums(denominators.by_clearing)),
     (1, _at_once(hypotheses.by_bounding)),
     (1, cauchy.by_roots),
-    (1, roots.by_squaring),
+    (1, _unless_sums(roots.by_squaring)),
     (1, cases.on_piece_with_sum),
     *measure.STRATEGIES,
     (0, sums.termwise),
@@ -104,14 +117,18 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, tangents.by_exponentiating),
     (1, tangents.by_tangents),
     (1, totals.by_totals),
+    (1, totals.by_weights),
     (1, totals.by_summed_bound),
+    (0, _if_sums(denominators.by_clearing)),
     (1, induction.by_induction),
     (1, products.by_logarithm),
+    (1, _if_sums(roots.by_squaring)),
     (1, unfold.by_unfolding),
     (1, logarithms.by_expanding),
     (1, logarithms.by_logarithms),
     *analysis.BEFORE_SOLVER,
     (1, ground.by_nlsat),
+    (2, cases.on_equality),
     (2, cases.on_condition),
     (2, hypotheses.by_bounding),
     (2, cases.on_piece),

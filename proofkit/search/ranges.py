@@ -69,7 +69,7 @@ def _moved(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] | 
             theirs[place] = min(offset, theirs.get(place, offset))
         own = [(place, offset) for place, offset in _offsets(fold) if place in theirs]
         gaps = [min(o for p, o in own if p is place) - theirs[place] for place, _ in own]
-        if gaps and min(gaps) >= 0 < max(gaps):
+        if gaps and min(gaps) == max(gaps) > 0:
             return _shift(scope, fold, Poly.constant(max(gaps)))
     return None
 

@@ -163,7 +163,7 @@ class Search:
                 wait + (0 if is_logical else 1.1),
                 LogicalView(self.session, whole.formulas, part, self.models),
             )
-            abstract = list(abstract_views(named))
+            abstract = list(abstract_views(named, self.proofs))
             yield from ((wait, view) for view in abstract)
             if whole is proved:
                 yield 0.1, few

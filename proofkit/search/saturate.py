@@ -159,6 +159,8 @@ def _digest(scope: Scope, fact: Term) -> None:
             _offer(scope, _between_values(scope, fact), generation)
         elif fact.op == "eq" and scope.parent and fact in conjuncts(scope.given):
             for renamed in renamings(scope, fact):
+                if quickly(scope, negate(renamed)):
+                    scope.follows(FALSE, renamed, negate(renamed))
                 _offer(scope, renamed, generation)
     if fact.op == "forall":
         for value in candidates(scope, fact):

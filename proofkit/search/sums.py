@@ -142,6 +142,11 @@ def for_each(formula: Term, limits: Limits) -> Term:
     return normal(node("all", INDEX, *limits, TRUE, formula))
 
 
+def may_hold(scope: Scope, formula: Term, limits: Limits) -> bool:
+    """Whether it holds at each index of the range, at every sample point."""
+    return scope.plausible(node("all", INDEX, *limits, TRUE, formula), thoroughly=True)
+
+
 def summed(scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge", whole_sums: bool = False) -> Term | None:
     """The fact that a sum is at least 0, or is 0, if each of its terms is."""
     total = total_of(body, limits)
@@ -149,6 +154,8 @@ def summed(scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge"
     rule = "sum_sign" if op == "ge" else "sum_zero"
     if scope.knows(fact):
         return fact
+    if not may_hold(scope, node(op, body.term, ZERO), limits):
+        return None
     if whole_sums:  # those that the terms mention are not to be opened
         inner = scope.assuming(TRUE)
         inner.marks.add("numbers")
@@ -197,6 +204,8 @@ def termwise(scope: Scope, goal: Term, effort: int) -> bool:
 
 def _by_body(scope: Scope, goal: Term, total: Term, effort: int) -> bool:
     """Split the goal into this sum and the rest, and prove the sign of each."""
+    if not may_hold(scope, node("eq" if goal.op == "eq" else "ge", total.args[4], ZERO), (total.args[1], total.args[2])):
+        return False
     rest = side(goal) - polynomial(total)
 
     def each(quantifier: str, relation: str) -> Term:
@@ -216,7 +225,7 @@ def _by_body(scope: Scope, goal: Term, total: Term, effort: int) -> bool:
             leftover = literal("ge", rest if goal.op == "gt" else rest + Poly.constant(1))
         if (
             leftover is not goal
-            and all(map(scope.plausible, [leftover, *needed]))
+            and scope.plausible(leftover, thoroughly=True)
             and scope.prove(leftover, max(effort - 1, min(effort, 1)))
             and all(scope.prove(part, effort) for part in needed)
             and scope.follows(goal, scope.axiom(axiom, total), leftover, *needed)

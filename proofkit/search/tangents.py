@@ -15,9 +15,7 @@ from .hypotheses import subtract
 from .links import Link, sums_in
 from .logarithms import expanded
 from .scope import Scope
-from .sums import INDEX, Limits, for_each, openings, summed, total_of
-
-MAX_TRIES = 3
+from .sums import INDEX, Limits, may_hold, openings, summed, total_of
 
 
 def _over(top: Poly, bottom: Poly) -> Poly:
@@ -77,14 +75,12 @@ def _termwise(scope: Scope, gap: Poly, limits: Limits) -> Term | None:
 def by_tangents(scope: Scope, goal: Term, effort: int) -> bool:
     if scope.marked("numbers") or goal.op not in ("ge", "gt") or not scope.models:
         return False
-    tries = 0
     for total, limits, difference in _curves(goal):
         for gap in (difference, -difference):
             fact, pivot = literal("ge", polynomial(total_of(gap, limits))), ((total, 1),)
-            if pivot in side(fact).terms and scope.plausible(for_each(node("ge", gap.term, ZERO), limits), True):
+            if pivot in side(fact).terms and may_hold(scope, node("ge", gap.term, ZERO), limits):
                 if subtract(scope, goal, Link(fact, partial(_termwise, scope, gap, limits)), pivot, effort):
                     return True
-                tries += scope.plausible(fact)
     return False
 
 
@@ -120,4 +116,15 @@ def by_exponentiating(scope: Scope, goal: Term, effort: int) -> bool:
             value = expanded(scope, polynomial(node("log", bound.term)), 1)
             rule = scope.axiom("log.rising" + ".strictly" * (goal.op == "gt"), low.term, high.term)
             return scope.follows(goal, rule, *needed, *rewriting.evidence, *value.evidence)
-    return False
+    return any(_below_tangent(scope, goal, atom, effort) for atom in side(goal).atoms if atom.op == "log" and atom.height)
+
+
+def _below_tangent(scope: Scope, goal: Term, logarithm: Term, effort: int) -> bool:
+    inner = logarithm.args[0]
+    fact, positive = literal("ge", decode(inner) - UNIT - Poly.atom(logarithm)), literal("gt", decode(inner))
+
+    def prove() -> Term | None:
+        is_known = scope.prove(positive, 1) and scope.follows(fact, positive, scope.axiom("log.tangent", inner))
+        return fact if is_known else None
+
+    return subtract(scope, goal, Link(fact, prove), ((logarithm, 1),), effort)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import permutations
 
+from ..kernel.certificate import Product
 from ..kernel.logic import LITERALS, conjoin, indicator, literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode, is_integer
@@ -20,7 +21,7 @@ from .ranges import aligned
 from .saturate import reads
 from .scope import Scope
 from .signs import sign
-from .sums import INDEX, Limits, for_each, openings, summed, total_of
+from .sums import INDEX, Limits, gathered, may_hold, openings, ranges_of, summed, termwise, total_of
 
 MAX_SUMS = 8  # that are compared in pairs
 MAX_LINKS = 14
@@ -63,14 +64,28 @@ def _sum_of_fact(scope: Scope, body: Poly, limits: Limits, op: str, evidence: Se
 
 
 def _summed_facts(scope: Scope, in_sight: list[Term]) -> Iterator[Link]:
+    """Each fact about every index, summed as it is, and with the weights that it has in the sums in sight."""
+    terms = [opening for atom in in_sight for opening in openings(atom)]
     for fact in (fact for fact in scope.facts() if fact.op == "forall"):
         for limits, body, op in _each_term(fact):
-            if len(body.terms) > 1:
-                shifted = aligned(scope, polynomial(total_of(body, limits)), in_sight)
-                plain = tidy(scope, shifted.poly)
-                result, evidence = literal(op, plain.poly), shifted.evidence + plain.evidence
-                if result.op in LITERALS:
-                    yield Link(result, partial(_sum_of_fact, scope, body, limits, op, evidence, result))
+            own = [m for m in body.terms if any(INDEX in atom.free for atom, _ in m)]
+            found = (cofactor(term, m) for over, term in terms if over == limits for m in own)
+            weights = dict.fromkeys([UNIT.term, *(w.term for w in found if w.terms and len(own) == 1)])
+            for weight in map(decode, weights) if len(body.terms) > 1 else ():
+                key = ("summed", fact, body.term, weight.term)
+                if key not in scope.memo:
+                    scope.memo[key] = _summed_fact(scope, weight, body, limits, op)
+                yield from scope.memo[key]
+
+
+def _summed_fact(scope: Scope, weight: Poly, body: Poly, limits: Limits, op: str) -> list[Link]:
+    if op != "eq" and not may_hold(scope, node("ge", weight.term, ZERO), limits):
+        return []
+    shifted = aligned(scope, polynomial(total_of(weight * body, limits)), [])
+    plain = tidy(scope, shifted.poly)
+    result, evidence = literal(op, plain.poly), shifted.evidence + plain.evidence
+    prove = partial(_sum_of_fact, scope, weight * body, limits, op, evidence, result)
+    return [Link(result, prove)] if result.op in LITERALS else []
 
 
 def _comparisons(scope: Scope, sums: list[Term]) -> Iterator[Link]:
@@ -82,7 +97,7 @@ def _comparisons(scope: Scope, sums: list[Term]) -> Iterator[Link]:
         if limits == other and len(first.terms) == 1 == len(second.terms):
             extra = quotient(*second.terms, *first.terms)
             for body in (first - second, second - first) if extra and len(extra) == 1 else ():
-                if scope.plausible(for_each(node("ge", body.term, ZERO), limits), thoroughly=True):
+                if may_hold(scope, node("ge", body.term, ZERO), limits):
                     fact = literal("ge", polynomial(total_of(body, limits)))
                     yield Link(fact, partial(summed, scope, body, limits, 1))
 
@@ -135,7 +150,8 @@ def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
     sums = sums_in([goal, *facts])
     if not sums and not any(atom.op in ("read", "maximum") for atom in deep_atoms(goal)):
         return False
-    links = [*_summed_facts(scope, sums), *series.links(scope, sums)]
+    links = list(_summed_facts(scope, sums))
+    links += series.links(scope, sums_in([goal, *facts, *(link.fact for link in links)]))
     links += cauchy.links(scope, [goal, *facts])
     links = _useful([*_useful(links, goal, facts), *_comparisons(scope, sums)], goal, facts)
     found = [fact for link in links if (fact := link.prove()) is not None]
@@ -146,15 +162,35 @@ def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def by_summed_bound(scope: Scope, goal: Term, effort: int) -> bool:
-    """The goal has n times what bounds each of n terms: put their sum in its place."""
+    """Remove a sum, or n times a bound on n terms, by a summed fact that says the same at more length."""
     if scope.marked("numbers") or goal.op not in ("ge", "gt") or not goal.height:
         return False
     for link in _summed_facts(scope, []):
-        poly = side(link.fact)
-        outside = [m for m in poly.terms if len(m) > 1 and not any(a.op == "sum" for a, _ in m)]
-        for pivot in outside[:1] if link.fact.op == "ge" else ():
-            if cofactor(side(goal), pivot).terms and subtract(scope, goal, link, pivot, effort):
+        poly, busy = side(link.fact), ("subtracting", link.fact)
+        if link.fact.op != "ge" or scope.session.memo.get(busy) or (len(poly.terms) < 3 and effort < 2 and poly.term.height < 2):
+            continue
+        pivots = [m for m in poly.terms if (len(m) > 1 or m and m[0][0].height) and cofactor(side(goal), m).terms]
+        scope.session.memo[busy] = True
+        try:
+            if any(subtract(scope, goal, link, pivot, effort) for pivot in pivots[:2]):
                 return True
+        finally:
+            scope.session.memo[busy] = False
+    return False
+
+
+def by_weights(scope: Scope, goal: Term, effort: int) -> bool:
+    """Where weights add up to a number, share among them what stands outside the goal's sums."""
+    if scope.marked("numbers") or goal.op == "ne":
+        return False
+    ranges = ranges_of(side(goal))
+    for fact in (f for s in scope.chain for f in conjuncts(s.given) if f.op == "eq" and f.height):
+        known = side(fact)
+        for limits in (r for r in ranges_of(known) if r in ranges and len(known.terms) == 2 and known.offset):
+            weight = gathered(side(goal), limits)[1].scaled(1 / known.offset)
+            shared = literal(goal.op, side(goal) - weight * known)
+            if weight.terms and (scope.knows(shared) or shared.op in LITERALS and termwise(scope, shared, effort)):
+                return scope.follows(goal, shared, scope.derive(Product((fact,), weight.term)))
     return False
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from copy import copy
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -273,11 +273,17 @@ def _is_about_much(formula: Term, patterns: dict[Term, Pattern]) -> bool:
     return len(_arrays(formula).difference(patterns)) > 5
 
 
-def abstract_views(concrete: View) -> Iterator[View]:
+def abstract_views(concrete: View, conditions: Container[Term]) -> Iterator[View]:
+    """A term is not worth hiding if only the `conditions` for the claim to be defined speak of it."""
     seen = set()
+    stated = [formula for formula in concrete.formulas if formula not in conditions]
     for opens in levels(concrete.claim):
         (claim, *formulas), patterns = abstract([concrete.claim, *concrete.formulas], opens)
         meanings = frozenset(found.key for name, found in patterns.items() if name in claim.free)
+        if meanings and any(formula.height for formula in concrete.formulas if formula in conditions):
+            (bare_claim, *_), recurring = abstract([concrete.claim, *stated], opens)
+            if bare_claim.free.isdisjoint(recurring):
+                continue
         if meanings and meanings not in seen:
             seen.add(meanings)
             yield AbstractView(concrete, formulas, claim, patterns)
