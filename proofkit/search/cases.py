@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.poly import Poly
+from ..terms.functions import FUNCTIONS
 from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import atoms, closed_parts, deep_atoms
 from .equations import branch_test
@@ -62,7 +63,8 @@ def on_easy_case(scope: Scope, goal: Term, effort: int) -> bool:
     """A fact has a condition on the goal's own sums, and where that fails the goal is plain."""
     own = set(atoms(goal))
     for clause in (fact for fact in scope.facts() if fact.op == "or" and goal.op in ("ge", "gt")):
-        for option in clause.args:
+        is_axiom = any(atom.op in FUNCTIONS or atom.op == "inv" for atom in atoms(clause))
+        for option in () if is_axiom else clause.args:
             if option.op not in ("ge", "gt") or not option.height or not own.issuperset(atoms(option)):
                 continue
             lead, coefficient = side(option).ordered[0]

@@ -14,7 +14,7 @@ from ..kernel.certificate import Certificate, General, Product
 from ..kernel.logic import literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode
-from ..terms.term import FALSE, TRUE, ZERO, Term, in_range, node, num, substitute, var
+from ..terms.term import FALSE, TRUE, ZERO, Term, conjunction, in_range, node, num, substitute, var
 from ..terms.text import declare, parse
 from .algebra import deep_atoms, factors, root_degree
 from .hypotheses import subtract
@@ -110,14 +110,14 @@ def _statement(limits: Limits, a: Poly, b: Poly, c: Poly) -> Term:
 
 
 def _inequality(scope: Scope, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term | None:
-    needed = [for_each(node("ge", poly.term, ZERO), limits) for poly in (a, b, a * b - c * c)]
-    if not all(scope.prove(part, 1) for part in needed):
+    needed = for_each(conjunction(node("ge", poly.term, ZERO) for poly in (a, b, a * b - c * c)), limits)
+    if not scope.prove(needed, 1):
         return None
     values = {_NAMES[name]: limit for name, limit in zip("lh", limits, strict=True)}
     for name, body in zip("abc", (a, b, c), strict=True):
         values[_NAMES[name]] = node("array", INDEX, limits[1], body.term)
     instance, fact = scope.derive(General(*_lemma(), tuple(values.items()))), _statement(limits, a, b, c)
-    return fact if scope.follows(fact, instance, *needed) else None
+    return fact if scope.follows(fact, instance, needed) else None
 
 
 def _root_factors(*polys: Poly) -> list[Poly] | None:

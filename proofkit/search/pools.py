@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, islice
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..terms.term import Term
 from .models import extend, truth
 
 MAX_POINTS = 48
+MAX_WITNESS = 8
 IDEAL_LENGTH = 3  # of an array: long enough to be typical, and short enough to be cheap
 
 
@@ -29,9 +30,6 @@ class Pool:
                 return
             yield self._found[position]
 
-    def where(self, assumption: Term) -> Pool:
-        return Pool(model for model in self if truth(model, assumption))
-
     def with_values(self, variable: Term) -> Iterator[State]:
         """Each point with each value of a new variable, in an order that varies both early."""
         waiting: list[State] = []
@@ -41,6 +39,17 @@ class Pool:
             yield from extended[turn : turn + 2]
             waiting += extended[:turn] + extended[turn + 2 :]
         yield from waiting
+
+
+def holds(model: State, formula: Term, witnesses: Mapping[Term, Term]) -> bool | None:
+    """A whole witness that the point has no value for gets the first that fits what is known of it."""
+    for name in sorted(formula.free.intersection(witnesses).difference(model.values)) if witnesses else ():
+        for value in range(MAX_WITNESS) if name.data.integer and not name.data.shape else ():
+            model.values[name] = fmpq(value)
+            if holds(model, witnesses[name], witnesses):
+                break
+            del model.values[name]
+    return truth(model, formula)
 
 
 def _flaws(value: Any) -> float:

@@ -51,7 +51,7 @@ def _either_sign(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def _with_conditions(scope: Scope, goal: Term, effort: int) -> bool:
-    if not hypotheses.meet_conditions(scope, goal, max(effort - 1, 0)):
+    if not hypotheses.meet_conditions(scope, goal, 0 if scope.marked("numbers") else max(effort - 1, 0)):
         return False
     notice(scope, goal)
     return signs.quickly(scope, goal)
@@ -111,6 +111,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, cases.on_piece_with_sum),
     *measure.STRATEGIES,
     (0, sums.termwise),
+    (1, induction.by_recurrence),
     (1, tangents.by_cancelling),
     (1, ranges.by_filter),
     (1, products.by_factor),

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
 
 from flint import fmpq
 
 from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode
-from ..terms.term import ONE, Term, conjuncts, node, num, substitute, subterms
+from ..terms.term import Term, conjuncts, node, num, substitute, subterms
 from .algebra import deep_atoms
 from .equations import Rewriting
 from .schemas import use
@@ -102,28 +101,9 @@ def aligned(scope: Scope, poly: Poly, in_sight: list[Term]) -> Rewriting:
     return rewriting
 
 
-def _shorten_powers(rewriting: Rewriting, in_sight: list[Term]) -> None:
-    """x**(k + 1) is x·x**k, where that is in sight."""
-    scope = rewriting.scope
-    for _ in range(MAX_GAP):
-        own = [atom for atom in deep_atoms(literal("ge", rewriting.poly)) if atom.op == "pow"]
-        for long, short in permutations(dict.fromkeys([*own, *in_sight]), 2):
-            gap = decode(long.args[1]) - decode(short.args[1])
-            if long in own and long.args[0] is short.args[0] and gap.is_constant and gap.offset in (1, 2, 3):
-                base, exponent = long.args[0], (decode(long.args[1]) - UNIT).term
-                value = polynomial(node("mul", base, node("pow", base, exponent)))
-                if (fact := power_step(scope, base, exponent)) is not None:
-                    rewriting.put(long, value, fact)
-
-
-def power_step(scope: Scope, base: Term, exponent: Term) -> Term | None:
-    fact = use(scope, 0, "pow.successor", base, exponent)
-    return use(scope, 0, "pow.add", base, exponent, ONE) if fact is None else fact
-
-
 def by_aligning(scope: Scope, goal: Term, effort: int) -> bool:
     """Bring the goal's folds to the ranges of each other and of those in the facts; drop empty ones."""
-    if not any(atom.op in ("sum", "prod", "pow") for atom in deep_atoms(goal)):
+    if scope.marked("numbers") or not folds(goal):
         return False
     given = [fact for s in scope.chain for fact in conjuncts(s.given)]
     stated = [a for fact in scope.facts() if fact.op in LITERALS or fact in given for a in deep_atoms(fact)]
@@ -131,8 +111,6 @@ def by_aligning(scope: Scope, goal: Term, effort: int) -> bool:
     for fold in folds(literal("ge", rewriting.poly)):
         if quickly(scope, empty := literal("ge", decode(fold.args[1]) - decode(fold.args[2]))):
             rewriting.put(fold, Poly.constant(int(fold.op == "prod")), empty, scope.axiom("empty", fold))
-    if scope.marked("induction"):
-        _shorten_powers(rewriting, [atom for atom in stated if atom.op == "pow"])
     return rewriting.proves(goal, effort)
 
 

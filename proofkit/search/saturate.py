@@ -153,7 +153,8 @@ def _digest(scope: Scope, fact: Term) -> None:
         if fact.op == "exists":
             bound = fact.args[0].data
             name = var(f"?{fact.digest.hex()}", bound.integer, bound.shape, len(scope.chain))
-            _offer(scope, scope.derive(Choose(fact, name)), generation)
+            scope.session.witnesses[name] = scope.derive(Choose(fact, name))
+            _offer(scope, scope.session.witnesses[name], generation)
         elif fact.op == "or" and all(option.op == "eq" for option in fact.args) and len(atoms(fact)) == 1:
             _offer(scope, _one_equation(scope, fact), generation)
             _offer(scope, _between_values(scope, fact), generation)

@@ -16,8 +16,7 @@ from ..kernel.logic import LITERALS, conjoin, disjoin, negate, side
 from ..kernel.poly import Monomial
 from ..terms.evaluate import State
 from ..terms.term import FALSE, TRUE, Term, conjuncts, implication, node, var
-from . import models
-from .pools import Pool
+from .pools import Pool, holds
 
 FEW_POINTS = 8  # on which every subgoal is tried
 
@@ -57,6 +56,7 @@ class Session:
         self.budget = 0  # counts work and not time, so that every machine finds the same proof
         self.spent, self.allowance = 0, math.inf  # over the whole search
         self.saturating = 0
+        self.witnesses: dict[Term, Term] = {}  # those named after the fact that promises them
         self.left: list[tuple[Scope, Term]] = []  # the subgoals that resisted a serious attempt
 
     def spend(self, work: int) -> None:
@@ -151,10 +151,13 @@ class Scope:
         if self.parent.variable is not None and self.variable is None:  # most values are out of range
             assert self.parent.parent is not None
             extended = self.parent.parent.pool.with_values(self.parent.variable)
-            return Pool(model for model in extended if models.truth(model, self.given))
+            return Pool(model for model in extended if self._holds(model, self.given))
         if self.variable is not None:
             return Pool(self.parent.pool.with_values(self.variable))
-        return self.parent.pool.where(self.given)
+        return Pool(model for model in self.parent.pool if self._holds(model, self.given))
+
+    def _holds(self, model: State, formula: Term) -> bool | None:
+        return holds(model, formula, self.session.witnesses)
 
     @cached_property
     def models(self) -> list[State]:
@@ -165,7 +168,7 @@ class Scope:
         if key not in self.memo:
             points = islice(self.pool, FEW_POINTS, None) if thoroughly else islice(self.pool, FEW_POINTS)
             self.memo[key] = (not thoroughly or self.plausible(formula)) and not any(
-                models.truth(model, formula) is False for model in points
+                self._holds(model, formula) is False for model in points
             )
         return bool(self.memo[key])
 
