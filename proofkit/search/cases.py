@@ -12,8 +12,9 @@ from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import atoms, closed_parts, deep_atoms
 from .equations import branch_test
 from .ground import by_linear, neighbourhoods
+from .links import sums_in
 from .scope import Exhausted, Scope
-from .signs import quickly
+from .signs import quickly, sign
 from .structure import is_range
 
 MAX_CONDITIONS = 7  # no deeper in a proof than this
@@ -59,6 +60,14 @@ def on_same_index(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
+def _is_plain(scope: Scope, goal: Term) -> bool:
+    """Whether it follows from the signs of its sums."""
+    for total in sums_in([goal]):
+        if found := sign(scope, Poly.atom(total)):
+            scope.offer(found.fact)
+    return scope.prove(goal, 0)
+
+
 def on_easy_case(scope: Scope, goal: Term, effort: int) -> bool:
     """A fact has a condition on the goal's own sums, and where that fails the goal is plain."""
     own = set(atoms(goal))
@@ -71,7 +80,7 @@ def on_easy_case(scope: Scope, goal: Term, effort: int) -> bool:
             weight = side(goal).terms.get(lead, 0) / coefficient
             rest = literal(goal.op, side(goal) - side(option).scaled(weight))
             is_gone = set(atoms(rest)).isdisjoint(atom for atom in atoms(option) if atom.op != "var")
-            if weight > 0 and is_gone and _open(scope, option) and scope.prove(rest, 1):
+            if weight > 0 and is_gone and _open(scope, option) and _is_plain(scope, rest):
                 return scope.assuming(option).follows(goal, option, rest) and _for_good(
                     scope, goal, [option, negate(option)], effort
                 )

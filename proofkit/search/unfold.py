@@ -8,7 +8,7 @@ from functools import cache
 from ..kernel.logic import literal, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import Poly
-from ..terms.term import TRUE, ZERO, Term, in_range, node, substitute, subterms
+from ..terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms
 from .algebra import coefficients, within
 from .equations import Rewriting, simplify
 from .saturate import notice, reads
@@ -102,22 +102,32 @@ def _defines(fact: Term) -> tuple[str, frozenset[str]] | None:
     if len(lone) != 1 or not fact.height:
         return None
     name = lone[0].args[0].data.name
-    return name, frozenset(slot[0] for slot, _ in reads(fact)) - {name}
+    return name, _arrays(fact) - {name}
+
+
+@cache
+def _arrays(formula: Term) -> frozenset[str]:
+    return frozenset(slot[0] for slot, _ in reads(formula))
 
 
 def defining_arrays(facts: Iterable[Term], goal: Term) -> frozenset[str]:
-    """The arrays in each definition of one of the goal's, most of whose arrays the goal has anyway."""
-    found = [definition for fact in facts if fact.op == "forall" and (definition := _defines(fact))]
-    own, linked = frozenset(slot[0] for slot, _ in reads(goal)), frozenset[str]()
+    """The arrays in a definition that the goal needs: it has most of them, and no other fact links them."""
+    stated = {fact: _defines(fact) if fact.op == "forall" else None for fact in facts}
+    found = [definition for definition in stated.values() if definition]
+    others = [_arrays(fact) for fact, definition in stated.items() if not definition]
+    own, linked = _arrays(goal), frozenset[str]()
     for name, arrays in found * 2:
-        if name in own | linked and 2 * len(arrays & (own | linked)) > len(arrays):
+        shared = arrays & (own | linked)
+        is_needed = name in own | linked and 2 * len(shared) > len(arrays)
+        if is_needed and (linked or not any(shared | {name} <= other for other in others)):
             linked |= arrays
     return linked
 
 
 def by_plain_unfolding(scope: Scope, goal: Term, effort: int) -> bool:
     """The goal sets an array against those that define it, so nothing but the definition can link them."""
-    return bool(defining_arrays(scope.facts(), goal)) and unfolded(scope, side(goal)).proves(goal, effort)
+    given = conjuncts(scope.chain[-1].given)
+    return bool(defining_arrays(given, goal)) and unfolded(scope, side(goal)).proves(goal, effort)
 
 
 def by_unfolding(scope: Scope, goal: Term, effort: int) -> bool:

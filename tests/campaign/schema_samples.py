@@ -151,6 +151,13 @@ ARGUMENTS = {
     "count": lambda rng: [INDEX, _limit(rng), _limit(rng)],
     "empty": lambda rng: [rng.choice([_fold(rng, "sum", "prod"), _plain_fold(rng)])],
     "last_term": lambda rng: [_plain_fold(rng)],
+    "split": lambda rng: [_fold(rng, "sum", "prod"), read(rng.choice(["0", "1", "k", "m", "x", "m/2"]))],
+    "shift": lambda rng: [_fold(rng, "sum", "prod"), read(rng.choice(["1", "-2", "k", "x", "m/2"]))],
+    "product_order": lambda rng: [
+        fold := _fold(rng, "prod"),
+        node("add", fold.args[4], read(rng.choice(["0", "1", "x"]))),
+    ],
+    "product_log": lambda rng: [_fold(rng, "prod")],
     "maximum": lambda rng: [_fold(rng, "max")],
     "indicator": lambda rng: [read(Writer(rng).formula(1))],
     "equals": lambda rng: [
