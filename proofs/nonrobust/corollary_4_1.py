@@ -61,7 +61,7 @@ def margin_set():
     assume(all(any(e[i] == a for i in I) for a in range(n) if Y[a] * N(X[a]) == 1))
 
 
-@lemma("Corollary 4.1")
+@lemma("Corollary 4.1", inferred=True)
 def on_the_margin_set():
     assume(whole_kkt, margin_set, data, balanced)
     assert all(Λ[a] == 0 or any(e[i] == a for i in I) for a in range(n))

@@ -19,7 +19,7 @@ def slope_is_subgradient():
     return relu(to) >= relu(at) + slope * (to - at), relu(at) == slope * at
 
 
-@erratum("Eq. (9), slope as printed", repair=slope_is_subgradient)
+@erratum("Eq. (9), slope as printed", repair=slope_is_subgradient, affects=["Eq. (9)", "Eq. (10)"])
 def slope_as_printed():
     """With the usual sign function the slope -1 is no subgradient. The proofs use the slope 0 there."""
     assume(at != 0)

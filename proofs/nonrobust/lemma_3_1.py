@@ -157,7 +157,7 @@ def second_limit():
     return tends_to(second_bound, 0, beyond=lambda ε: sp.exp(8 * k + 8) + 1 / ε)
 
 
-@lemma("Lemma 3.1")
+@lemma("Lemma 3.1", inferred=True)
 def nearly_orthogonal():
     assume(d >= 6, k >= 0, 1 <= m <= d**k, 1 < base <= sp.E)
     first_part()

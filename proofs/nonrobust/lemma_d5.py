@@ -5,7 +5,7 @@ from proofkit import assume, erratum, lemma, main
 from .setting import c_prime, d, few_examples, m, p
 
 
-@lemma("Lemma D.5")
+@lemma("Lemma D.5", reconstructed=True)
 def gap_positive():
     """This also gives d - m(p + 1) > 0, which Lemma D.9 uses without saying so."""
     assume(few_examples)

@@ -28,7 +28,7 @@ def from_margins():
     )
 
 
-@lemma("Theorem 4.1")
+@lemma("Theorem 4.1", inferred=True)
 def universal_perturbation():
     assume(data, balanced, kkt)
     weights()

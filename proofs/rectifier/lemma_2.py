@@ -68,7 +68,7 @@ def equal_labels():
     return rectifier(x + z) == rectifier(x)
 
 
-@lemma("Lemma 2")
+@lemma("Lemma 2", inferred=True, reconstructed=True)
 def no_compression():
     """With fewer than n rectifiers, the two networks disagree somewhere."""
     assume(1 < n <= d, m < n)

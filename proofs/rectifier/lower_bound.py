@@ -131,7 +131,7 @@ def unit_of_face():
     return any(reads_just_S(j) for j in range(m))
 
 
-@lemma("Theorem 2, lower bound")
+@lemma("Theorem 2, lower bound", reconstructed=True)
 def lower_bound():
     assume(imitation, M == 2**n - 1)
     for R in subsets(range(n)):

@@ -21,7 +21,7 @@ def example_in_general_form():
     return y(x) == example(x)
 
 
-@lemma("Theorem 2")
+@lemma("Theorem 2", inferred=True)
 def exponential_size():
     """The first claim is about any rectifier network, the second about any m threshold units."""
     assume(M == 2**n - 1)
