@@ -20,7 +20,7 @@ from .algebra import deep_atoms, factors, root_degree
 from .hypotheses import subtract
 from .links import Link, as_numbers, sums_in
 from .scope import Scope, Session
-from .sums import INDEX, Limits, for_each, gathered, may_hold, openings, ranges_of, spread, total_of
+from .sums import INDEX, Limits, for_each, gathered, may_hold, openings, ranges_of, spread, summed, total_of
 
 MAX_SQUARES = 6
 
@@ -150,8 +150,10 @@ def _squares(scope: Scope, formulas: Sequence[Term]) -> dict[Limits, list[Poly]]
     found += [opening for atom in sums_in(formulas) for opening in openings(atom)]
     squares: dict[Limits, dict[Term, None]] = {}
     for limits, signed in found:
-        body = signed.scaled(1 / signed.leading) if len(signed.terms) == 1 else signed
-        body = -body if all(c < 0 for m, c in body.terms.items() if all(n % 2 == 0 for _, n in m)) and len(body.terms) > 1 else body
+        is_negated = all(c < 0 for m, c in signed.terms.items() if all(n % 2 == 0 for _, n in m))
+        body = (
+            signed.scaled(1 / signed.leading) if len(signed.terms) == 1 else -signed if is_negated else signed
+        )
         if may_hold(scope, node("ge", body.term, ZERO), limits):
             squares.setdefault(limits, {})[body.term] = None
     return {limits: [*map(decode, list(bodies)[:MAX_SQUARES]), UNIT] for limits, bodies in squares.items()}
@@ -172,6 +174,12 @@ def links(scope: Scope, formulas: Sequence[Term]) -> Iterator[Link]:
                     yield Link(_statement(limits, a, b, c), partial(_inequality, scope, limits, a, b, c))
 
 
+def _under_roots(scope: Scope, fact: Term, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term | None:
+    facts = [_inequality(scope, limits, a, b, c), summed(scope, a, limits, 1), summed(scope, b, limits, 1)]
+    known = [f for f in facts if f is not None]
+    return fact if len(known) == len(facts) and as_numbers(scope, fact, known, 2) else None
+
+
 def by_roots(scope: Scope, goal: Term, effort: int) -> bool:
     """Put Σ|f·g| in place of √Σf²·√Σg², where the goal needs that to be large."""
     if scope.marked("numbers") or goal.op not in ("ge", "gt"):
@@ -188,13 +196,12 @@ def by_roots(scope: Scope, goal: Term, effort: int) -> bool:
                 pivot = tuple((root, 1) for root in pair)
                 fact = literal("ge", Poly.monomial(pivot) - polynomial(total_of(c, limits)))
 
-                def prove() -> Term | None:
-                    squared = _inequality(scope, limits, a, b, c)  # noqa: B023
-                    signs = [literal("ge", poly) for poly in inside]  # noqa: B023
-                    if squared is None or not all(scope.prove(sign, 1) for sign in signs):
-                        return None
-                    return fact if as_numbers(scope, fact, [squared, *signs], 2) else None  # noqa: B023
-
-                if subtract(scope, goal, Link(fact, prove), pivot, effort):
+                if subtract(
+                    scope,
+                    goal,
+                    Link(fact, partial(_under_roots, scope, fact, limits, a, b, c)),
+                    pivot,
+                    effort,
+                ):
                     return True
     return False

@@ -80,7 +80,9 @@ class _Descent:
         scope.session.spend(2)
         if signs.quickly(scope, goal) or signs.by_monomials(scope, goal, 0) or self.step(goal, gone):
             return True
-        if not (hand_over and self.left and gone) or goal.height or any(self.choices(side(goal), gone)):
+        is_plain = not goal.height and not any(self.choices(side(goal), gone))
+        is_attained = all(atom.op == "maximum" for atom in gone)
+        if not (hand_over and self.left and gone and (is_plain or is_attained)):
             return scope.prove(goal, 0)
         self.left -= 1
         scope.memo["extremes", goal] = True
@@ -117,7 +119,9 @@ class _Descent:
         )
         return (option for option in options if option[1] or option[2])
 
-    def eliminate(self, goal: Term, atom: Term, lows: list[End], highs: list[End], gone: frozenset[Term]) -> bool:
+    def eliminate(
+        self, goal: Term, atom: Term, lows: list[End], highs: list[End], gone: frozenset[Term]
+    ) -> bool:
         scope, (base, slope) = self.scope, coefficients(side(goal), atom)
 
         def at(ends: list[End], weight: Poly) -> tuple[Term, Product] | None:
@@ -135,7 +139,9 @@ class _Descent:
                 found = at(ends, weight)
                 return found is not None and scope.follows(goal, found[0], scope.derive(found[1]))
         cases = []
-        for (ends, weight), test in zip(sides, (literal("ge", slope), negate(literal("ge", slope))), strict=True):
+        for (ends, weight), test in zip(
+            sides, (literal("ge", slope), negate(literal("ge", slope))), strict=True
+        ):
             if not (lows and highs) or (found := at(ends, weight)) is None:
                 return False
             case = scope.assuming(test)

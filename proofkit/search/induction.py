@@ -32,7 +32,9 @@ def _recurrent(formula: Term) -> frozenset[Slot]:
         if not index.free <= formula.free:
             places[slot].append(decode(index))
     return frozenset(
-        slot for slot, at in places.items() if any((a - b).is_constant and (a - b).terms for a in at for b in at)
+        slot
+        for slot, at in places.items()
+        if any((a - b).is_constant and (a - b).terms for a in at for b in at)
     )
 
 
@@ -65,14 +67,20 @@ def _slacks(goal: Term, n: Term, start: Term) -> Iterator[Poly]:
     if goal.op != "ge" and goal.op != "gt":
         return
     for monomial, c in poly.terms.items():  # the last term of a telescoping sum
-        for fold in (atom for atom, _ in monomial if atom.op == "sum" and _recurrent(node("ge", poly.term, ONE))):
+        for fold in (
+            atom for atom, _ in monomial if atom.op == "sum" and _recurrent(node("ge", poly.term, ONE))
+        ):
             index, _, high, _, body = fold.args
             last = polynomial(substitute(body, {index: (decode(high) - UNIT).term}))
             if c > 0 and any(at is high for _, at in reads(last.term)):
                 yield last * Poly.monomial((f for f in monomial if f[0] is not fold), c)
     if all(atom.op == "sum" and not reads(atom) for atom in poly.atoms if n in atom.free):
         room = polynomial(substitute(poly.term, {n: start}))
-        ratio = node("div", node("add", start, ONE), node("add", n, ONE)) if start is num(0) else node("div", start, n)
+        ratio = (
+            node("div", node("add", start, ONE), node("add", n, ONE))
+            if start is num(0)
+            else node("div", start, n)
+        )
         for decay in (ratio, node("sqrt", ratio)):
             yield room * polynomial(decay)
 
@@ -83,9 +91,13 @@ def _split_power(scope: Scope, atom: Term, other: Term) -> tuple[Poly, Term] | N
         return None
     whole, part = decode(atom.args[-1]), other.args[-1]
     gap = whole - decode(part)
-    if not 0 < len(gap.terms) <= len(whole.terms) or not gap.terms.keys().isdisjoint(decode(part).terms.keys() - {()}):
+    if not 0 < len(gap.terms) <= len(whole.terms) or not gap.terms.keys().isdisjoint(
+        decode(part).terms.keys() - {()}
+    ):
         return None
-    fact = use(scope, 0, "pow.successor", atom.args[0], part) if atom.op == "pow" and gap.term is ONE else None
+    fact = (
+        use(scope, 0, "pow.successor", atom.args[0], part) if atom.op == "pow" and gap.term is ONE else None
+    )
     if fact is None:
         fact = use(scope, 0, f"{atom.op}.add", *atom.args[:-1], part, gap.term)
     value = Poly.atom(other) * polynomial(node(atom.op, *atom.args[:-1], gap.term))
@@ -105,10 +117,16 @@ def _step(scope: Scope, before: Term, after: Term, effort: int) -> bool:
             scope.offer(known.fact)
     scope.marks.add("numbers")
     goal = literal(after.op, rewriting.poly)
-    moving = [m for m in side(before).terms if any(a.op in ("sum", "prod", "read") and scope.chain[1].variable in a.free for a, _ in m)]
+    moving = [
+        m
+        for m in side(before).terms
+        if any(a.op in ("sum", "prod", "read") and scope.chain[1].variable in a.free for a, _ in m)
+    ]
     shared = [m for m in moving if goal.op in ("ge", "gt") and cofactor(side(goal), m).terms]
     known_already = Link(before, lambda: before)
-    proved = any(subtract(scope, goal, known_already, m, effort) for m in shared[:1]) or scope.prove(goal, effort)
+    proved = any(subtract(scope, goal, known_already, m, effort) for m in shared[:1]) or scope.prove(
+        goal, effort
+    )
     return proved and scope.follows(after, goal, *rewriting.evidence)
 
 
@@ -116,7 +134,9 @@ def _induct(scope: Scope, claim: Term, n: Term, start: Term, effort: int) -> boo
     """The hypotheses speak of the actual n, so the claim is made for each length up to n."""
     reached, now = normal(node("ge", n, start)), substitute(claim, {n: K})
     so_far = implication(node("le", K, n), now)
-    step = implication(node("and", node("ge", K, start), so_far), substitute(so_far, {K: node("add", K, ONE)}))
+    step = implication(
+        node("and", node("ge", K, start), so_far), substitute(so_far, {K: node("add", K, ONE)})
+    )
     inner = scope.assuming(reached)
     inner.marks.add("induction")
     first = normal(substitute(claim, {n: start}))
@@ -150,7 +170,11 @@ def _on(scope: Scope, goal: Term, lengths: Iterable[Poly], effort: int) -> bool:
     for length in lengths:
         for n in (a for a in length.atoms if a.op == "var" and length.terms.get(((a, 1),)) == 1):
             starts = ((Poly.atom(n) - length + Poly.constant(terms)).term for terms in (2, 1, 0))
-            reached = (s for s in starts if n not in s.free and is_integer(s) and quickly(scope, normal(node("ge", n, s))))
+            reached = (
+                s
+                for s in starts
+                if n not in s.free and is_integer(s) and quickly(scope, normal(node("ge", n, s)))
+            )
             if is_integer(n) and n not in plans and (start := next(reached, None)) is not None:
                 plans[n] = start
     for n, start in list(plans.items())[:2]:

@@ -38,7 +38,9 @@ def with_signs(scope: Scope, goal: Term, effort: int) -> bool:
         if (fact := _as_exponential(scope, factor, limits)) is not None:
             exponential = next(atom for atom in side(fact).atoms if atom is not product)
             scope.follows(literal("gt", whole), fact, scope.axiom("exp.positive", *exponential.args))
-        elif (fact := use(scope, 1, "product_order", total_of(factor, limits, "prod"), factor.term)) is not None:
+        elif (
+            fact := use(scope, 1, "product_order", total_of(factor, limits, "prod"), factor.term)
+        ) is not None:
             scope.follows(literal("ge", whole), fact)
         for low, high, bound in ((factor, UNIT, UNIT - whole), (UNIT, factor, whole - UNIT)):
             if (fact := use(scope, 1, "product_order", total_of(low, limits, "prod"), high.term)) is not None:
@@ -67,7 +69,9 @@ def by_factor(scope: Scope, goal: Term, effort: int) -> bool:
             facts = []
             for low, high in ((factor, rival), (rival, factor)):
                 if may_hold(scope, node("le", low.term, high.term), limits):
-                    facts.append(use(scope, max(effort, 2), "product_order", total_of(low, limits, "prod"), high.term))
+                    facts.append(
+                        use(scope, max(effort, 2), "product_order", total_of(low, limits, "prod"), high.term)
+                    )
             if rival.term.op == "exp" and any(f is not None for f in facts):
                 equation = _as_exponential(scope, rival, limits)
                 if equation is not None and equation.op in LITERALS:

@@ -34,6 +34,7 @@ from .saturate import notice
 from .scope import Exhausted, Scope, Strategy
 
 MAX_NESTING = 60
+FEW_FACTS = 14
 
 
 def _either_sign(scope: Scope, goal: Term, effort: int) -> bool:
@@ -72,6 +73,17 @@ def _at_once(strategy: Strategy) -> Strategy:
     return lambda scope, goal, effort: strategy(scope, goal, 1)
 
 
+def _if_few_facts(strategy: Strategy) -> Strategy:
+    """One that goes through all the facts waits for more effort where there are many."""
+
+    def attempt(scope: Scope, goal: Term, effort: int) -> bool:
+        return (effort > 1 or len(conjuncts(scope.chain[-1].given)) <= FEW_FACTS) and strategy(
+            scope, goal, effort
+        )
+
+    return attempt
+
+
 def _has_sums(scope: Scope, goal: Term) -> bool:
     return goal.height > 0 and not scope.marked("numbers")
 
@@ -95,7 +107,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, ranges.by_aligning),
     (1, _with_signs_of_sums),
     (1, products.with_signs),
-    (1, totals.with_terms),
+    (1, _if_few_facts(totals.with_terms)),
     (1, measure.by_calculus),
     (1, ground.by_linear),
     *analysis.EARLY,
@@ -117,11 +129,11 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, products.by_factor),
     (1, tangents.by_exponentiating),
     (1, tangents.by_tangents),
-    (1, totals.by_totals),
     (1, totals.by_weights),
-    (1, totals.by_summed_bound),
+    (1, _if_few_facts(totals.by_summed_bound)),
+    (1, _if_few_facts(totals.by_totals)),
     (0, _if_sums(denominators.by_clearing)),
-    (1, induction.by_induction),
+    (1, _if_few_facts(induction.by_induction)),
     (1, products.by_logarithm),
     (1, _if_sums(roots.by_squaring)),
     (1, unfold.by_unfolding),
@@ -143,6 +155,7 @@ FOR_FORMULAS: dict[str, list[tuple[int, Strategy]]] = {
     "forall": [(0, structure.for_all)],
     "exists": [
         (0, structure.witness),
+        (1, structure.from_a_sum),
         (1, ground.by_linear),
         (2, structure.by_contradiction),
         (2, cases.on_clause),
@@ -150,6 +163,7 @@ FOR_FORMULAS: dict[str, list[tuple[int, Strategy]]] = {
     "false": [
         (1, ground.by_linear),
         (1, ground.by_nlsat),
+        (1, _if_few_facts(totals.by_totals)),
         (2, cases.on_condition),
         (2, structure.against_a_fact),
         (2, cases.on_clause),

@@ -102,7 +102,9 @@ class Search:
             if c.free <= self.claim.free
         )
         for condition in dict.fromkeys(buried):
-            if condition not in required and all(truth(model, condition) for model in self.models[:FEW_POINTS]):
+            if condition not in required and all(
+                truth(model, condition) for model in self.models[:FEW_POINTS]
+            ):
                 view = View(
                     self.session,
                     narrowed(self._formulas(self.fact_sets[0]), condition),
@@ -128,7 +130,9 @@ class Search:
         if part not in self.views:
             self.session.left.clear()
             formulas = self._formulas(self.fact_sets[0])
-            few = View(self.session, narrowed(formulas, part, linked_arrays(formulas, part)), part, self.models)
+            few = View(
+                self.session, narrowed(formulas, part, linked_arrays(formulas, part)), part, self.models
+            )
             if proof := few.advance(0):
                 self.proofs[part] = proof
                 return True

@@ -7,9 +7,10 @@ from ..kernel.logic import LITERALS, negate, side
 from ..kernel.normal import normal
 from ..kernel.poly import Poly
 from ..terms.term import FALSE, Term, conjuncts, substitute
-from .saturate import candidates
+from .saturate import candidates, reads
 from .scope import Scope
 from .signs import QUICK_WORK
+from .sums import each_term, ranges_of, termwise
 
 
 def is_range(formula: Term) -> bool:
@@ -53,6 +54,20 @@ def witness(scope: Scope, goal: Term, effort: int) -> bool:
         instance = normal(substitute(body, {bound: value}))
         if scope.prove(instance, effort):
             return scope.by_contradiction(goal, [Instance(negate(goal), value)], instance)
+    return False
+
+
+def from_a_sum(scope: Scope, goal: Term, effort: int) -> bool:
+    """Some term is as claimed, since otherwise a stated sum over the same range would be too small."""
+    denial = negate(goal)
+    ranges = {limits for limits, _, _ in each_term(denial)} if denial.op == "forall" else set()
+    stated = (f for s in scope.chain for f in conjuncts(s.given) if f.op in ("gt", "ge"))
+    arrays = {slot for slot, _ in reads(goal)}
+    for fact in stated:
+        if not ranges.isdisjoint(ranges_of(side(fact))) and arrays <= {slot for slot, _ in reads(fact)}:
+            inner, opposite = scope.assuming(denial), negate(fact)
+            if termwise(inner, opposite, effort) and inner.follows(FALSE, fact, opposite):
+                return scope.follows(goal, inner.discharge(FALSE))
     return False
 
 

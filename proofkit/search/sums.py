@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, islice
 
-from ..kernel.logic import LITERALS, indicator, literal, side
+from ..kernel.logic import LITERALS, indicator, literal, negate, side
 from ..kernel.normal import normal, polynomial, unnest
 from ..kernel.poly import UNIT, Monomial, Poly, decode, is_integer
 from ..terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms, var
@@ -86,6 +86,7 @@ def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits)
     indices = [i for slot, i in reads(poly.term) if slot in slots and is_closed(i)]
     others = [i for slot, i in sighted(scope) if slot in slots]
     witnesses = [i for i in others if any(i in s.witnesses for s in scope.chain)]
+    singled = list(dict.fromkeys([*witnesses, *indices, *others]))[:2]
     indices = [*witnesses, *indices] if rest.offset and witnesses else indices or others
     indices += [
         hint for hint in scope.session.hints if hint.op == "var" and is_integer(hint) and not hint.data.shape
@@ -116,6 +117,8 @@ def _diagonals(scope: Scope, poly: Poly, body: Poly, rest: Poly, limits: Limits)
         yield Poly.total(at(index, part) for index, part in places if index is not None)
     for index in indices[:3]:
         yield at(index, rest)
+    if witnesses and scope.models:  # the terms at two indices may outweigh all the others
+        yield Poly.total(at(index, -polynomial(substitute(body.term, {INDEX: index}))) for index in singled)
 
 
 def _bodies(scope: Scope, poly: Poly, limits: Limits) -> Iterator[Poly]:
@@ -147,7 +150,9 @@ def may_hold(scope: Scope, formula: Term, limits: Limits) -> bool:
     return scope.plausible(node("all", INDEX, *limits, TRUE, formula), thoroughly=True)
 
 
-def summed(scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge", whole_sums: bool = False) -> Term | None:
+def summed(
+    scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge", whole_sums: bool = False
+) -> Term | None:
     """The fact that a sum is at least 0, or is 0, if each of its terms is."""
     total = total_of(body, limits)
     each, fact = for_each(node(op, body.term, ZERO), limits), literal(op, polynomial(total))
@@ -161,9 +166,40 @@ def summed(scope: Scope, body: Poly, limits: Limits, effort: int, op: str = "ge"
         inner.marks.add("numbers")
         if inner.prove(each, effort):
             inner.discharge(each)
-    if (scope.prove(each, 0 if whole_sums else effort) and scope.follows(fact, each, scope.axiom(rule, total))):
+    if scope.prove(each, 0 if whole_sums else effort) and scope.follows(fact, each, scope.axiom(rule, total)):
         return fact
     return None
+
+
+@cache
+def each_term(fact: Term) -> tuple[tuple[Limits, Poly, str], ...]:
+    """A fact about each index of a range, as the signs of terms that can be summed."""
+    bound, body = fact.args
+    if not bound.data.integer or bound.data.shape or body.op != "or":
+        return ()
+    ends: dict[int, Term] = {}
+    options = []
+    for option in normal(substitute(body, {bound: INDEX})).args:
+        guard = side(negate(option)) if option.op == "ge" and is_integer(option.args[0]) else Poly({})
+        slope = int(guard.terms.get(((INDEX, 1),), 0))
+        edge = Poly.atom(INDEX) - (guard if slope == 1 else -guard - UNIT)
+        if slope in (1, -1) and slope not in ends and INDEX not in edge.term.free:
+            ends[slope] = edge.term
+        else:
+            options.append(option)
+    if len(ends) < 2 or not options or not all(o.op in (*LITERALS, "and") for o in options):
+        return ()
+    main = max(options, key=lambda option: (option.op != "ne", option.size))
+    weight = Poly.product(indicator(negate(option)) for option in options if option is not main)
+    found = []
+    for part in (p for p in conjuncts(main) if p.op in ("ge", "gt", "eq")):
+        polys = [side(part)]
+        for size in (a for a in side(part).atoms if a.op == "abs" and part.op != "eq"):
+            rest, slope_, *higher = coefficients(side(part), size)
+            if slope_.is_constant and slope_.offset < 0 and not higher:
+                polys += [rest + slope_ * decode(size.args[0]), rest - slope_ * decode(size.args[0])]
+        found += [((ends[1], ends[-1]), weight * poly, "eq" if part.op == "eq" else "ge") for poly in polys]
+    return tuple(found)
 
 
 def ranges_of(poly: Poly) -> list[Limits]:
@@ -204,7 +240,9 @@ def termwise(scope: Scope, goal: Term, effort: int) -> bool:
 
 def _by_body(scope: Scope, goal: Term, total: Term, effort: int) -> bool:
     """Split the goal into this sum and the rest, and prove the sign of each."""
-    if not may_hold(scope, node("eq" if goal.op == "eq" else "ge", total.args[4], ZERO), (total.args[1], total.args[2])):
+    if not may_hold(
+        scope, node("eq" if goal.op == "eq" else "ge", total.args[4], ZERO), (total.args[1], total.args[2])
+    ):
         return False
     rest = side(goal) - polynomial(total)
 

@@ -90,7 +90,10 @@ def by_cancelling(scope: Scope, goal: Term, effort: int) -> bool:
     for total in sums_in([goal]):
         for limits, body in openings(total)[:1]:
             short = cancelled(body)
-            if short.term is not body.term and (fact := summed(scope, body - short, limits, 1, "eq")) is not None:
+            if (
+                short.term is not body.term
+                and (fact := summed(scope, body - short, limits, 1, "eq")) is not None
+            ):
                 rewriting.put(total, polynomial(total_of(short, limits)), fact)
     return rewriting.proves(goal, effort)
 
@@ -107,16 +110,24 @@ def by_exponentiating(scope: Scope, goal: Term, effort: int) -> bool:
         if not slope.is_constant:
             continue
         target = Poly.atom(atom) - rewriting.poly.scaled(1 / slope.offset)
-        logs = {m: c for m, c in target.terms.items() if len(m) == 1 == m[0][1] == c.q and m[0][0].op == "log"}
+        logs = {
+            m: c for m, c in target.terms.items() if len(m) == 1 == m[0][1] == c.q and m[0][0].op == "log"
+        }
         powers = (node("pow", m[0][0].args[0], Poly.constant(c).term) for m, c in logs.items())
         bound = Poly.product(map(polynomial, [*powers, node("exp", (target - Poly(logs)).term)]))
         low, high = (bound, decode(atom.args[0]))[:: 1 if slope.offset > 0 else -1]
         needed = [literal(goal.op, high - low), literal("gt", low)]
-        if all(scope.plausible(part, True) for part in needed) and all(scope.prove(p, effort) for p in needed):
+        if all(scope.plausible(part, True) for part in needed) and all(
+            scope.prove(p, effort) for p in needed
+        ):
             value = expanded(scope, polynomial(node("log", bound.term)), 1)
             rule = scope.axiom("log.rising" + ".strictly" * (goal.op == "gt"), low.term, high.term)
             return scope.follows(goal, rule, *needed, *rewriting.evidence, *value.evidence)
-    return any(_below_tangent(scope, goal, atom, effort) for atom in side(goal).atoms if atom.op == "log" and atom.height)
+    return any(
+        _below_tangent(scope, goal, atom, effort)
+        for atom in side(goal).atoms
+        if atom.op == "log" and atom.height
+    )
 
 
 def _below_tangent(scope: Scope, goal: Term, logarithm: Term, effort: int) -> bool:
@@ -124,7 +135,9 @@ def _below_tangent(scope: Scope, goal: Term, logarithm: Term, effort: int) -> bo
     fact, positive = literal("ge", decode(inner) - UNIT - Poly.atom(logarithm)), literal("gt", decode(inner))
 
     def prove() -> Term | None:
-        is_known = scope.prove(positive, 1) and scope.follows(fact, positive, scope.axiom("log.tangent", inner))
+        is_known = scope.prove(positive, 1) and scope.follows(
+            fact, positive, scope.axiom("log.tangent", inner)
+        )
         return fact if is_known else None
 
     return subtract(scope, goal, Link(fact, prove), ((logarithm, 1),), effort)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import permutations
 
 from ..kernel.certificate import Product
-from ..kernel.logic import LITERALS, conjoin, indicator, literal, negate, side
+from ..kernel.logic import LITERALS, conjoin, literal, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode, is_integer
-from ..terms.term import ZERO, Term, conjuncts, node, substitute
+from ..terms.term import FALSE, ONE, ZERO, Term, conjuncts, node, substitute
 from . import cauchy, series
-from .algebra import atoms, coefficients, cofactor, deep_atoms, is_closed, quotient
+from .algebra import atoms, cofactor, deep_atoms, is_closed, quotient
 from .equations import tidy
 from .hypotheses import subtract
 from .links import Link, as_numbers, sums_in
@@ -21,44 +21,26 @@ from .ranges import aligned
 from .saturate import reads
 from .scope import Scope
 from .signs import sign
-from .sums import INDEX, Limits, gathered, may_hold, openings, ranges_of, summed, termwise, total_of
+from .sums import (
+    INDEX,
+    Limits,
+    each_term,
+    gathered,
+    may_hold,
+    openings,
+    ranges_of,
+    summed,
+    termwise,
+    total_of,
+)
 
 MAX_SUMS = 8  # that are compared in pairs
 MAX_LINKS = 14
 
 
-@cache
-def _each_term(fact: Term) -> tuple[tuple[Limits, Poly, str], ...]:
-    """A fact about each index of a range, as the signs of terms that can be summed."""
-    bound, body = fact.args
-    if not bound.data.integer or bound.data.shape or body.op != "or":
-        return ()
-    ends: dict[int, Term] = {}
-    options = []
-    for option in normal(substitute(body, {bound: INDEX})).args:
-        guard = side(negate(option)) if option.op == "ge" and is_integer(option.args[0]) else Poly({})
-        slope = int(guard.terms.get(((INDEX, 1),), 0))
-        edge = Poly.atom(INDEX) - (guard if slope == 1 else -guard - UNIT)
-        if slope in (1, -1) and slope not in ends and INDEX not in edge.term.free:
-            ends[slope] = edge.term
-        else:
-            options.append(option)
-    if len(ends) < 2 or not options or not all(o.op in (*LITERALS, "and") for o in options):
-        return ()
-    main = max(options, key=lambda option: (option.op != "ne", option.size))
-    weight = Poly.product(indicator(negate(option)) for option in options if option is not main)
-    found = []
-    for part in (p for p in conjuncts(main) if p.op in ("ge", "gt", "eq")):
-        polys = [side(part)]
-        for size in (a for a in side(part).atoms if a.op == "abs" and part.op != "eq"):
-            rest, slope_, *higher = coefficients(side(part), size)
-            if slope_.is_constant and slope_.offset < 0 and not higher:
-                polys += [rest + slope_ * decode(size.args[0]), rest - slope_ * decode(size.args[0])]
-        found += [((ends[1], ends[-1]), weight * poly, "eq" if part.op == "eq" else "ge") for poly in polys]
-    return tuple(found)
-
-
-def _sum_of_fact(scope: Scope, body: Poly, limits: Limits, op: str, evidence: Sequence[Term], fact: Term) -> Term | None:
+def _sum_of_fact(
+    scope: Scope, body: Poly, limits: Limits, op: str, evidence: Sequence[Term], fact: Term
+) -> Term | None:
     total = summed(scope, body, limits, 1, op)
     return fact if total is not None and scope.follows(fact, total, *evidence) else None
 
@@ -67,7 +49,7 @@ def _summed_facts(scope: Scope, in_sight: list[Term]) -> Iterator[Link]:
     """Each fact about every index, summed as it is, and with the weights that it has in the sums in sight."""
     terms = [opening for atom in in_sight for opening in openings(atom)]
     for fact in (fact for fact in scope.facts() if fact.op == "forall"):
-        for limits, body, op in _each_term(fact):
+        for limits, body, op in each_term(fact):
             own = [m for m in body.terms if any(INDEX in atom.free for atom, _ in m)]
             found = (cofactor(term, m) for over, term in terms if over == limits for m in own)
             weights = dict.fromkeys([UNIT.term, *(w.term for w in found if w.terms and len(own) == 1)])
@@ -88,15 +70,24 @@ def _summed_fact(scope: Scope, weight: Poly, body: Poly, limits: Limits, op: str
     return [Link(result, prove)] if result.op in LITERALS else []
 
 
+def _are_alike(short: Poly, long: Poly) -> bool:
+    """Whether one term is the other times a factor, or a test of it."""
+    if len(short.terms) != 1 or len(long.terms) != 1 or long.term.height > 1:
+        return False
+    if long.term.op == "indicator":
+        return short.is_constant or (short.term.op == "read" and reads(short.term) == reads(long.term))
+    extra = quotient(next(iter(long.terms)), next(iter(short.terms)))
+    return not short.is_constant and extra is not None and len(extra) == 1
+
+
 def _comparisons(scope: Scope, sums: list[Term]) -> Iterator[Link]:
-    """A sum against one whose terms have further factors."""
-    terms = list(dict.fromkeys((limits, body.term) for atom in sums[:MAX_SUMS] for limits, body in openings(atom)))
-    terms += dict.fromkeys((limits, UNIT.term) for limits, body in terms if body.op == "indicator")
+    terms = list(
+        dict.fromkeys((limits, body.term) for atom in sums[:MAX_SUMS] for limits, body in openings(atom))
+    )
+    terms += dict.fromkeys((limits, ONE) for limits, _ in terms)
     for (limits, short), (other, long) in permutations(terms, 2):
-        first, second = decode(short), decode(long)
-        if limits == other and len(first.terms) == 1 == len(second.terms):
-            extra = quotient(*second.terms, *first.terms)
-            for body in (first - second, second - first) if extra and len(extra) == 1 else ():
+        if limits == other and _are_alike(decode(short), decode(long)):
+            for body in (decode(short) - decode(long), decode(long) - decode(short)):
                 if may_hold(scope, node("ge", body.term, ZERO), limits):
                     fact = literal("ge", polynomial(total_of(body, limits)))
                     yield Link(fact, partial(summed, scope, body, limits, 1))
@@ -105,7 +96,9 @@ def _comparisons(scope: Scope, sums: list[Term]) -> Iterator[Link]:
 def _subjects(formula: Term) -> frozenset[Term]:
     """What a fact is about: its sums, entries and maxima, and failing these its real variables."""
     found = deep_atoms(formula)
-    return frozenset(a for a in found if a.op == "read" or (a.op in ("sum", "maximum") and a.args[4].op != "num"))
+    return frozenset(
+        a for a in found if a.op == "read" or (a.op in ("sum", "maximum") and a.args[4].op != "num")
+    )
 
 
 def _near(scope: Scope, goal: Term) -> list[Term]:
@@ -130,7 +123,10 @@ def _useful(links: list[Link], goal: Term, facts: list[Term]) -> list[Link]:
         kept = [
             link
             for link in links
-            if all(a in anchored or a.op != "sum" or uses[a] > origins[a, link.fact] for a in _subjects(link.fact))
+            if all(
+                a in anchored or a.op != "sum" or uses[a] > origins[a, link.fact]
+                for a in _subjects(link.fact)
+            )
         ]
         if len(kept) == len(links):
             break
@@ -153,7 +149,9 @@ def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
     links = list(_summed_facts(scope, sums))
     links += series.links(scope, sums_in([goal, *facts, *(link.fact for link in links)]))
     links += cauchy.links(scope, [goal, *facts])
-    links = _useful([*_useful(links, goal, facts), *_comparisons(scope, sums)], goal, facts)
+    aim = conjoin(facts) if goal is FALSE else goal
+    near = (link.fact for link in links if not set(sums).isdisjoint(deep_atoms(link.fact)))
+    links = _useful([*links, *_comparisons(scope, sums_in([goal, *facts, *near]))], aim, facts)
     found = [fact for link in links if (fact := link.prove()) is not None]
     for atom in sums_in([goal, *facts, *found])[: 2 * MAX_SUMS] if found or facts else ():
         if known := sign(scope, Poly.atom(atom), 1 if atom in sums[:MAX_SUMS] and effort > 1 else 0):
@@ -167,9 +165,15 @@ def by_summed_bound(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     for link in _summed_facts(scope, []):
         poly, busy = side(link.fact), ("subtracting", link.fact)
-        if link.fact.op != "ge" or scope.session.memo.get(busy) or (len(poly.terms) < 3 and effort < 2 and poly.term.height < 2):
+        if (
+            link.fact.op != "ge"
+            or scope.session.memo.get(busy)
+            or (len(poly.terms) < 3 and effort < 2 and poly.term.height < 2)
+        ):
             continue
-        pivots = [m for m in poly.terms if (len(m) > 1 or m and m[0][0].height) and cofactor(side(goal), m).terms]
+        pivots = [
+            m for m in poly.terms if (len(m) > 1 or m and m[0][0].height) and cofactor(side(goal), m).terms
+        ]
         scope.session.memo[busy] = True
         try:
             if any(subtract(scope, goal, link, pivot, effort) for pivot in pivots[:2]):
@@ -186,10 +190,15 @@ def by_weights(scope: Scope, goal: Term, effort: int) -> bool:
     ranges = ranges_of(side(goal))
     for fact in (f for s in scope.chain for f in conjuncts(s.given) if f.op == "eq" and f.height):
         known = side(fact)
-        for limits in (r for r in ranges_of(known) if r in ranges and len(known.terms) == 2 and known.offset):
-            weight = gathered(side(goal), limits)[1].scaled(1 / known.offset)
+        for limits in (r for r in ranges_of(known) if r in ranges and len(known.terms) == 2):
+            total = gathered(known, limits)[1]
+            if len(total.terms) != 1:
+                continue
+            weight = cofactor(gathered(side(goal), limits)[1], *total.terms).scaled(1 / total.leading)
             shared = literal(goal.op, side(goal) - weight * known)
-            if weight.terms and (scope.knows(shared) or shared.op in LITERALS and termwise(scope, shared, effort)):
+            if weight.terms and (
+                scope.knows(shared) or shared.op in LITERALS and termwise(scope, shared, effort)
+            ):
                 return scope.follows(goal, shared, scope.derive(Product((fact,), weight.term)))
     return False
 
@@ -205,7 +214,9 @@ def with_terms(scope: Scope, goal: Term, effort: int) -> bool:
                 term = polynomial(substitute(body.term, {INDEX: index}))
                 if own.issuperset(term.atoms) and scope.first_time(("term", atom, index, effort)):
                     fact = literal("ge", Poly.atom(atom) - term)
-                    inside = conjoin(map(normal, (node("le", limits[0], index), node("lt", index, limits[1]))))
+                    inside = conjoin(
+                        map(normal, (node("le", limits[0], index), node("lt", index, limits[1])))
+                    )
                     if scope.prove(inside, 0) and scope.prove(fact, 1):
                         scope.offer(fact)
     return False

@@ -98,7 +98,11 @@ def _defines(fact: Term) -> tuple[str, frozenset[str]] | None:
     """The array whose entries a quantified equation gives as sums, and the arrays in those sums."""
     while fact.op in ("forall", "or"):
         fact = max(fact.args, key=lambda part: part.size)
-    lone = [a for a in side(fact).atoms if a.op == "read" and _solvable(side(fact), a)] if fact.op == "eq" else []
+    lone = (
+        [a for a in side(fact).atoms if a.op == "read" and _solvable(side(fact), a)]
+        if fact.op == "eq"
+        else []
+    )
     if len(lone) != 1 or not fact.height:
         return None
     name = lone[0].args[0].data.name

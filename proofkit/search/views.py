@@ -204,7 +204,11 @@ class AbstractView(View):
     def _attempt(self, effort: int) -> Proof | None:
         if self._scope is None and not self.models:
             in_sight = self.claim.free.union(*(f.free for f in self.formulas)).intersection(self.patterns)
-            self.models = [m for model in self.concrete.models[:MAX_ABSTRACT] if (m := self._model(model, sorted(in_sight)))]
+            self.models = [
+                m
+                for model in self.concrete.models[:MAX_ABSTRACT]
+                if (m := self._model(model, sorted(in_sight)))
+            ]
             self.formulas = [*self.formulas, *(sign for name in self.relevant for sign in self._sign(name))]
         proof = super()._attempt(effort)
         if proof is None:

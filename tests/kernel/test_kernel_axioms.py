@@ -1,6 +1,7 @@
 """The axioms, the table of functions and the calculus rules, against evaluation."""
 
 import random
+from contextlib import suppress
 from itertools import product
 
 import mpmath
@@ -13,7 +14,7 @@ from proofkit.kernel import calculus, measure
 from proofkit.kernel.axioms import FORMULAS, SCHEMAS, axiom, parameters
 from proofkit.kernel.normal import normal
 from proofkit.kernel.witness import Ball, status
-from proofkit.terms.evaluate import State, Unsure
+from proofkit.terms.evaluate import State, Undefined, Unsure
 from proofkit.terms.functions import FUNCTIONS
 from proofkit.terms.term import ONE, PI, ZERO, node, num, var
 from proofkit.terms.text import N, X, Y, fill, template
@@ -102,7 +103,12 @@ ARGUMENTS = {
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, rule in SCHEMAS.items() if rule not in (*measure.SCHEMAS, *calculus.SCHEMAS)]
+    "name",
+    [
+        name
+        for name, rule in SCHEMAS.items()
+        if rule not in (*measure.SCHEMAS, *calculus.SCHEMAS) and name != "product_log"
+    ],
 )
 def test_schema_holds_in_the_total_reading_and_as_written(name):
     rng = random.Random(name)
@@ -112,6 +118,18 @@ def test_schema_holds_in_the_total_reading_and_as_written(name):
             point = random_point(rng)
             assert total(normal(formula), point), (formula, point)
             assert name == "induction" or value_at(formula, point) is not False, (formula, point)
+
+
+def test_a_product_of_positive_factors_is_the_exponential_of_a_sum():
+    rng, met = random.Random("product_log"), 0
+    for _ in range(60):
+        formula = axiom("product_log", (_fold(Writer(rng), "prod"),))
+        for _ in range(6):
+            state = State(random_point(rng), Tolerant)
+            with suppress(Undefined):
+                assert state(formula), formula
+                met += state(formula.args[0]) and state(formula.args[1].args[0]) != 1
+    assert met >= 10
 
 
 @pytest.mark.parametrize(
@@ -124,6 +142,9 @@ def test_schema_holds_in_the_total_reading_and_as_written(name):
         *((name, ["prod(a[i] for i in range(m))"]) for name in ("sum_sign", "sum_positive", "sum_zero")),
         ("empty", ["max(a[i] for i in range(m))"]),
         ("last_term", ["sum(a[i] for i in range(m) if i > 0)"]),
+        *((name, ["max(a[i] for i in range(m))", "1"]) for name in ("split", "shift")),
+        ("product_order", ["sum(a[i] for i in range(m))", "1"]),
+        ("product_log", ["sum(a[i] for i in range(m))"]),
         ("maximum", ["min(a[i] for i in range(m))"]),
         ("equals", ["x + 1", "x + 1 > x", "y", "z"]),
         ("induction", ["x", "0", "floor(x) == x"]),
