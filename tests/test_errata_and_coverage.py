@@ -96,6 +96,18 @@ def test_the_errata_as_text(command, paper):
     assert "tested, as declared: Lemma 5" in text and "proved: Lemma 2; Theorem 3 (inferred)" in text
 
 
+def test_affects_passes_through_a_printed_result_to_its_repair(command, paper):
+    printed = '@erratum("Theorem 4, as printed", repair=apart)\ndef strict():\n    return z**2 > 0\n'
+    folder = paper(
+        ('["Lemma 5"]', '["Theorem 4, as printed"]'), ('@lemma("Lemma 5")', f'{printed}@lemma("Lemma 5")')
+    )
+    downstream = only_paper(command("errata", folder, "--json"))["errata"][0]["downstream"]
+    assert {c["label"]: c["status"] for c in downstream if c["through"] == "affects"} == {
+        "Theorem 4, as printed": "erratum: refuted",
+        "Theorem 4": "proved, as repaired",
+    }
+
+
 def test_what_uses_the_erratum_itself_is_lost(command, paper):
     result = command("errata", paper(("repaired(x=y)", "printed(x=y)")), "--json")
     downstream = only_paper(result)["errata"][0]["downstream"]

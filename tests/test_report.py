@@ -110,7 +110,7 @@ def page(browser, folder):
 
 
 def visible_lemmas(page):
-    return page.locator("article:visible h4").all_inner_texts()
+    return page.locator("article:visible h4").all_text_contents()
 
 
 def test_a_chain_is_typeset_and_aligned(page):
@@ -119,17 +119,17 @@ def test_a_chain_is_typeset_and_aligned(page):
     assert len({link.bounding_box()["x"] for link in links.all()}) == 1
     base, exponent = (part.bounding_box() for part in links.first.locator("msup > *").all())
     assert exponent["y"] < base["y"] and exponent["x"] > base["x"]
-    assert "from the hypotheses" in page.inner_text("#of-lemma-1 .verdict")
+    assert "from the hypotheses" in page.text_content("#of-lemma-1 .verdict")
 
 
 def test_an_erratum_has_its_counterexample_and_repair(page):
-    assert "Counterexample to step 1" in page.inner_text(".erratum")
+    assert "Counterexample to step 1" in page.text_content(".erratum")
     assert page.get_attribute(".erratum .repair a", "href") == "#of-lemma-1"
 
 
 def test_a_lemma_names_what_it_rests_on(page):
-    assert "Rests on A. Author, <Book> & more" in page.inner_text("#of-lemma-2")
-    assert "Lemma 1" in page.inner_text("#of-lemma-2 .verdict >> nth=-1")
+    assert "Rests on A. Author, <Book> & more" in page.text_content("#of-lemma-2")
+    assert "Lemma 1" in page.text_content("#of-lemma-2 .verdict >> nth=-1")
 
 
 def test_the_filter_and_the_graph(page):
@@ -146,7 +146,7 @@ def test_the_filter_and_the_graph(page):
 
 
 def test_verdicts_are_not_told_by_colour_alone(page):
-    assert all(re.fullmatch(r"\S \w.*", text) for text in page.locator("article .badge").all_inner_texts())
+    assert all(re.fullmatch(r"\S \w.*", text) for text in page.locator("article .badge").all_text_contents())
     assert page.text_content(".node.refuted text").startswith("✗")
 
 
@@ -164,7 +164,7 @@ def test_it_prints_unfolded_and_without_the_filter(page):
 
 def test_users_words_stay_text_on_the_page(page):
     assert LABEL in visible_lemmas(page)
-    assert DOCSTRING in page.locator(".description").all_inner_texts()
+    assert DOCSTRING in page.locator(".description").all_text_contents()
     assert page.title() == "paper"
     assert page.locator("img, i").count() == 0 and page.locator("script").count() == 1
 

@@ -17,7 +17,7 @@ from .terminal import MARKS, Line, count, heading_lines, provenance
 
 MISSING, EXCUSED = "no lemma", "not checked"
 _WORST_FIRST = ("error", "refuted", "undefined", "vacuous", "unknown", "tested", "cited", "proved")
-_NUMBER = re.compile(r"[A-Z][A-Za-z]*\.? \(?([A-Z]\.?)?\d[\d.]*[a-z]?\)?(?=,|$)")
+_NUMBER = re.compile(r"(?!Section|Appendix)[A-Z][A-Za-z]*\.? \(?([A-Z]\.?)?\d[\d.]*[a-z]?\)?(?=,|$)")
 
 
 @dataclass
@@ -33,10 +33,12 @@ class Entry:
         found = [self.item.reason] if self.item.reason else []
         if lemma := self.lemma:
             found += provenance(lemma)
+            if not lemma.reconstructed and any(part.reconstructed for part in self.parts):
+                found.append("derivation partly reconstructed")
             found += ["rests on what is inferred"] * bool(lemma.rests_on_inferred and not lemma.inferred)
             if lemma.cites and lemma.verdict != "cited":
                 found.append(f"rests on {count(len(lemma.cites), 'cited result')}")
-        elif self.parts:
+        elif self.parts and not self.item.reason:
             found.append(f"only in part: {count(len(self.parts), 'lemma')}")
         if errata := sum(erratum is not self.lemma for erratum in self.errata):
             found.append("1 erratum" if errata == 1 else f"{errata} errata")
@@ -67,12 +69,7 @@ def _entry(item: Item, paper: Paper) -> Entry:
     # Of several lemmas with one label, a proved one must not hide another.
     stating = [lemma for lemma in bare if not lemma.erratum] or bare or printed
     whole = min(stating, key=lambda lemma: _WORST_FIRST.index(lemma.verdict), default=None)
-    if whole is None:
-        standing = EXCUSED if item.reason else MISSING
-    elif whole.verdict == "proved" and not whole.erratum and any(e.erratum for e in (*bare, *printed)):
-        standing = "proved, as repaired"
-    else:
-        standing = paper.standing(whole)
+    standing = paper.standing(whole) if whole else EXCUSED if item.reason else MISSING
     parts = [lemma for lemma in related if lemma is not whole and not lemma.erratum]
     return Entry(item, whole, standing, parts, [lemma for lemma in related if lemma.erratum])
 

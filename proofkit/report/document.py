@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..run.formal import FormalStep, Statement
 from ..run.results import Failure, LemmaResult, StepResult, Values
 from ..terms.latex import LATEX, latex, spelled
-from ..terms.printer import SUM, defined_names, pretty_name, show
+from ..terms.printer import SUM, defined_names, definitions, pretty_name, show
 from ..terms.term import RELATIONS, TRUE, Term, variables
 from ..terms.text import parse
 from .breaks import width
@@ -78,11 +78,21 @@ class Section:
     def failures(self) -> list[tuple[Prose, Row]]:
         """Each step that fails, whole even if it is a link of a chain."""
         rows = (row for calculation in self.calculations for row in calculation.rows)
-        return [
-            ([Math(latex(step._formal.formula))], row)
-            for step, row in zip(self.result.steps, rows, strict=False)
-            if step._formal and row.verdict in ("refuted", "undefined")
-        ]
+        found = []
+        for step, row in zip(self.result.steps, rows, strict=False):
+            if step._formal and row.verdict in ("refuted", "undefined"):
+                meanings = joined((Math(LATEX.definition(name)) for name in names_shown(step).values()), "; ")
+                printed = [Math(latex(step._formal.formula)), *([", with ", *meanings] if meanings else [])]
+                proof = [[sentence(step.note)]] if step.note and not step.failure else []
+                found.append((printed, replace(row, counterexample=[*row.counterexample, *proof])))
+        return found
+
+
+def names_shown(step: StepResult) -> dict[str, Term]:
+    """The defined names that a step shows, but not those inside them, by their definitions as text."""
+    formulas = [step._formal.formula] if step._formal else []
+    names = zip(definitions(*formulas), defined_names(*formulas), strict=True)
+    return {text: name for text, name in names if re.split(" = | ⟺ ", text)[0] in step.text}
 
 
 def sentence(words: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ..errors import InputError
 from ..run.results import LemmaResult, Report, StepResult
+from .document import names_shown
 from .papers import Paper, papers
 from .records import mention, short_path, step_record
 from .terminal import MARKS, Line, failure_details, heading_lines, hints, inferred_grounds, provenance
@@ -67,9 +68,9 @@ def _users(lemmas: Sequence[LemmaResult]) -> dict[int, list[LemmaResult]]:
 
 
 def _named(label: str, paper: Paper) -> list[LemmaResult]:
-    """The lemmas with this label or name, or else its parts."""
+    """The lemmas with this label or name, or else the result as printed."""
     exact = [lemma for lemma in paper.lemmas if label in (lemma.label, lemma.name)]
-    return exact or [lemma for lemma in paper.lemmas if lemma.label.startswith(f"{label},")]
+    return exact or [lemma for lemma in paper.lemmas if lemma.label == f"{label}, as printed"]
 
 
 def _downstream(erratum: LemmaResult, paper: Paper, lemmas: Sequence[LemmaResult]) -> list[Consequence]:
@@ -83,6 +84,7 @@ def _downstream(erratum: LemmaResult, paper: Paper, lemmas: Sequence[LemmaResult
         "repair": users[id(_repair(erratum))],
         "affects": affected(erratum),
     }
+    own = {id(erratum), id(_repair(erratum))} - set(map(id, starts["affects"]))
     for link, start in starts.items():
         # An erratum whose printed proof is affected passes that on. One that only calls a lemma does not.
         pending = [(lemma, link == "affects") for lemma in start]
@@ -96,7 +98,9 @@ def _downstream(erratum: LemmaResult, paper: Paper, lemmas: Sequence[LemmaResult
                     pending += [(other, True) for other in affected(lemma)]
                     pending += [(repair, False)] if (repair := _repair(lemma)) else []
     return [
-        Consequence(lemma, paper.standing(lemma), links[id(lemma)]) for lemma in lemmas if id(lemma) in links
+        Consequence(lemma, paper.standing(lemma), links[id(lemma)])
+        for lemma in lemmas
+        if id(lemma) in links and id(lemma) not in own
     ]
 
 
@@ -149,7 +153,13 @@ def _lines(erratum: Erratum) -> Iterator[Line]:
         yield _field("" if position else "with", name)
     for step in erratum.failures:
         yield _field("as printed", step.text + "".join(f", where {guard}" for guard in step.context))
-        details = [*failure_details(step.witness, step.failure, step.text), *filter(None, [step.note])]
+        yield from (
+            _field("", f"with {text}", "dim") for text in names_shown(step) if text not in lemma.names
+        )
+        details = [
+            *failure_details(step.witness, step.failure, step.text),
+            *[step.note] * bool(step.note and not step.failure),
+        ]
         for position, detail in enumerate(details):
             yield _field("" if position else "counterexample", detail, "red")
         yield from (_field("", hint, "cyan") for hint in hints(step))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from textwrap import shorten, wrap
 
 from ..run.results import LemmaResult
+from .numbered import number_of
 from .terminal import count
 
 COLUMNS = 6
@@ -45,7 +45,8 @@ class Node:
         if len(number) > 17:
             number, *others = wrap(self.lemma.label, 17) or [""]
             rest = " ".join(others)
-        rest = rest or (f"with {count(self.parts, 'part')}" if self.parts else "")
+        elif self.parts and rest != "as printed":
+            rest = f"{self.parts + 1} lemmas, none whole" if rest else f"with {count(self.parts, 'part')}"
         return [_cut(text, room) for text, room in ((number, 17), (rest, 25)) if text]
 
 
@@ -136,51 +137,56 @@ def _uses(lemma: LemmaResult) -> Sequence[LemmaResult]:
     return lemma._formal.uses if lemma._formal else ()
 
 
-def _number(lemma: LemmaResult) -> str:
-    return lemma.label.partition(",")[0]
+def _stands_out(lemma: LemmaResult) -> bool:
+    """It is cited, or it is where a proof stops."""
+    is_expected = lemma.verdict == "proved" or (lemma.erratum and lemma.ok)
+    return not is_expected and all(used.verdict in ("proved", "cited") for used in _uses(lemma))
 
 
-def _unfolded(lemmas: Sequence[LemmaResult]) -> list[LemmaResult]:
-    """The whole results, and any part that is cited or is where a proof stops."""
+def _groups(lemmas: Sequence[LemmaResult]) -> list[list[LemmaResult]]:
+    """The lemmas of each number. The first speaks for them: the whole result, or else the least settled."""
 
-    def is_sound(lemma: LemmaResult) -> bool:
-        return lemma.verdict in ("proved", "cited")
+    def rank(lemma: LemmaResult) -> tuple[bool, bool, bool]:
+        is_whole = lemma.label.removesuffix(", as printed") == number_of(lemma)
+        return not is_whole, lemma.erratum, lemma.verdict == "proved"
 
-    def stands_out(lemma: LemmaResult) -> bool:
-        is_expected = lemma.verdict == "proved" or (lemma.erratum and lemma.ok)
-        return not is_expected and all(map(is_sound, _uses(lemma)))
-
-    labels = {lemma.label for lemma in lemmas}
-
-    def is_part(lemma: LemmaResult) -> bool:
-        wholes = (label for label in (_number(lemma), f"{_number(lemma)}, as printed") if label in labels)
-        return next(wholes, lemma.label) != lemma.label
-
-    return [lemma for lemma in lemmas if not is_part(lemma) or stands_out(lemma)]
+    groups: dict[str | int, list[LemmaResult]] = {}
+    for lemma in lemmas:
+        is_apart = _stands_out(lemma) and lemma.label != number_of(lemma)
+        groups.setdefault(id(lemma) if is_apart else number_of(lemma), []).append(lemma)
+    return [sorted(group, key=rank) for group in groups.values()]
 
 
-def _nearest(lemma: LemmaResult, position: dict[int, int]) -> set[int]:
-    """The drawn lemmas that it uses, directly or through ones that are not drawn."""
-    pending, seen = list(_uses(lemma)), set()
-    for used in pending:
-        if id(used) not in seen and id(used) not in position:
-            pending += _uses(used)
-        seen.add(id(used))
-    return {position[key] for key in seen if key in position}
+def _between(groups: Sequence[Sequence[LemmaResult]]) -> dict[int, set[int]]:
+    """Which group uses which. Where two use each other's parts, the use of a whole result counts."""
+    position = {id(lemma): n for n, group in enumerate(groups) for lemma in group}
+    wanted = {
+        (used is not groups[position[id(used)]][0], n, position[id(used)])
+        for n, group in enumerate(groups)
+        for lemma in group
+        for used in _uses(lemma)
+        if id(used) in position and (lemma is group[0] or not lemma.erratum)
+    }
+    uses: dict[int, set[int]] = {n: set() for n in range(len(groups))}
+    for _, user, used in sorted(wanted):
+        reached = [used]
+        for n in reached:
+            reached += uses[n].difference(reached)
+        if user not in reached:
+            uses[user].add(used)
+    return uses
 
 
 def layout(lemmas: Sequence[LemmaResult]) -> Graph:
-    drawn = _unfolded(lemmas) if len(lemmas) > CROWD else lemmas
-    position = {id(lemma): n for n, lemma in enumerate(drawn)}
-    folded = Counter(_number(lemma) for lemma in lemmas if id(lemma) not in position and not lemma.erratum)
-    uses = {n: _nearest(lemma, position) for n, lemma in enumerate(drawn)}
+    groups = _groups(lemmas) if len(lemmas) > CROWD else [[lemma] for lemma in lemmas]
+    uses = _between(groups)
     cells, arrows = _grid(uses)
     _shorten(cells, arrows)
     rows, columns = (sorted(set(axis)) for axis in zip(*cells.values(), strict=True))
     nodes = [
-        Node(lemma, rows.index(cells[n][0]), columns.index(cells[n][1]), folded[lemma.label])
-        for n, lemma in enumerate(drawn)
+        Node(first, rows.index(cells[n][0]), columns.index(cells[n][1]), sum(not p.erratum for p in parts))
+        for n, (first, *parts) in enumerate(groups)
     ]
     edges = [(nodes[start], nodes[end], _path(nodes[start], nodes[end])) for start, end in arrows]
     right, bottom = max(node.x for node in nodes) + WIDTH, max(node.y for node in nodes) + HEIGHT
-    return Graph(nodes, edges, right + MARGIN, bottom + MARGIN, len(drawn) < len(lemmas))
+    return Graph(nodes, edges, right + MARGIN, bottom + MARGIN, len(groups) < len(lemmas))

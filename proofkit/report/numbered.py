@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from ..run.results import LemmaResult
 
 NAME = "NUMBERED"
 EXAMPLE = f'{NAME} = ["Theorem 1", ("Eq. (2)", "a definition")]'
@@ -16,6 +17,10 @@ EXAMPLE = f'{NAME} = ["Theorem 1", ("Eq. (2)", "a definition")]'
 class Item:
     label: str
     reason: str = ""  # why no lemma need state it
+
+
+def number_of(lemma: LemmaResult) -> str:
+    return lemma.label.partition(",")[0]
 
 
 def syntax_of(file: Path) -> ast.Module:

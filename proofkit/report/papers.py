@@ -12,7 +12,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..run.results import LemmaResult, Report
 from .document import Section, section, status
-from .numbered import Item, numbered_in, syntax_of
+from .numbered import Item, number_of, numbered_in, syntax_of
 from .records import short_path
 from .terminal import MARKS, count
 
@@ -66,8 +66,12 @@ class Paper:
 
     def standing(self, lemma: LemmaResult) -> str:
         """Its status, which says so if what is proved is not what was printed."""
-        repairs = (other._formal.repair for other in self.lemmas if other._formal)
-        is_repair = any(repair is lemma for repair in repairs)
+        is_repair = any(
+            other.label in (lemma.label, f"{lemma.label}, as printed")
+            or (other.repair == lemma.label and number_of(other) == number_of(lemma))
+            for other in self.lemmas
+            if other.erratum and other is not lemma
+        )
         return status(lemma) + ", as repaired" * (is_repair and lemma.verdict == "proved")
 
 
@@ -89,7 +93,7 @@ def _paper(folder: Path, lemmas: list[LemmaResult], paths: Sequence[Path]) -> Pa
     except InputError as error:
         paper.error = error
     order = {item.label: position for position, item in enumerate(paper.numbered or ())}
-    lemmas.sort(key=lambda lemma: order.get(lemma.label.partition(",")[0], len(order)))
+    lemmas.sort(key=lambda lemma: order.get(number_of(lemma), len(order)))
     return paper
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from ..run.results import Report
 from ..terms.latex import SYMBOLS, spelled
-from .breaks import breakable, lines
+from .breaks import breakable, lines, width
 from .document import Calculation, Math, Section, merged, status, without_repeats
 from .papers import papers
 from .terminal import error_line
@@ -78,10 +78,15 @@ def _formula(formula: str) -> str:
     return re.sub(r"[^\0-\x7f]", lambda match: _char(match[0]), formula)
 
 
+def _inline(formula: str) -> str:
+    """By itself TeX breaks a line after signs, but not after words or commas."""
+    if width(formula) <= ROOM:
+        return formula
+    return re.sub(r"\\text\{ [a-z]+ \}|(?<!\\), ", r"\g<0>\\allowbreak ", breakable(formula, ROOM))
+
+
 def prose(parts: Iterable[str]) -> str:
-    return "".join(
-        f"${breakable(_formula(part), ROOM)}$" if isinstance(part, Math) else text(part) for part in parts
-    )
+    return "".join(f"${_inline(_formula(part))}$" if isinstance(part, Math) else text(part) for part in parts)
 
 
 def _calculation(calculation: Calculation) -> Iterator[str]:

@@ -120,9 +120,9 @@ class LemmaCheck:
             + outline.lemma.function.__code__.co_cellvars
         )
         self.result.names = [text for text in definitions(*outline.formulas) if text.startswith(local)]
-        standing = {h for hypotheses in outline.settings.values() for h in hypotheses}
-        self.result.brief = "; ".join([*outline.settings, *(show(h) for h in stated if h not in standing)])
-        ends = "; ".join(map(show, statement_of(outline, self.steps.explicit).conclusion))
+        short = statement_of(outline, self.steps.explicit)
+        self.result.brief = "; ".join([*short.settings, *map(show, short.hypotheses)])
+        ends = "; ".join(map(show, short.conclusion))
         self.result.claim = f"assuming {self.result.brief}:  {ends}" if self.result.brief else ends
 
     def _judge(self, conclusion: list[Fact]) -> None:
