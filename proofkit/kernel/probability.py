@@ -97,8 +97,8 @@ def _pointwise(total: Term, law: Term, x: Term, kept: tuple[Term, ...] = ()) -> 
 def expectation(total: Term, law: Term, *kept: Term) -> Term:
     """Expectation is linear and monotone. The `kept` averages count as constants."""
     x = _outcome(law, total)
-    pointwise = node("ge", _pointwise(total, law, x, kept), ZERO)
-    return implication(_surely(law, x, pointwise), node("ge", total, ZERO))
+    _require((pointwise := _pointwise(total, law, x, kept)) is not total, "an average under this law")
+    return implication(_surely(law, x, node("ge", pointwise, ZERO)), node("ge", total, ZERO))
 
 
 def cover(denied: Term, *chances: Term) -> Term:

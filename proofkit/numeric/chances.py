@@ -23,7 +23,8 @@ DRAWS = 4000
 RISK = 1e-9  # that one interval misses its probability
 MAX_ENTRIES = 100  # of one outcome
 OPERATIONS, THOROUGH = 1500, 30_000  # on arrays of draws: for a step, and for what is not to be proved
-TIE = 1e-9
+SCALE = 1e4  # beyond it, floats would lose the draws among the parameters
+TIE = 1e-12
 
 _NUMPY: dict[str, Any] = {
     "add": operator.add,
@@ -60,7 +61,10 @@ class TooClose(Unsure):
 def _floats(value: Any) -> Any:
     if isinstance(value, list):
         return np.array([_floats(item) for item in value], dtype=float)
-    return float(Ball.of(value).ball.mid())
+    number = float(Ball.of(value).ball.mid())
+    if number and not 1 / SCALE < abs(number) < SCALE:
+        raise Unsure
+    return number
 
 
 class Draws:
@@ -139,7 +143,9 @@ class Draws:
                 return reduce(_FOLDS[op][0], map(self, args), _FOLDS[op][1])
         if op in RELATIONS:
             left, right = map(self, args)
-            gap = np.where(np.isclose(left, right, rtol=TIE, atol=TIE**2), 0, left - right)
+            if np.isinf(left).any() or np.isinf(right).any():
+                raise Unsure
+            gap = np.where(np.isclose(left, right, rtol=TIE, atol=TIE), 0, left - right)
             return getattr(operator, op)(gap, 0)
         if op in _NUMPY:
             return _NUMPY[op](*map(self, args))

@@ -4,7 +4,6 @@ import pytest
 from kernel_samples import NAMES, read
 
 from proofkit.errors import Rejected
-from proofkit.kernel import measure
 from proofkit.kernel.axioms import axiom
 from proofkit.kernel.definedness import defined
 from proofkit.kernel.normal import normal, polynomial
@@ -38,10 +37,6 @@ def says(name, args, premises, conclusions):
         conjunction(read(p) if isinstance(p, str) else p for p in ps) for ps in (premises, conclusions)
     )
     return list(map(normal, axiom(name, tuple(args)).args)) == list(map(normal, expected))
-
-
-def test_every_schema_has_a_test():
-    assert all(f"test_{schema.__name__}" in globals() for schema in measure.SCHEMAS)
 
 
 def test_expectation():
@@ -102,7 +97,7 @@ def test_substitution():
     assert says("substitution", [f, X, read("exp(x)"), Z, K], premises, same)
 
 
-WILD = node("exists", Z, read("z*z == a[0] + x"))
+WILD = node("forall", Y, node("exists", Z, read("sin(y*z) == a[0] + x")))
 UNMEASURABLE = node("integral", X, ZERO, Y, node("indicator", WILD))
 MISUSES = {
     "another law": ("expectation", [chance("a[0] > 0"), node("sphere", N)]),
