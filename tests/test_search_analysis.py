@@ -37,6 +37,9 @@ TRUE = {
     "powers": "s > 0; t > 0 |- (s/t)**c*t**c == s**c",
     "an ordering": "r >= 0; s >= 0; t >= 0 |- r**6 + s**6 + t**6 >= r**4*s*t + s**4*t*r + t**4*r*s",
     "a constraint": "r > 0; s > 0; t > 0; r + s + t == 6 |- 1/(r + 1) + 1/(s + 1) + 1/(t + 1) >= 1",
+    "squares": "|- (q + r + s - t)**4 <= 64*(q**4 + r**4 + s**4 + t**4)",
+    "squares on spheres": "p**2 + q**2 + r**2 == 4; s**2 + t**2 + u**2 == 1 |- p*s + q*t - r*u <= 2",
+    "squares in a ball": "p**2 + q**2 + r**2 + s**2 < 1; t > 0 |- p*q + q*r + r*s + s*p + p**4 <= 2 + t",
 }
 FALSE = [
     "0 <= t <= 2 |- abs(sin(t) - t + t**3/6) < 0.242",

@@ -91,6 +91,10 @@ def zero_of(poly: Poly, atom: Term) -> Poly | None:
     return None if line is None else -line[0] * call("inv", line[1])
 
 
+def degree_of(poly: Poly) -> int:
+    return max((sum(n for _, n in monomial) for monomial in poly.terms), default=0)
+
+
 def to_flint(poly: Poly, atoms: tuple[Term, ...]) -> fmpq_mpoly:
     rows = {tuple(dict(m).get(a, 0) for a in atoms): c for m, c in poly.terms.items()}
     return fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(rows)

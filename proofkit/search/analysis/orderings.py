@@ -19,7 +19,7 @@ from ...kernel.poly import UNIT, Monomial, Poly
 from ...terms.term import FALSE, ZERO, Term, make, num
 from ..scope import Scope
 from .boxes import on_box
-from .expressions import to_flint
+from .expressions import degree_of, to_flint
 
 MAX_ATOMS = 5
 MAX_DEGREE = 30
@@ -43,7 +43,7 @@ def _degree(monomial: Monomial) -> int:
 def _homogeneous(poly: Poly, equation: Term) -> Poly | None:
     """The multiple of an equation, such as a + b + c = 3, whose addition gives all terms one degree."""
     offset, degrees = side(equation).offset, {_degree(m) for m in side(equation).terms if m}
-    top = max(map(_degree, poly.terms))
+    top = degree_of(poly)
     if not offset or len(degrees) != 1 or any((top - _degree(m)) % min(degrees) for m in poly.terms):
         return None
     one, carried, cofactor = UNIT - side(equation).scaled(1 / offset), Poly({}), Poly({})
@@ -127,7 +127,7 @@ def _certify(scope: Scope, goal: Term, cone: Cone, known: Sequence[Term]) -> boo
 
 
 def _on_cone(scope: Scope, poly: Poly, facts: Sequence[Term], work: int) -> bool:
-    atoms, top = poly.atoms, max(map(_degree, poly.terms), default=0)
+    atoms, top = poly.atoms, degree_of(poly)
     facts = [f for f in facts if set(side(f).atoms) <= set(atoms)]
     if all(_degree(m) == top for m in poly.terms):
         facts = [f for f in facts if not side(f).offset]
@@ -152,10 +152,10 @@ def by_ordering(scope: Scope, goal: Term, effort: int) -> bool:
         or any(a.op not in ("var", "read") for a in poly.atoms)
     ):
         return False
-    if not 2 <= max(map(_degree, poly.terms)) <= MAX_DEGREE:
+    if not 2 <= degree_of(poly) <= MAX_DEGREE:
         return False
     facts = [f for f in scope.facts() if f.op in ("gt", "ge", "eq") and set(side(f).atoms) <= set(poly.atoms)]
-    linear = [f for f in facts if f.op != "eq" and max(map(_degree, side(f).terms)) == 1][:12]
+    linear = [f for f in facts if f.op != "eq" and degree_of(side(f)) == 1][:12]
     work = WORK * 4 ** min(effort - 1, 2)
     if len(linear) < len(poly.atoms) or not scope.first_time(("ordered", goal, work)):
         return False
