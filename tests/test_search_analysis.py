@@ -6,9 +6,9 @@ import os
 import pytest
 
 from proofkit.kernel.theorem import certify
+from proofkit.numeric.isolation import isolated
 from proofkit.run.goal_input import typed_goal
 from proofkit.run.lock.codec import Table
-from proofkit.search.isolation import isolated
 from proofkit.search.rounds import Search
 
 TRUE = {
@@ -39,7 +39,7 @@ TRUE = {
     "a constraint": "r > 0; s > 0; t > 0; r + s + t == 6 |- 1/(r + 1) + 1/(s + 1) + 1/(t + 1) >= 1",
     "squares": "|- (q + r + s - t)**4 <= 64*(q**4 + r**4 + s**4 + t**4)",
     "squares on spheres": "p**2 + q**2 + r**2 == 4; s**2 + t**2 + u**2 == 1 |- p*s + q*t - r*u <= 2",
-    "squares in a ball": "p**2 + q**2 + r**2 + s**2 < 1; t > 0 |- p*q + q*r + r*s + s*p + p**4 <= 2 + t",
+    "squares in a ball": "p**2 + q**2 + r**2 + s**2 < 1 |- p*q + q*r + r*s + s*p + p**4 <= 2",
 }
 FALSE = [
     "0 <= t <= 2 |- abs(sin(t) - t + t**3/6) < 0.242",

@@ -13,9 +13,9 @@ from ..kernel import solver
 from ..kernel.certificate import Certificate, Have, Product, conclusion
 from ..kernel.logic import LITERALS, negate, side
 from ..kernel.poly import Monomial, Poly, times
+from ..numeric.isolation import isolated
 from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import PIECEWISE, atoms, deep_atoms, literals, quotient, root_degree
-from .isolation import isolated
 from .scope import Scope
 from .signs import monomial_sign, sign
 
