@@ -20,8 +20,8 @@ from ..algebra import coefficients, cofactor, root_degree
 from ..scope import Scope
 from ..signs import Signed, sign
 from .expressions import at, call, is_algebraic, is_transcendental, linear_in, parts, power
-from .regions import apply, borrow, is_moderate, limits, region, rounded
-from .samples import Sample, plausible
+from .regions import apply, borrow, limits, region, rounded
+from .samples import Sample, is_moderate, plausible
 
 MAX_TRIES = 3  # of the bounds that seem to work
 MAX_TERMS = 400

@@ -18,8 +18,8 @@ from ..signs import nonzero
 from .boxes import box_of
 from .expressions import PIECES, at, branches, call, fraction, linear_in, renamed
 from .identities import simplified
-from .regions import beyond, borrow, end, is_moderate, limits, region, rounded
-from .samples import samples
+from .regions import beyond, borrow, end, limits, region, rounded
+from .samples import is_moderate, samples
 
 
 def _solve(scope: Scope, equation: Term) -> None:

@@ -17,7 +17,7 @@ from ...kernel.poly import Poly
 from ...terms.term import Term, conjunction, conjuncts, implication, node, num, substitute
 from ..scope import Scope, Session
 from .expressions import linear_in
-from .samples import MAX_EXPONENT, exactly, value_of
+from .samples import exactly, is_moderate, value_of
 
 
 class Limit(NamedTuple):
@@ -104,10 +104,6 @@ def rounded(value: arb, direction: int, bits: int) -> fmpq:
     edge = exactly(value.lower() if direction > 0 else value.upper())
     unit = fmpq(2) ** (edge.p.bit_length() - edge.q.bit_length() + 1 - bits)
     return unit * ((edge / unit).floor() if direction > 0 else (edge / unit).ceil())
-
-
-def is_moderate(value: arb) -> bool:
-    return bool(value.is_finite() and abs(value.mid().man_exp()[1]) < MAX_EXPONENT)
 
 
 def rational_end(scope: Scope, atom: Term, direction: int) -> fmpq | None:

@@ -90,10 +90,14 @@ def value_of(constant: Poly) -> arb:
     return Sample()[constant.term]
 
 
+def is_moderate(value: arb) -> bool:
+    return bool(value.is_finite() and abs(value.mid().man_exp()[1]) < MAX_EXPONENT)
+
+
 def exactly(value: arb) -> fmpq:
-    mantissa, exponent = value.mid().man_exp() if value.is_finite() else (0, MAX_EXPONENT)
-    if abs(exponent) >= MAX_EXPONENT:
+    if not is_moderate(value):
         raise TooLarge("a number is too large or too small to write out")
+    mantissa, exponent = value.mid().man_exp()
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
