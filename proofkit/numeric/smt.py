@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from functools import cache
+from functools import cache, partial
 
 import z3
 from flint import fmpq
@@ -12,8 +12,10 @@ from ..terms.evaluate import Point, Unsure
 from ..terms.functions import FUNCTIONS
 from ..terms.term import Term, node, num, subterms
 from ..terms.text import fill
+from .isolation import isolated
 
 MAX_POWER = 12
+_UNSATISFIABLE, _SATISFIABLE = range(2)
 
 _NAMES = {"add": "+", "sub": "-", "neg": "-", "mul": "*", "lt": "<", "le": "<=", "ge": ">=", "gt": ">"}
 _NAMES |= {"eq": "=", "ne": "distinct", "and": "and", "or": "or", "ite": "ite"}
@@ -95,37 +97,53 @@ def _context() -> z3.Context:
     return z3.Context()
 
 
-def forget() -> None:
-    """What z3 answers can depend on what its context has seen."""
-    _context.cache_clear()
-
-
 def model(formula: Term, effort: int, deadline: float) -> tuple[Point | None, bool]:
     """A point if z3 finds one within `effort` steps, and whether it has shown that there is none."""
-    encoding = _Encoding()
+    encoding, unknowns = _Encoding(), sorted(formula.free)
     assertion = f"(assert {encoding.name(formula)})"
-    engine = z3.Tactic("qfnra-nlsat", _context()).solver()
-    engine.set(rlimit=effort, timeout=max(int(1000 * (deadline - time.monotonic())), 1))
-    engine.from_string("".join([*encoding.lines, assertion]))
+    names = [encoding.names[v].removeprefix("(to_real ").rstrip(")") for v in unknowns]
+    seconds = max(deadline - time.monotonic(), 0.001)
+    # nlsat can crash when its limit stops it among algebraic numbers. A copy also leaves the context unused.
+    ask = partial(_ask, "".join([*encoding.lines, assertion]), names, effort, seconds, _context())
+    if not (answer := isolated(ask, seconds)) or answer[0] == _UNSATISFIABLE:
+        return None, bool(answer)
+    numbers = [fmpq(p, q) for p, q in zip(answer[1::2], answer[2::2], strict=True)]
+    return dict(zip(unknowns, map(_value, numbers[::2], numbers[1::2]), strict=True)), False
+
+
+def _ask(text: str, names: list[str], effort: int, seconds: float, context: z3.Context) -> list[int] | None:
+    """The verdict, and then the numerators and denominators of two rationals for each name."""
+    engine = z3.Tactic("qfnra-nlsat", context).solver()
+    engine.set(rlimit=effort, timeout=int(1000 * seconds) + 1)
+    engine.from_string(text)
     if (answer := engine.check()) != z3.sat:
-        return None, answer == z3.unsat
+        return [_UNSATISFIABLE] if answer == z3.unsat else None
     found = engine.model()
-    values = {name.name(): found[name] for name in found.decls()}
-    names = {v: encoding.names[v].removeprefix("(to_real ").rstrip(")") for v in formula.free}
-    return {v: _value(values[name]) if name in values else fmpq(0) for v, name in names.items()}, False
+    values = {name.name(): _parts(found[name]) for name in found.decls() if name.name() in names}
+    numbers = (x for name in names for x in values.get(name, (fmpq(0), fmpq(0))))
+    return [_SATISFIABLE, *(int(n) for x in numbers for n in (x.p, x.q))]
 
 
-def _value(value: z3.ExprRef) -> fmpq | Term:
-    """Exact if it is rational or a root of a quadratic; else a close rational."""
+def _rational(value: z3.ExprRef) -> fmpq:
+    return fmpq(*map(int, value.as_string().split("/")))
+
+
+def _parts(value: z3.ExprRef) -> tuple[fmpq, fmpq]:
+    """c and ±r, for c ± √r. A number of higher degree is rounded."""
     if not z3.is_algebraic_value(value):
-        return fmpq(*map(int, value.as_string().split("/")))
-    close = _value(value.approx(20))
+        return _rational(value), fmpq(0)
+    close = _rational(value.approx(20))
     if len(coefficients := value.poly()) != 3:
-        return close
-    c, b, a = (fmpq(*map(int, k.as_string().split("/"))) for k in coefficients)
+        return close, fmpq(0)
+    c, b, a = map(_rational, coefficients)
     centre = -b / (2 * a)
-    radius = node("pow", num(centre * centre - c / a), num(fmpq(1, 2)))
-    above = isinstance(close, fmpq) and close > centre
+    return centre, (centre * centre - c / a) * (1 if close > centre else -1)
+
+
+def _value(centre: fmpq, square: fmpq) -> fmpq | Term:
+    if not square:
+        return centre
+    radius = node("pow", num(abs(square)), num(fmpq(1, 2)))
     if centre:
-        return node("add" if above else "sub", num(centre), radius)
-    return radius if above else node("neg", radius)
+        return node("add" if square > 0 else "sub", num(centre), radius)
+    return radius if square > 0 else node("neg", radius)

@@ -156,8 +156,6 @@ class Solver:
     def _model(self, formula: Term) -> Point | None:
         if formula in self.asked or formula in self.impossible or smt.beyond_algebra(formula):
             return None
-        if not self.asked:
-            smt.forget()
         self.asked.add(formula)
         values, impossible = smt.model(formula, SOLVER_STEPS, self.deadline)
         self.work += SOLVER_WORK * (1 if impossible or values is not None else 4)
