@@ -3,6 +3,8 @@
 import pytest
 
 import proofkit
+from proofkit.run.explain import subgoal
+from proofkit.terms.term import node, var
 
 
 @pytest.mark.parametrize(
@@ -69,3 +71,8 @@ def test_an_unproved_claim_shows_the_part_that_is_left(worker):
         "k**2 >= 0 and k**3 + l**3 + m**3 != 33", vars=dict.fromkeys("klm", "int"), timeout=120
     )
     assert result.verdict == "tested" and "33" in result.stuck_at and "k²" not in result.stuck_at
+
+
+def test_a_subgoal_shows_no_internal_name():
+    arbitrary, k = var("?", integer=True, serial=3), var("k", integer=True)
+    assert subgoal(node("forall", arbitrary, node("le", k, arbitrary))) == "∀ k′ ∈ ℤ: k ≤ k′"

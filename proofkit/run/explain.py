@@ -11,7 +11,7 @@ from ..kernel.witness import Ball, Counterexample, at_point
 from ..numeric.blame import culprit, undefined_part
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.printer import show
-from ..terms.term import Term, bare
+from ..terms.term import BINDERS, Term, bare, fresh, make, substitute, var
 from .results import Failure, Values
 
 _OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "**"}
@@ -44,6 +44,22 @@ def values_of(point: Point) -> Values:
             name += "′"
         found[name] = numeral(point[variable])
     return found
+
+
+def subgoal(formula: Term) -> str:
+    """In the user's notation, with letters for the arbitrary values that the search introduced."""
+
+    def lettered(term: Term) -> Term:
+        if not term.height:
+            return term
+        args = tuple(map(lettered, term.args))
+        if term.op in BINDERS and args[0].data.name.startswith("?"):
+            _, integer, shape, _ = args[0].data
+            letter = fresh(var("k" if integer else "z", integer, shape), args[-1].free)
+            args = tuple(substitute(arg, {args[0]: letter}) for arg in args)
+        return make(term.op, args, term.data)
+
+    return show(lettered(formula))
 
 
 def _decimal(value: fmpq | Ball, digits: int) -> str:

@@ -21,7 +21,7 @@ from ..search.rounds import MAX_EFFORT, Search
 from ..terms.evaluate import Point
 from ..terms.printer import show
 from ..terms.term import ONE, Term, substitute, variables
-from .explain import explain
+from .explain import explain, subgoal
 from .lock import shelf
 from .repairs import Repairs
 from .results import Failure
@@ -133,7 +133,7 @@ def _stuck_at(search: Search) -> str:
     """Nothing, if the subgoal is only the claim again."""
     with suppress(TooLarge):
         if (left := search.stuck_at) is not None and normal(left) is not normal(search.claim):
-            return show(left)
+            return subgoal(left)
     return ""
 
 
