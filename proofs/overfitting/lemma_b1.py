@@ -195,7 +195,7 @@ def as_printed():
                     consider(many, 2)
                     assert not serve(bound, noise, factor)
     return any(
-        C > 0 and c1 > 0 and c2 > 0 and serve(C, c1, c2) for C in reals for c1 in reals for c2 in reals
+        C > 0 and 0 < c1 <= 1 and c2 > 0 and serve(C, c1, c2) for C in reals for c1 in reals for c2 in reals
     )
 
 
