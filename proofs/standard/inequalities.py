@@ -45,8 +45,10 @@ def absolute_cauchy_schwarz():
 @lemma("ℓ₁ against ℓ₂")
 def l1_against_l2():
     cauchy_schwarz(a=[abs(a[i]) for i in range(n)], b=[1 for i in range(n)])
+    assert l1(a) ** 2 <= sum(1 for i in range(n)) * sum(abs(a[i]) ** 2 for i in range(n))
     for i in range(n):
-        assert a[i] ** 2 <= abs(a[i]) * l1(a)
+        assert a[i] ** 2 == abs(a[i]) ** 2 <= abs(a[i]) * l1(a)
+    assert sum(abs(a[i]) ** 2 for i in range(n)) == norm(a) ** 2
     return norm(a) ** 2 <= l1(a) ** 2 <= n * norm(a) ** 2
 
 
