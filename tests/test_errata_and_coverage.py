@@ -261,3 +261,9 @@ def test_a_crowded_graph_folds_parts_but_not_gaps(check):
     html = page.render(report)
     assert re.findall(r'data-ends="(.*?)"', html) == ["of-lemma-1 of-lemma-2", "of-lemma-2-gap of-lemma-2"]
     assert html.count('class="node') == 3 and "with 18 parts" in html
+
+
+def test_forced_colour_puts_no_progress_bar_in_a_pipe(command, paper, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    result = command("errata", paper(), "--json")
+    assert only_paper(result)["errata"] and not result.stderr

@@ -26,10 +26,10 @@ class Screen:
             MofNCompleteColumn(),
             TimeElapsedColumn(),
             TextColumn("{task.description}", markup=False),
-            console=self.console if self.console.is_terminal else errors,
+            console=self.console if sys.stdout.isatty() else errors,
             transient=True,
             redirect_stdout=False,
-            disable=not errors.is_terminal,
+            disable=not sys.stderr.isatty(),  # FORCE_COLOR, as notebooks set it, makes a pipe pass for one
         )
 
     def write(self, lines: Iterable[Line]) -> None:

@@ -264,6 +264,10 @@ def status(lemma: LemmaResult) -> str:
     return ("erratum: " if lemma.erratum else "") + lemma.verdict + ", as declared" * declared
 
 
+def marked_status(lemma: LemmaResult) -> str:
+    return "; ".join([status(lemma), *provenance(lemma)])
+
+
 def _notes(lemma: LemmaResult) -> Iterator[Prose]:
     for note in [*inferred_grounds(lemma), *lemma.notes]:
         note = note.replace(os.path.join(os.getcwd(), ""), "")
@@ -285,6 +289,7 @@ def section(lemma: LemmaResult) -> Section:
         return Section(lemma, status(lemma), [], [], [], notes=list(_notes(lemma)))
     written = [step._formal.formula for step in lemma.steps if step._formal]
     repair = formal.repair
+    cited = [f" Rests on {source.rstrip('.')}." for source in (repair.cites if repair else ())]
     return Section(
         lemma,
         status(lemma),
@@ -293,7 +298,7 @@ def section(lemma: LemmaResult) -> Section:
         calculations(lemma.steps),
         formal.uses,
         repair,
-        statement(repair._formal.statement) if repair and repair._formal else [],
+        [*statement(repair._formal.statement), *cited] if repair and repair._formal else [],
         list(_notes(lemma)),
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from ..run.results import Report
 from .breaks import lines
-from .document import Calculation, Math, Prose, Section, merged, sentence, status, without_repeats
+from .document import Calculation, Math, Prose, Section, marked_status, merged, sentence, without_repeats
 from .papers import papers
 from .terminal import MARKS, error_line
 
@@ -72,7 +72,7 @@ def section(part: Section, level: int = 3) -> str:
     blocks += [block for calculation in merged(part.calculations) for block in derivation(calculation)]
     if part.repair:
         blocks.append(
-            f"**Repair:** {text(part.repair.label)} ({status(part.repair)}). {prose(part.repaired)}"
+            f"**Repair:** {text(part.repair.label)} ({marked_status(part.repair)}). {prose(part.repaired)}"
         )
     elif lemma.erratum:
         blocks.append("No repair is declared.")

@@ -19,7 +19,7 @@ from ..terms.term import Term, is_named, var
 from ..terms.values import Array, IndexSet, look
 from . import document, markdown
 from .document import Math
-from .terminal import MARKS, count, error_line, hints, provenance
+from .terminal import MARKS, count, error_line, hints
 
 # A cell's file name tells its reader nothing.
 _CELL = re.compile(r"(?:[^\s]*ipykernel_\d+[/\\]\d+\.py|<ipython-input-[\w-]+>):(\d+)")
@@ -87,10 +87,7 @@ def bundle(shown: object) -> dict[str, str]:
         report = shown if isinstance(shown, Report) else Report([shown])
         sections = document.without_repeats(map(_lemma, report.lemmas))
         blocks = [*(markdown.section(part, 4) for part in sections), *markdown.errors(report)]
-        verdicts = [
-            "; ".join([f"{lemma.label}: {document.status(lemma)}", *provenance(lemma)])
-            for lemma in report.lemmas
-        ]
+        verdicts = [f"{lemma.label}: {document.marked_status(lemma)}" for lemma in report.lemmas]
         plain = "\n".join([*verdicts, *(error_line(error).text for error in report.errors)])
     elif isinstance(shown, StepResult) and shown._formal:
         (step,) = document.calculations([shown])

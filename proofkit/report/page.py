@@ -17,7 +17,7 @@ from .errata import errata_of
 from .mathml import mathml
 from .papers import MEANINGS, papers
 from .records import short_path
-from .terminal import MARKS, error_line
+from .terminal import MARKS, error_line, provenance
 
 
 def _prose(parts: Iterable[str]) -> Markup:
@@ -58,6 +58,7 @@ def render(report: Report) -> str:
         "section": section,
         "mark": lambda verdict: MARKS[verdict][0],
         "prose": _prose,
+        "marks": provenance,
         "place": _place,
         "status": status,
     }

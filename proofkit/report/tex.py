@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from ..run.results import Report
 from ..terms.latex import SYMBOLS, spelled
 from .breaks import breakable, lines, width
-from .document import Calculation, Math, Section, merged, status, without_repeats
+from .document import Calculation, Math, Section, marked_status, merged, without_repeats
 from .papers import papers
 from .terminal import error_line
 
@@ -108,7 +108,7 @@ def _calculation(calculation: Calculation) -> Iterator[str]:
 
 def _section(part: Section) -> Iterator[str]:
     lemma = part.result
-    yield rf"\subsection*{{{text(lemma.label)} \textnormal{{({'; '.join([part.status, *part.marks])})}}}}"
+    yield rf"\subsection*{{{text(lemma.label)} \textnormal{{({marked_status(lemma)})}}}}"
     yield from map(text, lemma.description.split("\n\n"))
     yield prose(part.statement)
     if part.notation:
@@ -116,7 +116,8 @@ def _section(part: Section) -> Iterator[str]:
     for calculation in merged(part.calculations):
         yield from _calculation(calculation)
     if part.repair:
-        yield rf"\textbf{{Repair:}} {text(part.repair.label)} ({status(part.repair)}). {prose(part.repaired)}"
+        repair = f"{text(part.repair.label)} ({marked_status(part.repair)})"
+        yield rf"\textbf{{Repair:}} {repair}. {prose(part.repaired)}"
     elif lemma.erratum:
         yield "No repair is declared."
     yield " ".join(map(prose, part.closing))
