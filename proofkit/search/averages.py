@@ -93,13 +93,17 @@ def _linear(scope: Scope, average: Term, effort: int) -> Term | None:
     x, law, body = average.args
     if average.op == "expect":
         value = _expanded(x, law, decode(body))
-    elif x not in body.free:
-        value = node("indicator", body)
     elif body.op == "exists":
         value = node("sub", ONE, node("prob", x, law, negate(body)))
     else:
         return None
     return None if polynomial(value).term is average else _by_linearity(scope, average, value, effort)
+
+
+def _not_random(scope: Scope, average: Term, effort: int) -> Term | None:
+    x, _, body = average.args
+    value = node("indicator", body) if average.op == "prob" else body
+    return None if x in body.free else _by_linearity(scope, average, value, effort)
 
 
 def _certain(scope: Scope, average: Term, effort: int) -> Term | None:
@@ -274,7 +278,7 @@ def has_a_mean(scope: Scope, goal: Term, effort: int) -> bool:
 STRATEGIES: list[tuple[int, Strategy]] = [
     (1, has_a_mean),
     (1, lambda scope, goal, effort: by_outcomes(scope, goal, 0)),
-    (1, _rewriting(_toss, _interval)),
+    (1, _rewriting(_not_random, _toss, _interval)),
     (1, by_conditioning),
     (1, by_outcomes),
     (1, _rewriting(_linear, _marginal, _independent, _row_by_row)),

@@ -10,8 +10,8 @@ from typing import Any
 from flint import fmpq
 
 from ..terms.evaluate import State, Undefined, Unsure
-from ..terms.laws import shape_of
-from ..terms.term import Term, conjuncts
+from ..terms.laws import support
+from ..terms.term import TRUE, Term
 from .models import truth
 from .scope import Scope
 
@@ -43,14 +43,13 @@ def _draw(state: State, law: Term, random: Random) -> Any:
 
 
 def fails_at_an_outcome(scope: Scope, law: Term, premise: Term) -> bool:
-    random, models = Random(0), scope.models
+    """The premise is as an axiom writes it: for all x, the support implies a claim."""
+    random, models, (x, claim) = Random(0), scope.models, premise.args
+    claim = claim if support(law, x) is TRUE else claim.args[1]
     for attempt in range(TRIES if models else 0):
         model = copy(models[attempt * len(models) // TRIES])
         with suppress(Unsure, Undefined, KeyError):
-            outcome = _draw(model, law, random)
-            for part in (p for p in conjuncts(premise) if p.op == "forall" and not p.args[0].data.integer):
-                model.values, model.known = {**model.values, part.args[0]: outcome}, {}
-                fits = len(part.args[0].data.shape) == len(shape_of(law))
-                if fits and truth(model, part.args[1]) is False:
-                    return True
+            model.values, model.known = {**model.values, x: _draw(model, law, random)}, {}
+            if truth(model, claim) is False:
+                return True
     return False

@@ -51,8 +51,12 @@ def _at_an_outcome(scope: Scope, law: Term, premise: Term, effort: int) -> bool:
 def _surely(scope: Scope, goal: Term, effort: int, law: Term, name: str, *args: Term) -> bool:
     """Conclude the goal from an axiom whose premise is about almost every outcome."""
     with suppress(Rejected):
-        premise, result = map(normal, axiom(name, args).args)
-        if fails_at_an_outcome(scope, law, premise) or linear.contradiction([result, negate(goal)]) is None:
+        written = axiom(name, args).args
+        premise, result = map(normal, written)
+        if (
+            fails_at_an_outcome(scope, law, written[0])
+            or linear.contradiction([result, negate(goal)]) is None
+        ):
             return False
         for part in conjuncts(premise):
             if part.op == "forall" and not scope.knows(part):

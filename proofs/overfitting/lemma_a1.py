@@ -6,23 +6,12 @@ follows from the exact law of one spacing, for an explicit m.
 
 import sympy as sp
 
-from proofkit import (
-    Pr,
-    arrays,
-    assume,
-    definition,
-    erratum,
-    exponential,
-    iff,
-    iid,
-    lemma,
-    main,
-    setting,
-)
+from proofkit import *
 
 from ..standard.laws import (
     few_small_spacings,
     largest_exponential,
+    last_point,
     least_exponential,
     no_ties,
     points,
@@ -31,6 +20,7 @@ from ..standard.laws import (
 
 m, j = sp.symbols("m j", integer=True)
 δ, t, Z, S = sp.symbols("delta t Z S", real=True)
+X = sp.IndexedBase("X", shape=(m,))
 
 
 @definition
@@ -39,33 +29,38 @@ def gap(x, i):
 
 
 @definition
-def longest():
+def longest(m, δ):
     return sp.log(8 * (m + 1) / δ) / (m + 1)
 
 
 @definition
-def short():
+def shortest(m):
     return 1 / (10 * (m + 1))
 
 
 @definition
-def has_long_gap(x):
-    return any(gap(x, i) > longest for i in range(m - 1))
+def short():
+    return shortest(m)
+
+
+@definition
+def has_long_gap(x, δ):
+    return any(gap(x, i) > longest(x.shape[0], δ) for i in range(x.shape[0] - 1))
 
 
 @definition
 def short_gaps(x):
-    return len({i for i in range(m - 1) if gap(x, i) < short})
+    return len({i for i in range(x.shape[0] - 1) if gap(x, i) < shortest(x.shape[0])})
 
 
 @definition
 def has_tie(x):
-    return any(x[i + 1] <= x[i] for i in range(m - 1))
+    return any(x[i + 1] <= x[i] for i in range(x.shape[0] - 1))
 
 
 @definition
-def E_x(x):
-    return not has_long_gap(x) and short_gaps(x) < (m + 1) / 8 and not has_tie(x)
+def E_x(x, δ):
+    return not has_long_gap(x, δ) and short_gaps(x) < (x.shape[0] + 1) / 8 and not has_tie(x)
 
 
 @lemma("Lemma A.1, a power", reconstructed=True)
@@ -76,15 +71,15 @@ def power():
 
 @lemma("Lemma A.1, the longest gap", reconstructed=True)
 def longest_gap():
-    assume(m >= 2, 0 < δ < 1, longest < 1)
-    r = longest
+    assume(m >= 2, 0 < δ < 1, longest(m, δ) < 1)
+    r = longest(m, δ)
     assert r > 0
     power(t=r)
     for i in range(m - 1):
         spacing(i=i, r=r)
     assert sp.exp(-m * r) == sp.exp(r) * sp.exp(-(m + 1) * r) == sp.exp(r) * δ / (8 * (m + 1))
     return (
-        Pr(has_long_gap(x) for x in points)
+        Pr(has_long_gap(x, δ) for x in points)
         <= sum(Pr(gap(x, i) > r for x in points) for i in range(m - 1))
         == (m - 1) * (1 - r) ** m
         <= (m + 1) * sp.exp(-m * r)
@@ -123,15 +118,73 @@ def usual_gaps():
     assume(many_points)
     assert sp.log(16 / δ) >= 2 and m >= 1600
     assert sp.log(m + 1) <= (m + 1) / 100
-    assert longest * (m + 1) == sp.log(m + 1) + sp.log(8 / δ) <= (m + 1) / 100 + sp.log(16 / δ) <= (m + 1) / 3
-    assert longest <= 1 / 3 and sp.exp(longest) <= 3 / 2
+    assert (
+        longest(m, δ) * (m + 1)
+        == sp.log(m + 1) + sp.log(8 / δ)
+        <= (m + 1) / 100 + sp.log(16 / δ)
+        <= (m + 1) / 3
+    )
+    assert longest(m, δ) <= 1 / 3 and sp.exp(longest(m, δ)) <= 3 / 2
     assert sp.exp(-m / 800) <= sp.exp(-sp.log(16 / δ)) == δ / 16
     longest_gap()
     few_short_gaps()
     no_ties()
-    long, many = Pr(has_long_gap(x) for x in points), Pr(short_gaps(x) >= (m + 1) / 8 for x in points)
+    long, many = Pr(has_long_gap(x, δ) for x in points), Pr(short_gaps(x) >= (m + 1) / 8 for x in points)
     assert long <= 3 * δ / 16
-    return Pr(E_x(x) for x in points) >= 1 - long - many - Pr(has_tie(x) for x in points) >= 1 - δ / 4
+    return Pr(E_x(x, δ) for x in points) >= 1 - long - many - Pr(has_tie(x) for x in points) >= 1 - δ / 4
+
+
+@lemma("Lemma A.1, crowded points", reconstructed=True)
+def crowded():
+    assume(m >= 2, all(0 < X[i] <= X[i + 1] for i in range(m - 1)), X[m - 1] <= short)
+    induction(X[m - 1 - i] <= X[m - 1] for i in range(m))
+    for i in range(m - 1):
+        consider(m - 2 - i)
+        assert gap(X, i) < X[i + 1] <= X[m - 1] <= short
+    return short_gaps(X) == m - 1 >= (m + 1) / 8
+
+
+@lemma("Lemma A.1, all points may crowd", reconstructed=True)
+def crowding():
+    assume(m >= 2, δ > 0)
+    last_point(t=short)
+    for Y in arrays(m):
+        with suppose(all(0 < Y[i] <= Y[i + 1] for i in range(m - 1)), Y[m - 1] <= short):
+            crowded(X=Y)
+    return (
+        Pr(E_x(x, δ) for x in points)
+        <= Pr(short_gaps(x) < (m + 1) / 8 for x in points)
+        <= 1 - Pr(x[m - 1] <= short for x in points)
+        == 1 - short**m
+    )
+
+
+@definition
+def serves(m0):
+    return all(
+        Pr(E_x(x, δ) for x in ordered(m, uniform(0, 1))) >= 1 - δ / 4
+        for m in integers
+        if m >= max(m0, 2)
+        for δ in reals
+        if 0 < δ < 1
+    )
+
+
+@erratum("Lemma A.1, as printed", repair=usual_gaps, affects=["Theorem 3.1", "Theorem 3.2"])
+def absolute_threshold():
+    """No m₀ serves every δ: for each m, the second condition fails with a chance that is free of δ."""
+    for size in integers:
+        with suppose(size >= 2):
+            risk = shortest(size) ** size
+            assert 0 < risk < 1
+            crowding(m=size, δ=risk)
+            assert Pr(E_x(x, risk) for x in ordered(size, uniform(0, 1))) < 1 - risk / 4
+            consider(size, risk)
+            assert not serves(size)
+    for m0 in integers:
+        consider(m0, 2)
+        assert not serves(m0)
+    return any(serves(m0) for m0 in integers)
 
 
 # Section D.1. There m + 1 exponential variables stand where the library has m.
@@ -188,7 +241,7 @@ def lesser_of_two(rng):
 @lemma("Lemma A.1, the limit for the longest gap")
 def limit():
     assume(m >= 1, 0 < δ < 1)
-    exponent = -(m + 1) * longest + sp.log(m + 1)
+    exponent = -(m + 1) * longest(m, δ) + sp.log(m + 1)
     assert exponent == -sp.log(8 * (m + 1) / δ) + sp.log(m + 1) == sp.log(δ / 8)
     return sp.exp(-sp.exp(exponent)) == sp.exp(-δ / 8) >= 1 - δ / 8
 
@@ -197,7 +250,7 @@ def limit():
 def limit_as_printed():
     """The inner exponential is δ/8, and does not tend to 0. The slip is in the safe direction."""
     assume(m >= 1, 0 < δ < 1)
-    return sp.exp(-sp.exp(-(m + 1) * longest + sp.log(m + 1))) == 1 - δ / 8
+    return sp.exp(-sp.exp(-(m + 1) * longest(m, δ) + sp.log(m + 1))) == 1 - δ / 8
 
 
 @erratum("Lemma A.1, the union bound as printed", repair=usual_gaps, affects=["Lemma A.1"])

@@ -99,6 +99,12 @@ def order_statistic():
     return Pr(x[i] <= t for x in points) == density / sp.beta(i + 1, m - i)
 
 
+@cited("the law of the last point", source="David and Nagaraja (2003), section 2.1")
+def last_point():
+    assume(m >= 1, 0 <= t <= 1)
+    return Pr(x[m - 1] <= t for x in points) == t**m
+
+
 @cited("the law of a spacing", source="Pyke (1965), section 2.1")
 def spacing():
     assume(i in range(m - 1), 0 <= r <= 1)
