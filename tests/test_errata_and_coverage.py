@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib import import_module
 
 import pytest
 from conftest import ROOT
@@ -9,7 +10,9 @@ from conftest import ROOT
 from proofkit.report import markdown, page, tex
 from proofkit.report.numbered import numbered_in
 from proofkit.report.records import report_record
-from proofkit.run.discover import lemmas_in, scripts_in
+from proofkit.run.bundled import loaded_once, module_name
+from proofkit.run.discover import scripts_in
+from proofkit.script.declarations import REGISTRY
 
 LIST = '''"""A. Author, *On Squares*.
 
@@ -196,8 +199,11 @@ def test_the_page_has_both(command, paper, tmp_path):
 @pytest.mark.parametrize("name", ["nonrobust", "rectifier"])
 def test_a_bundled_paper_leaves_nothing_out(name):
     folder = ROOT / "proofs" / name
-    labels = {lemma.label for script in scripts_in(folder) for lemma in lemmas_in(script)}
-    stated = {label.removesuffix(", as printed") for label in labels}
+    with loaded_once():
+        modules = [import_module(module_name(script)) for script in scripts_in(folder)]
+    lemmas = [lemma for module in modules for lemma in vars(module).get(REGISTRY, ())]
+    stated = {lemma.label.removesuffix(suffix) for lemma in lemmas for suffix in ("", ", as printed")}
+    assert {label for lemma in lemmas for label in lemma.affects} <= stated
     assert {item.label for item in numbered_in(folder / "__init__.py") if not item.reason} <= stated
 
 
