@@ -5,6 +5,7 @@ import sympy as sp
 from proofkit import Pr, assume, definition, implies, induction, lemma, main, reals, suppose, uniform
 
 from ..standard.networks import concave
+from .clean_error import error
 from .narrow_dips import bends_down, count, few_narrow, is_wide_after, is_wide_before, marked, narrow
 from .proposition_a5 import like_labels
 from .setting import *
@@ -43,11 +44,6 @@ def half_gap():
 
 
 @definition
-def error():
-    return Pr(N(z) <= 0 for z in uniform(0, 1))
-
-
-@definition
 def error_up_to(end):
     return Pr(z <= end and N(z) <= 0 for z in uniform(0, 1))
 
@@ -63,9 +59,19 @@ def has_space(x, k, g):
 
 
 @definition
+def space(x, k, g):
+    return (1 if x[k] - x[k - 1] >= g else 0) * (1 if x[k + 1] - x[k] >= g else 0)
+
+
+@definition
+def counts(x, y, k, g):
+    return (1 if y[k] == -1 else 0) * space(x, k, g)
+
+
+@definition
 def costly(x, y, g):
     """How many negative samples have a gap of g or more on both sides."""
-    return sum(1 for k in range(1, m - 1) if y[k] == -1 and has_space(x, k, g))
+    return sum(counts(x, y, k, g) for k in range(1, m - 1))
 
 
 @lemma("Proposition A.4, a stretch of error", reconstructed=True)
@@ -116,19 +122,19 @@ def adding_up():
     def gained(k):
         return total[k] - total[k - 1]
 
-    def counts(k):
-        return (1 if y[k] == -1 and has_space(x, k, g) else 0) - (1 if marked[k] == 1 else 0)
+    def due(k):
+        return counts(x, y, k, g) - (1 if marked[k] == 1 else 0)
 
     inner = range(1, m - 1)
     assume(m >= 2, count(m - 1) <= 4, all(gained(k) >= 0 for k in inner))
     assume(all(y[k] != -1 or not has_space(x, k, g) or marked[k] == 1 or gained(k) >= g / 2 for k in inner))
     for k in inner:
-        assert gained(k) >= g / 2 * counts(k)
+        assert gained(k) >= g / 2 * due(k)
     induction(total[l] - total[0] == sum(gained(k) for k in range(1, l + 1)) for l in range(m - 1))
     return (
         total[m - 2] - total[0]
         == sum(gained(k) for k in inner)
-        >= sum(g / 2 * counts(k) for k in inner)
+        >= sum(g / 2 * due(k) for k in inner)
         == g / 2 * (costly(x, y, g) - count(m - 1))
         >= g / 2 * (costly(x, y, g) - 4)
     )

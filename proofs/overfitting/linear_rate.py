@@ -11,19 +11,19 @@ from proofkit import *
 from ..standard.laws import points
 from ..standard.probability import mcdiarmid
 from .clean_error import error, flips, labelled, other, p, rate, small, ρ
-from .half_gaps import costly, error_from_costly, g, has_space
+from .half_gaps import costly, error_from_costly, g, space, counts
 from .lemma_a1 import few_short_gaps, short, short_gaps
 from .setting import I, kkt, m, r, sample, x, y, δ
 
 
 @definition
 def spacious(x, g):
-    return sum(1 for k in range(1, m - 1) if has_space(x, k, g))
+    return sum(space(x, k, g) for k in range(1, m - 1))
 
 
 @definition
 def is_costly(x, y):
-    return costly(x, y, short) - 4 >= (m + 1) * (3 * p / 4 - 4 * ρ)
+    return p <= 15 * ρ or costly(x, y, short) - 4 >= (m + 1) * (3 * p / 4 - 4 * ρ)
 
 
 @lemma("Theorem 3.2, a short gap crowds two samples", reconstructed=True)
@@ -34,28 +34,31 @@ def crowding():
         return 1 if x[i + 1] - x[i] < short else 0
 
     def reached(l):
-        return sum(1 for k in range(1, l + 1) if has_space(x, k, short)) + 2 * sum(is_short(i) for i in range(l))
+        return sum(space(x, k, short) for k in range(1, l + 1)) + 2 * sum(is_short(i) for i in range(l))
 
     induction(reached(l) + is_short(l) >= l for l in range(m - 1))
     assert reached(m - 2) + is_short(m - 2) >= m - 2
     return spacious(x, short) + 2 * short_gaps(x) == reached(m - 2) + 2 * is_short(m - 2) >= m - 2
 
 
+@lemma("Theorem 3.2, one label adds at most one", reconstructed=True)
+def one_more():
+    assume(r in I, all(y[l] == other[l] for l in I - {r}))
+    for k in range(1, m - 1):
+        assert counts(x, y, k, g) <= counts(x, other, k, g) + (1 if k == r else 0)
+    return (
+        costly(x, y, g)
+        <= sum(counts(x, other, k, g) + (1 if k == r else 0) for k in range(1, m - 1))
+        <= costly(x, other, g) + 1
+    )
+
+
 @lemma("Theorem 3.2, one label moves the count by one", reconstructed=True)
 def one_label():
     assume(r in I, all(y[l] == other[l] for l in I - {r}))
-
-    def counts(y, k):
-        return 1 if y[k] == -1 and has_space(x, k, g) else 0
-
-    for k in range(1, m - 1):
-        assert abs(counts(y, k) - counts(other, k)) <= (1 if k == r else 0)
-    return (
-        abs(costly(x, y, g) - costly(x, other, g))
-        <= sum(abs(counts(y, k) - counts(other, k)) for k in range(1, m - 1))
-        <= sum(1 if k == r else 0 for k in range(1, m - 1))
-        <= 1
-    )
+    one_more()
+    one_more(y=other, other=y)
+    return abs(costly(x, y, g) - costly(x, other, g)) <= 1
 
 
 @definition
@@ -70,7 +73,7 @@ def expected_cost():
         assert Pr(labelled(f)[k] == -1 for f in flips) == p
     return (
         E(cost(f) for f in flips)
-        == sum(Pr(labelled(f)[k] == -1 for f in flips) for k in range(1, m - 1) if has_space(x, k, g))
+        == sum(Pr(labelled(f)[k] == -1 for f in flips) * space(x, k, g) for k in range(1, m - 1))
         == p * spacious(x, g)
     )
 
@@ -94,6 +97,27 @@ def near_the_mean():
     )
 
 
+@definition
+def is_crowded(x):
+    """Too many gaps are short, and the lower bound is not trivial."""
+    return p > 15 * ρ and short_gaps(x) >= (m + 1) / 8
+
+
+@lemma("Theorem 3.2, few samples are crowded", reconstructed=True)
+def rarely_crowded():
+    assume(rate, p <= 1 / 2)
+    small()
+    few_short_gaps()
+    crowded = Pr(is_crowded(x) for x in points)
+    with suppose(p > 15 * ρ):
+        assert m / 800 >= m * ρ**2
+        assert crowded <= Pr(short_gaps(x) >= (m + 1) / 8 for x in points)
+        assert sp.exp(-m / 800) <= sp.exp(-m * ρ**2) <= δ / 4
+    with suppose(p <= 15 * ρ):
+        assert crowded <= 0
+    return crowded <= δ / 4
+
+
 @lemma("Theorem 3.2, the count given the points", reconstructed=True)
 def given_the_points():
     assume(rate, p <= 1 / 2)
@@ -107,26 +131,34 @@ def given_the_points():
         assert spacious(x, short) >= (3 * m - 9) / 4
         assert mean - m * ρ - 4 >= p * (3 * m - 9) / 4 - m * ρ - 4 >= (m + 1) * (3 * p / 4 - 4 * ρ)
         assert chance <= Pr(costly(x, labelled(f), short) <= mean - m * ρ for f in flips) <= δ / 4
-    assert chance <= 1
-    return chance <= δ / 4 + (1 if short_gaps(x) >= (m + 1) / 8 else 0)
+    assert chance <= (1 if p > 15 * ρ else 0)
+    return chance <= δ / 4 + (1 if is_crowded(x) else 0)
 
 
 @definition
 def chance_of_cheap():
-    return Pr(not is_costly(x, labelled(f)) for x in points for f in flips)
+    return Pr(not is_costly(x, labelled(f)) for f in flips for x in points)
+
+
+@lemma("Theorem 3.2, the points may be drawn first", reconstructed=True)
+def points_first():
+    assume(m >= 2, 0 <= p <= 1)
+    return chance_of_cheap == Pr(not is_costly(x, labelled(f)) for x in points for f in flips)
 
 
 @lemma("Theorem 3.2, enough costly samples", reconstructed=True)
 def likely_costly():
-    assume(rate, 15 * ρ < p <= 1 / 2)
-    small()
-    few_short_gaps()
-    crowded = Pr(short_gaps(x) >= (m + 1) / 8 for x in points)
-    assert m / 800 >= m * ρ**2
-    assert crowded <= sp.exp(-m / 800) <= sp.exp(-m * ρ**2) <= δ / 4
+    assume(rate, p <= 1 / 2)
+    rarely_crowded()
+    points_first()
     for X in arrays(m):
         given_the_points(x=X)
-    return chance_of_cheap <= δ / 4 + crowded <= δ / 2
+    return (
+        chance_of_cheap
+        == Pr(not is_costly(x, labelled(f)) for x in points for f in flips)
+        <= δ / 4 + Pr(is_crowded(x) for x in points)
+        <= δ / 2
+    )
 
 
 @lemma("Theorem 3.2, the lower bound", reconstructed=True)
@@ -134,14 +166,14 @@ def linear_error():
     assume(sample, kkt, m >= 2, ρ > 0)
     assert error >= 0
     error_from_costly(g=short)
-    with suppose(is_costly(x, y)):
+    with suppose(p > 15 * ρ, is_costly(x, y)):
         assert (
             error
             >= short / 2 * (costly(x, y, short) - 4)
             >= short / 2 * (m + 1) * (3 * p / 4 - 4 * ρ)
             == (3 * p / 4 - 4 * ρ) / 20
         )
-    return implies(p <= 15 * ρ or is_costly(x, y), error >= (p - 15 * ρ) / 30)
+    return implies(is_costly(x, y), error >= (p - 15 * ρ) / 30)
 
 
 if __name__ == "__main__":
