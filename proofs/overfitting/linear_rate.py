@@ -6,12 +6,25 @@ Most samples have a gap of 1/(10(m + 1)) or more on both sides, a share p of tho
 
 import sympy as sp
 
-from proofkit import *
+from proofkit import (
+    E,
+    Pr,
+    arrays,
+    assume,
+    bernoulli,
+    definition,
+    implies,
+    induction,
+    lemma,
+    main,
+    reals,
+    suppose,
+)
 
 from ..standard.laws import points
 from ..standard.probability import mcdiarmid
 from .clean_error import error, flips, labelled, other, p, rate, small, ρ
-from .half_gaps import costly, error_from_costly, g, space, counts
+from .half_gaps import costly, counts, error_from_costly, g, space
 from .lemma_a1 import few_short_gaps, short, short_gaps
 from .setting import I, kkt, m, r, sample, x, y, δ
 

@@ -9,7 +9,20 @@ import sympy as sp
 from proofkit import E, Pr, arrays, assume, choose, definition, implies, lemma, main, suppose
 
 from ..standard.laws import points
-from .clean_error import between, distinct, error, flips, is_sorted, labelled, length, long_enough, p, rate, too_short, ρ
+from .clean_error import (
+    between,
+    distinct,
+    error,
+    flips,
+    is_sorted,
+    labelled,
+    length,
+    long_enough,
+    p,
+    rate,
+    too_short,
+    ρ,
+)
 from .linear_rate import chance_of_cheap, is_costly, likely_costly, linear_error
 from .local_minima import multiplier_rule
 from .setting import is_kkt, is_local_minimum, kkt, m, n, sample, x, y, δ
