@@ -20,6 +20,9 @@ CHANCE = "assume(0 <= x <= 1, m >= 3)\n"
         f"assume(0 < x <= 1, m >= 3)\nreturn Pr(u[0] == 1 for u in {COINS} if u[1] == 1) == x",
         "assume(0 <= x <= y <= 2)\nreturn Pr(x <= u < y for u in uniform(0, 2)) == (y - x) / 2",
         "assume(x >= 0)\nreturn Pr(u > x for u in exponential(2)) == sp.exp(-2 * x)",
+        CHANCE + f"pair = {COINS}, ordered(m, uniform(0, 1))\n"
+        "return Pr(v[0] < u[0] for u in pair[0] for v in pair[1])"
+        " == Pr(v[0] < u[0] for v in pair[1] for u in pair[0])",
         "return Pr(u <= x for u in gaussian(x, 3)) == 1 / 2",
         "assume(n >= 1)\nreturn Pr(dot(a, u) >= 0 for u in sphere(n)) >= 1 / 2",
         "assume(m >= 2)\nreturn Pr(u[0] <= u[1] for u in ordered(m, uniform(0, 1))) == 1",

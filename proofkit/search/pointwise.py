@@ -38,7 +38,8 @@ def _at_an_outcome(scope: Scope, law: Term, premise: Term, effort: int) -> bool:
     if not supported.follows(claim, *known):
         for fact in [part for instance in known for part in conjuncts(instance)]:
             options = fact.args if fact.op == "or" else ()
-            met = [negate(o) for o in options if outcome in o.free and supported.prove(negate(o), 1)]
+            open_ = (o for o in options if outcome in o.free and o not in (claim, *claim.args))
+            met = [negate(o) for o in open_ if supported.prove(negate(o), 1)]
             rest = disjoin(o for o in options if negate(o) not in met) if met else fact
             if supported.follows(rest, fact, *met):
                 supported.offer(rest)
