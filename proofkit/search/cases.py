@@ -12,7 +12,7 @@ from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import atoms, closed_parts, deep_atoms
 from .equations import branch_test
 from .ground import by_linear, neighbourhoods
-from .links import sums_in
+from .links import has_loose_sum, sums_in
 from .scope import Exhausted, Scope
 from .signs import quickly, sign
 from .structure import is_range
@@ -31,7 +31,9 @@ def split(scope: Scope, goal: Term, options: Sequence[Term], effort: int, exhaus
 
 
 def _for_good(scope: Scope, goal: Term, options: Sequence[Term], effort: int) -> bool:
-    if split(scope, goal, options, effort) or by_linear(scope, goal, effort):
+    if split(scope, goal, options, effort) or (
+        not has_loose_sum(scope, goal) and by_linear(scope, goal, effort)
+    ):
         return True
     raise Exhausted
 

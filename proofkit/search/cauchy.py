@@ -29,7 +29,8 @@ _I, _J = var("i", True), var("j", True)
 
 
 def _read(text: str) -> Term:
-    return parse(text, _NAMES | {"i": _I, "j": _J})
+    term: Term = parse(text, _NAMES | {"i": _I, "j": _J})
+    return term
 
 
 def _each_pair(scope: Scope) -> Term:

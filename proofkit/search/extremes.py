@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from flint import fmpq
+
 from ..kernel.certificate import Product
 from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.poly import Poly
@@ -43,7 +45,8 @@ def _ends(scope: Scope, atom: Term, poly: Poly, gone: frozenset[Term]) -> tuple[
         new = [a for a in parts[0].atoms if a not in poly.atoms]
         if not gone.isdisjoint(parts[0].atoms) or any(_rank(a) > _rank(atom) for a in new):
             continue
-        if any(_rank(a) and not _is_held(scope, a, -parts[0].terms.get(((a, 1),), 0), atom) for a in new):
+        signed = ((a, -parts[0].terms.get(((a, 1),), fmpq(0))) for a in new if _rank(a))
+        if atom.op != "maximum" and not all(_is_held(scope, a, direction, atom) for a, direction in signed):
             continue
         value = parts[0].scaled(-1 / parts[1].offset)
         for upper, gap in enumerate((Poly.atom(atom) - value, value - Poly.atom(atom))):
@@ -52,11 +55,17 @@ def _ends(scope: Scope, atom: Term, poly: Poly, gone: frozenset[Term]) -> tuple[
             elif fact.op != "eq" and upper == (parts[1].offset < 0):
                 found[upper].append(End(value, Signed(fact.op, gap)))
     for ends in found:
-        ends.sort(key=lambda end: (not set(end.value.atoms) <= set(poly.atoms), end.value.is_constant))
+        ends.sort(
+            key=lambda end: (
+                any(v.data.serial for v in end.value.term.free - poly.term.free),
+                not set(end.value.atoms) <= set(poly.atoms),
+                end.value.is_constant,
+            )
+        )
     return found
 
 
-def _is_held(scope: Scope, atom: Term, direction: object, other: Term) -> bool:
+def _is_held(scope: Scope, atom: Term, direction: fmpq, other: Term) -> bool:
     """Whether a fact that is not about `other` bounds the atom in turn."""
     return any(
         other not in side(fact).atoms

@@ -30,6 +30,7 @@ from . import (
 )
 from .algebra import closed_parts, deep_atoms
 from .equations import simplify, tidy
+from .links import has_loose_sum
 from .saturate import notice
 from .scope import Exhausted, Scope, Strategy
 
@@ -84,6 +85,13 @@ def _if_few_facts(strategy: Strategy) -> Strategy:
     return attempt
 
 
+def _if_bounded(strategy: Strategy) -> Strategy:
+    """Arithmetic can do without a bound on a sum only if the facts conflict, which is rare."""
+    return lambda scope, goal, effort: (
+        (effort > 2 or not scope.models or not has_loose_sum(scope, goal)) and strategy(scope, goal, effort)
+    )
+
+
 def _has_sums(scope: Scope, goal: Term) -> bool:
     return goal.height > 0 and not scope.marked("numbers")
 
@@ -109,7 +117,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, products.with_signs),
     (1, _if_few_facts(totals.with_terms)),
     (1, measure.by_calculus),
-    (1, ground.by_linear),
+    (1, _if_bounded(ground.by_linear)),
     *analysis.EARLY,
     (1, cases.on_few_integers),
     (1, extremes.by_extremes),
@@ -140,7 +148,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, logarithms.by_expanding),
     (1, logarithms.by_logarithms),
     *analysis.BEFORE_SOLVER,
-    (1, ground.by_nlsat),
+    (1, _if_bounded(ground.by_nlsat)),
     (2, cases.on_equality),
     (2, cases.on_condition),
     (2, hypotheses.by_bounding),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -41,6 +41,11 @@ def _patterns(quantified: Term) -> tuple[tuple[Slot, Poly], ...]:
     return tuple((slot, shift) for slot, shift in shifts if is_closed(shift.term))
 
 
+@cache
+def _less(index: Term, shift: Poly) -> Term:
+    return (decode(index) - shift).term
+
+
 def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
     """The values at which a quantified formula would speak of something in sight."""
     bound = quantified.args[0]
@@ -49,7 +54,7 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
         if is_closed(index):
             indices[slot].append(index)
     patterns = _patterns(quantified) if not bound.data.shape else ()
-    found = [(decode(index) - shift).term for slot, shift in patterns for index in indices[slot]]
+    found = [_less(index, shift) for slot, shift in patterns for index in indices[slot]]
     if not patterns:
         in_sight = {v for s in scope.chain for v in s.given.free} | {v for term in more for v in term.free}
         in_sight |= {v for s in scope.chain for v in s.memo.get("variables", ())}
@@ -92,7 +97,9 @@ def notice(scope: Scope, goal: Term, functions: bool = False) -> None:
         if goal.op != "or" and scope.first_time(("goal", goal)):
             before = sum(len(scope.memo.get(key, ())) for key in ("reads", "variables"))
             _sight(scope, goal)
-            if before != sum(len(scope.memo[key]) for key in ("reads", "variables")):
+            scope.memo["goal"] = goal
+            crowded = any(n > MAX_CANDIDATES for n in Counter(slot for slot, _ in sighted(scope)).values())
+            if crowded or before != sum(len(scope.memo[key]) for key in ("reads", "variables")):
                 scope.memo["saturated"] = None
             _describe(scope, (part for part in closed_parts(goal) if part.op == "maximum"), 0)
         if functions:
@@ -164,7 +171,8 @@ def _digest(scope: Scope, fact: Term) -> None:
                     scope.follows(FALSE, renamed, negate(renamed))
                 _offer(scope, renamed, generation)
     if fact.op == "forall":
-        for value in candidates(scope, fact):
+        first = [scope.memo["goal"]] if _patterns(fact) and "goal" in scope.memo else []
+        for value in candidates(scope, fact, *first):
             if _is_promising(scope, fact, value) and scope.first_time((fact, value)):
                 instance = scope.derive(Instance(fact, value))
                 nested = any(part.op == "forall" for part in instance.args)

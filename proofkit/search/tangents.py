@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from flint import fmpq
+
 from ..kernel.logic import literal, side
 from ..kernel.normal import polynomial
-from ..kernel.poly import UNIT, Poly, decode
+from ..kernel.poly import UNIT, Monomial, Poly, decode
 from ..terms.term import ZERO, Term, node
 from .algebra import cancelled, cofactor, deep_atoms
 from .equations import Rewriting
@@ -68,19 +70,16 @@ def _curves(goal: Term) -> Iterator[tuple[Term, Limits, Poly]]:
                         yield total, limits, body - cancelled(weight * line)
 
 
-def _termwise(scope: Scope, gap: Poly, limits: Limits) -> Term | None:
-    return summed(scope, gap, limits, 2, whole_sums=True)
-
-
 def by_tangents(scope: Scope, goal: Term, effort: int) -> bool:
     if scope.marked("numbers") or goal.op not in ("ge", "gt") or not scope.models:
         return False
     for total, limits, difference in _curves(goal):
         for gap in (difference, -difference):
             fact, pivot = literal("ge", polynomial(total_of(gap, limits))), ((total, 1),)
-            if pivot in side(fact).terms and may_hold(scope, node("ge", gap.term, ZERO), limits):
-                if subtract(scope, goal, Link(fact, partial(_termwise, scope, gap, limits)), pivot, effort):
-                    return True
+            is_bound = pivot in side(fact).terms and may_hold(scope, node("ge", gap.term, ZERO), limits)
+            link = Link(fact, partial(summed, scope, gap, limits, 2, whole_sums=True))
+            if is_bound and subtract(scope, goal, link, pivot, effort):
+                return True
     return False
 
 
@@ -110,7 +109,7 @@ def by_exponentiating(scope: Scope, goal: Term, effort: int) -> bool:
         if not slope.is_constant:
             continue
         target = Poly.atom(atom) - rewriting.poly.scaled(1 / slope.offset)
-        logs = {
+        logs: dict[Monomial, fmpq] = {
             m: c for m, c in target.terms.items() if len(m) == 1 == m[0][1] == c.q and m[0][0].op == "log"
         }
         powers = (node("pow", m[0][0].args[0], Poly.constant(c).term) for m, c in logs.items())

@@ -131,7 +131,8 @@ def _useful(links: list[Link], goal: Term, facts: list[Term]) -> list[Link]:
         if len(kept) == len(links):
             break
         links = kept
-    reach, chosen = {a for a in deep_atoms(goal) if not is_integer(a) or a.op != "var"}, {}
+    reach = {a for a in deep_atoms(goal) if not is_integer(a) or a.op != "var"}
+    chosen: dict[Term, Link] = {}
     for _ in range(3):
         chosen |= {link.fact: link for link in links if not reach.isdisjoint(_subjects(link.fact))}
         linked = [*chosen, *(f for f in facts if not reach.isdisjoint(deep_atoms(f)))]
