@@ -12,7 +12,6 @@ from ..kernel.normal import polynomial
 from ..kernel.poly import UNIT, Monomial, Poly, decode
 from ..terms.term import ZERO, Term, node
 from .algebra import cancelled, cofactor, deep_atoms
-from .equations import Rewriting
 from .hypotheses import subtract
 from .links import Link, sums_in
 from .logarithms import expanded
@@ -81,20 +80,6 @@ def by_tangents(scope: Scope, goal: Term, effort: int) -> bool:
             if is_bound and subtract(scope, goal, link, pivot, effort):
                 return True
     return False
-
-
-def by_cancelling(scope: Scope, goal: Term, effort: int) -> bool:
-    """x·(1/x) under a sum is 1."""
-    rewriting = Rewriting(scope, side(goal))
-    for total in sums_in([goal]):
-        for limits, body in openings(total)[:1]:
-            short = cancelled(body)
-            if (
-                short.term is not body.term
-                and (fact := summed(scope, body - short, limits, 1, "eq")) is not None
-            ):
-                rewriting.put(total, polynomial(total_of(short, limits)), fact)
-    return rewriting.proves(goal, effort)
 
 
 def by_exponentiating(scope: Scope, goal: Term, effort: int) -> bool:

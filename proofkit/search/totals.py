@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 
 from ..kernel.certificate import Product
 from ..kernel.logic import LITERALS, conjoin, literal, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode, is_integer
-from ..terms.term import FALSE, ONE, ZERO, Term, conjuncts, node, substitute
+from ..terms.term import FALSE, ONE, ZERO, Term, conjuncts, in_range, node, substitute
 from . import cauchy, series
 from .algebra import atoms, cofactor, deep_atoms, is_closed, quotient
 from .equations import tidy
@@ -205,19 +205,15 @@ def by_weights(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def with_terms(scope: Scope, goal: Term, effort: int) -> bool:
-    """Not a proof: an entry in the goal is at most a sum of such entries that a fact bounds."""
-    indices = {i for _, i in reads(goal) if is_closed(i)}
-    own = set(deep_atoms(goal))
-    stated = (f for s in scope.chain for f in conjuncts(s.given) if f.op in LITERALS and len(atoms(f)) <= 3)
-    for atom in sums_in(list(stated)) if indices and not goal.height else ():
-        for limits, body in openings(atom)[:1]:
-            for index in sorted(indices):
-                term = polynomial(substitute(body.term, {INDEX: index}))
-                if own.issuperset(term.atoms) and scope.first_time(("term", atom, index, effort)):
-                    fact = literal("ge", Poly.atom(atom) - term)
-                    inside = conjoin(
-                        map(normal, (node("le", limits[0], index), node("lt", index, limits[1])))
-                    )
-                    if scope.prove(inside, 0) and scope.prove(fact, 1):
-                        scope.offer(fact)
+    """Not a proof: an entry in the goal is at most a stated sum of such entries, if none is negative."""
+    indices = sorted({i for _, i in reads(goal) if is_closed(i)}) if not goal.height else []
+    stated = [f for f in conjuncts(scope.chain[-1].given) if f.op in LITERALS and len(atoms(f)) <= 3]
+    for atom, index in product(sums_in(stated), indices):
+        limits, body = openings(atom)[0]
+        term = polynomial(substitute(body.term, {INDEX: index}))
+        if set(term.atoms) <= set(deep_atoms(goal)) and scope.first_time(("term", atom, index)):
+            needed = [normal(in_range(index, *limits)), literal("ge", Poly.atom(atom))]
+            fact = literal("ge", Poly.atom(atom) - term)
+            if all(scope.prove(part, 0) for part in needed) and termwise(scope, fact, 1):
+                scope.offer(fact)
     return False
