@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..kernel.logic import LITERALS, literal, side
 from ..terms.term import Term
-from .algebra import atoms, coefficients, deep_atoms
+from .algebra import atoms, coefficients, deep_atoms, within
 from .scope import Scope
 
 
@@ -34,6 +34,17 @@ def has_loose_sum(scope: Scope, goal: Term) -> bool:
                 helpful = (literal("ge", parts[1].scaled(side(fact).leading)) for fact in facts)
                 if goal.op == "eq" or not any(map(scope.plausible, helpful)):
                     return True
+    return False
+
+
+def has_loose_piece(scope: Scope, goal: Term) -> bool:
+    """Whether the goal has a sum inside abs or relu, of which nothing is known but what the function says."""
+    for atom in (atom for atom in atoms(goal) if atom.op in ("abs", "relu") and atom.height):
+        own = set(within(atom))
+        inner = {part for part in own if part.height}
+        stated = (fact for fact in scope.facts() if fact.op in LITERALS and not inner.isdisjoint(atoms(fact)))
+        if all(own.issuperset(atoms(fact)) and not side(fact).offset for fact in stated):
+            return True
     return False
 
 

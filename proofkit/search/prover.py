@@ -31,7 +31,7 @@ from . import (
 )
 from .algebra import closed_parts, deep_atoms
 from .equations import simplify, tidy
-from .links import has_loose_sum
+from .links import has_loose_piece, has_loose_sum
 from .saturate import notice
 from .scope import Exhausted, Scope, Strategy
 
@@ -88,9 +88,14 @@ def _if_few_facts(strategy: Strategy) -> Strategy:
 
 def _if_bounded(strategy: Strategy) -> Strategy:
     """Arithmetic can do without a bound on a sum only if the facts conflict, which is rare."""
-    return lambda scope, goal, effort: (
-        (effort > 2 or not scope.models or not has_loose_sum(scope, goal)) and strategy(scope, goal, effort)
-    )
+
+    def attempt(scope: Scope, goal: Term, effort: int) -> bool:
+        if effort <= 2 and scope.models and has_loose_sum(scope, goal):
+            return False
+        will_split = effort == 1 and not scope.marked("numbers") and has_loose_piece(scope, goal)
+        return not will_split and strategy(scope, goal, effort)
+
+    return attempt
 
 
 def _has_sums(scope: Scope, goal: Term) -> bool:

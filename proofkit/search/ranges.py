@@ -87,9 +87,24 @@ def _trimmed(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] 
     return None
 
 
+def _extended(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] | None:
+    """Start a sum as early as another of the same term. Unlike a cut, that works if both are empty."""
+    for other in others if fold.op == "sum" else ():
+        gap = decode(fold.args[1]) - decode(other.args[1])
+        if (
+            gap.is_constant
+            and 0 < gap.offset <= MAX_GAP
+            and _term_at(fold, INDEX).term is _term_at(other, INDEX).term
+        ):
+            longer = _over(fold, other.args[1], fold.args[2])
+            if found := _cut(scope, longer, fold.args[1]):
+                return polynomial(longer) + Poly.atom(fold) - found[0], found[1]
+    return None
+
+
 def aligned(scope: Scope, poly: Poly, in_sight: list[Term]) -> Rewriting:
     rewriting = Rewriting(scope, poly)
-    for rule in (_moved, _trimmed):
+    for rule in (_moved, _trimmed, _extended, _trimmed):
         for _ in range(MAX_STEPS):
             own = folds(literal("ge", rewriting.poly))
             steps = (

@@ -86,7 +86,8 @@ def _comparisons(scope: Scope, sums: list[Term]) -> Iterator[Link]:
     )
     terms += dict.fromkeys((limits, ONE) for limits, _ in terms)
     for (limits, short), (other, long) in permutations(terms, 2):
-        if limits == other and _are_alike(decode(short), decode(long)):
+        is_filter = any(atom.op == "indicator" for atom in decode(long).atoms)
+        if limits == other and (is_filter or scope.models) and _are_alike(decode(short), decode(long)):
             for body in (decode(short) - decode(long), decode(long) - decode(short)):
                 if may_hold(scope, node("ge", body.term, ZERO), limits):
                     fact = literal("ge", polynomial(total_of(body, limits)))
