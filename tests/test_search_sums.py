@@ -37,6 +37,7 @@ TRUE = {
     "Jensen": f"{POSITIVE}; {WEIGHTS} |- sum(w[j]*log(u[j]) {EACH}) <= log(dot(w, u))",
     "the logarithm of a sum": f"0 <= k < N |- log(sum(exp(2*u[j]) {EACH})) >= 2*u[k]",
     "a product": f"all(u[j] >= -1 {EACH}) |- prod(1 + u[j] {EACH}) <= exp(sum(u[j] {EACH}))",
+    "a product of ones": f"|- prod(1 {EACH}) + abs(c) >= 1",
     "the logarithm of a product": f"{POSITIVE} |- log(prod(u[j] {EACH})) <= sum(u[j] - 1 {EACH})",
 }
 FALSE = [

@@ -36,8 +36,8 @@ def with_signs(scope: Scope, goal: Term, effort: int) -> bool:
             continue
         (limits, factor), whole = _opened(product), Poly.atom(product)
         if (fact := _as_exponential(scope, factor, limits)) is not None:
-            exponential = next(atom for atom in side(fact).atoms if atom is not product)
-            scope.follows(literal("gt", whole), fact, scope.axiom("exp.positive", *exponential.args))
+            logarithms = total_of(polynomial(node("log", factor.term)), limits)
+            scope.follows(literal("gt", whole), fact, scope.axiom("exp.positive", logarithms))
         elif (
             fact := use(scope, 1, "product_order", total_of(factor, limits, "prod"), factor.term)
         ) is not None:
