@@ -232,12 +232,18 @@ def _rewriting(*rules: Rule) -> Strategy:
     return strategy
 
 
+def by_exchange(scope: Scope, goal: Term, effort: int) -> bool:
+    """Fubini alone, ahead of the strategies that would open the two averages."""
+    nested = [atom for atom in side(goal).atoms if atom.op == "expect" and atom.args[2].op == "prob"]
+    facts = [fact for atom in nested if (fact := use(scope, effort, "exchange", atom)) is not None]
+    return bool(facts) and scope.follows(goal, *facts)
+
+
 def by_symmetry(scope: Scope, goal: Term, effort: int) -> bool:
-    """Average the goal with its mirror image, or exchange two variables."""
+    """Average the goal with its mirror image on the sphere."""
     mirrored, facts = side(goal), []
     for average in (atom for atom in side(goal).atoms if atom.op in AVERAGES):
-        name = "antipodal" if average.args[1].op == "sphere" else "exchange"
-        fact = use(scope, effort, name, average)
+        fact = use(scope, effort, "antipodal", average)
         if fact is not None and (image := _solved(scope, average, fact)) is not None:
             mirrored = polynomial(replace(mirrored.term, average, image))
             facts.append(fact)
@@ -277,6 +283,7 @@ def has_a_mean(scope: Scope, goal: Term, effort: int) -> bool:
 
 STRATEGIES: list[tuple[int, Strategy]] = [
     (1, has_a_mean),
+    (1, by_exchange),
     (1, lambda scope, goal, effort: by_outcomes(scope, goal, 0)),
     (1, _rewriting(_not_random, _toss, _interval)),
     (1, by_conditioning),
