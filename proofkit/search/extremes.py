@@ -14,7 +14,7 @@ from ..kernel.poly import Poly
 from ..terms.term import Term, subterms
 from . import signs
 from .algebra import coefficients, factors, within
-from .scope import Scope
+from .scope import FEW_POINTS, Scope
 from .signs import Signed
 
 MAX_GOALS = 40  # in one attempt
@@ -90,7 +90,7 @@ class _Descent:
         if signs.quickly(scope, goal) or signs.by_monomials(scope, goal, 0) or self.step(goal, gone):
             return True
         is_plain = not goal.height and not any(self.choices(side(goal), gone))
-        is_attained = all(atom.op == "maximum" for atom in gone)
+        is_attained = len(scope.models) == FEW_POINTS and all(atom.op == "maximum" for atom in gone)
         if not (hand_over and self.left and gone and (is_plain or is_attained)):
             return scope.prove(goal, 0)
         self.left -= 1

@@ -9,7 +9,7 @@ from ..kernel.certificate import Product
 from ..kernel.logic import OPPOSITE, literal, negate, side
 from ..kernel.poly import UNIT, Monomial, Poly
 from ..terms.term import Term
-from .algebra import atoms, coefficients, cofactor, deep_atoms
+from .algebra import atoms, coefficients, cofactor, deep_atoms, root_degree
 from .links import Link
 from .scope import Scope
 from .signs import Signed, sign
@@ -113,7 +113,9 @@ def meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
             ),
         )
         conditions = [negate(option) for option in clause.args if option is not main]
-        if not effort and any(c.height for c in conditions):
+        # That a root of a sum is positive seldom matters to a long goal, and is slow to try.
+        is_aside = effort == 1 and any(map(root_degree, atoms(clause))) and len(atoms(goal)) > 2
+        if (not effort or is_aside) and any(c.height for c in conditions):
             continue
         met = all(map(scope.plausible, conditions)) and all(scope.prove(c, effort) for c in conditions)
         if met and scope.follows(main, clause, *conditions):

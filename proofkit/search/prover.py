@@ -36,7 +36,7 @@ from .saturate import notice
 from .scope import Exhausted, Scope, Strategy
 
 MAX_NESTING = 60
-FEW_FACTS = 14
+FEW_FACTS = 22
 
 
 def _either_sign(scope: Scope, goal: Term, effort: int) -> bool:
@@ -144,6 +144,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, tangents.by_exponentiating),
     (1, tangents.by_tangents),
     (1, totals.by_weights),
+    (1, _if_few_facts(totals.by_other_sum)),
     (1, _if_few_facts(totals.by_summed_bound)),
     (1, _if_few_facts(totals.by_totals)),
     (0, _if_sums(denominators.by_clearing)),

@@ -19,7 +19,7 @@ from .hypotheses import subtract
 from .links import Link, as_numbers, sums_in
 from .ranges import aligned
 from .saturate import reads
-from .scope import Scope
+from .scope import FEW_POINTS, Scope
 from .signs import sign
 from .sums import (
     INDEX,
@@ -80,14 +80,14 @@ def _are_alike(short: Poly, long: Poly) -> bool:
     return not short.is_constant and extra is not None and len(extra) == 1
 
 
-def _comparisons(scope: Scope, sums: list[Term]) -> Iterator[Link]:
+def _comparisons(scope: Scope, sums: list[Term], thoroughly: bool) -> Iterator[Link]:
     terms = list(
         dict.fromkeys((limits, body.term) for atom in sums[:MAX_SUMS] for limits, body in openings(atom))
     )
     terms += dict.fromkeys((limits, ONE) for limits, _ in terms)
     for (limits, short), (other, long) in permutations(terms, 2):
         is_filter = any(atom.op == "indicator" for atom in decode(long).atoms)
-        if limits == other and (is_filter or scope.models) and _are_alike(decode(short), decode(long)):
+        if limits == other and (is_filter or thoroughly) and _are_alike(decode(short), decode(long)):
             for body in (decode(short) - decode(long), decode(long) - decode(short)):
                 if may_hold(scope, node("ge", body.term, ZERO), limits):
                     fact = literal("ge", polynomial(total_of(body, limits)))
@@ -150,10 +150,13 @@ def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     links = list(_summed_facts(scope, sums))
     links += series.links(scope, sums_in([goal, *facts, *(link.fact for link in links)]))
-    links += cauchy.links(scope, [goal, *facts])
     aim = conjoin(facts) if goal is FALSE else goal
-    near = (link.fact for link in links if not set(sums).isdisjoint(deep_atoms(link.fact)))
-    links = _useful([*links, *_comparisons(scope, sums_in([goal, *facts, *near]))], aim, facts)
+    near = [link.fact for link in links if not set(sums).isdisjoint(deep_atoms(link.fact))]
+    links += cauchy.links(scope, [goal, *facts])
+    links += _comparisons(
+        scope, sums_in([goal, *facts, *near]), effort > 1 and len(scope.models) == FEW_POINTS
+    )
+    links = _useful(links, aim, facts)
     found = [fact for link in links if (fact := link.prove()) is not None]
     for atom in sums_in([goal, *facts, *found])[: 2 * MAX_SUMS] if found or facts else ():
         if known := sign(scope, Poly.atom(atom), 1 if atom in sums[:MAX_SUMS] and effort > 1 else 0):
@@ -202,6 +205,18 @@ def by_weights(scope: Scope, goal: Term, effort: int) -> bool:
                 scope.knows(shared) or shared.op in LITERALS and termwise(scope, shared, effort)
             ):
                 return scope.follows(goal, shared, scope.derive(Product((fact,), weight.term)))
+    return False
+
+
+def by_other_sum(scope: Scope, goal: Term, effort: int) -> bool:
+    """Compare the goal's sums term by term with those of a stated inequality."""
+    ranges = set(ranges_of(side(goal))) if goal.op in ("ge", "gt") and not scope.marked("numbers") else set()
+    for fact in (f for s in scope.chain for f in conjuncts(s.given) if f.op in ("ge", "gt") and ranges):
+        is_other = ranges.intersection(ranges_of(side(fact))) and set(sums_in([fact])).isdisjoint(atoms(goal))
+        if is_other and side(fact).offset and len(scope.models) == FEW_POINTS:
+            rest = literal("ge" if fact.op == "gt" else goal.op, side(goal) - side(fact))
+            if scope.plausible(rest, thoroughly=True) and termwise(scope, rest, effort):
+                return scope.follows(goal, rest, fact)
     return False
 
 
