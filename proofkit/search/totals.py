@@ -88,7 +88,8 @@ def _comparisons(scope: Scope, sums: list[Term], thoroughly: bool) -> Iterator[L
     for (limits, short), (other, long) in permutations(terms, 2):
         is_filter = any(atom.op == "indicator" for atom in decode(long).atoms)
         if limits == other and (is_filter or thoroughly) and _are_alike(decode(short), decode(long)):
-            for body in (decode(short) - decode(long), decode(long) - decode(short)):
+            gap = decode(short) - decode(long)
+            for body in (gap, -gap) if len(scope.models) == FEW_POINTS else (gap,):
                 if may_hold(scope, node("ge", body.term, ZERO), limits):
                     fact = literal("ge", polynomial(total_of(body, limits)))
                     yield Link(fact, partial(summed, scope, body, limits, 1))

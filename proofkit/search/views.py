@@ -176,7 +176,10 @@ def narrowed(formulas: Sequence[Term], claim: Term, also: frozenset[Term] = froz
 def linked_arrays(formulas: Sequence[Term], claim: Term) -> frozenset[Term]:
     """The arrays that unfolding the claim will bring in."""
     names = defining_arrays((part for f in formulas for part in conjuncts(normal(f))), claim)
-    return frozenset(array for formula in formulas for array in _arrays(formula) if array.data.name in names)
+    linked = frozenset(a for formula in formulas for a in _arrays(formula) if a.data.name in names)
+    reals = {variable for variable in claim.free if not (variable.data.integer or variable.data.shape)}
+    defining = (f for f in formulas if bare(f).op == "eq" and not reals.isdisjoint(bare(f).args))
+    return linked.union(*map(_arrays, defining))
 
 
 class AbstractView(View):
