@@ -36,7 +36,10 @@ def rise_between():
 
 @erratum("Corollary A.3, the signs as printed", repair=rise_between)
 def signs_as_printed():
-    """The point is chosen with N ≥ 0, and then said to have N > 0. The weak inequality is enough."""
+    """The point is chosen with N ≥ 0, and then said to have N > 0. The weak inequality is enough.
+
+    The step appeals to the margins alone, so its witness is not a KKT point.
+    """
     assume(sample, feasible, l in range(m - 1), y[l] == -1, y[l + 1] == -1, x[l] < z < x[l + 1], N(z) >= 0)
     return N(z) > 0
 

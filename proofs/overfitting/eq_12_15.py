@@ -75,7 +75,7 @@ def norm_falls():
 
 @lemma("Eq. (15)")
 def norm_falls_mirrored():
-    """Both kinks are taken to be positive, as printed. Whether Lemma A.7 has that is not checked here."""
+    """Both kinks are taken to be positive, as printed. Lemma A.7 does not have that: see `lemma_a7`."""
     assume(opposite, v[j1] < 0, t(j1) > 0, t(j2) > 0)
     expansion()
     assert -v[j1] * w[j1] * w[j2] / v[j2] > 0 and -v[j1] * b[j1] * b[j2] / v[j2] > 0

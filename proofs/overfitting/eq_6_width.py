@@ -164,7 +164,7 @@ def width():
 
 @erratum("Eq. (6), the width as printed", repair=width, affects=["Eq. (6)"])
 def width_as_printed():
-    """With one label throughout there is no change, but a network needs a neuron."""
+    """One label throughout needs a neuron. Likewise +, -, + needs three: see `one_label.least_width`."""
     assume(sample, m >= 1, n >= changes(y, m - 1))
     return can_classify
 

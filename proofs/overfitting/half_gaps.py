@@ -14,6 +14,11 @@ g = sp.Symbol("g", positive=True)
 total = sp.IndexedBase("total", shape=(m - 1,))
 
 
+@definition
+def middle(i):
+    return (x[i] + x[i + 1]) / 2
+
+
 @lemma("Proposition A.4, below the chord", reconstructed=True)
 def below_chord():
     assume(lo <= z <= hi, lo < hi, not bends_down(lo, hi))
@@ -29,7 +34,6 @@ def below_chord():
 def half_gap():
     """The error covers the half of a wide gap that is next to its negative sample."""
     assume(sample, stationary, feasible, i in range(m - 1), x[i] <= z <= x[i + 1])
-    middle = (x[i] + x[i + 1]) / 2
     assert x[i] < x[i + 1]
     assert implies(y[i] == -1, N(x[i]) <= -1) and implies(y[i + 1] == -1, N(x[i + 1]) <= -1)
     with suppose(y[i] == -1, y[i + 1] == -1):
@@ -38,8 +42,8 @@ def half_gap():
     with suppose(not bends_down(x[i], x[i + 1])):
         below_chord(lo=x[i], hi=x[i + 1])
     return (
-        implies(y[i] == -1 and is_wide_after(i) and z <= middle, N(z) <= 0),
-        implies(y[i + 1] == -1 and is_wide_before(i + 1) and z >= middle, N(z) <= 0),
+        implies(y[i] == -1 and is_wide_after(i) and z <= middle(i), N(z) <= 0),
+        implies(y[i + 1] == -1 and is_wide_before(i + 1) and z >= middle(i), N(z) <= 0),
     )
 
 
@@ -49,17 +53,13 @@ def error_up_to(end):
 
 
 @definition
-def middle(i):
-    return (x[i] + x[i + 1]) / 2
-
-
-@definition
 def has_space(x, k, g):
     return x[k] - x[k - 1] >= g and x[k + 1] - x[k] >= g
 
 
 @definition
 def space(x, k, g):
+    """The same as a number, 1 or 0."""
     return (1 if x[k] - x[k - 1] >= g else 0) * (1 if x[k + 1] - x[k] >= g else 0)
 
 

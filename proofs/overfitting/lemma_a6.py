@@ -1,7 +1,8 @@
 """Lemma A.6: after the labels +, -, +, the network is linear from the negative sample to the next.
 
 As printed it is false: see `proposition_a4`. It holds at every KKT point whose kinks near that sample
-face right. The slips below are in the printed proof, and would be there even if all neurons did.
+face right. The errata here are steps of the printed proof, and fail even if all neurons face right. Their
+witnesses meet the facts that those steps appeal to, and are not local minima.
 """
 
 import sympy as sp

@@ -1,6 +1,8 @@
 """Lemma A.7: after the labels +, -, +, the negative sample and the next lie exactly on the margin.
 
 As printed it is false: see `proposition_a4`. It holds under the hypothesis that repairs Lemma A.6.
+The two errata here are steps of the printed proof. Their witness meets the facts that those steps appeal to,
+and is not a local minimum.
 """
 
 import sympy as sp

@@ -118,7 +118,10 @@ def proposition():
 
 @erratum("Proposition A.5, the choice of j₂ as printed", repair=positive_between, affects=["Proposition A.5"])
 def second_neuron_as_printed():
-    """The proof looks for both neurons in the gap, but a dip needs only the upward one."""
+    """The proof looks for both neurons in the gap, but a dip needs only the upward one.
+
+    The step appeals to the margins alone, so its witness is not a local minimum.
+    """
     assume(sample, feasible, all(w[j] >= 0 for j in J), positive_gap, N(z) < 0)
     return any(v[j] < 0 and kink_in(j, x[i], x[i + 1]) for j in J)
 

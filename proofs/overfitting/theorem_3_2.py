@@ -68,7 +68,7 @@ def at_kkt_points():
 
 @lemma("Theorem 3.2", inferred=True, reconstructed=True)
 def tempered():
-    """The lower bound has 15ρ where the proof suggests ρ. Being usual is a property of the sample alone."""
+    """The lower bound has 15ρ where the inferred one has ρ. Being usual depends on the sample alone."""
     assume(regime, sample)
     assert sp.log(m / δ) > 0 and ρ > 0 and m * ρ**2 == sp.log(m / δ)
     usual()
