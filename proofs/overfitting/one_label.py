@@ -26,7 +26,7 @@ from ..standard.networks import across_kink, dip
 from .eq_6_width import can_classify, changes, classifies
 from .lemma_a6 import lone_negative
 from .local_minima import B, H, V, W
-from .orientation import active
+from .orientation import active, active_upward
 from .proposition_a5 import like_labels
 from .setting import *
 
@@ -93,7 +93,7 @@ def three_neurons():
     consider(x[i - 1], x[i + 1])
     idle = choose(z for z in reals if h(up, z) < 0 < N(z))
     active(z=x[i])
-    active(v=-v, z=idle)
+    active_upward(z=idle)
     other = choose(j for j in J if v[j] > 0 and h(j, idle) > 0)
     down = choose(j for j in J if v[j] < 0)
     assert w[other] != w[up] or b[other] != b[up]

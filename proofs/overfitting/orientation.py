@@ -46,6 +46,13 @@ def active():
     return any(v[j] < 0 and h(j, z) > 0 for j in J)
 
 
+@lemma("The reduction to w_j ≥ 0, an active upward neuron", reconstructed=True)
+def active_upward():
+    assume(N(z) > 0)
+    active(v=-v)
+    return any(v[j] > 0 and h(j, z) > 0 for j in J)
+
+
 @lemma("The reduction to w_j ≥ 0, a neuron that stays active", reconstructed=True)
 def stays_active():
     assume(sample, are_slopes(s), j in J, w[j] >= 0, l in I, h(j, x[l]) > 0)
@@ -62,7 +69,7 @@ def positive_first():
     first = argmax(-k for k in I if y[k] == -1)
     assert all(k >= first for k in I if λ[k] * y[k] < 0)
     assert N(x[0]) > 0 > N(x[first])
-    active(v=-v, z=x[0])
+    active_upward(z=x[0])
     active(z=x[first])
     up = choose(j for j in J if v[j] > 0 and h(j, x[0]) > 0)
     down = choose(j for j in J if v[j] < 0 and h(j, x[first]) > 0)
