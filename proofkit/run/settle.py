@@ -27,7 +27,6 @@ from .repairs import Repairs
 from .results import Failure
 
 SAMPLES = 60
-MODELS = 10
 NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
 DOUBT = "mpmath finds it false at some points, which the kernel could not confirm"
 # Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
@@ -59,8 +58,8 @@ class Outcome:
 
 
 def _search(question: Question, claim: Term, points: Sequence[Point], deadline: float) -> Search:
-    models, seconds = points[:: 1 + len(points) // MODELS], deadline - time.monotonic()
-    return Search(question.fact_sets, claim, models, seconds, question.hints, shelf.current().proofs)
+    seconds = deadline - time.monotonic()
+    return Search(question.fact_sets, claim, points, seconds, question.hints, shelf.current().proofs)
 
 
 def _theorem(search: Search | None, claim: Term, effort: int) -> Theorem | None:
