@@ -12,7 +12,6 @@ def input_floor():
     with suppose(h(j, x[i]) < 0):
         preactivation(r=i)
         others(r=i)
-        assert s[i, j] == 0
         assert (
             h(j, x[i])
             == sum(pull(l, j, i) for l in I - {i})

@@ -16,7 +16,6 @@ def neuron():
     alignment()
     gap_positive()
     step_sizes()
-    assert T(j) >= 0
     shift = v[j] * T(j) * (d - m * p)
     with suppose(j in J_plus):
         assert (

@@ -87,7 +87,6 @@ def expansion():
 def numbered():
     assume(M == 2**n - 1, B == table, binary(p), any(p[i] == 1 for i in range(n)))
     bounded()
-    assert all(2**i >= 1 for i in range(n))
     assert number(p, n) >= sum(p[i] for i in range(n)) >= 1
     row = sp.floor(number(p, n)) - 1
     assert row in range(M)

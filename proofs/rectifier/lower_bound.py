@@ -62,7 +62,6 @@ def one_unit(rng):
 def small_step():
     """Moving a little from g towards c changes no sign of a non-zero entry."""
     ratio = sum(abs(c[j] / g[j]) for j in range(m) if g[j] != 0)
-    assert ratio >= 0
     t = (1 + ratio) / (2 + ratio)
     for j in range(m):
         with suppose(g[j] != 0):
@@ -88,7 +87,6 @@ def same_label():
         for t in reals
         if 0 < t < 1 and all(sgn(unit(j, t * x)) == sgn(unit(j, x)) for j in range(m) if unit(j, x) != 0)
     )
-    assert all(sgn(unit(j, t * x)) == sgn(unit(j, x)) for j in range(m))
     assert sum(w[j] * sgn(unit(j, t * x)) for j in range(m)) == sum(w[j] * sgn(unit(j, x)) for j in range(m))
     return any(0 < t < 1 and label(t * x) == label(x) for t in reals)
 

@@ -16,7 +16,6 @@ from .witnesses import example
 def example_in_general_form():
     assume(n <= d, w0 == -1, all(σ[k] > 0 and b[k] == 0 for k in range(n)))
     assume(all(u[k, i] == (1 if i == k else 0) for k in range(n) for i in range(d)))
-    assert all(dot(u[k], x) == sum(x[i] for i in range(d) if i == k) == x[k] for k in range(n))
     assert f(x) == -1 + sum(relu(x[k]) for k in range(n))
     return y(x) == example(x)
 

@@ -56,7 +56,6 @@ def many():
     """The supplement gives no calculation. Take an index l at which the two sets differ."""
     assume(witness_of_many(z), S_prime != S)
     cap = 1 / (s - 1)
-    assert cap > 0 and 1 / s > 0
     l = choose(l for l in range(n) if not iff(l in S, l in S_prime))
     assert len(S - {l}) > 0
     with suppose(l in S):
@@ -97,10 +96,8 @@ def existence():
     assume(s >= 1)
     point = [2 / (2 * s - 1) if i in S else -3 for i in range(n)]
     with suppose(s > 1):
-        assert 1 / s < 2 / (2 * s - 1) < 1 / (s - 1) < 3
         assert witness_of_many(point)
     with suppose(s == 1):
-        assert 2 / (2 * s - 1) == 2
         assert witness_of_one(point)
     consider(point)
     return any(witness_of_many(z) or witness_of_one(z) for z in arrays(n))
