@@ -196,7 +196,7 @@ def test_the_page_has_both(command, paper, tmp_path):
     assert re.findall(r'href="#(.*?)"', downstream) == ["of-lemma-5", "of-lemma-2", "of-theorem-3"]
 
 
-@pytest.mark.parametrize("name", ["nonrobust", "rectifier"])
+@pytest.mark.parametrize("name", ["nonrobust", "overfitting", "rectifier"])
 def test_a_bundled_paper_leaves_nothing_out(name):
     folder = ROOT / "proofs" / name
     with loaded_once():
