@@ -46,7 +46,7 @@ def turn(name, prefix):
         try:
             counts += cases(PROPERTIES[name], f"{prefix}.{number}")
         except Exception:
-            findings.append(f"{name} --seed {prefix}.{number}\n{traceback.format_exc()[-3000:]}")
+            findings.append(f"{name} --seed {prefix}.{number}\n{traceback.format_exc(limit=-3)}")
 
 
 @click.command()
