@@ -19,6 +19,16 @@ TRUE = {
     "off the diagonal": f"0 <= k < N; z[k] > 0; all(M[j][k] <= c {EACH} if j != k)"
     f"|- sum(M[j][k] - c {EACH} if z[j] < 0) <= 0",
     "a sum inside relu": f"N*c <= 1; all(abs(u[j]) <= c {EACH}) |- relu(sum(u[j] {EACH}) - 1) == 0",
+    "the size of a sum with a filter": f"0 <= k < N |- abs(sum(u[j]*w[k] {EACH} if j != k and z[j] < 0))"
+    f"<= sum(abs(u[j]*w[k]) {EACH} if j != k and z[j] < 0)",
+    "the size of a difference": f"|- abs(sum(u[j] {EACH} if z[j] > 0) - sum(w[j] {EACH}))"
+    f"<= sum(abs((u[j] if z[j] > 0 else 0) - w[j]) {EACH})",
+    "squares of sizes": f"|- sum(abs(u[j])*abs(z[j]) {EACH}) <= norm(u)*norm(z)",
+    "a count of 0": f"sum(1 {EACH} if u[j] > 3) == 0 |- all(u[j] <= 3 {EACH})",
+    "neighbours": f"|- sum(e[j + 1]**2 - 2*e[j]*e[j + 1] {EACH}) >= -sum(e[j]**2 {EACH})",
+    "the step of an induction": f"all(e[j + 1] == e[j]*exp(3*u[j]) {EACH}) |- all(implies("
+    "e[j] == exp(3*sum(u[i] for i in range(j))),"
+    f"e[j + 1] == exp(3*sum(u[i] for i in range(j + 1)))) {EACH})",
     "a maximum": f"N >= 1; {WEIGHTS} |- dot(w, u) <= max(u[j] {EACH})",
     "a witness": f"sum(w[j]*(relu(u[j]) - 2) {EACH}) > 0 |- any(w[j]*(relu(u[j]) - 2) > 0 {EACH})",
     "equal arguments": f"a <= b; sum(abs(u[j] - a) {EACH}) > sum(abs(u[j] - b) {EACH}) |- a < b",
@@ -41,6 +51,8 @@ TRUE = {
     "the logarithm of a product": f"{POSITIVE} |- log(prod(u[j] {EACH})) <= sum(u[j] - 1 {EACH})",
 }
 FALSE = [
+    f"|- abs(sum(u[j] {EACH})) <= sum(relu(u[j]) {EACH})",
+    f"sum(1 {EACH} if u[j] > 3) == 1 |- all(u[j] <= 3 {EACH})",
     f"0 <= k <= N + 1 |- sum(3 {EACH} if j >= k) == 3*(N - k)",
     f"all(u[j] <= 3*(e[j] - e[j + 1]) {EACH}) |- sum(u[j] {EACH}) <= 3*e[0]",
     f"sum(w[j] {EACH}) == 1 |- dot(w, u)**2 <= sum(w[j]*u[j]**2 {EACH})",

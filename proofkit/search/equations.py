@@ -133,9 +133,30 @@ def _age(variable: Term) -> tuple[bool, bool, int, str]:
     return name == "?", name.startswith("?"), serial, name
 
 
+def _squared_size(scope: Scope, atom: Term) -> Term | None:
+    """The fact that |x|² = x²."""
+    size, inner = Poly.atom(atom), decode(atom.args[0])
+    fact, cases = literal("eq", size * size - inner * inner), []
+    for value in (inner, -inner):
+        case = scope.assuming(equation := literal("eq", size - value))
+        if not case.follows(fact, case.derive(Product((equation,), (size + value).term))):
+            return None
+        cases.append(case.discharge(fact))
+    return fact if scope.follows(fact, scope.axiom("abs.cases", *atom.args), *cases) else None
+
+
 def _lower_power(rewriting: Rewriting, atom: Term, power: int) -> bool:
-    """Use y² = 1, or (√x)² = x."""
+    """Use y² = 1, (√x)² = x, or |x|² = x²."""
     scope, degree = rewriting.scope, root_degree(atom)
+    is_even = all(dict(m).get(atom, 0) % 2 == 0 for m in rewriting.poly.terms)
+    if (
+        atom.op == "abs"
+        and is_even
+        and not atom.height
+        and (square := _squared_size(scope, atom)) is not None
+    ):
+        scope.offer(square)
+        return rewriting.reduce(square, ((atom, 2),))
     for n in range(2, power + 1):
         for fact in scope.literals_with(((atom, n),)):
             if fact.op == "eq" and (n == degree or side(fact).atoms == (atom,)):

@@ -104,7 +104,7 @@ def _split_power(scope: Scope, atom: Term, other: Term) -> tuple[Poly, Term] | N
     return None if fact is None else (value, fact)
 
 
-def _step(scope: Scope, before: Term, after: Term, effort: int) -> bool:
+def _step(scope: Scope, counter: Term, before: Term, after: Term, effort: int) -> bool:
     """Write the next case in the terms of this one, and take this one from it."""
     if before.op not in LITERALS or after.op not in LITERALS:
         return scope.prove(after, effort)
@@ -120,7 +120,7 @@ def _step(scope: Scope, before: Term, after: Term, effort: int) -> bool:
     moving = [
         m
         for m in side(before).terms
-        if any(a.op in ("sum", "prod", "read") and scope.chain[1].variable in a.free for a, _ in m)
+        if any(a.op in ("sum", "prod", "read") and counter in a.free for a, _ in m)
     ]
     shared = [m for m in moving if goal.op in ("ge", "gt") and cofactor(side(goal), m).terms]
     known_already = Link(before, lambda: before)
@@ -147,7 +147,7 @@ def _induct(scope: Scope, claim: Term, n: Term, start: Term, effort: int) -> boo
     inside = arbitrary.assuming(normal(in_range(k, start, n)), before)
     if not (inner.plausible(first) and inner.prove(first, effort)):
         return False
-    if not _step(inside, before, after, max(effort, 2)):
+    if not _step(inside, k, before, after, max(effort, 2)):
         return False
     each = normal(node("forall", K, step))
     for part in conjuncts(each):
@@ -184,6 +184,19 @@ def _on(scope: Scope, goal: Term, lengths: Iterable[Poly], effort: int) -> bool:
                 continue
             if _induct(scope, stronger, n, start, effort):
                 return scope.follows(goal, stronger, room)
+    return False
+
+
+def from_previous_case(scope: Scope, goal: Term, effort: int) -> bool:
+    """The step of an induction that the author set up is taken as one of our own would be."""
+    if scope.marked("numbers") or goal.op == "ne" or not folds(goal):
+        return False
+    assumed = {fact for s in scope.chain[:-1] for fact in conjuncts(s.given)}
+    for k in (s.variable for s in scope.chain if s.variable in goal.free):
+        if k is not None and is_integer(k) and not k.data.shape:
+            before = normal(substitute(goal, {k: node("sub", k, ONE)}))
+            if before in assumed and _step(inner := scope.assuming(before), k, before, goal, max(effort, 2)):
+                return scope.follows(goal, before, inner.discharge(goal))
     return False
 
 

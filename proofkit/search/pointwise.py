@@ -17,10 +17,15 @@ from ..terms.term import (
     conjuncts,
     num,
 )
-from .algebra import closed_parts
+from .algebra import atoms, closed_parts
 from .outcomes import fails_at_an_outcome
 from .schemas import use
 from .scope import Scope
+
+
+def _is_conclusion(option: Term) -> bool:
+    """A bound on an average is what a fact tells, and no condition that an outcome meets."""
+    return any(atom.op in AVERAGES for atom in atoms(option))
 
 
 def _at_an_outcome(scope: Scope, law: Term, premise: Term, effort: int) -> bool:
@@ -35,11 +40,11 @@ def _at_an_outcome(scope: Scope, law: Term, premise: Term, effort: int) -> bool:
     supported = inner.assuming(normal(support(law, outcome)))
     claim = disjoin(o for o in (goal.args if goal.op == "or" else (goal,)) if not supported.knows(negate(o)))
     known = [supported.derive(Instance(fact, outcome)) for fact in general]
-    if not supported.follows(claim, *known):
+    if not (supported.follows(claim, *known) or supported.prove(claim, 0)):
         for fact in [part for instance in known for part in conjuncts(instance)]:
             options = fact.args if fact.op == "or" else ()
             open_ = (o for o in options if outcome in o.free and o not in (claim, *claim.args))
-            met = [negate(o) for o in open_ if supported.prove(negate(o), 1)]
+            met = [negate(o) for o in open_ if not _is_conclusion(o) and supported.prove(negate(o), 1)]
             rest = disjoin(o for o in options if negate(o) not in met) if met else fact
             if supported.follows(rest, fact, *met):
                 supported.offer(rest)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..errors import TooLarge
 from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.normal import polynomial
-from ..terms.term import FALSE, Term, conjuncts
+from ..terms.term import AVERAGES, FALSE, Term, conjuncts
 from . import (
     analysis,
     cases,
@@ -29,7 +29,7 @@ from . import (
     totals,
     unfold,
 )
-from .algebra import closed_parts, deep_atoms
+from .algebra import closed_parts, deep_atoms, root_degree
 from .equations import simplify, tidy
 from .links import has_loose_piece, has_loose_sum
 from .saturate import notice
@@ -98,6 +98,19 @@ def _if_bounded(strategy: Strategy) -> Strategy:
     return attempt
 
 
+def _aligning(interlocked: bool) -> Strategy:
+    return lambda scope, goal, effort: (
+        ranges.is_interlocked(goal) == interlocked and ranges.by_aligning(scope, goal, effort)
+    )
+
+
+def _averages_as_numbers(scope: Scope, goal: Term, effort: int) -> bool:
+    """Beside a root, an average is seldom to be worked out, and to open it leads far astray."""
+    found = deep_atoms(goal)
+    is_mixed = any(atom.op in AVERAGES for atom in found) and any(a.height and root_degree(a) for a in found)
+    return is_mixed and ground.by_nlsat(scope, goal, effort)
+
+
 def _has_sums(scope: Scope, goal: Term) -> bool:
     return goal.height > 0 and not scope.marked("numbers")
 
@@ -118,12 +131,14 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (0, _with_conditions),
     (1, cases.on_indicator),
     (1, cases.on_same_index),
-    (1, ranges.by_aligning),
+    (1, induction.from_previous_case),
+    (1, _aligning(interlocked=False)),
     (1, _with_signs_of_sums),
     (1, products.with_signs),
     (1, _if_few_facts(totals.with_terms)),
     (1, measure.by_calculus),
     (1, _if_bounded(ground.by_linear)),
+    (1, _averages_as_numbers),
     *analysis.EARLY,
     (1, cases.on_few_integers),
     (1, extremes.by_extremes),
@@ -156,6 +171,7 @@ FOR_LITERALS: list[tuple[int, Strategy]] = [
     (1, logarithms.by_logarithms),
     *analysis.BEFORE_SOLVER,
     (1, _if_bounded(ground.by_nlsat)),
+    (1, _aligning(interlocked=True)),
     (2, cases.on_equality),
     (2, cases.on_condition),
     (2, hypotheses.by_bounding),

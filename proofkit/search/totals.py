@@ -228,9 +228,13 @@ def with_terms(scope: Scope, goal: Term, effort: int) -> bool:
     for atom, index in product(sums_in(stated), indices):
         limits, body = openings(atom)[0]
         term = polynomial(substitute(body.term, {INDEX: index}))
-        if set(term.atoms) <= set(deep_atoms(goal)) and scope.first_time(("term", atom, index)):
+        is_in_goal = set(term.atoms) <= set(deep_atoms(goal))
+        is_tested = term.term.op == "indicator" and _subjects(term.term.args[0]) == _subjects(goal)
+        if (is_in_goal or is_tested) and scope.first_time(("term", atom, index)):
             needed = [normal(in_range(index, *limits)), literal("ge", Poly.atom(atom))]
             fact = literal("ge", Poly.atom(atom) - term)
             if all(scope.prove(part, 0) for part in needed) and termwise(scope, fact, 1):
                 scope.offer(fact)
+                if is_tested:
+                    scope.offer(scope.axiom("indicator", *term.term.args))
     return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from copy import copy
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -12,11 +12,10 @@ from flint import fmpq
 from ..errors import TooLarge
 from ..kernel.certificate import Certificate, General, Have, Step, conclusion
 from ..kernel.logic import conjoin, negate
-from ..kernel.normal import normal, polynomial
+from ..kernel.normal import normal
 from ..kernel.poly import decode
 from ..terms.evaluate import State, Undefined, Unsure
 from ..terms.term import (
-    FALSE,
     TRUE,
     ZERO,
     Term,
@@ -29,8 +28,7 @@ from ..terms.term import (
     substitute,
     subterms,
 )
-from ..terms.values import new_index
-from . import instances, monotone, signs
+from . import instances, written
 from .abstraction import Pattern, abstract, levels, placeholder, value_of
 from .models import truth
 from .pools import Pool
@@ -48,63 +46,6 @@ class Proof(NamedTuple):
     used: frozenset[Term]  # the formulas that it needs
 
 
-def _as_written(scope: Scope, claim: Term, effort: int, way: Callable[[Scope, Term, int], bool]) -> bool:
-    """Assume the premises of an implication; the normal form would forget which side they were on."""
-    written = bare(claim)
-    if written.op != "implies" or (premise := normal(written.args[0])) is FALSE:
-        return way(scope, claim, effort)
-    cases = []
-    for option in premise.args if premise.op == "or" else (premise,):
-        inner = scope.assuming(option)
-        if not _as_written(inner, written.args[1], effort, way):
-            return False
-        cases.append(inner.discharge(normal(written.args[1])))
-    return scope.follows(normal(claim), *cases)
-
-
-def _by_shape(scope: Scope, claim: Term, effort: int) -> bool:
-    written = bare(claim)
-    if written.op not in ("le", "ge"):
-        return False
-    small, large = written.args if written.op == "le" else written.args[::-1]
-    return monotone.at_most(scope, small, large, effort, top=True) and scope.prove(normal(claim), 0)
-
-
-def _sum_of(term: Term) -> Term | None:
-    term = bare(term)
-    term = bare(term.args[1]) if term.op == "given" else term
-    return term if term.op == "sum" else None
-
-
-def _sum_as_written(scope: Scope, claim: Term, effort: int) -> bool:
-    """Compare a sum with 0, or with another over the same range, before its terms are multiplied out."""
-    written = bare(claim)
-    if written.op not in ("eq", "le", "ge"):
-        return False
-    large, small = written.args[::-1] if written.op == "le" else written.args
-    total, other = _sum_of(large), _sum_of(small)
-    if total is None or (small is not ZERO and (other is None or other.args[1:3] != total.args[1:3])):
-        return False
-    index = new_index(claim)
-    terms = [
-        substitute(node("ite", *s.args[3:], ZERO), {s.args[0]: index})
-        for s in (total, other)
-        if s is not None
-    ]
-    total = node("sum", index, *total.args[1:3], TRUE, node("sub", *[*terms, ZERO][:2]))
-    relation, rule = ("eq", "sum_zero") if written.op == "eq" else ("ge", "sum_sign")
-    each = normal(node("all", *total.args[:4], node(relation, total.args[4], ZERO)))
-    return scope.prove(each, effort) and scope.follows(normal(claim), each, scope.axiom(rule, total))
-
-
-def _directly(scope: Scope, claim: Term, effort: int) -> bool:
-    # A sum with a filter is several atoms, whose signs say less than its own does.
-    for part in subterms(claim) if effort > 2 else ():
-        if part.op == "sum" and part.free <= claim.free and (found := signs.sign(scope, polynomial(part), 1)):
-            scope.offer(found.fact)
-    return scope.prove(normal(claim), effort)
-
-
 class View:
     """A claim and the total formulas that it may be proved from."""
 
@@ -114,7 +55,7 @@ class View:
         self.session, self.formulas, self.claim, self.models = session, formulas, claim, models
         self.effort = -1
         self._scope: Scope | None = None
-        self._cut_short: list[tuple[Callable[[Scope, Term, int], bool], int]] = []
+        self._cut_short: list[tuple[written.Way, int]] = []
 
     def advance(self, effort: int) -> Proof | None:
         earlier: list[Proof] = self.session.proofs.setdefault(self.claim, []) if self.reusable else []
@@ -127,8 +68,8 @@ class View:
             self.effort += 1
         return None
 
-    def _ways(self, effort: int) -> Sequence[Callable[[Scope, Term, int], bool]]:
-        return (_sum_as_written, _by_shape, _directly) if effort else (_sum_as_written, _directly)
+    def _ways(self, effort: int) -> Sequence[written.Way]:
+        return (written.by_terms, *([written.by_shape] if effort else []), written.directly)
 
     def _attempt(self, effort: int) -> Proof | None:
         origin = {fact: formula for formula in reversed(self.formulas) for fact in conjuncts(normal(formula))}
@@ -145,7 +86,7 @@ class View:
         for way, level in [*resumed, *((way, effort) for way in self._ways(effort))]:
             self.session.budget = BUDGET * 3**effort
             try:
-                if scope.knows(goal) or _as_written(scope, self.claim, level, way):
+                if scope.knows(goal) or written.under_premises(scope, self.claim, level, way):
                     certificate, outside = scope.certificate(goal)
                     return Proof(certificate, frozenset(origin[fact] for fact in outside))
             except OutOfBudget:
@@ -158,7 +99,7 @@ class View:
 class LogicalView(View):
     """For claims that follow from instances of the formulas, and from the signs of sums as written."""
 
-    def _ways(self, effort: int) -> Sequence[Callable[[Scope, Term, int], bool]]:
+    def _ways(self, effort: int) -> Sequence[written.Way]:
         way = partial(instances.by_instances, written=self.formulas)
         return (way,) if 1 <= effort <= instances.MAX_EFFORT else ()
 
