@@ -29,6 +29,10 @@ TRUE = {
     "the step of an induction": f"all(e[j + 1] == e[j]*exp(3*u[j]) {EACH}) |- all(implies("
     "e[j] == exp(3*sum(u[i] for i in range(j))),"
     f"e[j + 1] == exp(3*sum(u[i] for i in range(j + 1)))) {EACH})",
+    "pairs of terms": f"all(implies(u[i] < u[j], z[i] <= z[j]) for i in range(N) {EACH})"
+    f"|- sum(u[j] {EACH})*sum(z[j] {EACH}) <= N*dot(u, z)",
+    "a range that may be empty": "k >= 0; 0 < r < 1 |- sum(3*r**j for j in range(k, N)) <= 3*r**k/(1 - r)",
+    "the size of a product": f"all(abs(u[j]) <= w[j] {EACH}) |- abs(prod(u[j] {EACH})) <= prod(w[j] {EACH})",
     "a maximum": f"N >= 1; {WEIGHTS} |- dot(w, u) <= max(u[j] {EACH})",
     "a witness": f"sum(w[j]*(relu(u[j]) - 2) {EACH}) > 0 |- any(w[j]*(relu(u[j]) - 2) > 0 {EACH})",
     "equal arguments": f"a <= b; sum(abs(u[j] - a) {EACH}) > sum(abs(u[j] - b) {EACH}) |- a < b",

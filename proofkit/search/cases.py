@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..kernel.logic import LITERALS, literal, negate, side
-from ..kernel.poly import Poly
+from ..kernel.poly import Poly, decode
 from ..terms.functions import FUNCTIONS
 from ..terms.term import FALSE, TRUE, Term, conjuncts
 from .algebra import atoms, closed_parts, deep_atoms
 from .equations import branch_test
 from .ground import by_linear, neighbourhoods
 from .links import has_loose_sum, sums_in
+from .saturate import reads
 from .scope import Exhausted, Scope
 from .signs import quickly, sign
 from .structure import is_range
@@ -98,8 +99,23 @@ def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
 def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
     """A sum inside abs, relu or max has to come out before its terms can be compared."""
     for atom in atoms(goal) if not scope.marked("numbers") else ():
-        if atom.op in ("abs", "relu", "max") and atom.height and _open(scope, test := branch_test(atom)):
+        is_product = atom.height and atom.args[0].op == "prod"  # induction needs it whole
+        if (
+            atom.op in ("abs", "relu", "max")
+            and atom.height
+            and not is_product
+            and _open(scope, test := branch_test(atom))
+        ):
             return _for_good(scope, goal, [test, negate(test)], effort)
+    return False
+
+
+def on_empty_range(scope: Scope, goal: Term, effort: int) -> bool:
+    """Closed forms and induction need to know that a range does not run backwards."""
+    for total in sums_in([goal]) if not scope.marked("numbers") else ():
+        test = literal("ge", decode(total.args[2]) - decode(total.args[1]))
+        if not reads(total) and _open(scope, test):
+            return split(scope, goal, [negate(test), test], effort)
     return False
 
 
