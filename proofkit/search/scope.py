@@ -6,7 +6,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -36,6 +36,15 @@ class Exhausted(Exception):
 class Reason(NamedTuple):
     step: Step
     needs: tuple[Term, ...]
+
+
+@lru_cache(maxsize=50_000)  # views, cases and steps ask the same small questions again
+def _conflict(facts: tuple[Term, ...], work: int) -> tuple[Term, ...] | None:
+    core = linear.contradiction(facts, work)
+    if core is None:
+        return None
+    fewer = tuple(f for f in facts if f in core)
+    return facts if len(fewer) < len(facts) and linear.contradiction(fewer) is None else fewer
 
 
 class Session:
@@ -201,13 +210,9 @@ class Scope:
             return True
         denial = negate(goal)
         self.session.budget -= 1
-        offered = [f for f in dict.fromkeys([denial, *facts]) if f is not TRUE]
-        core = linear.contradiction(offered, work)
-        if core is None:
+        conflict = _conflict(tuple(f for f in dict.fromkeys([denial, *facts]) if f is not TRUE), work)
+        if conflict is None:
             return False
-        conflict = tuple(f for f in offered if f in core)
-        if len(conflict) < len(offered) and linear.contradiction(conflict) is None:
-            conflict = tuple(offered)
         self.derive(Have(goal, Certificate((), conflict)), (f for f in conflict if f is not denial))
         return True
 
