@@ -83,6 +83,13 @@ def test_a_near_miss_is_not_proved_even_with_no_points_to_warn(text):
     assert search(text, points=0).up_to(1) is None
 
 
+def test_a_square_whose_normal_form_differs_gives_no_faulty_certificate():
+    count = f"sum(sum(3 for i in range(k) if i > j) {EACH})"
+    attempt = search(f"|- c**2 + {count}**2 >= 2*c*{count}")
+    found = attempt.up_to(0)
+    assert found is None or certify(found.used, attempt.claim, found.certificate, found.granted)
+
+
 def test_a_failed_search_names_the_part_that_was_left():
     attempt = search("|- u[0] >= u[0]")
     assert attempt.up_to(1) is None

@@ -7,6 +7,7 @@ import pytest
 from proofkit import InputError
 from proofkit.run.goal_files import read_goals
 from proofkit.run.goal_input import recorded_goal, typed_goal
+from proofkit.terms.printer import show
 from proofkit.terms.text import declare, parse
 
 NAMES = declare(dict.fromkeys(["s", "t", "s2", "sq"], "real") | {"q": "int", "f": "real[q]"})
@@ -83,6 +84,10 @@ def test_what_is_ambiguous_gets_its_cause_and_its_fix(claim, advice):
 def test_a_declared_name_is_kept_as_it_is_written(name):
     goal = recorded_goal({"vars": {name: "real"}, "claim": f"{name} > 0"})
     assert goal.claim.args[0].data.name == name
+
+
+def test_a_negated_fraction_is_bracketed_before_a_factor():
+    assert show(typed_goal("-(1/3)*c <= 0", [], {}).claim) == "−(1/3) c ≤ 0"
 
 
 def test_names_that_python_would_merge_stay_apart():

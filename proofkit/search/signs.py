@@ -95,19 +95,20 @@ def multiply(scope: Scope, parts: Sequence[Signed]) -> Signed:
     return Signed(op, Poly.product(part.poly for part in parts), direction)
 
 
-def square(scope: Scope, poly: Poly, effort: int = 0) -> Signed:
+def square(scope: Scope, poly: Poly, effort: int = 0) -> Signed | None:
+    """Nothing, in the rare case that the kernel's normal form of the square is not this product."""
     rule = scope.axiom("square", poly.term)
     found = nonzero(scope, poly, effort)
     result = Signed("gt" if found else "ge", poly * poly)
-    scope.follows(result.fact, rule, found.fact if found else TRUE)
-    return result
+    return result if scope.follows(result.fact, rule, found.fact if found else TRUE) else None
 
 
 def power_sign(scope: Scope, poly: Poly, power: int, effort: int = 0) -> Signed | None:
     odd = sign(scope, poly, effort) if power % 2 else Signed("gt", UNIT)
     if odd is None or power == 1:
         return odd
-    return multiply(scope, [odd, *[square(scope, poly, effort)] * (power // 2)])
+    even = square(scope, poly, effort)
+    return even and multiply(scope, [odd, *[even] * (power // 2)])
 
 
 def monomial_sign(scope: Scope, monomial: Monomial) -> Signed | None:

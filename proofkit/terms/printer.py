@@ -170,6 +170,8 @@ class Printer:
     def times(self, left: Term, first: str, second: str) -> str:
         if left.op == "div":
             first = f"({first})"
+        elif left.op == "neg" and left.args[0].op == "div":
+            first = f"−({first[1:]})"
         gap = "·" if second[0].isdigit() else "" if first.isdecimal() and second[0] not in "Σ" else " "
         return first + gap + second
 
