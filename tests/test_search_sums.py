@@ -50,6 +50,7 @@ TRUE = {
     "conflicting norms": "norm(u) == 1; norm(z) == 2; dot(u, z) > 2 |- 1 < 0",
     "Jensen": f"{POSITIVE}; {WEIGHTS} |- sum(w[j]*log(u[j]) {EACH}) <= log(dot(w, u))",
     "the logarithm of a sum": f"0 <= k < N |- log(sum(exp(2*u[j]) {EACH})) >= 2*u[k]",
+    "the logarithm of two terms": "|- log(exp(2*c) + exp(r)) >= max(2*c, r)",
     "a product": f"all(u[j] >= -1 {EACH}) |- prod(1 + u[j] {EACH}) <= exp(sum(u[j] {EACH}))",
     "a product of ones": f"|- prod(1 {EACH}) + abs(c) >= 1",
     "the logarithm of a product": f"{POSITIVE} |- log(prod(u[j] {EACH})) <= sum(u[j] - 1 {EACH})",

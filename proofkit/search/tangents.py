@@ -82,14 +82,20 @@ def by_tangents(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
+def _is_log_of_sum(atom: Term) -> bool:
+    """Of a sum over a range, or of one written out that has an exponential among its terms."""
+    inner = decode(atom.args[0]) if atom.op == "log" else UNIT
+    return inner.term.height > 0 or (len(inner.terms) > 1 and any(a.op == "exp" for a in inner.atoms))
+
+
 def by_exponentiating(scope: Scope, goal: Term, effort: int) -> bool:
     """Get a sum out of a logarithm: log S ≥ log u + r follows from S ≥ u·exp(r)."""
     if scope.marked("numbers") or goal.op not in ("ge", "gt"):
         return False
-    if not any(atom.op == "log" and atom.height for atom in side(goal).atoms):
+    if not any(map(_is_log_of_sum, side(goal).atoms)):
         return False
     rewriting = expanded(scope, side(goal), 1)
-    for atom in (a for a in rewriting.poly.atoms if a.op == "log" and a.height):
+    for atom in filter(_is_log_of_sum, rewriting.poly.atoms):
         slope = cofactor(rewriting.poly, ((atom, 1),))
         if not slope.is_constant:
             continue
