@@ -91,6 +91,20 @@ def test_a_square_whose_normal_form_differs_gives_no_faulty_certificate():
     assert found is None or certify(found.used, attempt.claim, found.certificate, found.granted)
 
 
+def test_a_limit_that_is_not_whole_by_form_gives_no_faulty_certificate():
+    half = "for j in range(N/2)"
+    attempt = search(f"N == 2*k |- sum(u[j] {half})**2 <= k*sum(u[j]**2 {half})")
+    found = attempt.up_to(2)
+    assert found is None or certify(found.used, attempt.claim, found.certificate, found.granted)
+
+
+def test_a_hypothesis_that_is_false_by_form_gives_a_certificate_that_replays():
+    ratio = "(M[0][1]/(u[k]*0))"
+    attempt = search(f"{ratio} > 0 |- log({ratio}) <= {ratio} - 1", points=0)
+    found = attempt.up_to(2)
+    assert certify(found.used, attempt.claim, found.certificate, found.granted).claim is attempt.claim
+
+
 def test_a_failed_search_names_the_part_that_was_left():
     attempt = search("|- u[0] >= u[0]")
     assert attempt.up_to(1) is None

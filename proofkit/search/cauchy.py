@@ -10,7 +10,7 @@ from itertools import combinations
 
 from flint import fmpq
 
-from ..kernel.certificate import Certificate, General, Product
+from ..kernel.certificate import Certificate, General, Product, has_sort
 from ..kernel.logic import literal, negate, side
 from ..kernel.normal import normal, polynomial
 from ..kernel.poly import UNIT, Poly, decode
@@ -112,9 +112,9 @@ def _statement(limits: Limits, a: Poly, b: Poly, c: Poly) -> Term:
 
 def _inequality(scope: Scope, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term | None:
     needed = for_each(conjunction(node("ge", poly.term, ZERO) for poly in (a, b, a * b - c * c)), limits)
-    if not scope.prove(needed, 1):
-        return None
     values = {_NAMES[name]: limit for name, limit in zip("lh", limits, strict=True)}
+    if not (all(has_sort(limit, name) for name, limit in values.items()) and scope.prove(needed, 1)):
+        return None
     for name, body in zip("abc", (a, b, c), strict=True):
         values[_NAMES[name]] = node("array", INDEX, limits[1], body.term)
     instance, fact = scope.derive(General(*_lemma(), tuple(values.items()))), _statement(limits, a, b, c)

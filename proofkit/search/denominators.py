@@ -34,7 +34,9 @@ def clear(scope: Scope, op: str, poly: Poly, effort: int) -> Cleared | None:
         multiplier, direction = [found] * degree, found.direction**degree
         if found.op == "ne" and op in ("gt", "ge"):
             degree += degree % 2
-            multiplier = [square(scope, bottom)] * (degree // 2)
+            if (positive := square(scope, bottom)) is None:
+                continue
+            multiplier = [positive] * (degree // 2)
         unit = bottom * Poly.atom(atom)
         equation = literal("eq", unit - UNIT)
         if not scope.follows(equation, found.fact, scope.axiom("inverse", bottom.term)):

@@ -10,10 +10,10 @@ from ..kernel.certificate import Certificate, Have
 from ..kernel.definedness import defined, necessary
 from ..kernel.logic import negate
 from ..kernel.normal import normal
-from ..kernel.theorem import goal_of
+from ..kernel.theorem import facts_of, goal_of
 from ..numeric.floats import Rough, Trial
 from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.term import RELATIONS, TRUE, Term, bare, conjuncts, subterms
+from ..terms.term import FALSE, RELATIONS, TRUE, Term, bare, conjuncts, subterms
 from .models import truth
 from .pools import MAX_POINTS, typical_first
 from .prover import prove
@@ -184,4 +184,7 @@ class Search:
             for part in conjuncts(necessary(fact))
         }
         used = tuple(sorted({origin[formula] for formula in needed if formula in origin}))
+        for fact in used:
+            if FALSE in facts_of(fact):  # to the kernel, it has no other parts
+                return Found(Certificate((), (FALSE,)), (fact,), self.granted)
         return Found(Certificate(steps, (self.goal, negate(self.goal))), used, self.granted)
