@@ -18,7 +18,8 @@ def in_order(
     check: Callable[[Outline, dict[Outline, Checked], Worker], Checked],
 ) -> Iterator[tuple[Outline, Checked]]:
     """The results in the order of `outlines`. The lemmas that they need are checked too."""
-    order = TopologicalSorter({outline: outline.needs for outline in Outline.closure(outlines)})
+    rank = dict.fromkeys(Outline.closure(outlines), -1) | {outline: n for n, outline in enumerate(outlines)}
+    order = TopologicalSorter({outline: outline.needs for outline in rank})
     order.prepare()
     idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
     for worker in team:
@@ -32,12 +33,17 @@ def in_order(
         finally:
             idle.put(worker)
 
+    ready: list[Outline] = []
     running: dict[Future[Checked], Outline] = {}
     executor = ThreadPoolExecutor(len(team))
     try:
         for wanted in outlines:
             while wanted not in checked:
-                running |= {executor.submit(on_a_worker, outline): outline for outline in order.get_ready()}
+                # The earliest first: results come sooner, and neighbours reuse what a worker remembers.
+                ready = sorted([*ready, *order.get_ready()], key=rank.__getitem__, reverse=True)
+                while ready and len(running) < len(team):
+                    outline = ready.pop()
+                    running[executor.submit(on_a_worker, outline)] = outline
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     checked[running[future]] = future.result()
                     order.done(running.pop(future))
