@@ -28,6 +28,14 @@ MEMORY = 4 * 2**30  # bytes of address space
 MAX_JOBS = 8
 MAX_TERMS = 150_000  # a worker that remembers more than this is replaced
 
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+    # Each z3 context takes megabytes, which glibc would otherwise give back and fault in again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**26),
+}
+
 # Ctrl-C reaches the whole process group. The parent answers it, even while a worker is still importing.
 _BOOT = """\
 import signal, sys
@@ -61,7 +69,7 @@ class Worker:
                 [sys.executable, "-P", "-c", _BOOT, str(Path(__file__).parents[2])],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
+                env={**os.environ, **_ENVIRONMENT},
             )
         return self.process
 
