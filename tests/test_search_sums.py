@@ -105,6 +105,10 @@ def test_a_hypothesis_that_is_false_by_form_gives_a_certificate_that_replays():
     assert certify(found.used, attempt.claim, found.certificate, found.granted).claim is attempt.claim
 
 
+def test_a_maximum_of_the_index_inside_a_sum_does_not_upset_the_search():
+    assert search(f"N >= 1 |- sum(max(j for i in range(N)) {EACH}) < 0", points=0).up_to(1) is None
+
+
 def test_a_failed_search_names_the_part_that_was_left():
     attempt = search("|- u[0] >= u[0]")
     assert attempt.up_to(1) is None

@@ -50,24 +50,24 @@ def _shift(scope: Scope, fold: Term, offset: Poly) -> tuple[Poly, Term] | None:
     return None if fact is None else (polynomial(moved), fact)
 
 
-def _offsets(fold: Term) -> Iterator[tuple[Term, fmpq]]:
+def _offsets(fold: Term) -> Iterator[tuple[Term | str, fmpq]]:
     """Each array or function that takes the index plus a number, with that number."""
     for part in subterms(fold.args[4]):
         for argument in part.args if part.op not in ("poly", "sum", "prod", "indicator") else ():
             if argument.op in ("poly", "var") and not (argument.op == "var" and argument.data.shape):
                 rest = decode(argument) - Poly.atom(fold.args[0])
                 if rest.is_constant and rest.offset.q == 1:
-                    yield (part.args[0] if part.op == "read" else node(part.op)), rest.offset
+                    yield (part.args[0] if part.op == "read" else part.op), rest.offset
 
 
 def _moved(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] | None:
     """Shift a fold that reads ahead of another, so that both read at one place."""
     for other in others:
-        theirs: dict[Term, fmpq] = {}
+        theirs: dict[Term | str, fmpq] = {}
         for place, offset in _offsets(other):
             theirs[place] = min(offset, theirs.get(place, offset))
         own = [(place, offset) for place, offset in _offsets(fold) if place in theirs]
-        gaps = [min(o for p, o in own if p is place) - theirs[place] for place, _ in own]
+        gaps = [min(o for p, o in own if p == place) - theirs[place] for place, _ in own]
         if gaps and min(gaps) == max(gaps) > 0:
             return _shift(scope, fold, Poly.constant(max(gaps)))
     return None
