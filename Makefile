@@ -30,7 +30,9 @@ benchmark: .venv/installed
 	$(BIN)/python benchmarks/latency.py
 	$(BIN)/python benchmarks/scaling.py
 
+# Compiled here because, under PYTHONDONTWRITEBYTECODE, every worker would compile the package anew.
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m compileall -q proofkit
 	touch $@
