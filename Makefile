@@ -18,6 +18,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 soundness: .venv/installed
 	PYTHONPATH=tests/kernel:tests/campaign $(BIN)/python -m campaign --minutes $(MINUTES) --seed $(SEED)

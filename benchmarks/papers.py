@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from measure import ROOT, cost
 
-from proofkit.run.lock.codec import leaves
-from proofkit.run.lock.files import read_lock
+from proofkit.lock.codec import leaves
+from proofkit.lock.files import read_lock
 
 DERIVATIONS = [
     *(f"proofs/overfitting/{name}.py" for name in ("eq_10_11", "eq_12_15")),

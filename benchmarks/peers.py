@@ -28,9 +28,9 @@ import click
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from proofkit.errors import InputError
-from proofkit.run.goal_input import Goal, recorded_goal
-from proofkit.run.goals import settle_goal
-from proofkit.run.workers import GRACE, Worker, workers
+from proofkit.judge.goals import settle_goal
+from proofkit.read.goal_input import Goal, recorded_goal
+from proofkit.settle.workers import GRACE, Worker, workers
 
 TOOLS = ("proofkit", "sympy", "z3", "cvc5")
 CAUGHT = ("refuted", "undefined")

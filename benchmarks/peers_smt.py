@@ -24,9 +24,9 @@ from flint import fmpq
 from proofkit.kernel.definedness import defined, necessary
 from proofkit.kernel.witness import Ball, at_point, status
 from proofkit.numeric.unroll import Unroller, joined, structural
-from proofkit.run.goal_input import Goal
+from proofkit.read.goal_input import Goal
 from proofkit.terms.evaluate import Undefined, Unsure
-from proofkit.terms.functions import FUNCTIONS
+from proofkit.terms.kinds.functions import FUNCTIONS
 from proofkit.terms.term import FALSE, RANGED, ZERO, Term, bare, is_formula, make, node, num, subterms, var
 from proofkit.terms.text import N, fill, template
 

@@ -16,8 +16,8 @@ from typing import Any
 import sympy as sp
 
 from proofkit.kernel.definedness import defined
-from proofkit.run.goal_input import Goal
-from proofkit.terms.bridge import SYMPY_FUNCTIONS
+from proofkit.read.bridge import SYMPY_FUNCTIONS
+from proofkit.read.goal_input import Goal
 from proofkit.terms.term import RELATIONS, TRUE, ZERO, Term, bare, conjuncts, in_range, node
 
 _BUILDERS = {name: function for function, name in SYMPY_FUNCTIONS.items()}

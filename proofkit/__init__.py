@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import check, main, prove
     from .errors import InputError
-    from .script.declarations import cited, definition, erratum, lemma, setting
-    from .script.schemas import schema
-    from .script.words import (
+    from .read.script.declarations import cited, definition, erratum, lemma, setting
+    from .read.script.schemas import schema
+    from .read.script.words import (
         E,
         Pr,
         argmax,
@@ -90,7 +90,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     """Names load on first use, since pytest imports this package in every project for the plugin."""
     for module in (
-        (".errors", ".script.words", ".script.declarations", ".script.schemas", ".api")
+        (".errors", ".read.script.words", ".read.script.declarations", ".read.script.schemas", ".api")
         if name in __all__
         else ()
     ):

@@ -12,12 +12,12 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
-from .run.results import GoalResult, Report
-from .run.workers import Worker, default_jobs, workers
+from .judge.results import GoalResult, Report
+from .settle.workers import Worker, default_jobs, workers
 
 if TYPE_CHECKING:
+    from .read.script.declarations import Lemma
     from .run.checker import Checker
-    from .script.declarations import Lemma
 
 STEP_SECONDS = 20.0
 GOAL_SECONDS = 5.0
@@ -45,7 +45,7 @@ def run_check(targets: Sequence[str | os.PathLike[str] | Lemma], timeout: float,
 
 def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECONDS) -> Report:
     """Check scripts, folders or lemmas. `timeout` is in seconds, for each step."""
-    from .script.declarations import Lemma
+    from .read.script.declarations import Lemma
 
     for target in targets:
         if not isinstance(target, str | os.PathLike | Lemma):
@@ -74,8 +74,8 @@ def prove(
     `vars` gives sorts, such as {"n": "int", "a": "real[n]"}; a name without one is real.
     Raises `InputError` if the claim cannot be read.
     """
-    from .run.goal_input import typed_goal
-    from .run.goals import settle_goal
+    from .judge.goals import settle_goal
+    from .read.goal_input import typed_goal
 
     if not isinstance(vars, Mapping | None):
         raise InputError('`vars` must be a dict such as {"n": "int"}')
@@ -92,7 +92,7 @@ def main() -> None:
     At the top level of a script that is being imported, it does nothing.
     """
     from .cli.check import check_own
-    from .script.declarations import REGISTRY, in_notebook
+    from .read.script.declarations import REGISTRY, in_notebook
 
     caller = sys._getframe(1)
     names = caller.f_globals

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import traceback
+from collections.abc import Callable
+from typing import Any
 
 
 class InputError(ValueError):
@@ -18,8 +20,25 @@ class InputError(ValueError):
         return f"{place}: {self.message}" if self.file else self.message
 
 
+class SizeMismatch(InputError):
+    """It carries the two sizes as terms, for a reader to print."""
+
+    def __init__(self, left: object, right: object) -> None:
+        super().__init__("shape mismatch: one side has size {0}, the other {1}")
+        self.sizes = left, right
+
+    def worded(self, show: Callable[[Any], str]) -> InputError:
+        message = self.message.replace("{1}", show(self.sizes[1]), 1).replace("{0}", show(self.sizes[0]), 1)
+        return InputError(message, self.file, self.line)
+
+
 class Rejected(Exception):
     """The kernel does not accept an inference."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise Rejected(message)
 
 
 class InternalError(RuntimeError):

@@ -12,12 +12,13 @@ from click.testing import CliRunner
 
 import proofkit
 from proofkit import api, cli
+from proofkit.judge.lemmas import LemmaCheck
 from proofkit.kernel.theorem import cite
 from proofkit.run import checker
 from proofkit.run.discover import discover
-from proofkit.run.lemmas import LemmaCheck
-from proofkit.run.settle import Outcome, find_number, settle
-from proofkit.run.workers import Worker
+from proofkit.settle.claims import Outcome, settle
+from proofkit.settle.thresholds import find_number
+from proofkit.settle.workers import Worker
 from proofkit.terms.term import ONE, substitute
 
 ROOT = Path(__file__).parents[1]

@@ -53,7 +53,7 @@ def _check(
     if options.get("locked") and options["fresh"]:
         raise click.UsageError("--locked uses only what is stored, and --fresh none of it; choose one")
     with open_checker(**options) as checker:
-        from ..report.session import run_and_print, watch_and_print
+        from .session import run_and_print, watch_and_print
 
         if watch:
             watch_and_print(checker, targets, as_json, unused)
@@ -120,6 +120,6 @@ def check_own(lemmas: list[Any], /, **options: Any) -> None:
 @fresh_option
 def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], **options: Any) -> None:
     """Check proof scripts, and write the typeset derivations with their verdicts."""
-    from ..report.command import write_reports
+    from .reports import write_reports
 
     sys.exit(write_reports(paths, outputs, **options))

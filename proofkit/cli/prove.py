@@ -14,7 +14,7 @@ import click
 
 from ..api import GOAL_SECONDS
 from ..errors import InputError
-from ..run.workers import workers
+from ..settle.workers import workers
 from .options import json_option, timeout_option, unused_option
 
 
@@ -58,12 +58,12 @@ def prove(
 ) -> None:
     """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
     with workers(1) as (worker,):
-        from ..report.console import Screen
+        from ..judge.goals import settle_goal
+        from ..read.goal_files import read_goals
+        from ..read.goal_input import Goal, typed_goal
         from ..report.records import goal_record
         from ..report.terminal import goal_lines
-        from ..run.goal_files import read_goals
-        from ..run.goal_input import Goal, typed_goal
-        from ..run.goals import settle_goal
+        from .console import Screen
 
         goals: Iterable[tuple[Any, Goal | InputError]]
         is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))

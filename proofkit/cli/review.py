@@ -21,8 +21,8 @@ def _command(function: Callable[..., None]) -> click.Command:
 @_command
 def errata(paths: tuple[Path, ...], **options: Any) -> None:
     """List the errata, with counterexamples, repairs and the results downstream."""
-    from ..report.command import print_listing
     from ..report.errata import ErrataListing
+    from .reports import print_listing
 
     sys.exit(print_listing(ErrataListing, paths, **options))
 
@@ -30,8 +30,8 @@ def errata(paths: tuple[Path, ...], **options: Any) -> None:
 @_command
 def coverage(paths: tuple[Path, ...], **options: Any) -> None:
     """Set a paper's numbered statements and equations against their verdicts."""
-    from ..report.command import print_listing
     from ..report.coverage import CoverageListing
+    from .reports import print_listing
 
     sys.exit(print_listing(CoverageListing, paths, **options))
 
@@ -44,6 +44,6 @@ def coverage(paths: tuple[Path, ...], **options: Any) -> None:
 @click.option("--seed", default=0, show_default=True, help="Which sample.")
 def mutate(paths: tuple[Path, ...], **options: Any) -> None:
     """Alter constants, signs, relations and hypotheses, and report what is still proved."""
-    from ..report.mutants import mutate_and_print
+    from .mutants import mutate_and_print
 
     sys.exit(mutate_and_print(paths, **options))

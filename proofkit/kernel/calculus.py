@@ -6,19 +6,17 @@ Each function returns formulas that are sufficient, and proved like any others. 
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache, reduce
 from math import factorial
 
 from ..errors import Rejected
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
     ONE,
     RANGED,
     TRUE,
     ZERO,
     Term,
-    between,
     conjunction,
     fresh,
     implication,
@@ -28,7 +26,6 @@ from ..terms.term import (
     subterms,
 )
 from ..terms.text import fill
-from .enclosure import on_box
 from .normal import polynomial
 from .poly import UNIT, Poly, decode
 
@@ -191,26 +188,3 @@ def regular(poly: Poly, x: Term) -> tuple[Term, Term]:
             continuous.append(fill(domain, *atom.args))
             smooth.append(fill(inside, *atom.args))
     return conjunction(continuous), conjunction(smooth)
-
-
-def mean_value(x: Term, rate: Term, low: Term, high: Term) -> Term:
-    """For `rate` the formula f >= 0 or f > 0: if f' is so between the limits, then so is f(high) - f(low)."""
-    if x.op != "var" or x.data.integer or x.data.shape or x in low.free | high.free:
-        raise Rejected("expected a real variable that the limits do not mention")
-    if rate.op not in ("gt", "ge") or rate.args[1] is not ZERO:
-        raise Rejected("expected a term compared with 0")
-    f = polynomial(rate.args[0])
-    continuous, smooth = regular(f, x)
-    inside = conjunction([continuous, smooth, node(rate.op, slope(f, x).term, ZERO)])
-    premises = [
-        node(rate.op, high, low),
-        *(substitute(continuous, {x: end}) for end in (low, high)),
-        node("forall", x, implication(between(x, low, high), inside)),
-    ]
-    return implication(
-        conjunction(premises), node(rate.op, *(substitute(f.term, {x: e}) for e in (high, low)))
-    )
-
-
-# The axiom schemas of real analysis, which `axioms.py` registers.
-SCHEMAS: tuple[Callable[..., Term], ...] = (mean_value, on_box)

@@ -150,3 +150,12 @@ def replay(certificate: Certificate, given: frozenset[Term]) -> None:
             raise Rejected("z3 does not confirm the conflict")
     elif linear.contradiction(certificate.conflict) is None:
         raise Rejected("the facts do not conflict")
+
+
+@dataclass(frozen=True)
+class Found:
+    """A proof of a claim, as it is offered to the kernel."""
+
+    certificate: Certificate
+    used: tuple[Term, ...]  # the facts that it needs
+    granted: frozenset[Term]

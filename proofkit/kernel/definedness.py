@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 
 from ..errors import Rejected
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.laws import ALL_LAWS, domain, support
+from ..terms.measurable import plainly_has_mean
 from ..terms.term import (
     AVERAGES,
     ONE,
     RANGED,
+    RELATIONS,
     TRUE,
     ZERO,
     Term,
@@ -23,7 +26,11 @@ from ..terms.term import (
     whole,
 )
 from ..terms.text import fill
-from .probability import has_mean
+
+
+def has_mean(average: Term) -> Term:
+    plainly = average.op == "prob" or plainly_has_mean(average)
+    return TRUE if plainly else node("eq", node("has_mean", *average.args), ONE)
 
 
 def sufficient(claim: Term, granted: frozenset[Term] = frozenset()) -> Term:
@@ -147,3 +154,11 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             raise Rejected(f"`{op}` cannot stand here")
     needed = fill(FUNCTIONS[op].domain, *args) if op in FUNCTIONS else TRUE
     return conjunction([*map(of, args), *(part for part in conjuncts(needed) if part not in known)])
+
+
+def conditions_in(definedness: Term) -> Iterator[Term]:
+    if definedness.op in ("and", "implies", "all", "forall"):
+        for part in definedness.args if definedness.op == "and" else definedness.args[-1:]:
+            yield from conditions_in(part)
+    elif definedness.op in RELATIONS:
+        yield definedness

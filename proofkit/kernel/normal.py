@@ -14,12 +14,12 @@ from itertools import count, islice, permutations
 from flint import fmpq
 
 from ..errors import Rejected, TooLarge
+from ..terms.build.values import new_indices
 from ..terms.exact import exact_value
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.laws import OF_ROWS, shape_of
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, conjunction, in_range, make, node, num, substitute, var
 from ..terms.text import fill
-from ..terms.values import new_indices
 from .logic import conjoin, disjoin, indicator, literal, negate, side
 from .poly import UNIT, Poly, decode, expand, is_integer
 

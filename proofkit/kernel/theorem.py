@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..errors import Rejected
+from ..terms.build.values import new_indices
 from ..terms.term import (
     ONE,
     TRUE,
@@ -25,7 +26,6 @@ from ..terms.term import (
     variables,
     whole,
 )
-from ..terms.values import new_indices
 from .certificate import Certificate, replay
 from .definedness import necessary, sufficient
 from .logic import negate

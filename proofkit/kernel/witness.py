@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from flint import arb, ctx, fmpq
 
-from ..errors import Rejected, TooLarge
+from ..errors import TooLarge
 from ..terms.evaluate import Inexact, Point, State, Undefined, Unsure
-from ..terms.term import TRUE, Term, make, node, num, substitute, variables
-from ..terms.values import constant_term
+from ..terms.term import Term, make, node, num, variables
 from .normal import polynomial
 from .poly import Poly
-
-if TYPE_CHECKING:
-    from .theorem import Theorem
 
 PRECISIONS = (128, 1024, 8192)  # bits
 MAX_ARGUMENT = 10**30  # of exp, gamma and the like
@@ -156,42 +151,3 @@ def status(hypotheses: Sequence[Term], claim: Term, point: Point) -> Status:
         return "unsure"
     except Undefined:  # a value of the point itself
         return "outside"
-
-
-@dataclass(frozen=True)
-class Counterexample:
-    verdict: Literal["refuted", "undefined"]
-    point: Point
-
-
-def refute(hypotheses: Sequence[Term], claim: Term, point: Point) -> Counterexample:
-    found = status(hypotheses, claim, point)
-    if found not in ("fails", "undefined"):
-        raise Rejected(f"the point is no counterexample: {found}")
-    return Counterexample("refuted" if found == "fails" else "undefined", point)
-
-
-def at(point: Point, formula: Term) -> Term:
-    """The formula with the point's values written in."""
-    values = {v: constant_term(point[v], len(v.data.shape)) for v in variables(formula) if v in point}
-    if len(values) < len(variables(formula)) or None in values.values():
-        raise Rejected("the point has no value for a variable")
-    return substitute(formula, {v: value for v, value in values.items() if value is not None})
-
-
-def disprove(
-    hypotheses: Sequence[Term], claim: Term, point: Point, facts: Sequence[Theorem], proofs: Sequence[Theorem]
-) -> Counterexample:
-    """Where evaluation does not settle a hypothesis or the negated claim, a proof at the point may.
-
-    Each proof may rest on the `facts` whose hypotheses are known by then to hold there.
-    """
-    wanted = [*hypotheses, node("not", claim)]
-    met = {formula for formula in wanted if status([formula], TRUE, point) == "holds"}
-    for proof in proofs:
-        usable = (f.claim for f in facts if f.hypotheses <= met and point.keys() >= set(variables(f.claim)))
-        if proof.hypotheses <= {at(point, formula) for formula in usable}:
-            met |= {formula for formula in wanted if at(point, formula) is proof.claim}
-    if status((), TRUE, point) != "holds" or not met.issuperset(wanted):
-        raise Rejected("the point is not shown to be a counterexample")
-    return Counterexample("refuted", point)

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from flint import fmpq
 
+from ..kernel.counterexample import opened
 from ..terms.evaluate import Point, Unsure
 from ..terms.term import Term, make, num
 from ..terms.text import fill
 from .floats import truth
-from .spot import opened
 
 MAX_DOUBLINGS = 64
 POINTS = 12

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..terms.evaluate import Unsure
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import RANGED, Term
 from ..terms.text import fill
 

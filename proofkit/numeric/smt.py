@@ -9,7 +9,7 @@ import z3
 from flint import fmpq
 
 from ..terms.evaluate import Point, Unsure
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import Term, node, num, subterms
 from ..terms.text import fill
 from .isolation import isolated

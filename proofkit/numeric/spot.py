@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import cycle, islice
 
+from ..kernel.counterexample import Counterexample, refute
 from ..kernel.definedness import defined
-from ..kernel.witness import Counterexample, refute, status
+from ..kernel.witness import status
 from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.term import Term, bare, conjuncts, node
+from ..terms.term import Term, conjuncts, node
 from .batch import MAX_TERMS
 from .floats import Rough, Trial, has_integral, truth
 from .points import complexity, suffices
@@ -20,22 +21,6 @@ from .unroll import can_unroll
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
 HUNT_WORK = 400  # for each try
-
-
-def opened(claim: Term) -> tuple[list[Term], Term]:
-    """A claim about all numbers or arrays as one about free variables, with its premises."""
-    premises, inner, matrix, kept = [], bare(claim), claim, 0
-    if inner.op == "and" and len(inner.args) == 2 and bare(inner.args[1]).op == "forall":
-        premises, inner = [inner.args[0]], bare(inner.args[1])
-    while inner.op in ("forall", "implies"):
-        if inner.op == "implies":
-            premises.append(inner.args[0])
-        elif inner.args[0] in claim.free:
-            break
-        inner = bare(inner.args[1])
-        if matrix is not claim or inner.free - claim.free:
-            matrix, kept = inner, len(premises)
-    return premises[:kept], matrix
 
 
 def spot_check(

@@ -14,7 +14,7 @@ from flint import fmpq
 
 from ..terms.evaluate import Point, Undefined, Unsure
 from ..terms.exact import exact_value
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
     CONNECTIVES,
     FALSE,

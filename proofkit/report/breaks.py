@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..terms.latex import pieces
+from ..notation.latex import pieces
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _DEPTH = {"{": 1, "}": -1, r"\left": 1, r"\right": -1}

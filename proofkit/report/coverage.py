@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import InputError
-from ..run.results import LemmaResult, Report
+from ..judge.results import LemmaResult, Report
 from .numbered import EXAMPLE, Item
 from .papers import Paper, papers
 from .records import mention

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..advice.failure import Failure, Values
 from ..errors import InputError
-from ..run.formal import FormalStep, Statement
-from ..run.results import Failure, LemmaResult, StepResult, Values
-from ..terms.latex import LATEX, latex, spelled
-from ..terms.printer import SUM, defined_names, definitions, pretty_name, show
+from ..judge.results import FormalStep, LemmaResult, Statement, StepResult
+from ..notation.latex import LATEX, latex, spelled
+from ..notation.printer import SUM, defined_names, definitions, pretty_name, show
 from ..terms.term import RELATIONS, TRUE, Term, variables
 from ..terms.text import parse
 from .breaks import width

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..errors import InputError
-from ..run.results import LemmaResult, Report, StepResult
+from ..judge.results import LemmaResult, Report, StepResult
 from .document import names_shown
 from .papers import Paper, papers
 from .records import mention, short_path, step_record

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..run.results import Report
+from ..judge.results import Report
 from .records import short_path
 from .terminal import failure_details, hints
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from textwrap import shorten, wrap
 
-from ..run.results import LemmaResult
+from ..judge.results import LemmaResult
 from .numbered import number_of
 from .terminal import count
 

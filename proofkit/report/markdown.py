@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from ..run.results import Report
+from ..judge.results import Report
 from .breaks import lines
 from .document import Calculation, Math, Prose, Section, marked_status, merged, sentence, without_repeats
 from .papers import papers

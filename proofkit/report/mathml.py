@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from ..terms.latex import pieces
+from ..notation.latex import pieces
 from .breaks import width
 
 _CLOSING = set(")]}⟩⌋⌉|‖!")

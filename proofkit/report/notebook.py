@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import cast
 
 from ..errors import InputError
-from ..run.formal import Statement, statement_of
-from ..run.results import GoalResult, LemmaResult, Report, StepResult
-from ..script.declarations import Declared, Definition, Lemma, Setting
-from ..script.interpreter import Interpreter
-from ..script.tracer import Library, Tracer
-from ..terms.bridge import DECLARED
-from ..terms.latex import LATEX, latex
+from ..judge.formal import statement_of
+from ..judge.results import GoalResult, LemmaResult, Report, Statement, StepResult
+from ..notation.latex import LATEX, latex
+from ..read.bridge import DECLARED
+from ..read.script.declarations import Declared, Definition, Lemma, Setting
+from ..read.script.interpreter import Interpreter
+from ..read.script.uses import Library, Tracer
+from ..terms.build.values import Array, IndexSet, look
 from ..terms.term import Term, is_named, var
-from ..terms.values import Array, IndexSet, look
 from . import document, markdown
 from .document import Math
 from .terminal import MARKS, count, error_line, hints

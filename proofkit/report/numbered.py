@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..run.results import LemmaResult
+from ..judge.results import LemmaResult
 
 NAME = "NUMBERED"
 EXAMPLE = f'{NAME} = ["Theorem 1", ("Eq. (2)", "a definition")]'

@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..run.results import LemmaResult, Report
+from ..judge.results import LemmaResult, Report
 from . import graph
 from .coverage import MISSING, coverage_of
 from .document import Math, section, status

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError
-from ..run.results import LemmaResult, Report
+from ..judge.results import LemmaResult, Report
 from .document import Section, section, status
 from .numbered import Item, number_of, numbered_in, syntax_of
 from .records import short_path

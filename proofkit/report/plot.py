@@ -8,10 +8,10 @@ from itertools import groupby
 from textwrap import fill, shorten
 from typing import Any
 
+from ..advice.explain import values_of
 from ..errors import InputError
-from ..run.explain import values_of
-from ..run.results import LemmaResult, Report, StepResult
-from ..terms.printer import pretty_name, show
+from ..judge.results import LemmaResult, Report, StepResult
+from ..notation.printer import pretty_name, show
 from .sweep import Axis, Sample, Sweep, comparisons
 
 try:

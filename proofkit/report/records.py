@@ -6,7 +6,7 @@ import os
 from dataclasses import asdict, replace
 from typing import Any
 
-from ..run.results import GoalResult, LemmaResult, Report, StepResult
+from ..judge.results import GoalResult, LemmaResult, Report, StepResult
 
 
 def short_path(file: str) -> str:

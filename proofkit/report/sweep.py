@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from ..errors import InputError
+from ..judge.results import FormalStep
+from ..notation.printer import pretty_name, show
 from ..numeric.blame import culprit
 from ..numeric.floats import Quadrature, Rough, has_integral
 from ..numeric.points import Sampler, extend, with_value
-from ..run.formal import FormalStep
 from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.printer import pretty_name, show
 from ..terms.term import RELATIONS, Term, bare, in_range, node, variables
 
 POINTS = 240

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from ..advice.failure import Failure, Values
 from ..errors import InputError
-from ..run.results import Failure, GoalResult, LemmaResult, Regression, Report, StepResult, Values
-from ..terms.printer import pretty_name
+from ..judge.results import GoalResult, LemmaResult, Regression, Report, StepResult
+from ..notation.printer import pretty_name
 from .records import short_path
 
 MAX_VALUE = 160  # characters of one array; --json has it whole

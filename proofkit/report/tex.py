@@ -6,8 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from ..run.results import Report
-from ..terms.latex import SYMBOLS, spelled
+from ..judge.results import Report
+from ..notation.latex import SYMBOLS, spelled
 from .breaks import breakable, lines, width
 from .document import Calculation, Math, Section, marked_status, merged, without_repeats
 from .papers import papers

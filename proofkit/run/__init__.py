@@ -1,1 +1,1 @@
-"""Running checks: finding scripts, ordering lemmas, and the killable workers that settle each step."""
+"""Finds, orders and rechecks scripts."""

@@ -9,23 +9,23 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError
-from ..script.declarations import Lemma
-from ..script.outline import Outline
-from ..script.tracer import Library
+from ..judge.lemmas import LemmaCheck
+from ..judge.results import LemmaResult, Regression, Report
+from ..judge.steps import Checked
+from ..lock.files import lock_path, write_lock
+from ..read.outline import Heading, Outline
+from ..read.script.declarations import Lemma
+from ..read.script.uses import Library
+from ..settle.workers import Worker
 from . import bundled
 from .discover import discover, locks_in
-from .lemmas import LemmaCheck
-from .lock.files import lock_path, write_lock
-from .lock.store import Store, record_of
-from .results import LemmaResult, Regression, Report
 from .schedule import in_order
-from .steps import Checked
-from .workers import Worker
+from .store import Store, record_of
 
 Target = str | os.PathLike[str] | Lemma
 
 
-def _is_selected(lemma: Lemma, labels: Sequence[str]) -> bool:
+def _is_selected(lemma: Heading, labels: Sequence[str]) -> bool:
     return not labels or any(
         text in (lemma.name, lemma.label) or lemma.label.startswith(f"{text},") for text in labels
     )

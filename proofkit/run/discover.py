@@ -12,11 +12,11 @@ from pathlib import Path
 from types import ModuleType
 
 from ..errors import InputError, from_user_code
-from ..script.declarations import REGISTRY, Lemma
-from ..script.outline import Outline
-from ..script.tracer import Library
+from ..lock.files import SUFFIX, lock_path
+from ..read.outline import Outline
+from ..read.script.declarations import REGISTRY, Lemma
+from ..read.script.uses import Library
 from . import bundled
-from .lock.files import SUFFIX, lock_path
 
 
 def _entries(folder: Path) -> list[Path]:

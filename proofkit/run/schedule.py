@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 
-from ..script.outline import Outline
-from .steps import Checked
-from .workers import Worker
+from ..judge.steps import Checked
+from ..read.outline import Outline
+from ..settle.workers import Worker
 
 
 def in_order(

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..errors import TooLarge
 from ..kernel.normal import polynomial
 from ..kernel.poly import is_integer
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
     BINDERS,
     RANGED,

@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from ..kernel.logic import LITERALS, side
 from ..kernel.poly import Monomial, Poly, decode
-from ..terms.functions import FUNCTIONS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import Term, make, subterms
 
 PIECEWISE = ("abs", "relu", "max", "indicator")

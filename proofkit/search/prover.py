@@ -6,35 +6,16 @@ from ..errors import TooLarge
 from ..kernel.logic import LITERALS, literal, negate, side
 from ..kernel.normal import polynomial
 from ..terms.term import AVERAGES, FALSE, Term, conjuncts
-from . import (
-    analysis,
-    cases,
-    cauchy,
-    denominators,
-    extremes,
-    functions,
-    ground,
-    hypotheses,
-    induction,
-    logarithms,
-    measure,
-    pairs,
-    products,
-    ranges,
-    roots,
-    signs,
-    structure,
-    summands,
-    sums,
-    tangents,
-    totals,
-    unfold,
-)
+from . import analysis
 from .algebra import closed_parts, deep_atoms, root_degree
-from .equations import simplify, tidy
-from .links import has_loose_piece, has_loose_sum
-from .saturate import notice
+from .arithmetic import denominators, extremes, functions, ground, logarithms, roots, signs
+from .arithmetic.equations import simplify, tidy
+from .arithmetic.saturate import notice
+from .logic import cases, hypotheses, structure, unfold
+from .measure import integrals as measure
 from .scope import Exhausted, Scope, Strategy
+from .sums import cauchy, induction, pairs, products, ranges, summands, sums, tangents, totals
+from .sums.links import has_loose_piece, has_loose_sum
 
 MAX_NESTING = 60
 FEW_FACTS = 22

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
-from ..kernel.certificate import Certificate, Have
-from ..kernel.definedness import defined, necessary
+from ..kernel.certificate import Certificate, Found, Have
+from ..kernel.definedness import conditions_in, defined, necessary
 from ..kernel.logic import negate
 from ..kernel.normal import normal
 from ..kernel.theorem import facts_of, goal_of
 from ..numeric.floats import Rough, Trial
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, bare, conjuncts, subterms
+from .arithmetic import ground
 from .models import truth
 from .pools import MAX_POINTS, typical_first
 from .prover import prove
@@ -22,20 +22,13 @@ from .views import LogicalView, Proof, View, abstract_views, linked_arrays, narr
 
 MAX_EFFORT = 6
 
-
-@dataclass(frozen=True)
-class Found:
-    certificate: Certificate
-    used: tuple[Term, ...]  # the facts that it needs
-    granted: frozenset[Term]
+PROVED_PARTS: dict[Term, list[Proof]] = {}  # shared among the searches of one lemma
 
 
-def conditions_in(definedness: Term) -> Iterator[Term]:
-    if definedness.op in ("and", "implies", "all", "forall"):
-        for part in definedness.args if definedness.op == "and" else definedness.args[-1:]:
-            yield from conditions_in(part)
-    elif definedness.op in RELATIONS:
-        yield definedness
+def forget() -> None:
+    """Start on a lemma. Nothing that came before it may steer its search."""
+    PROVED_PARTS.clear()
+    ground.forget()
 
 
 class Search:

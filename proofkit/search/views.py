@@ -28,12 +28,12 @@ from ..terms.term import (
     substitute,
     subterms,
 )
-from . import instances, written
 from .abstraction import Pattern, abstract, levels, placeholder, value_of
+from .logic import instances, written
+from .logic.unfold import defining_arrays
 from .models import truth
 from .pools import Pool
 from .scope import OutOfBudget, Scope, Session
-from .unfold import defining_arrays
 
 BUDGET = 500  # of work at effort 0, and three times as much at each level above
 MAX_SIGNED = 8  # monomials in a named term whose sign is looked for

@@ -16,7 +16,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 from flint import fmpq
 
 from .exact import exact_value
-from .functions import FUNCTIONS
+from .kinds.functions import FUNCTIONS
 from .laws import domain, layers
 from .outcomes import by_count, outcomes
 from .term import ONE, RELATIONS, Term, bare, subterms

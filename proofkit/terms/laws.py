@@ -9,9 +9,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..errors import Rejected
+from .build.values import new_index
 from .term import ONE, TRUE, ZERO, Term, conjunction, entry, implication, node, num, whole
 from .text import fill
-from .values import new_index
 
 
 @dataclass(frozen=True)

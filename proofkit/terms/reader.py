@@ -14,8 +14,22 @@ from typing import Any
 from flint import fmpq
 
 from ..errors import InputError
-from .functions import FUNCTIONS
-from .kinds import BuiltIn, Clause, constant, describe, fold, formula, number, quantity, snippet, vector
+from .build.sorts import BuiltIn, Clause, constant, describe, fold, formula, number, quantity, snippet, vector
+from .build.values import (
+    Array,
+    Domain,
+    IndexSet,
+    combine,
+    either,
+    equal,
+    new_index,
+    norm,
+    product,
+    squared_norm,
+    summed,
+    tabulate,
+)
+from .kinds.functions import FUNCTIONS
 from .term import (
     FALSE,
     ONE,
@@ -31,20 +45,6 @@ from .term import (
     num,
     shown,
     var,
-)
-from .values import (
-    Array,
-    Domain,
-    IndexSet,
-    combine,
-    either,
-    equal,
-    new_index,
-    norm,
-    product,
-    squared_norm,
-    summed,
-    tabulate,
 )
 
 MAX_DEPTH = 250

@@ -26,6 +26,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
 
+from ..display import as_latex
+
 DERIVED = "{0:derived}"
 RANGED = frozenset({"sum", "prod", "maximum", "minimum", "all", "any"})
 AVERAGES = ("prob", "expect")
@@ -66,9 +68,7 @@ class Term:
         return self.order < other.order
 
     def _repr_latex_(self) -> str:
-        from .latex import latex
-
-        return f"$\\displaystyle {latex(self)}$"
+        return as_latex(self)
 
     def __repr__(self) -> str:
         if self.op == "var":

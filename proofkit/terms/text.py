@@ -10,11 +10,11 @@ from functools import cache
 from typing import Any
 
 from ..errors import InputError
-from .kinds import number
+from .build.sorts import number
+from .build.values import Array
 from .reader import Reader
 from .spelling import is_name, syntax
 from .term import Term, substitute, subterms, var
-from .values import Array
 
 MAX_DEPTH = 200  # Python can print and pickle a term as deep as this
 

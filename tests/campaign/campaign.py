@@ -17,7 +17,7 @@ import rules
 import verdicts
 
 from proofkit.errors import TooLarge
-from proofkit.run.workers import workers
+from proofkit.settle.workers import workers
 
 PROPERTIES = {
     check.__name__: check for part in (meanings, rules, verdicts, fuzz) for check in part.PROPERTIES

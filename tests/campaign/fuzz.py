@@ -12,11 +12,11 @@ from reference import TooClose, meaning
 
 from proofkit.errors import InputError
 from proofkit.kernel.witness import status
-from proofkit.run.goal_files import read_goals
-from proofkit.run.goal_input import Goal, typed_goal
-from proofkit.run.lock.files import read_lock
-from proofkit.terms.kinds import formula
-from proofkit.terms.printer import statement
+from proofkit.lock.files import read_lock
+from proofkit.notation.printer import statement
+from proofkit.read.goal_files import read_goals
+from proofkit.read.goal_input import Goal, typed_goal
+from proofkit.terms.build.sorts import formula
 
 LOCK = (Path(__file__).parents[1] / "data" / "format_1" / "paper.prooflock").read_bytes()
 SORTS = {"m": "int", "n": "int", "k": "int", "a": "real[m]", "b": "int[n]", "w": "real[m][n]"}

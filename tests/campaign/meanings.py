@@ -14,8 +14,8 @@ from proofkit.kernel.definedness import necessary, sufficient
 from proofkit.kernel.logic import negate
 from proofkit.kernel.normal import normal, polynomial
 from proofkit.kernel.witness import status
-from proofkit.run.lock.codec import Table, plain
-from proofkit.terms.printer import show
+from proofkit.lock.codec import Table, plain
+from proofkit.notation.printer import show
 
 POINTS = 6
 

@@ -8,7 +8,7 @@ from flint import fmpq
 from kernel_samples import NAMES, VALUES, Writer, random_point
 from reference import TooClose, meaning
 
-from proofkit.terms.functions import FUNCTIONS
+from proofkit.terms.kinds.functions import FUNCTIONS
 
 POWERS = ["2", "3", "0", "-1", "-2", "(1/2)", "(1/3)", "(3/2)", "(-1/2)", "(2/3)", "k", "m", "y", "(k/2)"]
 

@@ -13,7 +13,7 @@ from verdicts import POINTS, certificate_proves_no_false_neighbour, parts_of, st
 
 from proofkit.kernel.axioms import FORMULAS, SCHEMAS
 from proofkit.kernel.certificate import Step
-from proofkit.run.lock.codec import leaves
+from proofkit.lock.codec import leaves
 
 FEWER = {"both_proved": 8, "each_verdict": 6, "each_schema": 1, "encloses": 60, "box": 40, "z3": 20}
 

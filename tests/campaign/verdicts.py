@@ -19,11 +19,11 @@ from proofkit.kernel.definedness import sufficient
 from proofkit.kernel.normal import normal, polynomial
 from proofkit.kernel.theorem import certify
 from proofkit.kernel.witness import status
-from proofkit.run.hypotheses import find_instances
-from proofkit.run.lock import shelf
-from proofkit.run.settle import Question, settle
-from proofkit.search.rounds import Search
-from proofkit.terms.kinds import quantity
+from proofkit.lock import shelf
+from proofkit.search.rounds import Search, forget
+from proofkit.settle.claims import Question, settle
+from proofkit.settle.hypotheses import find_instances
+from proofkit.terms.build.sorts import quantity
 from proofkit.terms.term import Term
 
 SECONDS = 20  # a safeguard; the search stops at its allowance of work
@@ -37,7 +37,7 @@ def _facts(goal):
 
 
 def _found(goal, misleading=()):
-    shelf.begin((), False, False)
+    forget()
     search = Search([_facts(goal)] * 2, read(goal.claim), misleading, SECONDS)
     search.session.allowance = ALLOWANCE
     return search.up_to(2)
@@ -54,7 +54,7 @@ def no_goal_is_both_proved_and_false(rng):
 
 
 def no_claim_about_averages_is_both_proved_and_false(rng):
-    shelf.begin((), False, False)
+    forget()
     facts = [
         *map(read, [*SIZES, *rng.sample(["0 <= x <= 1", "0 <= k < m", "2 <= m <= 3"], rng.randint(2, 3))])
     ]
@@ -77,15 +77,15 @@ def _number(item):
 
 def python_confirms_each_verdict(rng):
     """The worker's jobs as the commands run them."""
-    shelf.begin((), False, False)
+    forget()
     goal, declared = some_goal(rng), tuple(NAMES.values())
     facts, claim = _facts(goal), read(goal.claim)
-    *_, instances = find_instances(facts, [claim, *declared], [], 1)
+    *_, instances = find_instances(facts, [claim, *declared], [], 1, shelf.Shelf())
     if instances.contradiction:
         assert not list(goal.outcomes(POINTS)), goal
         yield "vacuous"
         return
-    *_, outcome = settle(Question(facts, claim, [facts] * 2, instances.points, 1, declared))
+    *_, outcome = settle(Question(facts, claim, [facts] * 2, instances.points, 1, declared), shelf.Shelf())
     if outcome.theorem:
         assert goal.counterexample(POINTS) is None, goal
         yield "proved"

@@ -10,12 +10,13 @@ from flint import ctx, fmpq
 from kernel_samples import NAMES, Writer, random_point, read, total, value_at
 
 from proofkit.errors import Rejected
-from proofkit.kernel import calculus, measure
+from proofkit.kernel import calculus
 from proofkit.kernel.axioms import FORMULAS, SCHEMAS, axiom, parameters
+from proofkit.kernel.axioms import integrals as measure
 from proofkit.kernel.normal import normal
 from proofkit.kernel.witness import Ball, status
 from proofkit.terms.evaluate import State, Undefined, Unsure
-from proofkit.terms.functions import FUNCTIONS
+from proofkit.terms.kinds.functions import FUNCTIONS
 from proofkit.terms.term import ONE, PI, ZERO, node, num, var
 from proofkit.terms.text import N, X, Y, fill, template
 

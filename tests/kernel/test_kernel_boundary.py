@@ -1,10 +1,8 @@
-"""The trusted core depends on nothing untrusted, and only it gives verdicts."""
+"""The trusted core uses no inexact library, and only it gives verdicts. import-linter checks the layers."""
 
 import ast
 from importlib.util import resolve_name
 from pathlib import Path
-
-import pytest
 
 import proofkit
 
@@ -28,38 +26,10 @@ def imported(path, tree):
     return [f"{module}.{alias.name}" for alias in tree.names]
 
 
-# What each package may import. `report.hooks` lets an object show itself, and loads the rest only then.
-LOWER = {
-    "terms": ["errors"],
-    "kernel": ["errors", "terms"],
-    "numeric": ["errors", "terms", "kernel"],
-    "search": ["errors", "terms", "kernel", "numeric"],
-    "script": ["errors", "terms", "kernel", "report.hooks"],
-    "run": ["errors", "terms", "kernel", "numeric", "search", "script", "report.hooks"],
-    "report": ["errors", "terms", "numeric", "script", "run", "api"],
-    "starter": ["errors"],
-}
-# A result prints itself, and the tests that pytest collects print their failures.
-UPWARDS = {"results.py": ["report.terminal"], "pytest_items.py": ["report.terminal", "api", "pytest_plugin"]}
-
-
-def test_every_package_has_its_place():
-    assert {path.parent.name for path in ROOT.glob("*/__init__.py")} == {*LOWER, "cli"}
-
-
-@pytest.mark.parametrize("package", LOWER)
-def test_imports_point_one_way(package):
-    for path, tree in nodes(f"{package}/**/*.py"):
-        allowed = [package, *LOWER[package], *(UPWARDS.get(path.name, []) if package == "run" else [])]
-        for name in imported(path, tree):
-            if name.partition(".")[0] == "proofkit":
-                assert name.startswith(tuple(f"proofkit.{part}." for part in allowed)), (path.name, name)
-
-
 def test_the_kernel_uses_neither_sympy_nor_floats():
-    for path, tree in nodes("kernel/**/*.py"):
+    for path, tree in [*nodes("kernel/**/*.py"), *nodes("terms/**/*.py")]:
         for name in imported(path, tree):
-            assert not name.startswith(("sympy", "numpy", "mpmath", "proofkit.terms.bridge")), (
+            assert not name.startswith(("sympy", "numpy", "mpmath")), (
                 path.name,
                 name,
             )

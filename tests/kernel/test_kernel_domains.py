@@ -4,8 +4,9 @@ import pytest
 from flint import fmpq
 
 from proofkit.errors import Rejected
+from proofkit.kernel.counterexample import refute
 from proofkit.kernel.definedness import defined
-from proofkit.kernel.witness import refute, status
+from proofkit.kernel.witness import status
 from proofkit.terms.text import declare, parse
 
 NAMES = declare({"m": "int", "a": "real[m]"})

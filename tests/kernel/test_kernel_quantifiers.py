@@ -11,10 +11,10 @@ from proofkit.errors import Rejected
 from proofkit.kernel import calculus
 from proofkit.kernel import theorem as kernel
 from proofkit.kernel.certificate import Certificate
+from proofkit.kernel.counterexample import opened
 from proofkit.kernel.definedness import defined
 from proofkit.kernel.normal import normal, polynomial
 from proofkit.kernel.witness import status
-from proofkit.numeric.spot import opened
 from proofkit.terms.term import FALSE, ONE, TRUE, ZERO, conjunction, node, substitute, var
 
 X, Y, K, M, N, A, B = (NAMES[name] for name in "xykmnab")

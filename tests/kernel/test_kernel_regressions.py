@@ -8,7 +8,7 @@ from proofkit.errors import InputError, Rejected
 from proofkit.kernel.certificate import Certificate
 from proofkit.kernel.theorem import certify, instantiate
 from proofkit.kernel.witness import status
-from proofkit.terms.bridge import Bridge
+from proofkit.read.bridge import Bridge
 from proofkit.terms.term import FALSE, var
 from proofkit.terms.text import declare, parse
 

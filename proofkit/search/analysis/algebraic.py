@@ -9,12 +9,12 @@ from ...kernel.logic import LITERALS, OPPOSITE, literal, negate, side
 from ...kernel.poly import Poly, decode
 from ...terms.term import FALSE, Term, conjuncts, num
 from ..algebra import coefficients, root_degree
-from ..cases import split
-from ..equations import Rewriting
-from ..functions import describe
-from ..ground import by_solver
+from ..arithmetic.equations import Rewriting
+from ..arithmetic.functions import describe
+from ..arithmetic.ground import by_solver
+from ..arithmetic.signs import Signed
+from ..logic.cases import split
 from ..scope import Scope
-from ..signs import Signed
 from .expressions import PIECES, at, branches, has_pieces, is_algebraic, parts
 from .regions import apply
 from .samples import plausible

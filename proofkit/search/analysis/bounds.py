@@ -17,8 +17,8 @@ from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import Term, conjuncts, num, substitute
 from ...terms.text import X, fill, template
 from ..algebra import coefficients, cofactor, root_degree
+from ..arithmetic.signs import Signed, sign
 from ..scope import Scope
-from ..signs import Signed, sign
 from .expressions import at, call, is_algebraic, is_transcendental, linear_in, parts, power
 from .regions import apply, borrow, limits, region, rounded
 from .samples import Sample, is_moderate, plausible

@@ -13,8 +13,8 @@ from ...kernel.normal import normal
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import TRUE, ZERO, Term, fresh, node, var
 from ..algebra import coefficients, factors
+from ..arithmetic.signs import Signed, sign
 from ..scope import Scope
-from ..signs import Signed, sign
 from .expressions import PIECES, at, call, cancelled, fraction, linear_in, parts, power, renamed, zero_of
 from .regions import beyond, borrow, limits, region
 from .samples import plausible

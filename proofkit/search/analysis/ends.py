@@ -11,8 +11,8 @@ from ...kernel.calculus import slope
 from ...kernel.logic import literal, negate, side
 from ...kernel.poly import Monomial, Poly, decode
 from ...terms.term import Term
-from .. import denominators, logarithms, signs
 from ..algebra import root_degree
+from ..arithmetic import denominators, logarithms, signs
 from ..scope import Scope
 from . import algebraic, bounds, identities
 from .derivatives import by_ratio, from_anchor, rate

@@ -8,8 +8,8 @@ from functools import partial
 from ...errors import Rejected, TooLarge
 from ...kernel.logic import LITERALS, literal, side
 from ...terms.term import FALSE, Term
-from .. import denominators, logarithms, signs
-from ..functions import by_computing
+from ..arithmetic import denominators, logarithms, signs
+from ..arithmetic.functions import by_computing
 from ..scope import Scope, Strategy
 from . import algebraic, bounds, boxes, derivatives, facts, identities, line, orderings, variables
 from .expressions import is_algebraic

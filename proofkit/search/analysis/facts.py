@@ -9,12 +9,12 @@ from ...kernel.enclosure import Evaluation
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import FALSE, ONE, ZERO, Term, conjuncts, substitute
-from ..cases import split
-from ..denominators import cleared_fact
-from ..equations import HOLE
-from ..logarithms import offer_logarithm
+from ..arithmetic.denominators import cleared_fact
+from ..arithmetic.equations import HOLE
+from ..arithmetic.logarithms import offer_logarithm
+from ..arithmetic.signs import nonzero
+from ..logic.cases import split
 from ..scope import Scope
-from ..signs import nonzero
 from .boxes import box_of
 from .expressions import PIECES, at, branches, call, fraction, linear_in, renamed
 from .identities import simplified

@@ -9,9 +9,9 @@ from flint import fmpq
 from ...kernel.logic import literal, side
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import PI, Term, conjuncts, make, num
-from .. import logarithms
 from ..algebra import root_degree
-from ..equations import HOLE, Rewriting
+from ..arithmetic import logarithms
+from ..arithmetic.equations import HOLE, Rewriting
 from ..scope import Scope
 from .expressions import call, fraction, parts, power, zero_of
 from .regions import apply

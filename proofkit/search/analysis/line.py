@@ -11,9 +11,9 @@ from ...kernel.enclosure import Evaluation, Limits, Unconfirmed
 from ...kernel.logic import side
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import PI, Term
-from .. import signs
-from ..cases import split
-from ..equations import Rewriting
+from ..arithmetic import signs
+from ..arithmetic.equations import Rewriting
+from ..logic.cases import split
 from ..scope import Scope
 from . import algebraic
 from .boxes import affordable, enclose, nested

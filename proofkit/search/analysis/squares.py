@@ -18,8 +18,8 @@ from ...kernel.certificate import Product
 from ...kernel.logic import literal, side
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import TRUE, Term
+from ..arithmetic.signs import Signed
 from ..scope import Scope
-from ..signs import Signed
 from . import gram
 from .expressions import degree_of
 

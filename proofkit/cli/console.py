@@ -1,0 +1,41 @@
+"""Writes lines to the terminal, in colour and with a progress bar where there is a terminal."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from ..report.terminal import Line
+
+_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), 127], "\ufffd")
+
+
+class Screen:
+    def __init__(self) -> None:
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that have no Σ
+        self.console = Console(highlight=False)
+        errors = Console(stderr=True)
+        self.progress = Progress(
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False),
+            console=self.console if sys.stdout.isatty() else errors,
+            transient=True,
+            redirect_stdout=False,
+            disable=not sys.stderr.isatty(),  # FORCE_COLOR, as notebooks set it, makes a pipe pass for one
+        )
+
+    def write(self, lines: Iterable[Line]) -> None:
+        for margin, text, margin_style, style in lines:
+            text = text.translate(_CONTROLS)
+            if self.console.is_terminal and "\n" not in text:
+                rows = textwrap.wrap(text, max(self.console.width - len(margin), 30), break_on_hyphens=False)
+                text = ("\n" + " " * len(margin)).join(rows)
+            self.console.print(Text.assemble((margin, margin_style), (text, style)), soft_wrap=True)

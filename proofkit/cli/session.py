@@ -1,0 +1,92 @@
+"""Runs a check at the terminal, printing each lemma as its verdict arrives."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+from uuid import uuid4
+
+from ..judge.results import LemmaResult, Report
+from ..report.github import workflow_commands
+from ..report.records import report_record
+from ..report.terminal import Line, lemma_lines, summary_lines
+from ..run.bundled import located
+from ..run.checker import Checker, Target
+from ..run.discover import scripts_in
+from ..run.watch import changes
+from .console import Screen
+
+
+def _run(
+    checker: Checker,
+    targets: Sequence[Target],
+    screen: Screen,
+    quiet: bool,
+    shown: set[str],
+    unused: bool = False,
+) -> Report:
+    """`shown` holds the findings that were printed before, and need not be again."""
+    with screen.progress as progress:
+        task = progress.add_task("reading scripts", total=None)
+
+        def on_result(result: LemmaResult, total: int) -> None:
+            progress.update(task, advance=1, total=total)
+            finding = repr((result.file, result.name, result.statement, result.verdict, result.seconds))
+            if not quiet and finding not in shown and not (checker.locking and result.ok):
+                screen.write(lemma_lines(result, unused))
+            shown.add(finding)
+
+        checker.on_result = on_result
+        checker.on_step = lambda label, total: progress.update(task, description=label, total=total)
+        report = checker.check(targets)
+        progress.remove_task(task)
+    return report
+
+
+def _conclude(report: Report, screen: Screen, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(report_record(report)), flush=True)
+    else:
+        screen.write(summary_lines(report))
+
+
+def run_and_print(
+    checker: Checker, targets: Sequence[Target], as_json: bool, github: bool, unused: bool = False
+) -> Report:
+    screen = Screen()
+    # Were the runner listening, a line of the user's own text could pass for a command.
+    token = uuid4().hex if github and not as_json else None
+    screen.write([Line("", f"::stop-commands::{token}")] if token else [])
+    report = _run(checker, targets, screen, as_json, set(), unused)
+    _conclude(report, screen, as_json)
+    screen.write([Line("", f"::{token}::")] if token else [])
+    for annotation in workflow_commands(report) if github else ():
+        print(annotation, file=sys.stderr if as_json else sys.stdout)
+    return report
+
+
+def run_quietly(checker: Checker, paths: Sequence[Path], screen: Screen) -> Report:
+    return replace(_run(checker, paths, screen, True, set()), paths=[*map(located, paths)])
+
+
+def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool, unused: bool = False) -> NoReturn:
+    """The edited scripts come first, so that their verdicts do not wait for the rest to be read."""
+    screen, status = Screen(), 0
+    shown: set[str] = set()
+    try:
+        for edited in changes(paths):
+            watched = {script for path in paths if path.exists() for script in scripts_in(path)}
+            first = [script for script in edited if script in watched]
+            if first and len(first) < len(watched) and not as_json:
+                _run(checker, first, screen, False, shown, unused)
+            report = _run(checker, paths, screen, as_json, shown, unused)
+            _conclude(report, screen, as_json)
+            screen.write([] if as_json else [Line("", "watching for changes; Ctrl-C stops", style="dim")])
+            status = report.exit_status
+    except KeyboardInterrupt:
+        pass
+    sys.exit(status)

@@ -1,0 +1,39 @@
+"""How a term, a declaration or a result shows itself. It imports nothing until it is asked."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+def as_latex(term: Any) -> str:
+    from .notation.latex import latex
+
+    return f"$\\displaystyle {latex(term)}$"
+
+
+def as_text(shown: Any) -> str:
+    """A report, or a goal's result."""
+    from .report.terminal import goal_text, report_text
+
+    return (report_text if hasattr(shown, "lemmas") else goal_text)(shown)
+
+
+class Displayed:
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
+        from .report.notebook import bundle
+
+        return bundle(self)
+
+
+class Plotted(Displayed):
+    def plot(
+        self, against: Any = None, *, step: int | None = None, between: tuple[float, float] | None = None
+    ) -> Any:
+        """A matplotlib figure of both sides of a step against a variable, and its slack at the spot checks.
+
+        `against` is a symbol or its name, and `between` the range to draw. `step` is a number as displayed;
+        without it, the first step that fails is drawn, or else the last comparison.
+        """
+        from .report.plot import plot
+
+        return plot(self, against, step, between)

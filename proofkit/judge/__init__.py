@@ -1,0 +1,1 @@
+"""Joins steps into a lemma's result."""

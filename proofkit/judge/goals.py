@@ -1,0 +1,64 @@
+"""Settles a self-contained goal."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from ..advice.explain import values_of
+from ..errors import InputError, InternalError
+from ..notation.printer import show, statement
+from ..read.goal_input import Goal
+from ..settle.claims import Outcome, Question, settle
+from ..settle.hypotheses import Instances, find_instances
+from ..settle.workers import SHELF, Worker
+from ..terms.term import ZERO, node
+from .results import GoalResult, Statement
+
+
+def settle_goal(identity: Any, goal: Goal | InputError, worker: Worker, seconds: float) -> GoalResult:
+    if isinstance(goal, InputError):
+        return GoalResult(identity, "error", message=str(goal))
+    worker.begin()
+    worker.wait_until_ready()
+    start = time.monotonic()
+    result = GoalResult(identity, "unknown", statement(goal.variables, goal.hypotheses, goal.claim))
+    result._formal = Statement(goal.variables, goal.hypotheses, [goal.claim])
+    try:
+        _settle(goal, worker, seconds, result)
+    except InternalError as error:
+        result.verdict, result.message = "error", f"internal error, please report it:\n{error}"
+    result.seconds = time.monotonic() - start
+    return result
+
+
+def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> None:
+    deadline = time.monotonic() + seconds
+    sizes = (node("ge", size, ZERO) for v in goal.variables for size in v.data.shape)
+    hypotheses = list(dict.fromkeys([*sizes, *goal.hypotheses]))
+    others = [goal.claim, *goal.variables]
+    instances = (
+        worker.run(seconds / 2, find_instances, hypotheses, others, [], seconds / 2, SHELF) or Instances()
+    )
+    if instances.contradiction:
+        result.verdict = "vacuous"
+        return
+    worker.wait_until_ready()
+    left = max(deadline - time.monotonic(), 0.05)
+    question = Question(hypotheses, goal.claim, [hypotheses] * 2, instances.points, left, goal.variables)
+    outcome = worker.run(left, settle, question, SHELF) or Outcome()
+    result.samples, result.message = outcome.samples, outcome.note
+    result.repairs, result.stuck_at = outcome.repairs, outcome.stuck_at
+    if outcome.counterexample:
+        result.verdict, result.failure = outcome.counterexample.verdict, outcome.failure
+        result.witness = values_of(outcome.counterexample.point)
+    elif (
+        outcome.theorem
+        and outcome.theorem.claim is goal.claim
+        and outcome.theorem.hypotheses <= set(hypotheses)
+    ):
+        result.verdict = "proved"
+        result.unused = [show(h) for h in goal.hypotheses if h not in outcome.theorem.hypotheses]
+        result.example = None if instances.example is None else values_of(instances.example)
+    else:
+        result.verdict = "tested" if outcome.samples else "unknown"

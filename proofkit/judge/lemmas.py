@@ -1,0 +1,166 @@
+"""Checks one lemma: its hypotheses, then its steps, and from those its verdict."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+
+from ..advice.explain import values_of
+from ..errors import InternalError, Rejected
+from ..notation.printer import definitions, pretty_name, show, statement
+from ..read.outline import Claim, Outline
+from ..settle.hypotheses import Instances, find_instances, find_narrowing
+from ..settle.workers import SHELF, Worker
+from ..terms.term import Term, conjunction
+from .facts import Context, Fact, assumed
+from .formal import statement_of
+from .results import FormalLemma, LemmaResult, Verdict
+from .steps import Checked, Steps
+
+
+def _unused(outline: Outline, conclusion: list[Fact]) -> list[str]:
+    """A setting of which nothing was used goes by its name."""
+    used = {h for fact in conclusion if fact.theorem for h in fact.theorem.hypotheses}
+    smallest_first = sorted(outline.settings.items(), key=lambda setting: len(setting[1]))
+    names = {h: f"“{name}”" for name, own in smallest_first if used.isdisjoint(own) for h in own}
+    idle = (h for h in outline.hypotheses[outline.implicit :] if h not in used)
+    return list(dict.fromkeys(names.get(h) or show(h) for h in idle))
+
+
+class LemmaCheck:
+    def __init__(
+        self,
+        outline: Outline,
+        others: Mapping[Outline, Checked],
+        worker: Worker,
+        seconds: float,
+        on_step: Callable[[], None],
+    ) -> None:
+        self.outline, self.others, self.worker, self.seconds = outline, others, worker, seconds
+        self.steps = Steps(outline, others, worker, seconds, on_step)
+        lemma = outline.lemma
+        self.result = LemmaResult(lemma.name, lemma.label, lemma.file, lemma.line, "unknown")
+        self.result.erratum, self.result.description = lemma.erratum, lemma.description
+        self.result.uses = list(dict.fromkeys(used.lemma.name for used in outline.uses))
+        self.result.inferred, self.result.reconstructed = lemma.inferred, lemma.reconstructed
+        self.result.affects = list(lemma.affects)
+        used = [others[other].result for other in outline.uses]
+        self.result.rests_on_inferred = sorted(
+            {*outline.inferred_settings, *(other.label for other in used if other.inferred)}.union(
+                *(o.rests_on_inferred for o in used)
+            )
+        )
+
+    def run(self) -> Checked:
+        start, outline, result = time.monotonic(), self.outline, self.result
+        conclusion: list[Fact] = []
+        if outline.error:
+            result.verdict, result.notes = "error", [str(outline.error)]
+        elif outline.unreadable_use:
+            result.notes = [f"blocked by {outline.unreadable_use}, which could not be read"]
+        else:
+            try:
+                conclusion = self._check()
+            except (InternalError, Rejected) as error:
+                result.verdict, result.notes = "error", [f"internal error, please report it:\n{error}"]
+        result.seconds = time.monotonic() - start
+        result._formal = FormalLemma(
+            statement_of(outline, self.steps.explicit, result.verdict in ("refuted", "undefined")),
+            [self.others[used].result for used in dict.fromkeys(outline.uses)],
+            self.others[outline.repair].result if outline.repair else None,
+        )
+        return Checked(result, conclusion)
+
+    def _check(self) -> list[Fact]:
+        outline, result = self.outline, self.result
+        self._state()
+        job = (find_instances, outline.hypotheses, outline.variables, outline.instances, self.seconds, SHELF)
+        instances = self.worker.run(self.seconds, *job) or Instances()
+        if instances.contradiction:
+            result.verdict = "vacuous"
+            clash = "; ".join(show(h) for h in outline.hypotheses if h in instances.contradiction.hypotheses)
+            result.notes.append(f"no point meets all of: {clash}")
+            return []
+        result.samples = len(instances.points)
+        result.example = None if instances.example is None else values_of(instances.example)
+        for hypothesis, condition in (
+            self.worker.run(self.seconds, find_narrowing, outline.hypotheses, self.seconds, SHELF) or ()
+        ):
+            result.notes.append(
+                f"the hypothesis {show(hypothesis)} is met only where it is defined: {show(condition)}"
+            )
+
+        if not outline.conclusion:
+            result.notes.append("it states no conclusion, so only its steps were checked")
+        context = Context(
+            tuple(outline.hypotheses), (), tuple(map(assumed, outline.hypotheses)), instances.points
+        )
+        result.steps = self.steps.results
+        facts = self.steps.items(outline.items, context)
+        known = {fact.formula: fact for fact in sorted(facts, key=lambda fact: fact.theorem is not None)}
+        stated = [self.steps.explicit.get(f, f) for chain in outline.conclusion for f in chain.formulas]
+        conclusion = [known[f] for f in stated if f in known]
+        self._state()
+        self._judge(conclusion)
+        return conclusion
+
+    def _explicit(self, claim: Claim) -> Term:
+        return self.steps.explicit.get(claim.formula, claim.formula)
+
+    def _state(self) -> None:
+        outline = self.outline
+        stated = outline.hypotheses[outline.implicit :]
+        claim = conjunction(
+            conjunction(self._explicit(link) for link in chain.links) for chain in outline.conclusion
+        )
+        self.result.statement = statement(outline.variables, stated, claim)
+        local = tuple(f"{pretty_name(name)} " for name in outline.lemma.local_names)
+        self.result.names = [text for text in definitions(*outline.formulas) if text.startswith(local)]
+        short = statement_of(outline, self.steps.explicit)
+        self.result.brief = "; ".join([*short.settings, *map(show, short.hypotheses)])
+        ends = "; ".join(map(show, short.conclusion))
+        self.result.claim = f"assuming {self.result.brief}:  {ends}" if self.result.brief else ends
+
+    def _judge(self, conclusion: list[Fact]) -> None:
+        outline, result = self.outline, self.result
+        used = [self.others[other].result for other in outline.uses]
+        blockers = [other for other in used if other.verdict not in ("proved", "cited")]
+        verdicts = {step.verdict for step in result.steps}
+        result.cites = sorted({*outline.sources, *(source for other in used for source in other.cites)})
+        result.notes += [
+            f"blocked by {label}" for label in dict.fromkeys(f"{b.label} ({b.verdict})" for b in blockers)
+        ]
+        failed: list[Verdict] = [v for v in ("refuted", "undefined") if v in verdicts]
+        if failed:
+            result.verdict = failed[0]
+        elif outline.lemma.cited_from and "unknown" not in verdicts:
+            result.verdict, result.cites = "cited", [outline.lemma.cited_from]
+        elif blockers or "unknown" in verdicts:
+            result.verdict = "unknown"
+        elif "tested" in verdicts:
+            result.verdict = "tested"
+        else:
+            theorems = {
+                f.theorem.claim
+                for f in conclusion
+                if f.theorem and f.theorem.hypotheses <= set(outline.hypotheses)
+            }
+            if not all(
+                self._explicit(link) in theorems for chain in outline.conclusion for link in chain.links
+            ):
+                raise InternalError("every step is proved, but the kernel has no theorem for the conclusion")
+            result.verdict = "proved"
+            result.unused = _unused(outline, conclusion) if outline.conclusion else None
+
+        settled = ("proved", "cited", "refuted", "undefined") if result.erratum else ("proved", "cited")
+        result.ok = all(step.verdict in settled or step.declared for step in result.steps)
+        result.ok &= all(other.ok and not other.erratum for other in blockers)
+        if result.erratum and not failed:
+            result.ok = False
+            result.notes.append("it is declared an erratum, but no counterexample was found")
+        if outline.repair is not None:
+            repair = self.others[outline.repair].result
+            result.repair = repair.label
+            if repair.verdict != "proved":
+                result.ok = False
+                result.notes.append(f"its repair, {repair.label}, is not proved")

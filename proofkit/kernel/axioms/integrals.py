@@ -1,0 +1,113 @@
+"""The axiom schemas for integrals.
+
+In the total reading an integral is Lebesgue's over the open interval if that exists, and otherwise 0.
+"""
+
+from __future__ import annotations
+
+from ...errors import Rejected
+from ...terms.measurable import is_measurable
+from ...terms.term import (
+    ONE,
+    ZERO,
+    Term,
+    between,
+    conjunction,
+    fresh,
+    implication,
+    node,
+    substitute,
+    subterms,
+    var,
+)
+from ..calculus import analytic
+from ..definedness import sufficient
+
+
+def exists(integral: Term) -> Term:
+    if integral.op != "integral" or integral.args[0].data[1:3] != (False, ()):
+        raise Rejected("expected an integral over a real variable")
+    if not is_measurable(integral.args[3]):
+        raise Rejected("the integrand may not be measurable")
+    return node("eq", node("integrable", *integral.args), ONE)
+
+
+def _throughout(integral: Term, claim: Term, closed: bool = False) -> Term:
+    x, low, high, _ = integral.args
+    inside = node("and", node("le", low, x), node("le", x, high)) if closed else between(x, low, high)
+    return node("forall", x, implication(inside, claim))
+
+
+def _at(integral: Term, other: Term) -> Term:
+    """The other integrand, in this integral's variable."""
+    if other.args[1:3] != integral.args[1:3] or integral.args[0] in other.free:
+        raise Rejected("expected two integrals over one interval")
+    return substitute(other.args[3], {other.args[0]: integral.args[0]})
+
+
+def integral_sign(integral: Term, constant: Term, *others: Term) -> Term:
+    """For the terms c₁, ∫f₁, c₂, ∫f₂, ... over the interval of `integral`: compare the integrands."""
+    x, low, high, _ = integral.args
+    pointwise, total = constant, node("mul", constant, node("sub", high, low))
+    needed = [node("le", low, high)]
+    for weight, other in zip(others[::2], others[1::2], strict=True):
+        needed.append(exists(other))
+        pointwise = node("add", pointwise, node("mul", weight, _at(integral, other)))
+        total = node("add", total, node("mul", weight, other))
+    exists(integral)
+    if x in total.free:
+        raise Rejected("a weight mentions the variable of integration")
+    needed.append(_throughout(integral, node("ge", pointwise, ZERO)))
+    return implication(conjunction(needed), node("ge", total, ZERO))
+
+
+def dominated(integral: Term, other: Term) -> Term:
+    smaller = node("le", node("abs", integral.args[3]), node("abs", _at(integral, other)))
+    return implication(node("and", exists(other), _throughout(integral, smaller)), exists(integral))
+
+
+def continuous(integral: Term) -> Term:
+    smooth = sufficient(analytic(integral.args[3], integral.args[0])[1])
+    return implication(_throughout(integral, smooth, closed=True), exists(integral))
+
+
+def _smooth_map(integral: Term, hole: Term, function: Term) -> tuple[Term, Term, Term]:
+    """The function in the integral's variable, its derivative, and that it is analytic up to both ends."""
+    if hole.op != "var" or hole.data.shape or integral.args[0] in function.free - {hole}:
+        raise Rejected("expected a function of one variable")
+    inner = substitute(function, {hole: integral.args[0]})
+    slope, smooth = analytic(inner, integral.args[0])
+    ordered = node("le", *integral.args[1:3])
+    return inner, slope, node("and", ordered, _throughout(integral, sufficient(smooth), closed=True))
+
+
+def antiderivative(integral: Term, hole: Term, function: Term) -> Term:
+    _, slope, smooth = _smooth_map(integral, hole, function)
+    low, high = (substitute(function, {hole: end}) for end in integral.args[1:3])
+    premise = node("and", smooth, _throughout(integral, node("eq", slope, integral.args[3])))
+    return implication(premise, node("and", exists(integral), node("eq", integral, node("sub", high, low))))
+
+
+def substitution(integral: Term, hole: Term, function: Term, low: Term, high: Term) -> Term:
+    """The integral after a change of variable by a function that rises over [low, high]."""
+    y = fresh(var("y"), frozenset(subterms(integral, function, low, high)))
+    inner, slope, smooth = _smooth_map(node("integral", y, low, high, ZERO), hole, function)
+    changed = node(
+        "integral", y, low, high, node("mul", substitute(integral.args[3], {integral.args[0]: inner}), slope)
+    )
+    ends = [
+        node("eq", substitute(function, {hole: a}), b)
+        for a, b in zip((low, high), integral.args[1:3], strict=True)
+    ]
+    premise = conjunction([smooth, _throughout(changed, node("gt", slope, ZERO)), *ends])
+    both = node("eq", exists(integral).args[0], exists(changed).args[0])
+    return implication(premise, node("and", both, node("eq", integral, changed)))
+
+
+SCHEMAS = (
+    integral_sign,
+    dominated,
+    continuous,
+    antiderivative,
+    substitution,
+)

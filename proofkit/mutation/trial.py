@@ -1,0 +1,134 @@
+"""Checks the mutants of a lemma that is proved."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Literal, cast
+
+from ..errors import InternalError
+from ..judge.lemmas import LemmaCheck
+from ..judge.results import LemmaResult
+from ..judge.steps import Checked
+from ..read.outline import Outline
+from ..read.script.declarations import Lemma
+from ..read.script.uses import Library
+from ..run.checker import Checker
+from ..run.discover import imported
+from ..run.schedule import in_order
+from ..settle.claims import Question, settle
+from ..settle.workers import Worker
+from .edits import Edit, edits_of
+from .survivors import holds_throughout, hunt_counterexample, says_less
+
+Fate = Literal["passes", "weaker", "refuted", "unproved", "vacuous", "unreadable", "internal error"]
+_FATES: dict[str, Fate] = {
+    "proved": "passes",
+    "refuted": "refuted",
+    "undefined": "refuted",
+    "vacuous": "vacuous",
+    "error": "internal error",
+}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    edit: Edit
+    fate: Fate
+    note: str = ""
+
+
+@dataclass
+class _UntilFailure:
+    """A worker that takes no further job once a step is not proved, since the mutant cannot pass then."""
+
+    worker: Worker
+    proved: list[Question] = field(default_factory=list)
+    has_failed: bool = False
+    cut_short: bool = False
+
+    def run(self, seconds: float, job: Callable[..., Iterator[Any]], *args: Any) -> Any:
+        if self.has_failed:
+            return None
+        if job is not settle:
+            return self.worker.run(seconds, job, *args)
+        outcome = self.worker.run(seconds, settle, replace(args[0], advise=False), *args[1:])
+        if outcome and outcome.theorem:
+            self.proved.append(args[0])
+        else:  # a cited step comes with no facts, and needs no theorem
+            self.has_failed = bool(args[0].fact_sets or (outcome and outcome.counterexample))
+        return outcome
+
+
+@dataclass(frozen=True)
+class Family:
+    lemma: LemmaResult
+    original: Outline
+    mutants: dict[Outline, Edit]
+
+
+def _sampled(lemma: Lemma, sample: int | None, seed: int) -> list[Edit]:
+    """A lemma's sample does not depend on which others are checked."""
+    edits = edits_of(lemma)
+    if sample is None or sample >= len(edits):
+        return edits
+    chosen = random.Random(f"{seed} {lemma.name}").sample(range(len(edits)), sample)
+    return [edits[position] for position in sorted(chosen)]
+
+
+def families(lemmas: Sequence[LemmaResult], sample: int | None, seed: int) -> Iterator[Family]:
+    """The mutants are read a script at a time, since reading needs the script's imports in place."""
+    for file, results in groupby(lemmas, key=lambda lemma: lemma.file):
+        library, found = Library(), []
+        with imported(Path(file)) as declared:
+            for result in results:
+                place = (result.name, result.label, result.line)
+                for lemma in (lemma for lemma in declared if (lemma.name, lemma.label, lemma.line) == place):
+                    edits = {library.outline(e.applied_to(lemma)): e for e in _sampled(lemma, sample, seed)}
+                    found.append(Family(result, library.outline(lemma), edits))
+        yield from found
+
+
+def fates(family: Family, checker: Checker) -> Iterator[Mutant]:
+    """The checker remembers the lemmas as they are written."""
+    known = dict(checker.results(Outline.closure([family.original])))
+    entries = dict.fromkeys(known[family.original].entries)  # an unchanged step is only replayed
+    found: dict[Outline, Mutant] = {}
+
+    def check(outline: Outline, others: dict[Outline, Checked], worker: Worker) -> Checked:
+        if outline in known:
+            return known[outline]
+        worker.begin(list(entries), False, True)
+        watched, edit = _UntilFailure(worker), family.mutants[outline]
+        checked = LemmaCheck(outline, others, cast(Worker, watched), checker.seconds, lambda: None).run()
+        entries.update(dict.fromkeys(worker.used))
+        fate = "unreadable" if outline.error else _FATES.get(checked.result.verdict, "unproved")
+        note = checked.result.notes[0] if fate == "internal error" else ""
+        try:
+            if fate == "passes":
+                fate = _examined(family, outline, checked, watched, checker.seconds)
+        except InternalError as error:
+            fate, note = "internal error", f"internal error, please report it:\n{error}"
+        found[outline] = Mutant(edit, fate, note)
+        return checked
+
+    for outline, _ in in_order(list(family.mutants), checker.team, check):
+        yield found[outline]
+
+
+def _examined(
+    family: Family, mutant: Outline, checked: Checked, watched: _UntilFailure, seconds: float
+) -> Fate:
+    """Hunts for a counterexample to the conclusion, and to each step that the original lacks."""
+    old = {step._formal.formula for step in family.lemma.steps if step._formal}
+    old -= {fact.formula for fact in checked.conclusion}
+    for question in watched.proved:
+        if question.claim not in old:
+            watched.worker.run(seconds, hunt_counterexample, question)
+    condition = says_less(family.original, mutant)
+    points = watched.proved[-1].points if watched.proved else ()
+    is_weaker = condition is not None and watched.worker.run(seconds, holds_throughout, condition, points)
+    return "weaker" if is_weaker else "passes"

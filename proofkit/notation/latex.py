@@ -1,0 +1,194 @@
+"""Prints terms as LaTeX that needs only amsmath and amssymb, and that MathJax and KaTeX read too."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from ..terms.term import ONE, Term, num
+from .printer import ATOM, POWER, SUM, Printed, Printer
+
+MAX_LENGTH = 12_000
+
+_GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma sigma tau "
+    "upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+_SIGNS = (
+    "le ge ne in notin subseteq subset cap cup setminus Longrightarrow Longleftrightarrow to forall exists "
+    "times cdot infty approx pm langle rangle lfloor rfloor lceil rceil partial nabla ell dots emptyset int"
+)
+SYMBOLS = {
+    char: f"\\{name} "
+    for chars, names in (
+        ("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", _GREEK),
+        ("≤≥≠∈∉⊆⊂∩∪∖⟹⟺→∀∃×·∞≈±⟨⟩⌊⌋⌈⌉∂∇ℓ…∅∫", _SIGNS),
+    )
+    for char, name in zip(chars, names.split(), strict=True)
+} | {"−": "-", "‖": r"\| ", "√": r"\surd ", "𝟙": r"\mathbf{1}", "ℒ": r"\mathcal{L}"}
+SYMBOLS |= {char: rf"\mathbb{{{letter}}}" for char, letter in zip("ℝℤℕℚ", "RZNQ", strict=True)}
+
+# A name is the user's text, so none of these may act as markup, in LaTeX or in what surrounds it.
+_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {
+    "\\": r"\backslash ",
+    "^": r"\wedge ",
+    "~": r"\sim ",
+    "<": "< ",
+    "`": r"\prime ",
+    "'": r"\prime ",
+    " ": r"\ ",
+}
+_LOWERED, _RAISED = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙ", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵀ′″"
+_TOKEN = re.compile(
+    rf"(?P<word>[A-Za-z]{{2,}}(?:_[A-Za-z]+)*)|(?P<low>[{_LOWERED}]+|_(?:[A-Za-z0-9]+|[α-ω])²?|(?<=‖)∞)"
+    rf"|(?P<high>[{_RAISED}]+|(?<=\w)\*)|(?P<sign> [-+−<>=≤≥≠∈⊆⟹⟺] )|(?s:.)"
+)
+_PHRASES = {" and ": r" \text{ and } ", " or ": r" \text{ or } ", ", ": ", "}
+
+# Where LaTeX has a form of its own. «» mark delimiters that grow with what they hold.
+_FORMS = {
+    "({0})": "«(#0»)",
+    "|{0}|": r"«\lvert #0»\rvert ",
+    "‖{0}‖": r"«\lVert #0»\rVert ",
+    "‖{0}‖²{1:where}": r"{«\lVert #0»\rVert }^{2}",
+    "⟨{0}, {1}⟩": r"«\langle #0, #1»\rangle ",
+    "⌊{0}⌋": r"«\lfloor #0»\rfloor ",
+    "⌈{0}⌉": r"«\lceil #0»\rceil ",
+    "{{{0:range}}}": r"«\{#0»\}",
+    "𝟙[{0}]": r"\mathbf{1}«[#0»]",
+    "C({0}, {1})": r"\binom{#0}{#1}",
+    "B({0}, {1})": r"\text{B}«(#0, #1»)",
+    "log_{1:atom}({0})": r"\log_{#1}«(#0»)",
+    "{0:atom}ᵀ": r"{#0}^{\top}",
+    "{0}^{1}": "#0^{#1}",
+    "{0}^({1})": "#0^{#1}",
+    "({1} if {0} else {2})": r"«(#1 \text{ if } #0 \text{ else } #2»)",
+    "({2} : {0} < {1})": "{«(#2»)}_{#0 < #1}",
+    "not {0}": r"\neg #0",
+    "Σ_{{{0}}} {1}": r"\sum_{#0} #1",
+    "Π_{{{0}}} {1}": r"\prod_{#0} #1",
+    "max_{{{0}}} {1}": r"\max_{#0} #1",
+    "min_{{{0}}} {1}": r"\min_{#0} #1",
+    "∫_{0}^{1} {2} d{3}": r"\int_{#0}^{#1} #2 \, \mathrm{d}#3",
+    "𝔼_{{{0} ~ {1}}}[{2}]": r"\mathbb{E}_{#0 \sim #1}«[#2»]",
+    "Pr_{{{0} ~ {1}}}[{2}]": r"\Pr_{#0 \sim #1}«[#2»]",
+    "∃ {0}": r"\exists \, #0",
+    "∃ {0}: {1}": r"\exists \, #0 : #1",
+    "∀ {0}: {1}": r"\forall \, #0 : #1",
+}
+_CALL = re.compile(r"([^{}]+)\((\{\d+\}(?:, \{\d+\})*)\)(?:\{\d+:where\})?")
+_TALL = re.compile(r"\\(frac|sum|prod|int|binom|left)(?![a-z])")
+
+
+def _char(char: str) -> str:
+    if char in SYMBOLS or char in _ESCAPES:
+        return SYMBOLS.get(char) or _ESCAPES[char]
+    if not char.isprintable():
+        return r"\ "
+    return char if char.isascii() else rf"\text{{{char}}}"
+
+
+def spelled(text: str) -> str:
+    """Unicode notation, such as η₁ or ‖θ‖², as LaTeX."""
+    result, scripts = "", {"low": "", "high": ""}
+
+    def attached() -> str:
+        marks = "".join(f"{mark}{{{s}}}" for mark, s in zip("_^", scripts.values(), strict=True) if s)
+        scripts.update(low="", high="")
+        return "{}" + marks if marks and not result else marks
+
+    for token in _TOKEN.finditer(text):
+        part, kind = token[0], token.lastgroup
+        if kind in ("low", "high"):
+            plain = part[1:] if part[0] == "_" else unicodedata.normalize("NFKC", part).replace("′", "'")
+            scripts[kind] += r"\ast " if plain == "*" else spelled(plain)
+            continue
+        result += attached()
+        if kind == "word":
+            result += r"\mathrm{" + part.replace("_", r"\_") + "}"
+        else:
+            result += f" {_char(part[1]).strip()} " if kind == "sign" else _char(part)
+    return result + attached()
+
+
+class Latex(Printer):
+    def spell(self, literal: str) -> str:
+        return _PHRASES.get(literal) or spelled(literal)
+
+    def cut(self, text: str) -> str:
+        """Half of a formula would not compile."""
+        return text if len(text) <= MAX_LENGTH else r"\text{[too long to print]}"
+
+    def fill(self, template: str, *texts: str) -> str:
+        if template in ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]"):
+            array = self.fill("({0})", texts[0]) if re.fullmatch(r"[^(]*_\{[^)]*", texts[0]) else texts[0]
+            return f"{_base(array)}_{{{', '.join(texts[1:])}}}"
+        if template == "{{{0:range}}}":
+            texts = (re.sub(r"^((?:[^,(){}]|\{[^{}]*\})*), ", r"\1 \\mid ", texts[0]),)
+        if template == "|{0}|" and "Vert" in texts[0]:
+            texts = (rf"\, {texts[0]} \,",)
+        if template in _FORMS:
+            left, right = (r"\left", r"\right") if any(map(_TALL.search, texts)) else ("", "")
+            form = _FORMS[template].replace("«", left).replace("»", right)
+            return re.sub(r"#(\d)", lambda field: texts[int(field[1])], form)
+        if call := _CALL.fullmatch(template):
+            return self.spell(call[1]) + self.fill("({0})", super().fill(call[2], *texts))
+        return super().fill(template, *texts)
+
+    def plain(self, term: Term) -> Printed:
+        args = term.args
+        match term.op:
+            case "num" if term.data.q != 1:
+                fraction = self._fraction(num(abs(term.data.p)), num(term.data.q))
+                return (f"-{fraction}", SUM) if term.data < 0 else (fraction, POWER)
+            case "div":
+                return self._fraction(*args), POWER
+            case "inv":
+                return self._fraction(ONE, args[0]), POWER
+            case "pow":
+                return f"{_base(self.show(args[0], ATOM))}^{{{self.show(args[1])}}}", POWER
+            case "sqrt":
+                return rf"\sqrt{{{self.show(args[0])}}}", POWER
+            case "var" if term.data.serial < 0:  # a constant that the check did not find
+                return "?", ATOM
+        return super().plain(term)
+
+    def limit(self, term: Term) -> str:
+        return self.show(term)
+
+    def _fraction(self, top: Term, bottom: Term) -> str:
+        return rf"\frac{{{self.show(top)}}}{{{self.show(bottom)}}}"
+
+    def times(self, left: Term, first: str, second: str) -> str:
+        is_fraction = first.lstrip("-").startswith(r"\frac")
+        # Side by side, 2 and 1/3 would read as a mixed number.
+        if re.match(r"\{?\d", second) or (
+            (first[-1].isdigit() or is_fraction) and second.startswith(r"\frac")
+        ):
+            return rf"{first} \cdot {second}"
+        has_word = re.search(r"\\mathrm\{[^{}]*\}$", first) or re.match(r"\{?\\mathrm", second)
+        return rf"{first} \, {second}" if has_word else f"{first} {second}"
+
+
+def _base(text: str) -> str:
+    """Ready to take a subscript or an exponent."""
+    return text if re.fullmatch(r"[A-Za-z]|\\[A-Za-z]+ ?", text) else f"{{{text}}}"
+
+
+LATEX = Latex()
+latex = LATEX.show
+
+_BREAK = re.compile(
+    r"(?P<open>\\left(?![a-z])|\{)|(?P<close>\\right(?![a-z])|\})"
+    r"|(?P<gap> (?=(?:[-+=<>:]|\\(?:le|ge|ne|Long\w+)|\\text\{ (?:and|or) \}) ))|\\."
+)
+
+
+def pieces(formula: str) -> list[str]:
+    """The formula, cut before each sign at which a line may break."""
+    depth, cuts = 0, [0]
+    for token in _BREAK.finditer(formula):
+        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
+        if token.lastgroup == "gap" and not depth and token.start():
+            cuts.append(token.start())
+    return [formula[start:stop] for start, stop in zip(cuts, [*cuts[1:], len(formula)], strict=True)]

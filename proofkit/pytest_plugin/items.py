@@ -1,0 +1,127 @@
+"""Scripts and lemmas as pytest sees them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..api import STEP_SECONDS, time_limit
+from ..errors import InputError
+from ..lock.files import Record, lock_path
+from ..read.outline import Outline
+from ..read.script.declarations import Lemma
+from ..report.terminal import error_line, lemma_lines, plain_text, regression_line
+from ..run.checker import Checker
+from ..run.discover import discover, lemmas_in
+from ..run.store import Store
+from ..settle.workers import workers
+from . import is_script
+
+
+class NotAsDeclared(Exception):
+    pass
+
+
+class ErratumConfirmed(Exception):
+    pass
+
+
+class _Run:
+    """One worker for the session. The scripts are read once, when the first lemma runs."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        locked, fresh = config.getoption("--proofkit-locked"), config.getoption("--proofkit-fresh")
+        try:
+            seconds = config.getoption("--proofkit-timeout")
+            seconds = STEP_SECONDS if seconds is None else time_limit(seconds)
+        except InputError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+        self.checker = Checker(stack.enter_context(workers(1)), seconds, locked, fresh and not locked)
+        self.outlines: dict[Path, list[Outline]] = {}
+
+    def outline(self, item: LemmaItem) -> Outline:
+        if not self.outlines:
+            paths = dict.fromkeys(other.path for other in item.session.items if isinstance(other, LemmaItem))
+            for outline in discover(list(paths))[0]:
+                self.outlines.setdefault(Path(outline.lemma.file), []).append(outline)
+        return self.outlines[item.path.resolve()][item.position]
+
+
+_RUN = pytest.StashKey[_Run]()
+
+
+class Script(pytest.File):
+    """A proof script, or a lock whose script is gone."""
+
+    def vanished(self, lemmas: list[Lemma]) -> list[Record]:
+        store, lock = Store(), lock_path(self.path.resolve())
+        if any(store.vanished([lock], [lemma.heading for lemma in lemmas])):  # it may only have moved
+            scripts = [path for path in sorted(lock.parent.iterdir()) if is_script(path, self.config)]
+            lemmas = [lemma for script in scripts for lemma in lemmas_in(script)]
+        return [record for _, record in store.vanished([lock], [lemma.heading for lemma in lemmas])]
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            lemmas = lemmas_in(self.path) if self.path.suffix == ".py" else []
+            vanished = self.vanished(lemmas) if self.config.getoption("--proofkit-locked") else []
+        except InputError as error:
+            raise self.CollectError(plain_text([error_line(error)])) from None
+        seen: Counter[str] = Counter()
+        for position, lemma in enumerate(lemmas):
+            seen[lemma.name] += 1
+            name = lemma.name if seen[lemma.name] == 1 else f"{lemma.name}[{seen[lemma.name]}]"
+            item = LemmaItem.from_parent(
+                self, name=name, position=position, line=lemma.line, label=lemma.label
+            )
+            item.extra_keyword_matches |= {lemma.label, *lemma.label.replace(",", " ").split()}
+            if lemma.erratum:
+                item.add_marker(
+                    pytest.mark.xfail(reason=f"erratum: {lemma.label}", raises=ErratumConfirmed, strict=True)
+                )
+            yield item
+        for record in vanished:
+            yield VanishedItem.from_parent(self, name=f"{record.name}[locked]")
+
+
+class VanishedItem(pytest.Item):
+    def runtest(self) -> None:
+        pytest.fail("the locked lemma disappeared; run `proofkit lock` to accept that", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class LemmaItem(pytest.Item):
+    def __init__(self, *, position: int, line: int, label: str, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.position, self.line, self.label = position, line, label
+
+    def runtest(self) -> None:
+        if _RUN not in self.config.stash:
+            self.config.stash[_RUN] = _Run(self.config)
+        run = self.config.stash[_RUN]
+        checker, outline = run.checker, run.outline(self)
+        ((_, checked),) = checker.results([outline])
+        regressions = checker.regressions(outline, checked.result)
+        unreadable = checker.store.errors.get(lock_path(outline.lemma.file))
+        lines = [*lemma_lines(checked.result), *map(regression_line, regressions)]
+        text = plain_text([*lines, *([error_line(unreadable)] if unreadable else [])])
+        if not checked.result.ok or unreadable or (regressions and checker.locked):
+            raise NotAsDeclared(text)
+        if checked.result.erratum:
+            raise ErratumConfirmed(text)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, NotAsDeclared | ErratumConfirmed):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.line - 1, self.label

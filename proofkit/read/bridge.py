@@ -1,0 +1,288 @@
+"""Carries terms to sympy and back. What comes back is a suggestion, to be checked like any other term."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+
+from ..errors import InputError
+from ..terms.build.sorts import constant, formula, number
+from ..terms.build.values import Array, new_index, new_indices
+from ..terms.kinds.functions import FUNCTIONS
+from ..terms.reader import CONSTANTS
+from ..terms.term import (
+    FALSE,
+    ONE,
+    PI,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    entry,
+    fresh,
+    given,
+    is_formula,
+    make,
+    node,
+    num,
+    substitute,
+    var,
+)
+from ..terms.text import check_size
+
+SYMPY_FUNCTIONS = {getattr(sp, f.sympy or name): name for name, f in FUNCTIONS.items() if name != "relu"}
+SYMPY_RELATIONS = {getattr(sp, op.title()): op for op in RELATIONS}
+DECLARED = (sp.Symbol, sp.IndexedBase, sp.MatrixSymbol)
+
+_SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
+_CONNECTIVES = {"and": sp.And, "or": sp.Or, "not": sp.Not, "implies": sp.Implies}
+
+
+def _sort(symbol: Any) -> tuple[bool, str | None]:
+    """Whether the symbol is whole, and its sign. Any other assumption would be lost, so it is refused."""
+    facts = symbol.assumptions0 if not isinstance(symbol, sp.MatrixSymbol) else {}
+    sign = next((flag for flag in _SIGNS if facts.get(flag)), None)
+    understood = sp.Symbol(
+        "_", **dict.fromkeys(["real", *filter(facts.get, ("integer", sign or "real"))], True)
+    )
+    if facts.get("complex") and not facts.get("real"):
+        raise InputError(f"`{symbol}` is complex, but only real numbers are supported")
+    if extra := sorted(k for k, v in facts.items() if understood.assumptions0.get(k) != v):
+        raise InputError(
+            f"`{symbol}` has the assumption `{extra[0]}`, which is not supported; state it in `assume`"
+        )
+    if not facts.get("real") and (wider := next(filter(facts.get, ("complex", "extended_real")), None)):
+        raise InputError(f"`{symbol}` is declared `{wider}`, but only real symbols are supported")
+    return bool(facts.get("integer")), sign
+
+
+class Bridge:
+    """Remembers the symbols of one statement, and the hypotheses that their sorts imply."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, tuple[Term, str | None]] = {}
+        self.symbols: dict[Term, Any] = {}
+        self.terms: dict[Any, Term] = {}  # what each stand-in symbol stands for
+
+    def register(self, variable: Term, sign: str | None) -> None:
+        if self.by_name.setdefault(variable.data.name, (variable, sign)) != (variable, sign):
+            raise InputError(f"the name `{variable.data.name}` is used with two different sorts")
+
+    def variable(self, symbol: Any) -> Term:
+        if isinstance(symbol, sp.Dummy):
+            raise InputError(f"`{symbol.name}` is a Dummy, which its name does not identify; use a Symbol")
+        integer, sign = _sort(symbol)
+        shape: tuple[Term, ...] = ()
+        if not isinstance(symbol, sp.Symbol):
+            if symbol.shape is None:
+                raise InputError(f'`{symbol}` needs a shape, as in IndexedBase("{symbol}", shape=(m,))')
+            shape = tuple(check_size(self.term(size)) for size in symbol.shape)
+        if not symbol.name or symbol.name[0] in "#?":
+            raise InputError(f"`{symbol.name}` cannot be the name of a symbol")
+        variable = var(str(symbol.name), integer, shape)
+        self.register(variable, sign)
+        if not shape:
+            self.symbols[variable] = symbol if symbol.is_real else sp.Symbol(symbol.name, real=True)
+            self.terms[self.symbols[variable]] = variable
+        return variable
+
+    def signs(self, variable: Term) -> list[Term]:
+        """The hypothesis, if any, that the symbol's own assumptions make."""
+        sign = self.by_name.get(variable.data.name, (None, None))[1]
+        if sign is None:
+            return []
+        indices = new_indices(len(variable.data.shape), variable)
+        claim = node(_SIGNS[sign], entry(variable, indices), ZERO)
+        for index, size in zip(reversed(indices), reversed(variable.data.shape), strict=True):
+            claim = node("all", index, ZERO, size, TRUE, claim)
+        return [claim]
+
+    # To sympy
+
+    def expression(self, term: Term) -> Any:
+        op, args = term.op, term.args
+        if op in ("shown", "given"):
+            return self.expression(args[op == "given"])
+        if op in ("num", "pi", "true", "false"):
+            return sp.Rational(int(term.data.p), int(term.data.q)) if op == "num" else getattr(sp, op)
+        if op in ("sum", "prod") and self.opens(term):
+            body = args[4] if args[3] is TRUE else node("ite", args[3], args[4], num(int(op == "prod")))
+            limits = (self.expression(args[0]), self.expression(args[1]), self.expression(args[2]) - 1)
+            return (sp.Sum if op == "sum" else sp.Product)(self.expression(body), limits)
+        if op == "integral" and self.opens(term):
+            return sp.Integral(self.expression(args[3]), tuple(map(self.expression, args[:3])))
+        if op == "read" and not self.transparent.isdisjoint(term.free):
+            base = sp.IndexedBase(sp.Symbol(f"{args[0].data.name}#{args[0].digest.hex()}"), real=True)
+            self.terms[base] = args[0]
+            return base[tuple(map(self.expression, args[1:]))]
+        build = _BUILDERS.get(op)
+        if build is not None:
+            return build(*map(self.expression, args))
+        if is_formula(term):
+            raise InputError("sympy cannot take a quantified formula")
+        if term not in self.symbols:  # sympy need not look inside an entry or a sum
+            integer = op == "var" and term.data.integer
+            self.symbols[term] = sp.Symbol(f"#{len(self.symbols)}", real=True, integer=integer or None)
+            self.terms[self.symbols[term]] = term
+        return self.symbols[term]
+
+    transparent: frozenset[Term] = frozenset()  # sympy must see into whatever mentions these
+
+    def opens(self, binder: Term) -> bool:
+        if self.transparent.isdisjoint(binder.free | {binder.args[0]}):
+            return False
+        self.transparent |= {binder.args[0]}
+        return True
+
+    # From sympy
+
+    def term(self, value: Any) -> Term:
+        if isinstance(value, bool | sp.logic.boolalg.BooleanAtom):
+            return TRUE if value else FALSE
+        if isinstance(value, int | Fraction | sp.Rational):
+            ratio = fmpq(int(value.numerator), int(value.denominator))
+            return num(ratio) if ratio >= 0 else node("neg", num(-ratio))
+        if isinstance(value, float | sp.Float):
+            raise InputError(f"`{value}` is a float, which is not exact; write a fraction")
+        if not isinstance(value, sp.Basic):
+            raise InputError(f"a {type(value).__name__} is not a term")
+        if value in self.terms:
+            return self.terms[value]
+        if isinstance(value, DECLARED):
+            return self.variable(value)
+        if value in (sp.pi, sp.E):
+            return PI if value == sp.pi else CONSTANTS["E"]
+        return self._compound(value)
+
+    def _compound(self, value: Any) -> Term:
+        if value.is_Add:
+            first, *rest = value.as_ordered_terms()
+            total = self.term(first)
+            for part in rest:
+                negative = part.could_extract_minus_sign() and not part.is_Add
+                total = node("sub" if negative else "add", total, self.term(-part if negative else part))
+            return total
+        if value.is_Mul or (value.is_Pow and value.exp.is_Rational and value.exp < 0):
+            return self._quotient(sp.Mul.make_args(value))
+        if value.is_Pow and value.exp == sp.S.Half:
+            return node("sqrt", self.term(value.base))
+        if isinstance(value, sp.Indexed | sp.matrices.expressions.matexpr.MatrixElement):
+            array = self.term(value.args[0])
+            if len(array.data.shape) != len(value.args) - 1:
+                raise InputError(f"shape mismatch: `{value}` needs {len(array.data.shape)} indices")
+            return entry(array, tuple(number(self.term(i)) for i in value.args[1:]))
+        if isinstance(value, sp.Sum | sp.Product):
+            return self._fold(value)
+        if isinstance(value, sp.Integral) and all(len(limits) == 3 for limits in value.limits):
+            result = number(self.term(value.function))
+            for limits in value.limits:
+                result = integral(result, *map(self.term, limits))
+            return result
+        if isinstance(value, sp.Piecewise):
+            result = given(FALSE, ZERO)
+            for piece, test in reversed(value.args):
+                result = (
+                    self.term(piece)
+                    if test == sp.true
+                    else node("ite", self.term(test), self.term(piece), result)
+                )
+            return result
+        if isinstance(value, sp.KroneckerDelta):
+            return node("ite", node("eq", *map(self.term, value.args)), ONE, ZERO)
+        op = SYMPY_FUNCTIONS.get(value.func) or SYMPY_RELATIONS.get(value.func, "")
+        if op:
+            parts = [number(self.term(a)) for a in value.args]
+            if op in ("max", "min"):
+                return reduce(lambda a, b: node(op, a, b), parts)
+            if op not in FUNCTIONS or len(parts) == FUNCTIONS[op].arity:
+                return node(op, *parts)
+        for op, connective in _CONNECTIVES.items():
+            if isinstance(value, connective):
+                return make(op, tuple(formula(self.term(a)) for a in value.args))
+        raise InputError(f"sympy's `{str(value)[:80]}` is not a real term that proofkit can read")
+
+    def _quotient(self, factors: Any) -> Term:
+        top: list[Term] = []
+        bottom: list[Term] = []
+        negative = False
+        for factor in factors:
+            if factor.is_Rational:
+                negative ^= bool(factor < 0)
+                top += [num(abs(factor.p))] * (abs(factor.p) != 1)
+                bottom += [num(factor.q)] * (factor.q != 1)
+            elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+                bottom.append(
+                    self.term(
+                        factor.base if factor.exp == -1 else sp.Pow(factor.base, -factor.exp, evaluate=False)
+                    )
+                )
+            else:
+                top.append(self.term(factor))
+        above, below = (reduce(lambda a, b: node("mul", a, b), part or [ONE]) for part in (top, bottom))
+        result = node("div", above, below) if bottom else above
+        return node("neg", result) if negative else result
+
+    def _fold(self, value: Any) -> Term:
+        result = number(self.term(value.function))
+        for symbol, low, high in value.limits:
+            op = "sum" if isinstance(value, sp.Sum) else "prod"
+            result = inclusive(op, result, self.term(symbol), self.term(low), self.term(high))
+        return result
+
+    def value(self, found: Any) -> Any:
+        """What a sympy call returned, as the reader's values."""
+        if isinstance(found, list | tuple | sp.Tuple):
+            items = [self.value(item) for item in found]
+            return items if isinstance(found, list) else tuple(items)
+        if isinstance(found, dict):
+            return {self.term(key): self.value(item) for key, item in found.items()}
+        term = self.term(found)
+        return Array.of(term) if term.op == "var" and term.data.shape else term
+
+    def argument(self, value: Any) -> Any:
+        """One of the reader's values, as an argument for sympy."""
+        if isinstance(value, list | tuple):
+            return type(value)(map(self.argument, value))
+        if isinstance(value, dict):
+            return {self.argument(key): self.argument(item) for key, item in value.items()}
+        if isinstance(value, Array):
+            raise InputError("sympy cannot take a whole vector; give it an entry")
+        if not isinstance(value, Term):
+            return value
+        if value in (TRUE, FALSE):
+            return value is TRUE
+        return self.expression(value) if (whole := constant(value)) is None else sp.Integer(whole)
+
+
+def inclusive(op: str, body: Term, symbol: Term, low: Term, high: Term) -> Term:
+    """sympy's Sum or Product: the upper limit is included, and a reversed range is empty."""
+    if symbol.op != "var" or symbol.data.shape:
+        raise InputError("the index of a sum must be a symbol")
+    index = new_index(body, low, high, name=symbol.data.name)
+    end = high.args[0] if high.op == "sub" and high.args[1] is ONE else node("add", high, ONE)
+    return node(op, index, low, end, TRUE, substitute(body, {symbol: index}))
+
+
+def integral(body: Term, symbol: Term, low: Term, high: Term) -> Term:
+    if symbol.op != "var" or symbol.data.shape:
+        raise InputError("the variable of an integral must be a symbol")
+    x = fresh(var(symbol.data.name), body.free | low.free | high.free)
+    return node("integral", x, low, high, substitute(body, {symbol: x}))
+
+
+_BUILDERS: dict[str, Any] = {
+    **{name: function for function, name in SYMPY_FUNCTIONS.items()},
+    **{op: relation for relation, op in SYMPY_RELATIONS.items()},
+    **_CONNECTIVES,
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "div": lambda a, b: a / b,
+    "neg": lambda a: -a,
+    "relu": lambda a: sp.Max(a, 0),
+    "ite": lambda test, a, b: sp.Piecewise((a, test), (b, True)),
+}

@@ -1,0 +1,193 @@
+"""A lemma as it was read: hypotheses, steps and conclusion, with nothing checked yet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, is_dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..terms.evaluate import Point
+from ..terms.term import Term, node
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+class Heading(NamedTuple):
+    """What the author says of a lemma, apart from its mathematics."""
+
+    name: str
+    label: str
+    file: str
+    line: int
+    description: str = ""
+    cited_from: str | None = None
+    erratum: bool = False
+    affects: tuple[str, ...] = ()
+    inferred: bool = False
+    reconstructed: bool = False
+    local_names: tuple[str, ...] = ()  # that it assigns
+
+
+class Citation(NamedTuple):
+    source: str
+    premises: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One formula to prove."""
+
+    place: Place
+    formula: Term
+    text: str | None = None  # if the formula alone would not say what it is for
+    refutable: bool = True  # false for conditions that are sufficient but not necessary
+    gap: str | None = None  # the author's reason for leaving it unproved
+    hints: tuple[Term, ...] = ()  # values that the author suggests for quantifiers
+    obligation: Term | None = None  # what a sympy call left, before the quantifiers around the call
+    without: frozenset[Term] = frozenset()  # hypotheses that it may not use
+    routine: bool = False  # it is reported only if it is not proved
+    minor: bool = False  # later steps are first tried without it
+    cited: Citation | None = None  # if it is the conclusion of a cited schema
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Links, and what they say of the two ends."""
+
+    links: tuple[Claim, ...]
+    ends: Term | None = None
+
+    @property
+    def formulas(self) -> list[Term]:
+        return [link.formula for link in self.links] + ([] if self.ends is None else [self.ends])
+
+
+@dataclass(frozen=True)
+class Use:
+    place: Place
+    used: Outline
+    values: dict[Term, Term]
+    conditions: tuple[Claim, ...]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Steps about an arbitrary variable, or under a condition, or both."""
+
+    variable: Term | None
+    guard: Term
+    has_value: Claim  # that the guard is defined
+    items: list[Item]
+    exports: frozenset[Term] | None = None  # of a schema, only the conclusion outlives it
+
+    def closed(self, formula: Term) -> Term:
+        formula = node("implies", self.guard, formula)
+        return formula if self.variable is None else node("forall", self.variable, formula)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Names a witness for the rest of the enclosing block."""
+
+    existence: Claim
+    name: Term
+
+
+@dataclass(frozen=True)
+class Induction:
+    base: Claim
+    step: Claim
+    claim: Term
+
+
+Item = Induction | Chain | Use | Block | Choice
+
+
+def stated(items: Sequence[Item]) -> Iterator[Chain]:
+    """The author's own steps, each as it is known once its blocks have ended."""
+    for item in items:
+        if isinstance(item, Chain) and item.links[0].text is None:
+            yield item
+        elif isinstance(item, Induction):
+            yield Chain((Claim(item.step.place, item.claim),))
+        elif isinstance(item, Block) and item.exports is None:
+            for link in (link for chain in stated(item.items) for link in chain.links):
+                if not any(v.data.serial < 0 for v in link.formula.free):
+                    yield Chain((replace(link, formula=item.closed(link.formula)),))
+
+
+@dataclass(eq=False)
+class Outline:
+    lemma: Heading
+    hypotheses: list[Term] = field(default_factory=list)  # the implicit ones first
+    implicit: int = 0  # how many of them only restate that a size is not negative
+    settings: dict[str, list[Term]] = field(default_factory=dict)
+    items: list[Item] = field(default_factory=list)
+    conclusion: list[Chain] = field(default_factory=list)
+    formulas: list[Term] = field(default_factory=list)  # everything that was written
+    variables: tuple[Term, ...] = ()
+    uses: list[Outline] = field(default_factory=list)
+    repair: Outline | None = None
+    instances: list[Point] = field(default_factory=list)
+    supplied: list[Point] = field(default_factory=list)  # those of them that are the lemma's own
+    sources: list[str] = field(default_factory=list)  # of the cited schemas that it uses
+    inferred_settings: list[str] = field(default_factory=list)
+    error: InputError | None = None
+    unreadable_use: str | None = None  # a lemma that it uses could not be read
+
+    @property
+    def needs(self) -> list[Outline]:
+        return [*self.uses, *([self.repair] if self.repair else [])]
+
+    @staticmethod
+    def closure(outlines: Sequence[Outline]) -> list[Outline]:
+        found, pending = dict.fromkeys(outlines), list(outlines)
+        for outline in pending:
+            new = [needed for needed in dict.fromkeys(outline.needs) if needed not in found]
+            found |= dict.fromkeys(new)
+            pending += new
+        return list(found)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for two readings that a check could not tell apart, but for where the lemma begins."""
+        lemma = self.lemma
+
+        def described(value: object) -> object:
+            if isinstance(value, Term):
+                return value.digest
+            if isinstance(value, Outline):
+                return value.fingerprint
+            if isinstance(value, Place):
+                return value.file, value.line - lemma.line * (
+                    value.file == lemma.file and value.line >= lemma.line
+                )
+            if is_dataclass(value):
+                return [type(value).__name__, *map(described, vars(value).values())]
+            if isinstance(value, dict | frozenset):
+                return sorted(
+                    repr(described(item)) for item in (value.items() if isinstance(value, dict) else value)
+                )
+            return [*map(described, value)] if isinstance(value, list | tuple) else value
+
+        about = (lemma._replace(line=0), self.inferred_settings, str(self.error))
+        parts = (
+            about,
+            self.hypotheses,
+            self.settings,
+            self.items,
+            self.conclusion,
+            self.needs,
+            self.instances,
+        )
+        return blake2b(repr(described(parts)).encode()).digest()
+
+    @property
+    def statement(self) -> list[Term]:
+        return [*self.hypotheses, *(formula for chain in self.conclusion for formula in chain.formulas)]

@@ -1,0 +1,355 @@
+"""Records the statements of a proof: its hypotheses, steps, blocks and witnesses."""
+
+from __future__ import annotations
+
+import ast
+from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ...errors import InputError, Rejected
+from ...kernel.theorem import decided, ends, induction_premises, promised
+from ...notation.printer import show
+from ...terms.build.sorts import BuiltIn, Clause, constant, fold, formula, number, snippet
+from ...terms.build.values import Array, Domain, IndexSet
+from ...terms.reader import Reader
+from ...terms.term import FALSE, TRUE, Term, conjunction, in_range, node, variables
+from ...terms.text import check_size
+from ..outline import Block, Chain, Choice, Claim, Heading, Induction, Item, Outline, Place
+from .constructs import ASYMPTOTICS, Constructs
+from .declarations import Declared, Lemma, Setting
+from .schemas import Schema
+
+
+class Recorder(Constructs):
+    def __init__(self, lemma: Declared) -> None:
+        super().__init__(lemma)
+        self.lemma = lemma
+        heading = lemma.heading if isinstance(lemma, Lemma) else Heading(lemma.name, lemma.label, *self.place)
+        self.outline = Outline(heading)
+        self.items_here = self.outline.items
+        self.open_locals: list[Term] = []
+        self.outer_names: set[str] = set()  # those that the current block may not assign
+        self.started = False
+        self.called_at: Place | None = None  # the use of the schema that is being read
+        self.assumed_before: dict[Claim, int] = {}  # for each obligation, how many hypotheses there were
+        self.hints: tuple[Term, ...] = ()
+        self.settings: list[Setting] = []
+        self.named: dict[str, Term] = {}  # the Python names of its symbols
+
+    def lookup(self, name: str) -> Any:
+        value = super().lookup(name)
+        symbol = value.display if isinstance(value, Array) else value
+        if isinstance(symbol, Term) and symbol.op == "var":
+            self.named.setdefault(name, symbol)
+        return value
+
+    def bind(self, target: ast.expr, value: Any) -> None:
+        if (
+            isinstance(target, ast.Name)
+            and target.id in self.outer_names
+            and not (self.calls or self.clauses)
+        ):
+            raise InputError(
+                f"`{target.id}` cannot be assigned again inside a block; for a total write sum(...)"
+            )
+        super().bind(target, value)
+
+    def assign(self, target: ast.expr, value: Any) -> None:
+        """A schema's own names would mean nothing in the lemma that uses it."""
+        (self.bind if self.called_at else super().assign)(target, value)
+
+    def _require_proof_level(self, what: str) -> None:
+        if self.calls or self.clauses or isinstance(self.owner, Setting):
+            raise InputError(
+                f"{what} belongs in the lemma itself, not in a helper, definition, setting or expression"
+            )
+
+    def claim(self, statement: Term, line: int | None = None, **details: Any) -> Claim:
+        if escaped := [v for v in statement.free if v.data.serial > 0 and v not in self.open_locals]:
+            raise InputError(
+                f"`{escaped[0].data.name}` is used outside the block or comprehension that binds it"
+            )
+        return Claim(
+            self.called_at or Place(self.owner.file, line or self.line),
+            statement,
+            hints=self.hints,
+            **details,
+        )
+
+    def oblige(self, claim: Term, text: str, refutable: bool) -> None:
+        whole = fold("all", self.clauses, claim)
+        if not any(
+            isinstance(i, Chain) and i.links[0].formula is whole and i.links[0].text == text
+            for i in self.items_here
+        ):
+            self.outline.formulas.append(whole)
+            step = self.claim(whole, text=text, refutable=refutable, minor=True, obligation=claim)
+            self.items_here.append(Chain((step,)))
+            self.assumed_before[step] = len(self.outline.hypotheses)
+
+    # Steps
+
+    def chains(self, tree: ast.expr, gap: str | None = None) -> list[Chain]:
+        """Record a step: each part of a conjunction, and each link of a chain, on its own."""
+        callee = self.callee(tree) if isinstance(tree, ast.Call) else None
+        match tree:
+            case ast.Tuple(parts) | ast.BoolOp(ast.And(), parts):
+                return [chain for part in parts for chain in self.chains(part, gap)]
+            case ast.Call(args=[premise, conclusion], keywords=[]) if callee == BuiltIn("implies"):
+                with self.under(Clause(None, test=formula(self.read(premise)))):
+                    return self.chains(conclusion, gap)
+            case ast.Call() if isinstance(callee, Lemma | Schema):
+                return [self._record([(f, tree.lineno) for f in links]) for links in self.use(callee, tree)]
+            case ast.Call() if isinstance(callee, BuiltIn) and callee.name in ASYMPTOTICS:
+                return [self._record([(self.asymptotic(callee.name, tree, as_step=True), tree.lineno)], gap)]
+            case ast.Compare():
+                try:
+                    return [self._record([(link, side.lineno) for link, side in self.links(tree)], gap)]
+                except InputError as error:
+                    error.line = error.line or tree.lineno
+                    raise
+        return [self._record([(formula(self.read(tree)), tree.lineno)], gap)]
+
+    def _record(self, links: list[tuple[Term, int]], gap: str | None = None) -> Chain:
+        self.started = True
+        formulas = [fold("all", self.clauses, link) for link, _ in links]
+        if (gap or self.outline.lemma.cited_from) and any(v.data.serial < 0 for v in variables(*formulas)):
+            raise InputError("only a proof can find a constant or threshold; here it must be explicit")
+        summary = ends(formulas)
+        # In a calculation the ends matter most, but `0 < x <= 1` is two facts.
+        is_bound = len(links) == 2 and not (links[0][0].args[0].free and links[1][0].args[-1].free)
+        minor = summary is not None and not is_bound
+        claims = (
+            self.claim(f, line, gap=gap, minor=minor) for f, (_, line) in zip(formulas, links, strict=True)
+        )
+        chain = Chain(tuple(claims), summary)
+        self.outline.formulas += chain.formulas
+        self.items_here.append(chain)
+        return chain
+
+    def run_assert(self, statement: ast.Assert) -> None:
+        self._require_proof_level("`assert`")
+        if statement.msg is not None and not isinstance(statement.msg, ast.Constant):
+            raise InputError(
+                "what follows the comma of an `assert` is a message, not a claim; join claims with `and`"
+            )
+        self.chains(statement.test)
+
+    def run_return(self, statement: ast.Return) -> None:
+        if self.calls:
+            super().run_return(statement)
+        if self.owner is not self.lemma or statement is not self.owner.ancestry()[0].body[-1]:
+            raise InputError("`return` must be the last statement of a lemma, outside every block")
+        if statement.value is None:
+            raise InputError("`return` needs the conclusion")
+        self.outline.conclusion = self.chains(statement.value)
+        for link in (link for chain in self.outline.conclusion for link in chain.links):
+            if chosen := [v for v in link.formula.free if v.data.serial > 0]:
+                name = chosen[0].data.name
+                raise InputError(
+                    f"the chosen `{name}` cannot appear in the conclusion; state it with any(...)"
+                )
+
+    def run_expr(self, statement: ast.Expr) -> None:
+        tree = statement.value
+        callee = self.callee(tree) if isinstance(tree, ast.Call) else None
+        if isinstance(tree, ast.Call) and isinstance(callee, Lemma | Schema):
+            self.use(callee, tree)
+        elif isinstance(tree, ast.Call) and callee == BuiltIn("assume"):
+            self.assume(tree)
+        elif isinstance(tree, ast.Call) and callee == BuiltIn("unproved"):
+            self._require_proof_level("`unproved`")
+            reasons = [self.read(r) for r in [*tree.args[1:], *(k.value for k in tree.keywords)]]
+            if len(reasons) != 1 or not isinstance(reasons[0], str) or not tree.args:
+                raise InputError("`unproved` takes a claim and the reason, as text")
+            self.chains(tree.args[0], reasons[0])
+        elif (
+            isinstance(tree, ast.Call)
+            and isinstance(callee, BuiltIn)
+            and callee.name in ("contradiction", "induction", "consider")
+        ):
+            self._require_proof_level(f"`{callee.name}`")
+            if tree.keywords or len(tree.args) != {"contradiction": 0, "induction": 1}.get(
+                callee.name, len(tree.args)
+            ):
+                raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+            getattr(self, callee.name)(*tree.args)
+        else:
+            super().run_expr(statement)
+
+    def contradiction(self) -> None:
+        self._record([(FALSE, self.line)])
+
+    def induction(self, tree: ast.expr) -> None:
+        if not isinstance(tree, ast.GeneratorExp):
+            raise InputError(f"`induction` is written {_STATEMENTS['induction']}")
+        claim = formula(self.read_fold("all", tree))
+        try:
+            base, step = induction_premises(claim)
+        except Rejected as error:
+            raise InputError(str(error)) from None
+        self.started = True
+        self.outline.formulas.append(claim)
+        parts = (
+            self.claim(f, text=f"{what}: {show(f)}")
+            for what, f in (("base case", base), ("inductive step", step))
+        )
+        self.items_here.append(Induction(next(parts), next(parts), claim))
+
+    def consider(self, *trees: ast.expr) -> None:
+        self.hints += tuple(map(self.hint, self.read_all(trees)))
+
+    def callee(self, tree: ast.Call) -> Any:
+        """What a call is to, if that is plain from a name."""
+        name = tree.func
+        while isinstance(name, ast.Attribute):
+            name = name.value
+        return Reader.read(self, tree.func) if isinstance(name, ast.Name) else None
+
+    def call(self, callee: Any, tree: ast.Call) -> Any:
+        if isinstance(callee, Lemma | Schema):
+            raise InputError(
+                f"{snippet(tree)} uses a lemma, so it stands on a line of its own or after `return`"
+            )
+        if isinstance(callee, Setting):
+            raise InputError(f"a setting is adopted with `assume({callee.name})`")
+        if isinstance(callee, BuiltIn) and callee.name in _STATEMENTS:
+            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+        return super().call(callee, tree)
+
+    # Hypotheses
+
+    def assume(self, tree: ast.Call) -> None:
+        if self.calls or self.items_here is not self.outline.items:
+            raise InputError(
+                "`assume` cannot stand in a block or helper; for a case write `with suppose(...):`"
+            )
+        if self.started:
+            raise InputError("`assume` must come before every step")
+        args, keywords = self.arguments(tree)
+        if keywords:
+            raise InputError("`assume` takes formulas; equality is written `==`")
+        for value in args:
+            if isinstance(value, Setting):
+                self.adopt_setting(value)
+            else:
+                self.outline.hypotheses.append(self.claim(formula(value)).formula)
+
+    def adopt_setting(self, setting: Setting) -> None:
+        if setting not in self.settings:
+            self.settings.append(setting)
+            before = len(self.outline.hypotheses)
+            with self.inside(setting, ChainMap()):
+                self.run(setting.ancestry()[0].body)
+            self.outline.settings[setting.label] = self.outline.hypotheses[before:]
+
+    def use(self, used: Lemma | Schema, tree: ast.Call) -> list[list[Term]]:
+        """Record a use, and give the links of each chain of its conclusion."""
+        raise NotImplementedError
+
+    # Blocks and witnesses
+
+    @contextmanager
+    def block(self) -> Iterator[list[Item]]:
+        self.started = True
+        saved = self.items_here, list(self.open_locals), self.outer_names, self.hints
+        self.items_here, self.outer_names = [], set(self.names)
+        with self.scope():
+            yield self.items_here
+        self.items_here, self.open_locals, self.outer_names, self.hints = saved
+
+    def _has_value(self, guard: Term) -> Claim:
+        return self.claim(decided(guard), text=f"the condition {show(guard)} is defined", routine=True)
+
+    def local(self, target: ast.expr, over: IndexSet | Domain) -> tuple[Term, Term]:
+        """An arbitrary member, and the condition that it meets."""
+        if isinstance(target, ast.Name) and target.id in self.outer_names:
+            raise InputError(f"`{target.id}` is already in use here; choose another name")
+        for size in over.shape if isinstance(over, Domain) else ():
+            check_size(size)
+        clause = self.enter(target, over)
+        assert clause.index is not None
+        self.open_locals.append(clause.index)
+        limits = TRUE if clause.domain else in_range(clause.index, clause.low, clause.high)
+        return clause.index, conjunction([limits, clause.test])
+
+    def run_for(self, statement: ast.For) -> None:
+        over = self.read(statement.iter)
+        fixed = (
+            isinstance(over, IndexSet)
+            and over.test is TRUE
+            and None not in map(constant, (over.low, over.high))
+        )
+        if not isinstance(over, IndexSet | Domain) or fixed or statement.orelse:
+            super().run_for(statement)
+            return
+        self._require_proof_level("a `for` over a symbolic range")
+        with self.block() as items:
+            index, guard = self.local(statement.target, over)
+            has_value = self._has_value(guard)
+            self.outline.formulas.append(guard)
+            self.run(statement.body)
+        self.items_here.append(Block(index, guard, has_value, items))
+
+    def run_with(self, statement: ast.With) -> None:
+        tree = statement.items[0].context_expr
+        if (
+            len(statement.items) > 1
+            or statement.items[0].optional_vars
+            or not isinstance(tree, ast.Call)
+            or self.callee(tree) != BuiltIn("suppose")
+        ):
+            raise InputError("the only `with` in a lemma is `with suppose(...):`")
+        self._require_proof_level("`suppose`")
+        guard = conjunction(map(formula, self.read_all(tree.args)))
+        has_value = self._has_value(guard)
+        self.outline.formulas.append(guard)
+        with self.block() as items:
+            self.run(statement.body)
+        self.items_here.append(Block(None, guard, has_value, items))
+
+    def run_assign(self, statement: ast.Assign) -> None:
+        tree = statement.value
+        callee = self.callee(tree) if isinstance(tree, ast.Call) else None
+        if not isinstance(tree, ast.Call) or callee not in (BuiltIn("choose"), BuiltIn("argmax")):
+            super().run_assign(statement)
+            return
+        self._require_proof_level(f"`{callee.name}`")
+        if (
+            len(statement.targets) > 1
+            or len(tree.args) != 1
+            or not isinstance(tree.args[0], ast.GeneratorExp)
+        ):
+            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+
+        (loop, *others), element = tree.args[0].generators, tree.args[0].elt
+        if others or (callee.name == "choose" and ast.unparse(element) != ast.unparse(loop.target)):
+            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+
+        def existence(clauses: list[Clause], value: Any) -> Term:
+            attained = (
+                TRUE
+                if callee.name == "choose"
+                else node("eq", number(value), fold("maximum", clauses, value))
+            )
+            return fold("any", clauses, attained)
+
+        self.started = True
+        claim = self.claim(self.comprehend(element, [loop], existence), minor=True)
+        name, _ = self.local(statement.targets[0], self.read(loop.iter))
+        self.outline.formulas.append(promised(claim.formula, name))
+        self.items_here.append(Choice(claim, name))
+
+
+_STATEMENTS = {
+    "assume": "on a line of its own",
+    "unproved": "on a line of its own",
+    "contradiction": "`contradiction()`, on a line of its own",
+    "induction": "`induction(p(n) for n in range(a, b))`, on a line of its own",
+    "consider": "`consider(value)`, on a line of its own",
+    "suppose": "`with suppose(p):`",
+    "choose": "`r = choose(i for i in range(m) if p)`",
+    "argmax": "`r = argmax(a[i] for i in range(m))`",
+}

@@ -1,0 +1,211 @@
+"""Reads a lemma into an outline, with the lemmas and schemas that it uses."""
+
+from __future__ import annotations
+
+import ast
+from collections import ChainMap
+from dataclasses import replace
+from typing import Any
+
+from ...errors import InputError, Rejected, SizeMismatch
+from ...kernel.theorem import admissible, decided
+from ...notation.printer import show
+from ...terms.build.sorts import BuiltIn, constant, describe, formula, quantity
+from ...terms.build.values import Array, IndexSet
+from ...terms.term import TRUE, ZERO, Term, node, obligations, substitute, variables
+from ..outline import Block, Chain, Citation, Outline, Use, stated
+from .declarations import Lemma
+from .generators import instances_of
+from .recorder import Recorder
+from .schemas import Schema
+
+
+class _UnreadableUse(Exception):
+    pass
+
+
+class Library:
+    """The outlines read so far."""
+
+    def __init__(self) -> None:
+        self.outlines: dict[Lemma, Outline] = {}
+        self.tracers: dict[Lemma, Tracer] = {}
+        self.reading: list[Lemma] = []
+
+    def outline(self, lemma: Lemma) -> Outline:
+        if lemma in self.reading:
+            circle = " → ".join(used.name for used in [*self.reading[self.reading.index(lemma) :], lemma])
+            raise InputError(f"the argument is circular: {circle}")
+        if lemma not in self.outlines:
+            self.reading.append(lemma)
+            try:
+                self.tracers[lemma] = Tracer(lemma, self)
+                self.outlines[lemma] = self.tracers[lemma].trace()
+            finally:
+                self.reading.pop()
+            if lemma.repair is not None:
+                self.outlines[lemma].repair = self.outline(lemma.repair)
+        return self.outlines[lemma]
+
+
+class Tracer(Recorder):
+    lemma: Lemma
+
+    def __init__(self, lemma: Lemma, library: Library) -> None:
+        super().__init__(lemma)
+        self.library = library
+        self.schemas: tuple[Schema, ...] = ()  # those being read
+
+    def trace(self) -> Outline:
+        outline, lemma = self.outline, self.lemma
+        try:
+            tree = lemma.ancestry()[0]
+            if ast.unparse(tree.args):
+                raise InputError(
+                    "a lemma takes no parameters; to use it at other values, call it as `name(i=r)`, "
+                    "and for a function or a law as a parameter, make it a @schema"
+                )
+            self.run(tree.body)
+            self._finish()
+        except InputError as error:
+            error = error.worded(show) if isinstance(error, SizeMismatch) else error
+            error.file, error.line = error.file or lemma.file, error.line or lemma.line
+            outline.error = error
+        except RecursionError:
+            outline.error = InputError("the lemma is nested too deeply", lemma.file, self.line)
+        except _UnreadableUse as error:
+            outline.unreadable_use = str(error)
+        return outline
+
+    def _finish(self) -> None:
+        outline = self.outline
+        if not outline.conclusion:
+            if not self.started:
+                raise InputError("the lemma claims nothing; it needs an `assert` or a `return`")
+            outline.conclusion = [
+                chain
+                for chain in stated(outline.items)
+                if not any(v.data.serial > 0 for f in chain.formulas for v in f.free)
+            ]
+        if outline.lemma.cited_from and outline.items != outline.conclusion:
+            raise InputError("a cited result has no steps: only `assume` and `return`")
+        # A hypothesis cannot vouch for the sympy call that made it.
+        for position, item in enumerate(outline.items):
+            if isinstance(item, Chain) and item.links[0] in self.assumed_before:
+                before = self.assumed_before[item.links[0]]
+                later = frozenset(h for h in outline.hypotheses[before:] if obligations(h)) - {
+                    *outline.hypotheses[:before]
+                }
+                outline.items[position] = Chain((replace(item.links[0], without=later),))
+        # A symbol that only a used lemma mentions adds no hypothesis here: what it needs must be proved.
+        own = [v for v in variables(*outline.hypotheses, *outline.formulas) if not v.data.serial]
+        sizes = [node("ge", size, ZERO) for v in own for size in v.data.shape if (constant(size) or -1) < 0]
+        outline.implicit = len(set(sizes))
+        signs = [sign for v in own for sign in self.bridge.signs(v)]
+        outline.hypotheses = list(dict.fromkeys([*sizes, *signs, *outline.hypotheses]))
+        outline.variables = tuple(own)
+        outline.supplied = instances_of(self.lemma)
+        outline.instances = [*outline.supplied, *(point for s in self.settings for point in instances_of(s))]
+        outline.inferred_settings = [s.label for s in self.settings if s.inferred]
+
+    def use(self, used: Lemma | Schema, tree: ast.Call) -> list[list[Term]]:
+        self._require_proof_level("a use of a lemma")
+        self.started = True
+        return self._call(used, tree) if isinstance(used, Lemma) else self._inline(used, tree)
+
+    def _inline(self, schema: Schema, tree: ast.Call) -> list[list[Term]]:
+        """Its hypotheses and steps become steps here, in a block of their own, shown at the call."""
+        if schema in self.schemas:
+            raise InputError(f"the argument is circular: `{schema.name}` uses itself")
+        (args, keywords), body = self.arguments(tree), schema.ancestry()[0].body
+        if len(args) > len(schema.parameters) or sorted(keywords) != sorted(schema.parameters[len(args) :]):
+            raise InputError(f"`{schema.name}` takes the arguments ({', '.join(schema.parameters)})")
+        saved, place = (self.called_at, self.schemas), self.called_at or self.place
+        premises: list[Term] = []
+        with self.block() as items, self.inside(schema, ChainMap()):
+            self.called_at, self.schemas, self.outer_names = place, (*self.schemas, schema), set()
+            self.names.update(zip(schema.parameters, args, strict=False), **keywords)
+            for statement in body[:-1]:
+                call = statement.value if isinstance(statement, ast.Expr) else None
+                if (
+                    isinstance(call, ast.Call)
+                    and not call.keywords
+                    and self.callee(call) == BuiltIn("assume")
+                ):
+                    premises += map(formula, self.read_all(call.args))
+                    continue
+                self._demand(schema, premises)
+                self.run([statement])
+            self._demand(schema, premises)
+            before = len(items)
+            if not isinstance(body[-1], ast.Return) or body[-1].value is None:
+                raise InputError("a schema ends by returning its conclusion", schema.file, schema.line)
+            chains = self.chains(body[-1].value)
+            if schema.cited_from:  # a source speaks of arguments for which its terms make sense
+                claimed, items[before:] = items[before:], []
+                items += [item for item in claimed if item not in chains]
+                premises += [decided(link.formula) for chain in chains for link in chain.links]
+                self._demand(schema, premises)
+                items += chains
+        self.called_at, self.schemas = saved
+        if schema.cited_from:
+            self.outline.sources.append(schema.cited_from)
+        for position, item in enumerate(items):
+            if position >= before and item in chains:
+                cited = Citation(schema.cited_from, tuple(premises)) if schema.cited_from else None
+                items[position] = replace(item, links=tuple(replace(c, cited=cited) for c in item.links))
+        conclusion = [[link.formula for link in chain.links] for chain in chains]
+        exports = frozenset(f for chain in chains for f in chain.formulas)
+        self.items_here.append(Block(None, TRUE, self._has_value(TRUE), items, exports))
+        return conclusion
+
+    def _demand(self, schema: Schema, premises: list[Term]) -> None:
+        stated = {item.links[0].formula for item in self.items_here if isinstance(item, Chain)}
+        for premise in (p for p in dict.fromkeys(premises) if p not in stated):
+            self.outline.formulas.append(premise)
+            routine = premise.op == "or" and premise is decided(premise.args[0])
+            text = f"{show(premise.args[0])} is defined" if routine else show(premise)
+            claim = self.claim(premise, text=f"hypothesis of {schema.label}: {text}", routine=routine)
+            self.items_here.append(Chain((claim,)))
+
+    def _call(self, lemma: Lemma, tree: ast.Call) -> list[list[Term]]:
+        used = self.library.outline(lemma)
+        self.outline.uses.append(used)
+        if used.error or used.unreadable_use:
+            raise _UnreadableUse(lemma.label)
+        args, keywords = self.arguments(tree)
+        if args:
+            raise InputError(f"a lemma's symbols are replaced by name, as in `{lemma.name}(i=r)`")
+        tracer = self.library.tracers[lemma]
+        symbols = {v.data.name: v for v in used.variables} | tracer.named
+        values = {}
+        for name, value in keywords.items():
+            if symbols.get(name) not in used.variables:
+                raise InputError(f"`{lemma.name}` has no symbol `{name}`")
+            values[symbols[name]] = self._replacement(symbols[name], value)
+        for variable in variables(*used.statement):
+            if variable not in values and not variable.data.serial:
+                self.bridge.register(*tracer.bridge.by_name[variable.data.name])
+        self.outline.formulas += values.values()
+        try:
+            fitting = admissible(used.statement, values)
+        except Rejected as error:
+            raise InputError(str(error)) from None
+        texts = {h: f"the values fit the symbols of {lemma.label}: {show(h)}" for h in fitting}
+        for hypothesis in (substitute(h, values) for h in used.hypotheses):
+            texts[hypothesis] = f"hypothesis of {lemma.label}: {show(hypothesis)}"
+        conditions = tuple(
+            self.claim(h, text=text, minor=True, routine=h in fitting) for h, text in texts.items()
+        )
+        self.items_here.append(Use(self.place, used, values, conditions))
+        return [[substitute(link.formula, values) for link in chain.links] for chain in used.conclusion]
+
+    @staticmethod
+    def _replacement(variable: Term, value: Any) -> Term:
+        is_set = isinstance(value, IndexSet) and len(variable.data.shape) == 1
+        value = value.as_array(value.high) if is_set else quantity(value)
+        if len(variable.data.shape) != (len(value.shape) if isinstance(value, Array) else 0):
+            raise InputError(
+                f"shape mismatch: `{variable.data.name}` cannot be replaced by {describe(value)}"
+            )
+        return value if isinstance(value, Term) else value.as_term()

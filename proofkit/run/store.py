@@ -1,0 +1,114 @@
+"""The locks of a project: finding a lemma's record, and naming what has got worse since."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+from ..errors import InputError
+from ..judge.results import LemmaResult
+from ..lock.codec import plain
+from ..lock.files import SUFFIX, Entry, Record, lock_path, read_lock
+from ..notation.printer import show
+from ..read.outline import Heading, Outline
+from ..terms.term import BINDERS, Term, make, substitute, var
+
+_STRENGTH = {"proved": 3, "cited": 2, "tested": 1}
+
+
+def _digest(*formulas: Term) -> str:
+    """Of the formulas as written, apart from notation and the names of bound variables."""
+    done: dict[Term, Term] = {}
+
+    def nameless(term: Term) -> Term:
+        if term.height and term not in done:
+            args = term.args
+            if term.op in BINDERS:
+                renamed = {args[0]: var("#", args[0].data.integer, args[0].data.shape, term.height)}
+                args = tuple(substitute(arg, renamed) for arg in args)
+            done[term] = make(term.op, tuple(map(nameless, args)), term.data)
+        return done.get(term, term)
+
+    return blake2b(
+        b"".join(nameless(plain(formula)).digest for formula in formulas), digest_size=6
+    ).hexdigest()
+
+
+def record_of(outline: Outline, result: LemmaResult, entries: Sequence[Entry]) -> Record:
+    links = (link.formula for chain in outline.conclusion for link in chain.links)
+    hypotheses = sorted({_digest(h) for h in outline.hypotheses})
+    return Record(
+        result.name,
+        result.label,
+        result.verdict,
+        _digest(*links),
+        hypotheses,
+        result.cites,
+        sorted(set(entries)),
+    )
+
+
+class Store:
+    """Reads a folder's locks when a lemma in it first asks. A lemma may have moved between its scripts."""
+
+    def __init__(self) -> None:
+        self.locks: dict[Path, list[Record]] = {}
+        self.errors: dict[Path, InputError] = {}
+        self._folders: dict[Path, dict[str, list[tuple[Path, Record]]]] = {}
+
+    def open(self, folder: Path) -> dict[str, list[tuple[Path, Record]]]:
+        """The folder's records, by name and by label."""
+        if folder not in self._folders:
+            index: dict[str, list[tuple[Path, Record]]] = {}
+            for path in sorted(folder.glob(f"*{SUFFIX}")):
+                try:
+                    self.locks[path] = read_lock(path)
+                except InputError as error:
+                    self.errors[path] = error
+                for record in self.locks.get(path, ()):
+                    for key in {record.name, record.label}:
+                        index.setdefault(key, []).append((path, record))
+            self._folders[folder] = index
+        return self._folders[folder]
+
+    def records(self, outline: Outline) -> list[Record]:
+        """Those that may be this lemma's, the likeliest first."""
+        return self._records_of(outline.lemma)
+
+    def _records_of(self, lemma: Heading) -> list[Record]:
+        own = lock_path(Path(lemma.file).absolute())
+        index = self.open(own.parent)
+        ranked = [
+            ((record.name == lemma.name) + (record.label == lemma.label) + 1.5 * (path == own), record)
+            for path, record in [*index.get(lemma.name, ()), *index.get(lemma.label, ())]
+        ]
+        ranked.sort(key=lambda pair: -pair[0])
+        return list({id(record): record for rank, record in ranked if rank >= 2}.values())
+
+    def regressions(self, outline: Outline, result: LemmaResult) -> Iterator[str]:
+        for old in self.records(outline)[:1]:
+            if _STRENGTH.get(result.verdict, 0) < _STRENGTH.get(old.verdict, 0):
+                yield f"the verdict weakened from {old.verdict} to {result.verdict}"
+            if outline.error or outline.unreadable_use:
+                return
+            new = record_of(outline, result, ())
+            if new.conclusion != old.conclusion:
+                yield "the statement changed: its conclusion is not the one that was locked"
+            elif set(old.hypotheses) - set(new.hypotheses):
+                yield "the statement changed: a hypothesis that was locked is gone"
+            yield from (
+                f"a hypothesis was added: {show(h)}"
+                for h in outline.hypotheses
+                if _digest(h) not in old.hypotheses
+            )
+            yield from (
+                f"a cited result was added: {source}" for source in new.cites if source not in old.cites
+            )
+
+    def vanished(self, paths: Sequence[Path], lemmas: Sequence[Heading]) -> Iterator[tuple[Path, Record]]:
+        """The records in these locks that belong to none of the lemmas."""
+        found = {id(record) for lemma in lemmas for record in self._records_of(lemma)[:1]}
+        for path in paths:
+            self.open(path.parent)
+            yield from ((path, record) for record in self.locks.get(path, ()) if id(record) not in found)

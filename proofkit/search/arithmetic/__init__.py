@@ -1,0 +1,1 @@
+"""Strategies for signs, equations and inequalities between scalars."""

@@ -1,0 +1,269 @@
+"""Draws the cheap consequences of the facts: instances, witnesses, axioms, settled clauses."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from ...kernel.certificate import Choose, Instance, Product, has_sort
+from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
+from ...kernel.normal import polynomial
+from ...kernel.poly import Poly, decode
+from ...terms.kinds.functions import FUNCTIONS
+from ...terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
+from ..algebra import atoms, closed_parts, deep_atoms, is_closed, literals
+from ..scope import Scope
+from .denominators import cleared_fact
+from .equations import renamings, tidy
+from .functions import at_bounds, compare, describe
+from .signs import quickly
+
+MAX_GENERATIONS = 2  # instances may prompt instances, this many times over
+MAX_CANDIDATES = 8
+MAX_PAIRS = 6
+MAX_FACTS = 600
+
+Slot = tuple[str, int]  # an array and one of its axes
+
+
+@cache
+def reads(term: Term) -> tuple[tuple[Slot, Term], ...]:
+    found = ((r.args[0], n, i) for r in subterms(term) if r.op == "read" for n, i in enumerate(r.args[1:]))
+    return tuple(dict.fromkeys(((array.data.name, axis), index) for array, axis, index in found))
+
+
+@cache
+def _patterns(quantified: Term) -> tuple[tuple[Slot, Poly], ...]:
+    """Where the bound variable is an index, each with what is added to it there."""
+    bound = quantified.args[0]
+    shifts = ((slot, decode(index) - Poly.atom(bound)) for slot, index in reads(quantified.args[1]))
+    return tuple((slot, shift) for slot, shift in shifts if is_closed(shift.term))
+
+
+@cache
+def _less(index: Term, shift: Poly) -> Term:
+    return (decode(index) - shift).term
+
+
+def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
+    """The values at which a quantified formula would speak of something in sight."""
+    bound = quantified.args[0]
+    indices: dict[Slot, list[Term]] = defaultdict(list)
+    for slot, index in [*(r for term in more for r in reads(term)), *sighted(scope)]:
+        if is_closed(index):
+            indices[slot].append(index)
+    patterns = _patterns(quantified) if not bound.data.shape else ()
+    found = [_less(index, shift) for slot, shift in patterns for index in indices[slot]]
+    if not patterns:
+        in_sight = {v for s in scope.chain for v in s.given.free} | {v for term in more for v in term.free}
+        in_sight |= {v for s in scope.chain for v in s.memo.get("variables", ())}
+        found = sorted(
+            v
+            for v in in_sight
+            if v.data[1:3] == bound.data[1:3] and (v.data.serial or v not in quantified.free)
+        )
+    hinted = [
+        h for h in reversed(scope.session.hints) if ARGUMENT not in h.free and _shape(h) == bound.data.shape
+    ]
+    return [v for v in dict.fromkeys([*hinted, *found]) if has_sort(v, bound)][:MAX_CANDIDATES]
+
+
+def _shape(value: Term) -> tuple[Term, ...]:
+    if value.op == "array":
+        return (value.args[1], *_shape(value.args[2]))
+    return value.data.shape if value.op == "var" else ()
+
+
+def sighted(scope: Scope) -> Iterator[tuple[Slot, Term]]:
+    return (pair for s in scope.chain for pair in s.memo.get("reads", ()))
+
+
+def _sight(scope: Scope, formula: Term) -> None:
+    scope.memo.setdefault("reads", {}).update(dict.fromkeys(r for r in reads(formula) if is_closed(r[1])))
+    scope.memo.setdefault("variables", set()).update(formula.free)
+
+
+def notice(scope: Scope, goal: Term, functions: bool = False) -> None:
+    """Saturate the scope, with the goal in sight, and if asked with the axioms of its functions.
+
+    A second call from within the first does nothing.
+    """
+    if scope.memo.get("busy"):
+        return
+    scope.memo["busy"] = True
+    scope.session.saturating += 1
+    try:
+        if goal.op != "or" and scope.first_time(("goal", goal)):
+            before = sum(len(scope.memo.get(key, ())) for key in ("reads", "variables"))
+            _sight(scope, goal)
+            scope.memo["goal"] = goal
+            crowded = any(n > MAX_CANDIDATES for n in Counter(slot for slot, _ in sighted(scope)).values())
+            if crowded or before != sum(len(scope.memo[key]) for key in ("reads", "variables")):
+                scope.memo["saturated"] = None
+            _describe(scope, (part for part in closed_parts(goal) if part.op == "maximum"), 0)
+        if functions:
+            _describe(scope, deep_atoms(goal), 0, in_goal=True)
+        while scope.memo.get("saturated") != scope.version < MAX_FACTS:
+            scope.session.time_left()
+            scope.memo["saturated"] = scope.version
+            scope.session.budget -= scope.version // 20
+            for fact in scope.facts():
+                _digest(scope, fact)
+    finally:
+        scope.memo["busy"] = False
+        scope.session.saturating -= 1
+
+
+def _generation(scope: Scope, fact: Term) -> int:
+    return int(scope.session.memo.get(("generation", fact), 0))
+
+
+def _offer(scope: Scope, formula: Term, generation: int) -> None:
+    for fact in conjuncts(formula):
+        scope.session.memo.setdefault(("generation", fact), generation)
+    scope.offer(formula)
+
+
+def _describe(scope: Scope, found: Iterable[Term], generation: int, in_goal: bool = False) -> None:
+    for atom in found:
+        if atom.op in ("var", "read"):
+            continue
+        facts: list[Term] = []
+        if scope.first_time(("described", atom)):
+            facts += describe(scope, atom)
+            scope.memo.setdefault(("atoms", atom.op), []).append(atom)
+        if in_goal and scope.first_time(("compared", atom)):
+            facts += at_bounds(scope, atom)
+            others = [
+                a for s in scope.chain for a in reversed(s.memo.get(("atoms", atom.op), ())) if a is not atom
+            ]
+            for other in others[:MAX_PAIRS]:
+                facts += compare(scope, atom, other)
+        for fact in facts:
+            _offer(scope, fact, generation + 1)
+
+
+def _digest(scope: Scope, fact: Term) -> None:
+    generation = _generation(scope, fact)
+    if fact.op in LITERALS and scope.first_time(("tidied", fact, _assumptions(scope, fact))):
+        _tidy(scope, fact, generation)
+    elif fact.op == "or":
+        _resolve(scope, fact, generation)
+    if scope.marked(fact):
+        return
+    if scope.first_time(("digested", fact)):
+        if generation < MAX_GENERATIONS:
+            _sight(scope, fact)
+        if generation <= MAX_GENERATIONS + 1:
+            _describe(scope, (a for a in deep_atoms(fact) if not _is_bookkeeping(a)), generation)
+        if fact.op == "exists":
+            bound = fact.args[0].data
+            name = var(f"?{fact.digest.hex()}", bound.integer, bound.shape, len(scope.chain))
+            scope.session.witnesses[name] = scope.derive(Choose(fact, name))
+            _offer(scope, scope.session.witnesses[name], generation)
+        elif fact.op == "or" and all(option.op == "eq" for option in fact.args) and len(atoms(fact)) == 1:
+            _offer(scope, _one_equation(scope, fact), generation)
+            _offer(scope, _between_values(scope, fact), generation)
+        elif fact.op == "eq" and scope.parent and fact in conjuncts(scope.given):
+            for renamed in renamings(scope, fact):
+                if quickly(scope, negate(renamed)):
+                    scope.follows(FALSE, renamed, negate(renamed))
+                _offer(scope, renamed, generation)
+    if fact.op == "forall":
+        first = [scope.memo["goal"]] if _patterns(fact) and "goal" in scope.memo else []
+        for value in candidates(scope, fact, *first):
+            if _is_promising(scope, fact, value) and scope.first_time((fact, value)):
+                instance = scope.derive(Instance(fact, value))
+                nested = any(part.op == "forall" for part in instance.args)
+                _offer(scope, instance, generation + (not nested))
+
+
+def _is_promising(scope: Scope, fact: Term, value: Term) -> bool:
+    """A fact about f(x) for all real x is not worth having at each symbol, only where f of it is in sight."""
+    bound = fact.args[0]
+    if (
+        bound.data.integer
+        or bound.data.shape
+        or value.op != "var"
+        or value.data.serial
+        or value in scope.session.hints
+    ):
+        return True
+    functions = [a for a in deep_atoms(fact.args[1]) if bound in a.free and a.op in FUNCTIONS]
+    instances = (polynomial(substitute(atom, {bound: value})).term for atom in functions)
+    return not functions or any(scope.marked(("compared", atom)) for atom in instances)
+
+
+def _is_bookkeeping(atom: Term) -> bool:
+    """An indicator of a range, which `tidy` will remove once the fact that holds it stands alone."""
+    return atom.op == "indicator" and all(a.op == "var" and a.data.integer for a in atoms(atom.args[0]))
+
+
+def _assumptions(scope: Scope, fact: Term) -> int:
+    """Changes when something new is known that could simplify the fact."""
+    tests = [p.args[0] for p in closed_parts(fact) if p.op == "indicator"]
+    monomials = [m for test in tests for part in literals(test) for m in side(part).terms if m]
+    monomials += [
+        m
+        for p in closed_parts(fact)
+        if p.op in ("abs", "relu") and not p.height
+        for m in decode(p.args[0]).terms
+        if m
+    ]
+    monomials += [m for a in side(fact).atoms if a.op == "inv" for m in decode(a.args[0]).terms if m]
+    return sum(1 for m in monomials for known in scope.literals_with(m) if len(side(known).terms) <= 4)
+
+
+def _resolve(scope: Scope, clause: Term, generation: int) -> None:
+    """Drop the options of a clause that plainly fail."""
+    if any(scope.knows(option) for option in clause.args):
+        scope.offer(next(option for option in clause.args if scope.knows(option)))
+        scope.retire(clause)
+        return
+    evidence = sum(
+        1 for part in literals(clause) for m in side(part).terms if m for _ in scope.literals_with(m)
+    )
+    if not scope.first_time((clause, evidence)):
+        return
+    denials = [negate(option) for option in clause.args if quickly(scope, negate(option))]
+    if denials:
+        rest = disjoin(option for option in clause.args if negate(option) not in denials)
+        if scope.follows(rest, clause, *denials):
+            scope.retire(clause)
+            _offer(scope, rest, generation)
+
+
+def _tidy(scope: Scope, fact: Term, generation: int) -> None:
+    if any(a.op == "inv" for a in side(fact).atoms) and not _is_axiom(scope, fact):
+        simpler = cleared_fact(scope, fact)
+        _offer(scope, simpler, generation)
+    rewriting = tidy(scope, side(fact))
+    if rewriting.evidence and len(side(fact).atoms) > 1:
+        simpler = literal(fact.op, rewriting.poly)
+        if simpler.op != "true" and scope.follows(simpler, fact, *rewriting.evidence):
+            scope.retire(fact)
+            _offer(scope, simpler, generation)
+
+
+def _is_axiom(scope: Scope, fact: Term) -> bool:
+    return len(side(fact).atoms) == 1 and fact.op != "eq" and side(fact).offset == 0
+
+
+def _one_equation(scope: Scope, clause: Term) -> Term:
+    """y = 1 or y = -1 gives y² = 1."""
+    product = literal("eq", Poly.product(map(side, clause.args)))
+    cases = []
+    for option in clause.args:
+        case = scope.assuming(option)
+        others = Poly.product(side(other) for other in clause.args if other is not option)
+        cases.append(case.discharge(case.derive(Product((option,), others.term))))
+    return product if product is not FALSE and scope.follows(product, clause, *cases) else clause
+
+
+def _between_values(scope: Scope, clause: Term) -> Term:
+    """y = 1 or y = -1 gives -1 ≤ y ≤ 1."""
+    atom = Poly.atom(atoms(clause)[0])
+    values = sorted(-side(option).offset / side(option).leading for option in clause.args)
+    ends = [literal("ge", atom - Poly.constant(values[0])), literal("ge", Poly.constant(values[-1]) - atom)]
+    return conjoin(end for end in ends if scope.follows(end, clause))

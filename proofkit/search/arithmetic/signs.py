@@ -1,0 +1,179 @@
+"""Signs: from linear facts, from the signs of every monomial, and from those of the factors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...kernel.certificate import Product
+from ...kernel.logic import LITERALS, literal, side
+from ...kernel.poly import UNIT, Monomial, Poly
+from ...terms.term import TRUE, ZERO, Term, node
+from ..algebra import factors
+from ..scope import Scope
+
+MAX_ROWS = 24
+QUICK_WORK = 600
+
+
+class Signed(NamedTuple):
+    """The known fact `poly op 0`, where `poly` is `direction` times what was asked about."""
+
+    op: str
+    poly: Poly
+    direction: int = 1
+
+    @property
+    def fact(self) -> Term:
+        return literal(self.op, self.poly)
+
+    @property
+    def factor(self) -> Term:
+        return node(self.op, self.poly.term, ZERO)
+
+
+def _is_bounded(scope: Scope, goal: Term, monomial: Monomial) -> bool:
+    """Whether any fact limits the monomial on the side that the goal needs."""
+    rising = side(goal).terms[monomial] > 0
+    return any(
+        "eq" in (fact.op, goal.op) or goal.op == "ne" or (side(fact).terms[monomial] > 0) == rising
+        for fact in scope.literals_with(monomial)
+    )
+
+
+def quickly(scope: Scope, goal: Term) -> bool:
+    """Prove a literal from the nearest linear facts."""
+    if scope.knows(goal):
+        return True
+    if goal.op not in LITERALS or scope.memo.get(("quickly", goal)) == scope.version:
+        return False
+    wanted = [m for m in side(goal).terms if m]
+    rows: dict[Term, None] = {}
+    if all(_is_bounded(scope, goal, m) for m in wanted):
+        own = set(wanted)
+        for fact in scope.literals_with(wanted[0]):  # most often one fact says it, with another constant
+            if side(fact).terms.keys() - {()} == own and scope.follows(goal, fact):
+                return True
+        for monomial in wanted:
+            for fact in scope.literals_with(monomial):
+                terms = side(fact).terms
+                near = monomial in own or (len(terms) <= 6 and len(rows) < MAX_ROWS)
+                if near and fact not in rows and (fact.op != "ne" or (monomial in own and len(terms) <= 3)):
+                    rows[fact] = None
+                    wanted += [m for m in terms if m and m not in wanted and len(terms) <= 12]
+    if rows and scope.follows(goal, *rows, work=QUICK_WORK):
+        return True
+    scope.memo["quickly", goal] = scope.version
+    return False
+
+
+def sign(scope: Scope, poly: Poly, effort: int = 0, strict: bool = False) -> Signed | None:
+    """The strongest sign that can be proved."""
+    options = [
+        Signed(op, p, d) for op in (("gt",) if strict else ("gt", "ge")) for p, d in ((poly, 1), (-poly, -1))
+    ]
+    weak = next((o for o in options[2:] if scope.knows(o.fact)), None)
+    for option in options:
+        if scope.prove(option.fact, effort if weak is None else 0):
+            return option
+    return None
+
+
+def nonzero(scope: Scope, poly: Poly, effort: int = 0) -> Signed | None:
+    found = sign(scope, poly, effort, strict=True)
+    return found or (Signed("ne", poly) if scope.prove(literal("ne", poly), effort) else None)
+
+
+def multiply(scope: Scope, parts: Sequence[Signed]) -> Signed:
+    if len(parts) == 1:
+        return parts[0]
+    scope.derive(Product(tuple(part.factor for part in parts)))
+    ops, direction = {part.op for part in parts}, 1
+    for part in parts:
+        direction *= part.direction
+    op = next((op for op in ("eq", "ne", "ge") if op in ops), "gt")
+    return Signed(op, Poly.product(part.poly for part in parts), direction)
+
+
+def square(scope: Scope, poly: Poly, effort: int = 0) -> Signed | None:
+    """Nothing, in the rare case that the kernel's normal form of the square is not this product."""
+    rule = scope.axiom("square", poly.term)
+    found = nonzero(scope, poly, effort)
+    result = Signed("gt" if found else "ge", poly * poly)
+    return result if scope.follows(result.fact, rule, found.fact if found else TRUE) else None
+
+
+def power_sign(scope: Scope, poly: Poly, power: int, effort: int = 0) -> Signed | None:
+    odd = sign(scope, poly, effort) if power % 2 else Signed("gt", UNIT)
+    if odd is None or power == 1:
+        return odd
+    even = square(scope, poly, effort)
+    return even and multiply(scope, [odd, *[even] * (power // 2)])
+
+
+def monomial_sign(scope: Scope, monomial: Monomial) -> Signed | None:
+    key = ("sign", monomial)
+    version, found = scope.memo.get(key, (None, None))
+    if found is None and version != scope.version:
+        parts = []
+        for atom, power in monomial:
+            parts.append(power_sign(scope, Poly.atom(atom), power))
+            if parts[-1] is None:
+                break
+        else:
+            found = multiply(scope, [p for p in parts if p]) if parts else Signed("gt", UNIT)
+        scope.memo[key] = scope.version, found
+    return found  # type: ignore[no-any-return]
+
+
+def by_monomials(scope: Scope, goal: Term, effort: int) -> bool:
+    monomials = [m for m in side(goal).terms if m]
+    if len(side(goal).atoms) == 1 and monomials == [((side(goal).atoms[0], 1),)]:
+        return False
+    signs = []
+    for monomial in monomials:
+        found = monomial_sign(scope, monomial)
+        if found is None or (goal.op in ("ge", "gt") and found.direction * side(goal).terms[monomial] < 0):
+            return False
+        signs.append(found.fact)
+    return scope.follows(goal, *signs)
+
+
+def by_factors(scope: Scope, goal: Term, effort: int) -> bool:
+    poly = side(goal)
+    # Rounding hides the factors of a strict inequality between integers.
+    unrounded = poly + UNIT
+    for op, whole in ((goal.op, poly), *([("gt", unrounded)] if literal("gt", unrounded) is goal else ())):
+        constant, parts = factors(whole.term)
+        if sum(power for _, power in parts) > 1 and _from_factors(
+            scope, goal, op, constant > 0, parts, effort
+        ):
+            return True
+    return False
+
+
+def _from_factors(
+    scope: Scope, goal: Term, op: str, positive: bool, parts: Sequence[tuple[Poly, int]], effort: int
+) -> bool:
+    if op == "eq":
+        for part, _ in parts:
+            if scope.prove(literal("eq", part), effort):
+                others = Poly.product(p ** (n - (p is part)) for p, n in parts)
+                return scope.follows(goal, scope.derive(Product((Signed("eq", part).factor,), others.term)))
+        return False
+    if op == "ne":
+        found = [nonzero(scope, part, effort) for part, power in parts for _ in range(power)]
+        return all(found) and scope.follows(goal, multiply(scope, [f for f in found if f]).fact)
+    signs, rest = [], Poly.constant(1 if positive else -1)
+    for number, (part, power) in enumerate(parts):
+        last = number == len(parts) - 1 and power % 2 and rest.is_constant
+        known = None if last else power_sign(scope, part, power, min(effort, 1))
+        if known is None or (op == "gt" and known.op != "gt"):
+            rest = rest * part**power
+        else:
+            signs.append(known)
+            rest = rest if known.direction > 0 else -rest
+    remaining = Signed(op, rest)
+    if not signs or not scope.prove(remaining.fact, effort):
+        return False
+    return scope.follows(goal, multiply(scope, [*signs, remaining]).fact)

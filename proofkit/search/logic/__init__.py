@@ -1,0 +1,1 @@
+"""Strategies for connectives, quantifiers and cases."""

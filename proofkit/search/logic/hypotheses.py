@@ -1,0 +1,124 @@
+"""Uses one fact on the goal: to bound one of its atoms, or by meeting the fact's conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...kernel.certificate import Product
+from ...kernel.logic import OPPOSITE, literal, negate, side
+from ...kernel.poly import UNIT, Monomial, Poly
+from ...terms.term import Term
+from ..algebra import atoms, coefficients, cofactor, deep_atoms, root_degree
+from ..arithmetic.signs import Signed, sign
+from ..scope import Scope
+from ..sums.links import Link
+from ..sums.sums import ranges_of
+
+TRIES = 5  # for each level of effort
+
+
+class Bound(NamedTuple):
+    """The goal times `scale` is `weight` times the fact, plus `rest`."""
+
+    fact: Term
+    scale: Signed
+    weight: Poly
+    rest: Poly
+
+
+def _bounds(scope: Scope, goal: Term) -> Iterator[Bound]:
+    poly, ranges = side(goal), set(ranges_of(side(goal)))
+    for fact in scope.facts():
+        if fact.op not in (("eq",) if goal.op == "eq" else ("eq", "ge", "gt")):
+            continue
+        known = side(fact)
+        if len(known.terms) == 1 and fact.op != "eq" and not known.atoms[0].height:
+            continue
+        for atom in known.atoms:
+            parts = coefficients(known, atom)
+            if len(parts) != 2 or atom not in poly.atoms:
+                continue
+            weight, slope = cofactor(poly, ((atom, 1),)), parts[1]
+            if slope.is_constant:
+                yield Bound(fact, Signed("gt", UNIT), w := weight.scaled(1 / slope.offset), poly - w * known)
+            elif len(slope.terms) == 1 and (w := cofactor(weight, *slope.terms)).terms:
+                w = w.scaled(1 / slope.leading)
+                yield Bound(fact, Signed("gt", UNIT), w, poly - w * known)
+            elif scale := sign(scope, slope, strict=True):
+                w = weight if scale.direction > 0 else -weight
+                yield Bound(fact, scale, w, poly * scale.poly - w * known)
+        # A fact about another sum over the same range may be what the terms are compared with.
+        if ranges.intersection(ranges_of(known)) and set(known.atoms).isdisjoint(
+            a for a in poly.atoms if a.height
+        ):
+            for weight in (UNIT, -UNIT)[: 1 + (fact.op == "eq")]:
+                yield Bound(fact, Signed("gt", UNIT), weight, poly - weight * known)
+
+
+def _difficulty(poly: Poly) -> tuple[int, int]:
+    return sum(atom.size for atom in poly.atoms if atom.op != "var"), len(poly.terms)
+
+
+def by_bounding(scope: Scope, goal: Term, effort: int) -> bool:
+    if goal.op == "ne":
+        return False
+    distinct = {(bound.fact, bound.rest.term): bound for bound in _bounds(scope, goal)}
+    tries = 0
+    for bound in sorted(distinct.values(), key=lambda b: _difficulty(b.rest)):
+        fact, weight = bound.fact, bound.weight
+        strict = goal.op == fact.op == "gt" and scope.plausible(literal("gt", weight))
+        factor = Signed("gt" if strict else "ge", weight)
+        rest = literal("ge" if strict else goal.op, bound.rest)
+        if not scope.plausible(rest) or (
+            fact.op != "eq" and not scope.prove(factor.fact, min(effort - 1, 1))
+        ):
+            continue
+        if scope.prove(rest, effort - 1):
+            used = Product((fact,), weight.term) if fact.op == "eq" else Product((fact, factor.factor))
+            scaled = Product((Signed(OPPOSITE[goal.op], -side(goal)).factor, bound.scale.factor))
+            if scope.by_contradiction(goal, [used, scaled], rest):
+                return True
+        if (tries := tries + 1) >= TRIES * max(effort - 1, 1):
+            break
+    return False
+
+
+def subtract(scope: Scope, goal: Term, link: Link, pivot: Monomial, effort: int) -> bool:
+    """Take from the goal the multiple of an inequality that removes one monomial."""
+    known = side(link.fact)
+    weight = Signed("ge", cofactor(side(goal), pivot).scaled(1 / known.terms[pivot]))
+    rest = literal(goal.op, side(goal) - weight.poly * known)
+    if not (scope.plausible(rest, thoroughly=True) and scope.prove(weight.fact, min(effort, 1))):
+        return False
+    if link.prove() is None or not scope.prove(rest, effort):
+        return False
+    return scope.follows(goal, rest, scope.derive(Product((link.fact, weight.factor))))
+
+
+def meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
+    """Settle the clauses that conclude something about the goal's atoms. True if that told anything."""
+    wanted = {atom for atom in deep_atoms(goal) if atom.op != "var"} or set(deep_atoms(goal))
+    if not scope.first_time(("conditions", frozenset(wanted), effort, scope.session.round)):
+        return False
+    before = scope.version
+    for clause in scope.facts():
+        if clause.op != "or" or wanted.isdisjoint(atoms(clause)):
+            continue
+        main = max(
+            clause.args,
+            key=lambda o: (
+                o.op not in ("forall", "exists"),
+                max((a.size for a in atoms(o) if a in wanted), default=0),
+            ),
+        )
+        conditions = [negate(option) for option in clause.args if option is not main]
+        # That a root of a sum is positive seldom matters to a long goal, and is slow to try.
+        is_aside = effort == 1 and any(map(root_degree, atoms(clause))) and len(atoms(goal)) > 2
+        if (not effort or is_aside) and any(c.height for c in conditions):
+            continue
+        met = all(map(scope.plausible, conditions)) and all(scope.prove(c, effort) for c in conditions)
+        if met and scope.follows(main, clause, *conditions):
+            scope.retire(clause)
+            scope.offer(main)
+    return scope.version != before

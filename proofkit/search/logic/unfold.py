@@ -1,0 +1,138 @@
+"""Rewrites a goal by the hypotheses that define its terms, under sums too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+from ...kernel.logic import literal, side
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import Poly
+from ...terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms
+from ..algebra import coefficients, within
+from ..arithmetic.equations import Rewriting, simplify
+from ..arithmetic.saturate import notice, reads
+from ..scope import Scope
+from ..sums.sums import INDEX, openings
+
+MAX_STEPS = 16
+
+
+def _rank(atom: Term) -> int:
+    """An equation defines its lone atom of the lowest rank."""
+    return {"read": 0, "sum": 2}.get(atom.op, 4) if atom.op != "var" else 3 if atom.data.integer else 1
+
+
+def _definition(scope: Scope, atom: Term) -> tuple[Poly, Term] | None:
+    equations = (f for f in scope.literals_with(((atom, 1),)) if f.op == "eq")
+    for equation in sorted(equations, key=lambda f: f.size):
+        poly = side(equation)
+        lone = [a for a in poly.atoms if _solvable(poly, a)]
+        if lone and min(lone, key=lambda a: (_rank(a), -a.size)) is atom and _rank(atom) < 4:
+            constant, slope = coefficients(poly, atom)
+            if atom.op != "sum" or constant.term.height < atom.height:
+                return constant.scaled(-1 / slope.offset), equation
+    return None
+
+
+def _solvable(poly: Poly, atom: Term) -> bool:
+    parts = coefficients(poly, atom)
+    return len(parts) == 2 and parts[1].is_constant and atom not in subterms(parts[0].term)
+
+
+def _under_sum(scope: Scope, atom: Term, arrays: set[str]) -> tuple[Poly, Term] | None:
+    """A new value for a sum, from rewriting its term at an arbitrary index."""
+    if arrays.isdisjoint(slot[0] for slot, _ in reads(atom)):
+        return None
+    arbitrary = scope.arbitrary(INDEX)
+    index = arbitrary.variable
+    assert index is not None
+    for limits, opened in openings(atom):
+        inside = arbitrary.assuming(normal(in_range(index, *limits)))
+        body = polynomial(substitute(opened.term, {INDEX: index}))
+        rewriting = unfolded(inside, body)
+        change = body - rewriting.poly
+        if not change.terms or not inside.follows(equation := literal("eq", change), *rewriting.evidence):
+            continue
+        inside.discharge(equation)
+        total = node("sum", index, *limits, TRUE, change.term)
+        each = normal(node("all", index, *limits, TRUE, node("eq", change.term, ZERO)))
+        result = literal("eq", polynomial(total))
+        if scope.prove(each, 0) and scope.follows(result, each, scope.axiom("sum_zero", total)):
+            return Poly.atom(atom) - polynomial(total), result
+    return None
+
+
+def unfolded(scope: Scope, poly: Poly) -> Rewriting:
+    rewriting = Rewriting(scope, poly)
+    quantified = [f for f in scope.facts() if f.op == "forall"]
+    arrays = {
+        slot[0] for f in quantified for part in subterms(f) if part.op == "eq" for slot, _ in reads(part)
+    }
+    done: set[Term] = set()
+
+    def step() -> bool:
+        notice(scope, node("ge", rewriting.poly.term, ZERO), functions=True)
+        simpler = simplify(scope, rewriting.poly)
+        rewriting.poly, rewriting.evidence = simpler.poly, rewriting.evidence + simpler.evidence
+        for atom in (inner for outer in rewriting.poly.atoms for inner in within(outer)):
+            if atom not in done:
+                done.add(atom)
+                key = ("unfolded", atom)
+                if key not in scope.memo:
+                    scope.memo[key] = _definition(scope, atom) or _under_sum(scope, atom, arrays)
+                if scope.memo[key] and rewriting.put(atom, *scope.memo[key]):
+                    if scope.memo[key][0].term.size <= atom.size:  # a step that cannot loop may recur
+                        done.discard(atom)
+                    return True
+        return False
+
+    for _ in range(MAX_STEPS):
+        if not step():
+            break
+    return rewriting
+
+
+@cache
+def _defines(fact: Term) -> tuple[str, frozenset[str]] | None:
+    """The array whose entries a quantified equation gives as sums, and the arrays in those sums."""
+    while fact.op in ("forall", "or"):
+        fact = max(fact.args, key=lambda part: part.size)
+    lone = (
+        [a for a in side(fact).atoms if a.op == "read" and _solvable(side(fact), a)]
+        if fact.op == "eq"
+        else []
+    )
+    if len(lone) != 1 or not fact.height:
+        return None
+    name = lone[0].args[0].data.name
+    return name, _arrays(fact) - {name}
+
+
+@cache
+def _arrays(formula: Term) -> frozenset[str]:
+    return frozenset(slot[0] for slot, _ in reads(formula))
+
+
+def defining_arrays(facts: Iterable[Term], goal: Term) -> frozenset[str]:
+    """The arrays in a definition that the goal needs: it has most of them, and no other fact links them."""
+    stated = {fact: _defines(fact) if fact.op == "forall" else None for fact in facts}
+    found = [definition for definition in stated.values() if definition]
+    others = [_arrays(fact) for fact, definition in stated.items() if not definition]
+    own, linked = _arrays(goal), frozenset[str]()
+    for name, arrays in found * 2:
+        shared = arrays & (own | linked)
+        is_needed = name in own | linked and 2 * len(shared) > len(arrays)
+        if is_needed and (linked or not any(shared | {name} <= other for other in others)):
+            linked |= arrays
+    return linked
+
+
+def by_plain_unfolding(scope: Scope, goal: Term, effort: int) -> bool:
+    """The goal sets an array against those that define it, so nothing but the definition can link them."""
+    given = conjuncts(scope.chain[-1].given)
+    return bool(defining_arrays(given, goal)) and unfolded(scope, side(goal)).proves(goal, effort)
+
+
+def by_unfolding(scope: Scope, goal: Term, effort: int) -> bool:
+    return unfolded(scope, side(goal)).proves(goal, effort if goal.op == "eq" else effort - 1)

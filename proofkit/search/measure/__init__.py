@@ -1,0 +1,1 @@
+"""Strategies for integrals, probabilities and expectations."""

@@ -1,0 +1,1 @@
+"""Strategies for finite sums, products and recurrences."""

@@ -1,0 +1,1 @@
+"""Gathers the evidence on one claim, in a worker."""

@@ -1,0 +1,163 @@
+"""A worker's job on one claim. It yields what it has so far, in case it is killed."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..advice.explain import explain, subgoal
+from ..advice.failure import Failure
+from ..advice.repairs import Repairs
+from ..advice.shrink import shrink
+from ..errors import InternalError, TooLarge
+from ..kernel.counterexample import Counterexample, opened
+from ..kernel.normal import normal
+from ..kernel.theorem import Theorem, assumption
+from ..lock.shelf import Shelf
+from ..notation.printer import show
+from ..numeric.points import extend
+from ..numeric.spot import Pursuit, hunt, spot_check
+from ..search.rounds import MAX_EFFORT, PROVED_PARTS, Search
+from ..terms.evaluate import Point
+from ..terms.term import Term, variables
+
+SAMPLES = 60
+NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
+DOUBT = "mpmath finds it false at some points, which the kernel could not confirm"
+# Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
+SCHEDULE = ((0, 0, 10_000), (1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
+
+
+@dataclass(frozen=True)
+class Question:
+    hypotheses: Sequence[Term]  # with the conditions of the blocks around the claim
+    claim: Term
+    fact_sets: Sequence[Sequence[Term]]  # as for `Search`; with none, the claim is only tested
+    points: Sequence[Point]  # they meet the hypotheses
+    seconds: float
+    declared: Sequence[Term] = ()  # a witness gives these values too, whether or not they are mentioned
+    hints: tuple[Term, ...] = ()
+    advise: bool = True  # whether to simplify a counterexample, and say where a proof got stuck
+    repair: bool = True  # whether advice includes a true statement near a false one
+
+
+@dataclass(frozen=True)
+class Outcome:
+    samples: int = 0
+    theorem: Theorem | None = None
+    counterexample: Counterexample | None = None
+    failure: Failure | None = None
+    note: str = ""
+    repairs: tuple[str, ...] = ()  # nearby statements that are proved
+    stuck_at: str = ""  # the smallest subgoal that the search left
+
+
+def search_for(question: Question, claim: Term, points: Sequence[Point], deadline: float) -> Search:
+    seconds = deadline - time.monotonic()
+    return Search(question.fact_sets, claim, points, seconds, question.hints, PROVED_PARTS)
+
+
+def _theorem(search: Search | None, claim: Term, effort: int, shelf: Shelf) -> Theorem | None:
+    """Search for a certificate, and have the kernel replay it."""
+    with suppress(TooLarge):
+        if search and (found := search.up_to(effort)):
+            return shelf.certify(found, claim)
+    return None
+
+
+def stored(fact_sets: Sequence[Sequence[Term]], claim: Term, shelf: Shelf) -> Theorem | None:
+    """Unless search is ruled out, a proof that leans on a gap is looked for again: it may not need to."""
+    if not fact_sets:
+        return None
+    facts = [*fact_sets[1], *(fact_sets[-1] if shelf.locked else ())]
+    return assumption(claim) if claim in fact_sets[1] else shelf.theorem(facts, claim)
+
+
+def derive(
+    facts: Sequence[Term], claim: Term, seconds: float, shelf: Shelf, effort: int = MAX_EFFORT
+) -> Theorem | None:
+    with suppress(TooLarge):
+        if (theorem := stored([facts, facts], claim, shelf)) or shelf.locked:
+            return theorem
+        return _theorem(Search([facts, facts], claim, [], seconds), claim, effort, shelf)
+    return None
+
+
+def _stuck_at(search: Search) -> str:
+    """Nothing, if the subgoal is only the claim again."""
+    with suppress(TooLarge):
+        if (left := search.stuck_at) is not None and normal(left) is not normal(search.claim):
+            return subgoal(left)
+    return ""
+
+
+def _refuted(outcome: Outcome, claim: Term, found: Counterexample) -> Outcome:
+    return replace(outcome, counterexample=found, failure=explain(claim, found))
+
+
+def _repairs(
+    question: Question, outcome: Outcome, found: Counterexample, points: Sequence[Point], deadline: float
+) -> Iterator[Outcome]:
+    premises, matrix = opened(question.claim)
+    facts = [[*proved, *premises] for proved in question.fact_sets[:2] or [question.hypotheses] * 2]
+    points = [point for point in points if found.point.keys() <= point.keys()]
+    if repair := Repairs([*question.hypotheses, *premises], facts, matrix, points, deadline).nearest(found):
+        yield replace(outcome, repairs=(repair,))
+
+
+def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
+    deadline, claim = time.monotonic() + question.seconds, question.claim
+    premises, matrix = opened(claim)
+    conditions = [*question.hypotheses, *premises]
+    points = extend(question.points, (), claim, SAMPLES)
+    inner_points = extend(points, premises, matrix, SAMPLES)
+    samples, counterexample, doubt = spot_check(conditions, matrix, inner_points)
+    outcome = Outcome(0, note=DOUBT) if doubt and not counterexample else Outcome(samples)
+    yield outcome
+
+    theorem, search, kept = None, None, None
+    try:
+        kept = shelf.counterexample(conditions, matrix)
+        counterexample = kept or counterexample
+        theorem = stored(question.fact_sets, claim, shelf)
+        if question.fact_sets and not (theorem or counterexample):
+            outcome = replace(outcome, note=NOT_LOCKED) if shelf.locked else outcome
+            search = None if shelf.locked else search_for(question, claim, points, deadline)
+    except TooLarge as error:
+        outcome = replace(outcome, note=str(error))
+    pursuit = None
+    for effort, tries, work in () if shelf.locked else SCHEDULE:
+        if not (theorem or counterexample):
+            theorem = _theorem(search, claim, effort, shelf)
+        if search and question.advise and not (theorem or counterexample):
+            yield (outcome := replace(outcome, stuck_at=_stuck_at(search)))
+        if effort == 0 and any(v.data.shape for v in variables(matrix, *conditions)):
+            continue  # to unroll arrays takes longer than many a proof
+        if search and work and effort == 1:  # where proving is dear, refuting must not wait for it
+            spent = min(search.session.spent, 3000)
+            tries, work = tries + spent // 100, work + 150 * spent
+        if tries and not (theorem or counterexample):
+            counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
+        if work and not (theorem or counterexample):
+            pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
+            counterexample = pursuit.go_on(work)
+    if theorem or counterexample:
+        outcome = replace(outcome, stuck_at="")
+    if counterexample:
+        yield (outcome := _refuted(outcome, matrix, counterexample))
+    if counterexample and not kept and question.advise:
+        counterexample = shrink(conditions, matrix, counterexample, deadline)
+        with suppress(TooLarge):
+            shelf.keep_counterexample(matrix, counterexample)
+        yield (outcome := _refuted(outcome, matrix, counterexample))
+        theorem = theorem or derive(
+            question.hypotheses, claim, min(0.2, deadline - time.monotonic()), shelf, 0
+        )
+    if theorem and (counterexample or doubt):
+        raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
+    if not counterexample:
+        yield replace(outcome, theorem=theorem)
+    elif question.advise and question.repair and not shelf.locked:
+        yield from _repairs(question, outcome, counterexample, inner_points, deadline)

@@ -1,0 +1,81 @@
+"""A worker's jobs on hypotheses: can they be met, and do they say more than they seem to?"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..errors import Rejected
+from ..kernel.counterexample import at
+from ..kernel.definedness import defined
+from ..kernel.theorem import Theorem
+from ..kernel.witness import status
+from ..lock.shelf import Shelf
+from ..numeric.points import extend, sample
+from ..terms.evaluate import Point
+from ..terms.term import FALSE, TRUE, Term, conjuncts, variables
+from .claims import SAMPLES, derive
+
+
+@dataclass(frozen=True)
+class Instances:
+    points: Sequence[Point] = ()
+    example: Point | None = None  # confirmed by the kernel
+    contradiction: Theorem | None = None
+
+
+def _meets_by_proof(
+    hypotheses: Sequence[Term], others: Sequence[Term], point: Point, seconds: float, shelf: Shelf
+) -> bool:
+    """No evaluation settles a hypothesis about all reals, but at a small point the prover may."""
+    if not set(variables(*hypotheses, *others)) <= point.keys():
+        return False
+    open_ = [h for h in hypotheses if status([h], TRUE, point) != "holds"]
+    with suppress(Rejected):
+        return all(
+            status([h], TRUE, point) == "unsure" and derive([], at(point, h), seconds, shelf, 3)
+            for h in open_
+        )
+    return False
+
+
+def find_instances(
+    hypotheses: Sequence[Term], others: Sequence[Term], starts: Sequence[Point], seconds: float, shelf: Shelf
+) -> Iterator[Instances]:
+    deadline = time.monotonic() + seconds
+    points = sample(hypotheses, others, starts, SAMPLES, seconds / 3)
+    unconstrained = set(variables(*others)) - set(variables(*hypotheses))
+    if not points and any(v.data.shape for v in unconstrained):  # the arrays may be too large to list
+        points = sample(
+            hypotheses, sorted(v for v in unconstrained if not v.data.shape), starts, SAMPLES, seconds / 3
+        )
+    found = Instances(points, next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None))
+    yield found
+    for point in [*starts, *points][:3] if found.example is None else ():
+        if _meets_by_proof(hypotheses, others, point, seconds / 6, shelf):
+            yield Instances(points, point)
+            return
+    if found.example is None:
+        yield replace(found, contradiction=derive(hypotheses, FALSE, deadline - time.monotonic(), shelf, 3))
+
+
+def find_narrowing(
+    hypotheses: Sequence[Term], seconds: float, shelf: Shelf
+) -> Iterator[list[tuple[Term, Term]]]:
+    """The hypotheses that exclude points by being undefined there, each with the condition that it adds."""
+    found: list[tuple[Term, Term]] = []
+    total = [h for h in hypotheses if defined(h) is TRUE]
+    for n, hypothesis in enumerate(hypotheses):
+        before = [*hypotheses[:n], *total]
+        for condition in conjuncts(defined(hypothesis)):
+            if derive(before, condition, seconds / 4, shelf, 1) is None:
+                found.append((hypothesis, condition))
+                yield found
+                break
+
+
+def narrow_points(points: Sequence[Point], guard: Term) -> Iterator[Sequence[Point]]:
+    """The points for the steps of a block."""
+    yield extend(points, [guard], TRUE, SAMPLES)

@@ -1,0 +1,58 @@
+"""A worker's job on an asymptotic claim: to find its constant or threshold."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from ..errors import TooLarge
+from ..lock.shelf import Shelf
+from ..numeric.asymptotics import guesses, is_admissible, put
+from ..numeric.points import extend
+from ..terms.term import ONE, Term, substitute
+from .claims import SAMPLES, Question, search_for, stored
+
+
+def find_number(question: Question, unknown: Term, shelf: Shelf) -> Iterator[Term]:
+    """The asymptotic claim with a constant or threshold for which it can be proved, ever sharper."""
+    deadline, claim = time.monotonic() + question.seconds, question.claim
+
+    def replays(guess: Term) -> bool:
+        return is_admissible(claim, unknown, guess) and bool(
+            stored(question.fact_sets, put(claim, unknown, guess), shelf)
+        )
+
+    if (kept := shelf.number(claim, replays)) is not None:
+        yield put(claim, unknown, kept)
+    elif not shelf.locked:
+        for guess in _provable_guesses(question, unknown, deadline):
+            shelf.keep_number(claim, guess)
+            yield put(claim, unknown, guess)
+
+
+def _provable_guesses(question: Question, unknown: Term, deadline: float) -> Iterator[Term]:
+    points = extend(question.points, (), substitute(question.claim, {unknown: ONE}), SAMPLES)
+    options, allowance = list(guesses(question.claim, unknown, points)), math.inf
+
+    def proved(guess: Term) -> bool:
+        nonlocal allowance
+        with suppress(TooLarge):
+            search = search_for(question, put(question.claim, unknown, guess), points, deadline)
+            search.session.allowance = allowance
+            if search.up_to(2):
+                allowance = min(allowance, 100 + search.session.spent)  # a sharper number has a like proof
+                return True
+        return False
+
+    if unknown.data.name == "?tends_to":  # its guesses are of different kinds, in no order of strength
+        yield from islice(filter(proved, options), 1)
+    elif options and proved(options[-1]):
+        failed, best = -1, len(options) - 1
+        yield options[best]
+        while best - failed > 1:
+            trial = 0 if failed < 0 else (failed + best) // 2
+            failed, best = (failed, trial) if proved(options[trial]) else (trial, best)
+            yield options[best]

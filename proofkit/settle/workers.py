@@ -1,0 +1,203 @@
+"""Runs jobs in a separate process, which is killed at the time limit.
+
+A worker is a fresh interpreter that talks over its standard streams. Nothing is forked, so it works
+alike on every platform, and a user's script needs no `if __name__ == "__main__"` for it.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import InternalError
+
+T = TypeVar("T")
+
+GRACE = 1.2  # a job is killed once it has run this many times its limit, plus a moment
+MEMORY = 4 * 2**30  # bytes of address space
+MAX_JOBS = 8
+MAX_TERMS = 150_000  # a worker that remembers more than this is replaced
+
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+    # Each z3 context takes megabytes, which glibc would otherwise give back and fault in again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**26),
+}
+
+# Ctrl-C reaches the whole process group. The parent answers it, even while a worker is still importing.
+_BOOT = """\
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+sys.path.insert(0, sys.argv[1])
+from proofkit.settle.workers import serve
+serve()"""
+
+
+class _Held(Enum):
+    SHELF = auto()
+
+
+SHELF = _Held.SHELF  # as a job's argument, the shelf that the worker holds for this lemma or goal
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[bytes] | None = None
+        self.ready = self.closed = False
+        self.cut_short = False  # whether the last job was killed
+        self.used: list[Any] = []  # the entries for the lock, since `begin`
+        self._shelf: tuple[Sequence[Any], bool, bool] = ((), False, False)
+        self._briefed = self._worn = False
+
+    def begin(self, entries: Sequence[Any] = (), locked: bool = False, keeping: bool = False) -> None:
+        """Start on a lemma or goal, with its stored entries."""
+        if self._worn:
+            self.stop()
+        self._shelf, self._briefed, self.used = (entries, locked, keeping), False, []
+
+    def start(self) -> subprocess.Popen[bytes]:
+        if self.closed:
+            raise KeyboardInterrupt
+        if self.process is None or self.process.poll() is not None:
+            self.stop()
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOT, str(Path(__file__).parents[2])],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={**os.environ, **_ENVIRONMENT},
+            )
+        return self.process
+
+    def wait_until_ready(self) -> subprocess.Popen[bytes]:
+        process = self.start()
+        assert process.stdout is not None
+        if not self.ready and not process.stdout.read(1):
+            self.stop()
+            raise InternalError("a worker process could not start")
+        self.ready = True
+        return process
+
+    def run(self, seconds: float, job: Callable[..., Iterator[T]], *args: Any) -> T | None:
+        """The last thing that the job yielded before it ended or was killed."""
+        process = self.wait_until_ready()
+        assert process.stdin is not None and process.stdout is not None
+        request = pickle.dumps((job, args, None if self._briefed else self._shelf))
+        self._briefed, used = True, []
+        timer = threading.Timer(GRACE * seconds + 0.3, process.kill)
+        timer.daemon = True
+        timer.start()
+        latest: T | None = None
+        self.cut_short, keep = False, False
+        try:
+            process.stdin.write(request)
+            process.stdin.flush()
+            while (message := pickle.load(process.stdout))[0] == "partial":
+                _, latest, used = message
+            if message[0] == "crash":
+                raise InternalError(message[1])
+            _, terms, used = message
+            keep, self._worn = terms < 2 * MAX_TERMS, terms > MAX_TERMS
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.cut_short = True
+        finally:
+            timer.cancel()
+            self.used += used
+            if not keep:
+                self.stop()
+        return latest
+
+    def stop(self) -> None:
+        process, self.process = self.process, None
+        self.ready = self._briefed = self._worn = False
+        if process is not None:
+            process.kill()
+            with suppress(OSError), process:
+                pass
+
+    def close(self) -> None:
+        """Stop for good. Another thread may be in the middle of a job."""
+        self.closed = True
+        if (process := self.process) is not None:
+            process.kill()
+            process.wait()
+
+
+def serve() -> None:
+    from ..lock.shelf import Shelf
+    from ..search.rounds import forget
+    from ..terms.term import terms_in_memory
+    from . import hypotheses  # noqa: F401  (loaded before the clock starts)
+
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    sys.setrecursionlimit(6000)
+    sys.set_int_max_str_digits(0)  # the time limit already bounds the cost of long numerals
+    gc.set_threshold(500_000)  # terms are kept for good, so frequent collections find nothing
+    # Libraries get other streams: one may print, and on Windows loading one waits for a read of stdin.
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    requests: queue.Queue[Any] = queue.Queue()
+
+    def listen() -> None:
+        try:
+            while True:
+                requests.put(pickle.load(orders))
+        finally:
+            os._exit(0)  # the parent is gone, even if it was killed outright
+
+    def reply(*message: Any) -> None:
+        replies.write(pickle.dumps(message))
+        replies.flush()
+
+    threading.Thread(target=listen, daemon=True).start()
+    replies.write(b"!")
+    replies.flush()
+    while True:
+        job, args, stored = requests.get()
+        try:
+            if stored is not None:
+                shelf = Shelf(*stored)
+                forget()
+            shelf.used = []
+            for value in job(*(shelf if arg is SHELF else arg for arg in args)):
+                reply("partial", value, shelf.used)
+            reply("done", terms_in_memory(), shelf.used)
+        except (MemoryError, RecursionError):
+            os._exit(1)
+        except Exception:
+            reply("crash", traceback.format_exc())
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_JOBS)
+
+
+@contextmanager
+def workers(count: int) -> Iterator[list[Worker]]:
+    """They start at once, and so load their libraries while the scripts are being read."""
+    team = [Worker() for _ in range(count)]
+    try:
+        for worker in team:
+            worker.start()
+        yield team
+    finally:
+        for worker in team:
+            worker.close()
+            worker.stop()
