@@ -13,7 +13,8 @@ def as_latex(term: Any) -> str:
 
 def as_text(shown: Any) -> str:
     """A report, or a goal's result."""
-    from .report.terminal import goal_text, report_text
+    from .report.summary import report_text
+    from .report.terminal import goal_text
 
     return (report_text if hasattr(shown, "lemmas") else goal_text)(shown)
 

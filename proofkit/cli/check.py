@@ -31,6 +31,7 @@ def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--locked", is_flag=True, help="Replay the locks with no search; fail if any is stale."),
         fresh_option,
         unused_option,
+        click.option("--verbose", is_flag=True, help="Print every step of every lemma."),
         click.option(
             "--github/--no-github",
             envvar="GITHUB_ACTIONS",
@@ -48,6 +49,7 @@ def _check(
     github: bool = False,
     watch: bool = False,
     unused: bool = False,
+    verbose: bool = False,
     **options: Any,
 ) -> NoReturn:
     if options.get("locked") and options["fresh"]:
@@ -56,8 +58,8 @@ def _check(
         from .session import run_and_print, watch_and_print
 
         if watch:
-            watch_and_print(checker, targets, as_json, unused)
-        sys.exit(run_and_print(checker, targets, as_json, github, unused).exit_status)
+            watch_and_print(checker, targets, as_json, unused, verbose)
+        sys.exit(run_and_print(checker, targets, as_json, github, unused, verbose).exit_status)
 
 
 @click.command()

@@ -12,7 +12,8 @@ from ..api import open_checker
 from ..judge.results import LemmaResult
 from ..mutation.trial import Fate, Mutant, families, fates
 from ..report.records import mention, outcome_record, short_path
-from ..report.terminal import Line, count, summary_lines
+from ..report.summary import summary_lines
+from ..report.terminal import Line, count
 from .console import Screen
 from .session import run_quietly
 

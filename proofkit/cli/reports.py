@@ -16,7 +16,7 @@ from ..report.coverage import CoverageListing
 from ..report.errata import ErrataListing, listing_errors
 from ..report.papers import papers
 from ..report.records import outcome_record
-from ..report.terminal import summary_lines
+from ..report.summary import summary_lines
 from .console import Screen
 from .session import run_quietly
 

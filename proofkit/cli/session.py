@@ -13,7 +13,8 @@ from uuid import uuid4
 from ..judge.results import LemmaResult, Report
 from ..report.github import workflow_commands
 from ..report.records import report_record
-from ..report.terminal import Line, lemma_lines, summary_lines
+from ..report.summary import FEW_LEMMAS, summary_lines
+from ..report.terminal import Line, lemma_lines
 from ..run.bundled import located
 from ..run.checker import Checker, Target
 from ..run.discover import scripts_in
@@ -28,6 +29,7 @@ def _run(
     quiet: bool,
     shown: set[str],
     unused: bool = False,
+    verbose: bool = False,
 ) -> Report:
     """`shown` holds the findings that were printed before, and need not be again."""
     with screen.progress as progress:
@@ -37,7 +39,7 @@ def _run(
             progress.update(task, advance=1, total=total)
             finding = repr((result.file, result.name, result.statement, result.verdict, result.seconds))
             if not quiet and finding not in shown and not (checker.locking and result.ok):
-                screen.write(lemma_lines(result, unused))
+                screen.write(lemma_lines(result, unused, verbose or total <= FEW_LEMMAS))
             shown.add(finding)
 
         checker.on_result = on_result
@@ -55,13 +57,13 @@ def _conclude(report: Report, screen: Screen, as_json: bool) -> None:
 
 
 def run_and_print(
-    checker: Checker, targets: Sequence[Target], as_json: bool, github: bool, unused: bool = False
+    checker: Checker, targets: Sequence[Target], as_json: bool, github: bool, unused: bool, verbose: bool
 ) -> Report:
     screen = Screen()
     # Were the runner listening, a line of the user's own text could pass for a command.
     token = uuid4().hex if github and not as_json else None
     screen.write([Line("", f"::stop-commands::{token}")] if token else [])
-    report = _run(checker, targets, screen, as_json, set(), unused)
+    report = _run(checker, targets, screen, as_json, set(), unused, verbose)
     _conclude(report, screen, as_json)
     screen.write([Line("", f"::{token}::")] if token else [])
     for annotation in workflow_commands(report) if github else ():
@@ -73,7 +75,9 @@ def run_quietly(checker: Checker, paths: Sequence[Path], screen: Screen) -> Repo
     return replace(_run(checker, paths, screen, True, set()), paths=[*map(located, paths)])
 
 
-def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool, unused: bool = False) -> NoReturn:
+def watch_and_print(
+    checker: Checker, paths: Sequence[Path], as_json: bool, unused: bool, verbose: bool
+) -> NoReturn:
     """The edited scripts come first, so that their verdicts do not wait for the rest to be read."""
     screen, status = Screen(), 0
     shown: set[str] = set()
@@ -82,8 +86,8 @@ def watch_and_print(checker: Checker, paths: Sequence[Path], as_json: bool, unus
             watched = {script for path in paths if path.exists() for script in scripts_in(path)}
             first = [script for script in edited if script in watched]
             if first and len(first) < len(watched) and not as_json:
-                _run(checker, first, screen, False, shown, unused)
-            report = _run(checker, paths, screen, as_json, shown, unused)
+                _run(checker, first, screen, False, shown, unused, verbose)
+            report = _run(checker, paths, screen, as_json, shown, unused, verbose)
             _conclude(report, screen, as_json)
             screen.write([] if as_json else [Line("", "watching for changes; Ctrl-C stops", style="dim")])
             status = report.exit_status

@@ -15,7 +15,8 @@ from ..errors import InputError
 from ..lock.files import Record, lock_path
 from ..read.outline import Outline
 from ..read.script.declarations import Lemma
-from ..report.terminal import error_line, lemma_lines, plain_text, regression_line
+from ..report.summary import regression_line
+from ..report.terminal import error_line, lemma_lines, plain_text
 from ..run.checker import Checker
 from ..run.discover import discover, lemmas_in
 from ..run.store import Store

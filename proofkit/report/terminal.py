@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..advice.failure import Failure, Values
 from ..errors import InputError
-from ..judge.results import GoalResult, LemmaResult, Regression, Report, StepResult
+from ..judge.results import GoalResult, LemmaResult, StepResult
 from ..notation.printer import pretty_name
 from .records import short_path
 
@@ -108,7 +107,7 @@ def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
         yield Line(" " * 21 + indent, hint, style="cyan")
 
 
-def lemma_lines(lemma: LemmaResult, unused: bool = False) -> Iterator[Line]:
+def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) -> Iterator[Line]:
     mark, colour = MARKS[lemma.verdict]
     declared = "" if not lemma.ok or lemma.verdict in ("proved", "cited") else ", as declared"
     kind = "erratum: " if lemma.erratum else ""
@@ -171,35 +170,6 @@ def error_line(error: InputError) -> Line:
     return Line("! error  ", str(placed), "red")
 
 
-def regression_line(found: Regression) -> Line:
-    place = short_path(found.file) + (f":{found.line}" if found.line else "")
-    return Line("  against the lock  ", f"{found.label}: {found.text}  ({place})", "yellow")
-
-
-def summary_lines(report: Report) -> Iterator[Line]:
-    yield from map(error_line, report.errors)
-    tally = Counter("erratum" if lemma.erratum and lemma.ok else lemma.verdict for lemma in report.lemmas)
-    plurals = {"erratum": "errata", "error": "errors"}
-    counts = ", ".join(
-        f"{n} {kind if n == 1 else plurals.get(kind, kind)}" for kind, n in tally.most_common()
-    )
-    steps = sum(len(lemma.steps) for lemma in report.lemmas)
-    if report.lemmas:
-        text = f"{count(len(report.lemmas), 'lemma')}, {count(steps, 'step')}: {counts}"
-        text += f"  ({report.seconds:.1f} s)"
-        yield Line("", text, style="bold red" if report.exit_status else "bold green")
-    for lemma in report.lemmas:
-        if not lemma.ok:
-            yield Line(
-                "  failed  ",
-                f"{lemma.label} — {lemma.verdict}  ({short_path(lemma.file)}:{lemma.line})",
-                "red",
-            )
-    yield from map(regression_line, report.regressions)
-    for file in report.written:
-        yield Line("  wrote  " if os.path.exists(file) else "  removed  ", short_path(file), "dim")
-
-
 def goal_lines(result: GoalResult, unused: bool = False) -> Iterator[Line]:
     mark, colour = MARKS[result.verdict]
     name = "" if result.id is None else f"{result.id}: "
@@ -226,9 +196,3 @@ def plain_text(lines: Iterable[Line]) -> str:
 
 def goal_text(result: GoalResult) -> str:
     return plain_text(goal_lines(result))
-
-
-def report_text(report: Report) -> str:
-    return "\n".join(
-        [*(plain_text(lemma_lines(lemma)) for lemma in report.lemmas), plain_text(summary_lines(report))]
-    )
