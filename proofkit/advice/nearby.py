@@ -19,6 +19,7 @@ from ..numeric.equations import degree
 from ..numeric.floats import Rough, Trial
 from ..terms.build.values import new_indices
 from ..terms.evaluate import Point, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import (
     ONE,
     RANGED,
@@ -212,7 +213,7 @@ def _rescaled(failed: Term, put: Callable[[Term], Term]) -> Iterator[Family]:
 
 
 def conditions(
-    hypotheses: Sequence[Term], claim: Term, witness: Point, is_undefined: bool
+    hypotheses: Sequence[Term], claim: Term, witness: Point, is_undefined: bool, meter: Meter
 ) -> Iterator[Family]:
     template = "needs {0}" if is_undefined else "holds for {0}"
     # To bound the one variable of a linear claim is to assume the claim.
@@ -242,14 +243,14 @@ def conditions(
         steps = {*map(fmpq, _WHOLE)} if v.data.integer else {*_ROUND, *mentioned}
         steps |= {-x for x in steps if x.q <= 2 and x < 3}
         if v.data.integer and v not in sizes:
-            steps |= set(_turning_points(claim, witness, v))
+            steps |= set(_turning_points(claim, witness, v, meter))
         yield ladder(v, "ge", steps, distance)
         yield ladder(v, "le", [x for x in steps if x > 2 or v not in sizes], distance + 0.3 + (v in sizes))
         if isinstance(value := witness.get(v), fmpq) and value.height_bits() < 20:
             yield assuming(distance + 0.05, node("ne", v, num(value)))
     for part in conjuncts(defined(claim)) if is_undefined else ():
         if part.free and part.size < MAX_SIZE:
-            yield assuming(1.5, _at_fault(part, witness))
+            yield assuming(1.5, _at_fault(part, witness, meter))
     for bound in (part for h in hypotheses for part in conjuncts(h)):
         # A longer hypothesis could be edited into the claim.
         if bound.op in ("lt", "le", "ge", "gt") and len(bound.free) > 1 and bound.size < MAX_BOUND:
@@ -259,26 +260,26 @@ def conditions(
                 yield (found for far, _, _, new in family for found in assuming(1 + far, new))
 
 
-def _holds(formula: Term, point: Point) -> bool:
+def _holds(formula: Term, point: Point, meter: Meter) -> bool:
     with suppress(Undefined, Unsure):
-        return bool(Trial(point, Rough)(formula))
+        return bool(Trial(point, Rough, meter)(formula))
     return False
 
 
-def _at_fault(condition: Term, witness: Point) -> Term:
+def _at_fault(condition: Term, witness: Point, meter: Meter) -> Term:
     """Of the conditions under a quantifier, the first that fails."""
     for part, put in _places(condition):
         if part.op == "and":
-            return next((put(a) for a in part.args if not _holds(put(a), witness)), condition)
+            return next((put(a) for a in part.args if not _holds(put(a), witness, meter)), condition)
     return condition
 
 
-def _turning_points(claim: Term, witness: Point, v: Term) -> Iterator[fmpq]:
+def _turning_points(claim: Term, witness: Point, v: Term, meter: Meter) -> Iterator[fmpq]:
     """On each side of the witness, a whole value at which the claim has just begun to hold."""
     for direction in (1, -1) if isinstance(witness.get(v), fmpq) else ():
 
         def holds(steps: int, direction: int = direction) -> bool:
-            return _holds(claim, {**witness, v: witness[v] + direction * steps})
+            return _holds(claim, {**witness, v: witness[v] + direction * steps}, meter)
 
         if far := next((4**k for k in range(12) if holds(4**k)), None):
             yield witness[v] + direction * bisect_left(range(far), True, far // 4, key=holds)

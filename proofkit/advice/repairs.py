@@ -17,6 +17,7 @@ from ..numeric.floats import Rough, Trial
 from ..numeric.spot import Pursuit
 from ..search.rounds import Search
 from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import TRUE, Term
 from . import nearby
 from .nearby import Family, Nearby
@@ -55,13 +56,13 @@ class Repairs:
         self.hypotheses, self.facts, self.claim, self.deadline = hypotheses, facts, claim, deadline
         self.pool: list[tuple[Point, State]] = []  # those at which the claim fails come first
         self.good: list[tuple[Point, State]] = []
-        self.limit = State.work[0] + POINT_WORK
+        self.meter, self.limit = Meter(), POINT_WORK
         for point in points[:: 1 + len(points) // MAX_POINTS]:
             self._add(point)
 
     def _add(self, point: Point) -> None:
         with suppress(Undefined, Unsure):
-            state = Trial(point, Rough)
+            state = Trial(point, Rough, self.meter)
             holds = _truth(state, self.claim)
             self.pool.insert(0 if holds is False else len(self.pool), (point, state))
             self.good += [(point, state)] if holds else []
@@ -86,9 +87,15 @@ class Repairs:
 
     def _families(self, found: Counterexample) -> Iterator[Family]:
         with suppress(Undefined, Unsure):
-            failed = culprit(Trial(found.point, Rough), self.claim) if found.verdict == "refuted" else None
+            failed = (
+                culprit(Trial(found.point, Rough, self.meter), self.claim)
+                if found.verdict == "refuted"
+                else None
+            )
             yield from () if failed is None else nearby.edits(self.claim, failed)
-        yield from nearby.conditions(self.hypotheses, self.claim, found.point, found.verdict == "undefined")
+        yield from nearby.conditions(
+            self.hypotheses, self.claim, found.point, found.verdict == "undefined", self.meter
+        )
 
     def _survivors(self, found: Counterexample) -> Iterator[Nearby]:
         """The candidates that no point rules out, nearest first."""
@@ -103,7 +110,7 @@ class Repairs:
 
         for family in self._families(found):
             advance(family, 0)
-        while heap and pursuits < MAX_PURSUITS and State.work[0] < self.limit:
+        while heap and pursuits < MAX_PURSUITS and self.meter.work < self.limit:
             distance, _, candidate, family, penalty, is_weighed = heapq.heappop(heap)
             if distance > FARTHEST or time.monotonic() > self.deadline:
                 return
@@ -116,11 +123,11 @@ class Repairs:
                         (distance + loss + candidate.oddness, next(order), candidate, family, penalty, True),
                     )
             else:
-                pursuits, before = pursuits + 1, State.work[0]
+                pursuits, before = pursuits + 1, self.meter.work
                 if self._withstands(candidate, list(found.point)):
                     yield candidate
                     penalty += 2  # a looser one of its family may be easier to prove
-                self.limit += State.work[0] - before
+                self.limit += self.meter.work - before
                 advance(family, penalty + 0.1)
 
     def _withstands(self, candidate: Nearby, declared: Sequence[Term]) -> bool:
@@ -141,7 +148,7 @@ class Repairs:
         variable, value = candidate.edge
         for point, _ in self.pool[:3]:
             if not any(variable in size.free for v in point for size in v.data.shape):
-                state = Trial({**point, variable: value}, Rough)
+                state = Trial({**point, variable: value}, Rough, self.meter)
                 if _truth(state, self.claim) is False and all(_truth(state, h) for h in self.hypotheses):
                     return True
         return False

@@ -17,6 +17,7 @@ from ..numeric.floats import Rough
 from ..numeric.points import complexity
 from ..numeric.sampler import with_value
 from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import Term
 
 MAX_COMPLEXITY = 6_000  # a larger point is an author's own instance, and slow to evaluate
@@ -28,16 +29,17 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadl
     point, wanted = found.point, "fails" if found.verdict == "refuted" else "undefined"
     if complexity(point) > MAX_COMPLEXITY:
         return found
-    limit, tried = State.work[0] + MAX_WORK, set()
+    meter, tried = Meter(), set()
 
     def keeps(trial: Point) -> bool:
         if (key := repr(list(trial.values()))) in tried:
             return False
         tried.add(key)
-        return status(hypotheses, claim, trial) == wanted
+        with meter.as_default():
+            return status(hypotheses, claim, trial) == wanted
 
     def has_time() -> bool:
-        return len(tried) < MAX_STEPS and State.work[0] < limit and time.monotonic() < deadline
+        return len(tried) < MAX_STEPS and meter.work < MAX_WORK and time.monotonic() < deadline
 
     start = None
     while start is not point and has_time():
@@ -45,7 +47,7 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadl
         point = next((trial for trial in _jointly(point) if has_time() and keeps(trial)), point)
         for variable in list(point) if point is start else ():
             for path, value in list(_cells(point[variable])):
-                trials = (_changed(point, variable, path, simpler) for simpler in _simpler(value))
+                trials = (_changed(point, variable, path, simpler, meter) for simpler in _simpler(value))
                 point = next((trial for trial in trials if has_time() and keeps(trial)), point)
     return refute(hypotheses, claim, point)
 
@@ -77,7 +79,7 @@ def _cells(value: Any, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, 
         yield path, value
 
 
-def _changed(point: Point, variable: Term, path: tuple[int, ...], value: fmpq) -> Point:
+def _changed(point: Point, variable: Term, path: tuple[int, ...], value: fmpq, meter: Meter) -> Point:
     """With one new value, and the arrays cut to their sizes."""
 
     def cut(rows: Any, sizes: list[int]) -> Any:
@@ -85,7 +87,7 @@ def _changed(point: Point, variable: Term, path: tuple[int, ...], value: fmpq) -
 
     point = {**point, variable: with_value(point[variable], path, value)}
     with suppress(Undefined, Unsure):
-        state = State({v: x for v, x in point.items() if not v.data.shape}, Rough)
+        state = State({v: x for v, x in point.items() if not v.data.shape}, Rough, meter)
         return {v: cut(x, [int(state(size).floor()) for size in v.data.shape]) for v, x in point.items()}
     return point
 

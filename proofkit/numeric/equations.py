@@ -10,6 +10,7 @@ from functools import cache
 from flint import fmpq
 
 from ..terms.evaluate import State, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import ONE, ZERO, Term, conjuncts, node, num, var
 from ..terms.text import fill
 from .draws import Draws
@@ -68,8 +69,8 @@ def branch(formula: Term, draws: Draws) -> Iterator[Term]:
 
 
 class Elimination:
-    def __init__(self, draws: Draws) -> None:
-        self.draws = draws
+    def __init__(self, draws: Draws, meter: Meter) -> None:
+        self.draws, self.meter = draws, meter
         self.solved: dict[Term, Term] = {}
 
     def remaining(self, constraints: Sequence[Term], only_definitions: bool = False) -> Term:
@@ -151,7 +152,7 @@ class Elimination:
         for row in filter(any, rows):
             point = dict(zip(unknowns, map(fmpq, row), strict=True))
             with suppress(Undefined, Unsure):
-                if State(point, Rough)(node("eq", gap, ZERO)):
+                if State(point, Rough, self.meter)(node("eq", gap, ZERO)):
                     return {v: num(value) for v, value in point.items()}
         return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from functools import cache
 from typing import Any, ClassVar, Self
 
@@ -12,6 +12,7 @@ import mpmath
 from flint import arb, ctx, fmpq
 
 from ..terms.evaluate import Inexact, Point, State, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import Term, subterms
 from .unroll import reads_arrays
 
@@ -87,14 +88,17 @@ class Quadrature(Finer):
     context = _context(9)
 
     @classmethod
-    def integral(cls, integrand: Callable[[Any], Any], low: Any, high: Any) -> Self:
+    def integral(cls, state: State, term: Term) -> Self:
+        variable, low, high, body = term.args
+
         def height(x: Any) -> Any:
             try:
-                return cls.lift(integrand(cls(x)))
+                return cls.lift(state.bound(variable, cls(x))(body))
             except Undefined:  # at an end, as far as these digits can tell
                 return cls.context.zero
 
-        value, error = cls.context.quad(height, [cls.lift(low), cls.lift(high)], error=True, maxdegree=5)
+        limits = [cls.lift(state(low)), cls.lift(state(high))]
+        value, error = cls.context.quad(height, limits, error=True, maxdegree=5)
         if error > cls.context.tolerance * abs(value) / 100:
             raise Unsure
         return cls(value)
@@ -154,9 +158,11 @@ class Trial(State):
 
     __slots__ = ("longest",)
 
-    def __init__(self, point: Point, inexact: type[Inexact], longest: int = MAX_RANGE) -> None:
+    def __init__(
+        self, point: Point, inexact: type[Inexact], meter: Meter | None = None, longest: int = MAX_RANGE
+    ) -> None:
         self.longest = longest
-        super().__init__(point, inexact)
+        super().__init__(point, inexact, meter)
 
     def indices(self, binder: Term) -> Generator[int, None, None]:
         low, high = self(binder.args[1]), self(binder.args[2])
@@ -169,12 +175,12 @@ class Trial(State):
             if left.height_bits() + right.height_bits() < MAX_EXACT_BITS:
                 return _ARITHMETIC[op](left, right)
             return self.inexact.apply(op, left, right)
-        self.work[0] += 1
+        self.meter.work += 1
         return super().arithmetic(op, left, right)
 
     def function(self, term: Term, args: list[Any]) -> Any:
         x, y = args[0], args[-1]
-        self.work[0] += 2
+        self.meter.work += 2
         if term.op in ("exp", "sin", "cos", "atan", "erf") and (type(x) is not fmpq or x):
             return self.inexact.apply(term.op, x)  # the general way would test a domain that is everything
         if type(x) is type(y) is fmpq:
@@ -191,13 +197,13 @@ def has_integral(formula: Term) -> bool:
     return any(part.op == "integral" for part in subterms(formula))
 
 
-def truth(formula: Term, point: Point) -> bool | None:
+def truth(formula: Term, point: Point, meter: Meter | None = None) -> bool | None:
     """True, False, or None where the formula is undefined. Raises `Unsure` if the numbers are too large."""
     try:
         try:
-            return bool(Trial(point, Float)(formula))
+            return bool(Trial(point, Float, meter)(formula))
         except Unsure:
-            return bool(Trial(point, Quadrature if has_integral(formula) else Finer)(formula))
+            return bool(Trial(point, Quadrature if has_integral(formula) else Finer, meter)(formula))
     except Undefined:
         return None
 

@@ -12,6 +12,7 @@ from flint import fmpq
 
 from ..kernel.witness import status
 from ..terms.evaluate import Point, State, Unsure
+from ..terms.meter import Meter
 from ..terms.term import TRUE, Term, variables
 from .floats import Rough
 from .sampler import Sampler, holds, with_value
@@ -69,26 +70,27 @@ def sample(
     hypotheses: Sequence[Term], others: Sequence[Term], starts: Sequence[Point], count: int, seconds: float
 ) -> list[Point]:
     """Up to `count` points, simplest first: those that extend the given starts, and ones drawn afresh."""
-    sampler, deadline = Sampler(hypotheses, others), time.monotonic() + seconds
+    meter = Meter()
+    sampler, deadline = Sampler(hypotheses, others, meter=meter), time.monotonic() + seconds
     found: list[Point | None] = []
     for start in {repr(start): start for start in starts}.values():
         fixed = [h for h in sampler.hypotheses if h.free <= start.keys()]
         with suppress(Unsure):
-            state, identity = State(start, Rough), hash(repr(start))
+            state, identity = State(start, Rough, meter), hash(repr(start))
             if time.monotonic() < deadline and all(_holds_at_start(state, identity, h) for h in fixed):
-                begun = State.work[0]
+                begun = meter.work
                 for _ in range(1 + 2 * (len(start) < len(sampler.variables))):
                     found.append(sampler.complete(start, trusted=True))
-                    if State.work[0] > begun + START_WORK:
+                    if meter.work > begun + START_WORK:
                         break
     found = [*distinct(found)]
     misses, work, is_solved = 0, 0, False
     weight = 10 if found else 1  # a setting's own instances are nearly enough
     while len(found) < count and time.monotonic() < deadline and not suffices(len(found), weight * work):
-        begun = State.work[0]
+        begun = meter.work
         point = sampler.complete({})
         found += [point] * (point is not None)
-        misses, work = misses + (point is None), work + State.work[0] - begun
+        misses, work = misses + (point is None), work + meter.work - begun
         if not (found or is_solved) and (work > HOPELESS or misses == count):
             found, is_solved = [*_solved(hypotheses, others, deadline)], True
         if misses == count or (is_solved and found):
@@ -97,10 +99,13 @@ def sample(
 
 
 def _solved(hypotheses: Sequence[Term], others: Sequence[Term], deadline: float) -> list[Point]:
-    proposals = Solver(hypotheses, others, deadline).proposals(
-        lambda turn: TRUE, lambda point: status(hypotheses, TRUE, point) == "holds", SOLVER_WORK
-    )
-    return list(islice(proposals, FEW))
+    solver = Solver(hypotheses, others, deadline)
+
+    def meets(point: Point) -> bool:
+        with solver.meter.as_default():
+            return status(hypotheses, TRUE, point) == "holds"
+
+    return list(islice(solver.proposals(lambda turn: TRUE, meets, SOLVER_WORK), FEW))
 
 
 def extend(points: Sequence[Point], guards: Sequence[Term], claim: Term, count: int) -> Sequence[Point]:
@@ -109,10 +114,9 @@ def extend(points: Sequence[Point], guards: Sequence[Term], claim: Term, count: 
         return points
     sampler = Sampler(guards, [claim, *points[0]])
     tries = 1 + min(3 if len(points) > 3 else 20, count // len(points))
-    begun = State.work[0]
     found: list[Point] = []
     for point in [*points] * tries:
-        if len(found) >= count or suffices(len(found), State.work[0] - begun):
+        if len(found) >= count or suffices(len(found), sampler.meter.work):
             break
         if (extended := sampler.complete(point)) is not None:
             found.append(extended)

@@ -13,6 +13,7 @@ from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.exact import exact_value
+from ..terms.meter import Meter
 from ..terms.term import BINDERS, RANGED, Term, bare, conjuncts, node, num, variables
 from .blame import culprit
 from .draws import Draws
@@ -48,7 +49,7 @@ def holds(state: State, formula: Term) -> bool:
 
 def _after(state: State, changed: Term) -> Trial:
     """A state without values, which keeps the sums that a change leaves alone. Their keys hold scalars."""
-    trial = Trial({}, Rough)
+    trial = Trial({}, Rough, state.meter)
     trial.known = state.known
     if changed.data.shape:
         trial.known = {key: value for key, value in state.known.items() if changed not in key[0].free}
@@ -56,7 +57,10 @@ def _after(state: State, changed: Term) -> Trial:
 
 
 class Sampler:
-    def __init__(self, hypotheses: Sequence[Term], others: Sequence[Term], seed: int = 0) -> None:
+    def __init__(
+        self, hypotheses: Sequence[Term], others: Sequence[Term], seed: int = 0, meter: Meter | None = None
+    ) -> None:
+        self.meter = meter or Meter()
         self.hypotheses = [part for h in hypotheses for part in conjuncts(h)]
         self.variables = variables(*hypotheses, *others)
         self.draws = Draws([*hypotheses, *others], seed)
@@ -82,7 +86,7 @@ class Sampler:
                 return point
             for v in new:
                 if v.data.shape:
-                    point[v] = self.draws.array(v.data.integer, _shape(point, v))
+                    point[v] = self.draws.array(v.data.integer, _shape(point, v, self.meter))
             return point if self._mend(point, wanted, open_ - self.draws.sizes) else None
         except (Unsure, TooLarge):
             return None
@@ -90,7 +94,7 @@ class Sampler:
     def _mend(self, point: Point, hypotheses: Sequence[Term], open_: set[Term]) -> bool:
         settled: set[Term] = set()
         attempts: Counter[Term] = Counter()
-        state, limit = Trial(point, Rough), State.work[0] + MAX_WORK
+        state, limit = Trial(point, Rough, self.meter), self.meter.work + MAX_WORK
         for _ in range(12 + 4 * min(len(hypotheses), 10)):
             for broken in hypotheses:
                 if broken not in settled and not holds(state, broken):
@@ -100,7 +104,7 @@ class Sampler:
                 return True
             movable = sorted(broken.free & open_)
             attempts[broken] += 1
-            if not movable or attempts[broken] > MAX_MENDS or State.work[0] > limit:
+            if not movable or attempts[broken] > MAX_MENDS or self.meter.work > limit:
                 return False
             changed = None
             with suppress(Undefined):
@@ -109,7 +113,7 @@ class Sampler:
             if changed is None:
                 changed = self.draws.pick(movable)
                 redrawn = (
-                    self.draws.array(changed.data.integer, _shape(point, changed))
+                    self.draws.array(changed.data.integer, _shape(point, changed, self.meter))
                     if changed.data.shape
                     else None
                 )
@@ -169,7 +173,8 @@ class Sampler:
                 and variable not in right.free
             ):
                 indices = {v: value for v, value in bound.items() if v not in point}
-                point[variable] = at_point(point | indices, lambda exact: Ball.of(exact(right)).term)
+                with self.meter.as_default():
+                    point[variable] = at_point(point | indices, lambda exact: Ball.of(exact(right)).term)
                 return variable
             if (
                 comparison.op == "eq"
@@ -234,8 +239,8 @@ def _surd(op: str, f0: Any, f1: Any, f2: Any) -> Term | None:
     return radius if op == "add" else node("neg", radius)
 
 
-def _shape(point: Point, array: Term) -> list[int]:
-    state = State({v: point[v] for size in array.data.shape for v in size.free}, Rough)
+def _shape(point: Point, array: Term, meter: Meter) -> list[int]:
+    state = State({v: point[v] for size in array.data.shape for v in size.free}, Rough, meter)
     shape, entries = [int(state(size).p) for size in array.data.shape], 1
     for size in shape:
         entries *= max(size, 1)

@@ -12,7 +12,8 @@ from flint import fmpq
 
 from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
-from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.evaluate import Point, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import FALSE, Term, conjuncts, node, num, subterms, variables
 from . import smt
 from .descent import CLEAR, Descent, roundings
@@ -45,6 +46,7 @@ class Solver:
         self.deadline = deadline
         self.applies = can_unroll(*hypotheses, *others)
         self.work = self.allowance = 0
+        self.meter = Meter()  # of exact evaluations, which `work` includes
         self.turns = count()
         self.unrollers: dict[tuple[Term, ...], Unroller] = {}
         self.asked: set[Term] = set()  # of z3
@@ -56,10 +58,10 @@ class Solver:
         """At most one accepted point for each turn's target. It goes on from where the last call stopped."""
         self.allowance, limit = allowance, self.work + allowance
         while self.applies and self.work < limit and time.monotonic() < self.deadline:
-            turn, before = next(self.turns), State.work[0]
+            turn, before = next(self.turns), self.meter.work
             with suppress(Unsure, Undefined, TooLarge):
                 yield from islice(filter(accept, self._turn(turn, target(turn))), 1)
-            self.work += TURN_WORK + 5 * (State.work[0] - before)
+            self.work += TURN_WORK + 5 * (self.meter.work - before)
 
     def _sizes(self, turn: int) -> dict[Term, Term]:
         """Values for the structural variables, with sizes at or just above the turn's level."""
@@ -70,7 +72,7 @@ class Solver:
             # Unequal sizes matter too, and the hypotheses may cap some.
             lifted = [v for v in sizes if (turn < 3 and not attempt) or self.draws.below(3)]
             floors = [node("ge", v, num(level)) for v in lifted if attempt < 3]
-            sampler = Sampler([*floors, *scalar], self.structural, seed=4 * turn + attempt)
+            sampler = Sampler([*floors, *scalar], self.structural, 4 * turn + attempt, self.meter)
             start = {v: fmpq(level if v in lifted else 1 + self.draws.below(3)) for v in sizes}
             found = [p for _ in range(4) if (p := sampler.complete(start, loose=True)) is not None]
             found = [p for p in found if all(isinstance(p[v], fmpq) for v in self.structural)]
@@ -101,7 +103,7 @@ class Solver:
         unknowns = [u for v in self.variables for u in (unroller.entries(v) if v.data.shape else [v])]
         for values, solved in self._solutions(turn, constraints, target, unroller.arrays):
             with suppress(Unsure, Undefined):
-                yield unroller.assembled(self.variables, _exact(unknowns, values, sizes | solved))
+                yield unroller.assembled(self.variables, _exact(unknowns, values, sizes | solved, self.meter))
 
     def _solutions(
         self, turn: int, constraints: Term, target: Term, groups: dict[Term, Term]
@@ -113,7 +115,7 @@ class Solver:
         staged = bool(choices) and turn % 4 != 3
         kept = joined("and", (c for c in conjuncts(constraints) if not (staged and c in choices)))
         aims = list(branch(target, self.draws))
-        elimination = Elimination(self.draws)
+        elimination = Elimination(self.draws, self.meter)
         rest = elimination.remaining([*branch(kept, self.draws), *(a for a in aims if a.op == "eq")])
         aim = joined("and", map(Unroller(elimination.solved).formula, (a for a in aims if a.op != "eq")))
         self.work += NODE_WORK * len(list(subterms(rest, aim))) * (2 if elimination.solved else 0)
@@ -137,7 +139,7 @@ class Solver:
         self, whole: Term, point: Point, solved: dict[Term, Term], groups: dict[Term, Term]
     ) -> Iterator[tuple[Point, dict[Term, Term]]]:
         """Keep the optimiser's values where z3 would struggle, and let it find the others."""
-        definitions = Elimination(self.draws)
+        definitions = Elimination(self.draws, self.meter)
         rest = definitions.remaining(conjuncts(whole), only_definitions=True)
         hard = {groups.get(v, v) for v in _curved(rest)}
         fixed = [v for v in sorted(rest.free) if groups.get(v, v) in hard]
@@ -145,7 +147,7 @@ class Solver:
             return
         for rounded in roundings(point, (4, 30, 1000)):
             with suppress(Unsure, Undefined):
-                values = _exact(fixed, rounded, solved)
+                values = _exact(fixed, rounded, solved, self.meter)
                 numerals = {v: x if isinstance(x, Term) else num(x) for v, x in values.items()}
                 if (left := Unroller(numerals).formula(rest)) is not FALSE:
                     self.work += NODE_WORK * len(list(subterms(rest)))
@@ -182,11 +184,12 @@ def _outside_tests(term: Term) -> frozenset[Term]:
     return frozenset().union(*map(_outside_tests, parts)) if parts else term.free
 
 
-def _exact(unknowns: Sequence[Term], values: Point, solved: dict[Term, Term]) -> Point:
+def _exact(unknowns: Sequence[Term], values: Point, solved: dict[Term, Term], meter: Meter) -> Point:
     """The value of each unknown. One that nothing constrains is 1."""
     terms = dict(zip(unknowns, map(Unroller(solved).number, unknowns), strict=True))
     given = {v: values.get(v, fmpq(1)) for term in terms.values() for v in term.free}
-    found = at_point(given, lambda state: {v: state(term) for v, term in terms.items()})
+    with meter.as_default():
+        found = at_point(given, lambda state: {v: state(term) for v, term in terms.items()})
     if any(isinstance(x, Ball) and x.term.size > MAX_CONSTANT for x in found.values()):
         raise Unsure
     return {v: x.term if isinstance(x, Ball) else x for v, x in found.items()}

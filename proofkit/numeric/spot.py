@@ -10,7 +10,8 @@ from itertools import cycle, islice
 from ..kernel.counterexample import Counterexample, refute
 from ..kernel.definedness import defined
 from ..kernel.witness import status
-from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.evaluate import Point, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import Term, conjuncts, node
 from .batch import MAX_TERMS
 from .floats import Rough, Trial, has_integral, truth
@@ -27,14 +28,14 @@ def spot_check(
     hypotheses: Sequence[Term], claim: Term, points: Sequence[Point]
 ) -> tuple[int, Counterexample | None, bool]:
     """At how many points the claim held, the best counterexample, and whether any failure is unconfirmed."""
-    held, found, doubt, begun = 0, None, False, State.work[0]
+    held, found, doubt, meter = 0, None, False, Meter()
     # The work may run out first, so simple and wild points take turns.
     mixed = [*points[::3], *points[1::3], *points[2::3]]
     for point in points[:: 1 + len(points) // QUADRATURES] if has_integral(claim) else mixed:
-        if held and suffices(held, State.work[0] - begun):
+        if held and suffices(held, meter.work):
             break
-        with suppress(Unsure):
-            value = truth(claim, point)
+        with suppress(Unsure), meter.as_default():
+            value = truth(claim, point, meter)
             if not value and (found is None or value is False):
                 checked = status(hypotheses, claim, point)
                 value = checked == "holds"
@@ -58,18 +59,19 @@ def hunt(
     """Look for a point that meets the hypotheses and denies the claim, or one of its domain conditions."""
     if not can_unroll(claim):  # averages and integrals are slow to evaluate, if they can be at all
         tries = 1 + tries // 4
-    limit = State.work[0] + tries * HUNT_WORK
+    meter = Meter()
     targets = [claim, *_conditions(claim)]
-    samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], seed=tries) for t in targets]
+    samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], tries, meter) for t in targets]
     # Half of the tries go to the claim itself.
     rota = cycle([s for other in samplers[1:] or samplers for s in (samplers[0], other)])
     for attempt, sampler in enumerate(islice(rota, tries)):
-        if State.work[0] > limit or time.monotonic() > deadline:
+        if meter.work > tries * HUNT_WORK or time.monotonic() > deadline:
             break
         start = sampler.draws.pick(points) if points and attempt % 4 > 1 else {}
         point = sampler.complete(start, loose=True)
-        if point is not None and status(hypotheses, claim, point) in ("fails", "undefined"):
-            return refute(hypotheses, claim, point)
+        with meter.as_default():
+            if point is not None and status(hypotheses, claim, point) in ("fails", "undefined"):
+                return refute(hypotheses, claim, point)
     return None
 
 
@@ -95,13 +97,14 @@ class Pursuit:
 
     def _is_counterexample(self, point: Point) -> bool:
         try:
-            if Trial(point, Rough, MAX_TERMS)(self.claim) and not _is_simple(point):
+            if Trial(point, Rough, self.solver.meter, MAX_TERMS)(self.claim) and not _is_simple(point):
                 return False
         except Unsure:
             return False
         except Undefined:
             pass
-        return status(self.hypotheses, self.claim, point) in ("fails", "undefined")
+        with self.solver.meter.as_default():
+            return status(self.hypotheses, self.claim, point) in ("fails", "undefined")
 
 
 def _is_simple(point: Point) -> bool:

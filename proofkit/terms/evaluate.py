@@ -18,6 +18,7 @@ from flint import fmpq
 from .exact import exact_value
 from .kinds.functions import FUNCTIONS
 from .laws import domain, layers
+from .meter import Meter
 from .outcomes import by_count, outcomes
 from .term import ONE, RELATIONS, Term, bare, subterms
 from .text import X, Y, template
@@ -62,7 +63,8 @@ class Inexact(ABC):
     def floor(self) -> fmpq: ...
 
     @classmethod
-    def integral(cls, integrand: Callable[[Any], Any], low: Any, high: Any) -> Self:
+    def integral(cls, state: State, term: Term) -> Any:
+        """An integral whose limits are in order."""
         raise Unsure
 
     @classmethod
@@ -74,12 +76,10 @@ class Inexact(ABC):
 class State:
     """A point, with the values of the indices in force and of the sums already taken."""
 
-    __slots__ = ("inexact", "known", "outcomes", "values")
+    __slots__ = ("inexact", "known", "meter", "outcomes", "values")
 
-    work: ClassVar[list[int]] = [0]  # roughly what all states have computed; limits on it suit every machine
-
-    def __init__(self, point: Point, inexact: type[Inexact]) -> None:
-        self.inexact, self.outcomes = inexact, inexact.outcomes
+    def __init__(self, point: Point, inexact: type[Inexact], meter: Meter | None = None) -> None:
+        self.inexact, self.outcomes, self.meter = inexact, inexact.outcomes, meter or Meter.default()
         self.known: dict[Any, Any] = {}
         self.values: Point = {}
         self.values.update({v: self.load(value) for v, value in point.items()})
@@ -90,8 +90,13 @@ class State:
         return self(value) if isinstance(value, Term) else value
 
     def __call__(self, term: Term) -> Any:
-        self.work[0] += 1 + min(term.size, 400) // 8
+        self.meter.work += 1 + min(term.size, 400) // 8
         return _compile(term)(self)
+
+    def bound(self, variable: Term, value: Any) -> State:
+        inner = State({}, self.inexact, self.meter)
+        inner.values, inner.outcomes = {**self.values, variable: value}, self.outcomes
+        return inner
 
     def compare(self, left: Number, right: Number) -> int:
         if type(left) is fmpq and type(right) is fmpq:
@@ -113,7 +118,7 @@ class State:
         try:
             if stop - start > MAX_TERMS:
                 raise Unsure
-            self.work[0] += max(stop - start, 0)
+            self.meter.work += max(stop - start, 0)
             for i in range(start, stop):
                 values[index] = _SMALL[i] if 0 <= i < len(_SMALL) else fmpq(i)
                 if passes is None or passes(self):
@@ -137,7 +142,7 @@ class State:
             return exact
         if term.op == "floor":
             return args[0].floor()
-        inner = State({}, self.inexact)
+        inner = State({}, self.inexact, self.meter)
         inner.values = dict(zip((X, Y), args, strict=False))
         if not inner(template(entry.domain)):
             raise Undefined(term)
@@ -208,12 +213,6 @@ def _fold(term: Term) -> Code:
     return run
 
 
-def _bound(s: State, variable: Term, value: Any) -> State:
-    inner = State({}, s.inexact)
-    inner.values, inner.outcomes = {**s.values, variable: value}, s.outcomes
-    return inner
-
-
 def _over_subsets(term: Term) -> Code:
     """An array of which only `entry == 1` is ever asked stands for a subset, and these can be listed."""
     subset, body = term.args
@@ -229,7 +228,7 @@ def _over_subsets(term: Term) -> Code:
         gap = None
         for bits in product(_SMALL[:2], repeat=size):
             try:
-                if _bound(s, subset, list(bits))(body) == settling:
+                if s.bound(subset, list(bits))(body) == settling:
                     return settling
             except Undefined as error:
                 gap = error
@@ -239,12 +238,12 @@ def _over_subsets(term: Term) -> Code:
 
 
 def _integral(term: Term) -> Code:
-    x, low, high, body = term.args
+    low, high = term.args[1:3]
 
     def run(s: State) -> Any:
         if s.compare(s(low), s(high)) > 0:
             raise Undefined(term)
-        return s.inexact.integral(lambda value: _bound(s, x, value)(body), s(low), s(high))
+        return s.inexact.integral(s, term)
 
     return run
 
@@ -260,7 +259,7 @@ def _average(term: Term) -> Code:
             return s.inexact.average(s, term)
         total = fmpq(0)
         for outcome, chance in listed:
-            inner = _bound(s, x, outcome)
+            inner = s.bound(x, outcome)
             inner.outcomes //= len(listed)
             value = inner(body)
             value = fmpq(int(value)) if term.op == "prob" else value

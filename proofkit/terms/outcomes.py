@@ -5,23 +5,35 @@ from __future__ import annotations
 from functools import cache, reduce
 from itertools import product
 from math import comb
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from flint import fmpq
 
+from .meter import Meter
 from .term import BINDERS, ONE, ZERO, Term, bare, in_range, node, subterms
 
-if TYPE_CHECKING:
-    from .evaluate import State
-
-Outcomes = list[tuple[Any, Any]]  # each value with its chance
+Outcomes = list[tuple[Any, Any]]  # each value with its chance, which is not 0
 
 
-def _toss(state: State, law: Term) -> Outcomes:
-    return [(fmpq(0), state(node("sub", ONE, law.args[0]))), (fmpq(1), state(law.args[0]))]
+class Evaluator(Protocol):
+    outcomes: int  # that are worth listing
+    meter: Meter
+
+    def __call__(self, term: Term) -> Any: ...
+
+    def compare(self, left: Any, right: Any) -> int: ...
+
+    def whole(self, value: Any, term: Term) -> int: ...
+
+    def arithmetic(self, op: str, left: Any, right: Any) -> Any: ...
 
 
-def outcomes(state: State, law: Term) -> Outcomes | None:
+def _toss(state: Evaluator, law: Term) -> Outcomes:
+    sides = [(fmpq(0), state(node("sub", ONE, law.args[0]))), (fmpq(1), state(law.args[0]))]
+    return [(value, chance) for value, chance in sides if state.compare(chance, fmpq(0)) != 0]
+
+
+def outcomes(state: Evaluator, law: Term) -> Outcomes | None:
     """For parameters in the law's domain. None if there are too many."""
     if state.outcomes < 2:
         return None
@@ -41,17 +53,20 @@ def outcomes(state: State, law: Term) -> Outcomes | None:
     ]
 
 
-def _product(state: State, factors: list[Any]) -> Any:
-    state.work[0] += len(factors)
+def _product(state: Evaluator, factors: list[Any]) -> Any:
+    state.meter.work += len(factors)
     return reduce(lambda a, b: state.arithmetic("mul", a, b), factors, fmpq(1))
 
 
-def by_count(state: State, average: Term) -> Outcomes | None:
+def by_count(state: Evaluator, average: Term) -> Outcomes | None:
     """The binomial law: one outcome for each number of ones, if nothing else matters."""
     law = average.args[1]
     if not _counts_only(average) or (size := state.whole(state(law.args[0]), law)) >= state.outcomes:
         return None
-    (zero, tails), (one, heads) = _toss(state, law.args[1])
+    sides = _toss(state, law.args[1])
+    if len(sides) == 1:
+        return [([sides[0][0]] * size, fmpq(1))]
+    (zero, tails), (one, heads) = sides
     return [
         (
             [one] * k + [zero] * (size - k),
