@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from ..kernel.logic import LITERALS, side
+from ..kernel.logic import LITERALS, literal, side
 from ..kernel.poly import Monomial, Poly, decode
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import Term, make, subterms
@@ -22,6 +22,11 @@ def literals(formula: Term) -> Iterator[Term]:
     elif formula.op in ("and", "or"):
         for part in formula.args:
             yield from literals(part)
+
+
+def halves(equation: Term) -> tuple[Term, Term]:
+    """The two inequalities that together say what the equation does."""
+    return literal("ge", side(equation)), literal("ge", -side(equation))
 
 
 @cache
@@ -54,6 +59,11 @@ def is_closed(term: Term) -> bool:
 @cache
 def closed_parts(term: Term) -> tuple[Term, ...]:
     return tuple(part for part in subterms(term) if is_closed(part))
+
+
+@cache
+def kinds_in(term: Term) -> frozenset[str]:
+    return frozenset(part.op for part in subterms(term))
 
 
 def root_degree(atom: Term) -> int | None:
@@ -96,24 +106,24 @@ def coefficients(poly: Poly, atom: Term) -> list[Poly]:
     return [Poly(rows.get(power, {})) for power in range(max(rows, default=0) + 1)]
 
 
+def to_flint(poly: Poly, atoms: tuple[Term, ...]) -> fmpq_mpoly:
+    rows = {tuple(dict(m).get(a, 0) for a in atoms): c for m, c in poly.terms.items()}
+    return fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(rows)
+
+
+def from_flint(poly: fmpq_mpoly, atoms: tuple[Term, ...]) -> Poly:
+    """The atoms are in their sorted order."""
+    return Poly({tuple((a, int(n)) for a, n in zip(atoms, e, strict=True) if n): c for e, c in poly.terms()})
+
+
 @cache
 def factors(term: Term) -> tuple[fmpq, tuple[tuple[Poly, int], ...]]:
     """A constant and irreducible factors with their powers."""
     poly = decode(term)
     if poly.is_constant:
         return poly.offset, ()
-    ring = fmpq_mpoly_ctx.get(("x", len(poly.atoms)), "lex")
-    rows = {tuple(dict(m).get(a, 0) for a in poly.atoms): c for m, c in poly.terms.items()}
-    constant, found = ring.from_dict(rows).factor()
-    parts = [
-        (
-            Poly(
-                {tuple((a, int(n)) for a, n in zip(poly.atoms, e, strict=True) if n): c for e, c in f.terms()}
-            ),
-            int(k),
-        )
-        for f, k in found
-    ]
+    constant, found = to_flint(poly, poly.atoms).factor()
+    parts = [(from_flint(factor, poly.atoms), int(power)) for factor, power in found]
     return constant, tuple(sorted(parts, key=lambda part: (len(part[0].terms), part[0].term.order)))
 
 

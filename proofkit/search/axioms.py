@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from ..errors import Rejected
 from ..kernel.axioms import axiom
-from ..kernel.logic import literal, side
 from ..kernel.normal import normal
 from ..terms.term import Term
 from .scope import Scope
@@ -22,8 +21,3 @@ def use(scope: Scope, effort: int, name: str, *args: Term) -> Term | None:
         if scope.prove(premise, effort) and scope.follows(conclusion, scope.axiom(name, *args), premise):
             return conclusion
     return None
-
-
-def as_inequalities(scope: Scope, goal: Term, effort: int) -> bool:
-    both = [literal("ge", side(goal)), literal("ge", -side(goal))]
-    return all(scope.prove(part, effort) for part in both) and scope.follows(goal, *both)

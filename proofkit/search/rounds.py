@@ -14,11 +14,10 @@ from ..numeric.floats import Rough, Trial
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, bare, conjuncts, subterms
 from .arithmetic import ground
-from .models import truth
-from .pools import MAX_POINTS, typical_first
+from .points import MAX_POINTS, truth, typical_first
 from .prover import prove
-from .scope import FEW_POINTS, OutOfTime, Session
-from .views import LogicalView, Proof, View, abstract_views, linked_arrays, narrowed
+from .scope import FEW_POINTS, OutOfTime, Proof, Session
+from .views import LogicalView, View, abstract_views, linked_arrays, narrowed
 
 MAX_EFFORT = 6
 

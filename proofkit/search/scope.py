@@ -6,6 +6,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from ..kernel.logic import LITERALS, conjoin, disjoin, negate, side
 from ..kernel.poly import Monomial
 from ..terms.evaluate import State
 from ..terms.term import FALSE, TRUE, Term, conjuncts, implication, node, var
-from .pools import Pool, holds
+from .points import Pool, holds
 
 FEW_POINTS = 8  # on which every subgoal is tried
 
@@ -31,6 +32,20 @@ class OutOfBudget(Exception):
 
 class Exhausted(Exception):
     """A step that loses nothing has led nowhere, so the other strategies would only repeat it."""
+
+
+class Proof(NamedTuple):
+    certificate: Certificate  # against the negation of the claim
+    used: frozenset[Term]  # the formulas that it needs
+
+
+@dataclass(slots=True)
+class Count:
+    """What one strategy has done in a search."""
+
+    calls: int = 0
+    successes: int = 0
+    work: int = 0  # less that of the strategies that ran on its subgoals
 
 
 class Reason(NamedTuple):
@@ -55,16 +70,21 @@ class Session:
         prove: Callable[[Scope, Term, int], bool],
         seconds: float,
         hints: tuple[Term, ...],
-        proofs: dict[Term, Any],
+        proofs: dict[Term, list[Proof]],
     ) -> None:
         self.prove, self.hints = prove, hints
         self.deadline = time.monotonic() + seconds
         self.proofs = proofs  # of whole claims, shared with other searches
         self.round = 0  # failures are remembered within one round of deepening
-        self.memo: dict[Any, Any] = {}
         self.budget = 0  # counts work and not time, so that every machine finds the same proof
         self.spent, self.allowance = 0, math.inf  # over the whole search
+        self.counts: defaultdict[str, Count] = defaultdict(Count)  # by the strategy's name
+        self.counted = 0  # the part of `spent` that is in `counts`
         self.saturating = 0
+        self.regions: Session | None = None  # the prover for regions has its own budget and counts
+        self.nesting = 0  # of the subgoals under way in a region
+        self.generations: dict[Term, int] = {}  # how many instances deep each drawn fact lies
+        self.notes: dict[object, Any] = {}  # read through a `Note`
         self.witnesses: dict[Term, Term] = {}  # those named after the fact that promises them
         self.left: list[tuple[Scope, Term]] = []  # the subgoals that resisted a serious attempt
 
@@ -98,8 +118,13 @@ class Scope:
         self.reasons: dict[Term, Reason | None] = {}
         self.offered: dict[Term, None] = {}
         self.by_monomial: dict[Monomial, list[Term]] = defaultdict(list)
-        self.marks: set[Any] = set()  # work that need not be repeated here or below
-        self.memo: dict[Any, Any] = {}
+        self.retired: set[Term] = set()
+        self.sums_are_numbers: bool = parent is not None and parent.sums_are_numbers
+        self.is_induction = False  # whether the search set one up here
+        self.is_prepared = False  # for the prover for regions
+        self.notes: dict[object, Any] = {}  # read through a `Note`
+        self.chores: set[object] = set()  # read through a `Chore`
+        self._plausible: dict[tuple[Term, bool], bool] = {}
         self.witnesses: dict[Term, Term] = {}  # each with what is known of it
         self.children: dict[Term, Scope] = {}
         self.reasons.update(dict.fromkeys(conjuncts(given)))
@@ -117,17 +142,11 @@ class Scope:
                 return True
         return False
 
-    def marked(self, key: Any) -> bool:
-        for scope in self.chain:  # noqa: SIM110 (a generator costs too much here)
-            if key in scope.marks:
-                return True
-        return False
-
-    def first_time(self, key: Any) -> bool:
-        if self.marked(key):
-            return False
-        self.marks.add(key)
-        return True
+    def treat_sums_as_numbers(self) -> None:
+        """From now on, look into no sum here or below."""
+        self.sums_are_numbers = True
+        for child in self.children.values():
+            child.treat_sums_as_numbers()
 
     def offer(self, formula: Term) -> None:
         for fact in conjuncts(formula):
@@ -138,7 +157,13 @@ class Scope:
 
     def retire(self, fact: Term) -> None:
         """Stop offering a fact that a simpler one has replaced."""
-        self.marks.add(fact)
+        self.retired.add(fact)
+
+    def has_retired(self, fact: Term) -> bool:
+        for scope in self.chain:  # noqa: SIM110 (a generator costs too much here)
+            if fact in scope.retired:
+                return True
+        return False
 
     @property
     def version(self) -> int:
@@ -146,7 +171,8 @@ class Scope:
 
     def facts(self) -> list[Term]:
         """The offered facts, innermost scope first."""
-        return [f for f in dict.fromkeys(f for s in self.chain for f in s.offered) if not self.marked(f)]
+        retired = {fact for s in self.chain for fact in s.retired}
+        return [f for f in dict.fromkeys(f for s in self.chain for f in s.offered) if f not in retired]
 
     def literals_with(self, monomial: Monomial) -> Iterator[Term]:
         return (fact for s in self.chain for fact in s.by_monomial.get(monomial, ()))
@@ -173,13 +199,13 @@ class Scope:
         return list(islice(self.pool, FEW_POINTS))
 
     def plausible(self, formula: Term, thoroughly: bool = False) -> bool:
-        key = ("plausible", formula, thoroughly)
-        if key not in self.memo:
+        key = formula, thoroughly
+        if key not in self._plausible:
             points = islice(self.pool, FEW_POINTS, None) if thoroughly else islice(self.pool, FEW_POINTS)
-            self.memo[key] = (not thoroughly or self.plausible(formula)) and not any(
+            self._plausible[key] = (not thoroughly or self.plausible(formula)) and not any(
                 self._holds(model, formula) is False for model in points
             )
-        return bool(self.memo[key])
+        return self._plausible[key]
 
     def closure(self, formula: Term) -> Term:
         """What the formula says here, under the assumptions and for all the variables of these scopes."""
@@ -283,6 +309,3 @@ class Scope:
             return False
         denied.discharge(FALSE)
         return self.knows(goal)
-
-
-Strategy = Callable[[Scope, Term, int], bool]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 from copy import copy
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import fmpq
 
@@ -31,19 +31,18 @@ from ..terms.term import (
 from .abstraction import Pattern, abstract, levels, placeholder, value_of
 from .logic import instances, written
 from .logic.unfold import defining_arrays
-from .models import truth
-from .pools import Pool
-from .scope import OutOfBudget, Scope, Session
+from .notes import Note
+from .points import Pool, truth
+from .scope import OutOfBudget, Proof, Scope, Session
 
 BUDGET = 500  # of work at effort 0, and three times as much at each level above
 MAX_SIGNED = 8  # monomials in a named term whose sign is looked for
 MAX_ABSTRACT = 12  # sample points for which the named terms are tabulated
 MAX_ENTRIES = 800  # of an array that stands for a named term, in a sample point
 
-
-class Proof(NamedTuple):
-    certificate: Certificate  # against the negation of the claim
-    used: frozenset[Term]  # the formulas that it needs
+_ROOTS: Note[dict[tuple[Term, int | None], Scope]] = Note(
+    dict
+)  # shared by views with the same facts and points
 
 
 class View:
@@ -74,11 +73,12 @@ class View:
     def _attempt(self, effort: int) -> Proof | None:
         origin = {fact: formula for formula in reversed(self.formulas) for fact in conjuncts(normal(formula))}
         if self._scope is None:
-            key = ("root", given := conjoin(origin), id(self.models) if self.models else None)
-            if key not in self.session.memo or not self.reusable:
-                self.session.memo[key] = Scope(self.session, None, given)
-                self.session.memo[key].pool = Pool(self.models)
-            self._scope = self.session.memo[key]
+            roots, given = _ROOTS.of(self.session), conjoin(origin)
+            key = given, id(self.models) if self.models else None
+            if key not in roots or not self.reusable:
+                roots[key] = Scope(self.session, None, given)
+                roots[key].pool = Pool(self.models)
+            self._scope = roots[key]
         scope, goal = self._scope, normal(self.claim)
         self.session.round += 1
         # A way that was cut short first goes on where it was: more effort would only widen its search.

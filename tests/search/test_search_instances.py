@@ -38,7 +38,7 @@ def test_z3_names_the_facts_that_conflict():
     facts = [normal(f) for f in (node("gt", x, ONE), node("gt", y, ZERO), node("lt", x, ZERO))]
     session = Session(lambda *_: False, 10, (), {})
     session.budget = 100
-    core = ground._refuted(Scope(session, None, TRUE), facts, "linear", ground.LINEAR_EFFORT)
+    core = ground.refuted(Scope(session, None, TRUE), facts, "linear", ground.LINEAR_EFFORT)
     assert core == [facts[0], facts[2]]
 
 

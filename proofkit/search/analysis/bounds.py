@@ -347,7 +347,7 @@ def _cost(claim: Term) -> tuple[int, int, int]:
     )
 
 
-def by_bounds(scope: Scope, goal: Term, effort: int, rounds: range = range(3)) -> bool:
+def _by_bounds(scope: Scope, goal: Term, effort: int, rounds: range) -> bool:
     for number, candidates in zip(range(rounds.stop), _candidates(scope, goal), strict=False):
         options: dict[Term, tuple[Term, Bound]] = {}
         for atom, bound in candidates if number in rounds else ():
@@ -361,3 +361,20 @@ def by_bounds(scope: Scope, goal: Term, effort: int, rounds: range = range(3)) -
             if by_bound(scope, goal, *options[claim], effort - (not is_free)):
                 return True
     return False
+
+
+def by_plain_bounds(scope: Scope, goal: Term, effort: int) -> bool:
+    """Without functions there is little to go astray in, so a move costs no effort."""
+    return is_algebraic(goal) and _by_bounds(scope, goal, effort + 1, range(1))
+
+
+def by_further_bounds(scope: Scope, goal: Term, effort: int) -> bool:
+    return is_algebraic(goal) and _by_bounds(scope, goal, effort + 1, range(1, 2))
+
+
+def by_bounds_on_functions(scope: Scope, goal: Term, effort: int) -> bool:
+    return not is_algebraic(goal) and _by_bounds(scope, goal, effort, range(2))
+
+
+def by_last_bounds(scope: Scope, goal: Term, effort: int) -> bool:
+    return _by_bounds(scope, goal, effort, range(2, 3))

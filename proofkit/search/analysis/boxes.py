@@ -14,6 +14,7 @@ from ...kernel.normal import normal
 from ...kernel.poly import Poly, decode
 from ...terms.term import ZERO, Term, make, node, num
 from ..algebra import coefficients, root_degree
+from ..notes import Note
 from ..scope import Scope
 from .expressions import is_algebraic, parts
 from .regions import rational_end
@@ -21,6 +22,9 @@ from .samples import Sample, samples
 
 WORK_PER_UNIT = 24  # of the kernel's operations, in one unit of the search's budget
 _OUTERMOST = {"exp": 0, "var": 1, "pow": 2, "log": 3}
+
+# For a goal and a box, the work that did not confirm it.
+_FAILED: Note[dict[tuple[Term, tuple[tuple[Term, Limits], ...]], tuple[int, Unconfirmed]]] = Note(dict)
 
 
 @cache
@@ -62,15 +66,14 @@ def on_box(
 def enclose(scope: Scope, goal: Term, work: int) -> bool | Unconfirmed:
     box = box_of(scope, goal.free)
     shape = nested(side(goal).term) if any(None in ends for ends in box.values()) else side(goal).term
-    key = (goal, *box.items())
-    earlier, error = scope.session.memo.get(key, (0, None))
-    if work < 2 * earlier:
-        return error  # type: ignore[no-any-return]
+    failed, key = _FAILED.of(scope.session), (goal, tuple(box.items()))
+    if (earlier := failed.get(key)) and work < 2 * earlier[0]:
+        return earlier[1]
     try:
         scope.session.spend(4 + shape.size // 8)
         return on_box(scope, goal, shape, box, work)
     except Unconfirmed as failure:
-        scope.session.memo[key] = work if failure.work == work else MAX_WORK, failure
+        failed[key] = work if failure.work == work else MAX_WORK, failure
         scope.session.spend(failure.work // WORK_PER_UNIT)
         return failure
 

@@ -10,9 +10,11 @@ from flint import ctx
 from ...kernel.certificate import Axiom
 from ...kernel.logic import LITERALS, negate, side
 from ...terms.term import Term, conjuncts, var
+from ..notes import Note
 from ..scope import OutOfBudget, Scope, Session
 from . import engine
 from .expressions import PIECES, TRANSCENDENTAL, is_algebraic, leaves, parts, renamed
+from .line import DEPTH
 from .regions import borrow, region
 from .samples import BITS, plausible, samples
 
@@ -20,6 +22,9 @@ MAX_LEAVES = 8
 MAX_FACTS = 24
 MAX_TERMS = 120
 BUDGET = 1500  # at effort 1, and three times as much at each level above
+
+_BUDGET_TRIED: Note[dict[Term, int]] = Note(dict)  # on each lemma of a region
+_WASTED: Note[dict[int, int]] = Note(dict)  # in each round
 
 
 def _leans_on_a_function(scope: Scope, fact: Term, depth: int) -> bool:
@@ -58,10 +63,9 @@ def _surroundings(scope: Scope, goal: Term) -> Iterator[list[Term]]:
 
 
 def _session(outer: Session) -> Session:
-    if "analysis" not in outer.memo:
-        outer.memo["analysis"] = Session(engine.prove, outer.time_left(), (), {})
-        outer.memo["analysis"].memo["nesting"] = 0
-    return outer.memo["analysis"]  # type: ignore[no-any-return]
+    if outer.regions is None:
+        outer.regions = Session(engine.prove, outer.time_left(), (), {})
+    return outer.regions
 
 
 def _on_region(scope: Scope, goal: Term, session: Session) -> bool:
@@ -69,11 +73,11 @@ def _on_region(scope: Scope, goal: Term, session: Session) -> bool:
         found = dict.fromkeys(p for f in (goal, *facts) for p in parts(f) if p in leaves(f))
         names = {leaf: var("?v", serial=n + 1) for n, leaf in enumerate(found)}
         source, lemma = region(session, (renamed(f, names) for f in facts)), renamed(goal, names)
-        if 2 * source.memo.get(("spent", lemma), 0) > session.budget and not source.knows(lemma):
+        if 2 * _BUDGET_TRIED.of(source).get(lemma, 0) > session.budget and not source.knows(lemma):
             return False
         if samples(source, lemma.free) and plausible(source, lemma):
-            source.memo["spent", lemma] = session.budget
-            depths = (2, 3, 4, 6, 9) if len(names) > 1 else (engine.DEPTH,)
+            _BUDGET_TRIED.of(source)[lemma] = session.budget
+            depths = (2, 3, 4, 6, 9) if len(names) > 1 else (DEPTH,)
             return any(source.prove(lemma, depth) for depth in depths) and borrow(
                 scope, source, lemma, {name: leaf for leaf, name in names.items()}
             )
@@ -84,16 +88,16 @@ def _guarded(scope: Scope, goal: Term, effort: int) -> bool:
     """Failures draw on one budget for the whole round, so that a long proof is not held up by many."""
     if len(leaves(goal)) > MAX_LEAVES or len(side(goal).terms) > MAX_TERMS:
         return False
-    session, key = _session(scope.session), ("wasted", scope.session.round)
+    session, round_ = _session(scope.session), scope.session.round
     # Other strategies have more to say about sums and arrays, and little about plain variables.
     level = effort + all(leaf.op == "var" for leaf in leaves(goal))
-    wasted, full = session.memo.get(key, 0), BUDGET * 3 ** (min(level, 5) - 1)
+    wasted, full = _WASTED.of(session).get(round_, 0), BUDGET * 3 ** (min(level, 5) - 1)
     session.budget = budget = max(full - wasted, full // 8 if wasted < 2 * full else 0)
     proved = False
     with ctx.workprec(BITS), suppress(OutOfBudget):
         proved = budget > 0 and _on_region(scope, goal, session)
     scope.session.spent += (budget - session.budget) // 2
-    session.memo[key] = wasted + (0 if proved else budget - session.budget)
+    _WASTED.of(session)[round_] = wasted + (0 if proved else budget - session.budget)
     return proved
 
 

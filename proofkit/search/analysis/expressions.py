@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq
 
 from ...kernel.logic import LITERALS
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import CONNECTIVES, Term, make, node, num
-from ..algebra import coefficients, root_degree
+from ..algebra import coefficients, from_flint, root_degree, to_flint
 
 PIECES = ("abs", "relu", "max")
 TRANSCENDENTAL = ("exp", "log", "pow", "sin", "cos", "asin", "atan", "erf", "gamma")
@@ -93,16 +93,6 @@ def zero_of(poly: Poly, atom: Term) -> Poly | None:
 
 def degree_of(poly: Poly) -> int:
     return max((sum(n for _, n in monomial) for monomial in poly.terms), default=0)
-
-
-def to_flint(poly: Poly, atoms: tuple[Term, ...]) -> fmpq_mpoly:
-    rows = {tuple(dict(m).get(a, 0) for a in atoms): c for m, c in poly.terms.items()}
-    return fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(rows)
-
-
-def from_flint(poly: fmpq_mpoly, atoms: tuple[Term, ...]) -> Poly:
-    """The atoms are in their sorted order."""
-    return Poly({tuple((a, int(n)) for a, n in zip(atoms, e, strict=True) if n): c for e, c in poly.terms()})
 
 
 @cache

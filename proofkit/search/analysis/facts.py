@@ -14,12 +14,16 @@ from ..arithmetic.equations import HOLE
 from ..arithmetic.logarithms import offer_logarithm
 from ..arithmetic.signs import nonzero
 from ..logic.cases import split
+from ..notes import Chore
 from ..scope import Scope
 from .boxes import box_of
 from .expressions import PIECES, at, branches, call, fraction, linear_in, renamed
 from .identities import simplified
 from .regions import beyond, borrow, end, limits, region, rounded
 from .samples import is_moderate, samples
+
+_RESTATED: Chore[Term] = Chore()
+_LIMIT_SOUGHT: Chore[tuple[Term, int, int]] = Chore()
 
 
 def _solve(scope: Scope, equation: Term) -> None:
@@ -40,7 +44,7 @@ def _solve(scope: Scope, equation: Term) -> None:
 
 
 def _restate(scope: Scope, fact: Term) -> None:
-    if fact.op not in LITERALS or not scope.first_time(("restated", fact)):
+    if fact.op not in LITERALS or not _RESTATED.first_time(scope, fact):
         return
     poly, found = side(fact), []
     for atom in (a for a in poly.atoms if a.op in PIECES and fact.op in ("gt", "ge")):
@@ -112,9 +116,9 @@ def _exclude(scope: Scope, x: Term) -> None:
 
 
 def prepare(scope: Scope) -> None:
-    if scope.memo.get("prepared"):
+    if scope.is_prepared:
         return
-    scope.memo["prepared"] = True
+    scope.is_prepared = True
     if scope.parent:
         prepare(scope.parent)
     for fact in conjuncts(scope.given):
@@ -122,7 +126,9 @@ def prepare(scope: Scope) -> None:
     for x in sorted(scope.given.free):
         _exclude(scope, x)
     for x, direction in [(x, d) for x in sorted(scope.given.free) for d in (1, -1)] * 2:
-        if end(scope, x, direction) is None and scope.first_time(("limit", x, direction, scope.version)):
+        if end(scope, x, direction) is None and _LIMIT_SOUGHT.first_time(
+            scope, (x, direction, scope.version)
+        ):
             _limit(scope, x, direction)
 
 

@@ -12,6 +12,7 @@ from ...terms.term import PI, Term, conjuncts, make, num
 from ..algebra import root_degree
 from ..arithmetic import logarithms
 from ..arithmetic.equations import HOLE, Rewriting
+from ..notes import Note
 from ..scope import Scope
 from .expressions import call, fraction, parts, power, zero_of
 from .regions import apply
@@ -227,11 +228,13 @@ SIMPLER: tuple[Rule, ...] = (
 MERGED, APART = (*SIMPLER, _merge), (*SIMPLER, _apart)
 EXPONENTIAL = (*MERGED, _as_exponential)
 
+_SIMPLIFIED: Note[dict[tuple[Term, tuple[Rule, ...]], Rewriting]] = Note(dict)
+
 
 def simplified(scope: Scope, poly: Poly, rules: Sequence[Rule] = SIMPLER) -> Rewriting:
-    key = ("simplified", poly.term, tuple(rules))
-    if key not in scope.memo:
-        scope.memo[key] = Rewriting(scope, poly)  # what a proof of one of the steps will find
+    known, key = _SIMPLIFIED.of(scope), (poly.term, tuple(rules))
+    if key not in known:
+        known[key] = Rewriting(scope, poly)  # what a proof of one of the steps will find
         rewriting = Rewriting(scope, poly)
         try:
             for _ in range(MAX_STEPS):
@@ -240,9 +243,9 @@ def simplified(scope: Scope, poly: Poly, rules: Sequence[Rule] = SIMPLER) -> Rew
                     break
                 scope.session.spend(4 + len(rewriting.poly.terms) // 2)
         finally:
-            del scope.memo[key]
-        scope.memo[key] = rewriting
-    return scope.memo[key]  # type: ignore[no-any-return]
+            del known[key]
+        known[key] = rewriting
+    return known[key]
 
 
 def by_joining_logarithms(scope: Scope, goal: Term, effort: int) -> bool:

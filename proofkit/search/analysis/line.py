@@ -19,10 +19,12 @@ from . import algebraic
 from .boxes import affordable, enclose, nested
 from .ends import at_end
 from .expressions import call, has_pieces
-from .regions import beyond, end, rounded
+from .regions import beyond, borrow, end, region, rounded
 from .samples import Sample, exactly, value_of
 
 _TINY = fmpq(1, 2**30)
+
+DEPTH = 12  # of moves in one variable
 
 
 def _is_tight(goal: Term, x: Term, point: Poly | None, direction: int) -> bool:
@@ -83,3 +85,17 @@ def on_line(scope: Scope, goal: Term, effort: int) -> bool:
             signs.by_factors(scope, goal, effort - 1) or algebraic.by_nlsat(scope, goal, effort)
         )
     return effort > 0 and at_end(scope, goal, x, *ends[0], effort)
+
+
+def on_interval(scope: Scope, goal: Term, effort: int) -> bool:
+    """A goal in one variable, from the constant limits on it alone."""
+    if len(goal.free) != 1:
+        return False
+    (x,) = goal.free
+    known = [limit.fact for direction in (1, -1) if (limit := end(scope, x, direction))]
+    interval = region(scope.session, known)
+    if interval is scope:
+        return on_line(scope, goal, effort)
+    if effort and len(scope.chain[-1].given.free) > 1:
+        effort = DEPTH
+    return interval.prove(goal, effort) and borrow(scope, interval, goal, {})

@@ -17,14 +17,18 @@ from ...kernel.enclosure import MAX_WORK
 from ...kernel.logic import literal, side
 from ...kernel.poly import UNIT, Monomial, Poly
 from ...terms.term import FALSE, ZERO, Term, make, num
+from ..algebra import to_flint
+from ..notes import Chore
 from ..scope import Scope
 from .boxes import on_box
-from .expressions import degree_of, to_flint
+from .expressions import degree_of
 
 MAX_ATOMS = 5
 MAX_DEGREE = 30
 MAX_ROUNDS = 3  # of ordering
 WORK = 6_000  # terms of all the cases, at effort 1; four times as many at each level above
+
+_TRIED: Chore[tuple[Term, int]] = Chore()
 
 
 class Cone(NamedTuple):
@@ -157,7 +161,7 @@ def by_ordering(scope: Scope, goal: Term, effort: int) -> bool:
     facts = [f for f in scope.facts() if f.op in ("gt", "ge", "eq") and set(side(f).atoms) <= set(poly.atoms)]
     linear = [f for f in facts if f.op != "eq" and degree_of(side(f)) == 1][:12]
     work = WORK * 4 ** min(effort - 1, 2)
-    if len(linear) < len(poly.atoms) or not scope.first_time(("ordered", goal, work)):
+    if len(linear) < len(poly.atoms) or not _TRIED.first_time(scope, (goal, work)):
         return False
     scope.session.spend(10)
     for equation in (f for f in facts if f.op == "eq"):

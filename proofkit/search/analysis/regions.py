@@ -15,9 +15,12 @@ from ...kernel.logic import LITERALS, conjoin, literal, negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import Poly
 from ...terms.term import Term, conjunction, conjuncts, implication, node, num, substitute
+from ..notes import Note
 from ..scope import Scope, Session
 from .expressions import linear_in
 from .samples import exactly, is_moderate, value_of
+
+_REGIONS: Note[dict[Term, Scope]] = Note(dict)
 
 
 class Limit(NamedTuple):
@@ -43,10 +46,10 @@ def _strongest(facts: Iterable[Term]) -> Iterator[Term]:
 
 
 def region(session: Session, facts: Iterable[Term]) -> Scope:
-    key = ("region", given := conjoin(_strongest(facts)))
-    if key not in session.memo:
-        session.memo[key] = Scope(session, None, given)
-    return session.memo[key]  # type: ignore[no-any-return]
+    regions, given = _REGIONS.of(session), conjoin(_strongest(facts))
+    if given not in regions:
+        regions[given] = Scope(session, None, given)
+    return regions[given]
 
 
 def borrow(scope: Scope, source: Scope, lemma: Term, values: Mapping[Term, Term], effort: int = 0) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
@@ -13,6 +14,7 @@ from ...kernel.logic import LITERALS, side
 from ...kernel.poly import Poly, decode
 from ...terms.term import ONE, Term, conjuncts
 from ..algebra import coefficients
+from ..notes import Note
 from ..scope import Scope
 from .expressions import call, fraction, linear_in, power
 
@@ -184,32 +186,45 @@ def draw(variables: Iterable[Term], facts: Sequence[Term], wanted: int) -> list[
     return found
 
 
+@dataclass(slots=True)
+class _Drawn:
+    variables: frozenset[Term] | None = None  # that the points have values for
+    points: list[Sample] = field(default_factory=list)
+
+
+_DRAWN = Note(_Drawn)
+_LIKELY: Note[dict[Term, bool]] = Note(dict)
+
+
 def samples(scope: Scope, variables: frozenset[Term] = frozenset()) -> list[Sample]:
     """Points that meet what the scope is given, with values for these variables too."""
-    known, points = scope.memo.get("samples", (None, []))
-    if known is None or not variables <= known:
+    drawn = _DRAWN.of(scope)
+    if drawn.variables is None or not variables <= drawn.variables:
         facts = [fact for s in scope.chain for fact in conjuncts(s.given)]
-        known = variables.union(known or (), *(fact.free for fact in facts))
-        above, points = scope.parent.memo.get("samples", (None, [])) if scope.parent else (None, [])
-        points = [p for p in points if known == above and all(map(p.meets, conjuncts(scope.given)))]
+        known = variables.union(drawn.variables or (), *(fact.free for fact in facts))
+        above = _DRAWN.of(scope.parent) if scope.parent else _Drawn()
+        points = [
+            p for p in above.points if known == above.variables and all(map(p.meets, conjuncts(scope.given)))
+        ]
         wanted = WANTED if len(known) > 1 else WANTED // 3
         if len(points) < wanted * 2 // 3:
             scope.session.spend(wanted * len(known) // 3)
             points += draw(known, facts, wanted - len(points))
-        scope.memo["samples"] = known, points
-    return points  # type: ignore[no-any-return]
+        drawn.variables, drawn.points = known, points
+    return drawn.points
 
 
 def plausible(scope: Scope, *formulas: Term) -> bool:
+    likely = _LIKELY.of(scope)
     for formula in formulas:
-        if ("likely", formula) not in scope.memo:
+        if formula not in likely:
             points = samples(scope, formula.free)
             against = next((n for n, point in enumerate(points) if point.fails(formula)), None)
             if against:  # a point that has refuted one subgoal tends to refute the next
                 points.insert(0, points.pop(against))
             size = len(decode(formula.args[0]).terms) if formula.op in LITERALS else 4
             scope.session.spend(1 + size * (len(points) if against is None else against) // 64)
-            scope.memo["likely", formula] = against is None and formula.op != "false"
-        if not scope.memo["likely", formula]:
+            likely[formula] = against is None and formula.op != "false"
+        if not likely[formula]:
             return False
     return True

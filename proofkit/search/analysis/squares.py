@@ -19,6 +19,7 @@ from ...kernel.logic import literal, side
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import TRUE, Term
 from ..arithmetic.signs import Signed
+from ..notes import Chore
 from ..scope import Scope
 from . import gram
 from .expressions import degree_of
@@ -26,6 +27,8 @@ from .expressions import degree_of
 MAX_ATOMS = 8
 MAX_BASIS = 45  # of all the Gram matrices together
 MAX_NARROWINGS = 3
+
+_TRIED: Chore[tuple[Term, int]] = Chore()
 
 
 class Block(NamedTuple):
@@ -156,7 +159,7 @@ def by_squares(scope: Scope, goal: Term, effort: int) -> bool:
         sorted({*atoms, *(a for f in facts if f.op == "eq" and f.free & goal.free for a in side(f).atoms)})
     )
     facts = [f for f in facts if set(side(f).atoms) <= set(atoms)][:12]
-    if not 3 <= len(atoms) <= MAX_ATOMS or not scope.first_time(("squares", goal, len(facts))):
+    if not 3 <= len(atoms) <= MAX_ATOMS or not _TRIED.first_time(scope, (goal, len(facts))):
         return False
     weights = [side(fact) for fact in facts if fact.op != "eq"]
     is_form = all(sum(n for _, n in m) == top for m in poly.terms) and not any(side(f).offset for f in facts)

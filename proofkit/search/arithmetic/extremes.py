@@ -13,6 +13,7 @@ from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.poly import Poly
 from ...terms.term import Term, subterms
 from ..algebra import coefficients, factors, within
+from ..notes import Note
 from ..scope import FEW_POINTS, Scope
 from . import signs
 from .signs import Signed
@@ -20,6 +21,8 @@ from .signs import Signed
 MAX_GOALS = 40  # in one attempt
 MAX_LEFT = 3  # of these, how many may be handed to the other strategies
 MAX_CHOICES = 3
+
+_HANDED_OVER: Note[set[Term]] = Note(set)
 
 
 class End(NamedTuple):
@@ -94,7 +97,7 @@ class _Descent:
         if not (hand_over and self.left and gone and (is_plain or is_attained)):
             return scope.prove(goal, 0)
         self.left -= 1
-        scope.memo["extremes", goal] = True
+        _HANDED_OVER.of(scope).add(goal)
         return scope.prove(goal, self.effort)
 
     def step(self, goal: Term, gone: frozenset[Term]) -> bool:
@@ -163,6 +166,6 @@ class _Descent:
 
 
 def by_extremes(scope: Scope, goal: Term, effort: int) -> bool:
-    if goal.op not in ("ge", "gt") or scope.memo.get(("extremes", goal)):
+    if goal.op not in ("ge", "gt") or goal in _HANDED_OVER.of(scope):
         return False
     return any(map(_rank, side(goal).atoms)) and _Descent(scope, effort).step(goal, frozenset())

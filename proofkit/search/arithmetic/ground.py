@@ -16,6 +16,7 @@ from ...kernel.poly import Monomial, Poly, times
 from ...numeric.isolation import isolated
 from ...terms.term import FALSE, TRUE, Term, conjuncts
 from ..algebra import PIECEWISE, atoms, deep_atoms, literals, quotient, root_degree
+from ..notes import Note
 from ..scope import Scope
 from .signs import monomial_sign, sign
 
@@ -25,6 +26,8 @@ LINEAR_EFFORT = 400_000
 NLSAT_EFFORT = 15_000  # times four for each further level of effort
 SAFE_POWER = 2
 NLSAT_ATOMS = 9  # plus three for each level
+
+_ANSWERS: Note[dict[tuple[tuple[Term, ...], str, int], list[Term] | None]] = Note(dict)
 
 
 @cache
@@ -52,7 +55,7 @@ def neighbourhoods(scope: Scope, goal: Term) -> list[list[Term]]:
     return [level[:MAX_FACTS] for level in levels]
 
 
-class _Linearised(solver.Encoding):
+class Linearised(solver.Encoding):
     def monomial(self, monomial: Monomial) -> str:
         return self.unknown(monomial, "Real")
 
@@ -70,7 +73,7 @@ def forget() -> None:
 def _core(
     facts: Sequence[Term], mode: str, effort: int, seconds: float, context: z3.Context
 ) -> list[int] | None:
-    encoding = _Linearised() if mode == "linear" else solver.Encoding()
+    encoding = Linearised() if mode == "linear" else solver.Encoding()
     form = "(assert {0})" if mode == "nlsat" else "(assert (! {0} :named a{1}))"
     text = "".join(form.format(encoding.formula(fact), n) for n, fact in enumerate(facts))
     engine = z3.SimpleSolver(ctx=context) if mode == "linear" else z3.Tactic("qfnra-nlsat", context).solver()
@@ -85,18 +88,18 @@ def _core(
     return sorted(int(name.decl().name()[1:]) for name in engine.unsat_core())
 
 
-def _refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequence[Term] | None:
+def refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequence[Term] | None:
     """The facts, if z3 finds them contradictory; in the modes `linear` and `core`, a subset that is."""
-    memo, key = scope.session.memo, (tuple(facts), mode, effort)
-    if key not in memo:
+    answers, key = _ANSWERS.of(scope.session), (tuple(facts), mode, effort)
+    if key not in answers:
         scope.session.spend(len(facts) // 4 + (0 if mode == "linear" else effort // 1000))
         seconds = scope.session.time_left()
         compute = partial(_core, facts, mode, effort, seconds, _context())
         # nlsat can crash when its limit stops it among roots of high degree; a copy costs several calls.
         is_risky = mode == "nlsat" and any(n > SAFE_POWER for m in _monomials(facts) for _, n in m)
         core = isolated(compute, seconds) if is_risky else compute()
-        memo[key] = None if core is None else [facts[n] for n in core]
-    return memo[key]  # type: ignore[no-any-return]
+        answers[key] = None if core is None else [facts[n] for n in core]
+    return answers[key]
 
 
 def _close(denied: Scope, core: Sequence[Term]) -> bool:
@@ -171,7 +174,7 @@ def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
     denial = conjuncts(negate(goal))
     _, near, far = neighbourhoods(scope, goal)
     products = _products(scope, denial, near, far) if len(_monomials(denial)) <= 24 else {}
-    core = _refuted(scope, list(dict.fromkeys([*denial, *far, *products])), "linear", LINEAR_EFFORT)
+    core = refuted(scope, list(dict.fromkeys([*denial, *far, *products])), "linear", LINEAR_EFFORT)
     if core is None:
         return False
     denied = scope.assuming(*denial)
@@ -202,6 +205,6 @@ def by_nlsat(scope: Scope, goal: Term, effort: int) -> bool:
 def by_solver(scope: Scope, goal: Term, facts: Sequence[Term], limit: int) -> bool:
     """One call of nlsat, on these known facts."""
     denial = conjuncts(negate(goal))
-    if not _refuted(scope, query := (*denial, *facts), "nlsat", limit):
+    if not refuted(scope, query := (*denial, *facts), "nlsat", limit):
         return False
-    return _close(scope.assuming(*denial), _refuted(scope, query, "core", limit) or query)
+    return _close(scope.assuming(*denial), refuted(scope, query, "core", limit) or query)

@@ -9,11 +9,14 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import Monomial, Poly, decode
 from ...terms.term import Term, conjuncts, node, num
 from ..algebra import factors, root_degree, within
+from ..notes import Chore
 from ..scope import Scope
 from .equations import Rewriting
 from .signs import sign
 
 MAX_STEPS = 40
+
+_LOGARITHM_OFFERED: Chore[Term] = Chore()
 
 
 def _log(poly: Poly) -> Poly:
@@ -113,7 +116,7 @@ def monotone(scope: Scope, larger: Poly, smaller: Poly) -> list[Term]:
 
 
 def offer_logarithm(scope: Scope, fact: Term) -> None:
-    for larger, smaller in _sides(fact) if scope.first_time(("logarithm", fact)) else ():
+    for larger, smaller in _sides(fact) if _LOGARITHM_OFFERED.first_time(scope, fact) else ():
         if (positive := _positive(scope, 0, larger, smaller)) is not None:
             rewriting = expanded(scope, _log(larger) - _log(smaller), 1)
             result = literal(fact.op, rewriting.poly)

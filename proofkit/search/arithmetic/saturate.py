@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 
 from ...kernel.certificate import Choose, Instance, Product, has_sort
@@ -13,6 +14,7 @@ from ...kernel.poly import Poly, decode
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
 from ..algebra import atoms, closed_parts, deep_atoms, is_closed, literals
+from ..notes import Chore, Note
 from ..scope import Scope
 from .denominators import cleared_fact
 from .equations import renamings, tidy
@@ -25,6 +27,33 @@ MAX_PAIRS = 6
 MAX_FACTS = 600
 
 Slot = tuple[str, int]  # an array and one of its axes
+
+
+@dataclass(slots=True)
+class _Saturation:
+    """What has come into sight in one scope, and how far its consequences are drawn."""
+
+    reads: dict[tuple[Slot, Term], None] = field(default_factory=dict)
+    variables: set[Term] = field(default_factory=set)
+    atoms: dict[str, list[Term]] = field(default_factory=dict)  # those described, by their kind
+    goal: Term | None = None  # the latest
+    version: int | None = None  # of the scope, when it was last saturated
+    busy: bool = False
+
+    @property
+    def in_sight(self) -> int:
+        return len(self.reads) + len(self.variables)
+
+
+_SATURATION = Note(_Saturation)
+_NOTICED: Chore[Term] = Chore()
+_DESCRIBED: Chore[Term] = Chore()
+_COMPARED: Chore[Term] = Chore()
+_DIGESTED: Chore[Term] = Chore()
+_INSTANTIATED: Chore[tuple[Term, Term]] = Chore()
+# These two are done again when more facts bear on them.
+_TIDIED: Chore[tuple[Term, int]] = Chore()
+_RESOLVED: Chore[tuple[Term, int]] = Chore()
 
 
 @cache
@@ -57,31 +86,34 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
     found = [_less(index, shift) for slot, shift in patterns for index in indices[slot]]
     if not patterns:
         in_sight = {v for s in scope.chain for v in s.given.free} | {v for term in more for v in term.free}
-        in_sight |= {v for s in scope.chain for v in s.memo.get("variables", ())}
+        in_sight |= {v for s in scope.chain for v in _SATURATION.of(s).variables}
         found = sorted(
             v
             for v in in_sight
             if v.data[1:3] == bound.data[1:3] and (v.data.serial or v not in quantified.free)
         )
     hinted = [
-        h for h in reversed(scope.session.hints) if ARGUMENT not in h.free and _shape(h) == bound.data.shape
+        h
+        for h in reversed(scope.session.hints)
+        if ARGUMENT not in h.free and hint_shape(h) == bound.data.shape
     ]
     return [v for v in dict.fromkeys([*hinted, *found]) if has_sort(v, bound)][:MAX_CANDIDATES]
 
 
-def _shape(value: Term) -> tuple[Term, ...]:
+def hint_shape(value: Term) -> tuple[Term, ...]:
     if value.op == "array":
-        return (value.args[1], *_shape(value.args[2]))
+        return (value.args[1], *hint_shape(value.args[2]))
     return value.data.shape if value.op == "var" else ()
 
 
 def sighted(scope: Scope) -> Iterator[tuple[Slot, Term]]:
-    return (pair for s in scope.chain for pair in s.memo.get("reads", ()))
+    return (pair for s in scope.chain for pair in _SATURATION.of(s).reads)
 
 
 def _sight(scope: Scope, formula: Term) -> None:
-    scope.memo.setdefault("reads", {}).update(dict.fromkeys(r for r in reads(formula) if is_closed(r[1])))
-    scope.memo.setdefault("variables", set()).update(formula.free)
+    state = _SATURATION.of(scope)
+    state.reads.update(dict.fromkeys(r for r in reads(formula) if is_closed(r[1])))
+    state.variables.update(formula.free)
 
 
 def notice(scope: Scope, goal: Term, functions: bool = False) -> None:
@@ -89,39 +121,36 @@ def notice(scope: Scope, goal: Term, functions: bool = False) -> None:
 
     A second call from within the first does nothing.
     """
-    if scope.memo.get("busy"):
+    state = _SATURATION.of(scope)
+    if state.busy:
         return
-    scope.memo["busy"] = True
+    state.busy = True
     scope.session.saturating += 1
     try:
-        if goal.op != "or" and scope.first_time(("goal", goal)):
-            before = sum(len(scope.memo.get(key, ())) for key in ("reads", "variables"))
+        if goal.op != "or" and _NOTICED.first_time(scope, goal):
+            before = state.in_sight
             _sight(scope, goal)
-            scope.memo["goal"] = goal
+            state.goal = goal
             crowded = any(n > MAX_CANDIDATES for n in Counter(slot for slot, _ in sighted(scope)).values())
-            if crowded or before != sum(len(scope.memo[key]) for key in ("reads", "variables")):
-                scope.memo["saturated"] = None
+            if crowded or before != state.in_sight:
+                state.version = None
             _describe(scope, (part for part in closed_parts(goal) if part.op == "maximum"), 0)
         if functions:
             _describe(scope, deep_atoms(goal), 0, in_goal=True)
-        while scope.memo.get("saturated") != scope.version < MAX_FACTS:
+        while state.version != scope.version < MAX_FACTS:
             scope.session.time_left()
-            scope.memo["saturated"] = scope.version
+            state.version = scope.version
             scope.session.budget -= scope.version // 20
             for fact in scope.facts():
                 _digest(scope, fact)
     finally:
-        scope.memo["busy"] = False
+        state.busy = False
         scope.session.saturating -= 1
-
-
-def _generation(scope: Scope, fact: Term) -> int:
-    return int(scope.session.memo.get(("generation", fact), 0))
 
 
 def _offer(scope: Scope, formula: Term, generation: int) -> None:
     for fact in conjuncts(formula):
-        scope.session.memo.setdefault(("generation", fact), generation)
+        scope.session.generations.setdefault(fact, generation)
     scope.offer(formula)
 
 
@@ -130,13 +159,16 @@ def _describe(scope: Scope, found: Iterable[Term], generation: int, in_goal: boo
         if atom.op in ("var", "read"):
             continue
         facts: list[Term] = []
-        if scope.first_time(("described", atom)):
+        if _DESCRIBED.first_time(scope, atom):
             facts += describe(scope, atom)
-            scope.memo.setdefault(("atoms", atom.op), []).append(atom)
-        if in_goal and scope.first_time(("compared", atom)):
+            _SATURATION.of(scope).atoms.setdefault(atom.op, []).append(atom)
+        if in_goal and _COMPARED.first_time(scope, atom):
             facts += at_bounds(scope, atom)
             others = [
-                a for s in scope.chain for a in reversed(s.memo.get(("atoms", atom.op), ())) if a is not atom
+                a
+                for s in scope.chain
+                for a in reversed(_SATURATION.of(s).atoms.get(atom.op, ()))
+                if a is not atom
             ]
             for other in others[:MAX_PAIRS]:
                 facts += compare(scope, atom, other)
@@ -145,14 +177,14 @@ def _describe(scope: Scope, found: Iterable[Term], generation: int, in_goal: boo
 
 
 def _digest(scope: Scope, fact: Term) -> None:
-    generation = _generation(scope, fact)
-    if fact.op in LITERALS and scope.first_time(("tidied", fact, _assumptions(scope, fact))):
+    generation = scope.session.generations.get(fact, 0)
+    if fact.op in LITERALS and _TIDIED.first_time(scope, (fact, _assumptions(scope, fact))):
         _tidy(scope, fact, generation)
     elif fact.op == "or":
         _resolve(scope, fact, generation)
-    if scope.marked(fact):
+    if scope.has_retired(fact):
         return
-    if scope.first_time(("digested", fact)):
+    if _DIGESTED.first_time(scope, fact):
         if generation < MAX_GENERATIONS:
             _sight(scope, fact)
         if generation <= MAX_GENERATIONS + 1:
@@ -171,9 +203,10 @@ def _digest(scope: Scope, fact: Term) -> None:
                     scope.follows(FALSE, renamed, negate(renamed))
                 _offer(scope, renamed, generation)
     if fact.op == "forall":
-        first = [scope.memo["goal"]] if _patterns(fact) and "goal" in scope.memo else []
+        goal = _SATURATION.of(scope).goal
+        first = [goal] if _patterns(fact) and goal is not None else []
         for value in candidates(scope, fact, *first):
-            if _is_promising(scope, fact, value) and scope.first_time((fact, value)):
+            if _is_promising(scope, fact, value) and _INSTANTIATED.first_time(scope, (fact, value)):
                 instance = scope.derive(Instance(fact, value))
                 nested = any(part.op == "forall" for part in instance.args)
                 _offer(scope, instance, generation + (not nested))
@@ -192,7 +225,7 @@ def _is_promising(scope: Scope, fact: Term, value: Term) -> bool:
         return True
     functions = [a for a in deep_atoms(fact.args[1]) if bound in a.free and a.op in FUNCTIONS]
     instances = (polynomial(substitute(atom, {bound: value})).term for atom in functions)
-    return not functions or any(scope.marked(("compared", atom)) for atom in instances)
+    return not functions or any(_COMPARED.is_done(scope, atom) for atom in instances)
 
 
 def _is_bookkeeping(atom: Term) -> bool:
@@ -224,7 +257,7 @@ def _resolve(scope: Scope, clause: Term, generation: int) -> None:
     evidence = sum(
         1 for part in literals(clause) for m in side(part).terms if m for _ in scope.literals_with(m)
     )
-    if not scope.first_time((clause, evidence)):
+    if not _RESOLVED.first_time(scope, (clause, evidence)):
         return
     denials = [negate(option) for option in clause.args if quickly(scope, negate(option))]
     if denials:

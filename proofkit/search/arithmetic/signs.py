@@ -9,7 +9,8 @@ from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.poly import UNIT, Monomial, Poly
 from ...terms.term import TRUE, ZERO, Term, node
-from ..algebra import factors
+from ..algebra import factors, halves
+from ..notes import Note
 from ..scope import Scope
 
 MAX_ROWS = 24
@@ -32,6 +33,11 @@ class Signed(NamedTuple):
         return node(self.op, self.poly.term, ZERO)
 
 
+# Each with the version of the scope at which it was tried.
+_NOT_QUICK: Note[dict[Term, int]] = Note(dict)
+_MONOMIAL_SIGNS: Note[dict[Monomial, tuple[int, Signed | None]]] = Note(dict)
+
+
 def _is_bounded(scope: Scope, goal: Term, monomial: Monomial) -> bool:
     """Whether any fact limits the monomial on the side that the goal needs."""
     rising = side(goal).terms[monomial] > 0
@@ -45,7 +51,7 @@ def quickly(scope: Scope, goal: Term) -> bool:
     """Prove a literal from the nearest linear facts."""
     if scope.knows(goal):
         return True
-    if goal.op not in LITERALS or scope.memo.get(("quickly", goal)) == scope.version:
+    if goal.op not in LITERALS or _NOT_QUICK.of(scope).get(goal) == scope.version:
         return False
     wanted = [m for m in side(goal).terms if m]
     rows: dict[Term, None] = {}
@@ -63,7 +69,7 @@ def quickly(scope: Scope, goal: Term) -> bool:
                     wanted += [m for m in terms if m and m not in wanted and len(terms) <= 12]
     if rows and scope.follows(goal, *rows, work=QUICK_WORK):
         return True
-    scope.memo["quickly", goal] = scope.version
+    _NOT_QUICK.of(scope)[goal] = scope.version
     return False
 
 
@@ -112,8 +118,8 @@ def power_sign(scope: Scope, poly: Poly, power: int, effort: int = 0) -> Signed 
 
 
 def monomial_sign(scope: Scope, monomial: Monomial) -> Signed | None:
-    key = ("sign", monomial)
-    version, found = scope.memo.get(key, (None, None))
+    known = _MONOMIAL_SIGNS.of(scope)
+    version, found = known.get(monomial, (None, None))
     if found is None and version != scope.version:
         parts = []
         for atom, power in monomial:
@@ -122,8 +128,21 @@ def monomial_sign(scope: Scope, monomial: Monomial) -> Signed | None:
                 break
         else:
             found = multiply(scope, [p for p in parts if p]) if parts else Signed("gt", UNIT)
-        scope.memo[key] = scope.version, found
-    return found  # type: ignore[no-any-return]
+        known[monomial] = scope.version, found
+    return found
+
+
+def as_inequalities(scope: Scope, goal: Term, effort: int) -> bool:
+    both = halves(goal)
+    return all(scope.prove(half, effort) for half in both) and scope.follows(goal, *both)
+
+
+def by_either_sign(scope: Scope, goal: Term, effort: int) -> bool:
+    """An inequation from a strict sign, or an equation from two weak ones."""
+    if goal.op == "ne" and (found := sign(scope, side(goal), effort, strict=True)):
+        scope.offer(found.fact)
+        return scope.follows(goal, found.fact)
+    return goal.op == "eq" and effort > 2 and as_inequalities(scope, goal, effort - 1)
 
 
 def by_monomials(scope: Scope, goal: Term, effort: int) -> bool:

@@ -98,7 +98,7 @@ def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
 
 def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
     """A sum inside abs, relu or max has to come out before its terms can be compared."""
-    for atom in atoms(goal) if not scope.marked("numbers") else ():
+    for atom in atoms(goal):
         is_product = atom.height and atom.args[0].op == "prod"  # induction needs it whole
         if (
             atom.op in ("abs", "relu", "max")
@@ -112,7 +112,7 @@ def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
 
 def on_empty_range(scope: Scope, goal: Term, effort: int) -> bool:
     """Closed forms and induction need to know that a range does not run backwards."""
-    for total in sums_in([goal]) if not scope.marked("numbers") else ():
+    for total in sums_in([goal]):
         test = literal("ge", decode(total.args[2]) - decode(total.args[1]))
         if not reads(total) and _open(scope, test):
             return split(scope, goal, [negate(test), test], effort)
@@ -140,7 +140,7 @@ def on_clause(scope: Scope, goal: Term, effort: int) -> bool:
     ]
     clauses = [f for f in dict.fromkeys([*near, *quantified]) if f.op == "or" and len(f.args) <= 3]
     clauses = [f for f in clauses if not any(is_range(o) and o.op == "ge" for o in f.args)]
-    clauses.sort(key=lambda f: scope.session.memo.get(("generation", f), 0))
+    clauses.sort(key=lambda f: scope.session.generations.get(f, 0))
     return any(split(scope, goal, clause.args, effort - 1, clause) for clause in clauses[: effort - 1])
 
 

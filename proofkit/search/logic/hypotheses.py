@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from ...kernel.certificate import Product
 from ...kernel.logic import OPPOSITE, literal, negate, side
-from ...kernel.poly import UNIT, Monomial, Poly
+from ...kernel.poly import UNIT, Poly
 from ...terms.term import Term
 from ..algebra import atoms, coefficients, cofactor, deep_atoms, root_degree
-from ..arithmetic.signs import Signed, sign
+from ..arithmetic.saturate import notice
+from ..arithmetic.signs import Signed, quickly, sign
+from ..notes import Chore
 from ..scope import Scope
-from ..sums.links import Link
 from ..sums.sums import ranges_of
 
 TRIES = 5  # for each level of effort
+
+_CONDITIONS: Chore[tuple[frozenset[Term], int, int]] = Chore()
 
 
 class Bound(NamedTuple):
@@ -84,22 +87,10 @@ def by_bounding(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
-def subtract(scope: Scope, goal: Term, link: Link, pivot: Monomial, effort: int) -> bool:
-    """Take from the goal the multiple of an inequality that removes one monomial."""
-    known = side(link.fact)
-    weight = Signed("ge", cofactor(side(goal), pivot).scaled(1 / known.terms[pivot]))
-    rest = literal(goal.op, side(goal) - weight.poly * known)
-    if not (scope.plausible(rest, thoroughly=True) and scope.prove(weight.fact, min(effort, 1))):
-        return False
-    if link.prove() is None or not scope.prove(rest, effort):
-        return False
-    return scope.follows(goal, rest, scope.derive(Product((link.fact, weight.factor))))
-
-
-def meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
+def _meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
     """Settle the clauses that conclude something about the goal's atoms. True if that told anything."""
     wanted = {atom for atom in deep_atoms(goal) if atom.op != "var"} or set(deep_atoms(goal))
-    if not scope.first_time(("conditions", frozenset(wanted), effort, scope.session.round)):
+    if not _CONDITIONS.first_time(scope, (frozenset(wanted), effort, scope.session.round)):
         return False
     before = scope.version
     for clause in scope.facts():
@@ -122,3 +113,10 @@ def meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
             scope.retire(clause)
             scope.offer(main)
     return scope.version != before
+
+
+def by_conditions(scope: Scope, goal: Term, effort: int) -> bool:
+    if not _meet_conditions(scope, goal, 0 if scope.sums_are_numbers else max(effort - 1, 0)):
+        return False
+    notice(scope, goal)
+    return quickly(scope, goal)

@@ -52,8 +52,8 @@ from ...terms.term import (
 from ..algebra import deep_atoms, is_closed, literals, quotient
 from ..arithmetic.equations import HOLE
 from ..arithmetic.functions import compare, describe
-from ..arithmetic.ground import LINEAR_EFFORT, _Linearised, _refuted
-from ..arithmetic.saturate import Slot, _shape, reads
+from ..arithmetic.ground import LINEAR_EFFORT, Linearised, refuted
+from ..arithmetic.saturate import Slot, hint_shape, reads
 from ..scope import Scope
 from ..sums.sums import INDEX
 
@@ -174,7 +174,7 @@ class _Model:
 class _Refutation:
     def __init__(self, scope: Scope, goal: Term, effort: int) -> None:
         self.scope, self.goal, self.effort = scope, goal, effort
-        self.encoding, self.declared = _Linearised(), 0
+        self.encoding, self.declared = Linearised(), 0
         self.engine = z3.SimpleSolver(ctx=z3.Context())  # a new context: no dependence on history
         self.engine.set(rlimit=LINEAR_EFFORT)
         self.proofs: dict[Term, tuple[Step, ...]] = {}  # in an order in which names are chosen before use
@@ -237,7 +237,7 @@ class _Refutation:
         return self.engine.check()
 
     def conclude(self) -> bool:
-        core = tuple(_refuted(self.scope, self.asserted, "linear", LINEAR_EFFORT) or ())
+        core = tuple(refuted(self.scope, self.asserted, "linear", LINEAR_EFFORT) or ())
         needed = {self.source[clause] for clause in core}
         steps = [step for formula, proof in self.proofs.items() if formula in needed for step in proof]
         for clause in core:
@@ -274,7 +274,7 @@ class _Refutation:
             if reason.op != "forall":
                 continue
             bound = reason.args[0]
-            values = [(hint, 0) for hint in hints if _shape(hint) == bound.data.shape]
+            values = [(hint, 0) for hint in hints if hint_shape(hint) == bound.data.shape]
             if _is_about_ranges(reason):
                 values = [(edge, age) for edge in _edges(reason)]
             elif patterns := () if bound.data.shape else _patterns(reason):

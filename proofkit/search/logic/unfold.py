@@ -12,10 +12,13 @@ from ...terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitut
 from ..algebra import coefficients, within
 from ..arithmetic.equations import Rewriting, simplify
 from ..arithmetic.saturate import notice, reads
+from ..notes import Note
 from ..scope import Scope
 from ..sums.sums import INDEX, openings
 
 MAX_STEPS = 16
+
+_VALUES: Note[dict[Term, tuple[Poly, Term] | None]] = Note(dict)  # of atoms, each with its equation
 
 
 def _rank(atom: Term) -> int:
@@ -69,6 +72,7 @@ def unfolded(scope: Scope, poly: Poly) -> Rewriting:
     arrays = {
         slot[0] for f in quantified for part in subterms(f) if part.op == "eq" for slot, _ in reads(part)
     }
+    values = _VALUES.of(scope)
     done: set[Term] = set()
 
     def step() -> bool:
@@ -78,11 +82,10 @@ def unfolded(scope: Scope, poly: Poly) -> Rewriting:
         for atom in (inner for outer in rewriting.poly.atoms for inner in within(outer)):
             if atom not in done:
                 done.add(atom)
-                key = ("unfolded", atom)
-                if key not in scope.memo:
-                    scope.memo[key] = _definition(scope, atom) or _under_sum(scope, atom, arrays)
-                if scope.memo[key] and rewriting.put(atom, *scope.memo[key]):
-                    if scope.memo[key][0].term.size <= atom.size:  # a step that cannot loop may recur
+                if atom not in values:
+                    values[atom] = _definition(scope, atom) or _under_sum(scope, atom, arrays)
+                if (found := values[atom]) and rewriting.put(atom, *found):
+                    if found[0].term.size <= atom.size:  # a step that cannot loop may recur
                         done.discard(atom)
                     return True
         return False

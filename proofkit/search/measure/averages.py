@@ -25,9 +25,10 @@ from ...terms.term import (
     subterms,
     var,
 )
-from ..algebra import closed_parts, coefficients, deep_atoms, is_closed, replace
-from ..axioms import as_inequalities, use
-from ..scope import Scope, Strategy
+from ..algebra import closed_parts, coefficients, deep_atoms, halves, is_closed, replace, root_degree
+from ..arithmetic.signs import as_inequalities
+from ..axioms import use
+from ..scope import Scope
 from .pointwise import by_outcomes, under_laws
 
 MAX_TOSSES = 6
@@ -185,9 +186,7 @@ def _interval(scope: Scope, average: Term, effort: int) -> Term | None:
         return None
     if event.op in ("or", "ne"):
         return _by_linearity(scope, average, node("sub", ONE, node("prob", x, law, negate(event))), effort)
-    tests = conjuncts(event)
-    if event.op == "eq":
-        tests = literal("ge", side(event)), literal("ge", -side(event))
+    tests = halves(event) if event.op == "eq" else conjuncts(event)
     found = {test: edge for test in tests if (edge := _threshold(x, test))}
     if len(found) < len(tests):
         return None
@@ -218,18 +217,33 @@ def _row_by_row(scope: Scope, average: Term, effort: int) -> Term | None:
     return _solved(scope, average, use(scope, effort, "one_row", average, rows[0]))
 
 
-def _rewriting(*rules: Rule) -> Strategy:
-    def strategy(scope: Scope, goal: Term, effort: int) -> bool:
-        for average in _averages(goal):
-            for rule in rules:
-                if (value := rule(scope, average, effort)) is not None:
-                    context, equation = replace(goal, average, HOLE), _equation(average, value)
-                    simpler = normal(substitute(context, {HOLE: value}))
-                    swap = scope.axiom("equals", HOLE, context, value, average)
-                    return scope.prove(simpler, effort) and scope.follows(goal, simpler, equation, swap)
-        return False
+def _by_rules(scope: Scope, goal: Term, effort: int, *rules: Rule) -> bool:
+    for average in _averages(goal):
+        for rule in rules:
+            if (value := rule(scope, average, effort)) is not None:
+                context, equation = replace(goal, average, HOLE), _equation(average, value)
+                simpler = normal(substitute(context, {HOLE: value}))
+                swap = scope.axiom("equals", HOLE, context, value, average)
+                return scope.prove(simpler, effort) and scope.follows(goal, simpler, equation, swap)
+    return False
 
-    return strategy
+
+def by_known_values(scope: Scope, goal: Term, effort: int) -> bool:
+    return _by_rules(scope, goal, effort, _not_random, _toss, _interval)
+
+
+def by_simpler_averages(scope: Scope, goal: Term, effort: int) -> bool:
+    return _by_rules(scope, goal, effort, _linear, _marginal, _independent, _row_by_row)
+
+
+def by_certainty(scope: Scope, goal: Term, effort: int) -> bool:
+    return goal.op in ("gt", "ne") and _by_rules(scope, goal, effort, _certain)
+
+
+def is_beside_root(scope: Scope, goal: Term, effort: int) -> bool:
+    """Beside a root, an average is seldom to be worked out, and to open it leads far astray."""
+    found = deep_atoms(goal)
+    return any(atom.op in AVERAGES for atom in found) and any(a.height and root_degree(a) for a in found)
 
 
 def by_exchange(scope: Scope, goal: Term, effort: int) -> bool:
@@ -279,16 +293,3 @@ def has_a_mean(scope: Scope, goal: Term, effort: int) -> bool:
             use(scope, effort, "dominated_mean", mean, t) is not None for t in _dominators(scope, mean)
         )
     return False
-
-
-STRATEGIES: list[tuple[int, Strategy]] = [
-    (1, has_a_mean),
-    (1, by_exchange),
-    (1, lambda scope, goal, effort: by_outcomes(scope, goal, 0)),
-    (1, _rewriting(_not_random, _toss, _interval)),
-    (1, by_conditioning),
-    (1, by_outcomes),
-    (1, _rewriting(_linear, _marginal, _independent, _row_by_row)),
-    (1, lambda scope, goal, effort: goal.op in ("gt", "ne") and _rewriting(_certain)(scope, goal, effort)),
-    (2, by_symmetry),
-]

@@ -7,11 +7,10 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import ARGUMENT, Term, node, substitute
 from ..algebra import coefficients, deep_atoms
-from ..arithmetic.signs import quickly
-from ..axioms import as_inequalities, use
-from ..scope import Scope, Strategy
+from ..arithmetic.signs import as_inequalities, quickly
+from ..axioms import use
+from ..scope import Scope
 from ..sums.sums import spread
-from . import averages
 
 
 def _integrals(formula: Term) -> list[Term]:
@@ -67,6 +66,3 @@ def by_calculus(scope: Scope, goal: Term, effort: int) -> bool:
             rules = [*(("dominated", (integral, other)) for other in others), ("continuous", (integral,))]
             return any(use(scope, effort, name, *args) is not None for name, args in rules)
     return False
-
-
-STRATEGIES: list[tuple[int, Strategy]] = [(1, by_integrands), *averages.STRATEGIES]

@@ -12,7 +12,7 @@ from flint import fmpq
 from ...terms.evaluate import State, Undefined, Unsure
 from ...terms.laws import support
 from ...terms.term import TRUE, Term
-from ..models import truth
+from ..points import truth
 from ..scope import Scope
 
 TRIES = 16

@@ -8,11 +8,11 @@ from ...errors import Rejected
 from ...kernel import linear
 from ...kernel.axioms import axiom
 from ...kernel.certificate import Choose, Instance, conclusion
-from ...kernel.logic import disjoin, literal, negate, side
+from ...kernel.logic import disjoin, negate, side
 from ...kernel.normal import normal
 from ...terms.laws import shape_of, support
 from ...terms.term import AVERAGES, Term, conjuncts, num
-from ..algebra import atoms, closed_parts
+from ..algebra import atoms, closed_parts, halves
 from ..axioms import use
 from ..scope import Scope
 from .outcomes import fails_at_an_outcome
@@ -76,7 +76,7 @@ def _by_events(scope: Scope, goal: Term, effort: int, law: Term) -> bool:
 
 def under_laws(scope: Scope, goal: Term, effort: int, laws: list[Term]) -> bool:
     if goal.op == "eq":
-        both = [literal("ge", side(goal)), literal("ge", -side(goal))]
+        both = halves(goal)
         return all(under_laws(scope, b, effort, laws) for b in both) and scope.follows(goal, *both)
     own = [atom for atom in side(goal).atoms if atom.op in AVERAGES]
     nested = tuple(a for a in own if any(a in closed_parts(b.args[2]) for b in own))

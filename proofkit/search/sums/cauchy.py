@@ -6,20 +6,31 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, product
 
 from flint import fmpq
 
-from ...kernel.certificate import Certificate, General, Product, has_sort
+from ...kernel.certificate import Certificate, General, Instance, Product, has_sort
 from ...kernel.logic import literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
-from ...terms.term import FALSE, TRUE, ZERO, Term, conjunction, in_range, node, num, substitute, var
+from ...terms.term import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    conjuncts,
+    in_range,
+    node,
+    num,
+    substitute,
+    var,
+)
 from ...terms.text import declare, parse
 from ..algebra import deep_atoms, factors, root_degree
-from ..logic.hypotheses import subtract
 from ..scope import Scope, Session
-from .links import Link, as_numbers, sums_in
+from .links import Link, as_numbers, subtract, sums_in
 from .sums import INDEX, Limits, for_each, gathered, may_hold, openings, ranges_of, spread, summed, total_of
 
 MAX_SQUARES = 6
@@ -63,10 +74,7 @@ def _each_pair(scope: Scope) -> Term:
 @cache
 def _lemma() -> tuple[Term, Certificate]:
     """Proved once, for arrays, as the sign of a double sum."""
-    from ..prover import prove
-
-    session = Session(prove, math.inf, (), {})
-    session.budget = 10**6
+    session = Session(lambda scope, goal, _: scope.knows(goal), math.inf, (), {})
     terms = "a[{0}] >= 0 and b[{0}] >= 0 and a[{0}]*b[{0}] >= c[{0}]**2"
     pair = "a[i]*b[j] + a[j]*b[i] - 2*c[i]*c[j]"
     scalar = _read(f"implies({terms.format('i')} and {terms.format('j')}, {pair} >= 0)")
@@ -85,7 +93,12 @@ def _lemma() -> tuple[Term, Certificate]:
         if not indices:
             instance = scope.derive(General(scalar, step.proof, tuple(values.items())))
             premise, goal = (normal(substitute(part, values)) for part in scalar.args)
-            assert scope.prove(premise, 0) and scope.follows(goal, instance, premise)
+            ranges = [s.given for s in scope.chain[: scope.chain.index(outer)]]
+            for fact, value in product(conjuncts(outer.given), values.values()):
+                each = scope.derive(Instance(fact, value))
+                for part in conjuncts(premise):
+                    scope.follows(part, each, *ranges)
+            assert scope.knows(premise) and scope.follows(goal, instance, premise)
             return goal
         index, rest = indices[0], body
         for other in indices[1:]:
@@ -183,7 +196,7 @@ def _under_roots(scope: Scope, fact: Term, limits: Limits, a: Poly, b: Poly, c: 
 
 def by_roots(scope: Scope, goal: Term, effort: int) -> bool:
     """Put Σ|f·g| in place of √Σf²·√Σg², where the goal needs that to be large."""
-    if scope.marked("numbers") or goal.op not in ("ge", "gt"):
+    if goal.op not in ("ge", "gt"):
         return False
     for monomial, coefficient in side(goal).terms.items():
         roots = [atom for atom, power in monomial if power == 1 and root_degree(atom) == 2]

@@ -16,9 +16,8 @@ from ..algebra import cofactor, deep_atoms
 from ..arithmetic.saturate import Slot, reads
 from ..arithmetic.signs import quickly, sign
 from ..axioms import use
-from ..logic.hypotheses import subtract
 from ..scope import Scope
-from .links import Link, sums_in
+from .links import Link, subtract, sums_in
 from .ranges import aligned, folds
 
 K = var("?k", integer=True)
@@ -115,7 +114,7 @@ def _step(scope: Scope, counter: Term, before: Term, after: Term, effort: int) -
     for total in sums_in([before]):
         if known := sign(scope, Poly.atom(total), 1):
             scope.offer(known.fact)
-    scope.marks.add("numbers")
+    scope.treat_sums_as_numbers()
     goal = literal(after.op, rewriting.poly)
     moving = [
         m
@@ -138,7 +137,7 @@ def _induct(scope: Scope, claim: Term, n: Term, start: Term, effort: int) -> boo
         node("and", node("ge", K, start), so_far), substitute(so_far, {K: node("add", K, ONE)})
     )
     inner = scope.assuming(reached)
-    inner.marks.add("induction")
+    inner.is_induction = True
     first = normal(substitute(claim, {n: start}))
     arbitrary = inner.arbitrary(K)
     assert arbitrary.variable is not None
@@ -164,7 +163,7 @@ def _induct(scope: Scope, claim: Term, n: Term, start: Term, effort: int) -> boo
 
 
 def _on(scope: Scope, goal: Term, lengths: Iterable[Poly], effort: int) -> bool:
-    if scope.marked("induction") or scope.marked("numbers") or goal.op == "ne":
+    if any(s.is_induction for s in scope.chain) or goal.op == "ne":
         return False
     plans: dict[Term, Term] = {}
     for length in lengths:
@@ -189,7 +188,7 @@ def _on(scope: Scope, goal: Term, lengths: Iterable[Poly], effort: int) -> bool:
 
 def from_previous_case(scope: Scope, goal: Term, effort: int) -> bool:
     """The step of an induction that the author set up is taken as one of our own would be."""
-    if scope.marked("numbers") or goal.op == "ne" or not folds(goal):
+    if goal.op == "ne" or not folds(goal):
         return False
     assumed = {fact for s in scope.chain[:-1] for fact in conjuncts(s.given)}
     for k in (s.variable for s in scope.chain if s.variable in goal.free):

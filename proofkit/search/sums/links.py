@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
+from ...kernel.normal import polynomial
+from ...kernel.poly import Monomial
 from ...terms.term import Term
-from ..algebra import atoms, coefficients, deep_atoms, within
+from ..algebra import atoms, coefficients, cofactor, deep_atoms, within
+from ..arithmetic.signs import Signed, sign
 from ..scope import Scope
 
 
@@ -37,7 +41,7 @@ def has_loose_sum(scope: Scope, goal: Term) -> bool:
     return False
 
 
-def has_loose_piece(scope: Scope, goal: Term) -> bool:
+def _has_loose_piece(scope: Scope, goal: Term) -> bool:
     """Whether the goal has a sum inside abs or relu, of which nothing is known but what the function says."""
     for atom in (atom for atom in atoms(goal) if atom.op in ("abs", "relu") and atom.height):
         own = set(within(atom))
@@ -48,10 +52,40 @@ def has_loose_piece(scope: Scope, goal: Term) -> bool:
     return False
 
 
+def are_bounded(scope: Scope, goal: Term, effort: int) -> bool:
+    """Arithmetic can do without a bound on a sum only if the facts conflict, which is rare."""
+    if effort <= 2 and scope.models and has_loose_sum(scope, goal):
+        return False
+    will_split = effort == 1 and not scope.sums_are_numbers and _has_loose_piece(scope, goal)
+    return not will_split
+
+
 def as_numbers(scope: Scope, goal: Term, facts: Sequence[Term], effort: int) -> bool:
     """Prove the goal with these known facts in view, and without looking into any sum."""
     inner = scope.assuming(*facts)
-    inner.marks.add("numbers")
+    inner.treat_sums_as_numbers()
     if not inner.prove(goal, effort):
         return False
     return scope.follows(goal, inner.discharge(goal), *facts)
+
+
+def subtract(scope: Scope, goal: Term, link: Link, pivot: Monomial, effort: int) -> bool:
+    """Take from the goal the multiple of an inequality that removes one monomial."""
+    known = side(link.fact)
+    weight = Signed("ge", cofactor(side(goal), pivot).scaled(1 / known.terms[pivot]))
+    rest = literal(goal.op, side(goal) - weight.poly * known)
+    if not (scope.plausible(rest, thoroughly=True) and scope.prove(weight.fact, min(effort, 1))):
+        return False
+    if link.prove() is None or not scope.prove(rest, effort):
+        return False
+    return scope.follows(goal, rest, scope.derive(Product((link.fact, weight.factor))))
+
+
+def with_signs_of_sums(scope: Scope, goal: Term, effort: int) -> bool:
+    """Not a proof, but what later strategies may need: the sign of each sum in the goal."""
+    for atom in deep_atoms(goal):
+        if len(side(goal).terms) == 1 and side(goal).atoms == (atom,):
+            continue
+        if atom.op in ("sum", "maximum") and (found := sign(scope, polynomial(atom))):
+            scope.offer(found.fact)
+    return False

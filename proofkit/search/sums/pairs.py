@@ -48,9 +48,7 @@ def _summed_twice(scope: Scope, term: Poly, limits: Limits, effort: int) -> Term
 
 
 def by_pairs(scope: Scope, goal: Term, effort: int) -> bool:
-    for limits in (
-        ranges_of(side(goal)) if goal.op == "ge" and scope.models and not scope.marked("numbers") else ()
-    ):
+    for limits in ranges_of(side(goal)) if goal.op == "ge" and scope.models else ():
         term = _mirrored_term(side(goal), limits)
         if term is None or not may_hold(
             scope, node("all", OTHER, *limits, TRUE, node("ge", term.term, ZERO)), limits

@@ -11,9 +11,12 @@ from ...terms.term import TRUE, Term, node, substitute
 from ..algebra import deep_atoms
 from ..arithmetic.equations import Rewriting, tidy
 from ..axioms import use
+from ..notes import Chore
 from ..scope import Scope
 from .links import as_numbers
 from .sums import INDEX, Limits, gathered, may_hold, spread, total_of
+
+_SIGNED: Chore[Term] = Chore()
 
 
 def _products(goal: Term) -> list[Term]:
@@ -32,7 +35,7 @@ def _as_exponential(scope: Scope, factor: Poly, limits: Limits) -> Term | None:
 def with_signs(scope: Scope, goal: Term, effort: int) -> bool:
     """Offer what each product's factors say of it: that it is positive, at most 1, or at least 1."""
     for product in _products(goal):
-        if not scope.first_time(("product", product)):
+        if not _SIGNED.first_time(scope, product):
             continue
         (limits, factor), whole = _opened(product), Poly.atom(product)
         if (fact := _as_exponential(scope, factor, limits)) is not None:
@@ -49,7 +52,7 @@ def with_signs(scope: Scope, goal: Term, effort: int) -> bool:
         for op, poly in (("gt", whole), ("ge", whole), ("ge", UNIT - whole), ("ge", whole - UNIT)):
             if scope.knows(literal(op, poly)):
                 scope.offer(literal(op, poly))
-    return bool(_products(goal)) and scope.knows(goal)
+    return scope.knows(goal)
 
 
 def _rivals(goal: Term, product: Term, limits: Limits) -> Iterator[Poly]:
@@ -63,7 +66,7 @@ def _rivals(goal: Term, product: Term, limits: Limits) -> Iterator[Poly]:
 
 
 def by_factor(scope: Scope, goal: Term, effort: int) -> bool:
-    for product in _products(goal) if not scope.marked("numbers") else ():
+    for product in _products(goal):
         limits, factor = _opened(product)
         for rival in _rivals(goal, product, limits):
             facts = []
@@ -87,7 +90,7 @@ def by_factor(scope: Scope, goal: Term, effort: int) -> bool:
 def by_logarithm(scope: Scope, goal: Term, effort: int) -> bool:
     """A product of positive factors is the exponential of a sum."""
     rewriting = Rewriting(scope, side(goal))
-    for product in _products(goal) if not scope.marked("numbers") else ():
+    for product in _products(goal):
         limits, factor = _opened(product)
         if (fact := _as_exponential(scope, factor, limits)) is not None:
             logarithms = total_of(polynomial(node("log", factor.term)), limits)

@@ -116,16 +116,20 @@ def aligned(scope: Scope, poly: Poly, in_sight: list[Term]) -> Rewriting:
     return rewriting
 
 
-def is_interlocked(goal: Term) -> bool:
+def are_interlocked(scope: Scope, goal: Term, effort: int) -> bool:
     """Whether the folds share a range, and one of them reads neighbours, so that no shift aligns them all."""
     own = folds(goal)
     offsets = (set(_offsets(fold)) for fold in own)
     return len({fold.args[1:3] for fold in own}) == 1 and any(len(dict(o)) < len(o) for o in offsets)
 
 
+def can_align(scope: Scope, goal: Term, effort: int) -> bool:
+    return not are_interlocked(scope, goal, effort)
+
+
 def by_aligning(scope: Scope, goal: Term, effort: int) -> bool:
     """Bring the goal's folds to the ranges of each other and of those in the facts; drop empty ones."""
-    if scope.marked("numbers") or not folds(goal):
+    if not folds(goal):
         return False
     given = [fact for s in scope.chain for fact in conjuncts(s.given)]
     stated = [a for fact in scope.facts() if fact.op in LITERALS or fact in given for a in deep_atoms(fact)]

@@ -25,7 +25,7 @@ def _by_filters(body: Poly, filters: set[Term]) -> Poly:
 
 
 def by_simpler_terms(scope: Scope, goal: Term, effort: int) -> bool:
-    rewriting, sums = Rewriting(scope, side(goal)), [] if scope.marked("numbers") else sums_in([goal])
+    rewriting, sums = Rewriting(scope, side(goal)), sums_in([goal])
     filters = {a for total in sums for _, body in openings(total) for a in body.atoms if a.op == "indicator"}
     for total in sums:
         for limits, body in openings(total):

@@ -163,7 +163,7 @@ def summed(
         return None
     if whole_sums:  # those that the terms mention are not to be opened
         inner = scope.assuming(TRUE)
-        inner.marks.add("numbers")
+        inner.treat_sums_as_numbers()
         if inner.prove(each, effort):
             inner.discharge(each)
     if scope.prove(each, 0 if whole_sums else effort) and scope.follows(fact, each, scope.axiom(rule, total)):
@@ -226,7 +226,7 @@ def _may_have_sign(scope: Scope, poly: Poly) -> bool:
 
 def termwise(scope: Scope, goal: Term, effort: int) -> bool:
     poly = side(goal)
-    if scope.marked("numbers") and (effort or len(poly.terms) > 1):
+    if scope.sums_are_numbers and (effort or len(poly.terms) > 1):
         return False
     if goal.op == "ne" or (effort == 0 and (len(poly.terms) > 2 or not _may_have_sign(scope, poly))):
         return False

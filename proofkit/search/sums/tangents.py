@@ -13,9 +13,8 @@ from ...kernel.poly import UNIT, Monomial, Poly, decode
 from ...terms.term import ZERO, Term, node
 from ..algebra import cancelled, cofactor, deep_atoms
 from ..arithmetic.logarithms import expanded
-from ..logic.hypotheses import subtract
 from ..scope import Scope
-from .links import Link, sums_in
+from .links import Link, subtract, sums_in
 from .sums import INDEX, Limits, may_hold, openings, summed, total_of
 
 
@@ -70,7 +69,7 @@ def _curves(goal: Term) -> Iterator[tuple[Term, Limits, Poly]]:
 
 
 def by_tangents(scope: Scope, goal: Term, effort: int) -> bool:
-    if scope.marked("numbers") or goal.op not in ("ge", "gt") or not scope.models:
+    if goal.op not in ("ge", "gt") or not scope.models:
         return False
     for total, limits, difference in _curves(goal):
         for gap in (difference, -difference):
@@ -90,7 +89,7 @@ def _is_log_of_sum(atom: Term) -> bool:
 
 def by_exponentiating(scope: Scope, goal: Term, effort: int) -> bool:
     """Get a sum out of a logarithm: log S ≥ log u + r follows from S ≥ u·exp(r)."""
-    if scope.marked("numbers") or goal.op not in ("ge", "gt"):
+    if goal.op not in ("ge", "gt"):
         return False
     if not any(map(_is_log_of_sum, side(goal).atoms)):
         return False

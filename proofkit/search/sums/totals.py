@@ -16,10 +16,10 @@ from ..algebra import atoms, cofactor, deep_atoms, is_closed, quotient
 from ..arithmetic.equations import tidy
 from ..arithmetic.saturate import reads
 from ..arithmetic.signs import sign
-from ..logic.hypotheses import subtract
+from ..notes import Chore, Note
 from ..scope import FEW_POINTS, Scope
 from . import cauchy, series
-from .links import Link, as_numbers, sums_in
+from .links import Link, as_numbers, subtract, sums_in
 from .ranges import aligned
 from .sums import (
     INDEX,
@@ -36,6 +36,10 @@ from .sums import (
 
 MAX_SUMS = 8  # that are compared in pairs
 MAX_LINKS = 14
+
+_SUMMED: Note[dict[tuple[Term, Term, Term], list[Link]]] = Note(dict)
+_SUBTRACTING: Note[set[Term]] = Note(set)
+_TERM_BOUNDED: Chore[tuple[Term, Term]] = Chore()
 
 
 def _sum_of_fact(
@@ -54,10 +58,10 @@ def _summed_facts(scope: Scope, in_sight: list[Term]) -> Iterator[Link]:
             found = (cofactor(term, m) for over, term in terms if over == limits for m in own)
             weights = dict.fromkeys([UNIT.term, *(w.term for w in found if w.terms and len(own) == 1)])
             for weight in map(decode, weights) if len(body.terms) > 1 else ():
-                key = ("summed", fact, body.term, weight.term)
-                if key not in scope.memo:
-                    scope.memo[key] = _summed_fact(scope, weight, body, limits, op)
-                yield from scope.memo[key]
+                known, key = _SUMMED.of(scope), (fact, body.term, weight.term)
+                if key not in known:
+                    known[key] = _summed_fact(scope, weight, body, limits, op)
+                yield from known[key]
 
 
 def _summed_fact(scope: Scope, weight: Poly, body: Poly, limits: Limits, op: str) -> list[Link]:
@@ -143,8 +147,6 @@ def _useful(links: list[Link], goal: Term, facts: list[Term]) -> list[Link]:
 
 
 def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
-    if scope.marked("numbers"):
-        return False
     facts = _near(scope, goal)
     sums = sums_in([goal, *facts])
     if not sums and not any(atom.op in ("read", "maximum") for atom in deep_atoms(goal)):
@@ -167,31 +169,31 @@ def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
 
 def by_summed_bound(scope: Scope, goal: Term, effort: int) -> bool:
     """Remove a sum, or n times a bound on n terms, by a summed fact that says the same at more length."""
-    if scope.marked("numbers") or goal.op not in ("ge", "gt") or not goal.height:
+    if goal.op not in ("ge", "gt") or not goal.height:
         return False
     for link in _summed_facts(scope, []):
-        poly, busy = side(link.fact), ("subtracting", link.fact)
+        poly, busy = side(link.fact), _SUBTRACTING.of(scope.session)
         if (
             link.fact.op != "ge"
-            or scope.session.memo.get(busy)
+            or link.fact in busy
             or (len(poly.terms) < 3 and effort < 2 and poly.term.height < 2)
         ):
             continue
         pivots = [
             m for m in poly.terms if (len(m) > 1 or m and m[0][0].height) and cofactor(side(goal), m).terms
         ]
-        scope.session.memo[busy] = True
+        busy.add(link.fact)
         try:
             if any(subtract(scope, goal, link, pivot, effort) for pivot in pivots[:2]):
                 return True
         finally:
-            scope.session.memo[busy] = False
+            busy.remove(link.fact)
     return False
 
 
 def by_weights(scope: Scope, goal: Term, effort: int) -> bool:
     """Where weights add up to a number, share among them what stands outside the goal's sums."""
-    if scope.marked("numbers") or goal.op == "ne":
+    if goal.op == "ne":
         return False
     ranges = ranges_of(side(goal))
     for fact in (f for s in scope.chain for f in conjuncts(s.given) if f.op == "eq" and f.height):
@@ -211,7 +213,7 @@ def by_weights(scope: Scope, goal: Term, effort: int) -> bool:
 
 def by_other_sum(scope: Scope, goal: Term, effort: int) -> bool:
     """Compare the goal's sums term by term with those of a stated inequality."""
-    ranges = set(ranges_of(side(goal))) if goal.op in ("ge", "gt") and not scope.marked("numbers") else set()
+    ranges = set(ranges_of(side(goal))) if goal.op in ("ge", "gt") else set()
     for fact in (f for s in scope.chain for f in conjuncts(s.given) if f.op in ("ge", "gt") and ranges):
         is_other = ranges.intersection(ranges_of(side(fact))) and set(sums_in([fact])).isdisjoint(atoms(goal))
         if is_other and side(fact).offset and len(scope.models) == FEW_POINTS:
@@ -230,7 +232,7 @@ def with_terms(scope: Scope, goal: Term, effort: int) -> bool:
         term = polynomial(substitute(body.term, {INDEX: index}))
         is_in_goal = set(term.atoms) <= set(deep_atoms(goal))
         is_tested = term.term.op == "indicator" and _subjects(term.term.args[0]) == _subjects(goal)
-        if (is_in_goal or is_tested) and scope.first_time(("term", atom, index)):
+        if (is_in_goal or is_tested) and _TERM_BOUNDED.first_time(scope, (atom, index)):
             needed = [normal(in_range(index, *limits)), literal("ge", Poly.atom(atom))]
             fact = literal("ge", Poly.atom(atom) - term)
             if all(scope.prove(part, 0) for part in needed) and termwise(scope, fact, 1):

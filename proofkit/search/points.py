@@ -1,23 +1,42 @@
-"""The sample points of a scope, worked out only as far as they are asked for."""
+"""Points that meet a scope's assumptions. A subgoal that fails at one is not worth trying."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from itertools import count, islice
 from typing import Any
 
 from flint import fmpq
 
-from ..terms.evaluate import Point, State
+from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import Term
-from .models import extend, truth
 
 MAX_POINTS = 48
 MAX_WITNESS = 8
 IDEAL_LENGTH = 3  # of an array: long enough to be typical, and short enough to be cheap
+_WHOLE = [fmpq(n) for n in (0, 1, 2, 3, 4, 5, -1)]
+_REAL = [fmpq(*pair) for pair in ((0, 1), (1, 3), (9, 10), (1, 1), (5, 2), (-1, 2), (-3, 1))]
+
+
+def truth(model: State, formula: Term) -> bool | None:
+    try:
+        return bool(model(formula))
+    except (Undefined, Unsure, KeyError):  # a KeyError is a witness that the model has no value for
+        return None
+
+
+def _extended(model: State, variable: Term) -> list[State]:
+    extended = []
+    for value in () if variable.data.shape else _WHOLE if variable.data.integer else _REAL:
+        extended.append(copy(model))
+        extended[-1].values = {**model.values, variable: value}
+    return extended
 
 
 class Pool:
+    """Points that are worked out only as far as they are asked for."""
+
     def __init__(self, source: Iterable[State]) -> None:
         self._source = islice(source, MAX_POINTS)
         self._found: list[State] = []
@@ -34,7 +53,7 @@ class Pool:
         """Each point with each value of a new variable, in an order that varies both early."""
         waiting: list[State] = []
         for position, model in enumerate(self):
-            extended = extend([model], variable)
+            extended = _extended(model, variable)
             turn = position % IDEAL_LENGTH
             yield from extended[turn : turn + 2]
             waiting += extended[:turn] + extended[turn + 2 :]
