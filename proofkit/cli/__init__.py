@@ -3,11 +3,13 @@
 import click
 
 from .check import check, init, lock, report
+from .guard import GuardedGroup
 from .prove import prove
 from .review import coverage, errata, mutate
 
 
 @click.group(
+    cls=GuardedGroup,
     commands=[check, coverage, errata, init, lock, mutate, prove, report],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

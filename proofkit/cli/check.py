@@ -11,6 +11,7 @@ import click
 
 from ..api import STEP_SECONDS, open_checker
 from ..errors import InputError
+from .guard import GuardedCommand
 from .options import (
     fresh_option,
     jobs_option,
@@ -95,10 +96,10 @@ def init(folder: Path) -> None:
         raise click.UsageError(str(error)) from None
     if requirement() is None:
         click.echo(f"Put the git URL of proofkit in {folder / REQUIREMENTS}, for the workflow to install it.")
-    _check([folder / SCRIPT], locking=True, fresh=True, timeout=STEP_SECONDS)
+    _check([folder / SCRIPT], locking=True, timeout=STEP_SECONDS)
 
 
-@click.command()
+@click.command(cls=GuardedCommand)
 @_check_options
 @click.pass_obj
 def check_own(lemmas: list[Any], /, **options: Any) -> None:
@@ -115,7 +116,7 @@ def check_own(lemmas: list[Any], /, **options: Any) -> None:
     required=True,
     multiple=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A .html, .tex or .md file. Repeat it for several formats.",
+    help="A .html, .tex or .md file. Repeat it for several formats. Only a report is ever replaced.",
 )
 @step_timeout_option
 @jobs_option

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -10,9 +11,12 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
+from ..report.safe_text import safe, without_commands
 from ..report.terminal import Line
 
-_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), 127], "\ufffd")
+
+def print_json(record: object) -> None:
+    print(json.dumps(record).replace("##[", r"#\u0023["), flush=True)  # or GitHub's runner would act on it
 
 
 class Screen:
@@ -33,9 +37,8 @@ class Screen:
         )
 
     def write(self, lines: Iterable[Line]) -> None:
-        for margin, text, margin_style, style in lines:
-            text = text.translate(_CONTROLS)
-            if self.console.is_terminal and "\n" not in text:
+        for margin, text, margin_style, style in map(safe, lines):
+            if self.console.is_terminal:
                 rows = textwrap.wrap(text, max(self.console.width - len(margin), 30), break_on_hyphens=False)
-                text = ("\n" + " " * len(margin)).join(rows)
+                text = without_commands(("\n" + " " * len(margin)).join(rows))
             self.console.print(Text.assemble((margin, margin_style), (text, style)), soft_wrap=True)

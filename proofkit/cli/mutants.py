@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -12,9 +11,10 @@ from ..api import open_checker
 from ..judge.results import LemmaResult
 from ..mutation.trial import Fate, Mutant, families, fates
 from ..report.records import mention, outcome_record, short_path
+from ..report.safe_text import one_line
 from ..report.summary import summary_lines
 from ..report.terminal import Line, count
-from .console import Screen
+from .console import Screen, print_json
 from .session import run_quietly
 
 _WORDS = {"passes": "still proved", "weaker": "proved but weaker"}
@@ -62,7 +62,7 @@ def mutate_and_print(
         with screen.progress as progress:
             task = progress.add_task("", total=len(proved))
             for family in families(proved, sample, seed):
-                progress.update(task, description=(lemma := family.lemma).label)
+                progress.update(task, description=one_line((lemma := family.lemma).label))
                 mutants = list(fates(family, checker))
                 progress.advance(task)
                 everything += mutants
@@ -70,7 +70,7 @@ def mutate_and_print(
                 screen.write([] if as_json else _lines(lemma, mutants))
     tally = _tally(everything)
     if as_json:
-        print(json.dumps({"lemmas": records, "counts": tally, **outcome_record(report)}))
+        print_json({"lemmas": records, "counts": tally, **outcome_record(report)})
     elif report.lemmas:
         total = f"{count(len(proved), 'proved lemma')}, {_summary(everything)}"
         screen.write([Line("", total, style="bold red" if tally["internal error"] else "bold")])

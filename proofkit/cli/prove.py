@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import sys
@@ -63,7 +62,7 @@ def prove(
         from ..read.goal_input import Goal, typed_goal
         from ..report.records import goal_record
         from ..report.terminal import goal_lines
-        from .console import Screen
+        from .console import Screen, print_json
 
         goals: Iterable[tuple[Any, Goal | InputError]]
         is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))
@@ -82,7 +81,7 @@ def prove(
             result = settle_goal(identity, item, worker, timeout)
             verdicts.add(result.verdict)
             if as_json:
-                click.echo(json.dumps(goal_record(result)))
+                print_json(goal_record(result))
             else:
                 screen.write(goal_lines(result, unused))
     sys.exit(2 if "error" in verdicts else 0 if verdicts == {"proved"} else 1)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,13 +12,14 @@ from uuid import uuid4
 from ..judge.results import LemmaResult, Report
 from ..report.github import workflow_commands
 from ..report.records import report_record
+from ..report.safe_text import one_line
 from ..report.summary import FEW_LEMMAS, summary_lines
 from ..report.terminal import Line, lemma_lines
 from ..run.bundled import located
 from ..run.checker import Checker, Target
 from ..run.discover import scripts_in
 from ..run.watch import changes
-from .console import Screen
+from .console import Screen, print_json
 
 
 def _run(
@@ -43,7 +43,7 @@ def _run(
             shown.add(finding)
 
         checker.on_result = on_result
-        checker.on_step = lambda label, total: progress.update(task, description=label, total=total)
+        checker.on_step = lambda label, total: progress.update(task, description=one_line(label), total=total)
         report = checker.check(targets)
         progress.remove_task(task)
     return report
@@ -51,7 +51,7 @@ def _run(
 
 def _conclude(report: Report, screen: Screen, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(report_record(report)), flush=True)
+        print_json(report_record(report))
     else:
         screen.write(summary_lines(report))
 
@@ -60,14 +60,16 @@ def run_and_print(
     checker: Checker, targets: Sequence[Target], as_json: bool, github: bool, unused: bool, verbose: bool
 ) -> Report:
     screen = Screen()
-    # Were the runner listening, a line of the user's own text could pass for a command.
+    # Were the runner listening, a line that a script prints could pass for a command.
     token = uuid4().hex if github and not as_json else None
-    screen.write([Line("", f"::stop-commands::{token}")] if token else [])
+    if token:
+        print(f"::stop-commands::{token}", flush=True)
     report = _run(checker, targets, screen, as_json, set(), unused, verbose)
     _conclude(report, screen, as_json)
-    screen.write([Line("", f"::{token}::")] if token else [])
+    if token:
+        print(f"::{token}::", flush=True)
     for annotation in workflow_commands(report) if github else ():
-        print(annotation, file=sys.stderr if as_json else sys.stdout)
+        print(annotation, file=sys.stderr if as_json else sys.stdout, flush=True)
     return report
 
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import base64
 import json
-import os
 import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
-from uuid import uuid4
 
+from ..atomic import write_atomically
 from ..errors import InputError
 
 SUFFIX = ".prooflock"
@@ -133,7 +132,6 @@ def _lines(records: Sequence[Record]) -> Iterable[str]:
 def write_lock(path: Path, records: Sequence[Record]) -> bool:
     """Replace the file at one stroke, and say whether it changed."""
     data = ("\n".join(_lines(records)) + "\n").encode()
-    draft = path.with_name(f".{path.name}.{uuid4().hex}")
     try:
         if path.exists():
             old = path.read_bytes()
@@ -143,13 +141,7 @@ def write_lock(path: Path, records: Sequence[Record]) -> bool:
                 raise InputError(
                     "the lock is from a newer proofkit, and was left as it is; upgrade proofkit", str(path), 1
                 )
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_atomically(path, data)
     except OSError as error:
         raise InputError(f"the lock cannot be written: {error.strerror}", str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
     return True

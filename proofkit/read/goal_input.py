@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 from ..errors import InputError, SizeMismatch
@@ -24,6 +26,11 @@ class Goal:
 
 
 _ENTRY = "entry"
+# Keys that mean `assume`. Were one ignored, the claim would be settled without its hypotheses.
+_LIKE_ASSUME = re.compile(
+    r"as+um|hypoth|premis|precond|suppos|(hyps?|givens?|if|when|where|requires?|suchthat)$"
+)
+_SPELT_OUT = "assume assumptions hypotheses premises conditions constraints antecedents".split()
 
 
 def _formula(text: str, declared: Mapping[str, Term]) -> Term:
@@ -120,10 +127,19 @@ def _from_sympy(parts: Sequence[Any]) -> tuple[dict[int, Term], list[Term]]:
     return converted, [sign for v in variables(*converted.values()) for sign in bridge.signs(v)]
 
 
+def _resembles_assume(key: str) -> bool:
+    letters = re.sub(r"[\W\d_]", "", key.casefold())
+    return key != "assume" and bool(
+        _LIKE_ASSUME.match(letters) or get_close_matches(letters, _SPELT_OUT, 1, 0.8)
+    )
+
+
 def recorded_goal(record: Any) -> Goal:
     """A goal from one line of a goal file."""
     if not isinstance(record, dict) or not isinstance(record.get("claim"), str):
         raise InputError("a goal is a JSON object with the text of its `claim`")
+    for key in filter(_resembles_assume, record):
+        raise InputError(f"the key `{key}` would be ignored; hypotheses go under `assume`")
     present = {key: value for key, value in record.items() if value is not None}
     sorts, assumptions = present.get("vars", {}), present.get("assume", [])
     if not isinstance(sorts, dict):

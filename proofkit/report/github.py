@@ -2,44 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+from typing import NamedTuple
 
-from ..judge.results import Report
+from ..judge.results import LemmaResult, Report
 from .records import short_path
+from .safe_text import without_controls
 from .terminal import failure_details, hints
 
-_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+SHOWN = 10  # of each level; GitHub drops the rest
+
+_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _PROPERTY = {**_MESSAGE, **str.maketrans({":": "%3A", ",": "%2C"})}
 
 
-def _annotation(level: str, file: str | None, line: int | None, title: str, message: str) -> str:
-    properties = {"file": file and short_path(file), "line": line, "title": title}
-    text = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in properties.items() if value)
-    return f"::{level} {text}::{message.translate(_MESSAGE)}"
+class _Annotation(NamedTuple):
+    file: str | None
+    line: int | None
+    title: str
+    message: str
+
+    def command(self, level: str) -> str:
+        named = {"file": self.file and short_path(self.file), "line": self.line, "title": self.title}
+        text = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in named.items() if value)
+        return without_controls(f"::{level} {text}::{self.message.translate(_MESSAGE)}")
+
+    @property
+    def brief(self) -> str:
+        place = ":".join(str(part) for part in (self.file and short_path(self.file), self.line) if part)
+        return f"{place}: {self.title}: {self.message}".partition("\n")[0]
+
+
+def _failures(lemma: LemmaResult) -> list[_Annotation]:
+    found = []
+    for step in lemma.steps:
+        if step.verdict not in ("proved", "cited") and not (step.declared or step.erratum):
+            failure = failure_details(step.witness, step.failure, step.text)
+            details = "\n".join([step.text, *filter(None, [step.note]), *failure, *hints(step)])
+            found.append(_Annotation(step.file, step.line, f"{lemma.label}: {step.verdict}", details))
+    whole = _Annotation(lemma.file, lemma.line, f"{lemma.label}: {lemma.verdict}", "\n".join(lemma.notes))
+    return found or [whole]
+
+
+def _in_turn(*groups: Sequence[_Annotation]) -> list[_Annotation]:
+    """The first of each group, then the second of each, so that no group crowds the others out."""
+    return list(filter(None, chain.from_iterable(zip_longest(*groups))))
+
+
+def _commands(level: str, annotations: list[_Annotation]) -> Iterator[str]:
+    if len(annotations) > SHOWN:
+        rest = [annotation.brief for annotation in annotations[SHOWN - 1 :]]
+        annotations[SHOWN - 1 :] = [_Annotation(None, None, f"and {len(rest)} more", "\n".join(rest))]
+    return (annotation.command(level) for annotation in annotations)
 
 
 def workflow_commands(report: Report) -> Iterator[str]:
-    for error in report.errors:
-        yield _annotation("error", error.file, error.line, "proofkit", error.message)
-    for lemma in (lemma for lemma in report.lemmas if not lemma.ok):
-        steps = [
-            s for s in lemma.steps if s.verdict not in ("proved", "cited") and not (s.declared or s.erratum)
-        ]
-        for step in steps:
-            details = [
-                step.text,
-                *filter(None, [step.note]),
-                *failure_details(step.witness, step.failure, step.text),
-                *hints(step),
-            ]
-            yield _annotation(
-                "error", step.file, step.line, f"{lemma.label}: {step.verdict}", "\n".join(details)
-            )
-        if not steps:
-            yield _annotation(
-                "error", lemma.file, lemma.line, f"{lemma.label}: {lemma.verdict}", "\n".join(lemma.notes)
-            )
-    for found in report.regressions:
-        yield _annotation(
-            "error" if report.locked else "warning", found.file, found.line, found.label, found.text
-        )
+    errors = [_Annotation(error.file, error.line, "proofkit", error.message) for error in report.errors]
+    failures = _in_turn(*(_failures(lemma) for lemma in report.lemmas if not lemma.ok))
+    regressions = [
+        _Annotation(found.file, found.line, found.label, found.text) for found in report.regressions
+    ]
+    yield from _commands("error", _in_turn(errors, failures, regressions if report.locked else []))
+    yield from _commands("warning", [] if report.locked else regressions)

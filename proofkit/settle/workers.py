@@ -1,4 +1,4 @@
-"""Runs jobs in a separate process, which is killed at the time limit.
+"""Runs jobs in a separate process, which is killed at the limit on its CPU time, and replaced if it dies.
 
 A worker is a fresh interpreter that talks over its standard streams. Nothing is forked, so it works
 alike on every platform, and a user's script needs no `if __name__ == "__main__"` for it.
@@ -7,6 +7,7 @@ alike on every platform, and a user's script needs no `if __name__ == "__main__"
 from __future__ import annotations
 
 import gc
+import math
 import os
 import pickle
 import queue
@@ -21,13 +22,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import InternalError
+from .watchdog import Watchdog
 
 T = TypeVar("T")
 
-GRACE = 1.2  # a job is killed once it has run this many times its limit, plus a moment
+GRACE = 1.2  # a job is killed once it has used this many times its limit, plus a moment
+ATTEMPTS = 3  # at a job whose worker dies or hangs
 MEMORY = 4 * 2**30  # bytes of address space
 MAX_JOBS = 8
 MAX_TERMS = 150_000  # a worker that remembers more than this is replaced
+
+TIME_LIMIT = "stopped at the time limit"
+_OUT_OF_MEMORY, _TOO_DEEP = 71, 72  # a worker's exit statuses
+_LIMITS = {_OUT_OF_MEMORY: "stopped at the memory limit", _TOO_DEEP: "stopped at the limit on nesting"}
 
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
@@ -38,10 +45,15 @@ _ENVIRONMENT = {
 }
 
 # Ctrl-C reaches the whole process group. The parent answers it, even while a worker is still importing.
+# The folder that holds proofkit may be site-packages, so it must not go ahead of PYTHONPATH.
 _BOOT = """\
 import signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
-sys.path.insert(0, sys.argv[1])
+from importlib import machinery, util
+sys.path += [folder for folder in sys.argv[2:] if folder not in sys.path]
+spec = machinery.PathFinder.find_spec("proofkit", sys.argv[1:2])
+sys.modules["proofkit"] = util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["proofkit"])
 from proofkit.settle.workers import serve
 serve()"""
 
@@ -57,7 +69,9 @@ class Worker:
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self.ready = self.closed = False
-        self.cut_short = False  # whether the last job was killed
+        self.cut_short = False  # whether the last job did not run to its end
+        self.stopped = ""  # why
+        self.lost = False  # whether that is no limit: the worker died or hung at each attempt
         self.used: list[Any] = []  # the entries for the lock, since `begin`
         self._shelf: tuple[Sequence[Any], bool, bool] = ((), False, False)
         self._briefed = self._worn = False
@@ -74,50 +88,59 @@ class Worker:
         if self.process is None or self.process.poll() is not None:
             self.stop()
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, str(Path(__file__).parents[2])],
+                [sys.executable, "-P", "-c", _BOOT, str(Path(__file__).parents[2]), *map(str, sys.path)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, **_ENVIRONMENT},
             )
         return self.process
 
-    def wait_until_ready(self) -> subprocess.Popen[bytes]:
-        process = self.start()
-        assert process.stdout is not None
-        if not self.ready and not process.stdout.read(1):
-            self.stop()
-            raise InternalError("a worker process could not start")
-        self.ready = True
-        return process
+    def wait_until_ready(self) -> None:
+        if not self.ready:
+            self.run(1, iter, ())
 
     def run(self, seconds: float, job: Callable[..., Iterator[T]], *args: Any) -> T | None:
-        """The last thing that the job yielded before it ended or was killed."""
-        process = self.wait_until_ready()
+        """The last thing that the job yielded before it ended or was stopped."""
+        for _ in range(ATTEMPTS):
+            latest, used = self._attempt(seconds, job, args)
+            if not self.lost:
+                break
+        self.used += used
+        self.cut_short = bool(self.stopped)
+        return latest
+
+    def _attempt(
+        self, seconds: float, job: Callable[..., Iterator[T]], args: tuple[Any, ...]
+    ) -> tuple[T | None, list[Any]]:
+        process = self.start()
         assert process.stdin is not None and process.stdout is not None
-        request = pickle.dumps((job, args, None if self._briefed else self._shelf))
-        self._briefed, used = True, []
-        timer = threading.Timer(GRACE * seconds + 0.3, process.kill)
-        timer.daemon = True
-        timer.start()
-        latest: T | None = None
-        self.cut_short, keep = False, False
+        entries, *modes = self._shelf
+        request = pickle.dumps((job, args, None if self._briefed else ([*entries, *self.used], *modes)))
+        latest, used, keep = None, [], False
+        self.stopped, self.lost = "", False
         try:
-            process.stdin.write(request)
-            process.stdin.flush()
-            while (message := pickle.load(process.stdout))[0] == "partial":
-                _, latest, used = message
+            if not self.ready:
+                with Watchdog(process.pid, math.inf) as watchdog:
+                    self.ready = pickle.load(process.stdout) == ("ready",)
+            with Watchdog(process.pid, GRACE * seconds + 0.3) as watchdog:
+                self._briefed = True
+                process.stdin.write(request)
+                process.stdin.flush()
+                while (message := pickle.load(process.stdout))[0] == "partial":
+                    _, latest, used = message
             if message[0] == "crash":
                 raise InternalError(message[1])
             _, terms, used = message
-            keep, self._worn = terms < 2 * MAX_TERMS, terms > MAX_TERMS
+            keep, self._worn = terms < 2 * MAX_TERMS and not watchdog.killed_as, terms > MAX_TERMS
         except (EOFError, OSError, pickle.UnpicklingError):
-            self.cut_short = True
+            self.stop()
+            limit = TIME_LIMIT if watchdog.killed_as == "overrun" else _LIMITS.get(process.returncode)
+            self.lost = limit is None
+            self.stopped = limit or _loss(watchdog.killed_as == "hung", process.returncode)
         finally:
-            timer.cancel()
-            self.used += used
             if not keep:
                 self.stop()
-        return latest
+        return latest, used
 
     def stop(self) -> None:
         process, self.process = self.process, None
@@ -133,6 +156,11 @@ class Worker:
         if (process := self.process) is not None:
             process.kill()
             process.wait()
+
+
+def _loss(hung: bool, status: int) -> str:
+    cause = f"signal {-status}" if status < 0 else f"exit status {status}"
+    return f"the worker {'hung' if hung else f'died ({cause})'}, at each of {ATTEMPTS} attempts"
 
 
 def serve() -> None:
@@ -152,6 +180,8 @@ def serve() -> None:
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if hasattr(os, "register_at_fork"):  # or a copy would hold the pipe open, and hide this process's death
+        os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno()))
     requests: queue.Queue[Any] = queue.Queue()
 
     def listen() -> None:
@@ -166,8 +196,7 @@ def serve() -> None:
         replies.flush()
 
     threading.Thread(target=listen, daemon=True).start()
-    replies.write(b"!")
-    replies.flush()
+    reply("ready")
     while True:
         job, args, stored = requests.get()
         try:
@@ -178,8 +207,10 @@ def serve() -> None:
             for value in job(*(shelf if arg is SHELF else arg for arg in args)):
                 reply("partial", value, shelf.used)
             reply("done", terms_in_memory(), shelf.used)
-        except (MemoryError, RecursionError):
-            os._exit(1)
+        except MemoryError:
+            os._exit(_OUT_OF_MEMORY)
+        except RecursionError:
+            os._exit(_TOO_DEEP)
         except Exception:
             reply("crash", traceback.format_exc())
 

@@ -6,6 +6,7 @@ import json
 from importlib import metadata, resources
 from pathlib import Path
 
+from ..atomic import write_atomically
 from ..errors import InputError
 
 SCRIPT = Path("proofs", "gradient_descent.py")
@@ -24,19 +25,20 @@ def requirement() -> str | None:
 
 
 def start_project(folder: Path) -> list[Path]:
-    """Write the starting files. If any of them exists, nothing is written."""
+    """Write the starting files. If another file has the name of one, nothing is written."""
     own = resources.files(__name__)
     files = {
         folder / SCRIPT: own.joinpath("gradient_descent.py.txt").read_text("utf-8"),
         folder / REQUIREMENTS: f"{requirement() or 'proofkit @ git+URL-OF-THE-PROOFKIT-REPOSITORY'}\n",
         folder / ".github" / "workflows" / "proofs.yml": own.joinpath("proofs.yml").read_text("utf-8"),
     }
-    for path in filter(Path.exists, files):
-        raise InputError("this file exists already, so nothing was written", str(path))
+    for path, text in files.items():
+        if path.exists() and not (path.is_file() and path.read_bytes() == text.encode()):
+            raise InputError("this file exists already, so nothing was written", str(path))
     for path, text in files.items():
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
+            write_atomically(path, text.encode())
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", str(path)) from None
     return list(files)

@@ -1,18 +1,24 @@
-"""A worker that overruns its time limit is killed, and that costs one step."""
+"""Limits count CPU time, a dead worker is replaced, and a job that is stopped costs one step."""
 
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import pytest
 
+import proofkit
 from proofkit.judge.goals import settle_goal
 from proofkit.read.goal_input import typed_goal
+from proofkit.settle import watchdog
 from proofkit.settle.workers import Worker, workers
+
+posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
 
 def stall():
@@ -20,9 +26,43 @@ def stall():
     time.sleep(3600)
 
 
+def spin():
+    yield "so far"
+    while True:
+        pass
+
+
 def die():
     yield "so far"
     os._exit(1)
+
+
+def exhaust():
+    yield "so far"
+    raise MemoryError
+
+
+def die_once(marker):
+    if not marker.exists():
+        marker.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    yield "done"
+
+
+def pause():
+    os.kill(os.getpid(), signal.SIGSTOP)
+    yield os.getpid()
+
+
+def wait_for_a_copy(job):
+    if not (copy := os.fork()):
+        list(job())
+    yield copy
+    os.waitpid(copy, 0)
+
+
+def origin(name):
+    yield __import__(name).__file__
 
 
 def answer():
@@ -39,10 +79,58 @@ def _worker(monkeypatch):
     worker.stop()
 
 
-@pytest.mark.parametrize("job", [stall, die])
-def test_a_job_that_is_cut_short_keeps_what_it_had(worker, job):
-    assert (worker.run(1, job), worker.cut_short) == ("so far", True)
-    assert (worker.run(60, answer), worker.cut_short) == (42, False)
+@pytest.mark.parametrize(
+    ("job", "why"),
+    [
+        (spin, "stopped at the time limit"),
+        (exhaust, "stopped at the memory limit"),
+        (die, "the worker died (exit status 1), at each of 3 attempts"),
+        (stall, "the worker hung, at each of 3 attempts"),
+    ],
+)
+def test_a_job_that_is_stopped_keeps_what_it_had_and_says_why(worker, monkeypatch, job, why):
+    monkeypatch.setattr(watchdog, "PATIENCE", 8)
+    assert (worker.run(0.1, job), worker.stopped) == ("so far", why)
+    assert (worker.run(60, answer), worker.stopped) == (42, "")
+
+
+@posix
+def test_a_job_whose_worker_is_killed_is_done_again(worker, tmp_path):
+    assert (worker.run(60, die_once, tmp_path / "marker"), worker.stopped) == ("done", "")
+
+
+def test_a_worker_that_is_killed_as_it_starts_is_replaced(worker):
+    worker.stop()
+    threading.Timer(0.05, worker.start().kill).start()
+    assert worker.run(60, answer) == 42
+
+
+@posix
+def test_a_pause_longer_than_the_limit_costs_nothing(worker):
+    process = worker.process
+    threading.Timer(1.5, process.send_signal, [signal.SIGCONT]).start()
+    assert (worker.run(0.1, pause), worker.stopped) == (process.pid, "")
+
+
+@posix
+@pytest.mark.parametrize(("job", "why"), [(spin, "time limit"), (stall, "hung")])
+def test_a_forked_copy_counts_and_ends_with_its_worker(worker, monkeypatch, job, why):
+    import psutil  # not above, since a worker without `resource` imports this file
+
+    monkeypatch.setattr(watchdog, "PATIENCE", 8)
+    copy = worker.run(0.1, wait_for_a_copy, job)
+    assert why in worker.stopped
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(copy).status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+
+
+def test_what_lies_beside_proofkit_does_not_hide_what_is_on_pythonpath(tmp_path, monkeypatch):
+    assert (Path(proofkit.__file__).parents[1] / "proofs" / "__init__.py").exists()
+    (tmp_path / "proofs.py").touch()
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(Path(__file__).parent)]))
+    with workers(1) as (worker,):
+        assert worker.run(60, origin, "proofs") == str(tmp_path / "proofs.py")
 
 
 def test_a_killed_worker_costs_one_step(worker, check_lemma, monkeypatch):
@@ -52,7 +140,7 @@ def test_a_killed_worker_costs_one_step(worker, check_lemma, monkeypatch):
         if job.__name__ == "settle":
             steps.append(args)
             if len(steps) == 2:
-                run(0.1, stall)
+                run(0.1, spin)
                 return None
         return run(seconds, job, *args)
 
@@ -83,7 +171,7 @@ def announce_and_stall():
     yield from stall()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_no_worker_outlives_an_interrupt_or_a_kill(write, monkeypatch, name):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, Path(__file__).parents[:3:2])))
