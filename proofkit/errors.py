@@ -36,6 +36,10 @@ class Rejected(Exception):
     """The kernel does not accept an inference."""
 
 
+class IllFormed(Rejected, ValueError):
+    """There is no such term."""
+
+
 def require(condition: object, message: str) -> None:
     if not condition:
         raise Rejected(message)

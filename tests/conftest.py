@@ -19,7 +19,7 @@ from proofkit.run.discover import discover
 from proofkit.settle.claims import Outcome, settle
 from proofkit.settle.thresholds import find_number
 from proofkit.settle.workers import Worker
-from proofkit.terms.term import ONE, substitute
+from proofkit.terms.term import ONE
 
 ROOT = Path(__file__).parents[1]
 
@@ -130,7 +130,7 @@ class Credulous:
 
     def run(self, seconds, job, *args):
         if job is find_number:
-            return substitute(args[0].claim, {args[1]: ONE})
+            return ONE
         return Outcome(theorem=cite([], args[0].claim, "granted")) if job is settle else None
 
 

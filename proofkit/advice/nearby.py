@@ -17,7 +17,6 @@ from ..kernel.normal import polynomial
 from ..notation.printer import SIGNS, show
 from ..numeric.equations import degree
 from ..numeric.floats import Rough, Trial
-from ..terms.build.values import new_indices
 from ..terms.evaluate import Point, Undefined, Unsure
 from ..terms.meter import Meter
 from ..terms.term import (
@@ -30,10 +29,12 @@ from ..terms.term import (
     bare,
     conjuncts,
     make,
+    new_indices,
     node,
     num,
     shown,
     subterms,
+    var,
     variables,
 )
 
@@ -288,7 +289,11 @@ def _turning_points(claim: Term, witness: Point, v: Term, meter: Meter) -> Itera
 def _is_linear(comparison: Term) -> bool:
     def plain(term: Term) -> Term:
         term = bare(term)
-        return term.args[0] if term.op == "read" else make(term.op, tuple(map(plain, term.args)), term.data)
+        return (
+            var(term.args[0].data.name)
+            if term.op == "read"
+            else make(term.op, tuple(map(plain, term.args)), term.data)
+        )
 
     if comparison.op not in RELATIONS or comparison.height or comparison.size > MAX_SIZE:
         return False

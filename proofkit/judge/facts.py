@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
 from ..terms.evaluate import Point
-from ..terms.term import Term, subterms
+from ..terms.term import Term, results_only, subterms
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ def assumed(formula: Term) -> Fact:
 
 def _is_slight(formula: Term) -> bool:
     """So short and plain that it cannot get in the way."""
-    parts = list(subterms(formula))
-    return len(parts) < 16 and not formula.height
+    parts = list(subterms(results_only(formula)))
+    return len(parts) < 16 and not results_only(formula).height
 
 
 def resting_on(theorem: Theorem, facts: Sequence[Fact], minor: bool = False) -> Fact:
@@ -60,6 +60,14 @@ class Context:
     guards: tuple[Term, ...]  # the conditions of the blocks around it
     facts: tuple[Fact, ...]
     points: Sequence[Point]  # they meet the hypotheses and the guards
+
+    @property
+    def conditions(self) -> tuple[Term, ...]:
+        return *self.hypotheses, *self.guards
+
+    @property
+    def theorems(self) -> list[Theorem]:
+        return [fact.theorem for fact in self.facts if fact.theorem]
 
     def knowing(self, *facts: Fact) -> Context:
         return replace(self, facts=(*self.facts, *facts))

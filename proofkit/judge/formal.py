@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from ..notation.printer import show
 from ..read.outline import Chain, Claim, Outline
 from ..settle.claims import Outcome
-from ..terms.term import Term, conjunction
+from ..terms.term import Term, conjunction, results_only
 from .facts import Context
 from .results import FormalStep, Statement
 
@@ -39,5 +39,11 @@ def formal_step(claim: Claim, context: Context, outcome: Outcome, sources: Mappi
     grounds = {h: sources.get(h) for h in sorted(outcome.theorem.hypotheses)} if outcome.theorem else {}
     witness = outcome.counterexample.point if outcome.counterexample else None
     return FormalStep(
-        claim.formula, claim.text, context.hypotheses, context.guards, grounds, context.points, witness
+        results_only(claim.formula),
+        claim.text,
+        [*map(results_only, context.hypotheses)],
+        [*map(results_only, context.guards)],
+        grounds,
+        context.points,
+        witness,
     )

@@ -7,12 +7,13 @@ from typing import Any
 
 from ..advice.explain import values_of
 from ..errors import InputError, InternalError
+from ..kernel.verdict import verdict
 from ..notation.printer import show, statement
 from ..read.goal_input import Goal
 from ..settle.claims import Outcome, Question, settle
 from ..settle.hypotheses import Instances, find_instances
 from ..settle.workers import SHELF, Worker
-from ..terms.term import ZERO, node
+from ..terms.term import TRUE, ZERO, node
 from .results import GoalResult, Statement
 
 
@@ -40,8 +41,8 @@ def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> N
     instances = (
         worker.run(seconds / 2, find_instances, hypotheses, others, [], seconds / 2, SHELF) or Instances()
     )
-    if instances.contradiction:
-        result.verdict = "vacuous"
+    if decided := verdict(hypotheses, TRUE, instances.contradiction):
+        result.verdict = decided
         return
     worker.wait_until_ready()
     left = max(deadline - time.monotonic(), 0.05)
@@ -49,16 +50,10 @@ def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> N
     outcome = worker.run(left, settle, question, SHELF) or Outcome()
     result.samples, result.message = outcome.samples, outcome.note
     result.repairs, result.stuck_at = outcome.repairs, outcome.stuck_at
-    if outcome.counterexample:
-        result.verdict, result.failure = outcome.counterexample.verdict, outcome.failure
-        result.witness = values_of(outcome.counterexample.point)
-    elif (
-        outcome.theorem
-        and outcome.theorem.claim is goal.claim
-        and outcome.theorem.hypotheses <= set(hypotheses)
-    ):
-        result.verdict = "proved"
+    decided = verdict(hypotheses, goal.claim, outcome.counterexample or outcome.theorem)
+    result.verdict = decided or ("tested" if outcome.samples else "unknown")
+    if decided and outcome.counterexample:
+        result.failure, result.witness = outcome.failure, values_of(outcome.counterexample.point)
+    elif decided and outcome.theorem:
         result.unused = [show(h) for h in goal.hypotheses if h not in outcome.theorem.hypotheses]
         result.example = None if instances.example is None else values_of(instances.example)
-    else:
-        result.verdict = "tested" if outcome.samples else "unknown"

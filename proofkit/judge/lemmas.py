@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping
+from itertools import takewhile
 
 from ..advice.explain import values_of
 from ..errors import InternalError, Rejected
+from ..kernel.theorem import Theorem, confirm
+from ..kernel.verdict import verdict
 from ..notation.printer import definitions, pretty_name, show, statement
-from ..read.outline import Claim, Outline
+from ..read.outline import Assumed, Call, Claim, Outline
 from ..settle.hypotheses import Instances, find_instances, find_narrowing
 from ..settle.workers import SHELF, Worker
-from ..terms.term import Term, conjunction
+from ..terms.term import FALSE, TRUE, Term, conjunction, results_only
+from .claims import UNCONFIRMED, Claims
 from .facts import Context, Fact, assumed
 from .formal import statement_of
 from .results import FormalLemma, LemmaResult, Verdict
@@ -37,7 +41,8 @@ class LemmaCheck:
         on_step: Callable[[], None],
     ) -> None:
         self.outline, self.others, self.worker, self.seconds = outline, others, worker, seconds
-        self.steps = Steps(outline, others, worker, seconds, on_step)
+        self.claims = Claims(outline, worker, seconds, on_step)
+        self.steps = Steps(self.claims, others)
         lemma = outline.lemma
         self.result = LemmaResult(lemma.name, lemma.label, lemma.file, lemma.line, "unknown")
         self.result.erratum, self.result.description = lemma.erratum, lemma.description
@@ -56,6 +61,8 @@ class LemmaCheck:
         conclusion: list[Fact] = []
         if outline.error:
             result.verdict, result.notes = "error", [str(outline.error)]
+        elif outline.unfinished:
+            result.notes = [outline.unfinished]
         elif outline.unreadable_use:
             result.notes = [f"blocked by {outline.unreadable_use}, which could not be read"]
         else:
@@ -65,7 +72,7 @@ class LemmaCheck:
                 result.verdict, result.notes = "error", [f"internal error, please report it:\n{error}"]
         result.seconds = time.monotonic() - start
         result._formal = FormalLemma(
-            statement_of(outline, self.steps.explicit, result.verdict in ("refuted", "undefined")),
+            statement_of(outline, self.claims.explicit, result.verdict in ("refuted", "undefined")),
             [self.others[used].result for used in dict.fromkeys(outline.uses)],
             self.others[outline.repair].result if outline.repair else None,
         )
@@ -74,17 +81,19 @@ class LemmaCheck:
     def _check(self) -> list[Fact]:
         outline, result = self.outline, self.result
         self._state()
-        job = (find_instances, outline.hypotheses, outline.variables, outline.instances, self.seconds, SHELF)
+        on_trust = [*map(results_only, outline.hypotheses)]
+        job = (find_instances, on_trust, outline.variables, outline.instances, self.seconds, SHELF)
         instances = self.worker.run(self.seconds, *job) or Instances()
+        context = Context(
+            tuple(outline.hypotheses), (), tuple(map(assumed, outline.hypotheses)), instances.points
+        )
         if instances.contradiction:
-            result.verdict = "vacuous"
-            clash = "; ".join(show(h) for h in outline.hypotheses if h in instances.contradiction.hypotheses)
-            result.notes.append(f"no point meets all of: {clash}")
+            self._judge_contradiction(instances.contradiction, context)
             return []
         result.samples = len(instances.points)
         result.example = None if instances.example is None else values_of(instances.example)
         for hypothesis, condition in (
-            self.worker.run(self.seconds, find_narrowing, outline.hypotheses, self.seconds, SHELF) or ()
+            self.worker.run(self.seconds, find_narrowing, on_trust, self.seconds, SHELF) or ()
         ):
             result.notes.append(
                 f"the hypothesis {show(hypothesis)} is met only where it is defined: {show(condition)}"
@@ -92,20 +101,37 @@ class LemmaCheck:
 
         if not outline.conclusion:
             result.notes.append("it states no conclusion, so only its steps were checked")
-        context = Context(
-            tuple(outline.hypotheses), (), tuple(map(assumed, outline.hypotheses)), instances.points
-        )
-        result.steps = self.steps.results
+        result.steps = self.claims.results
         facts = self.steps.items(outline.items, context)
         known = {fact.formula: fact for fact in sorted(facts, key=lambda fact: fact.theorem is not None)}
-        stated = [self.steps.explicit.get(f, f) for chain in outline.conclusion for f in chain.formulas]
+        stated = [self.claims.explicit.get(f, f) for chain in outline.conclusion for f in chain.formulas]
         conclusion = [known[f] for f in stated if f in known]
         self._state()
-        self._judge(conclusion)
+        self._judge(conclusion, self.claims.sympy.known_in(context).theorems)
         return conclusion
 
+    def _judge_contradiction(self, theorem: Theorem, context: Context) -> None:
+        """It may be the fault of a result of sympy's in a hypothesis."""
+        hypotheses, result = self.outline.hypotheses, self.result
+        theorem = confirm(theorem, FALSE, hypotheses)
+        decided = verdict(hypotheses, TRUE, theorem)
+        if decided is None:
+            self.steps.items(
+                [*takewhile(lambda item: isinstance(item, Call | Assumed), self.outline.items)], context
+            )
+            decided = verdict(hypotheses, TRUE, theorem, self.claims.sympy.known_in(context).theorems)
+        clash = "; ".join(show(h) for h in hypotheses if h in theorem.hypotheses)
+        if decided:
+            result.verdict = decided
+            result.notes.append(f"no point meets all of: {clash}")
+        else:
+            result.steps = self.claims.results
+            result.notes.append(
+                f"{UNCONFIRMED} in a hypothesis; if it is right, no point meets all of: {clash}"
+            )
+
     def _explicit(self, claim: Claim) -> Term:
-        return self.steps.explicit.get(claim.formula, claim.formula)
+        return self.claims.explicit.get(claim.formula, claim.formula)
 
     def _state(self) -> None:
         outline = self.outline
@@ -116,12 +142,12 @@ class LemmaCheck:
         self.result.statement = statement(outline.variables, stated, claim)
         local = tuple(f"{pretty_name(name)} " for name in outline.lemma.local_names)
         self.result.names = [text for text in definitions(*outline.formulas) if text.startswith(local)]
-        short = statement_of(outline, self.steps.explicit)
+        short = statement_of(outline, self.claims.explicit)
         self.result.brief = "; ".join([*short.settings, *map(show, short.hypotheses)])
         ends = "; ".join(map(show, short.conclusion))
         self.result.claim = f"assuming {self.result.brief}:  {ends}" if self.result.brief else ends
 
-    def _judge(self, conclusion: list[Fact]) -> None:
+    def _judge(self, conclusion: list[Fact], confirmations: list[Theorem]) -> None:
         outline, result = self.outline, self.result
         used = [self.others[other].result for other in outline.uses]
         blockers = [other for other in used if other.verdict not in ("proved", "cited")]
@@ -140,13 +166,11 @@ class LemmaCheck:
         elif "tested" in verdicts:
             result.verdict = "tested"
         else:
-            theorems = {
-                f.theorem.claim
-                for f in conclusion
-                if f.theorem and f.theorem.hypotheses <= set(outline.hypotheses)
-            }
-            if not all(
-                self._explicit(link) in theorems for chain in outline.conclusion for link in chain.links
+            theorems = {fact.formula: fact.theorem for fact in conclusion}
+            links = (self._explicit(link) for chain in outline.conclusion for link in chain.links)
+            if any(
+                verdict(outline.hypotheses, link, theorems.get(link), confirmations) != "proved"
+                for link in links
             ):
                 raise InternalError("every step is proved, but the kernel has no theorem for the conclusion")
             result.verdict = "proved"

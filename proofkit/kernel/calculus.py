@@ -24,8 +24,11 @@ from ..terms.term import (
     num,
     substitute,
     subterms,
+    variables,
+    whole,
 )
 from ..terms.text import fill
+from .definedness import sufficient
 from .normal import polynomial
 from .poly import UNIT, Poly, decode
 
@@ -103,12 +106,26 @@ def analytic(term: Term, x: Term) -> tuple[Term, Term]:
 
 
 def is_derivative(term: Term, by: list[Term], result: Term) -> Term:
-    conditions = []
+    """The term has to be analytic in all the variables: one derivative may hide a fault from the next."""
+    conditions = [analytic(term, x)[1] for x in by if x is not by[0]]
     for x in by:
         conditions.append(node("eq", x, x))
         term, smooth = analytic(term, x)
         conditions.append(smooth)
     return conjunction([*conditions, node("eq", term, result)])
+
+
+def is_nth_derivative(term: Term, x: Term, order: Term, k: Term, general: Term) -> Term:
+    """`general` is the k-th derivative, by induction on k, on the open set where the term is analytic."""
+    if x.op != "var" or x in order.free or k.data[1:3] != (True, ()) or k in variables(term, x):
+        raise Rejected("expected a variable that the order does not mention, and a new whole one")
+    here, (slope, smooth) = analytic(term, x)[1], analytic(general, x)
+    step = conjunction([smooth, node("eq", slope, substitute(general, {k: node("add", k, ONE)}))])
+    base = node("eq", substitute(general, {k: ZERO}), term)
+    each = node("and", base, node("forall", k, implication(node("ge", k, ZERO), step)))
+    return conjunction(
+        [whole(order), node("ge", order, ZERO), here, node("forall", x, implication(sufficient(here), each))]
+    )
 
 
 def is_series(term: Term, x: Term, centre: Term, order: int, result: Term) -> Term:
@@ -184,7 +201,10 @@ def regular(poly: Poly, x: Term) -> tuple[Term, Term]:
         if x in atom.free and atom is not x and atom.op != "poly":
             _check_differentiable(atom)
             own = {"inv": ("x != 0", "True"), "pow": ("x >= 0 and (x > 0 or y > 0)", "x > 0")}
-            domain, inside = own.get(atom.op) or (FUNCTIONS[atom.op].domain, FUNCTIONS[atom.op].smooth)
+            domain, inside = own.get(atom.op) or (
+                FUNCTIONS[atom.op].domain or "False",
+                FUNCTIONS[atom.op].smooth,
+            )
             continuous.append(fill(domain, *atom.args))
             smooth.append(fill(inside, *atom.args))
     return conjunction(continuous), conjunction(smooth)

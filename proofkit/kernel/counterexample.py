@@ -32,6 +32,10 @@ def opened(claim: Term) -> tuple[list[Term], Term]:
 
 @dataclass(frozen=True)
 class Counterexample:
+    """A point that meets the hypotheses, and at which the claim is false or has no value."""
+
+    hypotheses: frozenset[Term]
+    claim: Term
     verdict: Literal["refuted", "undefined"]
     point: Point
 
@@ -40,7 +44,7 @@ def refute(hypotheses: Sequence[Term], claim: Term, point: Point) -> Counterexam
     found = status(hypotheses, claim, point)
     if found not in ("fails", "undefined"):
         raise Rejected(f"the point is no counterexample: {found}")
-    return Counterexample("refuted" if found == "fails" else "undefined", point)
+    return Counterexample(frozenset(hypotheses), claim, "refuted" if found == "fails" else "undefined", point)
 
 
 def at(point: Point, formula: Term) -> Term:
@@ -66,4 +70,4 @@ def disprove(
             met |= {formula for formula in wanted if at(point, formula) is proof.claim}
     if status((), TRUE, point) != "holds" or not met.issuperset(wanted):
         raise Rejected("the point is not shown to be a counterexample")
-    return Counterexample("refuted", point)
+    return Counterexample(frozenset(hypotheses), claim, "refuted", point)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..errors import Rejected
-from ..terms.kinds.functions import FUNCTIONS
-from ..terms.laws import ALL_LAWS, domain, support
+from ..terms.kinds import KINDS
+from ..terms.kinds.row import LAW
+from ..terms.laws import domain, region
 from ..terms.measurable import plainly_has_mean
 from ..terms.term import (
     AVERAGES,
@@ -17,20 +18,28 @@ from ..terms.term import (
     TRUE,
     ZERO,
     Term,
-    between,
     conjunction,
     conjuncts,
     implication,
     in_range,
     node,
+    shown,
     whole,
 )
 from ..terms.text import fill
+from .obligations import obligations
+
+# Among the granted conditions, it lets a term be undefined at an outcome whose chance is 0. Either way the
+# formula is enough for the term to be defined, so a certificate may choose.
+POSSIBLE = shown("possible outcomes only", TRUE)
 
 
-def has_mean(average: Term) -> Term:
-    plainly = average.op == "prob" or plainly_has_mean(average)
-    return TRUE if plainly else node("eq", node("has_mean", *average.args), ONE)
+def existence(binder: Term) -> Term:
+    """That an integral or an average exists, unless its form shows that."""
+    test = KINDS[binder.op].exists
+    if test is None or (binder.op == "expect" and plainly_has_mean(binder)):
+        return TRUE
+    return node("eq", node(test, *binder.args), ONE)
 
 
 def sufficient(claim: Term, granted: frozenset[Term] = frozenset()) -> Term:
@@ -110,18 +119,12 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
     match op:
         case "shown":
             return of(args[0])
-        case "forall" | "exists" | "prob" | "expect":
-            inner = _defined(args[-1], enough, _without(args[0], known)) if enough else TRUE
-            inner = implication(support(args[1], args[0]), inner) if op in AVERAGES else inner
-            everywhere = TRUE if inner is TRUE else node("forall", args[0], inner)
-            return conjunction([*map(of, args[1:-1]), everywhere, has_mean(term) if op == "expect" else TRUE])
-        case "integral":
-            x, low, high, body = args
-            inner = implication(between(x, low, high), _defined(body, enough, _without(x, known)))
-            exists = node("eq", node("integrable", *args), ONE)
-            return conjunction([of(low), of(high), node("le", low, high), node("forall", x, inner), exists])
-        case _ if op in ALL_LAWS:
-            return conjunction([*map(of, args), domain(term)])
+        case "derived":
+            return conjunction([*map(sufficient, obligations(term) if enough else ()), of(args[0])])
+        case "forall" | "exists":
+            return _everywhere(
+                term, TRUE, _defined(args[1], True, _without(args[0], known)) if enough else TRUE
+            )
         case "and" | "or":
             result = TRUE
             for part in reversed(args):
@@ -150,10 +153,30 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             return conjunction([*map(of, args), *{node("ne", args[-1], ZERO)} - known])
         case "pow" if args[1].op == "num" and args[1].data.q == 1 and args[1].data >= 0:
             return of(args[0])
-        case "array":
-            raise Rejected(f"`{op}` cannot stand here")
-    needed = fill(FUNCTIONS[op].domain, *args) if op in FUNCTIONS else TRUE
-    return conjunction([*map(of, args), *(part for part in conjuncts(needed) if part not in known)])
+    kind = KINDS[op]
+    if kind.domain is None:
+        raise Rejected(f"the kernel does not know where `{op}` is defined")
+    if kind.gives == LAW:
+        return conjunction([*map(of, args), domain(term)])
+    if not kind.binds:
+        needed = conjuncts(fill(kind.domain, *args)) if kind.domain != "True" else ()
+        return conjunction([*map(of, args), *(part for part in needed if part not in known)])
+    x, *over, body = args
+    # An average says nothing of any one outcome.
+    inner = _defined(body, enough, _without(x, known)) if enough or op not in AVERAGES else TRUE
+    needed = (TRUE if kind.domain == "True" else fill(kind.domain, *over),)
+    return conjunction(
+        [
+            *map(of, over),
+            *needed,
+            _everywhere(term, region(term, POSSIBLE in known and x in inner.free), inner),
+            existence(term),
+        ]
+    )
+
+
+def _everywhere(binder: Term, guard: Term, condition: Term) -> Term:
+    return TRUE if condition is TRUE else node("forall", binder.args[0], implication(guard, condition))
 
 
 def conditions_in(definedness: Term) -> Iterator[Term]:

@@ -95,8 +95,6 @@ class Evaluation:
             for p, q, powers in term.data:
                 part = _hull([arb(fmpq(p, q))])
                 for i, n in powers:
-                    if n < 1:
-                        raise Rejected("a polynomial has only positive powers")
                     part = _times(part, _power(self.range(args[i]), n))
                 low, high = low + part[0], high + part[1]
             return _hull([low, high])

@@ -14,11 +14,25 @@ from itertools import count, islice, permutations
 from flint import fmpq
 
 from ..errors import Rejected, TooLarge
-from ..terms.build.values import new_indices
-from ..terms.exact import exact_value
+from ..terms.kinds import KINDS, exact_value
 from ..terms.kinds.functions import FUNCTIONS
-from ..terms.laws import OF_ROWS, shape_of
-from ..terms.term import FALSE, RELATIONS, TRUE, Term, conjunction, in_range, make, node, num, substitute, var
+from ..terms.kinds.row import LAW
+from ..terms.term import (
+    FALSE,
+    RELATIONS,
+    TRUE,
+    Term,
+    conjunction,
+    in_range,
+    is_formula,
+    make,
+    new_indices,
+    node,
+    num,
+    substitute,
+    var,
+    with_sizes,
+)
 from ..terms.text import fill
 from .logic import conjoin, disjoin, indicator, literal, negate, side
 from .poly import UNIT, Poly, decode, expand, is_integer
@@ -40,9 +54,9 @@ def polynomial(term: Term) -> Poly:
             return Poly.atom(term)
         case "var" if not term.data.shape:
             return Poly.atom(term)
-        case "read" if args[0].op == "var" and len(args[0].data.shape) == len(args) - 1:
+        case "read":
             return Poly.atom(node("read", args[0], *(polynomial(i).term for i in args[1:])))
-        case "shown":
+        case "shown" | "derived":
             return polynomial(args[0])
         case "given":
             return polynomial(args[1])
@@ -69,9 +83,9 @@ def polynomial(term: Term) -> Poly:
             return -polynomial(node("maximum", *args[:4], node("neg", args[4])))
         case "sum" | "prod" | "maximum":
             return _fold(term)
-        case "integral" | "integrable" | "prob" | "expect" | "has_mean":
-            return _opaque(term)
-    if op not in FUNCTIONS or len(args) != FUNCTIONS[op].arity:
+    if KINDS[op].opaque:
+        return _opaque(term)
+    if op not in FUNCTIONS:
         raise Rejected(f"`{op}` is not a number")
     return _function(op, args)
 
@@ -109,7 +123,7 @@ def _function(op: str, args: tuple[Term, ...]) -> Poly:
 def _reciprocal(term: Term) -> Poly:
     """With 1/0 = 0, the reciprocal of a product is the product of the reciprocals."""
     match term.op, term.args:
-        case ("shown", (inner, *_)) | ("given", (_, inner)):
+        case (("shown" | "derived"), (inner, *_)) | ("given", (_, inner)):
             return _reciprocal(inner)
         case "mul", (left, right):
             return _reciprocal(left) * _reciprocal(right)
@@ -149,7 +163,7 @@ def normal(formula: Term) -> Term:
     match op:
         case "true" | "false":
             return formula
-        case "shown":
+        case "shown" | "derived":
             return normal(args[0])
         case "given":
             return normal(args[1])
@@ -204,6 +218,7 @@ def _names(old: Term, inside: list[Term], free: frozenset[Term]) -> Iterator[Ter
     """Canonical names for the variable `old`, numbered by the height of what the binder holds."""
     start = 1 + max(t.height for t in inside)
     shape = tuple(polynomial(size).term for size in old.data.shape)
+    free = with_sizes(free)
     names = (var("#", old.data.integer, shape, n) for n in count(start))
     return (name for name in names if name is old or name not in free)
 
@@ -235,19 +250,14 @@ def _fold(term: Term) -> Poly:
 def _opaque(term: Term) -> Poly:
     """Integrals and averages stay whole: splitting or swapping them needs conditions."""
 
-    def law(t: Term) -> Term:
-        shape_of(t)
-        return node(
-            t.op, *(law(a) if n and t.op in OF_ROWS else polynomial(a).term for n, a in enumerate(t.args))
-        )
+    def part(t: Term) -> Term:
+        if t.type == LAW:
+            return node(t.op, *map(part, t.args))
+        return normal(t) if is_formula(t) else polynomial(t).term
 
-    def inside(t: Term) -> Term:
-        return normal(t) if term.op == "prob" else polynomial(t).term
-
-    variable, *over, body = term.args
-    over, body = [law(t) if len(over) == 1 else polynomial(t).term for t in over], inside(body)
+    variable, (*over, body) = term.args[0], map(part, term.args[1:])
     name = next(_names(variable, [*over, body], body.free.union(*(t.free for t in over))))
-    return Poly.atom(node(term.op, name, *over, inside(substitute(body, {variable: name}))))
+    return Poly.atom(node(term.op, name, *over, part(substitute(body, {variable: name}))))
 
 
 def _sum(index: Term, low: Term, high: Term, body: Poly) -> Poly:

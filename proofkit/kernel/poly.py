@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from flint import fmpq
 
 from ..errors import TooLarge
-from ..terms.exact import MAX_BITS
+from ..terms.kinds import KINDS
+from ..terms.kinds.exact import MAX_BITS
 from ..terms.term import Term, make, num
 
 MAX_PRODUCTS = 300_000  # of monomials, in one multiplication
@@ -150,8 +151,6 @@ _DECODED: dict[Term, Poly] = {}
 
 def expand(term: Term, atoms: list[Poly]) -> Poly:
     """A `poly` term, with these polynomials for its atoms."""
-    if any(n < 0 for _, _, powers in term.data for _, n in powers):
-        raise ValueError("a polynomial has no negative powers")
     return Poly.total(
         Poly.product(atoms[i] ** n for i, n in powers).scaled(fmpq(p, q)) for p, q, powers in term.data
     )
@@ -175,12 +174,9 @@ def is_integer(term: Term) -> bool:
             return bool(term.data.q == 1)
         case "var":
             return bool(term.data.integer)
-        case "floor" | "indicator":
-            return True
-        case "read" | "abs" | "relu" | "max":
-            return all(map(is_integer, term.args))
         case "sum" | "prod" | "maximum":
             return is_integer(term.args[4])
         case "poly":
             return all(c.q == 1 for c in decode(term).terms.values()) and all(map(is_integer, term.args))
-    return False
+    whole = KINDS[term.op].whole
+    return whole == "always" or (whole is not None and all(map(is_integer, term.args)))

@@ -1,6 +1,7 @@
 """Theorems, and the only ways to make one.
 
-A theorem says: at every point where each hypothesis is defined and true, so is the claim.
+A theorem says: at every point where each hypothesis is defined and true, so is the claim. A result of
+sympy's counts as defined only where it is right.
 """
 
 from __future__ import annotations
@@ -10,18 +11,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..errors import Rejected
-from ..terms.build.values import new_indices
 from ..terms.term import (
     ONE,
     TRUE,
-    ZERO,
     Term,
+    along_axes,
     bare,
     conjunction,
     conjuncts,
     entry,
     in_range,
+    new_indices,
     node,
+    results_only,
     substitute,
     variables,
     whole,
@@ -30,6 +32,7 @@ from .certificate import Certificate, replay
 from .definedness import necessary, sufficient
 from .logic import negate
 from .normal import normal
+from .obligations import obligations
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,24 @@ def certify(
     facts = [fact for hypothesis in used for fact in facts_of(hypothesis)]
     replay(certificate, frozenset([*facts, *conjuncts(negate(goal_of(claim, granted)))]))
     return Theorem(used, claim)
+
+
+def confirm(theorem: Theorem, claim: Term, facts: Iterable[Term]) -> Theorem:
+    """A theorem that takes sympy's results on trust, as one about the claim and the facts as written.
+
+    What the claim's results oblige becomes hypotheses.
+    """
+    if results_only(claim) is not theorem.claim:
+        raise Rejected("the theorem is about another claim")
+    known = list(facts)
+    written = {results_only(fact): fact for fact in sorted(known, key=lambda fact: not fact.has_derived)}
+    hypotheses = {written.get(h, h) for h in theorem.hypotheses}.union(obligations(claim, known))
+    return Theorem(frozenset(hypotheses), claim, theorem.sources)
+
+
+def on_trust(theorem: Theorem) -> Theorem:
+    """Forget where the results in the claim came from."""
+    return Theorem(theorem.hypotheses, results_only(theorem.claim), theorem.sources)
 
 
 def cite(hypotheses: Iterable[Term], claim: Term, source: str) -> Theorem:
@@ -169,9 +190,7 @@ def admissible(statement: Iterable[Term], values: Mapping[Term, Term]) -> list[T
             indices = new_indices(len(sizes), value, *sizes)
             item = entry(value, indices)
             fits = whole(item) if variable.data.integer else node("eq", item, item)
-            for index, size in zip(reversed(indices), reversed(sizes), strict=True):
-                fits = node("all", index, ZERO, size, TRUE, fits)
-            conditions.append(fits)
+            conditions.append(along_axes("all", indices, sizes, fits))
     return conditions
 
 

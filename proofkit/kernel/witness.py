@@ -10,6 +10,7 @@ from flint import arb, ctx, fmpq
 
 from ..errors import TooLarge
 from ..terms.evaluate import Inexact, Point, State, Undefined, Unsure
+from ..terms.kinds import KINDS
 from ..terms.term import Term, make, node, num, variables
 from .normal import polynomial
 from .poly import Poly
@@ -46,7 +47,9 @@ class Ball(Inexact):
         if op not in ("log", "atan") and not abs(balls[-1]) < MAX_ARGUMENT:
             raise Unsure
         if op != "pow":
-            return Ball(getattr(balls[0], op)(), term)
+            if not (method := KINDS[op].arb):
+                raise Unsure
+            return Ball(getattr(balls[0], method)(), term)
         if isinstance(args[1], fmpq) and args[1].q == 1:
             return Ball(_integer_power(balls[0], int(args[1].p)), term)
         return cls(cls.apply("exp", cls.apply("mul", args[1], cls.apply("log", args[0]))).ball, term)

@@ -98,7 +98,7 @@ class Table:
 
     def read(self, data: Any) -> Term:
         match data:
-            case int():
+            case int() if data >= 0:
                 return self.terms[data]
             case ["num", str() as text]:
                 return self.add(num(fmpq(text)))
@@ -109,7 +109,7 @@ class Table:
                     (int(p), int(q), tuple((int(i), int(n)) for i, n in powers)) for p, q, powers in rows
                 )
                 return self.add(make("poly", tuple(map(self.read, atoms)), monomials))
-            case [str() as op, *args] if op not in ("num", "var", "poly", "shown"):
+            case [str() as op, *args] if op != "label":
                 return self.add(make(op, tuple(map(self.read, args))))
         raise ValueError("not a term")
 
@@ -164,7 +164,7 @@ def plain(term: Term) -> Term:
     if term not in _PLAIN:
         _PLAIN[term] = (
             plain(term.args[0])
-            if term.op == "shown"
+            if term.op in ("shown", "derived")
             else make(term.op, tuple(map(plain, term.args)), term.data)
         )
     return _PLAIN[term]

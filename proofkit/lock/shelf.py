@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ..errors import InternalError
 from ..kernel.certificate import Found
 from ..kernel.counterexample import Counterexample, refute
-from ..kernel.definedness import conditions_in, defined, necessary
+from ..kernel.definedness import POSSIBLE, conditions_in, defined, necessary
 from ..kernel.normal import normal
 from ..kernel.theorem import Theorem, certify, goal_of
 from ..terms.term import Term, variables
@@ -27,6 +27,10 @@ def _key(claim: Term) -> str:
 
 def _fact_key(fact: Term) -> str:
     return normal(necessary(fact)).digest[:6].hex()
+
+
+def _condition_key(condition: Term) -> str:
+    return "possible" if condition is POSSIBLE else normal(condition).digest[:6].hex()
 
 
 class Shelf:
@@ -60,7 +64,7 @@ class Shelf:
         if not self.keeping:
             return certify(found.used, claim, found.certificate, found.granted)
         used = sorted(found.used, key=_fact_key)
-        granted = sorted({normal(condition).digest[:6].hex() for condition in found.granted})
+        granted = sorted(set(map(_condition_key, found.granted)))
         table = _table(used, claim, found.granted)
         entry = Entry.of(
             "proof",
@@ -114,6 +118,6 @@ def _replay(data: Any, facts: Sequence[Term], claim: Term) -> Theorem:
     by_key = {_fact_key(fact): fact for fact in reversed(facts)}
     used = [by_key[key] for key in keys]
     granted = frozenset(
-        c for c in conditions_in(defined(claim)) if normal(c).digest[:6].hex() in granted_keys
+        c for c in (POSSIBLE, *conditions_in(defined(claim))) if _condition_key(c) in granted_keys
     )
     return certify(used, claim, _table(used, claim, granted).read_certificate(certificate), granted)

@@ -102,5 +102,5 @@ class _Editor:
 def edits_of(lemma: Lemma) -> list[Edit]:
     """In the lemma's own hypotheses, steps, names and conclusion. Settings and definitions are left whole."""
     editor = _Editor(lemma.source)
-    found = (edit for node in ast.walk(lemma.ancestry()[0]) for edit in editor.of_statement(node))
+    found = (edit for node in ast.walk(lemma.tree) for edit in editor.of_statement(node))
     return sorted(found, key=lambda edit: edit.start)

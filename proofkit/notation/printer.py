@@ -11,7 +11,6 @@ from functools import reduce
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
     BINDERS,
-    DERIVED,
     RELATIONS,
     TRUE,
     ZERO,
@@ -111,8 +110,8 @@ class Printer:
                 return fill("{0:atom}[{1}]", show(args[0], ATOM), self.listed(args[1:])), ATOM
             case "shown":
                 return self.notation(term)
-            case "given":
-                return self.printed(args[1])
+            case "given" | "derived":
+                return self.printed(args[term.op == "given"])
             case "poly":
                 return self.printed(_expanded(term))
             case "add":
@@ -187,9 +186,9 @@ class Printer:
 
     def notation(self, term: Term) -> Printed:
         parts = term.args[1:]
-        if term.data in (OVER, DERIVED):
+        if term.data == OVER:
             return self.printed(term.args[0])
-        if term.data in ("{0:formula}", "{0:array}"):
+        if term.data in ("{0}", "{0:formula}", "{0:array}"):
             return self.printed(parts[0])
         texts = [""] * len(parts)
         for _, field, form, _ in string.Formatter().parse(term.data):
@@ -255,7 +254,7 @@ class Printer:
         return [self.declaration(*group) for group in sorts.values()]
 
     def definition(self, name: Term) -> str:
-        is_claim = is_formula(name) and name.args[0] is not TRUE
+        is_claim = is_formula(name)
         return self.fill("{0} ⟺ {1}" if is_claim else "{0} = {1}", self.show(name), self.show(name.args[-1]))
 
 
@@ -306,7 +305,7 @@ def defined_names(*terms: Term) -> list[Term]:
             seen.add(term)
             if is_named(term) and not term.data.startswith("‖{0}‖"):
                 found.setdefault(term.data, term)
-            stack.extend(reversed(term.args))
+            stack.extend(reversed(term.args[:1] if term.op == "derived" else term.args))
     return list(found.values())
 
 

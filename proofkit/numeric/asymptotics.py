@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ..kernel.counterexample import opened
 from ..terms.evaluate import Point, Unsure
-from ..terms.term import Term, make, num
+from ..terms.term import Term, conjunction, make, num
 from ..terms.text import fill
 from .floats import truth
 
@@ -31,8 +31,8 @@ def _last_failure(holds: Callable[[int], bool]) -> int | None:
     return low
 
 
-def guesses(claim: Term, unknown: Term, points: Sequence[Point]) -> Iterator[Term]:
-    """Values for the unknown, the sharpest first."""
+def guesses(claim: Term, unknown: Term, points: Sequence[Point], also: Sequence[Term]) -> Iterator[Term]:
+    """Values for the unknown, the sharpest first. The formulas in `also` have the same quantifier."""
     construct = unknown.data.name[1:]
     inner = _quantified(claim)
     if construct == "tends_to":
@@ -40,6 +40,8 @@ def guesses(claim: Term, unknown: Term, points: Sequence[Point]) -> Iterator[Ter
         yield from (fill(rate, ε, num(n)) for rate in RATES for n in (1, 10, 1000))
         return
     matrix, variable = (claim, unknown) if construct == "big_o" else (opened(inner)[1], inner.args[0])
+
+    matrix = conjunction([*(opened(_quantified(formula))[1] for formula in also), matrix])
 
     def value(n: int) -> fmpq:
         return fmpq(1, n) if construct == "for_small" else fmpq(n)

@@ -15,7 +15,7 @@ from flint import arb, ctx
 from ..kernel.witness import Ball
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds.functions import FUNCTIONS
-from ..terms.laws import OF_ROWS
+from ..terms.kinds.laws import OF_ROWS
 from ..terms.term import AVERAGES, RANGED, RELATIONS, Term, bare, subterms, var
 from ..terms.text import X, Y, template
 

@@ -12,7 +12,7 @@ from flint import fmpq
 from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
 from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.exact import exact_value
+from ..terms.kinds import exact_value
 from ..terms.meter import Meter
 from ..terms.term import BINDERS, RANGED, Term, bare, conjuncts, node, num, variables
 from .blame import culprit

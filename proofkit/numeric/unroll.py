@@ -13,7 +13,7 @@ from typing import Any
 from flint import fmpq
 
 from ..terms.evaluate import Point, Undefined, Unsure
-from ..terms.exact import exact_value
+from ..terms.kinds import exact_value
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
     CONNECTIVES,

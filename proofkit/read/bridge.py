@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -10,10 +12,10 @@ import sympy as sp
 from flint import fmpq
 
 from ..errors import InputError
-from ..terms.build.sorts import constant, formula, number
-from ..terms.build.values import Array, new_index, new_indices
+from ..terms.build.sorts import check_size, constant, number
+from ..terms.build.values import Array
+from ..terms.build.words import CONSTANTS, apply
 from ..terms.kinds.functions import FUNCTIONS
-from ..terms.reader import CONSTANTS
 from ..terms.term import (
     FALSE,
     ONE,
@@ -22,17 +24,15 @@ from ..terms.term import (
     TRUE,
     ZERO,
     Term,
+    along_axes,
     entry,
-    fresh,
-    given,
     is_formula,
-    make,
+    new_indices,
     node,
     num,
-    substitute,
     var,
 )
-from ..terms.text import check_size
+from .constructors import CONSTRUCTORS
 
 SYMPY_FUNCTIONS = {getattr(sp, f.sympy or name): name for name, f in FUNCTIONS.items() if name != "relu"}
 SYMPY_RELATIONS = {getattr(sp, op.title()): op for op in RELATIONS}
@@ -60,17 +60,47 @@ def _sort(symbol: Any) -> tuple[bool, str | None]:
     return bool(facts.get("integer")), sign
 
 
+def _identity(symbol: Any) -> tuple[Any, ...]:
+    return type(symbol), {} if isinstance(symbol, sp.MatrixSymbol) else symbol.assumptions0
+
+
 class Bridge:
     """Remembers the symbols of one statement, and the hypotheses that their sorts imply."""
 
     def __init__(self) -> None:
         self.by_name: dict[str, tuple[Term, str | None]] = {}
+        self.declared: dict[str, Any] = {}  # the user's own symbols
         self.symbols: dict[Term, Any] = {}
         self.terms: dict[Any, Term] = {}  # what each stand-in symbol stands for
+        self.transparent: frozenset[Term] = frozenset()  # sympy must see into whatever mentions these
 
     def register(self, variable: Term, sign: str | None) -> None:
         if self.by_name.setdefault(variable.data.name, (variable, sign)) != (variable, sign):
             raise InputError(f"the name `{variable.data.name}` is used with two different sorts")
+
+    def declare(self, value: Any) -> None:
+        """Take note of the symbols in something of the user's. A name has to identify one of them."""
+        parts = sp.preorder_traversal(value)
+        for part in parts:
+            if isinstance(part, DECLARED):
+                parts.skip()
+                for size in () if isinstance(part, sp.Symbol) else part.shape or ():
+                    self.declare(size)
+                self.variable(part)
+                if _identity(self.declared.setdefault(str(part.name), part)) != _identity(part):
+                    raise InputError(
+                        f"two different symbols have the name `{part.name}`; rename one, or declare it once"
+                    )
+
+    def declared_by(self, maker: str, args: list[Any], assumptions: dict[str, Any]) -> Any:
+        """The symbols that a call such as `Symbol` makes, as the reader's values."""
+        given = {key: self.argument(value) for key, value in assumptions.items()}
+        try:
+            made = getattr(sp, maker)(*map(self.argument, args), **given)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"sympy's `{maker}` failed: {error}") from None
+        self.declare(made)
+        return self.value(made)
 
     def variable(self, symbol: Any) -> Term:
         if isinstance(symbol, sp.Dummy):
@@ -97,15 +127,13 @@ class Bridge:
             return []
         indices = new_indices(len(variable.data.shape), variable)
         claim = node(_SIGNS[sign], entry(variable, indices), ZERO)
-        for index, size in zip(reversed(indices), reversed(variable.data.shape), strict=True):
-            claim = node("all", index, ZERO, size, TRUE, claim)
-        return [claim]
+        return [along_axes("all", indices, variable.data.shape, claim)]
 
     # To sympy
 
     def expression(self, term: Term) -> Any:
         op, args = term.op, term.args
-        if op in ("shown", "given"):
+        if op in ("shown", "given", "derived"):
             return self.expression(args[op == "given"])
         if op in ("num", "pi", "true", "false"):
             return sp.Rational(int(term.data.p), int(term.data.q)) if op == "num" else getattr(sp, op)
@@ -129,8 +157,6 @@ class Bridge:
             self.symbols[term] = sp.Symbol(f"#{len(self.symbols)}", real=True, integer=integer or None)
             self.terms[self.symbols[term]] = term
         return self.symbols[term]
-
-    transparent: frozenset[Term] = frozenset()  # sympy must see into whatever mentions these
 
     def opens(self, binder: Term) -> bool:
         if self.transparent.isdisjoint(binder.free | {binder.args[0]}):
@@ -175,34 +201,15 @@ class Bridge:
             if len(array.data.shape) != len(value.args) - 1:
                 raise InputError(f"shape mismatch: `{value}` needs {len(array.data.shape)} indices")
             return entry(array, tuple(number(self.term(i)) for i in value.args[1:]))
-        if isinstance(value, sp.Sum | sp.Product):
-            return self._fold(value)
-        if isinstance(value, sp.Integral) and all(len(limits) == 3 for limits in value.limits):
-            result = number(self.term(value.function))
-            for limits in value.limits:
-                result = integral(result, *map(self.term, limits))
-            return result
-        if isinstance(value, sp.Piecewise):
-            result = given(FALSE, ZERO)
-            for piece, test in reversed(value.args):
-                result = (
-                    self.term(piece)
-                    if test == sp.true
-                    else node("ite", self.term(test), self.term(piece), result)
-                )
-            return result
-        if isinstance(value, sp.KroneckerDelta):
-            return node("ite", node("eq", *map(self.term, value.args)), ONE, ZERO)
-        op = SYMPY_FUNCTIONS.get(value.func) or SYMPY_RELATIONS.get(value.func, "")
-        if op:
-            parts = [number(self.term(a)) for a in value.args]
-            if op in ("max", "min"):
-                return reduce(lambda a, b: node(op, a, b), parts)
-            if op not in FUNCTIONS or len(parts) == FUNCTIONS[op].arity:
-                return node(op, *parts)
-        for op, connective in _CONNECTIVES.items():
-            if isinstance(value, connective):
-                return make(op, tuple(formula(self.term(a)) for a in value.args))
+        if (op := SYMPY_FUNCTIONS.get(value.func)) and op != "pow":
+            return number(apply(op, [self.term(a) for a in value.args]))
+        name = type(value).__name__
+        if (build := CONSTRUCTORS.get(name)) and type(value) is getattr(sp, name):
+            parts = (
+                tuple(map(self.term, a)) if isinstance(a, sp.Tuple) else self.term(a) for a in value.args
+            )
+            with suppress(TypeError):
+                return build(*parts)
         raise InputError(f"sympy's `{str(value)[:80]}` is not a real term that proofkit can read")
 
     def _quotient(self, factors: Any) -> Term:
@@ -226,13 +233,6 @@ class Bridge:
         result = node("div", above, below) if bottom else above
         return node("neg", result) if negative else result
 
-    def _fold(self, value: Any) -> Term:
-        result = number(self.term(value.function))
-        for symbol, low, high in value.limits:
-            op = "sum" if isinstance(value, sp.Sum) else "prod"
-            result = inclusive(op, result, self.term(symbol), self.term(low), self.term(high))
-        return result
-
     def value(self, found: Any) -> Any:
         """What a sympy call returned, as the reader's values."""
         if isinstance(found, list | tuple | sp.Tuple):
@@ -241,7 +241,9 @@ class Bridge:
         if isinstance(found, dict):
             return {self.term(key): self.value(item) for key, item in found.items()}
         term = self.term(found)
-        return Array.of(term) if term.op == "var" and term.data.shape else term
+        if term.op == "var" and term.data.shape:
+            return replace(Array.of(term), is_sympy_matrix=isinstance(found, sp.MatrixSymbol))
+        return term
 
     def argument(self, value: Any) -> Any:
         """One of the reader's values, as an argument for sympy."""
@@ -256,22 +258,6 @@ class Bridge:
         if value in (TRUE, FALSE):
             return value is TRUE
         return self.expression(value) if (whole := constant(value)) is None else sp.Integer(whole)
-
-
-def inclusive(op: str, body: Term, symbol: Term, low: Term, high: Term) -> Term:
-    """sympy's Sum or Product: the upper limit is included, and a reversed range is empty."""
-    if symbol.op != "var" or symbol.data.shape:
-        raise InputError("the index of a sum must be a symbol")
-    index = new_index(body, low, high, name=symbol.data.name)
-    end = high.args[0] if high.op == "sub" and high.args[1] is ONE else node("add", high, ONE)
-    return node(op, index, low, end, TRUE, substitute(body, {symbol: index}))
-
-
-def integral(body: Term, symbol: Term, low: Term, high: Term) -> Term:
-    if symbol.op != "var" or symbol.data.shape:
-        raise InputError("the variable of an integral must be a symbol")
-    x = fresh(var(symbol.data.name), body.free | low.free | high.free)
-    return node("integral", x, low, high, substitute(body, {symbol: x}))
 
 
 _BUILDERS: dict[str, Any] = {

@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import InputError, SizeMismatch
 from ..notation.printer import show
 from ..terms.build.sorts import formula
-from ..terms.reader import CONSTANTS
+from ..terms.build.words import CONSTANTS, DOMAINS
 from ..terms.spelling import syntax
 from ..terms.term import Term, variables
 from ..terms.text import ALIASES, DOUBTFUL, declare, look_alike, parse, read_sort
@@ -65,7 +65,7 @@ def _free_names(tree: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[
             wanted = "real[n]" if takes_vectors and isinstance(arg, ast.Name) else None
             yield from ((name, sort or wanted) for name, sort in _free_names(arg, bound))
     elif isinstance(tree, ast.Name):
-        if tree.id not in bound and ALIASES.get(tree.id, tree.id) not in CONSTANTS:
+        if tree.id not in bound and ALIASES.get(tree.id, tree.id) not in {*CONSTANTS, *DOMAINS}:
             yield tree.id, _ENTRY if _looks_indexed(tree.id, bound) else None
     else:
         yield from (pair for child in ast.iter_child_nodes(tree) for pair in _free_names(child, bound))
@@ -123,6 +123,8 @@ def _from_sympy(parts: Sequence[Any]) -> tuple[dict[int, Term], list[Term]]:
             "pass it as text, or build it with sp.Eq(a, b, evaluate=False)"
         )
     bridge = Bridge()
+    for part in parts:
+        bridge.declare(part)
     converted = {n: formula(bridge.term(part)) for n, part in enumerate(parts) if not isinstance(part, str)}
     return converted, [sign for v in variables(*converted.values()) for sign in bridge.signs(v)]
 

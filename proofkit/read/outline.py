@@ -49,8 +49,6 @@ class Claim:
     refutable: bool = True  # false for conditions that are sufficient but not necessary
     gap: str | None = None  # the author's reason for leaving it unproved
     hints: tuple[Term, ...] = ()  # values that the author suggests for quantifiers
-    obligation: Term | None = None  # what a sympy call left, before the quantifiers around the call
-    without: frozenset[Term] = frozenset()  # hypotheses that it may not use
     routine: bool = False  # it is reported only if it is not proved
     minor: bool = False  # later steps are first tried without it
     cited: Citation | None = None  # if it is the conclusion of a cited schema
@@ -106,7 +104,26 @@ class Induction:
     claim: Term
 
 
-Item = Induction | Chain | Use | Block | Choice
+@dataclass(frozen=True)
+class Call:
+    """A result of sympy's, with its condition as it stands at the call.
+
+    Proved there, it serves every use. Otherwise each use needs it only where it is reached.
+    """
+
+    result: Term
+    claim: Claim
+    is_used: bool = True
+
+
+@dataclass(frozen=True)
+class Assumed:
+    """A hypothesis that holds results of sympy's."""
+
+    claim: Claim
+
+
+Item = Induction | Chain | Use | Block | Choice | Call | Assumed
 
 
 def stated(items: Sequence[Item]) -> Iterator[Chain]:
@@ -139,7 +156,12 @@ class Outline:
     sources: list[str] = field(default_factory=list)  # of the cited schemas that it uses
     inferred_settings: list[str] = field(default_factory=list)
     error: InputError | None = None
+    unfinished: str | None = None  # a call into sympy that ran into a limit
     unreadable_use: str | None = None  # a lemma that it uses could not be read
+
+    @property
+    def is_read(self) -> bool:
+        return not (self.error or self.unfinished or self.unreadable_use)
 
     @property
     def needs(self) -> list[Outline]:
@@ -176,7 +198,7 @@ class Outline:
                 )
             return [*map(described, value)] if isinstance(value, list | tuple) else value
 
-        about = (lemma._replace(line=0), self.inferred_settings, str(self.error))
+        about = (lemma._replace(line=0), self.inferred_settings, str(self.error), self.unfinished)
         parts = (
             about,
             self.hypotheses,

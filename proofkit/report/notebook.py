@@ -68,7 +68,7 @@ def _declaration(declared: Declared) -> Iterator[str]:
 
 
 def _definition(definition: Definition, reader: Interpreter) -> str:
-    parameters = [argument.arg for argument in definition.ancestry()[0].args.args]
+    parameters = [argument.arg for argument in definition.tree.args.args]
     value = reader.define(definition, [_parameter(name, reader) for name in parameters], {})
     if not isinstance(value, Term | Array | IndexSet):
         raise InputError("it is not one formula")

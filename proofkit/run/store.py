@@ -90,7 +90,7 @@ class Store:
         for old in self.records(outline)[:1]:
             if _STRENGTH.get(result.verdict, 0) < _STRENGTH.get(old.verdict, 0):
                 yield f"the verdict weakened from {old.verdict} to {result.verdict}"
-            if outline.error or outline.unreadable_use:
+            if not outline.is_read:
                 return
             new = record_of(outline, result, ())
             if new.conclusion != old.conclusion:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..kernel.certificate import Certificate, Found, Have
-from ..kernel.definedness import conditions_in, defined, necessary
+from ..kernel.definedness import POSSIBLE, conditions_in, defined, necessary
 from ..kernel.logic import negate
 from ..kernel.normal import normal
 from ..kernel.theorem import facts_of, goal_of
@@ -108,6 +108,11 @@ class Search:
         self.granted = frozenset(self.proofs).union(c for c in required if c.op in RELATIONS)
         meanings = set(map(normal, self.granted))  # a lock knows a condition by its meaning alone
         self.granted = frozenset(c for part in required for c in conditions_in(part) if normal(c) in meanings)
+        # The conditions are simpler if they cover the outcomes that may be impossible too.
+        sharp = conjuncts(defined(self.claim, self.granted | {POSSIBLE}))
+        wider = (part for part in conjuncts(defined(self.claim, self.granted)) if part not in sharp)
+        if not all(self._prove(part, 2) for part in wider):
+            self.granted |= {POSSIBLE}
         self.goal = goal_of(self.claim, self.granted)
         parts = (
             *(c for c in required if c in self.granted),

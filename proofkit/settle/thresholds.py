@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -12,35 +12,39 @@ from ..errors import TooLarge
 from ..lock.shelf import Shelf
 from ..numeric.asymptotics import guesses, is_admissible, put
 from ..numeric.points import extend
-from ..terms.term import ONE, Term, substitute
+from ..terms.term import ONE, Term, conjunction, substitute
 from .claims import SAMPLES, Question, search_for, stored
 
 
-def find_number(question: Question, unknown: Term, shelf: Shelf) -> Iterator[Term]:
-    """The asymptotic claim with a constant or threshold for which it can be proved, ever sharper."""
+def find_number(question: Question, unknown: Term, also: Sequence[Term], shelf: Shelf) -> Iterator[Term]:
+    """A constant or threshold with which the claim and `also` those formulas can be proved, ever sharper."""
     deadline, claim = time.monotonic() + question.seconds, question.claim
 
     def replays(guess: Term) -> bool:
-        return is_admissible(claim, unknown, guess) and bool(
-            stored(question.fact_sets, put(claim, unknown, guess), shelf)
+        formulas = (put(formula, unknown, guess) for formula in (claim, *also))
+        return is_admissible(claim, unknown, guess) and all(
+            stored(question.fact_sets, f, shelf) for f in formulas
         )
 
     if (kept := shelf.number(claim, replays)) is not None:
-        yield put(claim, unknown, kept)
+        yield kept
     elif not shelf.locked:
-        for guess in _provable_guesses(question, unknown, deadline):
+        for guess in _provable_guesses(question, unknown, also, deadline):
             shelf.keep_number(claim, guess)
-            yield put(claim, unknown, guess)
+            yield guess
 
 
-def _provable_guesses(question: Question, unknown: Term, deadline: float) -> Iterator[Term]:
+def _provable_guesses(
+    question: Question, unknown: Term, also: Sequence[Term], deadline: float
+) -> Iterator[Term]:
     points = extend(question.points, (), substitute(question.claim, {unknown: ONE}), SAMPLES)
-    options, allowance = list(guesses(question.claim, unknown, points)), math.inf
+    options, allowance = list(guesses(question.claim, unknown, points, also)), math.inf
+    whole = conjunction([*also, question.claim])
 
     def proved(guess: Term) -> bool:
         nonlocal allowance
         with suppress(TooLarge):
-            search = search_for(question, put(question.claim, unknown, guess), points, deadline)
+            search = search_for(question, put(whole, unknown, guess), points, deadline)
             search.session.allowance = allowance
             if search.up_to(2):
                 allowance = min(allowance, 100 + search.session.spent)  # a sharper number has a like proof

@@ -9,18 +9,19 @@ from __future__ import annotations
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import cache
 from itertools import product
 from typing import Any, ClassVar, Self, TypeAlias
 
 from flint import fmpq
 
-from .exact import exact_value
+from .kinds import exact_value
 from .kinds.functions import FUNCTIONS
-from .laws import domain, layers
+from .laws import domain
 from .meter import Meter
 from .outcomes import by_count, outcomes
-from .term import ONE, RELATIONS, Term, bare, subterms
+from .term import ONE, RELATIONS, Term, bare, layers, subterms
 from .text import X, Y, template
 
 MAX_SUBSET = 6  # members of a set whose subsets are listed
@@ -144,6 +145,8 @@ class State:
             return args[0].floor()
         inner = State({}, self.inexact, self.meter)
         inner.values = dict(zip((X, Y), args, strict=False))
+        if entry.domain is None:
+            raise Unsure
         if not inner(template(entry.domain)):
             raise Undefined(term)
         if entry.meaning is not None:
@@ -269,6 +272,20 @@ def _average(term: Term) -> Code:
     return run
 
 
+def _derived(term: Term) -> Code:
+    """Where sympy's result is not seen to be right, its value is not known."""
+    result, condition, source = map(_compile, term.args)
+
+    def run(s: State) -> Any:
+        with suppress(Undefined):
+            source(s)
+            if condition(s):
+                return result(s)
+        raise Unsure
+
+    return run
+
+
 def _polynomial(term: Term, codes: list[Code]) -> Code:
     rows = [(fmpq(p, q), [i for i, power in powers for _ in range(power)]) for p, q, powers in term.data]
 
@@ -313,6 +330,8 @@ def _compile(term: Term) -> Code:
             return lambda s: s.values[term]
         case "shown":
             return _compile(term.args[0])
+        case "derived":
+            return _derived(term)
         case "read":
             return _read(term)
         case "sum" | "prod" | "maximum" | "minimum" | "all" | "any":

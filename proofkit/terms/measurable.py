@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from functools import cache
 
-from .laws import is_finite, layers
-from .term import CONNECTIVES, RANGED, RELATIONS, Term
+from .kinds import KINDS
+from .term import CONNECTIVES, RANGED, RELATIONS, Term, layers
 
 _OPPOSITE = {"forall": "exists", "exists": "forall"}
 _RING = ("add", "sub", "neg", "mul", "poly", "abs", "relu", "max", "min")
@@ -18,7 +18,7 @@ _ALGEBRAIC = {*_RING, *RELATIONS, *CONNECTIVES, "var", "div", "inv", "sqrt", "it
 
 
 def _parts(term: Term) -> tuple[Term, ...]:
-    return term.args[:1] if term.op == "shown" else term.args
+    return term.args[:1] if term.op in ("shown", "derived") else term.args
 
 
 def _is_uncountable(term: Term) -> bool:
@@ -39,7 +39,7 @@ def _is_algebraic(term: Term, bound: frozenset[Term]) -> bool:
             return False
     elif op in _OPPOSITE:
         return _has_range(term, bound) and _is_algebraic(args[1], bound)
-    elif not (op in _ALGEBRAIC or op == "shown" or (op == "pow" and args[1].op == "num")):
+    elif not (op in _ALGEBRAIC or op in ("shown", "derived") or (op == "pow" and args[1].op == "num")):
         return False
     return all(_is_algebraic(part, bound) for part in _parts(term))
 
@@ -65,7 +65,7 @@ def _has_range(quantifier: Term, bound: frozenset[Term]) -> bool:
 def _is_borel(term: Term) -> bool:
     if term.free and _is_uncountable(term):
         return not term.args[0].data.integer and _is_algebraic(term, frozenset())
-    return not term.free or all(map(_is_borel, _parts(term)))
+    return not term.free or (KINDS[term.op].measurable and all(map(_is_borel, _parts(term))))
 
 
 def _has_one_kind(formula: Term, kind: str) -> bool:
@@ -78,14 +78,16 @@ def _has_one_kind(formula: Term, kind: str) -> bool:
         return _has_one_kind(args[0], _OPPOSITE[kind]) and all(_has_one_kind(a, kind) for a in args[1:])
     if op in ("all", "any", "given"):
         return all(map(_is_borel, args[:-1])) and _has_one_kind(args[-1], kind)
-    return op in ("and", "or", "shown") and all(_has_one_kind(part, kind) for part in _parts(formula))
+    return op in ("and", "or", "shown", "derived") and all(
+        _has_one_kind(part, kind) for part in _parts(formula)
+    )
 
 
 @cache
 def is_measurable(term: Term) -> bool:
     if _is_uncountable(term):
         return _has_one_kind(term, term.op)
-    return all(map(is_measurable, _parts(term)))
+    return KINDS[term.op].measurable and all(map(is_measurable, _parts(term)))
 
 
 def _is_bounded(average: Term, random: frozenset[Term], tame: frozenset[Term]) -> bool:
@@ -114,9 +116,14 @@ def _is_bounded(average: Term, random: frozenset[Term], tame: frozenset[Term]) -
                 return args[1].op == "num" and args[1].data >= 0 and bounded(args[0])
             case "ite" | "given":
                 return all(map(bounded, args[1:]))
-        return op in (*_RING, "shown", "exp", "sqrt") and all(map(bounded, _parts(term)))
+        return op in (*_RING, "shown", "derived", "exp", "sqrt") and all(map(bounded, _parts(term)))
 
     return bounded(body)
+
+
+def is_finite(law: Term) -> bool:
+    """Whether it has finitely many outcomes."""
+    return bool(KINDS[layers(law)[-1].op].outcomes)
 
 
 def plainly_has_mean(mean: Term) -> bool:

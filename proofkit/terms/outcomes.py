@@ -9,8 +9,10 @@ from typing import Any, Protocol
 
 from flint import fmpq
 
+from .kinds import KINDS
+from .laws import chances
 from .meter import Meter
-from .term import BINDERS, ONE, ZERO, Term, bare, in_range, node, subterms
+from .term import BINDERS, ZERO, Term, bare, in_range, node, subterms
 
 Outcomes = list[tuple[Any, Any]]  # each value with its chance, which is not 0
 
@@ -29,7 +31,7 @@ class Evaluator(Protocol):
 
 
 def _toss(state: Evaluator, law: Term) -> Outcomes:
-    sides = [(fmpq(0), state(node("sub", ONE, law.args[0]))), (fmpq(1), state(law.args[0]))]
+    sides = [(value.data, state(chance)) for value, chance in chances(law)]
     return [(value, chance) for value, chance in sides if state.compare(chance, fmpq(0)) != 0]
 
 
@@ -37,7 +39,7 @@ def outcomes(state: Evaluator, law: Term) -> Outcomes | None:
     """For parameters in the law's domain. None if there are too many."""
     if state.outcomes < 2:
         return None
-    if law.op == "bernoulli":
+    if KINDS[law.op].outcomes:
         return _toss(state, law)
     if law.op not in ("sphere", "iid"):
         return None

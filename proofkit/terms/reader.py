@@ -1,69 +1,64 @@
-"""Reads Python expressions as exact mathematics. Nothing is executed, and nothing is simplified."""
+"""Reads Python expressions as exact mathematics, through `build/`. Nothing is executed or simplified."""
 
 from __future__ import annotations
 
 import ast
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import reduce
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from flint import fmpq
 
-from ..errors import InputError
-from .build.sorts import BuiltIn, Clause, constant, describe, fold, formula, number, quantity, snippet, vector
-from .build.values import (
-    Array,
-    Domain,
-    IndexSet,
-    combine,
-    either,
-    equal,
-    new_index,
-    norm,
-    product,
-    squared_norm,
-    summed,
-    tabulate,
-)
-from .kinds.functions import FUNCTIONS
-from .term import (
-    FALSE,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Term,
-    bare,
-    conjunction,
-    is_formula,
-    make,
-    node,
-    num,
-    shown,
-    var,
-)
+from ..errors import IllFormed, InputError
+from .build import binders, operators, words
+from .build.binders import FOLDS, Clause
+from .build.leftovers import after_use, keeping
+from .build.sorts import constant, describe, formula, number, quantity
+from .build.values import Array, Domain, IndexSet
+from .term import FALSE, TRUE, Term, conjunction, make, node, num, shown, var
 
 MAX_DEPTH = 250
 MAX_EXPONENT = 10_000  # of a numeral such as 1e-30
 
-CONSTANTS = {"pi": PI, "E": shown("e", node("exp", ONE))}
-FOLDS = {"sum": "sum", "prod": "prod", "max": "maximum", "min": "minimum", "all": "all", "any": "any"}
-BUILT_IN = (FUNCTIONS.keys() - {"pow"}) | FOLDS.keys() | {"implies", "dot", "norm", "range", "len"}
+T = TypeVar("T")
+Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp
 
-_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
-_SET_SIGNS = {ast.Sub: "∖", ast.BitAnd: "∩", ast.BitOr: "∪"}
+UNBOUND = object()  # the value of a name that belongs to a scope, until it is assigned
+
+_OPERATORS = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "div",
+    ast.Pow: "pow",
+    ast.MatMult: "@",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+}
 _RELATIONS = {ast.Lt: "lt", ast.LtE: "le", ast.Eq: "eq", ast.NotEq: "ne", ast.GtE: "ge", ast.Gt: "gt"}
 _ADVICE = {
     ast.BitXor: "`^` is not a power in Python; write `**`",
     ast.FloorDiv: "`//` is not supported; write floor(a/b)",
     ast.Mod: "`%` is not supported; write a - b*floor(a/b)",
-    ast.BitAnd: "`&` joins index sets only; for formulas write `and`",
-    ast.BitOr: "`|` joins index sets only; for formulas write `or`",
 }
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+
+
+def snippet(tree: ast.AST) -> str:
+    text = ast.unparse(tree).splitlines()[0]
+    return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
+
+
+def targets(tree: ast.AST) -> list[str]:
+    return [part.id for part in ast.walk(tree) if isinstance(part, ast.Name)]
 
 
 class Reader:
@@ -74,36 +69,54 @@ class Reader:
         self.names: ChainMap[str, Any] = ChainMap(names)
         self.clauses: list[Clause] = []  # what surrounds the expression being read
         self.locals = 0  # how many indices are open
-        self._depth = 0
+        self.depth = 0
 
     def read(self, tree: ast.expr) -> Any:
-        self._depth += 1
+        self.depth += 1
         try:
-            if self._depth > MAX_DEPTH:
+            if self.depth > MAX_DEPTH:
                 raise InputError(f"the expression is nested more than {MAX_DEPTH} deep")
             method = getattr(self, f"read_{type(tree).__name__.lower()}", None)
             if method is None:
                 raise InputError(f"{snippet(tree)} is not supported")
-            return method(tree)
+            try:
+                return method(tree)
+            except IllFormed as error:
+                raise InputError(str(error)) from None
         except InputError as error:
             if error.line is None:
                 error.line = tree.lineno
-                if "`" not in error.message and self._depth <= MAX_DEPTH:
+                if "`" not in error.message and self.depth <= MAX_DEPTH:
                     error.message += f", in {snippet(tree)}"
             raise
         finally:
-            self._depth -= 1
+            self.depth -= 1
 
     def lookup(self, name: str) -> Any:
         """A name that is not local."""
-        if name in CONSTANTS:
-            return CONSTANTS[name]
-        if name in BUILT_IN:
+        if name in words.CONSTANTS or name in words.DOMAINS:
+            return words.CONSTANTS[name] if name in words.CONSTANTS else words.DOMAINS[name]
+        if name in words.WORDS:
             return BuiltIn(name)
         raise InputError(f"`{name}` is not declared")
 
     def read_name(self, tree: ast.Name) -> Any:
-        return self.names[tree.id] if tree.id in self.names else self.lookup(tree.id)
+        value = self.names[tree.id] if tree.id in self.names else self.lookup(tree.id)
+        if value is UNBOUND:
+            raise InputError(
+                f"`{tree.id}` is used before it is assigned, or outside the block that assigns it"
+            )
+        return value
+
+    def read_attribute(self, tree: ast.Attribute) -> Any:
+        return self.attribute(self.read(tree.value), tree)
+
+    def attribute(self, value: Any, tree: ast.Attribute) -> Any:
+        if isinstance(value, Array) and tree.attr == "T":
+            return value.transposed()
+        if isinstance(value, Array) and tree.attr == "shape" and not value.is_row:
+            return value.shape
+        raise InputError(f"{snippet(tree)} is not supported on {describe(value)}")
 
     def read_constant(self, tree: ast.Constant) -> Any:
         if isinstance(tree.value, bool):
@@ -124,39 +137,15 @@ class Reader:
             return node("not", formula(value))
         if isinstance(tree.op, ast.Invert):
             raise InputError("`~` is not supported; write `not`")
-        return (
-            quantity(value)
-            if isinstance(tree.op, ast.UAdd)
-            else combine(lambda a: node("neg", a), quantity(value))
-        )
+        return quantity(value) if isinstance(tree.op, ast.UAdd) else operators.negative(value)
 
     def read_binop(self, tree: ast.BinOp) -> Any:
         return self.operate(type(tree.op), self.read(tree.left), self.read(tree.right))
 
     def operate(self, operator: type[ast.operator], left: Any, right: Any) -> Any:
-        if isinstance(left, IndexSet) and operator in _SET_SIGNS:
-            if not isinstance(right, IndexSet | set):
-                raise InputError(f"expected a set such as {{i}}, found {describe(right)}")
-            return left.combined(
-                _SET_SIGNS[operator], tuple(sorted(right)) if isinstance(right, set) else right
-            )
-        if operator not in _ARITHMETIC and operator is not ast.MatMult:
+        if operator not in _OPERATORS:
             raise InputError(_ADVICE.get(operator, "this operator is not supported"))
-        if isinstance(left, list) or isinstance(right, list):
-            raise InputError("arithmetic on a list is ambiguous; write it as a comprehension over a range")
-        a, b = quantity(left), quantity(right)
-        if operator is ast.MatMult:
-            if not (isinstance(a, Array) and isinstance(b, Array)):
-                raise InputError("`@` needs vectors or matrices on both sides")
-            return product(a, b)
-        op = _ARITHMETIC[operator]
-        if isinstance(a, Term) and isinstance(b, Term):
-            square = squared_norm(a, b) if op == "pow" else None
-            return node(op, a, b) if square is None else square
-        both = isinstance(a, Array) and isinstance(b, Array)
-        if not {"add": both, "sub": both, "mul": not both, "div": isinstance(b, Term), "pow": False}[op]:
-            raise InputError(f"shape mismatch: {describe(a)} and {describe(b)} cannot be combined this way")
-        return combine(lambda x, y: node(op, x, y), a, b)
+        return operators.operate(_OPERATORS[operator], left, right)
 
     @contextmanager
     def under(self, clause: Clause) -> Iterator[None]:
@@ -180,14 +169,8 @@ class Reader:
 
     def read_ifexp(self, tree: ast.IfExp) -> Any:
         test = formula(self.read(tree.test))
-        then, otherwise = (
-            self.read_guarded(test, tree.body),
-            self.read_guarded(node("not", test), tree.orelse),
-        )
-        if isinstance(then, Array) and isinstance(otherwise, Array):
-            return either(test, then, otherwise)
-        kind = formula if isinstance(then, Term) and is_formula(then) else number
-        return node("ite", test, kind(then), kind(otherwise))
+        then = self.read_guarded(test, tree.body)
+        return operators.conditional(test, then, self.read_guarded(node("not", test), tree.orelse))
 
     def links(self, tree: ast.Compare) -> Iterator[tuple[Term, ast.expr]]:
         """Each comparison of a chain, with the syntax of its right side."""
@@ -199,26 +182,11 @@ class Reader:
 
     def compare(self, operator: type[ast.cmpop], left: Any, right: Any) -> Term:
         if operator in (ast.In, ast.NotIn):
-            if isinstance(right, IndexSet):
-                member = right.contains(number(left))
-            elif isinstance(right, tuple | list | set):
-                options = sorted(right) if isinstance(right, set) else right
-                member = make("or", tuple(node("eq", number(left), number(item)) for item in options))
-            else:
-                raise InputError(f"expected a set after `in`, found {describe(right)}")
+            member = operators.is_member(left, right)
             return member if operator is ast.In else node("not", member)
-        if isinstance(left, IndexSet) and isinstance(right, IndexSet) and operator in _RELATIONS:
-            return left.compared(_RELATIONS[operator], right)
         if operator not in _RELATIONS:
             raise InputError("`is` is not supported; write `==`")
-        a, b = quantity(left), quantity(right)
-        if isinstance(a, Term) and isinstance(b, Term):
-            return node(_RELATIONS[operator], a, b)
-        if not (isinstance(a, Array) and isinstance(b, Array)):
-            raise InputError(f"shape mismatch: {describe(a)} is compared with {describe(b)}")
-        if operator not in (ast.Eq, ast.NotEq):
-            raise InputError("vectors have no order; compare their entries with all(...)")
-        return equal(a, b) if operator is ast.Eq else node("not", equal(a, b))
+        return operators.compare(_RELATIONS[operator], left, right)
 
     def read_compare(self, tree: ast.Compare) -> Term:
         return conjunction(link for link, _ in self.links(tree))
@@ -242,6 +210,8 @@ class Reader:
         """The members of something whose length is fixed."""
         if isinstance(value, tuple | list):
             return list(value)
+        if isinstance(value, Array) and value.is_sympy_matrix:
+            raise InputError("sympy runs through a MatrixSymbol entry by entry; write `A[i, j]` over ranges")
         if isinstance(value, Array) and (size := constant(value.shape[0])) is not None:
             return [value[num(position)] for position in range(size)]
         raise InputError(f"expected a range, an index set or a list of fixed length, found {describe(value)}")
@@ -250,16 +220,7 @@ class Reader:
         return self.subscript(self.read(tree.value), self.read(tree.slice))
 
     def subscript(self, value: Any, key: Any) -> Any:
-        if isinstance(value, tuple | list) and (position := constant(key)) is not None:
-            if not -len(value) <= position < len(value):
-                raise InputError(f"there is no item {position} among {len(value)}")
-            return value[position]
-        value = quantity(value)
-        for index in key if isinstance(key, tuple) else (key,):
-            if not isinstance(value, Array):
-                raise InputError("shape mismatch: there are more indices than dimensions")
-            value = value[number(index)]
-        return value
+        return operators.subscript(value, key)
 
     def bind(self, target: ast.expr, value: Any) -> None:
         if isinstance(target, ast.Name):
@@ -274,9 +235,10 @@ class Reader:
             self.bind(part, item)
 
     @contextmanager
-    def scope(self) -> Iterator[None]:
+    def scope(self, own: Iterable[str] = ()) -> Iterator[None]:
+        """As in Python, its `own` names hide outer ones from the start."""
         names, count = self.names, self.locals
-        self.names = names.new_child()
+        self.names = names.new_child(dict.fromkeys(own, UNBOUND))
         try:
             yield
         finally:
@@ -291,127 +253,109 @@ class Reader:
         self.names[target.id] = local
         return local
 
-    def enter(self, target: ast.expr, over: IndexSet | Domain) -> Clause:
+    def enter(self, target: ast.expr, over: IndexSet | Domain, is_average: bool = False) -> Clause:
         """Bind the target to an arbitrary member."""
         if isinstance(over, IndexSet):
             index = self.new_local(target)
             return Clause(index, over.low, over.high, over.filter(index))
+        if over.law is not None and not is_average:
+            raise InputError("only `Pr` and `E` run over a law; for all vectors write `arrays(d)`")
         variable = self.new_local(target, over.integer, over.shape)
         self.names[variable.data.name] = over.member(variable)
         return Clause(variable, domain=over)
 
     def comprehend(
-        self, element: ast.expr, loops: Sequence[ast.comprehension], finish: Callable[..., Any]
-    ) -> Any:
-        """Read `element` under the loops, and return `finish(clauses, value)`."""
-        clauses = []
-        with self.scope(), ExitStack() as stack:
-            for loop in loops:
-                over = self.read(loop.iter)
+        self,
+        tree: Comprehension,
+        finish: Callable[[list[Clause], Any], T],
+        first: Any = None,
+        is_average: bool = False,
+    ) -> T:
+        """Read the element under the loops. `first` is what the first runs over, if that has been read."""
+        clauses: list[Clause] = []
+        first = self.read(tree.generators[0].iter) if first is None else first
+        with (
+            self.scope(name for loop in tree.generators for name in targets(loop.target)),
+            ExitStack() as stack,
+        ):
+            for loop in tree.generators:
+                over = self.read(loop.iter) if clauses else first
                 if not isinstance(over, IndexSet | Domain):
                     raise InputError(
                         f"an index must run over range(...) or an index set, not {describe(over)}"
                     )
-                clause = self.enter(loop.target, over)
+                clause = self.enter(loop.target, over, is_average)
                 for condition in loop.ifs:
                     with self.under(clause):
                         clause = replace(
                             clause, test=conjunction([clause.test, formula(self.read(condition))])
                         )
                 clauses.append(clause)
-                stack.enter_context(self.under(clauses[-1]))
-            return finish(clauses, self.read(element))
+                stack.enter_context(self.under(clause))
+            return finish(clauses, self.read(tree.elt))
 
-    def unrolled(self, tree: ast.GeneratorExp | ast.ListComp) -> list[Any] | None:
-        """The items of a comprehension over a Python list; None if it runs over a range."""
-        return None
-
-    def read_listcomp(self, tree: ast.ListComp) -> Any:
-        def finish(clauses: list[Clause], value: Any) -> Array:
-            (clause, *others) = clauses
-            if (
-                others
-                or bare(clause.test) is not TRUE
-                or clause.low is not ZERO
-                or clause.index is None
-                or clause.domain
-            ):
-                raise InputError("a vector is written `[entry for t in range(n)]`, with no filter")
-            return tabulate(clause.index, clause.high, quantity(value))
-
-        items = self.unrolled(tree)
-        return self.comprehend(tree.elt, tree.generators, finish) if items is None else items
-
-    def read_setcomp(self, tree: ast.SetComp) -> IndexSet:
-        def finish(clauses: list[Clause], value: Any) -> IndexSet:
-            if len(clauses) != 1 or value is not clauses[0].index or clauses[0].domain:
-                raise InputError("an index set is written `{i for i in range(n) if ...}`")
-            return IndexSet(number(value), clauses[0].low, clauses[0].high, clauses[0].test)
-
-        found: IndexSet = self.comprehend(tree.elt, tree.generators, finish)
+    def unrolled(self, tree: Comprehension, over: Any) -> list[Any]:
+        """The items of a comprehension over a Python list. Its turns share their variable, as in Python."""
+        loop, *inner = tree.generators
+        items, found = self.items(over), []
+        if inner or loop.ifs:
+            raise InputError("a comprehension over a list takes no filter and no second `for`")
+        with self.scope():
+            for item in items:
+                self.bind(loop.target, item)
+                found.append(
+                    after_use(self.read(tree.elt), item if isinstance(item, tuple | list) else [item])
+                )
         return found
 
-    def read_fold(self, name: str, tree: ast.GeneratorExp | ast.ListComp) -> Any:
-        def finish(clauses: list[Clause], value: Any) -> Term | Array:
-            if name == "sum" and isinstance(value, Array):
-                for c in reversed(clauses):
-                    if c.index is None or c.domain:
-                        raise InputError("a sum runs over a range or an index set")
-                    value = summed(c.index, (c.low, c.high, c.test), value)
-                return quantity(value)
-            return fold(FOLDS[name], clauses, formula(value) if name in ("all", "any") else number(value))
+    def read_listcomp(self, tree: ast.ListComp) -> Any:
+        over = self.read(tree.generators[0].iter)
+        if isinstance(over, IndexSet | Domain):
+            return self.comprehend(tree, binders.listed, over)
+        return self.unrolled(tree, over)
 
-        items = self.unrolled(tree)
-        return (
-            self.comprehend(tree.elt, tree.generators, finish) if items is None else self.apply(name, [items])
-        )
+    def read_setcomp(self, tree: ast.SetComp) -> IndexSet:
+        return self.comprehend(tree, binders.index_set)
+
+    def read_fold(self, name: str, tree: ast.GeneratorExp | ast.ListComp) -> Any:
+        over = self.read(tree.generators[0].iter)
+        if isinstance(over, IndexSet | Domain):
+            return self.comprehend(tree, partial(binders.folded, name), over)
+        items = self.unrolled(tree, over)
+        # A generator stops at the first item that settles `all` or `any`.
+        return self.apply(name, [items]) if isinstance(tree, ast.ListComp) else words.apply(name, [items])
 
     def read_call(self, tree: ast.Call) -> Any:
-        return self.call(self.read(tree.func), tree)
+        callee = self.read_callee(tree.func)
+        is_mean = callee is words.CONSTANTS["E"] and any(isinstance(a, ast.GeneratorExp) for a in tree.args)
+        return self.call(BuiltIn("E") if is_mean else callee, tree)
+
+    def read_callee(self, tree: ast.expr) -> Any:
+        return self.read(tree)
 
     def call(self, callee: Any, tree: ast.Call) -> Any:
         if not isinstance(callee, BuiltIn):
             raise InputError(f"{snippet(tree.func)} is {describe(callee)}, not a function; is a `*` missing?")
-        if tree.keywords:
-            raise InputError(f"`{callee.name}` takes no keyword arguments")
-        match tree.args:
-            case [ast.GeneratorExp() | ast.ListComp() as loops] if callee.name in FOLDS:
-                return self.read_fold(callee.name, loops)
-            case [first, second] if callee.name == "implies":
+        name = callee.name
+        match tree.args, tree.keywords:
+            case _, [] | [ast.keyword("of")] if name == "arrays":
+                shape = self.read_all(tree.args)
+                return words.arrays(shape, self.read(tree.keywords[0].value) if tree.keywords else Domain())
+            case [ast.GeneratorExp() as loops], [] if name in ("Pr", "E"):
+                return self.comprehend(loops, partial(binders.average, name), is_average=True)
+            case _ if name in ("Pr", "E"):
+                raise InputError(
+                    f"`{name}` is written `{name}({'event' if name == 'Pr' else 'term'} for x in law)`"
+                )
+            case _, [_, *_]:
+                raise InputError(f"`{name}` takes no {'other ' * (name == 'arrays')}keyword arguments")
+            case [ast.GeneratorExp() | ast.ListComp() as loops], _ if name in FOLDS:
+                return self.read_fold(name, loops)
+            case [first, second], _ if name == "implies":
                 premise = formula(self.read(first))
                 return node("implies", premise, formula(self.read_guarded(premise, second)))
-        return self.apply(callee.name, self.read_all(tree.args))
+        return self.apply(name, self.read_all(tree.args))
 
     def apply(self, name: str, args: list[Any]) -> Any:
-        match name, args:
-            case "range", [_] | [_, _]:
-                low, high = map(number, [ZERO, *args][-2:])
-                return IndexSet(new_index(low, high, name="i"), low, high)
-            case "len", [IndexSet() as members]:
-                return members.size()
-            case "len", [list() | tuple() as items]:
-                return num(len(items))
-            case "len", [Array() as array] if array.display.op == "var":
-                # Like a range, an array under a quantifier is empty if its size is negative.
-                return node("max", array.shape[0], ZERO) if array.display.data.serial else array.shape[0]
-            case "dot", [left, right]:
-                return product(vector(left), vector(right))
-            case "norm", [value]:
-                return norm(vector(value))
-            case "all" | "any", [list() | tuple() as items]:
-                return make("and" if name == "all" else "or", tuple(map(formula, items)))
-            case "sum" | "prod", [list() | tuple() as items]:
-                operator, empty = (ast.Add, ZERO) if name == "sum" else (ast.Mult, ONE)
-                return reduce(lambda a, b: self.operate(operator, a, b), items) if items else empty
-            case "max" | "min", [list() | tuple() as items] if items:
-                return reduce(lambda a, b: node(name, a, b), map(number, items))
-            case "max" | "min", [_, _, *_]:
-                return self.apply(name, [args])
-            case "log", [value, base]:
-                ratio = node("div", node("log", number(value)), node("log", number(base)))
-                return shown("log_{1:atom}({0})", ratio, value, base)
-        if name in FOLDS:
-            raise InputError(f"`{name}` takes a comprehension, as in {name}(... for i in range(n))")
-        if name not in FUNCTIONS or len(args) != FUNCTIONS[name].arity:
-            raise InputError(f"`{name}` cannot take {' and '.join(map(describe, args)) or 'no arguments'}")
-        return node(name, *map(number, args))
+        value = words.apply(name, args)
+        return keeping(value, args[0][1:]) if name in ("all", "any") else value

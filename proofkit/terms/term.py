@@ -1,40 +1,29 @@
-"""Immutable, hash-consed terms. Equal terms are the same object.
+"""Immutable, hash-consed terms. Equal terms are the same object, and an ill-formed one cannot be made.
 
-A term is a number or a formula. Its `op` is one of:
-
-    num, pi, var, read           a rational, π, a variable, an array entry
-    add, sub, neg, mul, div      arithmetic; the kernel's normal form has `poly` and `inv` instead
-    a name in FUNCTIONS          pow, exp, log, ...
-    ite, indicator               `a if p else b`; 1 where a formula holds, else 0
-    given(p, t)                  t, but defined only where p holds
-    shown(t, *parts)             t, printed by the template in `data`
-    true, false, lt ... ne       constants and comparisons
-    not, and, or, implies        evaluated from left to right, as in Python
-    sum, prod, maximum, minimum  (index, low, high, filter, body), over whole low <= index < high
-    all, any                     likewise
-    forall, exists               (variable, body), over every value of the variable
-    integral, integrable         (variable, low, high, body); the second is 1 if the first exists, else 0
-    prob, expect, has_mean       (variable, law, body); the last is 1 if the expectation exists, else 0
-    array(index, size, entry)    an array given by its entries; only ever substituted for a variable
+A term's `op` names its row in `kinds/`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
 
 from ..display import as_latex
+from ..errors import IllFormed
+from .kinds import KINDS
+from .kinds.laws import OF_ARRAYS, OF_ROWS
+from .kinds.row import ARRAY, FORMULA, LAW
+from .well_formed import type_of
 
-DERIVED = "{0:derived}"
-RANGED = frozenset({"sum", "prod", "maximum", "minimum", "all", "any"})
-AVERAGES = ("prob", "expect")
-BINDERS = RANGED | {"forall", "exists", "array", "integral", "integrable", "has_mean", *AVERAGES}
 RELATIONS = frozenset({"lt", "le", "eq", "ne", "ge", "gt"})
 CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies"})
-FORMULAS = RELATIONS | CONNECTIVES | {"all", "any", "forall", "exists"}
+RANGED = frozenset({"sum", "prod", "maximum", "minimum", "all", "any"})
+AVERAGES = ("prob", "expect")
+BINDERS = frozenset(name for name, kind in KINDS.items() if kind.binds)
 
 
 class Sort(NamedTuple):
@@ -47,11 +36,13 @@ class Sort(NamedTuple):
 
 
 class Term:
-    __slots__ = ("args", "data", "digest", "free", "height", "op", "order", "size")
+    __slots__ = ("args", "data", "digest", "free", "has_derived", "height", "op", "order", "size", "type")
 
     op: str
     args: tuple[Term, ...]
     data: Any
+    type: str  # number, formula, law, array or label
+    has_derived: bool  # whether it holds a result of sympy's
     free: frozenset[Term]
     height: int  # how deeply binders nest
     size: int  # nodes, were nothing shared
@@ -71,14 +62,26 @@ class Term:
         return as_latex(self)
 
     def __repr__(self) -> str:
-        if self.op == "var":
-            return f"{self.data.name}{self.data.serial or ''}"
-        parts = [*map(repr, self.args), *([] if self.data is None else [str(self.data)])]
-        return str(self.data) if self.op == "num" else f"{self.op}({', '.join(parts)})"
+        return _spelt(self)
 
 
 _TABLE: dict[tuple[str, tuple[Term, ...], Any], Term] = {}
 _CLOSED: frozenset[Term] = frozenset()
+
+
+# Locks hold digests, and digests order monomials. So the text that these two write must never change.
+def _spelt(term: Term) -> str:
+    if term.op == "var":
+        return f"{term.data.name}{term.data.serial or ''}"
+    parts = [*map(_spelt, term.args), *([] if term.data is None else [str(term.data)])]
+    return str(term.data) if term.op == "num" else f"{term.op}({', '.join(parts)})"
+
+
+def _heading(op: str, data: Any) -> str:
+    if op != "var":
+        return f"{op} {data}"
+    shape = ", ".join(map(_spelt, data.shape)) + "," * (len(data.shape) == 1)
+    return f"var Sort(name={data.name!r}, integer={data.integer}, shape=({shape}), serial={data.serial})"
 
 
 def _digest(label: str, parts: Iterable[bytes]) -> bytes:
@@ -91,18 +94,17 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     if found is not None:
         return found
     term = Term()
-    term.op, term.args, term.data = op, args, data
-    term.size = 1 + sum(a.size for a in args)
-    term.height = max((a.height for a in args), default=0) + (op in BINDERS)
+    term.op, term.args, term.data, term.type = op, args, data, type_of(op, args, data)
+    term.size, term.height, term.has_derived = 1, 0, op == "derived"
+    for arg in args:
+        term.size += arg.size
+        term.height = max(term.height, arg.height)
+        term.has_derived |= arg.has_derived
     term.free = frozenset({term}) if op == "var" else _CLOSED.union(*(a.free for a in args))
     if op in BINDERS:
-        limits = args[1:3] if op in RANGED else args[1:-1]
-        if args[0].op != "var" or any(args[0] in limit.free for limit in limits):
-            raise ValueError("a binder needs a variable that its limits do not mention")
-        if (op in RANGED or op == "array") and (not args[0].data.integer or args[0].data.shape):
-            raise ValueError("a range needs a whole index")
+        term.height += 1
         term.free = (term.free - {args[0]}).union(*(size.free for size in args[0].data.shape))
-    label = f"{op} {data}"
+    label = _heading(op, data)
     term.digest = _digest(label, (a.digest for a in args))
     anonymous = op == "poly" or (op == "var" and (data.serial or (data.integer and not data.shape)))
     term.order = _digest(op if anonymous else label, (a.order[:8] for a in args)) + term.digest
@@ -152,34 +154,42 @@ def is_named(term: Term) -> bool:
     return term.op == "shown" and term.data.endswith(":where}")
 
 
-def derived(result: Term, obligation: Term) -> Term:
-    """A result of sympy's, which remembers what has to be proved of it."""
-    return shown(DERIVED, result, obligation)
+def derived(call: str, result: Term, condition: Term, source: Term = TRUE) -> Term:
+    return make("derived", (result, condition, source), call)
 
 
-def obligations(term: Term) -> list[Term]:
-    found: dict[Term, None] = {}
-    stack = [term]
-    while stack:
-        part = stack.pop()
-        if part not in found:
-            found[part] = None
-            stack += part.args
-    return [part.args[1] for part in found if part.op == "shown" and part.data == DERIVED]
+@cache
+def results_only(term: Term) -> Term:
+    """The term with sympy's results taken on trust."""
+    if term.op == "derived":
+        return results_only(term.args[0])
+    return make(term.op, tuple(map(results_only, term.args)), term.data) if term.has_derived else term
 
 
 def is_formula(term: Term) -> bool:
-    term = bare(term)
-    return is_formula(term.args[1]) if term.op in ("ite", "given") else term.op in FORMULAS
+    return term.type == FORMULA
+
+
+def rank(term: Term) -> int:
+    """How many indices an entry has."""
+    if term.type != ARRAY:
+        return 0
+    return len(term.data.shape) if term.op == "var" else 1 + rank(term.args[2])
 
 
 def conjunction(parts: Iterable[Term]) -> Term:
+    """It leaves out only `TRUE` and repeats, which can be neither false nor undefined first."""
     kept = tuple(dict.fromkeys(p for p in parts if p is not TRUE))
     return TRUE if not kept else kept[0] if len(kept) == 1 else make("and", kept)
 
 
 def implication(premise: Term, conclusion: Term) -> Term:
+    """For total formulas: it forgets a premise that may be undefined. Readers use `where`."""
     return conclusion if TRUE in (premise, conclusion) else node("implies", premise, conclusion)
+
+
+def where(premise: Term, conclusion: Term) -> Term:
+    return conclusion if premise is TRUE else node("implies", premise, conclusion)
 
 
 def given(condition: Term, value: Term) -> Term:
@@ -203,12 +213,24 @@ def is_position(index: Term, low: Term, high: Term) -> Term:
     return conjunction([*([] if is_whole else [whole(index)]), *in_range(index, low, high).args])
 
 
+def with_sizes(variables: frozenset[Term]) -> frozenset[Term]:
+    return variables.union(*(size.free for v in variables for size in v.data.shape))
+
+
 def fresh(like: Term, avoid: frozenset[Term]) -> Term:
-    """A local variable of the same name and sort that is not in `avoid`."""
+    """A local variable of the same name and sort that is neither in `avoid` nor a size there."""
     name, integer, shape, serial = like.data
+    avoid = with_sizes(frozenset(term for term in avoid if term.op == "var"))
     while (candidate := var(name, integer, shape, serial := serial + 1)) in avoid:
         pass
     return candidate
+
+
+def along_axes(op: str, indices: Sequence[Term], shape: Sequence[Term], body: Term) -> Term:
+    """The body under an `all` or an `array` for each axis."""
+    for index, size in zip(reversed(indices), reversed(shape), strict=True):
+        body = node(op, index, size, body) if op == "array" else node(op, index, ZERO, size, TRUE, body)
+    return body
 
 
 def entry(array: Term, indices: tuple[Term, ...]) -> Term:
@@ -217,6 +239,8 @@ def entry(array: Term, indices: tuple[Term, ...]) -> Term:
         return array
     if array.op == "var":
         return make("read", (array, *indices))
+    if array.op != "array":
+        raise IllFormed("only an array has entries")
     index, size, body = array.args
     inside = is_position(indices[0], ZERO, size)
     return given(inside, entry(substitute(body, {index: indices[0]}), indices[1:]))
@@ -227,6 +251,8 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
     A free array keeps its shape, which is part of its identity; a bound one has its shape updated.
     """
+    if any(old.op != "var" or (new.type, rank(new)) != (old.type, rank(old)) for old, new in values.items()):
+        raise IllFormed("a variable is replaced by a value of its own type")
     done: dict[Term, Term] = dict(values)
 
     def visit(t: Term) -> Term:
@@ -244,8 +270,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         if t.op not in BINDERS:
             return make(t.op, tuple(map(visit, t.args)), t.data)
         inner = {v: value for v, value in values.items() if v in t.free}
-        incoming = _CLOSED.union(*(value.free for value in inner.values()))
-        incoming = incoming.union(*(size.free for v in incoming for size in v.data.shape))
+        incoming = with_sizes(_CLOSED.union(*(value.free for value in inner.values())))
         name, integer, shape, serial = t.args[0].data
         bound = var(name, integer, tuple(map(visit, shape)), serial)
         if bound is not t.args[0] or bound in incoming:
@@ -269,8 +294,7 @@ def subterms(*roots: Term) -> Iterator[Term]:
 
 def variables(*terms: Term) -> tuple[Term, ...]:
     """The free variables, with those in their shapes: scalars first, then by name."""
-    found = _CLOSED.union(*(t.free for t in terms))
-    found = found.union(*(size.free for v in found for size in v.data.shape))
+    found = with_sizes(_CLOSED.union(*(t.free for t in terms)))
     return tuple(sorted(found, key=lambda v: (len(v.data.shape), v.data.serial, v.data.name, v.digest)))
 
 
@@ -278,3 +302,25 @@ def conjuncts(formula: Term) -> tuple[Term, ...]:
     if formula.op == "and":
         return tuple(part for arg in formula.args for part in conjuncts(arg))
     return () if formula is TRUE else (formula,)
+
+
+def layers(law: Term) -> list[Term]:
+    """The law, that of a row, and so on."""
+    return [law, *(layers(law.args[1]) if law.op in OF_ROWS else ())]
+
+
+def shape_of(law: Term) -> tuple[Term, ...]:
+    if law.type != LAW:
+        raise IllFormed("expected a law")
+    return tuple(part.args[0] for part in layers(law) if part.op in OF_ARRAYS)
+
+
+def new_index(*terms: Term, name: str = "t") -> Term:
+    return fresh(var(name, integer=True), frozenset().union(*(t.free for t in terms)))
+
+
+def new_indices(count: int, *terms: Term) -> tuple[Term, ...]:
+    indices: tuple[Term, ...] = ()
+    for _ in range(count):
+        indices += (new_index(*terms, *indices),)
+    return indices

@@ -10,11 +10,11 @@ from functools import cache
 from typing import Any
 
 from ..errors import InputError
-from .build.sorts import number
+from .build.sorts import check_size, number
 from .build.values import Array
 from .reader import Reader
 from .spelling import is_name, syntax
-from .term import Term, substitute, subterms, var
+from .term import Term, substitute, var
 
 MAX_DEPTH = 200  # Python can print and pickle a term as deep as this
 
@@ -76,18 +76,6 @@ def parse(text: str, variables: Mapping[str, Term]) -> Any:
         if not isinstance(value, Term) or _depth(value) <= MAX_DEPTH:
             return value
     raise InputError(f"the formula has more than {MAX_DEPTH} levels; each `+` in a row is one")
-
-
-def check_size(size: Term) -> Term:
-    """A size has to be a whole number wherever its variables are."""
-    for part in subterms(size):
-        if not (
-            part.op in ("add", "sub", "mul", "neg")
-            or (part.op == "num" and part.data.q == 1)
-            or (part.op == "var" and part.data.integer and not part.data.shape and not part.data.serial)
-        ):
-            raise InputError("a size must be built from integer variables and whole numbers with +, - and *")
-    return size
 
 
 def read_sort(name: str, sort: object) -> tuple[bool, list[str]]:

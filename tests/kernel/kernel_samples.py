@@ -6,7 +6,7 @@ from flint import fmpq
 
 from proofkit.kernel.witness import at_point
 from proofkit.terms.evaluate import Undefined
-from proofkit.terms.exact import exact_value
+from proofkit.terms.kinds import exact_value
 from proofkit.terms.term import RANGED, RELATIONS
 from proofkit.terms.text import declare, parse
 

@@ -11,8 +11,7 @@ from kernel_samples import NAMES, Writer, random_point, read, total, value_at
 
 from proofkit.errors import Rejected
 from proofkit.kernel import calculus
-from proofkit.kernel.axioms import FORMULAS, SCHEMAS, axiom, parameters
-from proofkit.kernel.axioms import integrals as measure
+from proofkit.kernel.axioms import FORMULAS, SCHEMAS, axiom, folds, logic, parameters
 from proofkit.kernel.normal import normal
 from proofkit.kernel.witness import Ball, status
 from proofkit.terms.evaluate import State, Undefined, Unsure
@@ -108,7 +107,7 @@ ARGUMENTS = {
     [
         name
         for name, rule in SCHEMAS.items()
-        if rule not in (*measure.SCHEMAS, *calculus.SCHEMAS) and name != "product_log"
+        if (rule in (*folds.SCHEMAS, *logic.SCHEMAS) or name == "computed") and name != "product_log"
     ],
 )
 def test_schema_holds_in_the_total_reading_and_as_written(name):

@@ -113,7 +113,6 @@ MISUSES = {
     "a constant that varies": ("integral_sign", [integral("x"), X]),
     "a captured variable": ("dominated", [integral("x"), node("integral", Z, ZERO, Y, X)]),
     "an integrand that may not be measurable": ("dominated", [UNMEASURABLE, integral("1")]),
-    "a whole variable": ("continuous", [node("integral", K, ZERO, Y, K)]),
     "a jump": ("continuous", [integral("floor(x)")]),
     "an antiderivative with a jump": ("antiderivative", [integral("0"), Z, read("sign(z)")]),
     "a parameter named like the variable": ("antiderivative", [integral("x"), Z, read("x*z")]),

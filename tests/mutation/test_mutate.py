@@ -94,7 +94,7 @@ def test_edits_fall_on_the_right_characters(write_lemma, claim, changes):
     assert [edit.new for edit in edits] == changes
     for edit in edits:
         mutant = edit.applied_to(lemma)
-        assert mutant.ancestry() and mutant.source.count("η") == lemma.source.count("η")
+        assert mutant.ancestry and mutant.source.count("η") == lemma.source.count("η")
 
 
 def test_unused_hypotheses_are_named_on_request(command, write_lemma):

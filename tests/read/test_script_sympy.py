@@ -79,7 +79,7 @@ def test_a_wrong_answer_from_sympy_is_not_proved(check_lemma, monkeypatch, funct
     monkeypatch.setattr(sp, function, faulty)
     result = check_lemma(f"return {call} == {answer}")
     obligation, comparison = result.steps
-    assert obligation.verdict in ("refuted", "unknown") and comparison.verdict == "tested"
+    assert obligation.verdict in ("refuted", "unknown") and comparison.verdict == "unknown"
     assert comparison.note.startswith("follows from what is not proved")
     assert result.verdict == obligation.verdict
 

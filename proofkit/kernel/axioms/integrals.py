@@ -8,7 +8,6 @@ from __future__ import annotations
 from ...errors import Rejected
 from ...terms.measurable import is_measurable
 from ...terms.term import (
-    ONE,
     ZERO,
     Term,
     between,
@@ -21,15 +20,15 @@ from ...terms.term import (
     var,
 )
 from ..calculus import analytic
-from ..definedness import sufficient
+from ..definedness import existence, sufficient
 
 
 def exists(integral: Term) -> Term:
-    if integral.op != "integral" or integral.args[0].data[1:3] != (False, ()):
-        raise Rejected("expected an integral over a real variable")
+    if integral.op != "integral":
+        raise Rejected("expected an integral")
     if not is_measurable(integral.args[3]):
         raise Rejected("the integrand may not be measurable")
-    return node("eq", node("integrable", *integral.args), ONE)
+    return existence(integral)
 
 
 def _throughout(integral: Term, claim: Term, closed: bool = False) -> Term:

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from ...errors import Rejected
-from ...terms.build.values import new_indices
-from ...terms.laws import LAWS, domain, shape_of, stated, support
+from ...errors import require
+from ...terms.kinds.laws import LAWS
+from ...terms.laws import domain, stated, support
 from ...terms.measurable import is_measurable
 from ...terms.term import (
     AVERAGES,
@@ -19,33 +19,29 @@ from ...terms.term import (
     TRUE,
     ZERO,
     Term,
+    along_axes,
     conjunction,
     entry,
     fresh,
     implication,
     in_range,
     is_formula,
+    new_indices,
     node,
     num,
+    shape_of,
     substitute,
     subterms,
     var,
     whole,
 )
-from ..definedness import has_mean
+from ..definedness import existence
 from ..poly import decode
 
 
-def _require(condition: object, expected: str) -> None:
-    if not condition:
-        raise Rejected(f"expected {expected}")
-
-
 def _opened(average: Term) -> tuple[Term, ...]:
-    _require(average.op in AVERAGES, "a probability or an expectation")
-    x, law, body = average.args
-    _require(not x.data.integer and len(x.data.shape) == len(shape_of(law)), "a variable that fits the law")
-    _require(is_measurable(body) and is_formula(body) == (average.op == "prob"), "a measurable term")
+    require(average.op in AVERAGES, "expected a probability or an expectation")
+    require(is_measurable(average.args[2]), "expected a measurable term")
     return average.args
 
 
@@ -84,7 +80,7 @@ def _pointwise(total: Term, law: Term, x: Term, kept: tuple[Term, ...] = ()) -> 
         value = substitute(_opened(term)[2], {term.args[0]: x})
         if term.op == "prob":
             return node("indicator", value)
-        return value if has_mean(term) is TRUE else node("mul", has_mean(term).args[0], value)
+        return value if existence(term) is TRUE else node("mul", existence(term).args[0], value)
 
     found = _linear(total, leaf, law.free)
     return total if found is None else found
@@ -93,17 +89,17 @@ def _pointwise(total: Term, law: Term, x: Term, kept: tuple[Term, ...] = ()) -> 
 def expectation(total: Term, law: Term, *kept: Term) -> Term:
     """Expectation is linear and monotone. The `kept` averages count as constants."""
     x = _outcome(law, total)
-    _require((pointwise := _pointwise(total, law, x, kept)) is not total, "an average under this law")
+    require((pointwise := _pointwise(total, law, x, kept)) is not total, "expected an average under this law")
     return implication(_surely(law, x, node("ge", pointwise, ZERO)), node("ge", total, ZERO))
 
 
 def cover(denied: Term, *chances: Term) -> Term:
     """If one of the events must occur, their chances add up to 1 or more. The first few are `denied`."""
-    _require(denied.op == "num" and chances, "a number and some events")
+    require(denied.op == "num" and chances, "expected a number and some events")
     law = _opened(chances[0])[1]
     x, events, total = _outcome(law, *chances), [], ZERO
     for position, chance in enumerate(chances):
-        _require(chance.op == "prob" and _opened(chance)[1] is law, "events under one law")
+        require(chance.op == "prob" and _opened(chance)[1] is law, "expected events under one law")
         event, is_denied = substitute(chance.args[2], {chance.args[0]: x}), position < denied.data
         events.append(node("not", event) if is_denied else event)
         total = node("add", total, node("sub", ONE, chance) if is_denied else chance)
@@ -120,12 +116,10 @@ def dominated_mean(mean: Term, total: Term) -> Term:
 def _with_row(average: Term, row: Term, value: Term) -> Term:
     """The body, with one row of the outcome replaced."""
     x, law, body = _opened(average)
-    _require(law.op == "iid" and x not in row.free, "independent rows")
+    require(law.op == "iid" and x not in row.free, "expected independent rows")
     indices = new_indices(len(x.data.shape), x, row, law)
     mixed = node("ite", node("eq", indices[0], row), entry(value, indices[1:]), entry(x, indices))
-    for index, size in zip(reversed(indices), reversed(shape_of(law)), strict=True):
-        mixed = node("array", index, size, mixed)
-    return substitute(body, {x: mixed})
+    return substitute(body, {x: along_axes("array", indices, shape_of(law), mixed)})
 
 
 def _is_row(row: Term, law: Term) -> Term:
@@ -133,7 +127,7 @@ def _is_row(row: Term, law: Term) -> Term:
 
 
 def _given_other_rows(average: Term, row: Term) -> Term:
-    _require(_opened(average)[1].op == "iid", "independent rows")
+    require(_opened(average)[1].op == "iid", "expected independent rows")
     own = _outcome(of_row := average.args[1].args[1], average, row)
     return node(average.op, own, of_row, _with_row(average, row, own))
 
@@ -141,9 +135,9 @@ def _given_other_rows(average: Term, row: Term) -> Term:
 def conditioning(average: Term, row: Term, bound: Term, sign: Term) -> Term:
     """A bound on the average over one row, whatever the other rows are, bounds the whole average."""
     inner, (x, law, _) = _given_other_rows(average, row), average.args
-    _require(x not in bound.free | sign.free, "a bound that is not random")
+    require(x not in bound.free | sign.free, "expected a bound that is not random")
     each, overall = (node("le", node("mul", sign, a), bound) for a in (inner, average))
-    return implication(conjunction([_is_row(row, law), has_mean(average), _surely(law, x, each)]), overall)
+    return implication(conjunction([_is_row(row, law), existence(average), _surely(law, x, each)]), overall)
 
 
 def one_row(average: Term, row: Term) -> Term:
@@ -152,8 +146,8 @@ def one_row(average: Term, row: Term) -> Term:
     outer = node("expect", x, law, inner)
     return node(
         "implies",
-        conjunction([_is_row(row, law), has_mean(average)]),
-        conjunction([has_mean(outer), node("eq", average, outer)]),
+        conjunction([_is_row(row, law), existence(average)]),
+        conjunction([existence(outer), node("eq", average, outer)]),
     )
 
 
@@ -170,18 +164,15 @@ def marginal(average: Term, count: Term, row: Term) -> Term:
 
 def _row_of(x: Term, row: Term) -> Term:
     indices = new_indices(len(x.data.shape) - 1, x, row)
-    value = entry(x, (row, *indices))
-    for index, size in zip(reversed(indices), reversed(x.data.shape), strict=False):
-        value = node("array", index, size, value)
-    return value
+    return along_axes("array", indices, x.data.shape[1:], entry(x, (row, *indices)))
 
 
 def independence(average: Term, count: Term, index: Term) -> Term:
     """With one such event or factor for each row, by its `index`, the averages multiply."""
     own, law, body = _opened(average)
-    _require(
+    require(
         index.op == "var" and index.data[1:3] == (True, ()) and index not in law.free | count.free,
-        "one law for all rows",
+        "expected one law for all rows",
     )
     x = _outcome(rows := node("iid", count, law), average, index)
     each = substitute(body, {own: _row_of(x, index)})
@@ -189,15 +180,15 @@ def independence(average: Term, count: Term, index: Term) -> Term:
         average.op, x, rows, node("all" if is_formula(body) else "prod", index, ZERO, count, TRUE, each)
     )
     product = node("eq", joint, node("prod", index, ZERO, count, TRUE, average))
-    premise = node("and", domain(rows), node("all", index, ZERO, count, TRUE, has_mean(average)))
-    return node("implies", premise, conjunction([has_mean(joint), product]))
+    premise = node("and", domain(rows), node("all", index, ZERO, count, TRUE, existence(average)))
+    return node("implies", premise, conjunction([existence(joint), product]))
 
 
 def coin(average: Term, *row: Term) -> Term:
     """The two outcomes of a Bernoulli variable, or of one among independent ones."""
     x, law, body = _opened(average)
     toss = law.args[-1] if row else law
-    _require(toss.op == "bernoulli" and len(row) <= 1, "a Bernoulli variable")
+    require(toss.op == "bernoulli" and len(row) <= 1, "expected a Bernoulli variable")
     cases = [
         _with_row(average, row[0], value) if row else substitute(body, {x: value}) for value in (ONE, ZERO)
     ]
@@ -208,8 +199,8 @@ def coin(average: Term, *row: Term) -> Term:
 
 
 def distribution(law: Term, point: Term) -> Term:
-    text = LAWS[law.op].distribution if law.op in LAWS and not shape_of(law) else None
-    _require(text, "a law with a continuous distribution function")
+    text = LAWS[law.op].distribution if law.op in LAWS else None
+    require(text, "expected a law with a continuous distribution function")
     x, value = _outcome(law, point), stated(law, text or "", point)
     both = (node("eq", node("prob", x, law, node(op, x, point)), value) for op in ("le", "lt"))
     return node("implies", domain(law), node("and", *both))
@@ -217,7 +208,7 @@ def distribution(law: Term, point: Term) -> Term:
 
 def antipodal(average: Term) -> Term:
     x, law, body = _opened(average)
-    _require(law.op == "sphere", "the sphere")
+    require(law.op == "sphere", "expected the sphere")
     (i,) = new_indices(1, x, law)
     opposite = node("array", i, law.args[0], node("neg", entry(x, (i,))))
     return node("eq", average, node(average.op, x, law, substitute(body, {x: opposite})))
@@ -227,7 +218,7 @@ def exchange(mean: Term) -> Term:
     """Fubini's theorem for an event in two independent variables."""
     x, first, chance = _opened(mean)
     y, second, event = _opened(chance)
-    _require(chance.op == "prob" and x not in second.free, "an event in two independent variables")
+    require(chance.op == "prob" and x not in second.free, "expected an event in two independent variables")
     z = _outcome(second, mean)
     return node("eq", mean, node("expect", z, second, node("prob", x, first, substitute(event, {y: z}))))
 

@@ -1,4 +1,4 @@
-"""The decorators. They only record a function and its source; `tracer` reads it when it is checked."""
+"""The decorators. They only record a function and its source; it is read when it is checked."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import inspect
 import linecache
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from types import FunctionType
 from typing import Any, NoReturn, TypeVar, overload
 
@@ -54,6 +54,11 @@ class Declared(Displayed):
             with suppress(ValueError):  # it is assigned further down
                 self.globals_then[name] = cell.cell_contents
 
+    @property
+    def tree(self) -> ast.FunctionDef:
+        return self.ancestry[0]
+
+    @cached_property
     def ancestry(self) -> list[ast.FunctionDef]:
         """The function's syntax, then that of the functions around it."""
 

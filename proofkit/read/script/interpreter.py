@@ -15,21 +15,28 @@ from typing import Any
 
 import sympy as sp
 
-from ...errors import InputError, SizeMismatch
+from ...errors import IllFormed, InputError, SizeMismatch
+from ...kernel.normal import normal, polynomial
 from ...notation.printer import pretty_name, show
-from ...terms.build.sorts import BuiltIn, constant, describe, formula, snippet
+from ...terms.build.leftovers import after_use, keeping
+from ...terms.build.sorts import constant, formula, number
 from ...terms.build.values import Array, Domain, IndexSet, look, named
-from ...terms.reader import Reader
-from ...terms.term import TRUE, Term, is_named, num
+from ...terms.kinds import KINDS
+from ...terms.reader import UNBOUND, BuiltIn, Reader, snippet
+from ...terms.term import FALSE, TRUE, Term, is_named, make, num
+from ...terms.text import fill
 from ..bridge import SYMPY_FUNCTIONS, Bridge
 from ..outline import Place
 from . import words
 from .declarations import Declared, Definition, parsed
+from .frames import by_parameter, own_names
 from .origins import Origins
 from .spellings import check_spellings
+from .suggest import Ask, answer
 from .sympy_calls import Derivation, Series, Sympy
 
-MAX_CALLS = 40  # nested
+MAX_CALLS = 500  # nested
+MAX_REENTRIES = 20  # short of recursion, a function may be reached again through one that it is given
 MAX_UNROLLED = 200
 
 _PYTHON = (
@@ -47,6 +54,7 @@ _PYTHON = (
     "tuple",
     "print",
 )
+_THROUGH_GAMMA = ("beta", "factorial", "binomial")
 _BUILT_IN: dict[Any, str] = {
     **{getattr(builtins, name): name for name in _PYTHON},
     **{
@@ -74,30 +82,36 @@ class Returned(Exception):
         self.value = value
 
 
+class Once(list[Any]):
+    """What `zip` and `enumerate` give. Python would find it empty the second time."""
+
+    is_spent = False
+
+
 class Interpreter(Reader):
-    def __init__(self, owner: Declared) -> None:
-        super().__init__(owner.source, {})
+    def __init__(self, owner: Declared, ask: Ask = answer) -> None:
+        super().__init__(owner.source, dict.fromkeys(own_names(owner.tree), UNBOUND))
         self.owner, self.line = owner, owner.line
         self.bridge = Bridge()
-        self.derivation = Derivation(self.bridge, self.oblige)
-        self.calls = 0  # how deep in helpers and definitions
+        self.derivation = Derivation(self.bridge, ask, self.on_result)
+        self.calls: list[ast.AST] = []  # the helpers and definitions that are being read
+        self.results = 0  # of sympy's, so far
         self._origins: dict[Declared, Origins] = {}
         self._first_names: dict[tuple[Declared, sp.Basic], str] = {}
+        self._defined: dict[object, Any] = {}
 
     @property
     def place(self) -> Place:
         return Place(self.owner.file, self.line)
 
-    def oblige(self, claim: Term, text: str, refutable: bool) -> None:
-        raise NotImplementedError
+    def on_result(self, result: Term, is_exact: bool) -> None:
+        self.results += 1
 
     # Names from outside
 
     def lookup(self, name: str) -> Any:
         function, owner = self.owner.function, self.owner
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-        if name in function.__code__.co_varnames + function.__code__.co_cellvars and not self._is_index(name):
-            raise InputError(f"`{name}` is used before it is assigned, or outside the block that assigns it")
         if name in cells:
             value = cells[name].cell_contents
         elif name in function.__globals__:
@@ -112,19 +126,12 @@ class Interpreter(Reader):
         ):
             raise InputError(f"`{name}` is declared again, differently, after `{owner.name}`; use two names")
         if owner not in self._origins:
-            self._origins[owner] = Origins(
-                [*owner.ancestry()[1:], parsed(owner.source)], function.__globals__
-            )
+            self._origins[owner] = Origins([*owner.ancestry[1:], parsed(owner.source)], function.__globals__)
         if isinstance(value, sp.Symbol | sp.IndexedBase) and self._origins[owner].makes(name):
             first = self._first_names.setdefault((owner, value), name)
             if first != name:
                 raise InputError(f"`{first}` and `{name}` are both declared as `{value}`; rename one symbol")
         return self.adopt(value, name, self._origins[owner])
-
-    def _is_index(self, name: str) -> bool:
-        """Since Python 3.12, the index of a list comprehension counts among a function's variables."""
-        indices = (c.target for c in ast.walk(self.owner.ancestry()[0]) if isinstance(c, ast.comprehension))
-        return any(isinstance(n, ast.Name) and n.id == name for target in indices for n in ast.walk(target))
 
     def adopt(self, value: Any, name: str, origins: Origins) -> Any:
         """An outer Python value as one of the reader's."""
@@ -153,11 +160,17 @@ class Interpreter(Reader):
                     f"`{name}` was built outside a lemma, where sympy simplifies unchecked "
                     "(x/x is already 1); make it a @definition"
                 )
+            self.bridge.declare(value)
             return self.bridge.term(value) if isinstance(value, Fraction) else self.bridge.value(value)
         if callable(value) and (known := _BUILT_IN.get(value)):
             return BuiltIn(known)
         if callable(value) and getattr(sp, own := getattr(value, "__name__", ""), None) is value:
             return Sympy(own)
+        if isinstance(value, sp.core.function.UndefinedFunction):
+            raise InputError(
+                f"`{name}` is an arbitrary function, which is not supported; "
+                "give it a body with @definition, or make it a parameter of a @schema"
+            )
         advice = "use sympy's" if getattr(value, "__module__", None) == "math" else "make it a @definition"
         raise InputError(f"`{name}` is plain Python, which cannot be read as mathematics; {advice}")
 
@@ -172,24 +185,18 @@ class Interpreter(Reader):
             else value
         )
 
-    def read_call(self, tree: ast.Call) -> Any:
-        return self.call(super().read(tree.func), tree)
+    def read_callee(self, tree: ast.expr) -> Any:
+        return super().read(tree)
 
-    def read_attribute(self, tree: ast.Attribute) -> Any:
-        value, name = self.read(tree.value), tree.attr
+    def attribute(self, value: Any, tree: ast.Attribute) -> Any:
+        name = tree.attr
         if isinstance(value, ModuleType):
             if not hasattr(value, name):
                 raise InputError(f"{snippet(tree)} does not exist")
             return self.adopt(getattr(value, name), name, Origins.of_module(vars(value)))
-        if isinstance(value, Array) and name == "T":
-            return value.transposed()
-        if isinstance(value, Array) and name == "shape":
-            return value.shape
         if value == Sympy("S") and isinstance(getattr(sp.S, name, None), sp.Rational):
             return self.bridge.term(getattr(sp.S, name))
-        if isinstance(value, Term | Series):
-            return Sympy(name, value)
-        raise InputError(f"{snippet(tree)} is not supported on {describe(value)}")
+        return Sympy(name, value) if isinstance(value, Term | Series) else super().attribute(value, tree)
 
     # Python's own values
 
@@ -205,24 +212,31 @@ class Interpreter(Reader):
             return -sp.oo
         return super().read_unaryop(tree)
 
-    def read_dict(self, tree: ast.Dict) -> dict[Any, Any]:
+    def read_dict(self, tree: ast.Dict) -> Any:
         if None in tree.keys:
             raise InputError("`**` in a dict is not supported")
-        return {
-            self.read(key): self.read(value) for key, value in zip(tree.keys, tree.values, strict=True) if key
-        }
+        pairs = [(_key(self.read(k)), self.read(v)) for k, v in zip(tree.keys, tree.values, strict=True) if k]
+        return keeping(dict(pairs), (value for key, value in pairs if dict(pairs)[key] is not value))
 
     def read_lambda(self, tree: ast.Lambda) -> Helper:
         return Helper(tree, self.names, self.owner)
 
     def subscript(self, value: Any, key: Any) -> Any:
         if not isinstance(value, dict):
+            if isinstance(value, Once):
+                raise InputError(
+                    "`zip` and `enumerate` have no items by position; write list(...) around them"
+                )
             return super().subscript(value, key)
-        if not isinstance(key, Term | str) or key not in value:
+        if (key := _key(key)) not in value:
             raise InputError("the dict has no such key")
-        return value[key]
+        return keeping(value[key], (item for item in value.values() if item is not value[key]))
 
     def items(self, value: Any) -> list[Any]:
+        if isinstance(value, Once):
+            if value.is_spent:
+                raise InputError("a `zip` or `enumerate` is empty the second time; write list(...) around it")
+            value.is_spent = True
         if isinstance(value, IndexSet) and value.test is TRUE:
             low, high = constant(value.low), constant(value.high)
             if low is not None and high is not None and high - low <= MAX_UNROLLED:
@@ -231,33 +245,21 @@ class Interpreter(Reader):
                 raise InputError(f"a constant range is written out up to {MAX_UNROLLED} turns; use all(...)")
         return super().items(value)
 
-    def unrolled(self, tree: ast.GeneratorExp | ast.ListComp) -> list[Any] | None:
-        loop, *inner = tree.generators
-        over = self.read(loop.iter)
-        if isinstance(over, IndexSet | Domain):
-            return None
-        if inner or loop.ifs:
-            raise InputError("a comprehension over a list takes no filter and no second `for`")
-        found = []
-        for item in self.items(over):
-            with self.scope():
-                self.bind(loop.target, item)
-                found.append(self.read(tree.elt))
-        return found
-
     def apply(self, name: str, args: list[Any]) -> Any:
         match name, args:
             case "zip", _:
                 lists = [self.items(a) for a in args]
                 if len({len(items) for items in lists}) > 1:
                     raise InputError("`zip` would drop items: its lists differ in length")
-                return list(zip(*lists, strict=True))
+                return Once(zip(*lists, strict=True))
             case "enumerate", [items]:
-                return [(num(n), item) for n, item in enumerate(self.items(items))]
+                return Once((num(n), item) for n, item in enumerate(self.items(items)))
             case "list" | "tuple", [items]:
                 return self.items(items) if name == "list" else tuple(self.items(items))
             case "print", _:
                 return None
+            case _, [Term(), *_] if name in _THROUGH_GAMMA and _is_beyond_domain(name, args):
+                raise InputError(f"sympy extends `{name}` through Γ, but proofkit does not; write `sp.gamma`")
         return super().apply(name, args)
 
     # Calls
@@ -281,9 +283,13 @@ class Interpreter(Reader):
         return super().call(callee, tree)
 
     @contextmanager
-    def inside(self, owner: Declared, names: ChainMap[str, Any]) -> Iterator[None]:
-        saved = self.owner, self.source, self.names, self.line
-        self.owner, self.source, self.names = owner, owner.source, names.new_child()
+    def inside(
+        self, owner: Declared, tree: ast.FunctionDef | ast.Lambda, outer: ChainMap[str, Any]
+    ) -> Iterator[None]:
+        """A function has one frame of names, whatever blocks it holds."""
+        saved = self.owner, self.source, self.names, self.line, self.depth
+        self.owner, self.source, self.depth = owner, owner.source, 0
+        self.names = outer.new_child(dict.fromkeys(own_names(tree), UNBOUND))
         try:
             yield
         except InputError as error:
@@ -291,37 +297,38 @@ class Interpreter(Reader):
                 error.file = error.file or owner.file
             raise
         finally:
-            self.owner, self.source, self.names, self.line = saved
+            self.owner, self.source, self.names, self.line, self.depth = saved
 
     def invoke(self, helper: Helper, args: list[Any], keywords: dict[str, Any]) -> Any:
-        signature = helper.tree.args
-        names = [a.arg for a in signature.posonlyargs + signature.args]
-        if signature.vararg or signature.kwarg or signature.kwonlyargs or signature.defaults:
-            raise InputError("a helper or definition takes plain parameters only, with no defaults")
-        if len(args) > len(names) or sorted(names[len(args) :]) != sorted(keywords):
-            raise InputError(f"expected the arguments ({', '.join(names)})")
-        if self.calls >= MAX_CALLS:
+        arguments = by_parameter(helper.tree.args, args, keywords)
+        if self.calls.count(helper.tree) >= MAX_REENTRIES:
             raise InputError("definitions and helpers cannot be recursive")
-        self.calls += 1
+        if len(self.calls) >= MAX_CALLS:
+            raise InputError(f"definitions and helpers are nested more than {MAX_CALLS} deep")
+        self.calls.append(helper.tree)
         try:
-            with self.inside(helper.owner, helper.names):
-                self.names.update(zip(names, args, strict=False), **keywords)
+            with self.inside(helper.owner, helper.tree, helper.names):
+                self.names.update(arguments)
                 if isinstance(helper.tree, ast.Lambda):
-                    return self.read(helper.tree.body)
+                    raise Returned(self.read(helper.tree.body))
                 self.run(helper.tree.body)
         except Returned as returned:
-            return returned.value
+            return after_use(returned.value, arguments.values())
         finally:
-            self.calls -= 1
+            self.calls.pop()
         raise InputError("the helper or definition returns nothing")
 
     def define(self, definition: Definition, args: list[Any], keywords: dict[str, Any]) -> Any:
-        """The definition's value, printed by its name."""
-        tree = definition.ancestry()[0]
-        value = self.invoke(Helper(tree, ChainMap(), definition), args, keywords)
-        ordered = [*args, *(keywords[a.arg] for a in tree.args.args if a.arg in keywords)]
-        name = pretty_name(definition.label) if definition.label == definition.name else definition.label
-        return named(name, value, ordered)
+        """The definition's value, printed by its name. It is read once for each set of arguments."""
+        ordered = [*by_parameter(definition.tree.args, args, keywords).values()]
+        key = definition, _frozen(ordered), self.locals, self.derivation.sealed
+        guarded = key, tuple(self.clauses)  # sympy's results are tried under the clauses around them
+        if key not in self._defined and guarded not in self._defined:
+            before = self.results
+            value = self.invoke(Helper(definition.tree, ChainMap(), definition), ordered, {})
+            name = pretty_name(definition.label) if definition.label == definition.name else definition.label
+            self._defined[key if self.results == before else guarded] = named(name, value, ordered)
+        return self._defined[key if key in self._defined else guarded]
 
     # Statements
 
@@ -334,6 +341,8 @@ class Interpreter(Reader):
                 if method is None:
                     raise InputError(f"{snippet(statement)} is not supported in a lemma or definition")
                 method(statement)
+            except IllFormed as error:
+                raise InputError(str(error), line=statement.lineno) from None
             except InputError as error:
                 error.line = error.line or statement.lineno
                 raise
@@ -357,7 +366,7 @@ class Interpreter(Reader):
             for part, item in zip(target.elts, items, strict=True):
                 self.assign(part, item)
             return
-        if isinstance(target, ast.Name) and target.id not in self.names and not self.calls:
+        if isinstance(target, ast.Name) and self.names.get(target.id, UNBOUND) is UNBOUND and not self.calls:
             plain = (
                 not isinstance(value, Term | Array | IndexSet)
                 or look(value).size < 4
@@ -392,12 +401,49 @@ class Interpreter(Reader):
         )
 
     def run_for(self, statement: ast.For) -> None:
+        self.run_turns(statement, self.read(statement.iter))
+
+    def run_turns(self, statement: ast.For, over: Any) -> None:
         if statement.orelse:
             raise InputError("`for ... else` is not supported")
-        for item in self.items(self.read(statement.iter)):
+        for item in self.items(over):
             self.bind(statement.target, item)
             self.run(statement.body)
 
 
 def _takes_arguments(definition: Definition) -> bool:
     return definition.function.__code__.co_argcount > 0
+
+
+def _key(value: Any) -> Any:
+    """Python compares keys by value, so they are limited to those whose value is plain from their form."""
+    if isinstance(value, str):
+        return value
+    if (whole := constant(value)) is not None:
+        return num(whole)
+    if isinstance(value, Term) and value.op in ("var", "read") and not any(v.data.serial for v in value.free):
+        parts = tuple(part if part.op == "var" else _key(part) for part in value.args)
+        return make(value.op, parts, value.data)
+    raise InputError(
+        "a dict's key is a symbol, an entry, a whole constant or text; for a lookup write `a if p else b`"
+    )
+
+
+def _frozen(value: Any) -> object:
+    """Equal only for arguments that mean the same. A helper may see other values at each call."""
+    if type(value) in (list, tuple):
+        return type(value), *map(_frozen, value)
+    return (
+        value if isinstance(value, Term | Array | IndexSet | Domain | Declared | BuiltIn | str) else object()
+    )
+
+
+def _is_beyond_domain(name: str, args: list[Any]) -> bool:
+    """Whether the arguments are constants at which sympy has a value and the language has none."""
+    if len(args) != KINDS[name].arity or any(number(arg).free for arg in args):
+        return False
+    has_pole = any(
+        p.is_constant and p.offset.q == 1 and p.offset <= 0
+        for p in map(polynomial, args[: 1 + (name == "beta")])
+    )
+    return normal(fill(KINDS[name].domain or "False", *args)) is FALSE and not has_pole

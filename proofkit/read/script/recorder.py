@@ -6,25 +6,30 @@ import ast
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError, Rejected
 from ...kernel.theorem import decided, ends, induction_premises, promised
 from ...notation.printer import show
-from ...terms.build.sorts import BuiltIn, Clause, constant, fold, formula, number, snippet
+from ...terms.build.binders import FOLDS, Clause, fold
+from ...terms.build.leftovers import terms_of
+from ...terms.build.sorts import check_size, constant, formula, number, quantity
 from ...terms.build.values import Array, Domain, IndexSet
-from ...terms.reader import Reader
-from ...terms.term import FALSE, TRUE, Term, conjunction, in_range, node, variables
-from ...terms.text import check_size
-from ..outline import Block, Chain, Choice, Claim, Heading, Induction, Item, Outline, Place
-from .constructs import ASYMPTOTICS, Constructs
-from .declarations import Declared, Lemma, Setting
+from ...terms.laws import support
+from ...terms.reader import UNBOUND, BuiltIn, snippet
+from ...terms.term import ARGUMENT, FALSE, TRUE, Term, conjunction, in_range, node, results_only, variables
+from ..outline import Assumed, Block, Call, Chain, Choice, Claim, Heading, Induction, Item, Outline, Place
+from .asymptotics import ASYMPTOTICS, Asymptotics
+from .declarations import Declared, Definition, Lemma, Setting
+from .interpreter import Helper
 from .schemas import Schema
+from .suggest import Ask, answer
 
 
-class Recorder(Constructs):
-    def __init__(self, lemma: Declared) -> None:
-        super().__init__(lemma)
+class Recorder(Asymptotics):
+    def __init__(self, lemma: Declared, ask: Ask = answer) -> None:
+        super().__init__(lemma, ask)
         self.lemma = lemma
         heading = lemma.heading if isinstance(lemma, Lemma) else Heading(lemma.name, lemma.label, *self.place)
         self.outline = Outline(heading)
@@ -33,7 +38,6 @@ class Recorder(Constructs):
         self.outer_names: set[str] = set()  # those that the current block may not assign
         self.started = False
         self.called_at: Place | None = None  # the use of the schema that is being read
-        self.assumed_before: dict[Claim, int] = {}  # for each obligation, how many hypotheses there were
         self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []
         self.named: dict[str, Term] = {}  # the Python names of its symbols
@@ -78,16 +82,31 @@ class Recorder(Constructs):
             **details,
         )
 
-    def oblige(self, claim: Term, text: str, refutable: bool) -> None:
-        whole = fold("all", self.clauses, claim)
-        if not any(
-            isinstance(i, Chain) and i.links[0].formula is whole and i.links[0].text == text
-            for i in self.items_here
-        ):
-            self.outline.formulas.append(whole)
-            step = self.claim(whole, text=text, refutable=refutable, minor=True, obligation=claim)
-            self.items_here.append(Chain((step,)))
-            self.assumed_before[step] = len(self.outline.hypotheses)
+    def on_result(self, result: Term, is_exact: bool) -> None:
+        super().on_result(result, is_exact)
+        condition = result.args[1]
+        for clause in reversed(self.clauses):
+            if clause.index is not None and clause.domain and clause.domain.law is not None:
+                inside = support(clause.domain.law, clause.index, sharp=True)
+                clause = replace(clause, test=conjunction([inside, clause.test]))
+            if clause.index is not None or clause.test is not TRUE:
+                condition = fold("all", [clause], condition)
+        condition = results_only(condition)
+        if all(v.data.serial >= 0 for v in condition.free):  # a threshold has yet to be found
+            self.outline.formulas.append(condition)
+            self.items_here.append(
+                Call(result, self.claim(condition, text=result.data, refutable=is_exact, minor=True))
+            )
+
+    def invoke(self, helper: Helper, args: list[Any], keywords: dict[str, Any]) -> Any:
+        """A source speaks of functions, which give equal values for equal arguments."""
+        outer = self.derivation.sealed
+        if isinstance(self.owner, Schema) and self.owner.cited_from and helper.owner is not self.owner:
+            self.derivation.sealed = frozenset(variables(*terms_of([args, keywords]))).union(outer or ())
+        try:
+            return super().invoke(helper, args, keywords)
+        finally:
+            self.derivation.sealed = outer
 
     # Steps
 
@@ -140,7 +159,7 @@ class Recorder(Constructs):
     def run_return(self, statement: ast.Return) -> None:
         if self.calls:
             super().run_return(statement)
-        if self.owner is not self.lemma or statement is not self.owner.ancestry()[0].body[-1]:
+        if self.owner is not self.lemma or statement is not self.owner.tree.body[-1]:
             raise InputError("`return` must be the last statement of a lemma, outside every block")
         if statement.value is None:
             raise InputError("`return` needs the conclusion")
@@ -187,7 +206,7 @@ class Recorder(Constructs):
             raise InputError(f"`induction` is written {_STATEMENTS['induction']}")
         claim = formula(self.read_fold("all", tree))
         try:
-            base, step = induction_premises(claim)
+            base, step = induction_premises(results_only(claim))
         except Rejected as error:
             raise InputError(str(error)) from None
         self.started = True
@@ -199,14 +218,20 @@ class Recorder(Constructs):
         self.items_here.append(Induction(next(parts), next(parts), claim))
 
     def consider(self, *trees: ast.expr) -> None:
-        self.hints += tuple(map(self.hint, self.read_all(trees)))
+        self.hints += tuple(results_only(self._hint(value)) for value in self.read_all(trees))
+
+    def _hint(self, value: Any) -> Term:
+        if isinstance(value, Helper | Definition):
+            return number(self.at(value, ARGUMENT))
+        value = value.as_array(value.high) if isinstance(value, IndexSet) else quantity(value)
+        return value if isinstance(value, Term) else value.as_term()
 
     def callee(self, tree: ast.Call) -> Any:
         """What a call is to, if that is plain from a name."""
         name = tree.func
         while isinstance(name, ast.Attribute):
             name = name.value
-        return Reader.read(self, tree.func) if isinstance(name, ast.Name) else None
+        return self.read_callee(tree.func) if isinstance(name, ast.Name) else None
 
     def call(self, callee: Any, tree: ast.Call) -> Any:
         if isinstance(callee, Lemma | Schema):
@@ -235,14 +260,16 @@ class Recorder(Constructs):
             if isinstance(value, Setting):
                 self.adopt_setting(value)
             else:
-                self.outline.hypotheses.append(self.claim(formula(value)).formula)
+                hypothesis = self.claim(formula(value))
+                self.outline.hypotheses.append(hypothesis.formula)
+                self.items_here += [Assumed(hypothesis)] * hypothesis.formula.has_derived
 
     def adopt_setting(self, setting: Setting) -> None:
         if setting not in self.settings:
             self.settings.append(setting)
             before = len(self.outline.hypotheses)
-            with self.inside(setting, ChainMap()):
-                self.run(setting.ancestry()[0].body)
+            with self.inside(setting, setting.tree, ChainMap()):
+                self.run(setting.tree.body)
             self.outline.settings[setting.label] = self.outline.hypotheses[before:]
 
     def use(self, used: Lemma | Schema, tree: ast.Call) -> list[list[Term]]:
@@ -255,10 +282,12 @@ class Recorder(Constructs):
     def block(self) -> Iterator[list[Item]]:
         self.started = True
         saved = self.items_here, list(self.open_locals), self.outer_names, self.hints
-        self.items_here, self.outer_names = [], set(self.names)
-        with self.scope():
-            yield self.items_here
-        self.items_here, self.open_locals, self.outer_names, self.hints = saved
+        self.items_here, frame, count = [], self.names.maps[0], self.locals
+        self.outer_names = {name for name, value in frame.items() if value is not UNBOUND}
+        own = frame.keys() - self.outer_names
+        yield self.items_here
+        frame.update(dict.fromkeys(own, UNBOUND))  # they stood for something only inside the block
+        self.locals, (self.items_here, self.open_locals, self.outer_names, self.hints) = count, saved
 
     def _has_value(self, guard: Term) -> Claim:
         return self.claim(decided(guard), text=f"the condition {show(guard)} is defined", routine=True)
@@ -283,7 +312,7 @@ class Recorder(Constructs):
             and None not in map(constant, (over.low, over.high))
         )
         if not isinstance(over, IndexSet | Domain) or fixed or statement.orelse:
-            super().run_for(statement)
+            self.run_turns(statement, over)
             return
         self._require_proof_level("a `for` over a symbolic range")
         with self.block() as items:
@@ -313,7 +342,7 @@ class Recorder(Constructs):
     def run_assign(self, statement: ast.Assign) -> None:
         tree = statement.value
         callee = self.callee(tree) if isinstance(tree, ast.Call) else None
-        if not isinstance(tree, ast.Call) or callee not in (BuiltIn("choose"), BuiltIn("argmax")):
+        if not (isinstance(tree, ast.Call) and isinstance(callee, BuiltIn) and callee.name in _CHOICES):
             super().run_assign(statement)
             return
         self._require_proof_level(f"`{callee.name}`")
@@ -332,17 +361,19 @@ class Recorder(Constructs):
             attained = (
                 TRUE
                 if callee.name == "choose"
-                else node("eq", number(value), fold("maximum", clauses, value))
+                else node("eq", number(value), fold(FOLDS[callee.name[3:]], clauses, value))
             )
             return fold("any", clauses, attained)
 
         self.started = True
-        claim = self.claim(self.comprehend(element, [loop], existence), minor=True)
-        name, _ = self.local(statement.targets[0], self.read(loop.iter))
+        over = self.read(loop.iter)
+        claim = self.claim(self.comprehend(tree.args[0], existence, over), minor=True)
+        name, _ = self.local(statement.targets[0], over)
         self.outline.formulas.append(promised(claim.formula, name))
         self.items_here.append(Choice(claim, name))
 
 
+_CHOICES = ("choose", "argmax", "argmin")
 _STATEMENTS = {
     "assume": "on a line of its own",
     "unproved": "on a line of its own",
@@ -352,4 +383,5 @@ _STATEMENTS = {
     "suppose": "`with suppose(p):`",
     "choose": "`r = choose(i for i in range(m) if p)`",
     "argmax": "`r = argmax(a[i] for i in range(m))`",
+    "argmin": "`r = argmin(a[i] for i in range(m))`",
 }

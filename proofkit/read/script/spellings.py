@@ -32,5 +32,5 @@ def _misread(source: str) -> list[tuple[int, str]]:
 
 def check_spellings(owner: Declared) -> None:
     for line, message in _misread(owner.source):
-        if owner.line <= line <= (owner.ancestry()[0].end_lineno or line):
+        if owner.line <= line <= (owner.tree.end_lineno or line):
             raise InputError(message, owner.file, line)

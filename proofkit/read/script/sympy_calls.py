@@ -1,55 +1,47 @@
-"""Calls into sympy. sympy derives a term, and the call leaves an obligation for the kernel."""
+"""The calls into sympy that a script may make. sympy proposes a result, which carries its condition."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from inspect import signature
 from typing import Any
-
-import sympy as sp
-from sympy.concrete.delta import deltasummation
 
 from ...errors import InputError, Rejected
 from ...kernel import calculus
 from ...kernel.definedness import defined, sufficient
+from ...kernel.obligations import obligations
 from ...notation.printer import show
-from ...terms.build.sorts import constant, describe, formula, number
+from ...terms.build.binders import as_real, movable
+from ...terms.build.leftovers import after_use, is_defined, terms_of
+from ...terms.build.sorts import constant, number
+from ...terms.kinds.row import LABEL
 from ...terms.term import (
+    BINDERS,
     FALSE,
+    ONE,
     TRUE,
     ZERO,
     Term,
     bare,
+    conjunction,
     derived,
-    fresh,
-    given,
     implication,
-    is_formula,
-    make,
+    new_index,
     node,
-    obligations,
+    results_only,
     substitute,
     subterms,
-    var,
+    variables,
     whole,
 )
 from ...terms.text import fill
-from ..bridge import SYMPY_RELATIONS, Bridge, inclusive, integral
+from ..bridge import Bridge
+from ..constructors import CONSTRUCTORS, limits
+from .suggest import Ask, Request
 
-# The result must equal the input.
-REWRITES = """
-    apart cancel collect combsimp doit expand expand_func expand_log expand_mul expand_power_base
-    expand_power_exp expand_trig factor factor_terms gammasimp horner logcombine nsimplify
-    piecewise_fold powdenest powsimp radsimp ratsimp refine rewrite separatevars signsimp simplify
-    sqrtdenest together trigsimp
-""".split()
-CALCULUS = ("diff", "series", "limit", "integrate", "summation", "product")
-# The result is only a term, and the script claims of it whatever it likes.
-SUGGESTIONS = """
-    IndexedBase LC MatrixSymbol Symbol as_independent as_numer_denom coeff degree denom div fraction gcd lcm
-    numer quo rem roots solve symbols
-""".split()
+MAX_ORDER, MAX_SERIES = 20, 12
 
 
 @dataclass(frozen=True)
@@ -68,230 +60,336 @@ class Sympy:
 
 
 class Derivation:
-    """`oblige(formula, text, refutable)` records what has to be proved."""
+    """`on_result` is told of each result, and whether its condition is necessary as well as sufficient."""
 
-    def __init__(self, bridge: Bridge, oblige: Callable[[Term, str, bool], None]) -> None:
-        self.bridge, self.oblige = bridge, oblige
+    def __init__(self, bridge: Bridge, ask: Ask, on_result: Callable[[Term, bool], None]) -> None:
+        self.bridge, self.ask, self.on_result = bridge, ask, on_result
+        # While a cited schema applies a function: the symbols in its arguments, whose form it must not see.
+        self.sealed: frozenset[Term] | None = None
 
     def call(self, callee: Sympy, args: list[Any], keywords: dict[str, Any]) -> Any:
         name, receiver = callee.name, callee.receiver
         if isinstance(receiver, Series):
-            if name not in ("removeO", "coeff"):
-                raise InputError("a series still has its O-term; call `.removeO()` first")
-            if name == "removeO":
+            if name == "removeO" and not (args or keywords):
                 return receiver.polynomial
+            if name != "coeff":
+                raise InputError("a series still has its O-term; call `.removeO()` first")
             receiver = receiver.polynomial
-        args = args if receiver is None else [receiver, *args]
-        if name in ("Sum", "Product") and len(args) > 1 and not keywords:
-            return self.fold(name.lower(), number(args[0]), args[1:])
-        if name == "Integral" and len(args) == 2 and not keywords:
-            self.carry_over_interval(number(args[0]), *_limits(args[1]))
-        if name == "subs" and not keywords and args and isinstance(args[0], Term):
-            return self.subs(args[0], _replacements(args[1:]))
-        if not keywords and (built := _as_written(name, args)) is not None:
-            return built
-        self.bridge.transparent = frozenset()
-        if name in SUGGESTIONS:
-            if name in ("solve", "coeff"):
-                self.bridge.transparent = _mentioned(args[1:])
-            return self.bridge.value(self.run(name, args, keywords, receiver is not None))
-        if not args or not isinstance(args[0], Term) or is_formula(args[0]):
-            raise InputError(f"`{name}` is not supported here: its first argument must be a number")
-        if name in REWRITES:
-            self.bridge.transparent = frozenset(
-                t for t in subterms(args[0]) if t.op == "var" and name == "doit"
+        if name in CONSTRUCTORS and receiver is None:
+            self._require_unsealed(
+                limits(over)[0] for over in args[1:] if name in ("Sum", "Product", "Integral")
             )
-            result = number(self.bridge.value(self.run(name, args, keywords, receiver is not None)))
-            return self.equal(name, args[0], result)
-        if name not in CALCULUS:
+            function = CONSTRUCTORS[name]
+        elif name in CALLS:
+            function = partial(CALLS[name], self, callee)
+        else:
             raise InputError(
-                f"`{name}` is not supported: the kernel would not know what to check about its result"
+                f"sympy's `{name}` is not supported: the kernel would not know what to check about its result"
             )
-        self.bridge.transparent = _mentioned([*args[1:], *keywords.values()])
+        args = args if receiver is None else [receiver, *args]
         try:
-            return getattr(self, name)(*args, **keywords)
+            signature(function).bind(*args, **keywords)
         except TypeError:
-            raise InputError(f"`{name}` is not supported with these arguments") from None
+            raise InputError(
+                f"`{name}` is not supported with these arguments; docs/scripts.md lists its forms"
+            ) from None
+        return function(*args, **keywords)
 
-    def run(self, name: str, args: list[Any], keywords: dict[str, Any], method: bool = False) -> Any:
-        given_args = [self.bridge.argument(self._unwrapped(a)) for a in args]
-        given_keywords = {key: self.bridge.argument(value) for key, value in keywords.items()}
-        try:
-            if method:
-                return getattr(given_args[0], name)(*given_args[1:], **given_keywords)
-            return getattr(sp, name)(*given_args, **given_keywords)
-        except Exception as error:
-            raise InputError(f"sympy's `{name}` failed: {type(error).__name__}: {error}") from None
+    def _require_unsealed(self, symbols: Any) -> None:
+        if clash := [v for v in variables(*symbols) if v in (self.sealed or ()) and not v.data.serial]:
+            raise InputError(
+                f"a function given to a cited schema cannot look for `{show(clash[0])}` in its argument"
+            )
 
-    @staticmethod
-    def _unwrapped(value: Any) -> Any:
-        name = getattr(value, "name", None)
-        return getattr(sp, name) if isinstance(name, str) and hasattr(sp, name) else value
+    def _run(
+        self, name: str, args: list[Any], about: Any = (), is_method: bool = False, **keywords: Any
+    ) -> Any:
+        """sympy sees into whatever mentions the variables that the call is `about`."""
+        request = Request(name, args, keywords, is_method, self.bridge.symbols, frozenset(about))
+        value, self.bridge.symbols = self.ask(request)
+        if isinstance(value, InputError):
+            raise value
+        return value
 
-    def derived(self, name: str, *args: Any, **keywords: Any) -> Term:
-        return number(self.bridge.value(self.run(name, list(args), keywords)))
+    def _result(
+        self, text: str, result: Term, condition: Term, source: Term = TRUE, is_exact: bool = False
+    ) -> Term:
+        term = derived(text, result, condition, source)
+        self.on_result(term, is_exact)
+        return term
 
-    def check(self, text: str, result: Term, conditions: Callable[[], Term]) -> Term:
-        """Oblige what is enough for the result to be right. If the kernel has no such rule, nothing is."""
+    def _checked(self, text: str, result: Any, conditions: Callable[[], Term], source: Term) -> Term:
+        """Under what is enough for the result to be right. If the kernel has no such rule, nothing is."""
         try:
             needed = conditions()
         except Rejected as error:
             needed, text = FALSE, f"{text} ({error})"
-        self.oblige(needed, f"sympy's {text} = {show(result)}", False)
-        return derived(result, needed)
+        return self._result(f"sympy's {text} = {show(number(result))}", result, needed, source)
 
-    def equal(self, name: str, term: Term, result: Term) -> Term:
-        self.oblige(node("eq", term, result), f"sympy's {name}: {show(term)} = {show(result)}", True)
-        return derived(result, node("eq", term, result))
+    def _equal(self, name: str, term: Term, result: Any) -> Term:
+        text = f"sympy's {name}: {show(term)} = {show(number(result))}"
+        return self._result(text, result, node("eq", term, result), is_exact=True)
 
-    def subs(self, term: Term, values: dict[Term, Term]) -> Term:
-        """sympy's `subs`, without its simplifying and without capturing an index."""
-        if any(not size.free.isdisjoint(values) for v in term.free for size in v.data.shape):
-            raise InputError("`subs` cannot replace the size of an array")
-        for old, new in values.items():
+    def _beyond(self, term: Term, moved: Sequence[Term], *regions: Callable[[Term], Term]) -> Term:
+        """The source of a call that looks at other values of a variable, where the hypotheses say nothing."""
+        self._require_unsealed(moved)
+        source = TRUE
+        for condition, call in obligations(term).items():
+            wanted = [condition] if condition.free.isdisjoint(moved) else [at(condition) for at in regions]
+            for part in wanted:
+                source = derived(call.data, TRUE, part, source)
+        return source
+
+    def rewrite(self, callee: Sympy, term: Any, /, *hints: Any, **flags: Any) -> Term:
+        """The result has to equal the input, so any hints will do."""
+        about = (t for t in subterms(results_only(number(term))) if t.op == "var" and callee.name == "doit")
+        result = self._run(callee.name, [term, *hints], about, callee.receiver is not None, **flags)
+        return self._equal(callee.name, term, result)
+
+    def symbol(self, callee: Sympy, name: Any, /, *shape: Any, **assumptions: Any) -> Any:
+        return self.bridge.declared_by(callee.name, [name, *shape], assumptions)
+
+    def suggestion(self, callee: Sympy, /, *args: Any, **flags: Any) -> Any:
+        """Only a term, of which the script claims what it likes. It depends on the form of the input."""
+        name, inputs = callee.name, [results_only(t) for t in terms_of([*args, *flags.values()])]
+        about = _mentioned(args[1:]) if name in _IN_A_VARIABLE else frozenset()
+        if self.sealed is not None:
+            raise InputError(f"`{name}` depends on how its input is written, so a cited schema cannot use it")
+        for variable in variables(*inputs):
+            if variable.data.serial or (variable.data.integer and name in _OF_POLYNOMIALS):
+                raise InputError(
+                    f"sympy's `{name}` would treat `{show(variable)}` as the unknown of a polynomial, "
+                    "not as each of its values; state the property itself"
+                )
+        for part in (part for term in inputs for part in _hidden(term)):
+            is_entry = part.op == "read" and all(i.op in ("var", "num") for i in part.args[1:])
+            if not about or not (is_entry or about.isdisjoint(part.free)):
+                raise InputError(f"sympy's `{name}` cannot see into {show(part)}; put a symbol for it")
+        result = self._run(
+            name,
+            list(args),
+            about if name in ("solve", "coeff") else (),
+            callee.receiver is not None,
+            **flags,
+        )
+        return _resting_on(result, _source(args))
+
+    def subs(self, callee: Sympy, term: Any, first: Any, value: Any = None, /) -> Term:
+        """Without sympy's simplifying, and without capturing an index. Pairs are put in one after another."""
+        pairs = (
+            [(first, value)] if value is not None else [*first.items()] if isinstance(first, dict) else first
+        )
+        if (
+            callee.receiver is None
+            or not isinstance(pairs, list | tuple)
+            or not all(isinstance(p, tuple | list) and len(p) == 2 for p in pairs)
+        ):
+            raise InputError("`subs` takes a symbol and its value, a dict, or a list of pairs")
+        if any(not isinstance(old, Term) or old.op != "var" for old, _ in pairs):
+            raise InputError("`subs` replaces symbols only")
+        if isinstance(first, dict) and any(number(new).free & (first.keys() - {old}) for old, new in pairs):
+            raise InputError(
+                "`subs` is ambiguous when a value mentions another replaced symbol; use a list of pairs"
+            )
+        result: Term = term
+        for old, new in pairs:
+            self._require_unsealed([movable(old, result, "what `subs` replaces")])
+            result = after_use(substitute(result, {old: number(new)}), [new])
             if old.data.integer and constant(new) is None:
-                self.oblige(whole(new), f"{show(new)}, put for {show(old)}, is whole", True)
-        result = substitute(term, values)
-        for obligation in obligations(result):
-            if obligation not in obligations(term):
-                self.oblige(
-                    obligation, f"sympy's result holds after the substitution: {show(obligation)}", False
+                result = self._result(
+                    f"{show(new)}, put for {show(old)}, is whole", result, whole(new), is_exact=True
                 )
         return result
 
-    def carry(self, term: Term, x: Any, wherever: Callable[[Term], Term]) -> None:
-        """What was checked under the hypotheses on x says nothing where an operation moves x."""
-        for obligation in obligations(term):
-            if isinstance(x, Term) and x.op == "var" and x in obligation.free:
-                general = wherever(obligation)
-                self.oblige(general, f"sympy's result holds wherever it is used: {show(general)}", False)
+    def diff(self, _: Sympy, term: Any, first: Any, /, *others: Any) -> Term:
+        result = number(term)
+        run: list[Term] = []  # the variables since the last order that is no number
+        for x, order in _orders([first, *others]):
+            times = constant(order)
+            if times is None:
+                result, run = self._nth_derivative(self._derivative(result, run), x, order), []
+            elif 0 <= times <= MAX_ORDER:
+                run += [x] * times
+            else:
+                raise InputError(f"the order of a derivative must be between 0 and {MAX_ORDER}")
+        return self._derivative(result, run)
 
-    def carry_nearby(self, term: Term, x: Term) -> None:
-        self.carry(term, x, lambda o: node("forall", x, implication(defined(o), o)))
+    def _near(self, term: Term, by: Sequence[Term]) -> Term:
+        moved = sorted(_mentioned(by))
+        return conjunction([_source([term]), self._beyond(term, moved, partial(_wherever_defined, moved))])
 
-    def carry_to_point(self, term: Term, x: Term, point: Any) -> None:
-        """It must also hold at the point, or else all around it."""
+    def _derivative(self, term: Term, by: list[Term]) -> Term:
+        if not by:
+            return term
+        result = number(self._run("diff", [term, *by], _mentioned(by)))
+        text = f"derivative of {show(term)} by {', '.join(map(show, by))}"
+        return self._checked(
+            text,
+            result,
+            partial(calculus.is_derivative, results_only(term), by, result),
+            self._near(term, by),
+        )
 
-        def there(obligation: Term) -> Term:
-            near = _for_all_reals(x, obligation, [point], lambda y: fill("0 < abs(x - y) < 1", y, point))
-            return node("or", sufficient(substitute(obligation, {x: point})), near)
+    def _nth_derivative(self, term: Term, x: Term, order: Term) -> Term:
+        if x.op != "var":
+            raise InputError("a derivative by an array's entry needs a number for its order")
+        k = new_index(term, x, order, name="k")
+        general = number(self._run("nth_derivative", [term, x, k], [x]))
+        conditions = partial(calculus.is_nth_derivative, results_only(term), x, order, k, general)
+        text = f"derivative of order {show(order)} of {show(term)} by {show(x)}"
+        return self._checked(text, substitute(general, {k: order}), conditions, self._near(term, [x]))
 
-        self.carry_nearby(term, x)
-        if isinstance(point, Term):
-            self.carry(term, x, there)
+    def _towards(self, term: Term, x: Term, point: Any) -> Term:
+        """An inner result has to be right at the point, or else all around it."""
 
-    def carry_over_interval(self, term: Term, x: Term, low: Any, high: Any) -> None:
-        def inside(y: Term) -> Term:
-            return fill("y < x < z or z < x < y", y, low, high)
+        def there(condition: Term) -> Term:
+            y, moved = as_real(x, condition, point)
+            near = node("forall", y, implication(fill("0 < abs(x - y) < 1", y, point), moved))
+            return node("or", sufficient(substitute(condition, {x: point})), near)
 
-        if isinstance(low, Term) and isinstance(high, Term):
-            self.carry(term, x, lambda o: _for_all_reals(x, o, [low, high], inside))
+        regions: list[Callable[[Term], Term]] = [
+            partial(_wherever_defined, [x]),
+            *[there] * isinstance(point, Term),
+        ]
+        return self._beyond(term, [movable(number(x), number(term), "the variable")], *regions)
 
-    def fold(self, name: str, body: Term, ranges: list[Any]) -> Term:
-        for over in ranges:
-            index, low, high = map(number, _limits(over))
-            self.carry(body, index, partial(inclusive, "all", symbol=index, low=low, high=high))
-            body = inclusive("sum" if name in ("sum", "summation") else "prod", body, index, low, high)
-        return body
-
-    def diff(self, term: Term, *by: Any) -> Term:
-        order: list[Term] = []
-        for item in (part for b in by for part in (b if isinstance(b, tuple) else (b,))):
-            times = constant(item)
-            if times is not None and (not order or not 1 <= times <= 20):
-                raise InputError("the order of a derivative must be between 1 and 20")
-            order += [_plain(number(item))] if times is None else order[-1:] * (times - 1)
-        if not order:
-            raise InputError("`diff` needs the variable")
-        for symbol in sorted(_mentioned(order)):
-            self.carry_nearby(term, symbol)
-        result = number(self.bridge.value(self.run("diff", [term, *order], {}).replace(_is_sum, _collapsed)))
-        text = f"derivative of {show(term)} by {', '.join(map(show, order))}"
-        return self.check(text, result, lambda: calculus.is_derivative(term, order, result))
-
-    def series(self, term: Term, x: Term, x0: Term = ZERO, n: Term | None = None) -> Series:
+    def series(self, _: Sympy, term: Any, /, x: Any, x0: Any = ZERO, n: Any = None) -> Series:
         order = 6 if n is None else constant(n)
-        if order is None or not 1 <= order <= 12:
-            raise InputError("a series needs between 1 and 12 terms")
-        self.carry_to_point(term, x, x0)
-        result = number(self.bridge.value(self.run("series", [term, x, number(x0), order], {}).removeO()))
+        if order is None or not 1 <= order <= MAX_SERIES:
+            raise InputError(f"a series needs between 1 and {MAX_SERIES} terms")
+        source = self._towards(term, x, number(x0))
+        result = number(self._run("series", [term, x, x0, order], [x]))
         text = f"series of {show(term)} in {show(x)} at {show(x0)}, below order {order},"
-        return Series(self.check(text, result, lambda: calculus.is_series(term, x, x0, order, result)))
+        return Series(
+            self._checked(
+                text, result, partial(calculus.is_series, results_only(term), x, x0, order, result), source
+            )
+        )
 
-    def limit(self, term: Term, x: Term, point: Any, dir: str = "+") -> Term:
-        self.carry_to_point(term, x, point)
-        result = self.derived("limit", term, x, point, dir=dir)
+    def limit(self, _: Sympy, term: Any, x: Any, point: Any, /, dir: Any = "+") -> Term:
+        source = self._towards(term, x, point)
+        result = number(self._run("limit", [term, x, point], [x], dir=dir))
 
         def conditions() -> Term:
             if not isinstance(point, Term):
                 raise Rejected("the kernel does not check this limit")
-            return calculus.is_limit(term, x, point, result)
+            return calculus.is_limit(results_only(term), x, point, result)
 
-        where = show(point) if isinstance(point, Term) else str(point)
-        return self.check(f"limit of {show(term)} as {show(x)} → {where}", result, conditions)
+        return self._checked(
+            f"limit of {show(term)} as {show(x)} → {_end(point)}", result, conditions, source
+        )
 
-    def integrate(self, term: Term, over: Any) -> Term:
+    def integrate(self, _: Sympy, term: Any, over: Any, /) -> Term:
+        integrand = results_only(number(term))
         if isinstance(over, Term):
-            self.carry_nearby(term, over)
-            result = self.derived("integrate", term, over)
+            result = number(self._run("integrate", [term, over], _mentioned([over])))
             text = f"antiderivative of {show(term)} in {show(over)}"
-            return self.check(text, result, lambda: calculus.is_derivative(result, [over], term))
-        x, low, high = _limits(over)
-        self.carry_over_interval(term, x, low, high)
-        result = self.derived("integrate", term, over)
+            return self._checked(
+                text,
+                result,
+                partial(calculus.is_derivative, result, [over], integrand),
+                self._near(term, [over]),
+            )
+        x, low, high = limits(over)
+        result = number(
+            self._run("integrate", [term, tuple(over)], [movable(x, term, "the variable of an integral")])
+        )
+        is_proper = isinstance(low, Term) and isinstance(high, Term)
+
+        def between(condition: Term) -> Term:
+            y, moved = as_real(x, condition, low, high)
+            return node("forall", y, implication(fill("y < x < z or z < x < y", y, low, high), moved))
 
         def conditions() -> Term:
-            if not (isinstance(low, Term) and isinstance(high, Term)):
+            if not is_proper:
                 raise Rejected("the kernel does not check improper integrals")
             try:
-                primitive = self.derived("integrate", term, x)
+                primitive = number(self._run("integrate", [term, x], [x]))
             except InputError:
                 raise Rejected("no antiderivative was found to check it by") from None
-            return calculus.is_integral(term, x, low, high, primitive, result)
+            return calculus.is_integral(integrand, x, low, high, primitive, result)
 
-        ends = [show(end) if isinstance(end, Term) else str(end) for end in (low, high)]
-        return self.check(
-            f"integral of {show(term)} over {show(x)} from {ends[0]} to {ends[1]}", result, conditions
-        )
+        text = f"integral of {show(term)} over {show(x)} from {_end(low)} to {_end(high)}"
+        return self._checked(text, result, conditions, self._beyond(term, [x], *[between] * is_proper))
 
-    def summation(self, term: Term, over: Any, name: str = "summation") -> Term:
-        _, low, high = _limits(over)
-        result = self.derived(name, term, over)
+    def fold(self, callee: Sympy, term: Any, over: Any, /) -> Term:
+        """`summation` and `product`."""
+        name, (index, low, high) = callee.name, limits(over)
+        self._require_unsealed([index])
         if not (isinstance(low, Term) and isinstance(high, Term)):
-            return self.check(f"infinite {name} of {show(term)}", result, lambda: FALSE)
-        return self.equal(name, self.fold(name, term, [over]), result)
-
-    def product(self, term: Term, over: Any) -> Term:
-        return self.summation(term, over, "product")
-
-
-def _for_all_reals(x: Term, claim: Term, ends: list[Term], where: Callable[[Term], Term]) -> Term:
-    """The claim with any real number for x, even if x is declared whole."""
-    y = fresh(var(x.data.name), claim.free.union(*(end.free for end in ends)))
-    return node("forall", y, implication(where(y), substitute(claim, {x: y})))
+            result = self._run(name, [number(term), tuple(over)], index.free)
+            return self._checked(f"infinite {name} of {show(term)}", result, lambda: FALSE, TRUE)
+        written = CONSTRUCTORS["Sum" if name == "summation" else "Product"](term, over)
+        return self._equal(name, written, self._run(name, [term, tuple(over)], [index]))
 
 
-def _is_sum(expression: Any) -> bool:
-    return isinstance(expression, sp.Sum)
+_REWRITES = """
+    apart cancel collect combsimp doit expand expand_func expand_log expand_mul expand_power_base
+    expand_power_exp expand_trig factor factor_terms gammasimp horner logcombine nsimplify
+    piecewise_fold powdenest powsimp radsimp ratsimp refine rewrite separatevars signsimp simplify
+    sqrtdenest together trigsimp
+""".split()
+_IN_A_VARIABLE = ("solve", "coeff", "degree", "LC", "roots", "as_independent")  # which follows the input
+_OF_POLYNOMIALS = ("gcd", "lcm", "div", "quo", "rem", "numer", "denom", "fraction", "as_numer_denom")
+
+# A method's signature, after the callee, is the one form of the call that is accepted.
+CALLS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(_REWRITES, Derivation.rewrite),
+    **dict.fromkeys(("Symbol", "symbols", "IndexedBase", "MatrixSymbol"), Derivation.symbol),
+    **dict.fromkeys((*_IN_A_VARIABLE, *_OF_POLYNOMIALS), Derivation.suggestion),
+    **dict.fromkeys(("summation", "product"), Derivation.fold),
+    **{name: getattr(Derivation, name) for name in ("subs", "diff", "series", "limit", "integrate")},
+}
 
 
-def _collapsed(total: Any) -> Any:
-    """A derivative by an array's entry leaves sums over Kronecker deltas."""
-    result = total.function
-    for limits in total.limits:
-        has_delta = any(delta.has(limits[0]) for delta in result.atoms(sp.KroneckerDelta))
-        result = (
-            deltasummation(sp.expand(result), limits, no_piecewise=True)
-            if has_delta
-            else sp.Sum(result, limits)
-        )
-    return result
+def _end(end: Any) -> str:
+    return show(end) if isinstance(end, Term) else str(end)
 
 
-def _limits(over: Any) -> tuple[Term, Any, Any]:
-    if not isinstance(over, tuple | list) or len(over) != 3:
-        raise InputError(f"expected limits such as (i, 0, n), found {describe(over)}")
-    return number(over[0]), over[1], over[2]
+def _source(values: Sequence[Any]) -> Term:
+    """A formula that holds the results in the values."""
+    return conjunction(
+        is_defined(term) for term in terms_of(list(values)) if term.has_derived and term.type != LABEL
+    )
+
+
+def _resting_on(value: Any, source: Term) -> Any:
+    if source is TRUE:
+        return value
+    if isinstance(value, dict):
+        return {key: _resting_on(item, source) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_resting_on(item, source) for item in value)
+    return derived("sympy's suggestion", value, TRUE, source) if isinstance(value, Term) else value
+
+
+def _wherever_defined(moved: Sequence[Term], condition: Term) -> Term:
+    general = implication(defined(condition), condition)
+    for x in (x for x in moved if x in condition.free):
+        general = node("forall", x, general)
+    return general
+
+
+def _hidden(term: Term) -> list[Term]:
+    """The parts that sympy gets a stand-in for, or sees otherwise than Python would write them out."""
+    if term.op in ("shown", "given"):
+        return _hidden(term.args[term.op == "given"])
+    return [term] if term.op in BINDERS or term.op == "read" else [p for a in term.args for p in _hidden(a)]
+
+
+def _orders(arguments: Sequence[Any]) -> list[tuple[Term, Term]]:
+    """Each variable of a derivative, with its order. What Python would have as a number is an order."""
+    found: list[tuple[Term, Term | None]] = []
+    for argument in arguments:
+        if isinstance(argument, tuple) and len(argument) == 2:
+            found.append((_plain(number(argument[0])), number(argument[1])))
+        elif not all(v.data.integer and v.data.serial for v in number(argument).free):
+            found.append((_plain(argument), None))
+        elif found and found[-1][1] is None:
+            found[-1] = found[-1][0], argument
+        else:
+            raise InputError("the order of a derivative follows its variable, as in diff(f, x, 2)")
+    return [(x, ONE if order is None else order) for x, order in found]
 
 
 def _plain(term: Term) -> Term:
@@ -310,53 +408,3 @@ def _mentioned(args: Any) -> frozenset[Term]:
                 item = _plain(item)
                 found |= {item.args[0]} if item.op == "read" else item.free
     return found
-
-
-def _as_written(name: str, args: list[Any]) -> Term | None:
-    """The calls that only build a term. sympy is not run, so it cannot simplify anything."""
-    relation = SYMPY_RELATIONS.get(getattr(sp, name, None))
-    match name, args:
-        case _, [left, right] if relation:
-            return node(relation, number(left), number(right))
-        case "Rational", [top, bottom]:
-            return node("div", number(top), number(bottom))
-        case "Rational" | "Integer" | "S" | "sympify", [Term() as value] if (
-            name != "Integer" or constant(value) is not None
-        ):
-            return value
-        case "Pow", [base, exponent]:
-            return node("pow", number(base), number(exponent))
-        case "And" | "Or", _:
-            return make(name.lower(), tuple(map(formula, args)))
-        case ("Not", [_]) | ("Implies", [_, _]):
-            return make(name.lower(), tuple(map(formula, args)))
-        case "Piecewise", pieces if pieces and all(isinstance(p, tuple) and len(p) == 2 for p in pieces):
-            result = given(FALSE, ZERO)
-            for value, test in reversed(pieces):
-                result = number(value) if test is TRUE else node("ite", formula(test), number(value), result)
-            return result
-        case "Integral", [body, over]:
-            return integral(number(body), *map(number, _limits(over)))
-    return None
-
-
-def _replacements(args: list[Any]) -> dict[Term, Term]:
-    pairs = (
-        [args]
-        if len(args) == 2
-        else list(args[0].items())
-        if args and isinstance(args[0], dict)
-        else [*args, []][0]
-    )
-    if (
-        not isinstance(pairs, list)
-        or not pairs
-        or not all(isinstance(p, tuple | list) and len(p) == 2 for p in pairs)
-    ):
-        raise InputError("`subs` takes a symbol and its value, a dict, or a list of pairs")
-    if any(not isinstance(old, Term) or old.op != "var" for old, _ in pairs):
-        raise InputError("`subs` replaces symbols only")
-    olds = {old for old, _ in pairs}
-    if any(number(new).free & (olds - {old}) for old, new in pairs):
-        raise InputError("`subs` is ambiguous when a value mentions another replaced symbol; use two calls")
-    return dict(pairs)

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections import ChainMap
 from dataclasses import replace
 from typing import Any
 
-from ...errors import InputError, Rejected, SizeMismatch
+from ...errors import InputError, Rejected, SizeMismatch, TooLarge
 from ...kernel.theorem import admissible, decided
 from ...notation.printer import show
-from ...terms.build.sorts import BuiltIn, constant, describe, formula, quantity
+from ...terms.build.sorts import constant, describe, formula, quantity
 from ...terms.build.values import Array, IndexSet
-from ...terms.term import TRUE, ZERO, Term, node, obligations, substitute, variables
-from ..outline import Block, Chain, Citation, Outline, Use, stated
+from ...terms.reader import BuiltIn
+from ...terms.term import TRUE, ZERO, Term, node, substitute, subterms, variables
+from ..outline import Block, Call, Chain, Citation, Item, Outline, Use, stated
 from .declarations import Lemma
 from .generators import instances_of
 from .recorder import Recorder
 from .schemas import Schema
+from .suggest import Ask, answer
+
+RECURSION = 12_000  # Python's frames, for definitions and uses that nest deeply
 
 
 class _UnreadableUse(Exception):
@@ -25,9 +30,11 @@ class _UnreadableUse(Exception):
 
 
 class Library:
-    """The outlines read so far."""
+    """The outlines read so far. `ask` runs sympy; it raises `TooLarge` if that does not finish."""
 
-    def __init__(self) -> None:
+    def __init__(self, ask: Ask = answer) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION))
+        self.ask = ask
         self.outlines: dict[Lemma, Outline] = {}
         self.tracers: dict[Lemma, Tracer] = {}
         self.reading: list[Lemma] = []
@@ -41,6 +48,8 @@ class Library:
             try:
                 self.tracers[lemma] = Tracer(lemma, self)
                 self.outlines[lemma] = self.tracers[lemma].trace()
+            except InputError as error:  # it has no source
+                self.outlines[lemma] = Outline(lemma.heading, error=error)
             finally:
                 self.reading.pop()
             if lemma.repair is not None:
@@ -52,14 +61,14 @@ class Tracer(Recorder):
     lemma: Lemma
 
     def __init__(self, lemma: Lemma, library: Library) -> None:
-        super().__init__(lemma)
+        super().__init__(lemma, library.ask)
         self.library = library
         self.schemas: tuple[Schema, ...] = ()  # those being read
 
     def trace(self) -> Outline:
         outline, lemma = self.outline, self.lemma
         try:
-            tree = lemma.ancestry()[0]
+            tree = lemma.tree
             if ast.unparse(tree.args):
                 raise InputError(
                     "a lemma takes no parameters; to use it at other values, call it as `name(i=r)`, "
@@ -73,6 +82,8 @@ class Tracer(Recorder):
             outline.error = error
         except RecursionError:
             outline.error = InputError("the lemma is nested too deeply", lemma.file, self.line)
+        except TooLarge as error:
+            outline.unfinished = f"line {self.line}: {error}"
         except _UnreadableUse as error:
             outline.unreadable_use = str(error)
         return outline
@@ -89,14 +100,7 @@ class Tracer(Recorder):
             ]
         if outline.lemma.cited_from and outline.items != outline.conclusion:
             raise InputError("a cited result has no steps: only `assume` and `return`")
-        # A hypothesis cannot vouch for the sympy call that made it.
-        for position, item in enumerate(outline.items):
-            if isinstance(item, Chain) and item.links[0] in self.assumed_before:
-                before = self.assumed_before[item.links[0]]
-                later = frozenset(h for h in outline.hypotheses[before:] if obligations(h)) - {
-                    *outline.hypotheses[:before]
-                }
-                outline.items[position] = Chain((replace(item.links[0], without=later),))
+        _mark_unused(outline.items, _calls_in(outline))
         # A symbol that only a used lemma mentions adds no hypothesis here: what it needs must be proved.
         own = [v for v in variables(*outline.hypotheses, *outline.formulas) if not v.data.serial]
         sizes = [node("ge", size, ZERO) for v in own for size in v.data.shape if (constant(size) or -1) < 0]
@@ -117,12 +121,12 @@ class Tracer(Recorder):
         """Its hypotheses and steps become steps here, in a block of their own, shown at the call."""
         if schema in self.schemas:
             raise InputError(f"the argument is circular: `{schema.name}` uses itself")
-        (args, keywords), body = self.arguments(tree), schema.ancestry()[0].body
+        (args, keywords), body = self.arguments(tree), schema.tree.body
         if len(args) > len(schema.parameters) or sorted(keywords) != sorted(schema.parameters[len(args) :]):
             raise InputError(f"`{schema.name}` takes the arguments ({', '.join(schema.parameters)})")
         saved, place = (self.called_at, self.schemas), self.called_at or self.place
         premises: list[Term] = []
-        with self.block() as items, self.inside(schema, ChainMap()):
+        with self.block() as items, self.inside(schema, schema.tree, ChainMap()):
             self.called_at, self.schemas, self.outer_names = place, (*self.schemas, schema), set()
             self.names.update(zip(schema.parameters, args, strict=False), **keywords)
             for statement in body[:-1]:
@@ -171,7 +175,7 @@ class Tracer(Recorder):
     def _call(self, lemma: Lemma, tree: ast.Call) -> list[list[Term]]:
         used = self.library.outline(lemma)
         self.outline.uses.append(used)
-        if used.error or used.unreadable_use:
+        if not used.is_read:
             raise _UnreadableUse(lemma.label)
         args, keywords = self.arguments(tree)
         if args:
@@ -209,3 +213,17 @@ class Tracer(Recorder):
                 f"shape mismatch: `{variable.data.name}` cannot be replaced by {describe(value)}"
             )
         return value if isinstance(value, Term) else value.as_term()
+
+
+def _calls_in(outline: Outline) -> set[str]:
+    """The calls into sympy whose results stand in a formula."""
+    written = (formula for formula in (*outline.hypotheses, *outline.formulas) if formula.has_derived)
+    return {part.data for part in subterms(*written) if part.op == "derived"}
+
+
+def _mark_unused(items: list[Item], used: set[str]) -> None:
+    for position, item in enumerate(items):
+        if isinstance(item, Call) and item.result.data not in used:
+            items[position] = replace(item, is_used=False)
+        elif isinstance(item, Block):
+            _mark_unused(item.items, used)

@@ -37,6 +37,11 @@ def argmax(values: Iterable[Any]) -> Any:
     raise _outside("argmax")
 
 
+def argmin(values: Iterable[Any]) -> Any:
+    """`r = argmin(a[i] for i in range(m))` names an index at which the minimum is attained."""
+    raise _outside("argmin")
+
+
 def implies(premise: Any, conclusion: Any) -> Any:
     """The conclusion holds where the premise does, and need be defined only there."""
     raise _outside("implies")

@@ -66,6 +66,8 @@ def reads(term: Term) -> tuple[tuple[Slot, Term], ...]:
 def _patterns(quantified: Term) -> tuple[tuple[Slot, Poly], ...]:
     """Where the bound variable is an index, each with what is added to it there."""
     bound = quantified.args[0]
+    if bound.data.shape:
+        return ()
     shifts = ((slot, decode(index) - Poly.atom(bound)) for slot, index in reads(quantified.args[1]))
     return tuple((slot, shift) for slot, shift in shifts if is_closed(shift.term))
 
@@ -82,7 +84,7 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
     for slot, index in [*(r for term in more for r in reads(term)), *sighted(scope)]:
         if is_closed(index):
             indices[slot].append(index)
-    patterns = _patterns(quantified) if not bound.data.shape else ()
+    patterns = _patterns(quantified)
     found = [_less(index, shift) for slot, shift in patterns for index in indices[slot]]
     if not patterns:
         in_sight = {v for s in scope.chain for v in s.given.free} | {v for term in more for v in term.free}

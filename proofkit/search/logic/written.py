@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel.normal import normal, polynomial
-from ...terms.build.values import new_index
-from ...terms.term import FALSE, TRUE, ZERO, Term, bare, node, substitute, subterms
+from ...terms.term import FALSE, TRUE, ZERO, Term, bare, new_index, node, substitute, subterms
 from ..arithmetic import monotone, signs
 from ..scope import Scope
 from ..sums.sums import Limits

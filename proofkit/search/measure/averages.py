@@ -8,8 +8,8 @@ from itertools import permutations
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly, decode
-from ...terms.build.values import new_index, new_indices
-from ...terms.laws import LAWS, shape_of, stated
+from ...terms.kinds.laws import LAWS
+from ...terms.laws import stated
 from ...terms.term import (
     AVERAGES,
     ONE,
@@ -20,7 +20,10 @@ from ...terms.term import (
     entry,
     fresh,
     in_range,
+    new_index,
+    new_indices,
     node,
+    shape_of,
     substitute,
     subterms,
     var,

@@ -10,8 +10,8 @@ from ...kernel.axioms import axiom
 from ...kernel.certificate import Choose, Instance, conclusion
 from ...kernel.logic import disjoin, negate, side
 from ...kernel.normal import normal
-from ...terms.laws import shape_of, support
-from ...terms.term import AVERAGES, Term, conjuncts, num
+from ...terms.laws import support
+from ...terms.term import AVERAGES, Term, conjuncts, num, shape_of
 from ..algebra import atoms, closed_parts, halves
 from ..axioms import use
 from ..scope import Scope

@@ -1,4 +1,4 @@
-"""The kinds of value that an expression can be read as, and asking for one of them."""
+"""The sorts of value that an expression can be read as, and asking for one of them."""
 
 from __future__ import annotations
 
@@ -8,28 +8,14 @@ from dataclasses import dataclass
 
 from ...errors import InputError
 from ..term import TRUE, ZERO, Term, bare, conjunction, implication, is_formula, node, shown
+from ..term import subterms
 from .values import Array, Domain, IndexSet
 
 
-@dataclass(frozen=True)
-class BuiltIn:
-    name: str
 
 
-@dataclass(frozen=True)
-class Clause:
-    """One `for index in range(low, high) if test`. With no index, just a test that guards what follows."""
-
-    index: Term | None
-    low: Term = ZERO
-    high: Term = ZERO
-    test: Term = TRUE
-    domain: Domain | None = None  # in place of the range
 
 
-def snippet(tree: ast.AST) -> str:
-    text = ast.unparse(tree).splitlines()[0]
-    return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
 
 
 def describe(value: object) -> str:
@@ -39,12 +25,11 @@ def describe(value: object) -> str:
         return "a vector" if len(value.shape) == 1 else "a matrix"
     kinds: dict[type, str] = {
         IndexSet: "an index set",
-        BuiltIn: "a function",
         str: "text",
         type(None): "None",
     }
     name = type(value).__name__
-    others = {"Infinity": "∞", "NegativeInfinity": "−∞", "Series": "a series; call `.removeO()` on it"}
+    others = {"BuiltIn": "a function", "Infinity": "∞", "NegativeInfinity": "−∞", "Series": "a series; call `.removeO()` on it"}
     return kinds.get(type(value), others.get(name, f"a {name}"))
 
 
@@ -87,22 +72,15 @@ def constant(value: object) -> int | None:
     return {"neg": -a, "add": a + b, "sub": a - b, "mul": a * b}[term.op]
 
 
-def fold(op: str, clauses: Sequence[Clause], body: Term) -> Term:
-    """Nest one binder for each clause."""
-    if not clauses:
-        return body
-    first, *rest = clauses
-    if first.index is None:
-        return node("implies", first.test, fold(op, rest, body))
-    if first.domain is not None:
-        if op not in ("all", "any"):
-            raise InputError("only `all` and `any` can run over subsets, vectors or all numbers")
-        inner = fold(op, rest, body)
-        inner = implication(first.test, inner) if op == "all" else conjunction([first.test, inner])
-        return node(
-            "forall" if op == "all" else "exists", first.index, first.domain.captioned(first.index, inner)
-        )
-    test = first.test
-    if rest and op in ("maximum", "minimum"):  # an inner range may be empty, as long as not all are
-        test = conjunction([test, shown("", fold("any", rest, TRUE))])
-    return node(op, first.index, first.low, first.high, test, fold(op, rest, body))
+
+
+def check_size(size: Term) -> Term:
+    """A size has to be a whole number wherever its variables are."""
+    for part in subterms(size):
+        if not (
+            part.op in ("add", "sub", "mul", "neg")
+            or (part.op == "num" and part.data.q == 1)
+            or (part.op == "var" and part.data.integer and not part.data.shape and not part.data.serial)
+        ):
+            raise InputError("a size must be built from integer variables and whole numbers with +, - and *")
+    return size

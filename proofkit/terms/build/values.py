@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import InputError, SizeMismatch
+from ..kinds.row import ARRAY
+from ..term import new_index, new_indices, along_axes
 from ..term import ONE, TRUE, ZERO, Term, conjunction, conjuncts, fresh, given, in_range, is_position, make, node, num, shown, substitute, var, whole
 
 
 def label(template: str, *parts: Term) -> Term:
     """Notation for something that is not a number."""
-    return shown(template, TRUE, *parts)
+    return shown(template, node("label"), *parts)
 
 
-def new_index(*terms: Term, name: str = "t") -> Term:
-    return fresh(var(name, integer=True), frozenset().union(*(t.free for t in terms)))
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,9 @@ class Array:
     body: Term
     display: Term
     requires: Term = TRUE
+    is_row: bool = False  # a transposed vector
+    is_sympy_matrix: bool = False  # one index gives an entry, not a row, and `*` is the product
+    all_entries: Term = TRUE  # that the entries of a list are defined, which taking one of them requires
 
     @staticmethod
     def of(variable: Term) -> Array:
@@ -55,14 +58,14 @@ class Array:
         return substitute(self.body, dict(zip(self.indices, indices, strict=True)))
 
     def __getitem__(self, index: Term) -> Term | Array:
-        inside = conjunction([self.requires, is_position(index, ZERO, self.shape[0])])
+        inside = conjunction([self.requires, self.all_entries, is_position(index, ZERO, self.shape[0])])
         rest = new_indices(len(self.shape) - 1, self.body, index)
         body, display = self.at([index, *rest]), label("{0:atom}[{1}]", self.display, index)
         if self.display.op == "shown" and self.display.data == "{0:atom}[{1}]":
             display = label("{0:atom}[{1}, {2}]", *self.display.args[1:], index)
         if rest:
             return Array(rest, self.shape[1:], body, display, inside)
-        if self.body.op == "read" and self.display.op == "var":  # a read checks its own range
+        if self.body.op == "read" and self.display.op == "var" and self.requires is TRUE:  # a read checks its own range
             return body
         return shown(display.data, given(inside, body), *display.args[1:])
 
@@ -70,25 +73,23 @@ class Array:
         is_read = self.body.op == "read" and self.body.args[1:] == self.indices
         if is_read and self.body.args[0].data.shape == self.shape:
             return self.body.args[0]
-        result = self.body
-        for index, size in zip(reversed(self.indices), reversed(self.shape), strict=True):
-            result = node("array", index, size, result)
-        return result
+        return along_axes("array", self.indices, self.shape, self.body)
 
     def transposed(self) -> Array:
         display = label("{0:atom}ᵀ", self.display)
-        return Array(self.indices[::-1], self.shape[::-1], self.body, display, self.requires)
+        is_row = len(self.shape) == 1 and not self.is_row
+        return replace(self, indices=self.indices[::-1], shape=self.shape[::-1], display=display, is_row=is_row)
 
 
-def new_indices(count: int, *terms: Term) -> tuple[Term, ...]:
-    indices: tuple[Term, ...] = ()
-    for _ in range(count):
-        indices += (new_index(*terms, *indices),)
-    return indices
 
 
 def look(value: Term | Array | IndexSet) -> Term:
     return value if isinstance(value, Term) else value.display
+
+
+def _pictured(value: Term | Array) -> Term:
+    """Its notation, fit to stand where a number does."""
+    return label("{0}", value.display) if look(value).type == ARRAY and isinstance(value, Array) else look(value)
 
 
 def _parts(value: Term | Array) -> tuple[Term, ...]:
@@ -108,6 +109,8 @@ def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Arr
     for other in arrays[1:]:
         if len(other.shape) != len(arrays[0].shape):
             raise InputError("shape mismatch: one side is a vector, the other a matrix")
+        if other.is_row != arrays[0].is_row:
+            raise InputError("shape mismatch: one side is a row, the other a column; transpose one with `.T`")
         for left, right in zip(arrays[0].shape, other.shape, strict=True):
             _match(left, right)
     indices = new_indices(len(arrays[0].shape), *(part for v in values for part in _parts(v)))
@@ -115,7 +118,8 @@ def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Arr
     # An empty array has no entry that would notice an undefined factor.
     factors = (node("eq", v, v) for v in values if isinstance(v, Term) and v.args)
     requires = conjunction([*(a.requires for a in arrays), *factors])
-    return Array(indices, arrays[0].shape, body, operation(*map(look, values)), requires)
+    display, is_sympy_matrix = operation(*map(_pictured, values)), any(a.is_sympy_matrix for a in arrays)
+    return Array(indices, arrays[0].shape, body, display, requires, arrays[0].is_row, is_sympy_matrix)
 
 
 def either(test: Term, then: Array, otherwise: Array) -> Array:
@@ -154,16 +158,15 @@ def tabulate(index: Term, size: Term, value: Term | Array) -> Array:
 
 def summed(index: Term, limits: tuple[Term, Term, Term], value: Array) -> Array:
     indices, body = _under(index, value, *limits)
-    total, display = (node("sum", index, *limits, t) for t in (body, value.display))
-    return Array(indices, value.shape, total, display, _for_each(index, limits, value.requires))
+    total, display = (node("sum", index, *limits, t) for t in (body, _pictured(value)))
+    requires = _for_each(index, limits, value.requires)
+    return Array(indices, value.shape, total, display, requires, value.is_row, value.is_sympy_matrix)
 
 
-def equal(left: Array, right: Array) -> Term:
+def equal(left: Term | Array, right: Term | Array) -> Term:
     entries = combine(lambda a, b: node("eq", a, b), left, right)
     assert isinstance(entries, Array)
-    body = entries.body
-    for index, size in zip(reversed(entries.indices), reversed(entries.shape), strict=True):
-        body = node("all", index, ZERO, size, TRUE, body)
+    body = along_axes("all", entries.indices, entries.shape, entries.body)
     return shown("{0:formula}", given(entries.requires, body), entries.display)
 
 
@@ -177,8 +180,15 @@ def product(left: Array, right: Array) -> Term | Array:
     requires = conjunction([left.requires, right.requires])
     if not rest:
         return shown("⟨{0}, {1}⟩", given(requires, total), left.display, right.display)
-    display = node("mul", left.display, right.display)
-    return Array(tuple(rest), (*left.shape[:-1], *right.shape[1:]), total, display, requires)
+    display, shape = node("mul", _pictured(left), _pictured(right)), (*left.shape[:-1], *right.shape[1:])
+    is_sympy_matrix = len(shape) == 2 and (left.is_sympy_matrix or right.is_sympy_matrix)
+    return Array(tuple(rest), shape, total, display, requires, left.is_row and len(shape) == 1, is_sympy_matrix)
+
+
+def outer(column: Array, row: Array) -> Array:
+    i, j = new_indices(2, *_parts(column), *_parts(row))
+    body, display = node("mul", column.at([i]), row.at([j])), node("mul", _pictured(column), _pictured(row))
+    return Array((i, j), (*column.shape, *row.shape), body, display, conjunction([column.requires, row.requires]))
 
 
 def norm(vector: Array) -> Term:

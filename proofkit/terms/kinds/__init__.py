@@ -1,1 +1,17 @@
-"""x"""
+"""Every kind of term, a row each."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from .binders import OPAQUE
+from .core import CORE
+from .functions import FUNCTIONS
+from .laws import LAWS, OF_ARRAYS
+
+KINDS = CORE | FUNCTIONS | OPAQUE | LAWS | OF_ARRAYS
+
+
+def exact_value(name: str, *args: fmpq) -> fmpq | None:
+    exact = KINDS[name].exact
+    return exact(*args) if exact else None

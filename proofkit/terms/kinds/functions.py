@@ -1,37 +1,29 @@
-"""Everything proofkit knows about each function, in one table.
-
-Entries are formulas in the arguments x and y; `facts` may also use z and a whole n. The kernel trusts
-`domain`, `meaning`, `derivative`, `smooth` and `facts`, so the tests check each against Arb and mpmath.
-"""
+"""The functions of real numbers. sympy's name for one is its own, unless its row gives another."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from flint import fmpq
+
+from . import exact
+from .row import NUMBER, Kind
+
+_borel = partial(Kind, measurable=True)
+_PAIR = (NUMBER, NUMBER)
 
 
-@dataclass(frozen=True)
-class Function:
-    arity: int = 1
-    domain: str = "True"
-    meaning: str | None = None  # in terms of other functions; without one, Arb has a method of this name
-    unfold: bool = False  # the normal form replaces it by its meaning
-    derivative: tuple[str, ...] = ()  # by each argument
-    smooth: str = "True"  # where in its domain it is analytic
-    rising: str | None = None  # where it strictly increases in x: an interval, for each y
-    falling: str | None = None
-    facts: dict[str, str] = field(default_factory=dict)
-    sympy: str | None = None  # sympy's name for it, if that differs
-    notation: str | None = None
+def _alias(meaning: str, domain: str, takes: tuple[str, ...] = (NUMBER,), **names: Any) -> Kind:
+    return _borel(takes, domain=domain, meaning=meaning, unfold=True, **names)
 
 
-def _alias(meaning: str, domain: str = "True", arity: int = 1, **names: str) -> Function:
-    return Function(
-        arity, domain, meaning, unfold=True, sympy=names.get("sympy"), notation=names.get("notation")
-    )
-
-
-FUNCTIONS: dict[str, Function] = {
-    "abs": Function(
+FUNCTIONS: dict[str, Kind] = {
+    "abs": _borel(
+        domain="True",
+        exact=abs,
+        whole="with its arguments",
+        numpy="abs",
         meaning="x if x >= 0 else -x",
         derivative=("x/abs(x)",),
         smooth="x != 0",
@@ -42,14 +34,21 @@ FUNCTIONS: dict[str, Function] = {
         sympy="Abs",
         notation="|{0}|",
     ),
-    "relu": Function(
+    "relu": _borel(
+        domain="True",
+        exact=lambda x: max(x, fmpq(0)),
+        whole="with its arguments",
         meaning="x if x >= 0 else 0",
         derivative=("1 if x >= 0 else 0",),
         smooth="x != 0",
         facts={"above": "relu(x) >= x and relu(x) >= 0", "cases": "relu(x) == x if x >= 0 else relu(x) == 0"},
     ),
-    "max": Function(
-        arity=2,
+    "max": _borel(
+        _PAIR,
+        domain="True",
+        exact=max,
+        whole="with its arguments",
+        numpy="maximum",
         meaning="x if x >= y else y",
         derivative=("1 if x >= y else 0", "0 if x >= y else 1"),
         smooth="x != y",
@@ -59,12 +58,21 @@ FUNCTIONS: dict[str, Function] = {
         },
         sympy="Max",
     ),
-    "min": _alias("-max(-x, -y)", arity=2, sympy="Min"),
-    "sign": _alias("1 if x > 0 else -1 if x < 0 else 0"),
-    "floor": Function(facts={"bounds": "floor(x) <= x < floor(x) + 1"}, notation="⌊{0}⌋"),
-    "ceil": _alias("-floor(-x)", sympy="ceiling", notation="⌈{0}⌉"),
-    "pow": Function(
-        arity=2,
+    "min": _alias("-max(-x, -y)", "True", _PAIR, sympy="Min"),
+    "sign": _alias("1 if x > 0 else -1 if x < 0 else 0", "True"),
+    "floor": _borel(
+        domain="True",
+        exact=lambda x: fmpq(x.floor()),
+        whole="always",
+        numpy="floor",
+        facts={"bounds": "floor(x) <= x < floor(x) + 1"},
+        notation="⌊{0}⌋",
+    ),
+    "ceil": _alias("-floor(-x)", "True", sympy="ceiling", notation="⌈{0}⌉"),
+    "pow": _borel(
+        _PAIR,
+        exact=exact.power,
+        numpy="power",
         domain="(x >= 0 or floor(y) == y) and (y >= 0 or x != 0)",
         derivative=("y*x**(y - 1)", "x**y*log(x)"),
         smooth="x > 0",
@@ -88,8 +96,13 @@ FUNCTIONS: dict[str, Function] = {
         },
         sympy="Pow",
     ),
-    "sqrt": _alias("x**(1/2)", "x >= 0"),
-    "exp": Function(
+    "sqrt": _alias("x**(1/2)", "x >= 0", numpy="sqrt"),
+    "exp": _borel(
+        domain="True",
+        exact=exact.through(0, 1),
+        arb="exp",
+        numpy="exp",
+        smooth="True",
         derivative=("exp(x)",),
         rising="True",
         facts={
@@ -99,7 +112,11 @@ FUNCTIONS: dict[str, Function] = {
             "add": "exp(x + y) == exp(x)*exp(y)",
         },
     ),
-    "log": Function(
+    "log": _borel(
+        exact=exact.through(1, 0),
+        arb="log",
+        numpy="log",
+        smooth="True",
         domain="x > 0",
         derivative=("1/x",),
         rising="x > 0",
@@ -111,7 +128,12 @@ FUNCTIONS: dict[str, Function] = {
             "inverse": "implies(x > 0, log(1/x) == -log(x))",
         },
     ),
-    "sin": Function(
+    "sin": _borel(
+        domain="True",
+        exact=exact.through(0, 0),
+        arb="sin",
+        numpy="sin",
+        smooth="True",
         derivative=("cos(x)",),
         rising="-pi/2 <= x <= pi/2",
         facts={
@@ -124,7 +146,12 @@ FUNCTIONS: dict[str, Function] = {
             " and sin(pi/4) == sqrt(2)/2 and sin(pi/6) == 1/2",
         },
     ),
-    "cos": Function(
+    "cos": _borel(
+        domain="True",
+        exact=exact.through(0, 1),
+        arb="cos",
+        numpy="cos",
+        smooth="True",
         derivative=("-sin(x)",),
         falling="0 <= x <= pi",
         facts={
@@ -137,7 +164,10 @@ FUNCTIONS: dict[str, Function] = {
         },
     ),
     "tan": _alias("sin(x)/cos(x)", "cos(x) != 0"),
-    "asin": Function(
+    "asin": _borel(
+        exact=exact.through(0, 0),
+        arb="asin",
+        numpy="arcsin",
         domain="-1 <= x <= 1",
         derivative=("1/sqrt(1 - x**2)",),
         smooth="-1 < x < 1",
@@ -150,7 +180,12 @@ FUNCTIONS: dict[str, Function] = {
         },
     ),
     "acos": _alias("pi/2 - asin(x)", "-1 <= x <= 1"),
-    "atan": Function(
+    "atan": _borel(
+        domain="True",
+        exact=exact.through(0, 0),
+        arb="atan",
+        numpy="arctan",
+        smooth="True",
         derivative=("1/(1 + x**2)",),
         rising="True",
         facts={
@@ -161,10 +196,14 @@ FUNCTIONS: dict[str, Function] = {
             "values": "atan(1) == pi/4",
         },
     ),
-    "sinh": _alias("(exp(x) - exp(-x))/2"),
-    "cosh": _alias("(exp(x) + exp(-x))/2"),
-    "tanh": _alias("1 - 2/(exp(2*x) + 1)"),
-    "erf": Function(
+    "sinh": _alias("(exp(x) - exp(-x))/2", "True"),
+    "cosh": _alias("(exp(x) + exp(-x))/2", "True"),
+    "tanh": _alias("1 - 2/(exp(2*x) + 1)", "True"),
+    "erf": _borel(
+        domain="True",
+        exact=exact.through(0, 0),
+        arb="erf",
+        smooth="True",
         derivative=("2*exp(-x**2)/sqrt(pi)",),
         rising="True",
         facts={
@@ -174,7 +213,9 @@ FUNCTIONS: dict[str, Function] = {
             " < exp(-x**2)/(x*sqrt(pi)))",
         },
     ),
-    "gamma": Function(
+    "gamma": _borel(
+        exact=exact.gamma,
+        arb="gamma",
         domain="x > 0 or floor(x) != x",
         rising="x >= 3/2",
         falling="0 < x <= 7/5",
@@ -187,10 +228,11 @@ FUNCTIONS: dict[str, Function] = {
         },
         notation="Γ({0})",
     ),
-    "beta": _alias("gamma(x)*gamma(y)/gamma(x + y)", "x > 0 and y > 0", arity=2, notation="B({0}, {1})"),
+    "beta": _alias("gamma(x)*gamma(y)/gamma(x + y)", "x > 0 and y > 0", _PAIR, notation="B({0}, {1})"),
     "factorial": _alias("gamma(x + 1)", "x >= 0 and floor(x) == x", notation="({0})!"),
-    "binomial": Function(
-        arity=2,
+    "binomial": _borel(
+        _PAIR,
+        exact=exact.binomial,
         domain="floor(y) == y",
         meaning="0 if y < 0 else prod((x - i)/(i + 1) for i in range(y))",
         facts={"product": "implies(n >= 0, binomial(x, n) == prod((x - i)/(i + 1) for i in range(n)))"},

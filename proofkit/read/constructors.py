@@ -1,0 +1,85 @@
+"""sympy's constructors, as terms. sympy does not run, so it cannot simplify anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ..errors import InputError
+from ..terms.build.binders import inclusive, integral
+from ..terms.build.sorts import constant, describe, formula, number
+from ..terms.term import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, given, make, node
+
+
+def limits(over: Any) -> tuple[Term, Any, Any]:
+    if not isinstance(over, tuple | list) or len(over) != 3:
+        raise InputError(f"expected limits such as (i, 0, n), found {describe(over)}")
+    return number(over[0]), over[1], over[2]
+
+
+def _nested(binder: Callable[[Term, Term, Term, Term], Term], body: Any, first: Any, /, *others: Any) -> Term:
+    """The first limits are the innermost."""
+    result = number(body)
+    for over in (first, *others):
+        result = binder(result, *map(number, limits(over)))
+    return result
+
+
+def _binary(op: str, left: Any, right: Any, /) -> Term:
+    return node(op, number(left), number(right))
+
+
+def _connective(op: str, /, *parts: Any) -> Term:
+    return make(op, tuple(map(formula, parts)))
+
+
+def _same(value: Any, /) -> Term:
+    return value if isinstance(value, Term) else number(value)
+
+
+def _integer(value: Any, /) -> Term:
+    if constant(value) is None:
+        raise InputError("`Integer` takes a whole constant; to round write `sp.floor`")
+    return number(value)
+
+
+def _piecewise(first: Any, /, *others: Any) -> Term:
+    result = given(FALSE, ZERO)
+    for piece in reversed((first, *others)):
+        if not isinstance(piece, tuple) or len(piece) != 2:
+            raise InputError("`Piecewise` takes pairs of a value and its condition")
+        value, test = number(piece[0]), formula(piece[1])
+        result = value if test is TRUE else node("ite", test, value, result)
+    return result
+
+
+CONSTRUCTORS: dict[str, Callable[..., Term]] = {
+    **{op.title(): partial(_binary, op) for op in RELATIONS},
+    "Pow": partial(_binary, "pow"),
+    "Rational": lambda top, bottom=None, /: number(top) if bottom is None else _binary("div", top, bottom),
+    "Integer": _integer,
+    "S": _same,
+    "sympify": _same,
+    "And": partial(_connective, "and"),
+    "Or": partial(_connective, "or"),
+    "Not": lambda claim, /: _connective("not", claim),
+    "Implies": lambda premise, conclusion, /: _connective("implies", premise, conclusion),
+    "Piecewise": _piecewise,
+    "KroneckerDelta": lambda i, j, /: node("ite", _binary("eq", i, j), ONE, ZERO),
+    "Sum": partial(_nested, partial(inclusive, "sum")),
+    "Product": partial(_nested, partial(inclusive, "prod")),
+    "Integral": partial(_nested, integral),
+}
+# sympy's classes for the relations have other names.
+CONSTRUCTORS |= {
+    name: CONSTRUCTORS[short]
+    for name, short in {
+        "Equality": "Eq",
+        "Unequality": "Ne",
+        "LessThan": "Le",
+        "StrictLessThan": "Lt",
+        "GreaterThan": "Ge",
+        "StrictGreaterThan": "Gt",
+    }.items()
+}
