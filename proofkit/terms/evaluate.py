@@ -21,10 +21,11 @@ from .kinds.functions import FUNCTIONS
 from .laws import domain
 from .meter import Meter
 from .outcomes import by_count, outcomes
-from .term import ONE, RELATIONS, Term, bare, layers, subterms
+from .term import ONE, RANGED, RELATIONS, Term, bare, layers, subterms
 from .text import X, Y, template
 
 MAX_SUBSET = 6  # members of a set whose subsets are listed
+SHARED_SIZE = 20_000
 MAX_TERMS = 20_000  # in one range
 
 # A variable's value is a rational, a constant term such as sqrt(2), or a list of values.
@@ -185,7 +186,6 @@ def _read(term: Term) -> Code:
 
 def _fold(term: Term) -> Code:
     op, body = term.op, _compile(term.args[4])
-    scalars = sorted(v for v in term.free if not v.data.shape)
 
     def compute(s: State) -> Any:
         result: Any = {"sum": fmpq(0), "prod": fmpq(1), "all": True, "any": False}.get(op)
@@ -206,8 +206,14 @@ def _fold(term: Term) -> Code:
             raise Undefined(term)
         return result
 
+    return compute
+
+
+def _remembered(term: Term, compute: Code) -> Code:
+    scalars = sorted(v for v in term.free if not v.data.shape)
+
     def run(s: State) -> Any:
-        values = [s.values[v] for v in scalars]
+        values = [s.values.get(v) for v in scalars]
         key = (term, *((x.p if x.q == 1 else (x.p, x.q)) if type(x) is fmpq else x for x in values))
         if key not in s.known:
             s.known[key] = compute(s)
@@ -322,6 +328,12 @@ def _fail(error: Exception) -> Any:
 
 @cache
 def _compile(term: Term) -> Code:
+    """Folds are computed once, and so are terms so large that they must share their parts."""
+    is_dear = term.op in RANGED or (term.size > SHARED_SIZE and term.op != "shown")
+    return _remembered(term, _code(term)) if is_dear else _code(term)
+
+
+def _code(term: Term) -> Code:
     op = term.op
     match op:
         case "num":

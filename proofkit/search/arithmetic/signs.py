@@ -15,6 +15,7 @@ from ..scope import Scope
 
 MAX_ROWS = 24
 QUICK_WORK = 600
+GROUP = 50  # signs that are added up at once; elimination takes work in the square of their number
 
 
 class Signed(NamedTuple):
@@ -155,7 +156,16 @@ def by_monomials(scope: Scope, goal: Term, effort: int) -> bool:
         if found is None or (goal.op in ("ge", "gt") and found.direction * side(goal).terms[monomial] < 0):
             return False
         signs.append(found.fact)
+    if len(signs) > GROUP and goal.op in ("ge", "gt"):
+        groups = (slice(start, start + GROUP) for start in range(0, len(signs), GROUP))
+        signs = [_added_up(scope, side(goal), monomials[group], signs[group]) for group in groups]
     return scope.follows(goal, *signs)
+
+
+def _added_up(scope: Scope, poly: Poly, monomials: Sequence[Monomial], signs: Sequence[Term]) -> Term:
+    """The sign of some of the polynomial's terms together."""
+    part = Poly({monomial: poly.terms[monomial] for monomial in monomials})
+    return next((fact for op in ("gt", "ge") if scope.follows(fact := literal(op, part), *signs)), TRUE)
 
 
 def by_factors(scope: Scope, goal: Term, effort: int) -> bool:

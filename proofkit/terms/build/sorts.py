@@ -2,20 +2,9 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from ...errors import InputError
-from ..term import TRUE, ZERO, Term, bare, conjunction, implication, is_formula, node, shown
-from ..term import subterms
-from .values import Array, Domain, IndexSet
-
-
-
-
-
-
+from ..term import Term, bare, is_formula, subterms
+from .values import Array, IndexSet
 
 
 def describe(value: object) -> str:
@@ -29,7 +18,12 @@ def describe(value: object) -> str:
         type(None): "None",
     }
     name = type(value).__name__
-    others = {"BuiltIn": "a function", "Infinity": "∞", "NegativeInfinity": "−∞", "Series": "a series; call `.removeO()` on it"}
+    others = {
+        "BuiltIn": "a function",
+        "Infinity": "∞",
+        "NegativeInfinity": "−∞",
+        "Series": "a series; call `.removeO()` on it",
+    }
     return kinds.get(type(value), others.get(name, f"a {name}"))
 
 
@@ -70,8 +64,6 @@ def constant(value: object) -> int | None:
     if a is None or b is None:
         return None
     return {"neg": -a, "add": a + b, "sub": a - b, "mul": a * b}[term.op]
-
-
 
 
 def check_size(size: Term) -> Term:

@@ -8,15 +8,32 @@ from typing import Any
 
 from ...errors import InputError, SizeMismatch
 from ..kinds.row import ARRAY
-from ..term import new_index, new_indices, along_axes
-from ..term import ONE, TRUE, ZERO, Term, conjunction, conjuncts, fresh, given, in_range, is_position, make, node, num, shown, substitute, var, whole
+from ..term import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    along_axes,
+    conjunction,
+    conjuncts,
+    given,
+    in_range,
+    is_position,
+    make,
+    new_index,
+    new_indices,
+    node,
+    num,
+    shown,
+    substitute,
+    var,
+    whole,
+)
 
 
 def label(template: str, *parts: Term) -> Term:
     """Notation for something that is not a number."""
     return shown(template, node("label"), *parts)
-
-
 
 
 @dataclass(frozen=True)
@@ -65,7 +82,9 @@ class Array:
             display = label("{0:atom}[{1}, {2}]", *self.display.args[1:], index)
         if rest:
             return Array(rest, self.shape[1:], body, display, inside)
-        if self.body.op == "read" and self.display.op == "var" and self.requires is TRUE:  # a read checks its own range
+        if (
+            self.body.op == "read" and self.display.op == "var" and self.requires is TRUE
+        ):  # a read checks its own range
             return body
         return shown(display.data, given(inside, body), *display.args[1:])
 
@@ -78,9 +97,9 @@ class Array:
     def transposed(self) -> Array:
         display = label("{0:atom}ᵀ", self.display)
         is_row = len(self.shape) == 1 and not self.is_row
-        return replace(self, indices=self.indices[::-1], shape=self.shape[::-1], display=display, is_row=is_row)
-
-
+        return replace(
+            self, indices=self.indices[::-1], shape=self.shape[::-1], display=display, is_row=is_row
+        )
 
 
 def look(value: Term | Array | IndexSet) -> Term:
@@ -89,7 +108,9 @@ def look(value: Term | Array | IndexSet) -> Term:
 
 def _pictured(value: Term | Array) -> Term:
     """Its notation, fit to stand where a number does."""
-    return label("{0}", value.display) if look(value).type == ARRAY and isinstance(value, Array) else look(value)
+    return (
+        label("{0}", value.display) if look(value).type == ARRAY and isinstance(value, Array) else look(value)
+    )
 
 
 def _parts(value: Term | Array) -> tuple[Term, ...]:
@@ -182,13 +203,17 @@ def product(left: Array, right: Array) -> Term | Array:
         return shown("⟨{0}, {1}⟩", given(requires, total), left.display, right.display)
     display, shape = node("mul", _pictured(left), _pictured(right)), (*left.shape[:-1], *right.shape[1:])
     is_sympy_matrix = len(shape) == 2 and (left.is_sympy_matrix or right.is_sympy_matrix)
-    return Array(tuple(rest), shape, total, display, requires, left.is_row and len(shape) == 1, is_sympy_matrix)
+    return Array(
+        tuple(rest), shape, total, display, requires, left.is_row and len(shape) == 1, is_sympy_matrix
+    )
 
 
 def outer(column: Array, row: Array) -> Array:
     i, j = new_indices(2, *_parts(column), *_parts(row))
     body, display = node("mul", column.at([i]), row.at([j])), node("mul", _pictured(column), _pictured(row))
-    return Array((i, j), (*column.shape, *row.shape), body, display, conjunction([column.requires, row.requires]))
+    return Array(
+        (i, j), (*column.shape, *row.shape), body, display, conjunction([column.requires, row.requires])
+    )
 
 
 def norm(vector: Array) -> Term:

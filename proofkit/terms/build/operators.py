@@ -1,0 +1,119 @@
+"""Arithmetic, comparisons and indexing, on numbers, arrays and index sets."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...errors import InputError
+from ..term import ZERO, Term, is_formula, make, node, num
+from .leftovers import keeping
+from .sorts import constant, describe, formula, number, quantity
+from .values import Array, IndexSet, combine, either, equal, outer, product, squared_norm
+
+_SET_SIGNS = {"sub": "∖", "&": "∩", "|": "∪"}
+_ADVICE = {
+    "&": "`&` joins index sets only; for formulas write `and`",
+    "|": "`|` joins index sets only; for formulas write `or`",
+    "mul": "for the product of vectors or matrices write `@`",
+    "pow": "a power of a vector or matrix is not supported; write `A @ A`, or `norm(u)**2`",
+}
+
+
+def negative(value: Any) -> Term | Array:
+    return combine(lambda a: node("neg", a), quantity(value))
+
+
+def operate(op: str, left: Any, right: Any) -> Any:
+    """For `op` a kind of arithmetic, or one of `@`, `&` and `|`."""
+    if isinstance(left, IndexSet) and op in _SET_SIGNS:
+        if not isinstance(right, IndexSet | set):
+            raise InputError(f"expected a set such as {{i}}, found {describe(right)}")
+        return left.combined(_SET_SIGNS[op], tuple(sorted(right)) if isinstance(right, set) else right)
+    if op in ("&", "|"):
+        raise InputError(_ADVICE[op])
+    if isinstance(left, list) or isinstance(right, list):
+        raise InputError("arithmetic on a list is ambiguous; write it as a comprehension over a range")
+    a, b = quantity(left), quantity(right)
+    if op == "@" or (op == "mul" and all(isinstance(v, Array) and v.is_sympy_matrix for v in (a, b))):
+        return _matrix_product(a, b)
+    if isinstance(a, Term) and isinstance(b, Term):
+        square = squared_norm(a, b) if op == "pow" else None
+        return node(op, a, b) if square is None else square
+    both = isinstance(a, Array) and isinstance(b, Array)
+    if not {"add": both, "sub": both, "mul": not both, "div": isinstance(b, Term), "pow": False}[op]:
+        raise InputError(
+            _ADVICE.get(op) or f"shape mismatch: {describe(a)} and {describe(b)} cannot be combined this way"
+        )
+    return combine(lambda x, y: node(op, x, y), a, b)
+
+
+def _matrix_product(left: Term | Array, right: Term | Array) -> Term | Array:
+    """As on paper. Two plain vectors give their inner product."""
+    if not (isinstance(left, Array) and isinstance(right, Array)):
+        raise InputError("`@` needs vectors or matrices on both sides")
+    if not right.is_row:
+        return product(left, right)
+    if len(left.shape) != 1 or left.is_row:
+        raise InputError("shape mismatch: only a column can stand before a row, as in `u @ v.T`")
+    return outer(left, right)
+
+
+def compare(op: str, left: Any, right: Any) -> Term:
+    if isinstance(left, IndexSet) and isinstance(right, IndexSet):
+        return left.compared(op, right)
+    a, b = quantity(left), quantity(right)
+    if isinstance(a, Term) and isinstance(b, Term):
+        return node(op, a, b)
+    if op in ("eq", "ne") and ZERO in (a, b):  # the zero vector or matrix
+        same = equal(a, b)
+    elif not (isinstance(a, Array) and isinstance(b, Array)):
+        raise InputError(f"shape mismatch: {describe(a)} is compared with {describe(b)}")
+    elif op not in ("eq", "ne"):
+        raise InputError("vectors have no order; compare their entries with all(...)")
+    else:
+        same = equal(a, b)
+    return same if op == "eq" else node("not", same)
+
+
+def is_member(element: Any, members: Any) -> Term:
+    if isinstance(members, IndexSet):
+        return members.contains(number(element))
+    if not isinstance(members, tuple | list | set):
+        raise InputError(f"expected a set after `in`, found {describe(members)}")
+    options = sorted(members) if isinstance(members, set) else members
+    some = make("or", tuple(node("eq", number(element), number(item)) for item in options))
+    return formula(keeping(some, options[1:] if options else [element]))
+
+
+def conditional(test: Term, then: Any, otherwise: Any) -> Term | Array:
+    if isinstance(then, Array) and isinstance(otherwise, Array):
+        return either(test, then, otherwise)
+    sort = formula if isinstance(then, Term) and is_formula(then) else number
+    return node("ite", test, sort(then), sort(otherwise))
+
+
+def subscript(value: Any, key: Any) -> Any:
+    if isinstance(value, tuple | list) and (position := constant(key)) is not None:
+        if not -len(value) <= position < len(value):
+            raise InputError(f"there is no item {position} among {len(value)}")
+        return keeping(value[position], (item for item in value if item is not value[position]))
+    item = quantity(value)
+    if isinstance(item, Array) and item.is_sympy_matrix and not isinstance(key, tuple):
+        key = _row_and_column(item, number(key))
+    for index in key if isinstance(key, tuple) else (key,):
+        if not isinstance(item, Array):
+            raise InputError("shape mismatch: there are more indices than dimensions")
+        item = item[number(index)]
+    return keeping(item, value) if isinstance(value, list) else item
+
+
+def _row_and_column(matrix: Array, index: Term) -> tuple[Term, Term]:
+    """sympy counts a matrix's entries row by row."""
+    columns, position = constant(matrix.shape[1]), constant(index)
+    if columns == 1 or constant(matrix.shape[0]) == 1:
+        return (index, ZERO) if columns == 1 else (ZERO, index)
+    if not columns or position is None:
+        raise InputError(
+            "one index into a MatrixSymbol is an entry, not a row; write `A[i, j]`, or use an IndexedBase"
+        )
+    return num(position // columns), num(position % columns)

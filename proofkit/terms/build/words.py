@@ -1,0 +1,89 @@
+"""The words that are applied to values: functions, norms, sets to run over, and laws."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import Any
+
+from ...errors import InputError
+from ..kinds.functions import FUNCTIONS
+from ..kinds.laws import LAWS, OF_ARRAYS
+from ..term import ONE, PI, ZERO, Term, bare, make, new_index, node, num, shown, substitute
+from .binders import FOLDS
+from .leftovers import keeping
+from .operators import operate
+from .sorts import check_size, describe, formula, number, vector
+from .values import Array, Domain, IndexSet, norm, product
+
+CONSTANTS = {"pi": PI, "E": shown("e", node("exp", ONE))}
+DOMAINS = {"reals": Domain(), "integers": Domain(integer=True)}
+WORDS = {
+    *FUNCTIONS,
+    *FOLDS,
+    *LAWS,
+    *OF_ARRAYS,
+    *"implies iff dot norm range len arrays subsets Pr".split(),
+} - {"pow"}
+
+
+def _size(value: Any) -> Term:
+    """The array is bound on the spot, so its size may be a bound whole number too."""
+    size = bare(number(value))
+    local = (v for v in size.free if v.data.serial > 0 and v.data.integer and not v.data.shape)
+    check_size(substitute(size, dict.fromkeys(local, ZERO)))
+    return size
+
+
+def arrays(shape: list[Any], entries: Any) -> Domain:
+    if not shape or entries not in DOMAINS.values():
+        raise InputError("`arrays` takes the sizes, and perhaps `of=integers`")
+    return Domain(entries.integer, tuple(map(_size, shape)))
+
+
+def apply(name: str, args: list[Any]) -> Any:
+    match name, args:
+        case "range", [_] | [_, _]:
+            low, high = map(number, [ZERO, *args][-2:])
+            return IndexSet(new_index(low, high, name="i"), low, high)
+        case "len", [IndexSet() as members]:
+            return members.size()
+        case "len", [list() | tuple() as items]:
+            return keeping(num(len(items)), items)
+        case "len", [Array(is_sympy_matrix=False) as array] if array.display.op == "var":
+            # Like a range, an array under a quantifier is empty if its size is negative.
+            size = node("max", array.shape[0], ZERO) if array.display.data.serial else array.shape[0]
+            return keeping(size, [array])
+        case "dot", [left, right]:
+            return product(vector(left), vector(right))
+        case "norm", [value]:
+            return norm(vector(value))
+        case "iff", [left, right]:
+            both = node("and", node("implies", formula(left), formula(right)), node("implies", right, left))
+            return shown("{0:atom} ⟺ {1:atom}", both, left, right)
+        case "all" | "any", [list() | tuple() as items]:
+            return make("and" if name == "all" else "or", tuple(map(formula, items)))
+        case "sum" | "prod", [list() | tuple() as items]:
+            op, empty = ("add", ZERO) if name == "sum" else ("mul", ONE)
+            return reduce(lambda a, b: operate(op, a, b), items) if items else empty
+        case "max" | "min", [list() | tuple() as items] if items:
+            return reduce(lambda a, b: node(name, a, b), map(number, items))
+        case "max" | "min", [_, _, *_]:
+            return apply(name, [args])
+        case "log", [value, base]:
+            ratio = node("div", node("log", number(value)), node("log", number(base)))
+            return shown("log_{1:atom}({0})", ratio, value, base)
+        case "subsets", [IndexSet() as members] if members.low is ZERO:
+            return Domain(True, (check_size(bare(members.high)),), subsets_of=members)
+        case "sphere", [Term() as size]:
+            return Domain(shape=(_size(size),), law=node("sphere", bare(size)))
+        case (("iid" | "ordered"), [Term() as count, Domain(law=Term() as law) as rows]):
+            if name == "ordered" and rows.shape:
+                raise InputError("only numbers can be `ordered`")
+            return Domain(shape=(_size(count), *rows.shape), law=node(name, bare(count), law))
+        case _ if name in LAWS and len(args) == LAWS[name].arity:
+            return Domain(law=node(name, *map(number, args)))
+        case _ if name in FUNCTIONS and len(args) == FUNCTIONS[name].arity:
+            return node(name, *map(number, args))
+    if name in FOLDS:
+        raise InputError(f"`{name}` takes a comprehension, as in {name}(... for i in range(n))")
+    raise InputError(f"`{name}` cannot take {' and '.join(map(describe, args)) or 'no arguments'}")
