@@ -12,6 +12,7 @@ from ..errors import TooLarge
 from ..kernel.counterexample import Counterexample
 from ..kernel.theorem import certify
 from ..kernel.witness import status
+from ..numeric.answers import answer
 from ..numeric.blame import culprit
 from ..numeric.floats import Rough, Trial
 from ..numeric.spot import Pursuit
@@ -32,14 +33,12 @@ FARTHEST = 4.5  # beyond this distance a statement no longer says what went wron
 ROUNDS = ((1, 4, 400), (3, 2, 1500))
 
 
-def _truth(state: State, formula: Term) -> bool | None:
-    """False also where it is undefined; None if that is too costly to tell."""
-    try:
-        return bool(state(formula))
-    except Undefined:
-        return False
-    except Unsure:
-        return None
+def _holds(state: State, formula: Term) -> bool:
+    return answer(state, formula) == "true"
+
+
+def _breaks(state: State, formula: Term) -> bool:
+    return answer(state, formula) in ("false", "undefined")
 
 
 class Repairs:
@@ -63,9 +62,9 @@ class Repairs:
     def _add(self, point: Point) -> None:
         with suppress(Undefined, Unsure):
             state = Trial(point, Rough, self.meter)
-            holds = _truth(state, self.claim)
-            self.pool.insert(0 if holds is False else len(self.pool), (point, state))
-            self.good += [(point, state)] if holds else []
+            seen = answer(state, self.claim)
+            self.pool.insert(len(self.pool) if seen in ("true", "unsure") else 0, (point, state))
+            self.good += [(point, state)] if seen == "true" else []
 
     def nearest(self, found: Counterexample) -> str | None:
         """In words, the first nearby statement that is proved."""
@@ -141,7 +140,7 @@ class Repairs:
 
     def _fails(self, candidate: Nearby) -> bool:
         for _, state in self.pool:
-            if _truth(state, candidate.condition) and _truth(state, candidate.claim) is False:
+            if _holds(state, candidate.condition) and _breaks(state, candidate.claim):
                 return True
         if candidate.edge is None:
             return False
@@ -149,13 +148,13 @@ class Repairs:
         for point, _ in self.pool[:3]:
             if not any(variable in size.free for v in point for size in v.data.shape):
                 state = Trial({**point, variable: value}, Rough, self.meter)
-                if _truth(state, self.claim) is False and all(_truth(state, h) for h in self.hypotheses):
+                if _breaks(state, self.claim) and all(_holds(state, h) for h in self.hypotheses):
                     return True
         return False
 
     def _instances(self, candidate: Nearby) -> list[Point]:
         pool = self.pool if candidate.condition is TRUE else self.good
-        return [point for point, state in pool if _truth(state, candidate.condition)]
+        return [point for point, state in pool if _holds(state, candidate.condition)]
 
     def _loss(self, candidate: Nearby) -> float | None:
         """The share of the good points that a condition gives up. None if it leaves but one case."""

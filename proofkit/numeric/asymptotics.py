@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 
 from flint import fmpq
 
 from ..kernel.counterexample import opened
-from ..terms.evaluate import Point, Unsure
+from ..terms.evaluate import Point
 from ..terms.term import Term, conjunction, make, num
 from ..terms.text import fill
-from .floats import truth
+from .answers import answer_at
 
 MAX_DOUBLINGS = 64
 POINTS = 12
@@ -47,11 +46,8 @@ def guesses(claim: Term, unknown: Term, points: Sequence[Point], also: Sequence[
         return fmpq(1, n) if construct == "for_small" else fmpq(n)
 
     def holds(n: int) -> bool:
-        for point in points[:: 1 + len(points) // POINTS]:
-            with suppress(Unsure):
-                if not truth(matrix, {**point, variable: value(n)}):
-                    return False
-        return True
+        tried = ({**point, variable: value(n)} for point in points[:: 1 + len(points) // POINTS])
+        return all(answer_at(point, matrix) in ("true", "unsure") for point in tried)
 
     last = _last_failure(holds)
     for factor in (1, 2, 4, 8, 32, 1024) if last is not None else ():

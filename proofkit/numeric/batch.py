@@ -16,6 +16,7 @@ from ..terms.text import fill
 
 MAX_TERMS = 1500  # in a range; in nested ones, together
 TINY = 1e-300  # by which a tie breaks a strict comparison
+TIE = 1e-12  # relative to the summands of its sides
 HOPELESS = -1e3  # the margin of what is undefined; `arcsinh` keeps all others above it
 
 
@@ -84,10 +85,15 @@ def _numeral(term: Term) -> np.float64:
 
 
 class Batch:
-    """Each variable has one value for each point, along the last axis. A range adds an axis in front."""
+    """Each variable has one value for each point, along the last axis. A range adds an axis in front.
 
-    def __init__(self, values: dict[Term, Any], room: int = MAX_TERMS, axes: int = 1) -> None:
-        self.values, self.room, self.axes = values, room, axes
+    If `ties` is given, sides that differ only by rounding are equal, and such points are marked in it.
+    """
+
+    def __init__(
+        self, values: dict[Term, Any], room: int = MAX_TERMS, axes: int = 1, ties: Any = None
+    ) -> None:
+        self.values, self.room, self.axes, self.ties = values, room, axes, ties
         self.known = dict(values)
         self.work = 0  # in calls of numpy on short arrays
 
@@ -125,6 +131,10 @@ class Batch:
         if op not in ("lt", "le", "eq", "ne"):
             raise Unsure
         gap = self.number(args[1]) - self.number(args[0])
+        if self.ties is not None:
+            is_tie = np.abs(gap) <= TIE * (self._magnitude(args[0]) + self._magnitude(args[1])) + TINY
+            self.ties |= np.any(is_tie, axis=tuple(range(np.ndim(is_tie) - 1)))
+            gap = np.where(is_tie, 0, gap)
         if relative:
             gap = gap / (self._magnitude(args[0]) + self._magnitude(args[1]) + TINY)
         gap = np.arcsinh(gap if op in ("lt", "le") else np.abs(gap) if op == "ne" else -np.abs(gap))
@@ -148,7 +158,7 @@ class Batch:
         fits = length <= self.room
         longest = max(int(np.max(np.where(fits, length, 0))), 1)
         steps = np.arange(longest, dtype=float).reshape(-1, *[1] * self.axes)
-        inner = Batch({**self.values, index: start + steps}, self.room // longest, self.axes + 1)
+        inner = Batch({**self.values, index: start + steps}, self.room // longest, self.axes + 1, self.ties)
         counted = (steps < length) & (inner.margin(test) >= 0)
         value = inner.margin(body, relative) if binder.op in ("all", "any") else inner.number(body)
         self.work += inner.work + 20

@@ -3,207 +3,219 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import reduce
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
-from ..kernel.witness import Ball
+from ..errors import TooLarge
+from ..kernel.definedness import defined
 from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.kinds.functions import FUNCTIONS
 from ..terms.kinds.laws import OF_ROWS
-from ..terms.term import AVERAGES, RANGED, RELATIONS, Term, bare, subterms, var
-from ..terms.text import X, Y, template
+from ..terms.meter import Meter
+from ..terms.term import AVERAGES, Term, bare, node, num, subterms
+from . import quadrature
+from .answers import answer, answer_at
+from .batch import Batch
+from .floats import Trial
+from .quadrature import Quadrature
+from .unroll import Unroller, can_unroll
 
 DRAWS = 4000
 RISK = 1e-9  # that one interval misses its probability
 MAX_ENTRIES = 100  # of one outcome
-OPERATIONS, THOROUGH = 1500, 30_000  # on arrays of draws: for a step, and for what is not to be proved
+MAX_NODES = 3000  # of an unrolled term, each of which keeps its draws in memory
+ROOM = 200  # terms of a range that is not unrolled
+WORK, THOROUGH = 60_000, 1_200_000  # for a step, and for what is not to be proved
+ENTRY_WORK = 80
 SCALE = 1e4  # beyond it, floats would lose the draws among the parameters
-TIE = 1e-12
-
-_NUMPY: dict[str, Any] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "div": np.divide,
-    "neg": operator.neg,
-    "pow": np.power,
-    "asin": np.arcsin,
-    "atan": np.arctan,
-    "not": np.logical_not,
-    "indicator": lambda test: np.where(test, 1.0, 0.0),
-    "ite": np.where,
-    "implies": lambda p, q: np.logical_or(np.logical_not(p), q),
-    **{name: getattr(np, name) for name in ("exp", "log", "sin", "cos", "floor", "abs", "sqrt")},
-}
-# Each with its value on an empty range.
-_FOLDS: dict[str, tuple[Any, Any]] = {
-    "sum": (np.add, 0.0),
-    "prod": (np.multiply, 1.0),
-    "maximum": (np.maximum, -math.inf),
-    "minimum": (np.minimum, math.inf),
-    "all": (np.logical_and, True),
-    "and": (np.logical_and, True),
-    "any": (np.logical_or, False),
-    "or": (np.logical_or, False),
-}
+AUDITS = 3  # draws with a tie that are evaluated again, exactly
 
 
-class TooClose(Unsure):
-    """The sample agrees with both answers."""
+class _Budget(Meter):
+    __slots__ = ("averages", "limit")
+
+    def __init__(self, limit: int) -> None:
+        super().__init__()
+        self.limit, self.averages = limit, 0
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > self.limit:
+            raise Unsure
 
 
-def _floats(value: Any) -> Any:
-    if isinstance(value, list):
-        return np.array([_floats(item) for item in value], dtype=float)
-    number = float(Ball.of(value).ball.mid())
-    if number and not 1 / SCALE < abs(number) < SCALE:
+class _AtPoint(Unroller):
+    """Puts in a point's values, those of its arrays too. Only the outcomes stay unknown."""
+
+    def __init__(self, point: Point) -> None:
+        super().__init__({v: _constant(value) for v, value in point.items() if not v.data.shape})
+        self.point = point
+
+    def entry(self, array: Term, path: tuple[int, ...]) -> Term:
+        if array not in self.point:
+            return super().entry(array, path)
+        value = self.point[array]
+        for position in path:
+            value = value[position]
+        return _constant(value)
+
+
+def _constant(value: Any) -> Term:
+    ball = Quadrature.of(value).value
+    if not (ball.is_zero() or (1 / SCALE < abs(ball) < SCALE and ball.rel_accuracy_bits() > 53)):
         raise Unsure
-    return number
+    return num(value if type(value) is fmpq else _exactly(float(ball)))
 
 
-class Draws:
-    """Evaluates a term at all draws at once. They run along the last axis."""
+def _exactly(floats: Any) -> Any:
+    return [*map(_exactly, floats)] if isinstance(floats, list) else fmpq(*floats.as_integer_ratio())
 
-    def __init__(self, state: State, free: frozenset[Term]) -> None:
-        self.values = {v: np.asarray(_floats(state.values[v]))[..., None] for v in free}
+
+class _Sample:
+    """The draws of the outcomes that an average is over, at one point. They run along the last axis."""
+
+    def __init__(self, point: Point, budget: _Budget) -> None:
+        self.point, self.budget, self.unroller = point, budget, _AtPoint(point)
+        self.outcomes: dict[Term, Any] = {}
+        self.columns: dict[Term, Any] = {}
+        self.ties = np.zeros(DRAWS, dtype=bool)
         self.random = np.random.default_rng(0)
 
-    def whole(self, term: Term) -> int:
-        value = np.ravel(self(term))
-        if len(value) != 1 or not abs(value[0]) < 1e6:
+    def of(self, average: Term) -> tuple[Any, bool]:
+        """The draws of its body, and whether they are those of an event."""
+        x, law, body = average.args
+        if x in self.point or x in self.outcomes:
             raise Unsure
-        return round(float(value[0]))
+        self._require(defined(law))
+        self.outcomes[x] = drawn = self._outcome(law)
+        entries = self.unroller.entries(x) if x.data.shape else [x]
+        self.columns |= zip(entries, drawn.reshape(-1, DRAWS), strict=True)
+        if bare(body).op in AVERAGES and average.op == "expect":
+            return self.of(bare(body))
+        if not can_unroll(body):
+            raise Unsure
+        self._require(defined(body))
+        is_event = average.op == "prob"
+        draws = self._event(body) if is_event else self._numbers(body)
+        self._audit(body, draws, is_event)
+        return draws.astype(float), is_event
 
-    def outcome(self, law: Term, rows: tuple[int, ...] = ()) -> Any:
-        size = (*rows, DRAWS)
+    def _outcome(self, law: Term, rows: tuple[int, ...] = ()) -> Any:
         if law.op in (*OF_ROWS, "sphere"):
-            rows = (*rows, self.whole(law.args[0]))
+            rows = (*rows, self.unroller.whole(self.unroller.number(law.args[0])))
             if math.prod(rows) > MAX_ENTRIES:
                 raise Unsure
-            Estimate.spend(3 * math.prod(rows))
-            if law.op == "sphere":
-                normal = self.random.standard_normal((*rows, DRAWS))
+            self.budget.spend(ENTRY_WORK * math.prod(rows))
+        size = (*rows, DRAWS)
+        match law.op:
+            case "sphere":
+                normal = self.random.standard_normal(size)
                 return normal / np.linalg.norm(normal, axis=-2, keepdims=True)
-            entries = self.outcome(law.args[1], rows)
-            return np.sort(entries, axis=-2) if law.op == "ordered" else entries
-        parameters = [self(a) for a in law.args]
-        if law.op == "bernoulli":
-            return (self.random.random(size) < parameters[0]).astype(float)
-        if law.op == "exponential":
-            return self.random.exponential(1 / parameters[0], size)
-        return (self.random.uniform if law.op == "uniform" else self.random.normal)(
-            parameters[0], parameters[1], size
-        )
+            case "iid":
+                return self._outcome(law.args[1], rows)
+            case "ordered":
+                return np.sort(self._outcome(law.args[1], rows), axis=-2)
+            case "bernoulli":
+                return (self.random.random(size) < self._numbers(law.args[0])).astype(float)
+            case "exponential":
+                return self.random.exponential(1 / self._numbers(law.args[0]), size)
+            case "uniform":
+                return self.random.uniform(self._numbers(law.args[0]), self._numbers(law.args[1]), size)
+            case "gaussian":
+                return self.random.normal(self._numbers(law.args[0]), self._numbers(law.args[1]), size)
+        raise Unsure
 
-    def of_average(self, term: Term) -> tuple[Any, bool]:
-        """The draws of its body, and whether they are those of an event."""
-        x, law, body = term.args
-        self.values[x] = self.outcome(law)
-        if bare(body).op in AVERAGES and term.op == "expect":
-            return self.of_average(bare(body))
-        return np.broadcast_to(self(body), DRAWS).astype(float), term.op == "prob"
-
-    def fold(self, term: Term) -> Any:
-        (index, low, high, test, body), (join, neutral) = term.args, _FOLDS[term.op]
-        outer, result = self.values, neutral
-        for position in range(self.whole(low), self.whole(high)):
-            self.values = {**outer, index: np.array([float(position)])}
-            if np.any(passes := self(test)):
-                result = join(result, np.where(passes, self(body), neutral))
-        self.values = outer
-        return result
-
-    def __call__(self, term: Term) -> Any:
-        op, args = (term := bare(term)).op, term.args
-        Estimate.spend(1)
-        if op in RANGED:
-            return self.fold(term)
-        match op:
-            case "num" | "pi":
-                return np.float64(math.pi if op == "pi" else float(term.data))
-            case "true" | "false":
-                return op == "true"
-            case "var":
-                return self.values[term]
-            case "given":
-                return self(args[1])
-            case "read":
-                position, array = tuple(map(self.whole, args[1:])), self.values[args[0]]
-                inside = len(position) < array.ndim and all(
-                    0 <= i < n for i, n in zip(position, array.shape, strict=False)
-                )
-                return array[position] if inside else math.nan
-            case "and" | "or":
-                return reduce(_FOLDS[op][0], map(self, args), _FOLDS[op][1])
-        if op in RELATIONS:
-            left, right = map(self, args)
-            if np.isinf(left).any() or np.isinf(right).any():
-                raise Unsure
-            gap = np.where(np.isclose(left, right, rtol=TIE, atol=TIE), 0, left - right)
-            return getattr(operator, op)(gap, 0)
-        if op in _NUMPY:
-            return _NUMPY[op](*map(self, args))
-        if op not in FUNCTIONS or not (meaning := FUNCTIONS[op].meaning):
+    def _values(self, unrolled: Sequence[Term], are_formulas: bool) -> list[Any]:
+        if len(list(subterms(*unrolled))) > MAX_NODES:
             raise Unsure
-        outer, self.values = self.values, dict(zip((X, Y), [self(a) for a in args], strict=False))
-        value, self.values = self(template(meaning)), outer
-        return value
+        batch = Batch(self.columns, ROOM, ties=self.ties)
+        found = [batch.margin(term) >= 0 if are_formulas else batch.number(term) for term in unrolled]
+        self.budget.spend(batch.work)
+        return [np.broadcast_to(values, DRAWS) for values in found]
+
+    def _numbers(self, term: Term) -> Any:
+        (values,) = self._values([self.unroller.number(term)], False)
+        if not np.isfinite(values).all():
+            raise Unsure
+        return values
+
+    def _event(self, formula: Term) -> Any:
+        holds, fails = self._values(
+            [self.unroller.formula(formula, wanted) for wanted in (True, False)], True
+        )
+        if (holds == fails).any():
+            raise Unsure
+        return holds
+
+    def _require(self, condition: Term) -> None:
+        if not self._values([self.unroller.formula(condition)], True)[0].all():
+            raise Unsure
+
+    def _audit(self, body: Term, draws: Any, is_event: bool) -> None:
+        """Floats see a tie between z and z + 10**-30, so some of those that they saw are checked."""
+        for n in np.flatnonzero(self.ties)[:AUDITS]:
+            point = self.point | {x: _exactly(drawn[..., n].tolist()) for x, drawn in self.outcomes.items()}
+            if is_event:
+                agrees = body if draws[n] else node("not", body)
+            else:
+                gap = node("abs", node("sub", body, num(_exactly(float(draws[n])))))
+                agrees = node("le", gap, num(_exactly(float(np.abs(draws).max()) / 1e6)))
+            if answer_at(point, agrees, self.budget) != "true":
+                raise Unsure
 
 
-class Estimate(Ball):
-    """Arb's balls, in which an average is its confidence interval."""
+class Estimate(Quadrature):
+    """Balls in which an average is its confidence interval. One that overlaps another is never a tie."""
+
+    __slots__ = ()
 
     outcomes = 1  # the spot checks have had the points with few outcomes
-    operations = taken = 0
 
     @classmethod
-    def spend(cls, operations: int) -> None:
-        cls.operations -= operations
-        if cls.operations < 0:
-            raise Unsure
-
-    @classmethod
-    def average(cls, state: State, term: Term) -> Ball:
-        with np.errstate(all="ignore"):
-            draws, is_event = Draws(state, term.free).of_average(term)
-            mean, squares = draws.mean(), (draws - draws.mean()) ** 2
-        # Bernstein's interval for an event; for a number, the same with the spread of the sample.
-        logarithm, spread = math.log(2 / RISK), 1 if is_event else 1 + np.ptp(draws)
-        heavy_tailed = not is_event and squares.max() > squares.sum() / 20
-        if heavy_tailed or not np.isfinite(squares).all():
+    def average(cls, state: State, term: Term) -> Self:
+        budget = state.meter
+        assert isinstance(budget, _Budget)
+        sample = _Sample({v: state.values[v] for v in term.free}, budget)
+        try:
+            with np.errstate(all="ignore", over="raise"):
+                draws, is_event = sample.of(term)
+                mean, squares = draws.mean(), (draws - draws.mean()) ** 2
+        except (FloatingPointError, TooLarge):
+            raise Unsure from None
+        finally:
+            budget.work += 3 * len(sample.unroller.done)
+        # Bernstein's interval for an event. For a number the same, with the spread of the sample in place of
+        # a bound. That is a guess, and a bad one where a few draws, or none, carry the mean.
+        logarithm, spread = math.log(3 / RISK), 1 if is_event else np.ptp(draws)
+        if not is_event and not (spread and squares.max() < squares.sum() / 20):
             raise Unsure
         radius = math.sqrt(2 * squares.mean() * logarithm / DRAWS) + 3 * spread * logarithm / DRAWS
-        cls.taken += 1
-        return Ball(arb(float(mean), float(radius)), var("?estimate", serial=cls.taken))
-
-    @classmethod
-    def compare(cls, left: Any, right: Any) -> int:
-        try:
-            return super().compare(left, right)
-        except Unsure:
-            raise TooClose if any(Ball.of(side).term.free for side in (left, right)) else Unsure from None
+        budget.averages += 1
+        return cls(arb(float(mean), float(radius + abs(mean) * 1e-12)), math.inf)
 
 
 def has_average(formula: Term) -> bool:
     return any(part.op in AVERAGES for part in subterms(formula))
 
 
+def has_expectation(formula: Term) -> bool:
+    """Then what sampling says of the formula has no known confidence."""
+    return any(part.op == "expect" for part in subterms(formula))
+
+
 def sample_check(claim: Term, points: Sequence[Point], thorough: bool) -> tuple[int, Point | None]:
-    """At how many points sampling agrees with the claim, and a point at which it does not."""
-    agreed, Estimate.operations = 0, THOROUGH if thorough else OPERATIONS
+    """At how many points the claim holds throughout its intervals, and one where it fails throughout."""
+    held, budget = 0, _Budget(THOROUGH if thorough else WORK)
     for point in points:
-        if Estimate.operations < 0:
+        if budget.work > budget.limit:
             break
-        before = Estimate.taken
-        with ctx.workprec(64), suppress(Unsure, Undefined, OverflowError, ValueError):
-            with suppress(TooClose):
-                if not State(point, Estimate)(claim) and Estimate.taken > before:
-                    return agreed, point
-            agreed += Estimate.taken > before
-    return agreed, None
+        before = budget.averages
+        with ctx.workprec(quadrature.PRECISIONS[0]), suppress(Undefined, Unsure):
+            found = answer(Trial(point, Estimate, budget), claim)
+            if found == "false" and budget.averages > before:
+                return held, point
+            held += found == "true" and budget.averages > before
+    return held, None

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import cycle, islice
+from typing import NamedTuple
 
 from ..kernel.counterexample import Counterexample, refute
 from ..kernel.definedness import defined
@@ -13,9 +13,11 @@ from ..kernel.witness import status
 from ..terms.evaluate import Point, Undefined, Unsure
 from ..terms.meter import Meter
 from ..terms.term import Term, conjuncts, node
+from .answers import answer_at
 from .batch import MAX_TERMS
-from .floats import Rough, Trial, has_integral, truth
+from .floats import Rough, Trial
 from .points import complexity, suffices
+from .quadrature import has_integral
 from .sampler import Sampler
 from .solve import Solver
 from .unroll import can_unroll
@@ -24,28 +26,33 @@ QUADRATURES = 4  # points at which a claim with an integral is tried
 HUNT_WORK = 400  # for each try
 
 
-def spot_check(
-    hypotheses: Sequence[Term], claim: Term, points: Sequence[Point]
-) -> tuple[int, Counterexample | None, bool]:
-    """At how many points the claim held, the best counterexample, and whether any failure is unconfirmed."""
-    held, found, doubt, meter = 0, None, False, Meter()
+class Spots(NamedTuple):
+    held: int  # at how many points the claim was seen to hold
+    counterexample: Counterexample | None
+    doubt: Point | None = None  # the claim is false there, by an integral, which the kernel does not evaluate
+
+
+def spot_check(hypotheses: Sequence[Term], claim: Term, points: Sequence[Point]) -> Spots:
+    held, found, meter = 0, None, Meter()
     # The work may run out first, so simple and wild points take turns.
     mixed = [*points[::3], *points[1::3], *points[2::3]]
     for point in points[:: 1 + len(points) // QUADRATURES] if has_integral(claim) else mixed:
         if held and suffices(held, meter.work):
             break
-        with suppress(Unsure), meter.as_default():
-            value = truth(claim, point, meter)
-            if not value and (found is None or value is False):
+        seen = answer_at(point, claim, meter)
+        held += seen == "true"
+        if seen == "false" or (seen == "undefined" and found is None):
+            with meter.as_default():
                 checked = status(hypotheses, claim, point)
-                value = checked == "holds"
-                doubt |= checked == "unsure" and has_integral(claim)
                 if checked == "fails":
-                    return held, refute(hypotheses, claim, point), doubt
+                    return Spots(held, refute(hypotheses, claim, point))
                 if checked == "undefined" and found is None:
                     found = refute(hypotheses, claim, point)
-            held += bool(value)
-    return held, found, doubt
+            held += checked == "holds"
+            is_open = checked == "unsure" and seen == "false" and has_integral(claim) and not found
+            if is_open and answer_at(point, claim, meter, certain=True) == "false":
+                return Spots(0, None, point)
+    return Spots(held, found)
 
 
 def hunt(

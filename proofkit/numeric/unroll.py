@@ -132,7 +132,7 @@ class Unroller:
         self.done: dict[tuple[Any, ...], Term] = {}
 
     def shape(self, array: Term) -> list[int]:
-        sizes = [self._whole(self.number(size)) for size in array.data.shape]
+        sizes = [self.whole(self.number(size)) for size in array.data.shape]
         if min(sizes) < 0:
             raise Unsure
         return sizes
@@ -173,7 +173,7 @@ class Unroller:
             self.done[key] = compute()
         return self.done[key]
 
-    def _whole(self, term: Term) -> int:
+    def whole(self, term: Term) -> int:
         if term.op != "num":
             raise Unsure
         if term.data.q != 1:
@@ -212,7 +212,7 @@ class Unroller:
         if len(path) == len(indices):
             return self.entry(array, path)
         index, size = indices[len(path)], self.shape(array)[len(path)]
-        positions = [self._whole(index)] if index.op == "num" else range(size)
+        positions = [self.whole(index)] if index.op == "num" else range(size)
         rows = [(n, self._read(array, (*path, n), indices)) for n in positions if 0 <= n < size]
         if not rows:
             raise Undefined(array)
@@ -249,7 +249,7 @@ class Unroller:
         is_logical = op not in _JOINS
         op = op if wanted else "any" if op == "all" else "all"
         low, high = self.number(low), self.number(high)
-        span = range(self._whole(low), self._whole(high)) if low.op == high.op == "num" else None
+        span = range(self.whole(low), self.whole(high)) if low.op == high.op == "num" else None
         stays = span is None or (span.stop - span.start > MAX_UNROLLED and not reads_arrays(term))
         outer, rows = self.indices, []
         try:

@@ -10,14 +10,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ..errors import InputError
 from ..judge.results import FormalStep
 from ..notation.printer import pretty_name, show
+from ..numeric.answers import answer
 from ..numeric.blame import culprit
-from ..numeric.floats import Quadrature, Rough, has_integral
+from ..numeric.floats import Rough
 from ..numeric.points import Sampler, extend, with_value
+from ..numeric.quadrature import Quadrature, has_integral
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.term import RELATIONS, Term, bare, in_range, node, variables
 
@@ -60,13 +62,9 @@ def comparisons(formula: Term, conditions: tuple[Term, ...] = ()) -> Iterator[tu
 
 
 def _float(value: Any) -> float:
-    return float(Rough.lift(value))
-
-
-def _holds(state: State, condition: Term) -> bool:
-    with suppress(Undefined, Unsure):
-        return bool(state(condition))
-    return False
+    """NaN for a ball too wide to draw."""
+    ball = arb(value) if isinstance(value, fmpq) else value.value
+    return float(ball) if ball.rad() < (1 + abs(ball.mid())) / 1000 else math.nan
 
 
 def _paths(value: Any) -> list[tuple[int, ...]]:
@@ -154,10 +152,7 @@ class Sweep:
     def sides(self, point: Point) -> tuple[float, float, bool]:
         """Their values, and whether the comparison fails."""
         left, right = (self._height(side, point) for side in self.comparison.args)
-        try:
-            return left, right, not self._state(point)(self.comparison)
-        except (Undefined, Unsure) as error:
-            return left, right, isinstance(error, Undefined)
+        return left, right, answer(self._state(point), self.comparison) in ("false", "undefined")
 
     @cached_property
     def _bystanders(self) -> set[Term]:
@@ -175,7 +170,9 @@ class Sweep:
     def _allows(self, point: Point, moved: Term) -> bool:
         state = State(point, Rough)
         broken = [
-            c for c in self.conditions if moved in c.free and c.free <= point.keys() and not _holds(state, c)
+            c
+            for c in self.conditions
+            if moved in c.free and c.free <= point.keys() and answer(state, c) != "true"
         ]
         if not broken or not all(c.free & self._bystanders for c in broken):
             return not broken

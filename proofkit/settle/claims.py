@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..advice.explain import explain, subgoal
+from ..advice.explain import explain, subgoal, values_of
 from ..advice.failure import Failure
 from ..advice.repairs import Repairs
 from ..advice.shrink import shrink
@@ -15,17 +15,19 @@ from ..errors import InternalError, TooLarge
 from ..kernel.counterexample import Counterexample, opened
 from ..kernel.normal import normal
 from ..kernel.theorem import Theorem, assumption
+from ..kernel.witness import status
 from ..lock.shelf import Shelf
 from ..notation.printer import show
+from ..numeric.monte_carlo import DRAWS, has_average, has_expectation, sample_check
 from ..numeric.points import extend
 from ..numeric.spot import Pursuit, hunt, spot_check
 from ..search.rounds import MAX_EFFORT, PROVED_PARTS, Search
 from ..terms.evaluate import Point
-from ..terms.term import Term, variables
+from ..terms.term import TRUE, Term, bare, variables
 
 SAMPLES = 60
 NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
-DOUBT = "mpmath finds it false at some points, which the kernel could not confirm"
+UNCONFIRMABLE = "sampling can contradict an equality with an average, but never confirm it"
 # Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
 SCHEDULE = ((0, 0, 10_000), (1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
 
@@ -107,6 +109,26 @@ def _repairs(
         yield replace(outcome, repairs=(repair,))
 
 
+def _at(point: Point) -> str:
+    where = ", ".join(f"{name} = {value}" for name, value in values_of(point).items())
+    return where and f" at {where}"
+
+
+def objection(claim: Term, point: Point) -> str:
+    how_sure = "a guess, as they may miss a heavy tail" if has_expectation(claim) else "confidence 1 − 10⁻⁹"
+    return f"{DRAWS} random draws contradict it{_at(point)} ({how_sure})"
+
+
+def _untested(question: Question, matrix: Term, points: Sequence[Point], doubt: Point | None) -> str:
+    """What speaks against a claim that is not refuted, so that the points at which it held do not count."""
+    if doubt is not None:
+        return f"Arb's quadrature finds it false{_at(doubt)}, which the kernel cannot confirm"
+    if question.fact_sets and has_expectation(matrix):
+        _, point = sample_check(matrix, points, thorough=False)
+        return "" if point is None else objection(matrix, point)
+    return ""
+
+
 def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     deadline, claim = time.monotonic() + question.seconds, question.claim
     premises, matrix = opened(claim)
@@ -114,7 +136,12 @@ def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     points = extend(question.points, (), claim, SAMPLES)
     inner_points = extend(points, premises, matrix, SAMPLES)
     samples, counterexample, doubt = spot_check(conditions, matrix, inner_points)
-    outcome = Outcome(0, note=DOUBT) if doubt and not counterexample else Outcome(samples)
+    is_unconfirmable = points and not samples and bare(matrix).op == "eq" and has_average(matrix)
+    outcome = spotted = Outcome(
+        samples, note=UNCONFIRMABLE if is_unconfirmable and not counterexample else ""
+    )
+    if not counterexample and (against := _untested(question, matrix, inner_points, doubt)):
+        outcome = Outcome(0, note=against)
     yield outcome
 
     theorem, search, kept = None, None, None
@@ -146,7 +173,7 @@ def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     if theorem or counterexample:
         outcome = replace(outcome, stuck_at="")
     if counterexample:
-        yield (outcome := _refuted(outcome, matrix, counterexample))
+        yield (outcome := _refuted(replace(outcome, samples=samples, note=""), matrix, counterexample))
     if counterexample and not kept and question.advise:
         counterexample = shrink(conditions, matrix, counterexample, deadline)
         with suppress(TooLarge):
@@ -155,9 +182,13 @@ def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         theorem = theorem or derive(
             question.hypotheses, claim, min(0.2, deadline - time.monotonic()), shelf, 0
         )
-    if theorem and (counterexample or doubt):
+    # The theorem may rest on an earlier step that is false.
+    is_denied = (
+        theorem and doubt is not None and status([*theorem.hypotheses, *premises], TRUE, doubt) == "holds"
+    )
+    if theorem and (counterexample or is_denied):
         raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
     if not counterexample:
-        yield replace(outcome, theorem=theorem)
+        yield replace(outcome if doubt is not None or not theorem else spotted, theorem=theorem)
     elif question.advise and question.repair and not shelf.locked:
         yield from _repairs(question, outcome, counterexample, inner_points, deadline)

@@ -6,31 +6,30 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ..advice.explain import explain, values_of
+from ..advice.explain import explain
 from ..errors import Rejected
 from ..kernel.counterexample import at, disprove, opened, refute
 from ..kernel.theorem import Theorem
 from ..kernel.witness import status
 from ..lock.shelf import Shelf
-from ..numeric.monte_carlo import DRAWS, has_average, sample_check
+from ..numeric.monte_carlo import has_average, has_expectation, sample_check
 from ..numeric.points import extend
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, node, variables
-from .claims import SAMPLES, Outcome, Question, derive
+from .claims import SAMPLES, Outcome, Question, derive, objection
 
 DISPROVED = "the kernel proved its negation"
 
 
 def by_sampling(question: Question) -> Iterator[tuple[int, str]]:
-    """At how many points random draws agree with the claim, and what to say if they contradict it."""
+    """At how many points random draws confirm the claim, and what to say if they contradict it."""
     premises, matrix = opened(question.claim)
     points = extend(extend(question.points, (), question.claim, SAMPLES), premises, matrix, SAMPLES)
-    agreed, point = sample_check(matrix, points, thorough=not question.fact_sets)
+    held, point = sample_check(matrix, points, thorough=not question.fact_sets)
     if point is None:
-        yield agreed, ""
-    else:
-        where = ", ".join(f"{name} = {value}" for name, value in values_of(point).items())
-        yield 0, f"{DRAWS} random draws contradict it{where and f' at {where}'} (confidence 1 − 10⁻⁹)"
+        yield held, ""
+    else:  # a guess must not overrule a proof; `settle` has said it of a claim that has none
+        yield 0, "" if question.fact_sets and has_expectation(matrix) else objection(matrix, point)
 
 
 def by_disproof(
