@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from ..terms.evaluate import Unsure
-from ..terms.kinds.functions import FUNCTIONS
+from ..terms.kinds import KINDS
 from ..terms.term import RANGED, Term
 from ..terms.text import fill
+from .unroll import Unroller
 
 MAX_TERMS = 1500  # in a range; in nested ones, together
 TINY = 1e-300  # by which a tie breaks a strict comparison
@@ -47,24 +48,16 @@ def _binomial(x: Any, k: Any) -> Any:
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
+    **{op: getattr(np, kind.numpy) for op, kind in KINDS.items() if kind.numpy},
+    # numpy takes these to be infinite at 0.
     "div": lambda a, b: np.divide(a, np.where(b == 0, np.nan, b)),
-    "neg": np.negative,
-    "pow": np.power,
-    "max": np.maximum,
-    "min": np.minimum,
-    "relu": lambda x: np.maximum(x, 0),
     "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
-    "asin": np.arcsin,
-    "acos": np.arccos,
-    "atan": np.arctan,
+    # It lacks these, and a meaning would be slow or overflow.
+    "relu": lambda x: np.maximum(x, 0),
     "erf": _entrywise(math.erf),
     "gamma": _gamma,
     "beta": lambda a, b: np.exp(_log_gamma(a) + _log_gamma(b) - _log_gamma(a + b)),
     "binomial": _binomial,
-    **{name: getattr(np, name) for name in "abs sign floor ceil sqrt exp sin cos tan sinh cosh tanh".split()},
 }
 _REDUCTIONS: dict[str, tuple[Any, float]] = {
     "sum": (np.sum, 0),
@@ -82,6 +75,13 @@ def _numeral(term: Term) -> np.float64:
         return np.float64(int(term.data.p) / int(term.data.q))
     except OverflowError:
         return np.float64(math.inf if term.data > 0 else -math.inf)
+
+
+@cache
+def _meaning(term: Term) -> Term:
+    if not (meaning := KINDS[term.op].meaning):
+        raise Unsure
+    return Unroller({}).number(fill(meaning, *term.args))
 
 
 class Batch:
@@ -114,9 +114,7 @@ class Batch:
             return np.where(self.margin(args[0]) >= 0, self.number(args[1]), self.number(args[2]))
         if op in RANGED:
             return self._range(term, False)
-        if op in FUNCTIONS and (meaning := FUNCTIONS[op].meaning):
-            return self.number(fill(meaning, *args))
-        raise Unsure
+        return self.number(_meaning(term))
 
     def margin(self, formula: Term, relative: bool = False) -> Any:
         """By how much the formula holds: negative where it does not."""

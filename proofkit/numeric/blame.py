@@ -22,7 +22,7 @@ def culprit(state: State, formula: Term, wanted: bool = True, pick: Pick | None 
     op, args = formula.op, formula.args
     if op in RELATIONS:
         return formula if wanted else node(NEGATED[op], *args)
-    if op in ("shown", "given", "not"):
+    if op in ("shown", "derived", "given", "not"):
         return culprit(state, args[op == "given"], wanted != (op == "not"), pick)
     if op == "ite":
         return culprit(state, args[1] if state(args[0]) else args[2], wanted, pick)

@@ -10,6 +10,7 @@ from typing import Any, Self
 from flint import arb, ctx, fmpq
 
 from ..terms.evaluate import Inexact, Point, State, Unsure
+from ..terms.kinds import KINDS
 from ..terms.meter import Meter
 from ..terms.term import Term
 from .unroll import reads_arrays
@@ -23,14 +24,18 @@ _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "d
 
 
 def computed(op: str, values: Sequence[Any]) -> Any:
-    """An operation on real or complex balls, by the method of its name."""
+    """An operation on real or complex balls."""
     if op in _ARITHMETIC:
         return _ARITHMETIC[op](*values)
     if op == "pi":
         return arb.pi()
     if op not in ("log", "atan") and not abs(values[-1]) < MAX_ARGUMENT:
         raise Unsure
-    return values[0] ** values[1] if op == "pow" else getattr(values[0], op)()
+    if op == "pow":
+        return values[0] ** values[1]
+    if not (method := KINDS[op].arb):
+        raise Unsure
+    return getattr(values[0], method)()
 
 
 def floor_of(number: Inexact, ball: arb) -> fmpq:

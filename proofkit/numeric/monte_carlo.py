@@ -95,7 +95,8 @@ class _Sample:
         self.columns |= zip(entries, drawn.reshape(-1, DRAWS), strict=True)
         if bare(body).op in AVERAGES and average.op == "expect":
             return self.of(bare(body))
-        if not can_unroll(body):
+        # The draws would take sympy's result for right.
+        if not can_unroll(body) or any(part.op == "derived" for part in subterms(law, body)):
             raise Unsure
         self._require(defined(body))
         is_event = average.op == "prob"

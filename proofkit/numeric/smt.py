@@ -5,13 +5,13 @@ from __future__ import annotations
 import time
 from functools import cache, partial
 
-import z3
 from flint import fmpq
 
 from ..terms.evaluate import Point, Unsure
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import Term, node, num, subterms
 from ..terms.text import fill
+from .engine import Context, Engine
 from .isolation import isolated
 
 MAX_POWER = 12
@@ -93,8 +93,8 @@ class _Encoding:
 
 
 @cache
-def _context() -> z3.Context:
-    return z3.Context()
+def _context() -> Context:
+    return Context()
 
 
 def model(formula: Term, effort: int, deadline: float) -> tuple[Point | None, bool]:
@@ -111,33 +111,14 @@ def model(formula: Term, effort: int, deadline: float) -> tuple[Point | None, bo
     return dict(zip(unknowns, map(_value, numbers[::2], numbers[1::2]), strict=True)), False
 
 
-def _ask(text: str, names: list[str], effort: int, seconds: float, context: z3.Context) -> list[int] | None:
+def _ask(text: str, names: list[str], effort: int, seconds: float, context: Context) -> list[int] | None:
     """The verdict, and then the numerators and denominators of two rationals for each name."""
-    engine = z3.Tactic("qfnra-nlsat", context).solver()
-    engine.set(rlimit=effort, timeout=int(1000 * seconds) + 1)
-    engine.from_string(text)
-    if (answer := engine.check()) != z3.sat:
-        return [_UNSATISFIABLE] if answer == z3.unsat else None
-    found = engine.model()
-    values = {name.name(): _parts(found[name]) for name in found.decls() if name.name() in names}
+    engine = Engine(context, False, effort, seconds)
+    if not (answer := engine.satisfiable(text)):
+        return None if answer is None else [_UNSATISFIABLE]
+    values = engine.values(names)
     numbers = (x for name in names for x in values.get(name, (fmpq(0), fmpq(0))))
     return [_SATISFIABLE, *(int(n) for x in numbers for n in (x.p, x.q))]
-
-
-def _rational(value: z3.ExprRef) -> fmpq:
-    return fmpq(*map(int, value.as_string().split("/")))
-
-
-def _parts(value: z3.ExprRef) -> tuple[fmpq, fmpq]:
-    """c and ±r, for c ± √r. A number of higher degree is rounded."""
-    if not z3.is_algebraic_value(value):
-        return _rational(value), fmpq(0)
-    close = _rational(value.approx(20))
-    if len(coefficients := value.poly()) != 3:
-        return close, fmpq(0)
-    c, b, a = map(_rational, coefficients)
-    centre = -b / (2 * a)
-    return centre, (centre * centre - c / a) * (1 if close > centre else -1)
 
 
 def _value(centre: fmpq, square: fmpq) -> fmpq | Term:

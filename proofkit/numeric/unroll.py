@@ -38,7 +38,7 @@ MAX_BITS = 2_000  # of a folded constant
 
 _JOINS = {"sum": "add", "prod": "mul", "maximum": "max", "minimum": "min"}
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg")
-_OTHERS = ("num", "pi", "var", "read", "shown", "given", "ite", "indicator")
+_OTHERS = ("num", "pi", "var", "read", "shown", "derived", "given", "ite", "indicator")
 
 
 def can_unroll(*terms: Term) -> bool:
@@ -187,7 +187,7 @@ class Unroller:
                 return self.indices[term]
             case "var":
                 return self.number(self.values[term]) if term in self.values else term
-            case "shown":
+            case "shown" | "derived":
                 return self.number(args[0])
             case "given":
                 if self.formula(args[0]) is FALSE:
@@ -228,7 +228,7 @@ class Unroller:
         match op:
             case "true" | "false":
                 return TRUE if wanted == (op == "true") else FALSE
-            case "shown" | "not":
+            case "shown" | "derived" | "not":
                 return self.formula(args[0], wanted != (op == "not"))
             case "given":
                 return joined("and", [self.formula(args[0]), self.formula(args[1], wanted)])

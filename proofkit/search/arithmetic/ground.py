@@ -7,12 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import combinations_with_replacement
 
-import z3
-
 from ...kernel import solver
 from ...kernel.certificate import Certificate, Have, Product, conclusion
 from ...kernel.logic import LITERALS, negate, side
 from ...kernel.poly import Monomial, Poly, times
+from ...numeric.engine import Context, Engine
 from ...numeric.isolation import isolated
 from ...terms.term import FALSE, TRUE, Term, conjuncts
 from ..algebra import PIECEWISE, atoms, deep_atoms, literals, quotient, root_degree
@@ -61,8 +60,8 @@ class Linearised(solver.Encoding):
 
 
 @cache
-def _context() -> z3.Context:
-    return z3.Context()
+def _context() -> Context:
+    return Context()
 
 
 def forget() -> None:
@@ -71,21 +70,17 @@ def forget() -> None:
 
 
 def _core(
-    facts: Sequence[Term], mode: str, effort: int, seconds: float, context: z3.Context
+    facts: Sequence[Term], mode: str, effort: int, seconds: float, context: Context
 ) -> list[int] | None:
     encoding = Linearised() if mode == "linear" else solver.Encoding()
     form = "(assert {0})" if mode == "nlsat" else "(assert (! {0} :named a{1}))"
     text = "".join(form.format(encoding.formula(fact), n) for n, fact in enumerate(facts))
-    engine = z3.SimpleSolver(ctx=context) if mode == "linear" else z3.Tactic("qfnra-nlsat", context).solver()
-    engine.set(rlimit=effort, timeout=int(1000 * seconds) + 1, unsat_core=mode != "nlsat")
-    # Without the option in the text itself, z3's parser drops the names and every core is empty.
-    option = "" if mode == "nlsat" else "(set-option :produce-unsat-cores true)"
-    engine.from_string(option + "".join(encoding.declarations) + text)
-    if engine.check() != z3.unsat:
+    engine = Engine(context, mode == "linear", effort, seconds, cores=mode != "nlsat")
+    if engine.satisfiable("".join(encoding.declarations) + text) is not False:
         return None
     if mode == "nlsat":
         return list(range(len(facts)))
-    return sorted(int(name.decl().name()[1:]) for name in engine.unsat_core())
+    return sorted(int(name[1:]) for name in engine.core())
 
 
 def refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequence[Term] | None:

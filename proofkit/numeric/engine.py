@@ -1,0 +1,53 @@
+"""Calls z3 for those who only propose. The kernel makes its own calls."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+import z3
+from flint import fmpq
+from z3 import Context
+
+__all__ = ["Context", "Engine"]
+
+
+class Engine:
+    """A solver, linear or else nlsat. What it answers can depend on what its context has seen."""
+
+    def __init__(
+        self, context: Context, linear: bool, effort: int, seconds: float, cores: bool = False
+    ) -> None:
+        self._solver = z3.SimpleSolver(ctx=context) if linear else z3.Tactic("qfnra-nlsat", context).solver()
+        self._solver.set(rlimit=effort, timeout=int(1000 * seconds) + 1, unsat_core=cores)
+        # Without the option in the text itself, z3's parser drops the names and every core is empty.
+        self._options = "(set-option :produce-unsat-cores true)" if cores else ""
+
+    def satisfiable(self, text: str) -> bool | None:
+        """Of SMT-LIB declarations and assertions, with those before them. None if z3 cannot tell."""
+        self._solver.from_string(self._options + text)
+        answer = self._solver.check()
+        return None if answer == z3.unknown else bool(answer == z3.sat)
+
+    def core(self) -> list[str]:
+        """The names of some assertions that contradict each other."""
+        return [name.decl().name() for name in self._solver.unsat_core()]
+
+    def values(self, names: Container[str]) -> dict[str, tuple[fmpq, fmpq]]:
+        """c and ±r for each value c ± √r in the model. A number of higher degree is rounded."""
+        model = self._solver.model()
+        return {name.name(): _parts(model[name]) for name in model.decls() if name.name() in names}
+
+
+def _rational(value: z3.ExprRef) -> fmpq:
+    return fmpq(*map(int, value.as_string().split("/")))
+
+
+def _parts(value: z3.ExprRef) -> tuple[fmpq, fmpq]:
+    if not z3.is_algebraic_value(value):
+        return _rational(value), fmpq(0)
+    close = _rational(value.approx(20))
+    if len(coefficients := value.poly()) != 3:
+        return close, fmpq(0)
+    c, b, a = map(_rational, coefficients)
+    centre = -b / (2 * a)
+    return centre, (centre * centre - c / a) * (1 if close > centre else -1)
