@@ -61,6 +61,8 @@ def _attempt(scope: Scope, goal: Term, effort: int) -> bool:
         )
     if effort and not scope.plausible(goal, thoroughly=True):
         return False
+    if goal.op in LITERALS and functions.from_outermost(scope, goal):
+        return True
     if goal.op in LITERALS and any(
         part.op in ("indicator", "sum", "abs", "relu") for part in closed_parts(goal)
     ):

@@ -14,13 +14,15 @@ from ...kernel.witness import Ball, at_point
 from ...terms.evaluate import Undefined, Unsure
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import Term, node, num
-from ..algebra import is_closed, root_degree
+from ..algebra import deep_atoms, is_closed, root_degree
 from ..scope import Scope
+from .signs import QUICK_WORK
 
 # These bring in new atoms, so only a strategy that wants those asks for them.
 ON_REQUEST = {"log", "exp", "add", "product", "inverse", "successor", "half", "whole"}
 ON_REQUEST |= {"convex", "concave", "reflect", "values", "tail"}
 ENCLOSURE_BITS = 40
+DEEP = 10  # atoms inside those of a goal
 
 
 def describe(scope: Scope, atom: Term) -> Iterator[Term]:
@@ -116,6 +118,14 @@ def at_bounds(scope: Scope, atom: Term) -> Iterator[Term]:
         if fact.op != "ne" and len(bound.terms) <= 2 and bound.term.free.isdisjoint(atom.free):
             ends = (bound.term, inner.term) if slope > 0 else (inner.term, bound.term)
             yield from _trends(scope, atom, *ends)
+
+
+def from_outermost(scope: Scope, goal: Term) -> bool:
+    """Where functions nest deeply, try what is known of the outer ones before opening all the others."""
+    outer = side(goal).atoms
+    if len(deep_atoms(goal)) < len(outer) + DEEP:
+        return False
+    return scope.follows(goal, *(fact for atom in outer for fact in describe(scope, atom)), work=QUICK_WORK)
 
 
 def by_computing(scope: Scope, goal: Term) -> bool:
