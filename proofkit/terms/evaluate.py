@@ -25,7 +25,7 @@ from .term import ONE, RANGED, RELATIONS, Term, bare, layers, subterms
 from .text import X, Y, template
 
 MAX_SUBSET = 6  # members of a set whose subsets are listed
-SHARED_SIZE = 20_000
+LARGE, LARGE_FUNCTION = 20_000, 200  # nodes, from which a term's value is remembered
 MAX_TERMS = 20_000  # in one range
 
 # A variable's value is a rational, a constant term such as sqrt(2), or a list of values.
@@ -328,8 +328,9 @@ def _fail(error: Exception) -> Any:
 
 @cache
 def _compile(term: Term) -> Code:
-    """Folds are computed once, and so are terms so large that they must share their parts."""
-    is_dear = term.op in RANGED or (term.size > SHARED_SIZE and term.op != "shown")
+    """Folds are computed once, and so are large terms, which may occur any number of times in others."""
+    limit = LARGE_FUNCTION if term.op in FUNCTIONS else LARGE
+    is_dear = term.op in RANGED or (term.size > limit and term.op != "shown")
     return _remembered(term, _code(term)) if is_dear else _code(term)
 
 
