@@ -9,6 +9,8 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
+from traceback import walk_stack
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
@@ -93,6 +95,7 @@ def main() -> None:
     """
     from .cli.check import check_own
     from .read.script.declarations import REGISTRY, in_notebook
+    from .run.discover import Running
 
     caller = sys._getframe(1)
     names = caller.f_globals
@@ -103,4 +106,6 @@ def main() -> None:
 
         display(check(*names.get(REGISTRY, [])))
         return
-    check_own.main(obj=list(names.get(REGISTRY, [])))
+    top = next((frame for frame, _ in walk_stack(caller) if frame.f_locals is names), None)
+    lemmas = list(names.get(REGISTRY, []))
+    check_own.main(obj=[Running(Path(top.f_code.co_filename), top.f_lineno, lemmas)] if top else lemmas)

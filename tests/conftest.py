@@ -159,9 +159,9 @@ class Proofs:
             return LemmaCheck(outline, others, worker if real else Credulous(), *rest)
 
         self.monkeypatch.setattr(checker, "LemmaCheck", lemma_check)
-        outlines, errors = discover([self.folder / script])
-        assert not errors
-        needed = [outline for outline in outlines if outline.lemma.name == name]
+        discovery = discover([self.folder / script])
+        assert not discovery.errors
+        needed = [outline for outline in discovery.outlines if outline.lemma.name == name]
         for outline in needed:
             needed += [used for used in dict.fromkeys(outline.uses) if used not in needed]
         found = checker.Checker([self.worker], timeout).results(needed)

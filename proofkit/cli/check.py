@@ -14,6 +14,7 @@ from ..errors import InputError
 from .guard import GuardedCommand
 from .options import (
     fresh_option,
+    instances_option,
     jobs_option,
     json_option,
     label_option,
@@ -32,6 +33,7 @@ def _check_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--locked", is_flag=True, help="Replay the locks with no search; fail if any is stale."),
         fresh_option,
         unused_option,
+        instances_option,
         click.option("--verbose", is_flag=True, help="Print every step of every lemma."),
         click.option(
             "--github/--no-github",
@@ -66,7 +68,7 @@ def _check(
 @click.command()
 @paths_argument
 @_check_options
-@click.option("--watch", is_flag=True, help="Check again whenever a script changes.")
+@click.option("--watch", is_flag=True, help="Check again whenever a script, or what it uses, changes.")
 def check(paths: tuple[Path, ...], **options: Any) -> None:
     """Check the lemmas in proof scripts, or in folders of them."""
     _check(paths, **options)
@@ -102,9 +104,9 @@ def init(folder: Path) -> None:
 @click.command(cls=GuardedCommand)
 @_check_options
 @click.pass_obj
-def check_own(lemmas: list[Any], /, **options: Any) -> None:
+def check_own(targets: list[Any], /, **options: Any) -> None:
     """Check the lemmas of this script."""
-    _check(lemmas, **options)
+    _check(targets, **options)
 
 
 @click.command()

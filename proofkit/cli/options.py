@@ -32,5 +32,8 @@ unused_option = click.option("--unused", is_flag=True, help="Name the hypotheses
 label_option = click.option(
     "--label", "labels", multiple=True, metavar="LABEL", help="Only this result, or the lemma of this name."
 )
+instances_option = click.option(
+    "--require-instances", is_flag=True, help="Fail if a proof has no instance of its hypotheses."
+)
 fresh_option = click.option("--fresh", is_flag=True, help="Ignore the locks.")
 paths_argument = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))

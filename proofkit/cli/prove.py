@@ -14,7 +14,7 @@ import click
 from ..api import GOAL_SECONDS
 from ..errors import InputError
 from ..settle.workers import workers
-from .options import json_option, timeout_option, unused_option
+from .options import instances_option, json_option, timeout_option, unused_option
 
 
 def _sorts(declarations: Iterable[str]) -> dict[str, str]:
@@ -47,6 +47,7 @@ def _not_an_option(context: click.Context, parameter: click.Parameter, goal: str
 @timeout_option(GOAL_SECONDS, "goal")
 @json_option
 @unused_option
+@instances_option
 def prove(
     goal: str,
     assumptions: tuple[str, ...],
@@ -54,6 +55,7 @@ def prove(
     timeout: float,
     as_json: bool,
     unused: bool,
+    require_instances: bool,
 ) -> None:
     """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
     with workers(1) as (worker,):
@@ -61,6 +63,7 @@ def prove(
         from ..read.goal_files import read_goals
         from ..read.goal_input import Goal, typed_goal
         from ..report.records import goal_record
+        from ..report.summary import goal_summary_lines
         from ..report.terminal import goal_lines
         from .console import Screen, print_json
 
@@ -76,12 +79,14 @@ def prove(
             )
         except InputError as error:
             goals = [(None, error)]
-        screen, verdicts = Screen(), set()
+        screen, results = Screen(), []
         for identity, item in goals:
             result = settle_goal(identity, item, worker, timeout)
-            verdicts.add(result.verdict)
+            results.append(result)
             if as_json:
                 print_json(goal_record(result))
             else:
                 screen.write(goal_lines(result, unused))
-    sys.exit(2 if "error" in verdicts else 0 if verdicts == {"proved"} else 1)
+    failed = any(not result or (require_instances and result.lacks_instance) for result in results)
+    screen.write([] if as_json else goal_summary_lines(results, failed))
+    sys.exit(2 if any(result.verdict == "error" for result in results) else int(failed))

@@ -16,10 +16,13 @@ from ..report.safe_text import one_line
 from ..report.summary import FEW_LEMMAS, summary_lines
 from ..report.terminal import Line, lemma_lines
 from ..run.bundled import located
-from ..run.checker import Checker, Target
-from ..run.discover import scripts_in
+from ..run.checker import Checker
+from ..run.discover import Target
+from ..run.survey import survey
 from ..run.watch import changes
 from .console import Screen, print_json
+
+UNFINISHED = 1  # the exit status of a watch that is stopped in the middle of a check
 
 
 def _run(
@@ -81,18 +84,19 @@ def watch_and_print(
     checker: Checker, paths: Sequence[Path], as_json: bool, unused: bool, verbose: bool
 ) -> NoReturn:
     """The edited scripts come first, so that their verdicts do not wait for the rest to be read."""
-    screen, status = Screen(), 0
+    screen, status = Screen(), UNFINISHED
     shown: set[str] = set()
     try:
-        for edited in changes(paths):
-            watched = {script for path in paths if path.exists() for script in scripts_in(path)}
+        for edited in changes(paths, checker.used_files):
+            status = UNFINISHED
+            watched = {script for path in paths for script in survey(located(path)).scripts}
             first = [script for script in edited if script in watched]
             if first and len(first) < len(watched) and not as_json:
                 _run(checker, first, screen, False, shown, unused, verbose)
             report = _run(checker, paths, screen, as_json, shown, unused, verbose)
+            status = report.exit_status
             _conclude(report, screen, as_json)
             screen.write([] if as_json else [Line("", "watching for changes; Ctrl-C stops", style="dim")])
-            status = report.exit_status
     except KeyboardInterrupt:
         pass
     sys.exit(status)

@@ -60,6 +60,7 @@ class StepResult(Displayed):
     context: tuple[str, ...] = ()  # the conditions of the blocks around it
     repairs: tuple[str, ...] = ()
     stuck_at: str = ""
+    unevaluated: bool = False  # it is cited or declared unproved, and no point could test it
     _formal: FormalStep | None = field(default=None, repr=False, compare=False)
 
 
@@ -89,8 +90,17 @@ class LemmaResult(Plotted):
     description: str = ""
     notes: list[str] = field(default_factory=list)
     ok: bool = False  # proved, or exactly as its script declares
+    unfinished: str = ""  # which of its checks did not finish, and why
     seconds: float = 0
     _formal: FormalLemma | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def lacks_instance(self) -> bool:
+        return self.verdict == "proved" and self.example is None
+
+    @property
+    def unevaluated(self) -> int:
+        return sum(step.unevaluated for step in self.steps)
 
 
 @dataclass(frozen=True)
@@ -103,6 +113,12 @@ class Regression:
     text: str
 
 
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    reason: str
+
+
 @dataclass
 class Report(Plotted):
     lemmas: list[LemmaResult] = field(default_factory=list)
@@ -112,12 +128,25 @@ class Report(Plotted):
     written: list[str] = field(default_factory=list)  # the locks that changed
     seconds: float = 0
     paths: Sequence[Path] = ()  # what a command was asked to check
+    skipped: list[Skipped] = field(default_factory=list)
+    require_instances: bool = False  # whether a proof with no instance is a failure
+
+    @property
+    def no_instance(self) -> int:
+        return sum(lemma.lacks_instance for lemma in self.lemmas)
+
+    @property
+    def unevaluated(self) -> int:
+        return sum(lemma.unevaluated for lemma in self.lemmas)
+
+    def fails(self, lemma: LemmaResult) -> bool:
+        return not lemma.ok or (self.require_instances and lemma.lacks_instance)
 
     @property
     def exit_status(self) -> int:
         if self.errors or any(lemma.verdict == "error" for lemma in self.lemmas):
             return 2
-        return 0 if all(lemma.ok for lemma in self.lemmas) and not (self.locked and self.regressions) else 1
+        return int(any(map(self.fails, self.lemmas)) or bool(self.locked and self.regressions))
 
     def __str__(self) -> str:
         return as_text(self)
@@ -138,6 +167,10 @@ class GoalResult(Displayed):
     stuck_at: str = ""
     unused: list[str] | None = None  # if it is proved, the assumptions that the proof does not need
     _formal: Statement | None = field(default=None, compare=False)
+
+    @property
+    def lacks_instance(self) -> bool:
+        return self.verdict == "proved" and self.example is None
 
     def __bool__(self) -> bool:
         """True only if proved, so that `assert prove(...)` means what it says."""

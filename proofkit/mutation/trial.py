@@ -17,7 +17,7 @@ from ..read.outline import Outline
 from ..read.script.declarations import Lemma
 from ..read.script.uses import Library
 from ..run.checker import Checker
-from ..run.discover import imported
+from ..run.importing import imported
 from ..run.schedule import in_order
 from ..settle.claims import Question, settle
 from ..settle.workers import Worker

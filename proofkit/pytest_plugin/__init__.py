@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-_DECORATOR = re.compile(
-    rb"^\s*@(\w+\.)?(lemma|erratum|cited)\b|^from proofkit import .*\blemma as ", re.MULTILINE
-)
+# Whatever its decorator is called, a lemma leaves one of these in its file.
+_TRACE = re.compile(rb"@|lemma|erratum|cited")
+_IMPORT = re.compile(rb"(from|import)\s+proofkit\b")
+COUNTS = pytest.StashKey[tuple[int, int]]()  # of a lemma: its proofs with no instance, its unevaluated steps
+_IS_NEAR = pytest.StashKey[dict[Path, bool]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -19,24 +24,56 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     group.addoption("--proofkit-fresh", action="store_true", help="Ignore the locks.")
     group.addoption("--proofkit-timeout", type=float, metavar="SECONDS", help="The time limit for each step.")
+    group.addoption(
+        "--proofkit-require-instances", action="store_true", help="Fail a proof that has no instance."
+    )
 
 
-def is_script(path: Path, config: pytest.Config) -> bool:
-    is_test = any(path.match(pattern) for pattern in ["conftest.py", *config.getini("python_files")])
-    try:
-        return path.suffix == ".py" and not is_test and _DECORATOR.search(path.read_bytes()) is not None
-    except OSError:
+def _has(pattern: re.Pattern[bytes], file: Path) -> bool:
+    with suppress(OSError):
+        return file.is_file() and pattern.search(file.read_bytes().replace(b"\0", b"")) is not None
+    return False
+
+
+def near_proofkit(file: Path, config: pytest.Config) -> bool:
+    """A quick test, which spares other projects the parsing of their files."""
+    known = config.stash.setdefault(_IS_NEAR, {})
+    if not _has(_TRACE, file):
         return False
+    for folder in (file.parent, *(above for above in file.parents if above.is_relative_to(config.rootpath))):
+        if folder not in known:
+            nearby = (other for pattern in ("*.py", "*/*.py") for other in folder.glob(pattern))
+            known[folder] = any(_has(_IMPORT, other) for other in nearby)
+        if known[folder]:
+            return True
+    return _has(_IMPORT, file)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    is_orphan = (
-        file_path.suffix == ".prooflock"
-        and parent.config.getoption("--proofkit-locked")
-        and not is_script(file_path.with_suffix(".py"), parent.config)
-    )
-    if not is_orphan and not is_script(file_path, parent.config):
+    is_lock = file_path.suffix == ".prooflock" and parent.config.getoption("--proofkit-locked")
+    if not is_lock and not (file_path.suffix == ".py" and near_proofkit(file_path, parent.config)):
+        return None
+    from .scope import is_collected
+
+    if not is_collected(file_path, parent.session):
         return None
     from .items import Script
 
     return Script.from_parent(parent, path=file_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
+    report = yield
+    if report.when == "call" and COUNTS in item.stash:
+        report.proofkit_counts = item.stash[COUNTS]  # on the report, which pytest-xdist passes on
+    return report
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, config: pytest.Config) -> None:
+    from .scope import omissions
+
+    if lines := list(omissions(terminalreporter, config)):
+        terminalreporter.section("proofkit", yellow=True)
+        for line in lines:
+            terminalreporter.line(line)

@@ -12,16 +12,18 @@ import pytest
 
 from ..api import STEP_SECONDS, time_limit
 from ..errors import InputError
-from ..lock.files import Record, lock_path
+from ..lock.files import lock_path
 from ..read.outline import Outline
-from ..read.script.declarations import Lemma
+from ..report.safe_text import one_line, safe_text
 from ..report.summary import regression_line
-from ..report.terminal import error_line, lemma_lines, plain_text
+from ..report.terminal import error_line, lemma_lines
 from ..run.checker import Checker
-from ..run.discover import discover, lemmas_in
+from ..run.discover import discover, under_main
+from ..run.importing import lemmas_in
 from ..run.store import Store
 from ..settle.workers import workers
-from . import is_script
+from . import COUNTS
+from .scope import sources
 
 
 class NotAsDeclared(Exception):
@@ -50,7 +52,7 @@ class _Run:
     def outline(self, item: LemmaItem) -> Outline:
         if not self.outlines:
             paths = dict.fromkeys(other.path for other in item.session.items if isinstance(other, LemmaItem))
-            for outline in discover(list(paths))[0]:
+            for outline in discover(list(paths)).outlines:
                 self.outlines.setdefault(Path(outline.lemma.file), []).append(outline)
         return self.outlines[item.path.resolve()][item.position]
 
@@ -61,19 +63,16 @@ _RUN = pytest.StashKey[_Run]()
 class Script(pytest.File):
     """A proof script, or a lock whose script is gone."""
 
-    def vanished(self, lemmas: list[Lemma]) -> list[Record]:
-        store, lock = Store(), lock_path(self.path.resolve())
-        if any(store.vanished([lock], [lemma.heading for lemma in lemmas])):  # it may only have moved
-            scripts = [path for path in sorted(lock.parent.iterdir()) if is_script(path, self.config)]
-            lemmas = [lemma for script in scripts for lemma in lemmas_in(script)]
-        return [record for _, record in store.vanished([lock], [lemma.heading for lemma in lemmas])]
-
     def collect(self) -> Iterator[pytest.Item]:
+        known, path = sources(self.config), self.path.resolve()
         try:
-            lemmas = lemmas_in(self.path) if self.path.suffix == ".py" else []
-            vanished = self.vanished(lemmas) if self.config.getoption("--proofkit-locked") else []
+            lemmas = lemmas_in(path) if path.suffix == ".py" else []
+            for error in under_main(path, known) if path.suffix == ".py" else ():
+                raise error
         except InputError as error:
-            raise self.CollectError(plain_text([error_line(error)])) from None
+            raise self.CollectError(safe_text([error_line(error)])) from None
+        locks = [lock_path(path)] if self.config.getoption("--proofkit-locked") else []
+        vanished = Store().vanished(locks, [lemma.heading for lemma in lemmas], known)
         seen: Counter[str] = Counter()
         for position, lemma in enumerate(lemmas):
             seen[lemma.name] += 1
@@ -84,10 +83,10 @@ class Script(pytest.File):
             item.extra_keyword_matches |= {lemma.label, *lemma.label.replace(",", " ").split()}
             if lemma.erratum:
                 item.add_marker(
-                    pytest.mark.xfail(reason=f"erratum: {lemma.label}", raises=ErratumConfirmed, strict=True)
+                    pytest.mark.xfail(reason=f"erratum: {item.label}", raises=ErratumConfirmed, strict=True)
                 )
             yield item
-        for record in vanished:
+        for _, record in vanished:
             yield VanishedItem.from_parent(self, name=f"{record.name}[locked]")
 
 
@@ -102,7 +101,7 @@ class VanishedItem(pytest.Item):
 class LemmaItem(pytest.Item):
     def __init__(self, *, position: int, line: int, label: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.position, self.line, self.label = position, line, label
+        self.position, self.line, self.label = position, line, one_line(label)
 
     def runtest(self) -> None:
         if _RUN not in self.config.stash:
@@ -113,8 +112,11 @@ class LemmaItem(pytest.Item):
         regressions = checker.regressions(outline, checked.result)
         unreadable = checker.store.errors.get(lock_path(outline.lemma.file))
         lines = [*lemma_lines(checked.result), *map(regression_line, regressions)]
-        text = plain_text([*lines, *([error_line(unreadable)] if unreadable else [])])
-        if not checked.result.ok or unreadable or (regressions and checker.locked):
+        text = safe_text([*lines, *([error_line(unreadable)] if unreadable else [])])
+        result = checked.result
+        self.stash[COUNTS] = int(result.lacks_instance), result.unevaluated
+        is_idle = result.lacks_instance and self.config.getoption("--proofkit-require-instances")
+        if not result.ok or is_idle or unreadable or (regressions and checker.locked):
             raise NotAsDeclared(text)
         if checked.result.erratum:
             raise ErratumConfirmed(text)

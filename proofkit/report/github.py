@@ -41,7 +41,8 @@ def _failures(lemma: LemmaResult) -> list[_Annotation]:
             failure = failure_details(step.witness, step.failure, step.text)
             details = "\n".join([step.text, *filter(None, [step.note]), *failure, *hints(step)])
             found.append(_Annotation(step.file, step.line, f"{lemma.label}: {step.verdict}", details))
-    whole = _Annotation(lemma.file, lemma.line, f"{lemma.label}: {lemma.verdict}", "\n".join(lemma.notes))
+    notes = [*lemma.notes, *["no instance of its hypotheses was found"] * lemma.lacks_instance]
+    whole = _Annotation(lemma.file, lemma.line, f"{lemma.label}: {lemma.verdict}", "\n".join(notes))
     return found or [whole]
 
 
@@ -59,9 +60,10 @@ def _commands(level: str, annotations: list[_Annotation]) -> Iterator[str]:
 
 def workflow_commands(report: Report) -> Iterator[str]:
     errors = [_Annotation(error.file, error.line, "proofkit", error.message) for error in report.errors]
-    failures = _in_turn(*(_failures(lemma) for lemma in report.lemmas if not lemma.ok))
+    failures = _in_turn(*(_failures(lemma) for lemma in report.lemmas if report.fails(lemma)))
     regressions = [
         _Annotation(found.file, found.line, found.label, found.text) for found in report.regressions
     ]
     yield from _commands("error", _in_turn(errors, failures, regressions if report.locked else []))
-    yield from _commands("warning", [] if report.locked else regressions)
+    skipped = [_Annotation(entry.file, None, "skipped", entry.reason) for entry in report.skipped]
+    yield from _commands("warning", _in_turn(skipped, [] if report.locked else regressions))

@@ -42,7 +42,7 @@ def mention(lemma: LemmaResult) -> dict[str, Any]:
 
 
 def _lemma(lemma: LemmaResult) -> dict[str, Any]:
-    keys = ("repair", "affects", "statement", "uses", "unused", "example", "samples", "notes")
+    keys = ("repair", "affects", "statement", "uses", "unused", "example", "samples", "notes", "unfinished")
     return {
         **mention(lemma),
         **{key: getattr(lemma, key) for key in keys},
@@ -57,9 +57,15 @@ def _errors(report: Report) -> list[dict[str, Any]]:
     ]
 
 
+def _omissions(report: Report) -> dict[str, Any]:
+    skipped = [{"file": short_path(entry.file), "reason": entry.reason} for entry in report.skipped]
+    return {"skipped": skipped, "no_instance": report.no_instance, "unevaluated": report.unevaluated}
+
+
 def outcome_record(report: Report) -> dict[str, Any]:
     """What makes a check fail, for the commands that print something else of it."""
-    return {"failed": [mention(lemma) for lemma in report.lemmas if not lemma.ok], "errors": _errors(report)}
+    failed = [mention(lemma) for lemma in report.lemmas if report.fails(lemma)]
+    return {"failed": failed, "errors": _errors(report), **_omissions(report)}
 
 
 def report_record(report: Report) -> dict[str, Any]:
@@ -68,6 +74,7 @@ def report_record(report: Report) -> dict[str, Any]:
         "lemmas": [_lemma(lemma) for lemma in report.lemmas],
         "errors": _errors(report),
         "regressions": regressions,
+        **_omissions(report),
     }
 
 

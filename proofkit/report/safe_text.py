@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
-from .terminal import Line
+from .terminal import Line, plain_text
 
 # Control characters but for tab and newline, those that reorder text, and Unicode's own line ends.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
@@ -26,3 +27,7 @@ def one_line(text: str) -> str:
 
 def safe(line: Line) -> Line:
     return line._replace(margin=one_line(line.margin), text=one_line(line.text))
+
+
+def safe_text(lines: Iterable[Line]) -> str:
+    return plain_text(map(safe, lines))

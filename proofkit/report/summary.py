@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ..judge.results import Regression, Report
+from ..judge.results import GoalResult, Regression, Report, Skipped
 from .records import short_path
-from .terminal import Line, count, error_line, lemma_lines, plain_text
+from .safe_text import safe_text
+from .terminal import Line, count, error_line, lemma_lines
 
 FEW_LEMMAS = 3  # up to so many are printed in full, unasked
 
@@ -18,24 +19,48 @@ def regression_line(found: Regression) -> Line:
     return Line("  against the lock  ", f"{found.label}: {found.text}  ({place})", "yellow")
 
 
+def omission_lines(skipped: Sequence[Skipped], no_instance: int, unevaluated: int) -> Iterator[Line]:
+    """What a green run does not vouch for."""
+    for entry in skipped:
+        yield Line("  skipped  ", f"{short_path(entry.file)}: {entry.reason}", "yellow")
+    if no_instance:
+        text = f"{count(no_instance, 'proof')} with no instance: the hypotheses may be impossible to meet"
+        yield Line("  note  ", text, "yellow")
+    if unevaluated:
+        yield Line(
+            "  note  ", f"{count(unevaluated, 'cited or declared step')} that nothing evaluated", "yellow"
+        )
+
+
+def goal_summary_lines(results: Sequence[GoalResult], failed: bool) -> Iterator[Line]:
+    if len(results) > 1:
+        tally = _tally(Counter(result.verdict for result in results))
+        yield Line(
+            "", f"{count(len(results), 'goal')}: {tally}", style="bold red" if failed else "bold green"
+        )
+    yield from omission_lines([], sum(result.lacks_instance for result in results), 0)
+
+
+def _tally(kinds: Counter[str]) -> str:
+    plurals = {"erratum": "errata", "error": "errors"}
+    return ", ".join(f"{n} {kind if n == 1 else plurals.get(kind, kind)}" for kind, n in kinds.most_common())
+
+
 def summary_lines(report: Report) -> Iterator[Line]:
     yield from map(error_line, report.errors)
-    tally = Counter("erratum" if lemma.erratum and lemma.ok else lemma.verdict for lemma in report.lemmas)
-    plurals = {"erratum": "errata", "error": "errors"}
-    counts = ", ".join(
-        f"{n} {kind if n == 1 else plurals.get(kind, kind)}" for kind, n in tally.most_common()
-    )
+    counts = _tally(Counter("erratum" if r.erratum and r.ok else r.verdict for r in report.lemmas))
     steps = sum(len(lemma.steps) for lemma in report.lemmas)
     if report.lemmas:
         text = f"{count(len(report.lemmas), 'lemma')}, {count(steps, 'step')}: {counts}"
         text += f"  ({report.seconds:.1f} s)"
         yield Line("", text, style="bold red" if report.exit_status else "bold green")
+    yield from omission_lines(report.skipped, report.no_instance, report.unevaluated)
     for lemma in report.lemmas:
-        if not lemma.ok:
+        if report.fails(lemma):
+            why = lemma.unfinished or ("no instance" if lemma.ok else "")
+            status = f"{lemma.verdict}: {why}" if why else lemma.verdict
             yield Line(
-                "  failed  ",
-                f"{lemma.label} — {lemma.verdict}  ({short_path(lemma.file)}:{lemma.line})",
-                "red",
+                "  failed  ", f"{lemma.label} — {status}  ({short_path(lemma.file)}:{lemma.line})", "red"
             )
     yield from map(regression_line, report.regressions)
     for file in report.written:
@@ -44,5 +69,5 @@ def summary_lines(report: Report) -> Iterator[Line]:
 
 def report_text(report: Report) -> str:
     verbose = len(report.lemmas) <= FEW_LEMMAS
-    lemmas = [plain_text(lemma_lines(lemma, verbose=verbose)) for lemma in report.lemmas]
-    return "\n".join([*lemmas, plain_text(summary_lines(report))])
+    lemmas = [safe_text(lemma_lines(lemma, verbose=verbose)) for lemma in report.lemmas]
+    return "\n".join([*lemmas, safe_text(summary_lines(report))])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,17 +11,14 @@ from ..errors import InputError
 from ..judge.lemmas import LemmaCheck
 from ..judge.results import LemmaResult, Regression, Report
 from ..judge.steps import Checked
-from ..lock.files import lock_path, write_lock
+from ..lock.files import SUFFIX, Entry
 from ..read.outline import Heading, Outline
-from ..read.script.declarations import Lemma
-from ..read.script.uses import Library
 from ..settle.workers import Worker
 from . import bundled
-from .discover import discover, locks_in
+from .discover import Discovery, Target, discover, paths_among
+from .locking import Locking
 from .schedule import in_order
-from .store import Store, record_of
-
-Target = str | os.PathLike[str] | Lemma
+from .store import Store, lock_of
 
 
 def _is_selected(lemma: Heading, labels: Sequence[str]) -> bool:
@@ -38,77 +34,89 @@ class Checker:
     locked: bool = False  # replay the locks, and search for nothing
     fresh: bool = False  # ignore the locks
     locking: bool = False  # write them
+    require_instances: bool = False
     labels: Sequence[str] = ()
     on_result: Callable[[LemmaResult, int], None] = lambda result, total: None
     on_step: Callable[[str, int], None] = lambda label, total: None
     store: Store = field(default_factory=Store)
-    remembered: dict[object, Checked] = field(default_factory=dict)  # by the lemma's fingerprint
+    # By the lemma's fingerprint: what else its result depends on, and that result.
+    remembered: dict[bytes, tuple[object, Checked]] = field(default_factory=dict)
+    used_files: set[Path] = field(default_factory=set)  # the sources and locks behind the checks so far
 
     def check(self, targets: Sequence[Target]) -> Report:
         start, self.store = time.monotonic(), Store()
-        paths = [bundled.located(Path(target)) for target in targets if not isinstance(target, Lemma)]
-        for path in paths if self.locking and bundled.IS_INSTALLED else ():
+        for path in paths_among(targets) if self.locking and bundled.IS_INSTALLED else ():
             if path.resolve().is_relative_to(bundled.PACKAGE):
                 return Report(errors=[InputError("the installed proofs are locked already", str(path))])
-        outlines, errors = discover(paths) if paths else ([], [])
-        library = Library()
-        outlines += [library.outline(target) for target in targets if isinstance(target, Lemma)]
-        locks = [lock for path in paths for lock in locks_in(path)]
-        if not outlines and not errors and not (locks and (self.locking or self.locked)):
-            errors.append(
-                InputError(
-                    f"no lemmas were found in {', '.join(map(str, paths))}"
-                    if paths
-                    else "there are no lemmas to check"
-                )
-            )
-        errors += [
-            InputError(f"no lemma has the label or name `{text}`")
-            for text in self.labels
-            if not any(_is_selected(outline.lemma, [text]) for outline in outlines)
-        ]
-        report = Report(errors=errors, locked=self.locked)
-        selected = [outline for outline in outlines if _is_selected(outline.lemma, self.labels)]
-        if not self.fresh and not errors and not self.labels:
-            for path, record in self.store.vanished(locks, [outline.lemma for outline in outlines]):
-                report.regressions.append(
-                    Regression(record.label, str(path), None, "the locked lemma disappeared")
-                )
-        done: dict[str, list[tuple[Outline, Checked]]] = {}
-        for position, (outline, checked) in enumerate(self.results(selected)):
+        self.remembered = {key: old for key, old in self.remembered.items() if not old[1].result.unfinished}
+        found = discover(targets)
+        self._note_files(found)
+        report = Report(errors=[*found.errors, *self._absences(found)], skipped=found.skipped)
+        report.locked, report.require_instances = self.locked, self.require_instances
+        if not self.fresh and not report.errors and not self.labels:
+            lemmas = [outline.lemma for outline in found.outlines]
+            report.regressions += [
+                Regression(record.label, str(path), None, "the locked lemma disappeared")
+                for path, record in self.store.vanished(found.locks, lemmas, found.sources)
+            ]
+        locking = Locking(found, self.store, report, self.fresh) if self.locking else None
+        selected = [outline for outline in found.outlines if _is_selected(outline.lemma, self.labels)]
+        everything: dict[Outline, Checked] = {}
+        for outline, checked in self.results(selected, everything):
             report.lemmas.append(checked.result)
             report.regressions += self.regressions(outline, checked.result)
             self.on_result(checked.result, len(selected))
-            done.setdefault(outline.lemma.file, []).append((outline, checked))
-            if self.locking and all(
-                other.lemma.file != outline.lemma.file for other in selected[position + 1 : position + 2]
-            ):
-                self._write(lock_path(outline.lemma.file), done[outline.lemma.file], report)
-        own = {lock_path(Path(file).absolute()) for file in done}.union(locks)
+            if locking:
+                locking.add(outline, everything)
+        own = set() if self.fresh else {lock_of(outline.lemma) for outline in selected}.union(found.locks)
         report.errors += [error for path, error in self.store.errors.items() if path in own]
-        if self.locking and report.exit_status == 0:
-            for path in set(locks) - {lock_path(file) for file in done}:
-                path.unlink(missing_ok=True)
-                report.written.append(str(path))
+        if locking:
+            locking.finish()
         report.seconds = time.monotonic() - start
         return report
 
-    def results(self, outlines: Sequence[Outline]) -> Iterator[tuple[Outline, Checked]]:
+    def _note_files(self, found: Discovery) -> None:
+        self.used_files.update(found.loaded, (Path(error.file) for error in found.errors if error.file))
+        self.used_files.update(lock_of(outline.lemma) for outline in Outline.closure(found.outlines))
+
+    def _absences(self, found: Discovery) -> Iterator[InputError]:
+        """What was asked for and is not there."""
+        for path in found.empty:
+            has_lock = any(lock.is_relative_to(path.resolve()) for lock in found.locks)
+            has_lock |= path.resolve().with_suffix(SUFFIX) in found.locks
+            if not (has_lock and (self.locking or self.locked)):  # or else its lemmas moved, or disappeared
+                yield InputError(f"no lemmas were found in {path}")
+        if not (found.outlines or found.errors or found.empty):
+            yield InputError("there are no lemmas to check")
+        for text in self.labels:
+            if not any(_is_selected(outline.lemma, [text]) for outline in found.outlines):
+                yield InputError(f"no lemma has the label or name `{text}`")
+
+    def _entries(self, outlines: Sequence[Outline]) -> dict[Outline, list[Entry]]:
+        """A fresh lock still rests on the locks of other scripts, since it does not replace those."""
+        needed, asked = Outline.closure(outlines), set(outlines)
+        if self.fresh:
+            return {o: self.store.entries(o) if self.locking and o not in asked else [] for o in needed}
+        folders = dict.fromkeys(lock_of(outline.lemma).parent for outline in needed)
+        return {outline: self.store.entries(outline, folders) for outline in needed}
+
+    def results(
+        self, outlines: Sequence[Outline], everything: dict[Outline, Checked] | None = None
+    ) -> Iterator[tuple[Outline, Checked]]:
+        """`everything` receives them too, with those of the lemmas that they need."""
+
         def check(outline: Outline, others: dict[Outline, Checked], worker: Worker) -> Checked:
-            if outline.fingerprint not in self.remembered:
+            needs = [(others[needed].result.verdict, others[needed].result.ok) for needed in outline.needs]
+            grounds = (entries[outline] if self.locked else None, needs)
+            if self.remembered.get(outline.fingerprint, (None,))[0] != grounds:
                 worker.begin(entries[outline], self.locked, self.locking)
                 step = lambda: self.on_step(outline.lemma.label, len(outlines))  # noqa: E731
                 checked = LemmaCheck(outline, others, worker, self.seconds, step).run()
-                self.remembered[outline.fingerprint] = replace(checked, entries=worker.used)
-            return self.remembered[outline.fingerprint].moved_to(outline)
+                self.remembered[outline.fingerprint] = grounds, replace(checked, entries=worker.used)
+            return self.remembered[outline.fingerprint][1].moved_to(outline)
 
-        entries = {
-            outline: []
-            if self.fresh
-            else [e for record in self.store.records(outline) for e in record.entries]
-            for outline in Outline.closure(outlines)
-        }
-        return in_order(outlines, self.team, check)
+        entries = self._entries(outlines)
+        return in_order(outlines, self.team, check, everything)
 
     def regressions(self, outline: Outline, result: LemmaResult) -> list[Regression]:
         if self.fresh:
@@ -117,12 +125,3 @@ class Checker:
         if self.locked and not self.store.records(outline):
             found.append("it is not in the lock; run `proofkit lock`")
         return [Regression(result.label, result.file, result.line, text) for text in found]
-
-    def _write(self, path: Path, lemmas: Sequence[tuple[Outline, Checked]], report: Report) -> None:
-        """A script that fails keeps the lock that it has, and so does one whose lock cannot be read."""
-        if all(checked.result.ok for _, checked in lemmas) and path not in self.store.errors:
-            try:
-                if write_lock(path, [record_of(outline, c.result, c.entries) for outline, c in lemmas]):
-                    report.written.append(str(path))
-            except InputError as error:
-                report.errors.append(error)

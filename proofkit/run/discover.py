@@ -1,152 +1,127 @@
-"""Finds proof scripts, imports them, and reads their lemmas."""
+"""Finds the lemmas that a check is about, and names those that it leaves out."""
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
+from typing import NamedTuple
 
-from ..errors import InputError, from_user_code
-from ..lock.files import SUFFIX, lock_path
+from ..errors import InputError
+from ..judge.results import Skipped
 from ..read.outline import Outline
 from ..read.script.declarations import REGISTRY, Lemma
 from ..read.script.uses import Library
 from . import bundled
+from .declaring import Sources
+from .importing import files_of_modules, importing_from, registered, root_of
+from .survey import Survey, is_installed, survey
 
 
-def _entries(folder: Path) -> list[Path]:
-    """Installed packages are no part of a project, wherever they lie."""
-    is_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
-    if is_environment or folder.name == "site-packages" or folder.resolve() == bundled.PACKAGE:
-        return []
-    return sorted(
-        p for p in folder.iterdir() if not p.name.startswith((".", "_")) and p.name != "conftest.py"
-    )
+class Running(NamedTuple):
+    """A script that Python is running, and that has come as far as this line."""
+
+    script: Path
+    line: int
+    lemmas: Sequence[Lemma]
 
 
-def scripts_in(path: Path) -> list[Path]:
-    if path.is_dir():
-        return [script for p in _entries(path) if p.is_dir() or p.suffix == ".py" for script in scripts_in(p)]
-    if not path.exists():
-        raise InputError("no such file or folder", str(path))
-    if path.suffix != ".py":
-        raise InputError("a proof script is a .py file; for a goal file use `proofkit prove`", str(path))
-    return [path]
+Target = str | os.PathLike[str] | Lemma | Running
 
 
-def _root(script: Path) -> Path:
-    """The folder from which the script is imported: the one above its outermost package."""
-    if script.is_relative_to(bundled.FOLDER):
-        return bundled.FOLDER
-    folder = script.parent
-    while (folder / "__init__.py").exists() and folder != folder.parent:
-        folder = folder.parent
-    return folder
+@dataclass
+class Discovery:
+    outlines: list[Outline] = field(default_factory=list)
+    errors: list[InputError] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    locks: list[Path] = field(default_factory=list)  # under the paths
+    empty: list[Path] = field(default_factory=list)  # the paths that hold no lemma, and serve none
+    sources: Sources = field(default_factory=Sources)
+    loaded: dict[Path, bool] = field(default_factory=dict)  # the user's files that ran; have they lemmas?
 
 
-@contextmanager
-def _importing_from(root: Path, scripts: Sequence[Path]) -> Iterator[None]:
-    """Afterwards the modules are forgotten, so another folder may use the same names."""
-    scripts = [] if root == bundled.FOLDER else scripts  # they need no path, and outlast each folder
-    before, folders = set(sys.modules), {script.parent for script in scripts}
-    folders |= {root / script.relative_to(root).parts[0] for script in scripts}
-    saved = sys.path[:], sys.dont_write_bytecode
-    inner = [folder for folder in sorted(folders) if folder.is_dir() and folder != root]
-    sys.path[:0] = map(str, [root, *inner] if scripts else [])
-    sys.dont_write_bytecode = True  # cached bytecode can outlive an edit made within the same second
-    importlib.invalidate_caches()
-    try:
-        with redirect_stdout(sys.stderr):  # a script's own prints must not corrupt --json
-            yield
-    finally:
-        sys.path[:], sys.dont_write_bytecode = saved
-        for name in set(sys.modules) - before:
-            file = Path(getattr(sys.modules[name], "__file__", None) or os.devnull)
-            is_ours = name.partition(".")[0] == "proofkit"  # it may be installed inside the folder
-            if not is_ours and not folders.isdisjoint([file.parent, *(p for p in file.parents if p != root)]):
-                del sys.modules[name]
+def under_main(script: Path, sources: Sources) -> list[InputError]:
+    message = 'only Python would see a lemma under `if __name__ == "__main__"`; move it above that line'
+    hidden = (found for found in sources.declarations(script) if found.under_main)
+    return [InputError(message, str(script), found.line) for found in hidden]
 
 
-def _load(script: Path, root: Path) -> ModuleType:
-    if root == bundled.FOLDER:
-        return importlib.import_module(bundled.module_name(script))
-    name = ".".join(script.relative_to(root).with_suffix("").parts)
-    if script.parent != root:
-        module = importlib.import_module(name)
-        if Path(module.__file__ or "") != script:
-            raise InputError(f"its package's name is taken by {module.__file__}; rename the package")
-        return module
-    if name in sys.modules:
-        if getattr(sys.modules[name], "__file__", None) == str(script):
-            return sys.modules[name]
-        name = f"proofkit_script_{name}"
-    spec = importlib.util.spec_from_file_location(name, script)
-    assert spec is not None and spec.loader is not None
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[name]
-        raise
-    return module
+def skipped_with_lemmas(surveyed: Survey, sources: Sources, loaded: dict[Path, bool]) -> Iterator[Skipped]:
+    for file, why in surveyed.skipped.items():
+        if loaded.get(file.resolve(), bool(sources.declarations(file))):
+            yield Skipped(str(file.resolve()), f"it holds lemmas, but {why}")
 
 
-def locks_in(path: Path) -> list[Path]:
-    """The locks under a path, whether or not their scripts are still there."""
-    if path.is_dir():
-        return [
-            lock
-            for entry in _entries(path)
-            for lock in locks_in(entry)
-            if entry.is_dir() or entry.suffix == SUFFIX
-        ]
-    return [lock_path(path.resolve())] if lock_path(path).is_file() else []
-
-
-@contextmanager
-def imported(script: Path) -> Iterator[list[Lemma]]:
-    """A script's lemmas, which can be read for as long as its imports are in place."""
-    script = script.resolve()
-    with bundled.loaded_once(), _importing_from(_root(script), [script]):
-        yield _registered(script, _root(script))
-
-
-def lemmas_in(script: Path) -> list[Lemma]:
-    """Import a script without reading its lemmas."""
-    with imported(script) as lemmas:
-        return lemmas
-
-
-def _registered(script: Path, root: Path) -> list[Lemma]:
-    try:
-        return list(vars(_load(script, root)).get(REGISTRY, []))
-    except (Exception, SystemExit) as raised:
-        raise from_user_code(raised, str(script)) from None
-
-
-def discover(paths: Sequence[Path]) -> tuple[list[Outline], list[InputError]]:
-    """The lemmas under these paths, and what kept any script from loading."""
-    outlines: list[Outline] = []
-    errors: dict[str, InputError] = {}
-    by_root: dict[Path, dict[Path, None]] = {}
-    for path in paths:
-        try:
-            for script in scripts_in(bundled.located(path)):
-                by_root.setdefault(_root(script.resolve()), {})[script.resolve()] = None
-        except InputError as error:
-            errors[str(error)] = error
+def _read(scripts: Sequence[Path], found: Discovery) -> set[Path]:
+    """Adds their lemmas. Gives the scripts that hold none and could be loaded."""
+    by_root: dict[Path, list[Path]] = {}
+    for script in scripts:
+        by_root.setdefault(root_of(script), []).append(script)
+    bare = set()
     with bundled.loaded_once():
-        for root, scripts in by_root.items():
-            library = Library()
-            with _importing_from(root, list(scripts)):
-                for script in scripts:
+        for root, own in by_root.items():
+            library, before = Library(), set(sys.modules)
+            with importing_from(root, own):
+                for script in own:
                     try:
-                        outlines += [library.outline(lemma) for lemma in _registered(script, root)]
-                    except InputError as problem:
-                        errors[str(problem)] = problem
-    return outlines, list(errors.values())
+                        lemmas = registered(script)
+                        found.outlines += map(library.outline, lemmas)
+                        bare |= set() if lemmas else {script}
+                    except InputError as error:
+                        found.errors.append(error)
+                for name, file in files_of_modules(but=before).items():
+                    if file.suffix == ".py" and not is_installed(file):
+                        found.loaded[file.resolve()] = bool(vars(sys.modules[name]).get(REGISTRY))
+    return bare
+
+
+def _add_paths(paths: Sequence[Path], found: Discovery) -> None:
+    sources = found.sources
+    surveys = {path: survey(path) for path in paths}
+    scripts = {path: [script.resolve() for script in own.scripts] for path, own in surveys.items()}
+    everything = dict.fromkeys(script for own in scripts.values() for script in own)
+    bare = _read(list(everything), found)
+    hidden = [error for script in everything for error in under_main(script, sources)]
+    bare -= {Path(str(error.file)) for error in hidden}
+    found.errors += hidden
+    helpers = sources.imported_by(everything.keys() - bare)
+    for path, surveyed in surveys.items():
+        found.errors += surveyed.errors
+        found.locks += surveyed.locks
+        skipped = skipped_with_lemmas(surveyed, sources, found.loaded)
+        found.skipped += [entry for entry in skipped if Path(entry.file) not in everything]
+        if not surveyed.errors and bare.issuperset(scripts[path]):
+            if helpers.isdisjoint(scripts[path]):
+                found.empty.append(path)
+            else:
+                found.skipped.append(
+                    Skipped(str(path.resolve()), "it holds no lemmas, but a script imports it")
+                )
+
+
+def _add_running(running: Running, found: Discovery) -> None:
+    sources = found.sources
+    script, message = running.script, "this lemma comes after `main()`, which would never check it"
+    late = (declared.line for declared in sources.declarations(script) if declared.line > running.line)
+    found.errors += [InputError(message, str(script), line) for line in late]
+    found.locks += survey(script).locks if running.lemmas else []
+
+
+def paths_among(targets: Sequence[Target]) -> list[Path]:
+    return [bundled.located(Path(target)) for target in targets if isinstance(target, str | os.PathLike)]
+
+
+def discover(targets: Sequence[Target]) -> Discovery:
+    found, library = Discovery(), Library()
+    _add_paths(paths_among(targets), found)
+    for target in targets:
+        if isinstance(target, Running):
+            _add_running(target, found)
+            found.outlines += map(library.outline, target.lemmas)
+        elif isinstance(target, Lemma):
+            found.outlines.append(library.outline(target))
+    found.errors = list({str(error): error for error in found.errors}.values())
+    found.skipped, found.locks = list(dict.fromkeys(found.skipped)), list(dict.fromkeys(found.locks))
+    return found

@@ -16,15 +16,16 @@ def in_order(
     outlines: Sequence[Outline],
     team: Sequence[Worker],
     check: Callable[[Outline, dict[Outline, Checked], Worker], Checked],
+    everything: dict[Outline, Checked] | None = None,
 ) -> Iterator[tuple[Outline, Checked]]:
-    """The results in the order of `outlines`. The lemmas that they need are checked too."""
+    """The results in the order of `outlines`. `everything` also gets those of the lemmas that they need."""
     rank = dict.fromkeys(Outline.closure(outlines), -1) | {outline: n for n, outline in enumerate(outlines)}
     order = TopologicalSorter({outline: outline.needs for outline in rank})
     order.prepare()
     idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
     for worker in team:
         idle.put(worker)
-    checked: dict[Outline, Checked] = {}
+    checked = {} if everything is None else everything
 
     def on_a_worker(outline: Outline) -> Checked:
         worker = idle.get()

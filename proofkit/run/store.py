@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from ..lock.files import SUFFIX, Entry, Record, lock_path, read_lock
 from ..notation.printer import show
 from ..read.outline import Heading, Outline
 from ..terms.term import BINDERS, Term, make, substitute, var
+from .declaring import Sources
+from .survey import why_skipped
 
 _STRENGTH = {"proved": 3, "cited": 2, "tested": 1}
 
@@ -35,6 +37,15 @@ def _digest(*formulas: Term) -> str:
     ).hexdigest()
 
 
+def lock_of(lemma: Heading) -> Path:
+    return lock_path(Path(lemma.file).resolve())
+
+
+def guest_name(lemma: Heading) -> str:
+    """Its name in the lock of a script that uses it. No function's name has a dot."""
+    return f"{Path(lemma.file).stem}.{lemma.name}"
+
+
 def record_of(outline: Outline, result: LemmaResult, entries: Sequence[Entry]) -> Record:
     links = (link.formula for chain in outline.conclusion for link in chain.links)
     hypotheses = sorted({_digest(h) for h in outline.hypotheses})
@@ -54,6 +65,7 @@ class Store:
 
     def __init__(self) -> None:
         self.locks: dict[Path, list[Record]] = {}
+        self._guests: dict[tuple[Path, str], list[Entry]] = {}
         self.errors: dict[Path, InputError] = {}
         self._folders: dict[Path, dict[str, list[tuple[Path, Record]]]] = {}
 
@@ -63,10 +75,14 @@ class Store:
             index: dict[str, list[tuple[Path, Record]]] = {}
             for path in sorted(folder.glob(f"*{SUFFIX}")):
                 try:
-                    self.locks[path] = read_lock(path)
+                    records = read_lock(path)
                 except InputError as error:
                     self.errors[path] = error
-                for record in self.locks.get(path, ()):
+                    continue
+                self.locks[path] = [record for record in records if "." not in record.name]
+                for guest in (record for record in records if "." in record.name):
+                    self._guests.setdefault((folder, guest.name), []).extend(guest.entries)
+                for record in self.locks[path]:
                     for key in {record.name, record.label}:
                         index.setdefault(key, []).append((path, record))
             self._folders[folder] = index
@@ -76,8 +92,16 @@ class Store:
         """Those that may be this lemma's, the likeliest first."""
         return self._records_of(outline.lemma)
 
+    def entries(self, outline: Outline, hosts: Iterable[Path] = ()) -> list[Entry]:
+        """Its own, and those that the locks in these folders keep for it."""
+        found = [entry for record in self.records(outline) for entry in record.entries]
+        for folder in hosts:
+            self.open(folder)
+            found += self._guests.get((folder, guest_name(outline.lemma)), ())
+        return found
+
     def _records_of(self, lemma: Heading) -> list[Record]:
-        own = lock_path(Path(lemma.file).absolute())
+        own = lock_of(lemma)
         index = self.open(own.parent)
         ranked = [
             ((record.name == lemma.name) + (record.label == lemma.label) + 1.5 * (path == own), record)
@@ -106,9 +130,22 @@ class Store:
                 f"a cited result was added: {source}" for source in new.cites if source not in old.cites
             )
 
-    def vanished(self, paths: Sequence[Path], lemmas: Sequence[Heading]) -> Iterator[tuple[Path, Record]]:
-        """The records in these locks that belong to none of the lemmas."""
+    def vanished(
+        self, paths: Sequence[Path], lemmas: Sequence[Heading], sources: Sources
+    ) -> Iterator[tuple[Path, Record]]:
+        """The records in these locks that belong to none of the lemmas, nor to one that moved next door."""
         found = {id(record) for lemma in lemmas for record in self._records_of(lemma)[:1]}
+        known = set(map(lock_of, lemmas))
         for path in paths:
             self.open(path.parent)
-            yield from ((path, record) for record in self.locks.get(path, ()) if id(record) not in found)
+            for record in (record for record in self.locks.get(path, ()) if id(record) not in found):
+                others = (s for s in path.parent.glob("*.py") if lock_path(s) not in (path, *known))
+                if not any(self._has_moved(record, script, sources) for script in others):
+                    yield path, record
+
+    def _has_moved(self, record: Record, script: Path, sources: Sources) -> bool:
+        return (
+            not why_skipped(script)
+            and any((d.name, d.label) == (record.name, record.label) for d in sources.declarations(script))
+            and all(own.name != record.name for own in self.locks.get(lock_path(script), ()))
+        )

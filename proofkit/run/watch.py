@@ -1,35 +1,48 @@
-"""Waits for scripts to change."""
+"""Waits for scripts, what they import, and locks to change."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import InputError
-from .discover import scripts_in
+from .bundled import located
+from .survey import survey
 
 INTERVAL = 0.1  # seconds
+Stamp = tuple[int, int, int]
 
 
-def _state(paths: Sequence[Path]) -> dict[Path, tuple[int, int]]:
-    """A script that is watched on its own may import its neighbours, so they count too."""
+def _stamps(files: Iterable[Path]) -> dict[Path, Stamp]:
     found = {}
-    for path in paths:
-        with suppress(OSError, InputError):
-            for script in scripts_in(path) if path.is_dir() else path.parent.glob("*.py"):
-                status = script.stat()
-                found[script] = status.st_mtime_ns, status.st_size
+    for file in files:
+        with suppress(OSError):
+            status = file.stat()
+            found[file] = status.st_mtime_ns, status.st_size, status.st_ino
     return found
 
 
-def changes(paths: Sequence[Path]) -> Iterator[list[Path]]:
-    """First nothing, then each time the files edited or added. An edit during a check counts."""
-    seen = _state(paths)
-    yield []
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    """A script that is watched on its own may come to import its neighbours, so they count too."""
+    for path in map(located, paths):
+        found = survey(path)
+        yield from (*found.scripts, *found.skipped, *found.locks)
+        yield from () if path.is_dir() else path.parent.glob("*.py")
+
+
+def changes(paths: Sequence[Path], used: Collection[Path]) -> Iterator[list[Path]]:
+    """First nothing, then each time the files edited or added. An edit during a check counts.
+
+    `used` holds further files. It grows, as each check finds what it depends on.
+    """
+    edited: list[Path] = []
     while True:
-        time.sleep(INTERVAL)
-        if (now := _state(paths)) != seen:
-            edited, seen = [path for path in now if now[path] != seen.get(path)], now
-            yield edited
+        known, began = set(used), time.time_ns()
+        seen = _stamps([*_files(paths), *known])
+        yield edited
+        seen |= {file: stamp for file, stamp in _stamps({*used} - known).items() if stamp[0] < began}
+        while (now := _stamps([*_files(paths), *used])) == seen:
+            time.sleep(INTERVAL)
+        time.sleep(INTERVAL)  # an editor may save in several steps
+        edited = [file for file in now if now[file] != seen.get(file)]

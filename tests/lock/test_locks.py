@@ -294,7 +294,7 @@ def test_init_starts_a_project_that_passes_and_overwrites_nothing(tmp_path, monk
 
 
 def test_watch_rechecks_only_what_an_edit_touches(project, monkeypatch):
-    def changes(paths):
+    def changes(paths, used):
         yield []
         edit("x = sp", "\n\nx = sp")
         edit("range(n)) >= n", "range(n)) >= n + 1")

@@ -6,7 +6,7 @@ import pytest
 
 from proofkit.kernel.theorem import cite
 from proofkit.mutation.edits import edits_of
-from proofkit.run.discover import lemmas_in
+from proofkit.run.importing import lemmas_in
 from proofkit.settle.claims import Outcome, settle
 
 

@@ -12,7 +12,7 @@ from proofkit.report import markdown, page, tex
 from proofkit.report.numbered import numbered_in
 from proofkit.report.records import report_record
 from proofkit.run.bundled import loaded_once, module_name
-from proofkit.run.discover import scripts_in
+from proofkit.run.survey import survey
 
 LIST = '''"""A. Author, *On Squares*.
 
@@ -200,7 +200,7 @@ def test_the_page_has_both(command, paper, tmp_path):
 def test_a_bundled_paper_leaves_nothing_out(name):
     folder = ROOT / "proofs" / name
     with loaded_once():
-        modules = [import_module(module_name(script)) for script in scripts_in(folder)]
+        modules = [import_module(module_name(script)) for script in survey(folder).scripts]
     lemmas = [lemma for module in modules for lemma in vars(module).get(REGISTRY, ())]
     stated = {lemma.label.removesuffix(suffix) for lemma in lemmas for suffix in ("", ", as printed")}
     assert {label for lemma in lemmas for label in lemma.affects} <= stated

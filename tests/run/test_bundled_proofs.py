@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
+from proofkit.read.script.declarations import Lemma
 from proofkit.run import bundled
-from proofkit.run.discover import discover, scripts_in
+from proofkit.run.discover import discover
+from proofkit.run.survey import survey
 
 SCRIPT = bundled.FOLDER / "nonrobust" / "lemma_d8.py"
 USER = """
@@ -15,17 +17,19 @@ from proofkit.proofs.nonrobust import lemma_d8
 @lemma
 def own():
     return x**2 >= 0
-
-own.borrowed = lemma_d8.__proofkit_lemmas__[0]
 """
 
 
 @pytest.mark.parametrize("step", [1, -1])
-def test_a_script_that_is_both_imported_and_checked_is_loaded_once(write, step):
+def test_a_script_that_is_both_imported_and_checked_is_loaded_once(write, step, monkeypatch):
+    made, init = [], Lemma.__init__
+    monkeypatch.setattr(
+        Lemma, "__init__", lambda *args, **marks: made.append(args[1]) or init(*args, **marks)
+    )
     before = {name for name in sys.modules if name.startswith("proofkit.proofs.")}
-    outlines, errors = discover([write(USER), SCRIPT][::step])
-    lemmas = {outline.lemma.name: outline.lemma for outline in outlines}
-    assert not errors and lemmas["own"].borrowed in lemmas.values()
+    found = discover([write(USER), SCRIPT][::step])
+    names = [function.__name__ for function in made]
+    assert not found.errors and {names.count(outline.lemma.name) for outline in found.outlines} == {1}
     assert {name for name in sys.modules if name.startswith("proofkit.proofs.")} == before
 
 
@@ -40,4 +44,4 @@ def test_an_environment_inside_a_project_is_left_alone(write, marker):
     own = write("")
     write("", f"env/{marker}")
     write("", "env/lib/site-packages/package/script.py")
-    assert scripts_in(own.parent) == [own]
+    assert survey(own.parent).scripts == [own]
