@@ -26,6 +26,27 @@ class Displayed:
         return bundle(self)
 
 
+class _Help:
+    """A `__doc__` that is worked out when it is asked for, since reading a lemma takes time."""
+
+    def __init__(self, of_class: str | None) -> None:
+        self.of_class = of_class
+
+    def __get__(self, declared: Any, owner: type) -> str | None:
+        if declared is None:
+            return self.of_class
+        from .report.declared import help_text
+
+        return help_text(declared)
+
+
+class Documented(Displayed):
+    """`help()` shows what it states."""
+
+    def __init_subclass__(cls) -> None:
+        cls.__doc__ = _Help(cls.__doc__)  # type: ignore[assignment]
+
+
 class Plotted(Displayed):
     def plot(
         self, against: Any = None, *, step: int | None = None, between: tuple[float, float] | None = None

@@ -15,6 +15,7 @@ from ..kernel.verdict import confirmed, verdict
 from ..notation.printer import show
 from ..numeric.asymptotics import put
 from ..numeric.monte_carlo import has_average
+from ..read.naming import names_in
 from ..read.outline import Call, Claim, Outline
 from ..settle.claims import Outcome, Question, settle
 from ..settle.disproof import by_disproof, by_sampling
@@ -103,6 +104,7 @@ class Claims:
             context.points,
             self.seconds,
             hints=claim.hints,
+            names=names_in(self.outline),
             repair=not self.outline.lemma.erratum,
         )
 

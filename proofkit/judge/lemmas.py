@@ -10,14 +10,15 @@ from ..advice.explain import values_of
 from ..errors import InternalError, Rejected
 from ..kernel.theorem import Theorem, confirm
 from ..kernel.verdict import verdict
-from ..notation.printer import definitions, pretty_name, show, statement
+from ..notation.printer import naming, show
+from ..read.naming import names_in
 from ..read.outline import Assumed, Call, Claim, Outline
 from ..settle.hypotheses import Instances, find_instances, find_narrowing
 from ..settle.workers import SHELF, Worker
-from ..terms.term import FALSE, TRUE, Term, conjunction, results_only
+from ..terms.term import FALSE, TRUE, Term, results_only
 from .claims import UNCONFIRMED, Claims
 from .facts import Context, Fact, assumed
-from .formal import statement_of
+from .formal import put_in_words, statement_of
 from .results import FormalLemma, LemmaResult, Verdict
 from .steps import Checked, Steps
 
@@ -67,7 +68,8 @@ class LemmaCheck:
             result.notes = [f"blocked by {outline.unreadable_use}, which could not be read"]
         else:
             try:
-                conclusion = self._check()
+                with naming(names_in(outline)):
+                    conclusion = self._check()
             except (InternalError, Rejected) as error:
                 result.verdict, result.notes = "error", [f"internal error, please report it:\n{error}"]
         result.seconds = time.monotonic() - start
@@ -80,7 +82,7 @@ class LemmaCheck:
 
     def _check(self) -> list[Fact]:
         outline, result = self.outline, self.result
-        self._state()
+        put_in_words(result, outline, self.claims.explicit)
         on_trust = [*map(results_only, outline.hypotheses)]
         job = (find_instances, on_trust, outline.variables, outline.instances, self.seconds, SHELF)
         instances = self.worker.run(self.seconds, *job) or Instances()
@@ -106,7 +108,7 @@ class LemmaCheck:
         known = {fact.formula: fact for fact in sorted(facts, key=lambda fact: fact.theorem is not None)}
         stated = [self.claims.explicit.get(f, f) for chain in outline.conclusion for f in chain.formulas]
         conclusion = [known[f] for f in stated if f in known]
-        self._state()
+        put_in_words(result, outline, self.claims.explicit)
         self._judge(conclusion, self.claims.sympy.known_in(context).theorems)
         return conclusion
 
@@ -132,20 +134,6 @@ class LemmaCheck:
 
     def _explicit(self, claim: Claim) -> Term:
         return self.claims.explicit.get(claim.formula, claim.formula)
-
-    def _state(self) -> None:
-        outline = self.outline
-        stated = outline.hypotheses[outline.implicit :]
-        claim = conjunction(
-            conjunction(self._explicit(link) for link in chain.links) for chain in outline.conclusion
-        )
-        self.result.statement = statement(outline.variables, stated, claim)
-        local = tuple(f"{pretty_name(name)} " for name in outline.lemma.local_names)
-        self.result.names = [text for text in definitions(*outline.formulas) if text.startswith(local)]
-        short = statement_of(outline, self.claims.explicit)
-        self.result.brief = "; ".join([*short.settings, *map(show, short.hypotheses)])
-        ends = "; ".join(map(show, short.conclusion))
-        self.result.claim = f"assuming {self.result.brief}:  {ends}" if self.result.brief else ends
 
     def _judge(self, conclusion: list[Fact], confirmations: list[Theorem]) -> None:
         outline, result = self.outline, self.result

@@ -3,46 +3,12 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 
-from ..terms.term import ONE, Term, num
-from .printer import ATOM, POWER, SUM, Printed, Printer
+from ..terms.term import Term
+from .printer import ATOM, MAX_LENGTH, POWER, Printed, Printer
+from .spelling import ACCENTED, spelled, squeezed
+from .visible import ENTRIES
 
-MAX_LENGTH = 12_000
-
-_GREEK = (
-    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma sigma tau "
-    "upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-)
-_SIGNS = (
-    "le ge ne in notin subseteq subset cap cup setminus Longrightarrow Longleftrightarrow to forall exists "
-    "times cdot infty approx pm langle rangle lfloor rfloor lceil rceil partial nabla ell dots emptyset int"
-)
-SYMBOLS = {
-    char: f"\\{name} "
-    for chars, names in (
-        ("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", _GREEK),
-        ("≤≥≠∈∉⊆⊂∩∪∖⟹⟺→∀∃×·∞≈±⟨⟩⌊⌋⌈⌉∂∇ℓ…∅∫", _SIGNS),
-    )
-    for char, name in zip(chars, names.split(), strict=True)
-} | {"−": "-", "‖": r"\| ", "√": r"\surd ", "𝟙": r"\mathbf{1}", "ℒ": r"\mathcal{L}"}
-SYMBOLS |= {char: rf"\mathbb{{{letter}}}" for char, letter in zip("ℝℤℕℚ", "RZNQ", strict=True)}
-
-# A name is the user's text, so none of these may act as markup, in LaTeX or in what surrounds it.
-_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {
-    "\\": r"\backslash ",
-    "^": r"\wedge ",
-    "~": r"\sim ",
-    "<": "< ",
-    "`": r"\prime ",
-    "'": r"\prime ",
-    " ": r"\ ",
-}
-_LOWERED, _RAISED = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙ", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵀ′″"
-_TOKEN = re.compile(
-    rf"(?P<word>[A-Za-z]{{2,}}(?:_[A-Za-z]+)*)|(?P<low>[{_LOWERED}]+|_(?:[A-Za-z0-9]+|[α-ω])²?|(?<=‖)∞)"
-    rf"|(?P<high>[{_RAISED}]+|(?<=\w)\*)|(?P<sign> [-+−<>=≤≥≠∈⊆⟹⟺] )|(?s:.)"
-)
 _PHRASES = {" and ": r" \text{ and } ", " or ": r" \text{ or } ", ", ": ", "}
 
 # Where LaTeX has a form of its own. «» mark delimiters that grow with what they hold.
@@ -80,37 +46,6 @@ _CALL = re.compile(r"([^{}]+)\((\{\d+\}(?:, \{\d+\})*)\)(?:\{\d+:where\})?")
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|left)(?![a-z])")
 
 
-def _char(char: str) -> str:
-    if char in SYMBOLS or char in _ESCAPES:
-        return SYMBOLS.get(char) or _ESCAPES[char]
-    if not char.isprintable():
-        return r"\ "
-    return char if char.isascii() else rf"\text{{{char}}}"
-
-
-def spelled(text: str) -> str:
-    """Unicode notation, such as η₁ or ‖θ‖², as LaTeX."""
-    result, scripts = "", {"low": "", "high": ""}
-
-    def attached() -> str:
-        marks = "".join(f"{mark}{{{s}}}" for mark, s in zip("_^", scripts.values(), strict=True) if s)
-        scripts.update(low="", high="")
-        return "{}" + marks if marks and not result else marks
-
-    for token in _TOKEN.finditer(text):
-        part, kind = token[0], token.lastgroup
-        if kind in ("low", "high"):
-            plain = part[1:] if part[0] == "_" else unicodedata.normalize("NFKC", part).replace("′", "'")
-            scripts[kind] += r"\ast " if plain == "*" else spelled(plain)
-            continue
-        result += attached()
-        if kind == "word":
-            result += r"\mathrm{" + part.replace("_", r"\_") + "}"
-        else:
-            result += f" {_char(part[1]).strip()} " if kind == "sign" else _char(part)
-    return result + attached()
-
-
 class Latex(Printer):
     def spell(self, literal: str) -> str:
         return _PHRASES.get(literal) or spelled(literal)
@@ -120,9 +55,11 @@ class Latex(Printer):
         return text if len(text) <= MAX_LENGTH else r"\text{[too long to print]}"
 
     def fill(self, template: str, *texts: str) -> str:
-        if template in ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]"):
+        if template in ENTRIES:
             array = self.fill("({0})", texts[0]) if re.fullmatch(r"[^(]*_\{[^)]*", texts[0]) else texts[0]
-            return f"{_base(array)}_{{{', '.join(texts[1:])}}}"
+            entry = f"{_base(array)}_{{{', '.join(texts[1:])}}}"
+            is_taken = squeezed(entry) in self.names.looks  # by a symbol such as a_0
+            return f"{array}[{', '.join(texts[1:])}]" if is_taken else entry
         if template == "{{{0:range}}}":
             texts = (re.sub(r"^((?:[^,(){}]|\{[^{}]*\})*), ", r"\1 \\mid ", texts[0]),)
         if template == "|{0}|" and "Vert" in texts[0]:
@@ -138,13 +75,8 @@ class Latex(Printer):
     def plain(self, term: Term) -> Printed:
         args = term.args
         match term.op:
-            case "num" if term.data.q != 1:
-                fraction = self._fraction(num(abs(term.data.p)), num(term.data.q))
-                return (f"-{fraction}", SUM) if term.data < 0 else (fraction, POWER)
             case "div":
-                return self._fraction(*args), POWER
-            case "inv":
-                return self._fraction(ONE, args[0]), POWER
+                return rf"\frac{{{self.show(args[0])}}}{{{self.show(args[1])}}}", POWER
             case "pow":
                 return f"{_base(self.show(args[0], ATOM))}^{{{self.show(args[1])}}}", POWER
             case "sqrt":
@@ -156,13 +88,10 @@ class Latex(Printer):
     def limit(self, term: Term) -> str:
         return self.show(term)
 
-    def _fraction(self, top: Term, bottom: Term) -> str:
-        return rf"\frac{{{self.show(top)}}}{{{self.show(bottom)}}}"
-
     def times(self, left: Term, first: str, second: str) -> str:
         is_fraction = first.lstrip("-").startswith(r"\frac")
         # Side by side, 2 and 1/3 would read as a mixed number.
-        if re.match(r"\{?\d", second) or (
+        if re.match(r"\{?[\d.]", second) or (
             (first[-1].isdigit() or is_fraction) and second.startswith(r"\frac")
         ):
             return rf"{first} \cdot {second}"
@@ -172,11 +101,14 @@ class Latex(Printer):
 
 def _base(text: str) -> str:
     """Ready to take a subscript or an exponent."""
+    if ACCENTED.match(text) and "^" in text:  # TeX drops the braces around a lone accented letter
+        return f"{{{{}}{text}}}"
     return text if re.fullmatch(r"[A-Za-z]|\\[A-Za-z]+ ?", text) else f"{{{text}}}"
 
 
-LATEX = Latex()
-latex = LATEX.show
+def latex(term: Term) -> str:
+    return Latex.current(term).show(term)
+
 
 _BREAK = re.compile(
     r"(?P<open>\\left(?![a-z])|\{)|(?P<close>\\right(?![a-z])|\})"

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import string
-import unicodedata
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Self
 
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
@@ -18,58 +20,49 @@ from ..terms.term import (
     bare,
     conjuncts,
     is_formula,
-    is_named,
     node,
-    num,
     substitute,
     var,
 )
+from .names import RAISED, Names, built_in_name, names_for, primed
+from .spelling import SUPERSCRIPTS, look
+from .visible import OVER, continues, is_name, seen, uses_to_explain, walk
 
-MAX_LENGTH = 4000
-OVER = "{0:over}"  # a quantifier's body, with how the range of its variable is printed
+MAX_LENGTH = 40_000  # only a term that shares its parts, and so is far longer than its source, gets here
 
 # How tightly each form binds.
 QUANTIFIER, OR, AND, NOT, RELATION, SUM, BIG, PRODUCT, POWER, ATOM = range(10)
 
 SIGNS = {"lt": "<", "le": "≤", "eq": "=", "ne": "≠", "ge": "≥", "gt": ">"}
 _BIG = {"sum": "Σ", "prod": "Π", "maximum": "max", "minimum": "min"}
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_SUFFIXES = {"prime": "′", "plus": "₊", "minus": "₋", "star": "*"}
+_SET_OPERATIONS = ("{0}∖{1}", "{0}∩{1}", "{0}∪{1}")
+_MEMBER = "{0} ∈ {1}"
+_SUBSET = "{0}{1:within}"
 
 Printed = tuple[str, int]
 
-
-def _greek(word: str) -> str:
-    if len(word) < 2 or not (word.islower() or word.istitle()):
-        return word
-    case = "CAPITAL" if word[0].isupper() else "SMALL"
-    spelling = {"lambda": "lamda", "lam": "lamda", "eps": "epsilon"}.get(word.lower(), word)
-    try:
-        return unicodedata.lookup(f"GREEK {case} LETTER {spelling}")
-    except KeyError:
-        return word
-
-
-def pretty_name(name: str) -> str:
-    """eta1 as η₁, c_prime as c′, J_plus as J₊."""
-    head, *tails = name.rstrip("_").split("_") if not name.startswith("_") else [name]
-    stem = head.rstrip(string.digits)
-    text = _greek(stem) + head[len(stem) :].translate(_SUBSCRIPTS)
-    for tail in tails:
-        text += tail.translate(_SUBSCRIPTS) if tail.isdigit() else _SUFFIXES.get(tail, f"_{_greek(tail)}")
-    return text
+_CURRENT: ContextVar[tuple[Names, dict[type, Any]] | None] = ContextVar("naming", default=None)
 
 
 class Printer:
     """Decides what is bracketed and in which order. Every symbol goes through `fill`."""
 
-    def __init__(self) -> None:
+    def __init__(self, names: Names) -> None:
+        self.names = names
         self._printed: dict[Term, Printed] = {}
 
+    @classmethod
+    def current(cls, *terms: Term) -> Self:
+        """The one for the lemma that is being shown, or else one for these terms alone."""
+        names, printers = _CURRENT.get() or (names_for(*terms), {})
+        printer: Self = printers.setdefault(cls, cls(names))
+        return printer
+
     def fill(self, template: str, *texts: str) -> str:
+        if template == "|{0}|" and "|" in texts[0]:  # a bar could then open or close
+            template = "abs({0})"
         return "".join(
-            self.spell(literal) + ("" if field is None or form == "where" else texts[int(field)])
+            self.spell(literal) + ("" if field is None or form in ("where", "within") else texts[int(field)])
             for literal, field, form, _ in string.Formatter().parse(template)
         )
 
@@ -89,19 +82,23 @@ class Printer:
 
     def printed(self, term: Term) -> Printed:
         if term not in self._printed:
-            self._printed[term] = self.binder(_unshadowed(term)) if term.op in BINDERS else self.plain(term)
+            form = seen(term)
+            self._printed[term] = (
+                self.binder(self._unshadowed(form)) if form.op in BINDERS else self.plain(form)
+            )
         return self._printed[term]
+
+    def name(self, term: Term) -> Printed:
+        text = self.names.of(term)
+        return self.spell(text), POWER if text[-1:] in RAISED or "^" in text else ATOM
 
     def plain(self, term: Term) -> Printed:
         args, show, fill = term.args, self.show, self.fill
         match term.op:
             case "num":
-                value = term.data
-                return self.spell(str(value).replace("-", "−")), (
-                    SUM if value < 0 else ATOM if value.q == 1 else PRODUCT
-                )
+                return str(term.data), ATOM
             case "var":
-                return self.spell(pretty_name(term.data.name)), ATOM
+                return self.name(term)
             case "pi":
                 return self.spell("π"), ATOM
             case "true" | "false":
@@ -110,10 +107,6 @@ class Printer:
                 return fill("{0:atom}[{1}]", show(args[0], ATOM), self.listed(args[1:])), ATOM
             case "shown":
                 return self.notation(term)
-            case "given" | "derived":
-                return self.printed(args[term.op == "given"])
-            case "poly":
-                return self.printed(_expanded(term))
             case "add":
                 second = show(args[1], SUM if args[1].op == "add" else BIG)
                 return fill("{0} + {1}", show(args[0], SUM), second), SUM
@@ -123,11 +116,9 @@ class Printer:
                 return fill("−{0}", show(args[0], BIG)), SUM
             case "mul" | "div":
                 return self.product(term)
-            case "inv":
-                return f"1/{show(args[0], POWER)}", PRODUCT
             case "pow":
                 exponent = show(args[1], ATOM)
-                raised = exponent.translate(_SUPERSCRIPTS) if exponent.isdecimal() else f"^{exponent}"
+                raised = exponent.translate(SUPERSCRIPTS) if exponent.isdecimal() else f"^{exponent}"
                 return show(args[0], ATOM) + raised, POWER
             case "sqrt":
                 return f"√{show(args[0], ATOM)}", POWER
@@ -139,8 +130,6 @@ class Printer:
                 return fill("not {0}", show(args[0], ATOM)), NOT
             case "and":
                 return self.conjunction(args)
-            case "or" if len(args) == 1:
-                return self.printed(args[0])
             case "or":
                 return self.spell(" or ").join(show(a, AND) for a in args) or self.spell("false"), OR
             case "implies":
@@ -148,36 +137,50 @@ class Printer:
         if term.op in RELATIONS:
             return show(args[0], SUM) + self.link(term), RELATION
         if term.op in FUNCTIONS and (notation := FUNCTIONS[term.op].notation):
-            return fill(notation, *map(show, args)), ATOM
+            return fill(notation, *map(show, args)), POWER if notation.endswith("!") else ATOM
         return fill(term.op + "({0})", self.listed(args)), ATOM
 
     def link(self, relation: Term) -> str:
         """A comparison without its left side."""
+        relation = seen(relation)
         return self.spell(f" {SIGNS[relation.op]} ") + self.show(relation.args[1], SUM)
 
+    def _is_signed(self, factor: Term) -> bool:
+        """Whether only a leading minus makes it bind loosely. A Σ at its end would take in what follows."""
+        if factor.op == "neg":
+            return self.printed(factor.args[0])[1] >= PRODUCT
+        return (
+            factor.op == "mul" and self.printed(factor)[1] == SUM and self.printed(factor.args[1])[1] != BIG
+        )
+
     def product(self, term: Term) -> Printed:
-        left, right = term.args
-        signed = left.op == "neg" and self.printed(left.args[0])[1] >= PRODUCT
-        signed |= left.op == "mul" and self.printed(left)[1] == SUM
+        left, right = map(seen, term.args)
+        signed = self._is_signed(left)
         first = self.show(left, SUM if signed else PRODUCT)
         if term.op == "div":
-            return f"{first}/{self.show(right, POWER)}", SUM if signed else PRODUCT
+            return f"{self._closed(left, first)}/{self.show(right, POWER)}", SUM if signed else PRODUCT
         strength = BIG if self.printed(right)[1] == BIG else PRODUCT
         second = self.show(right, BIG if strength == BIG else PRODUCT if right.op == "mul" else POWER)
         return self.times(left, first, second), SUM if signed else strength
 
+    def _closed(self, left: Term, text: str) -> str:
+        """With brackets around a quotient, since a/b c and a/b/c could be read either way."""
+        if left.op == "div" and self.printed(left)[1] == PRODUCT:
+            return f"({text})"
+        is_negated = left.op == "neg" and seen(left.args[0]).op == "div" and text[0] == "−"
+        return f"−({text[1:]})" if is_negated else text
+
     def times(self, left: Term, first: str, second: str) -> str:
-        if left.op == "div":
-            first = f"({first})"
-        elif left.op == "neg" and left.args[0].op == "div":
-            first = f"−({first[1:]})"
-        gap = "·" if second[0].isdigit() else "" if first.isdecimal() and second[0] not in "Σ" else " "
-        return first + gap + second
+        first = self._closed(left, first)
+        if second[0].isdigit() or second[0] == "." or re.search(r"√\w+$", first[-20:]):
+            return f"{first}·{second}"
+        is_close = first.removeprefix("−").isdecimal() and not re.match("[ΣΠ]|[A-Za-z]{2}", second)
+        return first + ("" if is_close else " ") + second
 
     def conjunction(self, parts: tuple[Term, ...]) -> Printed:
         text, chain = "", True
         for before, part in zip((TRUE, *parts), parts, strict=False):
-            if before.op in RELATIONS and part.op in RELATIONS and before.args[1] is part.args[0]:
+            if continues(before, part):
                 text += self.link(part)
             else:
                 chain = chain and not text
@@ -185,20 +188,27 @@ class Printer:
         return text or self.spell("true"), RELATION if chain else AND
 
     def notation(self, term: Term) -> Printed:
-        parts = term.args[1:]
-        if term.data == OVER:
+        template, parts = term.data, term.args[1:]
+        if is_name(term):
+            text, strength = self.name(term)
+            return (
+                (text + self.fill("({0})", self.listed(parts[:-1])), ATOM) if parts[:-1] else (text, strength)
+            )
+        if template == "e" and "e" in self.names.looks:
             return self.printed(term.args[0])
-        if term.data in ("{0}", "{0:formula}", "{0:array}"):
-            return self.printed(parts[0])
+        if template in _SET_OPERATIONS:
+            return self.fill(template, *(self.show(part, ATOM) for part in parts)), SUM
         texts = [""] * len(parts)
-        for _, field, form, _ in string.Formatter().parse(term.data):
-            if field is not None and form != "where":
+        for _, field, form, _ in string.Formatter().parse(template):
+            if field is not None and form not in ("where", "within"):
                 part, binding = parts[int(field)], ATOM if form == "atom" else QUANTIFIER
-                texts[int(field)] = self.range(part) if form == "range" else self.show(part, binding)
-        text = self.fill(term.data, *texts)
-        if is_formula(term) and any(f"}} {sign} {{" in term.data for sign in "∈⊆=≠⟺"):
-            return text, QUANTIFIER if "⟺" in term.data else RELATION
-        return text, POWER if re.search(r"²(\{\d+:where\})?$", term.data) else ATOM
+                texts[int(field)] = (
+                    self.range(self._unshadowed(part)) if form == "range" else self.show(part, binding)
+                )
+        text = self.fill(template, *texts)
+        if any(f"}} {sign} {{" in template for sign in "∈⊆=≠⟺"):
+            return text, QUANTIFIER if "⟺" in template else RELATION
+        return text, POWER if re.search(r"[²ᵀ](\{\d+:where\})?$", template) else ATOM
 
     def limit(self, term: Term) -> str:
         """To stand above or below a sign."""
@@ -207,7 +217,7 @@ class Printer:
     def range(self, binder: Term) -> str:
         index, low, high, test, _ = binder.args
         tests = [t for t in conjuncts(test) if not (t.op == "shown" and not t.data)]
-        if tests and tests[0].op == "shown" and tests[0].args[1:2] == (index,) and " ∈ " in tests[0].data:
+        if tests and _gives_range(tests[0], index, low, high):
             return self.listed(tests)
         limits = self.fill(
             "{1} < {2}" if low is ZERO else "{0} ≤ {1} < {2}", *map(self.show, (low, index, high))
@@ -229,7 +239,7 @@ class Printer:
             return (text if term.op == "expect" else fill("exists({0})", text)), ATOM
         if term.op == "array":
             return fill("({2} : {0} < {1})", *map(show, term.args)), ATOM
-        domain = self.range(term) if term.op in ("all", "any") else self.declaration(index)
+        domain = self.range(term) if term.op in ("all", "any") else self.declaration([index], body)
         if body.op == "shown" and body.data == OVER:
             domain, body = show(body.args[1]), body.args[0]
         if term.op == "any" and bare(body) is TRUE:
@@ -238,88 +248,115 @@ class Printer:
             "∀ {0}: {1}" if term.op in ("all", "forall") else "∃ {0}: {1}", domain, show(body)
         ), QUANTIFIER
 
-    def declaration(self, *variables: Term) -> str:
-        """Variables of one sort, as in `m, d ∈ ℤ`."""
+    def _unshadowed(self, binder: Term) -> Term:
+        """With its index renamed if something in it looks the same, and with no name that hides the index."""
+        index, inside = binder.args[0], list(walk(binder.args[1:], into_names=False))
+        names = [term for term in inside if is_name(term)]
+        taken = {look(self.names.of(term)) for term in (*binder.free, *names)}
+        taken |= {look(name) for term in inside if (name := built_in_name(term))}
+        taken |= {"e" for term in inside if term.op == "shown" and term.data == "e"}
+        text = self.names.of(index)
+        if index.data.name == "#":
+            letters = "ijklrstu" if index.data.integer else "xyzuvwst"
+            text = next((letter for letter in letters if letter not in taken), letters[0])
+        if look(text) in taken or index.data.name == "#":
+            renamed = var(primed(text, taken), *index.data[1:])
+            if renamed in binder.free or look(self.names.of(renamed)) in taken:
+                renamed = var(primed(text, taken | self.names.looks), *index.data[1:])
+        elif any(index in name.free.difference(*(part.free for part in name.args[1:-1])) for name in names):
+            renamed = index
+        else:
+            return binder
+        return node(binder.op, *(substitute(arg, {index: renamed}) for arg in binder.args))
+
+    def declaration(self, variables: Sequence[Term], *uses: Term) -> str:
+        """Variables of one sort, as in `m, d ∈ ℤ`. Only its uses tell that an array stands for a subset."""
         _, integer, shape, _ = variables[0].data
+        for use in walk(uses) if integer and shape else ():
+            if use.op == "shown" and use.data == _SUBSET and use.args[1] is variables[0]:
+                return self.fill("{0} ⊆ {1}", *map(self.show, use.args[1:]))
         sizes = self.spell("×").join(self.show(size, ATOM) for size in shape)
         sizes = self.limit(shape[0]) if len(shape) == 1 else sizes
         field = self.spell("ℤ" if integer else "ℝ")
         space = self.fill("{0}^{1}" if len(shape) == 1 else "{0}^({1})", field, sizes) if shape else field
         return self.fill("{0} ∈ {1}", self.listed(variables), space)
 
-    def declarations(self, variables: Iterable[Term]) -> list[str]:
-        sorts: dict[object, list[Term]] = {}
+    def declarations(self, variables: Iterable[Term], *uses: Term) -> list[str]:
+        sorts: dict[object, list[Term]] = defaultdict(list)
         for v in variables:
-            sorts.setdefault(v.data[1:3], []).append(v)
-        return [self.declaration(*group) for group in sorts.values()]
+            sorts[v if v.data.serial and v.data.shape else v.data[1:3]].append(v)
+        return [self.declaration(group, *uses) for group in sorts.values()]
 
     def definition(self, name: Term) -> str:
-        is_claim = is_formula(name)
-        return self.fill("{0} ⟺ {1}" if is_claim else "{0} = {1}", self.show(name), self.show(name.args[-1]))
+        meaning = name.args[-1]
+        if is_formula(name):
+            binding = OR if seen(meaning).op not in BINDERS else QUANTIFIER
+            return self.fill("{0} ⟺ {1}", self.show(name), self.show(meaning, binding))
+        return self.fill("{0} = {1}", self.show(name), self.show(meaning))
+
+    def defined_names(self, *terms: Term, nested: bool = True) -> list[Term]:
+        """The uses of defined names that have to be explained, for these terms to be understood."""
+        uses: dict[tuple[str, int], list[Term]] = defaultdict(list)
+        for term in filter(is_name, walk(terms, nested)):
+            uses[self.names.of(term), len(term.args)].append(term)
+        return [use for group in uses.values() for use in uses_to_explain(group)]
+
+    def definitions(self, *terms: Term, nested: bool = True) -> list[str]:
+        return list(dict.fromkeys(map(self.definition, self.defined_names(*terms, nested=nested))))
 
 
-_UNICODE = Printer()
-show, declaration = _UNICODE.show, _UNICODE.declaration
+def _gives_range(test: Term, index: Term, low: Term, high: Term) -> bool:
+    """Whether `index ∈ S` says all: it does unless S was only a filter, on a range that is not its own."""
+    if test.op != "shown" or test.data != _MEMBER or test.args[1] is not index:
+        return False
+    match conjuncts(test.args[0]):
+        case (Term(op="le", args=(start, _)), Term(op="lt", args=(_, stop)), *_):
+            return start is low and stop is high
+    return True
 
 
-def _product(coefficient: int, powers: list[tuple[Term, int]]) -> Term:
-    factors = sorted((a if n == 1 else node("pow", a, num(n)) for a, n in powers), key=lambda a: a.height)
-    factors = factors if coefficient == 1 and factors else [num(coefficient), *factors]
-    return reduce(lambda a, b: node("mul", a, b), factors)
+@contextmanager
+def naming(names: Names) -> Iterator[None]:
+    """Within it, all that is shown is part of one lemma, and goes by these names."""
+    token = _CURRENT.set((names, {}))
+    try:
+        yield
+    finally:
+        _CURRENT.reset(token)
 
 
-def _expanded(poly: Term) -> Term:
-    total = None
-    for p, q, powers in sorted(poly.data, key=lambda row: row[0] < 0):
-        factors = [(poly.args[i], n) for i, n in powers]
-        product = _product(abs(p), [(a, n) for a, n in factors if a.op != "inv"])
-        if (bottom := _product(q, [(a.args[0], n) for a, n in factors if a.op == "inv"])) is not num(1):
-            product = node("div", product, bottom)
-        if total is None:
-            total = node("neg", product) if p < 0 else product
-        else:
-            total = node("sub" if p < 0 else "add", total, product)
-    return ZERO if total is None else total
+def show(term: Term, binding: int = QUANTIFIER) -> str:
+    return Printer.current(term).show(term, binding)
 
 
-def _unshadowed(binder: Term) -> Term:
-    """With its index renamed, if a free variable has the same name."""
-    index = binder.args[0]
-    taken = {v.data.name for v in binder.free}
-    if index.data.name not in taken and index.data.name != "#":
-        return binder
-    options = "ijklrstu" if index.data.name == "#" else [index.data.name + "′" * n for n in range(1, 9)]
-    name = next((n for n in options if n not in taken), index.data.name + "″")
-    renamed = {index: var(name, *index.data[1:])}
-    return _unshadowed(node(binder.op, *(substitute(a, renamed) for a in binder.args)))
-
-
-def defined_names(*terms: Term) -> list[Term]:
-    """The defined names in these terms, each at its first use."""
-    found: dict[str, Term] = {}
-    seen: set[Term] = set()
-    stack = list(reversed(terms))
-    while stack:
-        term = stack.pop()
-        if term not in seen:
-            seen.add(term)
-            if is_named(term) and not term.data.startswith("‖{0}‖"):
-                found.setdefault(term.data, term)
-            stack.extend(reversed(term.args[:1] if term.op == "derived" else term.args))
-    return list(found.values())
-
-
-def definitions(*terms: Term) -> list[str]:
+def definitions(*terms: Term, nested: bool = True) -> list[str]:
     """What the defined names in these terms stand for."""
-    return [_UNICODE.definition(name) for name in defined_names(*terms)]
+    return Printer.current(*terms).definitions(*terms, nested=nested)
 
 
-def statement(variables: Iterable[Term], hypotheses: Sequence[Term], claim: Term) -> str:
-    sorts = _UNICODE.declarations(variables)
+def _least(hypothesis: Term) -> Term | None:
+    """What it plainly says is not negative."""
+    if hypothesis.op not in ("ge", "gt", "le", "lt"):
+        return None
+    large, small = hypothesis.args if hypothesis.op in ("ge", "gt") else hypothesis.args[::-1]
+    return large if small.op == "num" and small.data >= 0 else None
+
+
+def with_sizes(variables: Iterable[Term], hypotheses: Sequence[Term]) -> list[Term]:
+    """The hypotheses, after those that the arrays make: no size is negative. `n ≥ 1` says `n ≥ 0` too."""
+    sizes = {node("ge", size, ZERO): size for v in variables for size in v.data.shape}
+    stated = [h for h in hypotheses if h not in sizes]
+    bounded = {_least(part) for h in stated for part in conjuncts(h)}
+    return [h for h, size in sizes.items() if size not in bounded and size.op != "num"] + stated
+
+
+def statement(variables: Sequence[Term], hypotheses: Sequence[Term], claim: Term) -> str:
+    printer = Printer.current(*variables, *hypotheses, claim)
+    sorts = printer.declarations(variables)
     opening = f"For {'; '.join(sorts)}" if sorts else ""
-    conditions = "; ".join(map(show, hypotheses))
+    conditions = "; ".join(map(printer.show, with_sizes(variables, hypotheses)))
     if conditions:
         opening += f" with {conditions}" if opening else f"If {conditions}"
-    text = f"{opening}:  {show(claim)}" if opening else show(claim)
-    meanings = definitions(*hypotheses, claim)
+    text = f"{opening}:  {printer.show(claim)}" if opening else printer.show(claim)
+    meanings = printer.definitions(*hypotheses, claim)
     return f"{text},  where {'; '.join(meanings)}" if meanings else text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,12 +11,15 @@ from typing import Any
 
 from ..advice.failure import Failure, Values
 from ..errors import InputError
+from ..judge.formal import names_of, terms_of
 from ..judge.results import FormalStep, LemmaResult, Statement, StepResult
-from ..notation.latex import LATEX, latex, spelled
-from ..notation.printer import SUM, defined_names, definitions, pretty_name, show
-from ..terms.term import RELATIONS, TRUE, Term, variables
+from ..notation.latex import Latex, latex
+from ..notation.printer import SUM, naming, show
+from ..notation.spelling import spelled
+from ..terms.term import TRUE, Term
 from ..terms.text import parse
 from .breaks import width
+from .chains import chains, formal, left_side, openings
 from .terminal import count, hints, inferred_grounds, provenance
 
 MAX_ENTRIES = 12  # of one array in a witness; --json has it whole
@@ -81,18 +85,13 @@ class Section:
         found = []
         for step, row in zip(self.result.steps, rows, strict=False):
             if step._formal and row.verdict in ("refuted", "undefined"):
-                meanings = joined((Math(LATEX.definition(name)) for name in names_shown(step).values()), "; ")
-                printed = [Math(latex(step._formal.formula)), *([", with ", *meanings] if meanings else [])]
+                with naming(names_of(self.result._formal)):
+                    names = Latex.current().definitions(step._formal.formula, nested=False)
+                    meanings = joined(map(Math, names), "; ")
+                    printed = [Math(latex(step._formal.formula)), *([", with ", *meanings] if names else [])]
                 proof = [[sentence(step.note)]] if step.note and not step.failure else []
                 found.append((printed, replace(row, counterexample=[*row.counterexample, *proof])))
         return found
-
-
-def names_shown(step: StepResult) -> dict[str, Term]:
-    """The defined names that a step shows, but not those inside them, by their definitions as text."""
-    formulas = [step._formal.formula] if step._formal else []
-    names = zip(definitions(*formulas), defined_names(*formulas), strict=True)
-    return {text: name for text, name in names if re.split(" = | ⟺ ", text)[0] in step.text}
 
 
 def sentence(words: str) -> str:
@@ -103,26 +102,25 @@ def joined(parts: Iterable[str], separator: str = ", ") -> Prose:
     return [item for part in parts for item in (separator, part)][1:]
 
 
+def _listed(formulas: Iterable[Term]) -> Prose:
+    return joined((Math(latex(formula)) for formula in formulas), "; ")
+
+
 def statement(claim: Statement) -> Prose:
-    sorts = joined(map(Math, LATEX.declarations(claim.variables)))
-    conditions = joined([*claim.settings, *(Math(latex(h)) for h in claim.hypotheses)], "; ")
-    prose = ["Let ", *sorts, ". "] if sorts else []
-    prose += ["Assume ", *conditions, ". "] if conditions else []
-    if claim.conclusion:
-        prose += ["Then " if prose else "", *joined((Math(latex(c)) for c in claim.conclusion), "; "), "."]
+    with naming(names_of(claim)):
+        sorts = joined(map(Math, Latex.current().declarations(claim.variables)))
+        prose = ["Let ", *sorts, ". "] if sorts else []
+        prose += ["Assume ", *_listed(claim.hypotheses), ". "] if claim.hypotheses else []
+        for name, hypotheses in claim.settings.items():
+            prose += ["Assume ", *_listed(hypotheses), f" (the setting “{name}”). "]
+        if claim.conclusion:
+            prose += ["Then " if prose else "", *_listed(claim.conclusion), "."]
     return prose
 
 
 def notation(claim: Statement, *others: Term) -> list[Prose]:
-    """What its settings and defined names stand for."""
-    standing = [h for hypotheses in claim.settings.values() for h in hypotheses]
-    names = defined_names(*claim.hypotheses, *claim.conclusion, *others, *standing)
-    settings: Iterable[Prose] = (
-        [f"“{name}” means ", *joined(Math(latex(h)) for h in hypotheses)]
-        for name, hypotheses in claim.settings.items()
-    )
-    meanings: Iterable[Prose] = ([Math(LATEX.definition(name))] for name in names)
-    return [*settings, *meanings]
+    """What its defined names stand for."""
+    return [[Math(text)] for text in Latex(names_of(claim)).definitions(*terms_of(claim), *others)]
 
 
 def _value(value: Any, room: int = MAX_ENTRIES) -> str:
@@ -141,7 +139,10 @@ def _value(value: Any, room: int = MAX_ENTRIES) -> str:
 
 
 def _values(values: Values) -> Prose:
-    return joined(Math(f"{spelled(pretty_name(name))} = {_value(value)}") for name, value in values.items())
+    names = Latex.current().names
+    return joined(
+        Math(f"{spelled(names.of_symbol(name))} = {_value(value)}") for name, value in values.items()
+    )
 
 
 def counterexample(witness: Values | None, failure: Failure | None, whole: Term) -> list[Prose]:
@@ -168,16 +169,16 @@ def _part(whole: Term, text: str) -> str:
     return text
 
 
-def _grounds(formal: FormalStep, earlier: dict[Term, int]) -> str:
+def _grounds(step: FormalStep, earlier: dict[Term, int]) -> str:
     """What the kernel's proof of the step relied on."""
     steps, others = set(), {}
-    for ground, lemma in formal.grounds.items():
+    for ground, lemma in step.grounds.items():
         if ground in earlier:
             steps.add(earlier[ground])
-        elif ground in formal.hypotheses:
+        elif ground in step.hypotheses:
             others["the hypotheses"] = 0
         else:
-            others[lemma or ("the case at hand" if ground in formal.guards else "the steps above")] = 1
+            others[lemma or ("the case at hand" if ground in step.guards else "the steps above")] = 1
     named = sorted(others, key=others.__getitem__)
     if steps and "the steps above" not in others:
         named.append(f"step{'s' * (len(steps) > 1)} {', '.join(map(str, sorted(steps)))}")
@@ -188,22 +189,21 @@ def _grounds(formal: FormalStep, earlier: dict[Term, int]) -> str:
 
 
 def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) -> Row:
-    formal = step._formal
-    assert formal is not None
+    terms = formal(step)
     reasons = {
-        "proved": _grounds(formal, earlier),
+        "proved": _grounds(terms, earlier),
         "refuted": "false at the point below" if step.witness else "false",
         "undefined": "a term has no value",
         "tested": f"not proved; held at {count(step.samples, 'point')}",
         "cited": "taken from the literature",
     }
     parts = [reasons.get(step.verdict, "" if step.note else "neither proved nor refuted"), step.note]
-    if formal.caption is not None:
-        purpose = formal.caption.removesuffix(f": {show(formal.formula)}")
+    if terms.caption is not None:
+        purpose = terms.caption.removesuffix(f": {show(terms.formula)}")
         # Of a call such as `diff` the result says more than the conditions under which it is right.
-        formula = formula if purpose != formal.caption or step.witness is not None else ""
+        formula = formula if purpose != terms.caption or step.witness is not None else ""
         parts.insert(0, purpose)
-    failure = counterexample(step.witness, step.failure, formal.formula)
+    failure = counterexample(step.witness, step.failure, terms.formula)
     return Row(
         number, step.verdict, formula, "; ".join(filter(None, parts)), failure, [*map(sentence, hints(step))]
     )
@@ -212,31 +212,32 @@ def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) 
 def calculations(steps: Sequence[StepResult]) -> list[Calculation]:
     found: list[Calculation] = []
     earlier: dict[Term, int] = {}
-    formals = [step._formal for step in steps if step._formal]
-    continues = [False, *map(_continues, formals, formals[1:]), False]
     before: Prose = []
-    for n, (step, formal) in enumerate(zip(steps, formals, strict=True)):
-        formula, block = formal.formula, _block(formal)
-        in_chain = continues[n] or continues[n + 1]
-        if not continues[n]:
-            opening = [] if block == before else block or ["In general:"]
-            before = block
-            found.append(
-                Calculation(bool(block), opening, latex(formula.args[0], SUM) if in_chain else "", [])
+    numbers = itertools.count(1)
+    for chain in chains(steps):
+        block, is_chain = _block(formal(chain[0])), len(chain) > 1
+        opening, before = [] if block == before else block or ["In general:"], block
+        found.append(
+            Calculation(
+                bool(block), opening, Latex.current().show(left_side(chain[0]), SUM) if is_chain else "", []
             )
-        found[-1].rows.append(_row(step, n + 1, LATEX.link(formula) if in_chain else latex(formula), earlier))
-        earlier.setdefault(formula, n + 1)
+        )
+        for step, number in zip(chain, numbers, strict=False):
+            formula = formal(step).formula
+            text = Latex.current().link(formula) if is_chain else latex(formula)
+            found[-1].rows.append(_row(step, number, text, earlier))
+            earlier.setdefault(formula, number)
     return found
 
 
 def _block(step: FormalStep) -> Prose:
     """The arbitrary variables and the conditions under which a step stands."""
-    guards = [guard for guard in step.guards if guard is not TRUE]
-    local = (v for v in variables(step.formula) if v.data.serial > 0 and not any(v in g.free for g in guards))
-    names, conditions = joined(Math(latex(v)) for v in local), joined((Math(latex(g)) for g in guards), "; ")
-    if names:
-        return ["For each ", *names, *([", where ", *conditions] if guards else []), ":"]
-    return ["Where ", *conditions, ":"] if guards else []
+    around = openings(step)
+    guards = [opening.guard for opening in around if opening.guard is not TRUE]
+    local = [v for opening in around for v in opening.variables]
+    if sorts := joined(map(Math, Latex.current(*local).declarations(local, *guards, step.formula))):
+        return ["For each ", *sorts, *([", where ", *_listed(guards)] if guards else []), ":"]
+    return ["Where ", *_listed(guards), ":"] if guards else []
 
 
 def merged(parts: Sequence[Calculation]) -> list[Calculation]:
@@ -248,15 +249,6 @@ def merged(parts: Sequence[Calculation]) -> list[Calculation]:
         else:
             found.append(part)
     return found
-
-
-def _continues(first: FormalStep, second: FormalStep) -> bool:
-    return (
-        all(step.formula.op in RELATIONS and step.caption is None for step in (first, second))
-        and first.guards == second.guards
-        and first.formula.args[1] is second.formula.args[0]
-        and bool(second.formula.args[0].free)
-    )
 
 
 def status(lemma: LemmaResult) -> str:
@@ -283,31 +275,43 @@ def _notes(lemma: LemmaResult) -> Iterator[Prose]:
         yield [checked if lemma.samples else "The hypotheses have an instance", *such, "."]
 
 
+def _repaired(repair: LemmaResult, explained: list[Prose]) -> Prose:
+    """Its statement, with those of its names that the erratum has not explained."""
+    if repair._formal is None:
+        return []
+    claim = repair._formal.statement
+    new = joined((entry[0] for entry in notation(claim) if entry not in explained), "; ")
+    cited = [f" Rests on {source.rstrip('.')}." for source in repair.cites]
+    return [*statement(claim), *([" Here ", *new, "."] if new else []), *cited]
+
+
 def section(lemma: LemmaResult) -> Section:
-    formal = lemma._formal
-    if formal is None or lemma.verdict == "error":
+    terms = lemma._formal
+    if terms is None or lemma.verdict == "error":
         return Section(lemma, status(lemma), [], [], [], notes=list(_notes(lemma)))
-    written = [step._formal.formula for step in lemma.steps if step._formal]
-    repair = formal.repair
-    cited = [f" Rests on {source.rstrip('.')}." for source in (repair.cites if repair else ())]
-    return Section(
-        lemma,
-        status(lemma),
-        statement(formal.statement),
-        notation(formal.statement, *written),
-        calculations(lemma.steps),
-        formal.uses,
-        repair,
-        [*statement(repair._formal.statement), *cited] if repair and repair._formal else [],
-        list(_notes(lemma)),
-    )
+    written = (part for step in map(formal, lemma.steps) for part in (*step.guards, step.formula))
+    explained = notation(terms.statement, *written)
+    with naming(names_of(terms.statement)):
+        return Section(
+            lemma,
+            status(lemma),
+            statement(terms.statement),
+            explained,
+            calculations(lemma.steps),
+            terms.uses,
+            terms.repair,
+            _repaired(terms.repair, explained) if terms.repair else [],
+            list(_notes(lemma)),
+        )
 
 
 def without_repeats(sections: Iterable[Section]) -> Iterator[Section]:
     """For reading in order: a name is explained again only if its meaning has changed."""
-    meanings: dict[str, Prose] = {}
+    meanings: dict[str, list[Prose]] = {}
     for part in sections:
-        entries = {re.split(r" = |\(|\\left|\\Long", prose[0])[0]: prose for prose in part.notation}
-        part.notation = [prose for prose in part.notation if prose not in meanings.values()]
+        entries: dict[str, list[Prose]] = {}
+        for prose in part.notation:
+            entries.setdefault(re.split(r" = |\(|\\left|\\Long", prose[0])[0].strip(), []).append(prose)
+        part.notation = [prose for name, own in entries.items() if meanings.get(name) != own for prose in own]
         meanings |= entries
         yield part

@@ -8,11 +8,21 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..errors import InputError
+from ..judge.formal import names_of, terms_of
 from ..judge.results import LemmaResult, Report, StepResult
-from .document import names_shown
+from ..notation.printer import Printer, naming
 from .papers import Paper, papers
 from .records import mention, short_path, step_record
-from .terminal import MARKS, Line, failure_details, heading_lines, hints, inferred_grounds, provenance
+from .terminal import (
+    MARKS,
+    Line,
+    failure_details,
+    heading_lines,
+    hints,
+    inferred_grounds,
+    provenance,
+    sorts_of,
+)
 
 Link = Literal["erratum", "repair", "affects"]
 
@@ -147,15 +157,14 @@ def _lines(erratum: Erratum) -> Iterator[Line]:
         yield Line("    ", " ".join(lemma.description.split()))
     if marks := [*provenance(lemma), *inferred_grounds(lemma)]:
         yield Line("    ", "; ".join(marks), style="magenta")
+    if sorts := sorts_of(lemma):
+        yield _field("for", sorts)
     if lemma.brief:
         yield _field("assuming", lemma.brief)
     for position, name in enumerate(lemma.names):
         yield _field("" if position else "with", name)
     for step in erratum.failures:
         yield _field("as printed", step.text + "".join(f", where {guard}" for guard in step.context))
-        yield from (
-            _field("", f"with {text}", "dim") for text in names_shown(step) if text not in lemma.names
-        )
         details = [
             *failure_details(step.witness, step.failure, step.text),
             *[step.note] * bool(step.note and not step.failure),
@@ -166,7 +175,11 @@ def _lines(erratum: Erratum) -> Iterator[Line]:
     if repair:
         about = "; ".join([repair.verdict, *provenance(repair), *inferred_grounds(repair)])
         yield _field("repair", f"{repair.label} — {about}", MARKS[repair.verdict][1])
-        yield _field("", repair.claim)
+        yield _field("", f"for {sorts}, {repair.claim}" if (sorts := sorts_of(repair)) else repair.claim)
+        if repair._formal:
+            claim = repair._formal.statement
+            meanings = Printer(names_of(claim)).definitions(*terms_of(claim))
+            yield from (_field("", f"with {text}", "dim") for text in meanings if text not in lemma.names)
         yield from (_field("", f"rests on {source}", "dim") for source in repair.cites)
     else:
         yield _field("repair", "none is declared")
@@ -210,7 +223,9 @@ class ErrataListing:
         for paper, errata in self.errata:
             yield from heading_lines(paper.title, paper.scope)
             for erratum in errata:
-                yield from _lines(erratum)
+                with naming(names_of(erratum.lemma._formal)):
+                    lines = list(_lines(erratum))
+                yield from lines
         if not self.errata:
             yield Line("", "no errata are declared")
 

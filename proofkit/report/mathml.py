@@ -10,6 +10,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from ..notation.latex import pieces
+from ..notation.spelling import in_font
 from .breaks import width
 
 _CLOSING = set(")]}⟩⌋⌉|‖!")
@@ -22,6 +23,8 @@ def _tidy(element: Element) -> None:
     """Entities become characters, so that serialising escapes them; signs get TeX's spacing."""
     if element.text:
         element.text = re.sub(r"&#x([0-9A-Fa-f]+);", lambda match: chr(int(match[1], 16)), element.text)
+    if element.text and element.get("mathvariant", "").startswith("bold"):  # browsers ignore it
+        element.text = "".join(in_font("BOLD", char) for char in element.text)
     before = None
     for child in element:
         _tidy(child)

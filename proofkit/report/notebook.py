@@ -5,19 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
+from textwrap import indent
 
 from ..errors import InputError
-from ..judge.formal import statement_of
+from ..judge.formal import names_of
 from ..judge.results import GoalResult, LemmaResult, Report, Statement, StepResult
-from ..notation.latex import LATEX, latex
-from ..read.bridge import DECLARED
-from ..read.script.declarations import Declared, Definition, Lemma, Setting
-from ..read.script.interpreter import Interpreter
-from ..read.script.uses import Library, Tracer
-from ..terms.build.values import Array, IndexSet, look
-from ..terms.term import Term, is_named, var
+from ..notation.latex import Latex, latex
+from ..notation.printer import naming, with_sizes
+from ..notation.spelling import printable
+from ..read.script.declarations import Declared, Lemma
+from ..terms.term import is_named
 from . import document, markdown
+from .declared import help_text, reading, remarks
 from .document import Math
 from .terminal import MARKS, count, error_line, hints
 
@@ -37,8 +36,10 @@ def _stated(claim: Statement) -> Iterator[str]:
 def _goal(goal: GoalResult) -> Iterator[str]:
     yield f"**{MARKS[goal.verdict][0]} {goal.verdict}**"
     if goal._formal:
-        yield from _stated(goal._formal)
-        failure = document.counterexample(goal.witness, goal.failure, goal._formal.conclusion[0])
+        sizes_too = with_sizes(goal._formal.variables, goal._formal.hypotheses)
+        yield from _stated(replace(goal._formal, hypotheses=sizes_too))
+        with naming(names_of(goal._formal)):
+            failure = document.counterexample(goal.witness, goal.failure, goal._formal.conclusion[0])
         yield " ".join(map(markdown.prose, failure))
     if goal.verdict == "tested":
         yield f"Not proved; it held at {count(goal.samples, 'point')}."
@@ -48,38 +49,22 @@ def _goal(goal: GoalResult) -> Iterator[str]:
     yield from (markdown.prose([document.sentence(hint)]) for hint in hints(goal))
 
 
+def _code(source: str) -> str:
+    """Indented, since no text can close such a block."""
+    return indent(printable(source), "    ")
+
+
 def _declaration(declared: Declared) -> Iterator[str]:
-    """It is read, but not checked."""
-    if isinstance(declared, Lemma):
-        outline = Library().outline(declared)
-        if outline.error or outline.unreadable_use:
-            raise outline.error or InputError(f"it uses {outline.unreadable_use}, which could not be read")
-        kind = "inferred statement" if declared.inferred else "statement"
-        yield f"**{markdown.text(declared.label.strip())}** ({kind} only)"
-        yield from _stated(statement_of(outline, {}))
-        return
-    reader = Tracer(cast(Lemma, declared), Library())  # it reads no steps, so any owner will do
-    if isinstance(declared, Setting):
-        reader.adopt_setting(declared)
-        yield "**Inferred.**" * declared.inferred
-        yield from map(markdown.prose, document.notation(Statement((), (), (), reader.outline.settings)))
-    elif isinstance(declared, Definition):
-        yield markdown.prose([Math(_definition(declared, reader))])
-
-
-def _definition(definition: Definition, reader: Interpreter) -> str:
-    parameters = [argument.arg for argument in definition.tree.args.args]
-    value = reader.define(definition, [_parameter(name, reader) for name in parameters], {})
-    if not isinstance(value, Term | Array | IndexSet):
-        raise InputError("it is not one formula")
-    value = look(value)
-    return LATEX.definition(value) if is_named(value) else latex(value)
-
-
-def _parameter(name: str, reader: Interpreter) -> object:
-    """The module's symbol of that name, which has the right shape, or else a number."""
-    value = reader.owner.function.__globals__.get(name)
-    return reader.bridge.value(value) if isinstance(value, DECLARED) else var(name)
+    found = reading(declared)
+    kind = "statement only" if isinstance(declared, Lemma) else type(declared).__name__.lower()
+    yield f"**{markdown.text(declared.label.strip())}** ({kind})"
+    yield _code(f"{found.usage}\n\n{found.code}".strip())
+    if found.statement:
+        yield from _stated(found.statement)
+    elif (value := found.value) is not None:
+        meanings = Latex.current(value).definitions(value) if is_named(value) else [latex(value)]
+        yield markdown.prose(document.joined(map(Math, meanings), "; "))
+    yield from (markdown.prose([remark]) for remark in remarks(declared))
 
 
 def bundle(shown: object) -> dict[str, str]:
@@ -96,11 +81,9 @@ def bundle(shown: object) -> dict[str, str]:
         blocks, plain = list(_goal(shown)), repr(shown)
     elif isinstance(shown, Declared):
         try:
-            blocks, plain = list(_declaration(shown)), repr(shown)
+            blocks, plain = list(_declaration(shown)), f"{shown!r}\n{help_text(shown)}"
         except InputError as error:
-            # A definition may need arguments of a shape that only a lemma knows.
-            problem = "" if isinstance(shown, Definition) else f" cannot be read: {error.message}"
-            return {"text/plain": repr(shown) + problem}
+            return {"text/plain": printable(f"{shown!r} cannot be read: {error.message}")}
     else:
         return {}
-    return {"text/markdown": "\n\n".join(filter(None, blocks)), "text/plain": plain}
+    return {"text/markdown": "\n\n".join(filter(None, blocks)), "text/plain": printable(plain)}

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..judge.results import LemmaResult, Report
+from ..notation.spelling import printable
 from . import graph
 from .coverage import MISSING, coverage_of
 from .document import Math, section, status
@@ -63,7 +64,7 @@ def render(report: Report) -> str:
         "status": status,
     }
     verdicts = [lemma.verdict for lemma in report.lemmas]
-    return templates.get_template("report.html").render(
+    page = templates.get_template("report.html").render(
         papers=papers(report),
         errors=[error_line(error).text for error in report.errors],
         tally={verdict: n for verdict in MEANINGS if (n := verdicts.count(verdict))},  # type: ignore[arg-type]
@@ -72,3 +73,4 @@ def render(report: Report) -> str:
         missing=MISSING,
         graph=graph,
     )
+    return printable(page)

@@ -8,10 +8,13 @@ from itertools import groupby
 from textwrap import fill, shorten
 from typing import Any
 
-from ..advice.explain import values_of
+from ..advice.explain import numeral
 from ..errors import InputError
+from ..judge.formal import names_of
 from ..judge.results import LemmaResult, Report, StepResult
-from ..notation.printer import pretty_name, show
+from ..notation.printer import naming, show
+from ..notation.spelling import printable
+from ..terms.term import variables
 from .sweep import Axis, Sample, Sweep, comparisons
 
 try:
@@ -52,7 +55,7 @@ def _chosen(result: Any, number: int | None) -> tuple[LemmaResult, int]:
 
 def _plain(text: str, room: int) -> str:
     """Between dollars matplotlib would read it as a formula."""
-    return shorten(text, room, placeholder=" …").replace("$", r"\$")
+    return shorten(printable(text), room, placeholder=" …").replace("$", r"\$")
 
 
 def _shade(axes: Any, samples: list[Sample]) -> None:
@@ -87,7 +90,7 @@ def _sides(axes: Any, sweep: Sweep, axis: Axis, samples: list[Sample], step: Ste
     fixed = {
         v: value for v, value in sweep.base.items() if v in sweep.comparison.free and v is not axis.variable
     }
-    held = [f"{pretty_name(n)} = {v}" for n, v in values_of(fixed).items() if not isinstance(v, list)]
+    held = [f"{show(v)} = {numeral(fixed[v])}" for v in variables(*fixed) if v in fixed and not v.data.shape]
     held += ["arrays fixed"] * any(v.data.shape for v in fixed)
     axes.set_xlabel(_plain(axis.name + (f"   ({', '.join(held)})" if held else ""), 70))
     if is_whole:
@@ -119,6 +122,11 @@ def _slack(axes: Any, sweep: Sweep) -> None:
 
 def plot(result: Any, against: Any, number: int | None, between: tuple[float, float] | None) -> Any:
     lemma, number = _chosen(result, number)
+    with naming(names_of(lemma._formal)):
+        return _figure(lemma, number, against, between)
+
+
+def _figure(lemma: LemmaResult, number: int, against: Any, between: tuple[float, float] | None) -> Any:
     step = lemma.steps[number - 1]
     assert step._formal is not None
     sweep = Sweep.of(step._formal)

@@ -14,7 +14,7 @@ from flint import arb, fmpq
 
 from ..errors import InputError
 from ..judge.results import FormalStep
-from ..notation.printer import pretty_name, show
+from ..notation.printer import Printer, show
 from ..numeric.answers import answer
 from ..numeric.blame import culprit
 from ..numeric.floats import Rough
@@ -36,7 +36,7 @@ class Axis(NamedTuple):
 
     @property
     def name(self) -> str:
-        return pretty_name(self.variable.data.name) + (str(list(self.path)) if self.path else "")
+        return show(self.variable) + (str(list(self.path)) if self.path else "")
 
 
 class Sample(NamedTuple):
@@ -114,7 +114,7 @@ class Sweep:
             return max(axes[:CANDIDATES], key=self._interest)
         name, bracket, rest = str(against).replace(" ", "").partition("[")
         for axis in axes:
-            if axis.name.replace(" ", "") == pretty_name(name) + bracket + rest:
+            if axis.name.replace(" ", "") == Printer.current().names.of_symbol(name) + bracket + rest:
                 return axis
         names = ", ".join(axis.name for axis in axes[:12]) + ", …" * (len(axes) > 12)
         raise InputError(f"this step cannot be plotted against `{against}`; choose one of {names}")

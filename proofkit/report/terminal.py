@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..advice.failure import Failure, Values
 from ..errors import InputError
+from ..judge.formal import names_of
 from ..judge.results import GoalResult, LemmaResult, StepResult
-from ..notation.printer import pretty_name
+from ..notation.printer import SUM, Printer, naming, show
+from ..terms.term import TRUE
+from .chains import Opening, chains, formal, left_side, openings
 from .records import short_path
 
 MAX_VALUE = 160  # characters of one array; --json has it whole
+SHORT = 32  # a left side of at most this width shares the first line of its chain
+STEP_MARGIN = 19
 
 MARKS = {
     "proved": ("✓", "green"),
@@ -41,7 +47,8 @@ def _value(value: Any) -> str:
 
 
 def _values(values: Values) -> str:
-    return ", ".join(f"{pretty_name(name)} = {_value(value)}" for name, value in values.items())
+    names = Printer.current().names
+    return ", ".join(f"{names.of_symbol(name)} = {_value(value)}" for name, value in values.items())
 
 
 def failure_details(witness: Values | None, failure: Failure | None, whole: str) -> Iterator[str]:
@@ -85,10 +92,41 @@ def _unused_lines(margin: str, unused: list[str] | None) -> Iterator[Line]:
         yield Line(f"{margin}never used: ", hypothesis, "yellow")
 
 
-def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
+def _width(text: str) -> int:
+    return sum(not unicodedata.combining(char) for char in text)
+
+
+def _opening(opening: Opening, step: StepResult) -> str:
+    sorts = "; ".join(Printer.current().declarations(opening.variables, opening.guard, formal(step).formula))
+    words = [f"for {sorts}"] * bool(sorts) + [f"where {show(opening.guard)}"] * (opening.guard is not TRUE)
+    return " ".join(words) + ":"
+
+
+def _derivation(steps: Sequence[StepResult], samples: int) -> Iterator[Line]:
+    around: list[Opening] = []
+    for chain in chains(steps):
+        before, around = around, openings(formal(chain[0]))
+        for depth, opening in enumerate(around):
+            if around[: depth + 1] != before[: depth + 1]:
+                yield Line(" " * STEP_MARGIN + "  " * depth, _opening(opening, chain[0]), style="dim")
+        indent = "  " * len(around)
+        if len(chain) == 1:
+            yield from _step_lines(chain[0], indent, "", chain[0].text, samples)
+            continue
+        left = show(left_side(chain[0]), SUM)
+        if _width(left) > SHORT:
+            yield Line(" " * STEP_MARGIN + indent, left)
+            left = ""
+        gap = " " * ((_width(left) or 1) + 1)
+        for step in chain:
+            link = left + Printer.current().link(formal(step).formula)
+            yield from _step_lines(step, indent, "" if left else gap, link.lstrip(), samples)
+            left = ""
+
+
+def _step_lines(step: StepResult, indent: str, gap: str, text: str, samples: int) -> Iterator[Line]:
     mark, colour = MARKS[step.verdict]
-    indent = "  " * len(step.context)
-    yield Line(f"  {step.line:4} {mark} {step.verdict:10}{indent}", step.text, colour)
+    yield Line(f"  {step.line:4} {mark} {step.verdict:10}{indent}{gap}", text, colour)
     details = [step.note] if step.note else []
     if step.verdict in ("refuted", "undefined"):
         details += [
@@ -102,35 +140,51 @@ def _step_lines(step: StepResult, samples: int) -> Iterator[Line]:
     elif samples and not step.samples and not step.context and not step.note:
         details.append("no instance found to spot-check it on")
     for detail in details:
-        yield Line(" " * 21 + indent, detail, style=colour if step.witness is not None else "dim")
+        yield Line(
+            " " * (STEP_MARGIN + 2) + indent + gap,
+            detail,
+            style=colour if step.witness is not None else "dim",
+        )
     for hint in hints(step):
-        yield Line(" " * 21 + indent, hint, style="cyan")
+        yield Line(" " * (STEP_MARGIN + 2) + indent + gap, hint, style="cyan")
 
 
-def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) -> Iterator[Line]:
+def sorts_of(lemma: LemmaResult) -> str:
+    if lemma._formal is None:
+        return ""
+    claim = lemma._formal.statement
+    return "; ".join(Printer(names_of(claim)).declarations(claim.variables))
+
+
+def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) -> list[Line]:
+    """Unless `verbose`, a proved lemma gets one line, which still says what it rests on."""
     mark, colour = MARKS[lemma.verdict]
     declared = "" if not lemma.ok or lemma.verdict in ("proved", "cited") else ", as declared"
     kind = "erratum: " if lemma.erratum else ""
-    place = f"{short_path(lemma.file)}:{lemma.line}"
-    yield Line(
-        f"{mark} ",
-        f"{lemma.label} — {kind}{lemma.verdict}{declared}  ({lemma.name}, {place})",
-        colour,
-        f"bold {colour}",
-    )
+    title = f"{lemma.label} — {kind}{lemma.verdict}{declared}"
+    title += f"  ({lemma.name}, {short_path(lemma.file)}:{lemma.line})"
+    if verbose or lemma.verdict != "proved" or not lemma.ok:
+        with naming(names_of(lemma._formal)):
+            return [Line(f"{mark} ", title, colour, f"bold {colour}"), *_details(lemma, unused)]
+    caveats = [*provenance(lemma), *(f"rests on {source}" for source in lemma.cites)]
+    caveats += ["rests on what is inferred"] * bool(lemma.rests_on_inferred)
+    caveats += ["no instance found"] * (lemma.example is None)
+    line = Line(f"{mark} ", f"{title}  {'; '.join(caveats)}".rstrip(), colour, colour)
+    return [line, *_unused_lines("    ", (unused and lemma.unused) or None)]
+
+
+def _details(lemma: LemmaResult, unused: bool) -> Iterator[Line]:
     if marks := provenance(lemma):
         yield Line("    ", ", ".join(marks), style="magenta")
+    if sorts := sorts_of(lemma):
+        yield Line("    for ", sorts, "dim")
     if lemma.brief:
         yield Line("    assuming ", lemma.brief, "dim")
     for name in lemma.names:
         yield Line("    with ", name, "dim")
-    context: tuple[str, ...] = ()
-    for step in lemma.steps:
-        for depth, guard in enumerate(step.context):
-            if step.context[: depth + 1] != context[: depth + 1]:
-                yield Line(" " * 19 + "  " * depth, f"where {guard}:", style="dim")
-        context = step.context
-        yield from _step_lines(step, lemma.samples)
+    if lemma._formal and lemma.verdict == "vacuous":
+        yield from (Line("    then ", show(part), "dim") for part in lemma._formal.statement.conclusion)
+    yield from _derivation(lemma.steps, lemma.samples)
     notes = [note.replace(os.path.join(os.getcwd(), ""), "") for note in lemma.notes]
     if lemma.erratum:
         notes += [" ".join(lemma.description.split())] * bool(lemma.description)
@@ -170,7 +224,12 @@ def error_line(error: InputError) -> Line:
     return Line("! error  ", str(placed), "red")
 
 
-def goal_lines(result: GoalResult, unused: bool = False) -> Iterator[Line]:
+def goal_lines(result: GoalResult, unused: bool = False) -> list[Line]:
+    with naming(names_of(result._formal)):
+        return list(_goal_lines(result, unused))
+
+
+def _goal_lines(result: GoalResult, unused: bool) -> Iterator[Line]:
     mark, colour = MARKS[result.verdict]
     name = "" if result.id is None else f"{result.id}: "
     yield Line(f"{mark} {result.verdict:10}", name + (result.statement or result.message), colour)

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from ..judge.results import Report
-from ..notation.latex import SYMBOLS, spelled
+from ..notation.spelling import SYMBOLS, spelled
 from .breaks import breakable, lines, width
 from .document import Calculation, Math, Section, marked_status, merged, without_repeats
 from .papers import papers
@@ -56,6 +56,7 @@ _ACCENTS = dict(
 
 
 def _char(char: str) -> str:
+    """A character, with its accents."""
     if char in _ESCAPES:
         return _ESCAPES[char]
     if not char.isprintable():
@@ -67,11 +68,11 @@ def _char(char: str) -> str:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     if char in SYMBOLS or spelled(char).isascii():
         return rf"\ensuremath{{{spelled(char)}}}"
-    return f"{{[U+{ord(char):04X}]}}"
+    return "".join(f"{{[U+{ord(part):04X}]}}" for part in char)
 
 
 def text(words: str) -> str:
-    return re.sub(" +", " ", "".join(map(_char, words)))
+    return re.sub(" +", " ", "".join(map(_char, re.findall("(?s).[\u0300-\u036f\u20d7]*", words))))
 
 
 def _formula(formula: str) -> str:

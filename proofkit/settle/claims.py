@@ -7,17 +7,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..advice.explain import explain, subgoal, values_of
+from ..advice.explain import explain, values_of
 from ..advice.failure import Failure
 from ..advice.repairs import Repairs
 from ..advice.shrink import shrink
+from ..advice.subgoals import worth_showing
 from ..errors import InternalError, TooLarge
 from ..kernel.counterexample import Counterexample, opened
 from ..kernel.normal import normal
 from ..kernel.theorem import Theorem, assumption
 from ..kernel.witness import status
 from ..lock.shelf import Shelf
-from ..notation.printer import show
+from ..notation.names import Names, names_for
+from ..notation.printer import naming, show
 from ..numeric.monte_carlo import DRAWS, has_average, has_expectation, sample_check
 from ..numeric.points import extend
 from ..numeric.spot import Pursuit, hunt, spot_check
@@ -43,6 +45,7 @@ class Question:
     hints: tuple[Term, ...] = ()
     advise: bool = True  # whether to simplify a counterexample, and say where a proof got stuck
     repair: bool = True  # whether advice includes a true statement near a false one
+    names: Names | None = None  # of the lemma, by which the advice goes
 
 
 @dataclass(frozen=True)
@@ -87,11 +90,13 @@ def derive(
     return None
 
 
-def _stuck_at(search: Search) -> str:
+def _stuck_at(search: Search, question: Question, points: Sequence[Point], seen: dict[Term, str]) -> str:
     """Nothing, if the subgoal is only the claim again."""
     with suppress(TooLarge):
         if (left := search.stuck_at) is not None and normal(left) is not normal(search.claim):
-            return subgoal(left)
+            if left not in seen:
+                seen[left] = worth_showing(left, question.hypotheses, points, search.session.deadline)
+            return seen[left]
     return ""
 
 
@@ -130,6 +135,11 @@ def _untested(question: Question, matrix: Term, points: Sequence[Point], doubt: 
 
 
 def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
+    with naming(question.names or names_for(*question.declared, *question.hypotheses, question.claim)):
+        yield from _outcomes(question, shelf)
+
+
+def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     deadline, claim = time.monotonic() + question.seconds, question.claim
     premises, matrix = opened(claim)
     conditions = [*question.hypotheses, *premises]
@@ -155,11 +165,12 @@ def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     except TooLarge as error:
         outcome = replace(outcome, note=str(error))
     pursuit = None
+    subgoals: dict[Term, str] = {}
     for effort, tries, work in () if shelf.locked else SCHEDULE:
         if not (theorem or counterexample):
             theorem = _theorem(search, claim, effort, shelf)
-        if search and question.advise and not (theorem or counterexample):
-            yield (outcome := replace(outcome, stuck_at=_stuck_at(search)))
+        if search and effort > 1 and question.advise and not (theorem or counterexample):
+            yield (outcome := replace(outcome, stuck_at=_stuck_at(search, question, points, subgoals)))
         if effort == 0 and any(v.data.shape for v in variables(matrix, *conditions)):
             continue  # to unroll arrays takes longer than many a proof
         if search and work and effort == 1:  # where proving is dear, refuting must not wait for it

@@ -1,11 +1,13 @@
 """Reads proofkit's printed mathematics back into Python, by the usual conventions of precedence."""
 
+import itertools
 import re
 import unicodedata
 
-_TOKEN = re.compile(r"( ?)((?:Σ|Π|max|min)_\{|[0-9.]+|[⁰¹²³⁴-⁹]+|[a-zA-Z]+[′″]*|.)")
+_TOKEN = re.compile(r"( ?)((?:Σ|Π|max|min)_\{|[0-9.]+|[⁰¹²³⁴-⁹]+|[a-zA-Zα-ω]+(?:_?[0-9]|[₀-₉])*′*|.)")
 _RELATIONS = {"<": "<", "≤": "<=", "=": "==", "≠": "!=", "≥": ">=", ">": ">"}
 _BIG = {"Σ_{": "sum", "Π_{": "prod", "max_{": "max", "min_{": "min"}
+_COUNT = itertools.count()
 _BRACKETS = {
     "|": ("abs", "|"),
     "‖": ("norm", "‖"),
@@ -17,13 +19,15 @@ _NAMES = {"π": "pi", "e": "E", "Γ": "gamma", "B": "beta", "C": "binomial", "tr
 
 
 class Ambiguous(Exception):
-    """As in |2||x| − 1||, where a bar could open or close."""
+    """The text was cut short."""
 
 
 class Reading:
-    def __init__(self, text):
-        if re.search(r"(?<![\w.])\d+\|[|(]|…", text):
+    def __init__(self, text, names=()):
+        """`names` gives the Python for each printed name that is not its own."""
+        if "…" in text:
             raise Ambiguous
+        self.names, self.open = _NAMES | dict(names), []
         self.tokens = [*_TOKEN.findall(text), ("", ""), ("", "")]
         self.python = self.formula()
         assert self.next == "", (text, self.tokens)
@@ -45,8 +49,9 @@ class Reading:
 
     def formula(self):
         if quantifier := self.take("∀", "∃"):
-            name, loop = "all" if quantifier == "∀" else "any", self.loop()
-            return f"{name}({self.formula() if self.take(':') else True} {loop})"
+            outer, name, loop = self.names, "all" if quantifier == "∀" else "any", self.loop()
+            body, self.names = self.formula() if self.take(":") else True, outer
+            return f"{name}({body} {loop})"
         left = self.joined("or", lambda: self.joined("and", self.negation))
         return f"implies({left}, {self.formula()})" if self.take("⟹") else left
 
@@ -63,10 +68,12 @@ class Reading:
         return text
 
     def loop(self):
-        index = self.total()
-        low, index = (index, self.total()) if self.take("≤") else ("0", index)
-        self.closed("", "<")
+        """The index hides whatever else has its name, from the end of its range on."""
+        low = "0" if self.tokens[1][1] == "<" else self.closed(self.total(), "≤")
+        name = self.closed(self.take(self.next), "<")
+        index = f"index{next(_COUNT)}"
         text = f"for {index} in range({low}, {self.total()})"
+        self.names = self.names | {name: index}
         while self.take(","):
             text += f" if ({self.formula()})"
         return text
@@ -82,22 +89,22 @@ class Reading:
         while True:
             if self.take("/"):
                 text += f"/{self.factor()}"
-                assert not self.starts_factor(text), "a/b c could be read either way"
-            elif self.take("·") or self.starts_factor(text):
+                assert not self.starts_factor(), "a/b c could be read either way"
+            elif self.take("·") or self.starts_factor():
                 text += f"*{self.factor()}"
             else:
                 return text
 
-    def starts_factor(self, before):
-        if self.next in ("|", "‖") and not self.is_spaced:  # it closes, unless it follows a coefficient
-            space, after = self.tokens[1]
-            return before[-1].isdigit() and not space and bool(re.match(r"[a-zA-Z0-9πΓΣΠ−√⌊⌈⟨‖]", after))
+    def starts_factor(self):
+        if self.next in self.open:  # bars do not nest
+            return False
         is_word = self.next in ("and", "or", "if", "else")
-        return not is_word and bool(re.match(r"[a-zA-Z0-9πΓΣΠ(√⌊⌈⟨|‖]", self.next))
+        return not is_word and bool(re.match(r"[a-zA-Z0-9α-ωΓΣΠ(√⌊⌈⟨|‖]", self.next))
 
     def factor(self):
         if big := self.take(*_BIG):
-            loop, inner = self.closed(self.loop(), "}"), self.product()
+            outer = self.names
+            loop, inner, self.names = self.closed(self.loop(), "}"), self.product(), outer
             # A maximum over two indices needs only one pair of them.
             if big[0] == "m" and isinstance(self.last, tuple) and self.last[:2] == (big, inner):
                 inner, loop = "item", f"{loop} for item in ({self.last[2]} {self.last[3]})"
@@ -122,16 +129,42 @@ class Reading:
         token = self.take(self.next)
         if token in _BRACKETS:
             name, closing = _BRACKETS[token]
-            return f"{name}({', '.join(self.listed(closing))})"
+            self.open.append(closing)
+            parts = self.listed(closing)
+            self.open.pop()
+            return f"{name}({', '.join(parts)})"
         if token == "(":
             inner = self.formula()
             if self.take("if"):
                 inner += f" if {self.closed(self.formula(), 'else')} else {self.formula()}"
             return self.closed(f"({inner})", ")") if self.tokens[1][1] != "!" else self.factorial(inner)
-        name = _NAMES.get(token, token.replace("′", "_").replace("″", "__"))
+        name = self.names.get(token, token.replace("′", "_"))
         if not self.is_spaced and not name[0].isdigit() and self.take("("):
             return f"{name}({', '.join(self.listed(')'))})"
         return name + "".join(f"[{index}]" for index in self.listed("]")) if self.take("[") else name
 
     def factorial(self, inner):
         return self.closed(self.closed(f"factorial({inner})", ")"), "!")
+
+
+def statement(text, symbols):
+    """The sorts, hypotheses and claim of a printed statement, the last two as Python with no names left.
+
+    `symbols` gives the Python name of each printed one.
+    """
+    text, _, where = text.partition(",  where ")
+    opening, _, claim = text.rpartition(":  ")
+    sorts, _, hypotheses = opening.removeprefix("For ").replace("If ", " with ").partition(" with ")
+    meanings = [re.split(" = | ⟺ ", meaning, maxsplit=1) for meaning in where.split("; ") if meaning]
+    declared = [
+        (name, sort.partition(" ∈ ")[2])
+        for sort in filter(None, sorts.split("; "))
+        for name in sort.partition(" ∈ ")[0].split(", ")
+    ]
+    printed = [name for name, _ in (*declared, *meanings)]
+    assert len(set(printed)) == len(printed), f"two things have one name in {text}"
+    names = {name: symbols[name] for name, _ in declared}
+    for _ in meanings:  # one may mention another
+        names |= {name: f"({Reading(meaning, names).python})" for name, meaning in meanings}
+    conditions = [Reading(h, names).python for h in hypotheses.split("; ") if h]
+    return {symbols[name]: sort for name, sort in declared}, conditions, Reading(claim, names).python

@@ -37,11 +37,12 @@ def test_the_text_shows_each_lemma_and_step_and_a_summary(write, command):
     script = write(TRUE)
     run, line = command("check", script), script.line_of("return")
     assert run.exit_code == 0
-    assert lines(run.stdout)[:4] == [
+    assert lines(run.stdout)[:5] == [
         f"✓ Lemma 1 — proved (square, paper.py:{script.line_of('@lemma')})",
+        "for x ∈ ℝ",
         "assuming x ≥ 1",
         f"{line} ✓ proved x² ≥ x",
-        f"{line} ✓ proved x > 0",
+        f"{line} ✓ proved > 0",
     ]
     assert lines(run.stdout)[-1] == "1 lemma, 2 steps: 1 proved"
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import proofkit
+from proofkit.report.terminal import lemma_lines, plain_text
 
 PAGE = (Path(__file__).parents[2] / "docs" / "guide.md").read_text(encoding="utf-8")
 
@@ -29,3 +30,9 @@ def test_example(write, worker, example):
     for lemma in report.lemmas:
         assert lemma.ok == (lemma.erratum or lemma.verdict in ("proved", "cited", "tested"))
         assert lemma.verdict != "proved" or lemma.example is not None
+
+
+def test_the_output_that_is_shown(write, worker):
+    (shown,) = re.findall(r"^```text\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL)
+    lemma = proofkit.check(write(EXAMPLES["A lemma"], prelude=code_of(OPENING))).lemmas[0]
+    assert shown in re.sub(r"  \(means, .*", "", plain_text(lemma_lines(lemma)))

@@ -4,8 +4,8 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from proofkit.notation.latex import latex, pieces, spelled
-from proofkit.notation.printer import pretty_name
+from proofkit.notation.latex import latex, pieces
+from proofkit.notation.spelling import pretty_name, spelled
 from proofkit.report.mathml import mathml
 from proofkit.terms.text import declare, parse
 

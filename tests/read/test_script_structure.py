@@ -261,7 +261,7 @@ CUBES = "{i: 2220422932, j: -2218888517, k: -283059965}"
 
 def test_a_generator_supplies_the_instance(check_lemma):
     result = check_lemma("assume(cubes); return i**3 + j**3 + k**3 > 0", with_generator(CUBES))
-    assert (result.verdict, result.brief) == ("proved", "three cubes")
+    assert (result.verdict, result.brief) == ("proved", "the setting “three cubes” (i³ + j³ + k³ = 30)")
     assert result.example == {"i": "2220422932", "j": "-2218888517", "k": "-283059965"}
     assert "i³ + j³ + k³ = 30" in result.statement
 

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from proofkit import api, cli
 
-LABEL = r"<img src=x onerror=alert(1)> \input{nothing} $x$ 100% #1 a_b & *c* [d](e) `f` ^~ Erdős η₁ 中"
+LABEL = r"<img src=x onerror=alert(1)> \input{nothing} $x$ 100% #1 a_b & *c* [d](e) `f` ^~ Erdős η₁ θ̂ 中"
 DOCSTRING = r"</p><script>document.title = 'changed'</script> \end{document} {{ 7 * 7 }}"
 
 SCRIPT = f'''
@@ -53,6 +53,9 @@ def awkward():
     return odd > x
 
 
+θ, μ, w = sp.symbols([r"\\hat{{\\theta}}_{{t+1}}", r"\\bm\\mu", r"\\vec{{w}}^*"], real=True)
+
+
 @lemma("Lemma 3")
 def sums():
     assume(all(a[i] > 0 for i in range(n)))
@@ -63,6 +66,7 @@ def sums():
     assert sp.expand((x + y + z + 1) ** 4) == (x + y + z + 1) ** 4
     assert sp.expand((x + y + z) ** 6) / 2 == (x + y + z) ** 6 / 2
     assert (sp.expand((x + y + z) ** 6) + 1 / 2) ** 2 >= 0
+    assert θ**2 + μ**2 + w**2 >= 0
     return dot(a, a) == norm(a) ** 2
 
 
@@ -120,6 +124,11 @@ def test_a_chain_is_typeset_and_aligned(page):
     base, exponent = (part.bounding_box() for part in links.first.locator("msup > *").all())
     assert exponent["y"] < base["y"] and exponent["x"] > base["x"]
     assert "from the hypotheses" in page.text_content("#of-lemma-1 .verdict")
+
+
+def test_latex_names_are_typeset(page):
+    assert page.locator("#of-lemma-3 mover").count() and "𝛍" in page.text_content("#of-lemma-3")
+    assert "\\" not in page.text_content("#of-lemma-3")
 
 
 def test_an_erratum_has_its_counterexample_and_repair(page):

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache, partial
 from types import FunctionType
 from typing import Any, NoReturn, TypeVar, overload
 
-from ...display import Displayed
+from ...display import Documented
 from ...errors import InputError
 from ..outline import Heading
 
@@ -36,7 +36,7 @@ def in_notebook(namespace: Mapping[str, Any]) -> bool:
     return isinstance(namespace.get("_ih"), list) and "get_ipython" in namespace
 
 
-class Declared(Displayed):
+class Declared(Documented):
     """A function that is read as mathematics instead of being called."""
 
     def __init__(self, function: Function, label: str | None) -> None:
@@ -45,7 +45,7 @@ class Declared(Displayed):
         if not isinstance(label, str | None):
             raise InputError('a label is text, as in @lemma("Lemma 2")')
         self.function, self.name, self.label = function, function.__name__, label or function.__name__
-        self.__doc__ = inspect.cleandoc(function.__doc__ or "")
+        self.description = inspect.cleandoc(function.__doc__ or "")
         self.file, self.line = function.__code__.co_filename, function.__code__.co_firstlineno
         self.source = source_of(self.file, function.__globals__)
         self.globals_then = {} if in_notebook(function.__globals__) else dict(function.__globals__)
@@ -152,7 +152,7 @@ class Lemma(Stated):
             self.label,
             self.file,
             self.line,
-            self.__doc__ or "",
+            self.description,
             self.cited_from,
             self.erratum,
             self.affects,

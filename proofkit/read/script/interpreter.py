@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -17,7 +18,8 @@ import sympy as sp
 
 from ...errors import IllFormed, InputError, SizeMismatch
 from ...kernel.normal import normal, polynomial
-from ...notation.printer import pretty_name, show
+from ...notation.printer import show
+from ...notation.spelling import pretty_name
 from ...terms.build.leftovers import after_use, keeping
 from ...terms.build.sorts import constant, formula, number
 from ...terms.build.values import Array, Domain, IndexSet, look, named
@@ -327,7 +329,8 @@ class Interpreter(Reader):
             before = self.results
             value = self.invoke(Helper(definition.tree, ChainMap(), definition), ordered, {})
             name = pretty_name(definition.label) if definition.label == definition.name else definition.label
-            self._defined[key if self.results == before else guarded] = named(name, value, ordered)
+            origin = f"{Path(definition.file).stem}.{definition.name}"
+            self._defined[key if self.results == before else guarded] = named(name, value, ordered, origin)
         return self._defined[key if key in self._defined else guarded]
 
     # Statements

@@ -10,11 +10,12 @@ from typing import Any
 
 from ...errors import InputError, Rejected, SizeMismatch, TooLarge
 from ...kernel.theorem import admissible, decided
-from ...notation.printer import show
+from ...notation.printer import naming, show
 from ...terms.build.sorts import constant, describe, formula, quantity
 from ...terms.build.values import Array, IndexSet
 from ...terms.reader import BuiltIn
 from ...terms.term import TRUE, ZERO, Term, node, substitute, subterms, variables
+from ..naming import names_in
 from ..outline import Block, Call, Chain, Citation, Item, Outline, Use, stated
 from .declarations import Lemma
 from .generators import instances_of
@@ -48,6 +49,10 @@ class Library:
             try:
                 self.tracers[lemma] = Tracer(lemma, self)
                 self.outlines[lemma] = self.tracers[lemma].trace()
+                # Captions are worded while it is read, and only now is it known which names clash.
+                if (names := names_in(self.outlines[lemma])).changed:
+                    with naming(names):
+                        self.outlines[lemma] = Tracer(lemma, self).trace()
             except InputError as error:  # it has no source
                 self.outlines[lemma] = Outline(lemma.heading, error=error)
             finally:

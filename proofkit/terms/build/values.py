@@ -320,7 +320,7 @@ class Domain:
         if (outer := self.subsets_of) is None:
             return Array.of(variable) if self.shape else variable
         test = conjunction([outer.test, node("eq", node("read", variable, outer.index), ONE)])
-        return replace(outer, test=test, name=variable)
+        return replace(outer, test=test, name=label("{0}{1:within}", variable, outer.display))
 
     def captioned(self, variable: Term, body: Term) -> Term:
         if self.subsets_of is None:
@@ -328,14 +328,15 @@ class Domain:
         return shown("{0:over}", body, label("{0} ⊆ {1}", variable, self.subsets_of.display))
 
 
-def named(name: str, value: Any, arguments: Sequence[Any]) -> Any:
-    """The value, printed as `name(arguments)`."""
+def named(name: str, value: Any, arguments: Sequence[Any], origin: str = "") -> Any:
+    """The value, printed as `name(arguments)`. The origin tells two functions of one name apart."""
     if not all(isinstance(part, Term | Array | IndexSet) for part in [value, *arguments]):
         return value
     template = name.replace("{", "{{").replace("}", "}}")
     if arguments:
         template += "(" + ", ".join(f"{{{n}}}" for n in range(len(arguments))) + ")"
-    template += f"{{{len(arguments)}:where}}"
+    tag = origin.encode().hex() + ":" if arguments else ""
+    template += f"{{{len(arguments)}:{tag}where}}"
     parts = [*map(look, arguments), look(value)]
     if isinstance(value, Term):
         return shown(template, value, *parts)
