@@ -126,7 +126,7 @@ def python(monkeypatch):
 class Credulous:
     """A worker that grants every step at once."""
 
-    cut_short = False
+    stopped, lost = "", False
 
     def run(self, seconds, job, *args):
         if job is find_number:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import heapq
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 
+from ..clock import cpu_time
 from ..errors import TooLarge
 from ..kernel.counterexample import Counterexample
 from ..kernel.theorem import certify
@@ -111,7 +111,7 @@ class Repairs:
             advance(family, 0)
         while heap and pursuits < MAX_PURSUITS and self.meter.work < self.limit:
             distance, _, candidate, family, penalty, is_weighed = heapq.heappop(heap)
-            if distance > FARTHEST or time.monotonic() > self.deadline:
+            if distance > FARTHEST or cpu_time() > self.deadline:
                 return
             if self._fails(candidate):
                 advance(family, penalty)
@@ -169,7 +169,7 @@ class Repairs:
         points = self._instances(candidate)
         facts = [[*some, candidate.condition] for some in self.facts]
         return Search(
-            facts, candidate.claim, points[:: 1 + len(points) // MODELS], self.deadline - time.monotonic()
+            facts, candidate.claim, points[:: 1 + len(points) // MODELS], self.deadline - cpu_time()
         )
 
     def _proves(self, candidate: Nearby, search: Search, effort: int, work: int) -> bool:

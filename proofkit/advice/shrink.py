@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Context
@@ -11,6 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
+from ..clock import cpu_time
 from ..kernel.counterexample import Counterexample, refute
 from ..kernel.witness import status
 from ..numeric.floats import Rough
@@ -39,7 +39,7 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadl
             return status(hypotheses, claim, trial) == wanted
 
     def has_time() -> bool:
-        return len(tried) < MAX_STEPS and meter.work < MAX_WORK and time.monotonic() < deadline
+        return len(tried) < MAX_STEPS and meter.work < MAX_WORK and cpu_time() < deadline
 
     start = None
     while start is not point and has_time():

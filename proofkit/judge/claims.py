@@ -20,10 +20,11 @@ from ..read.outline import Call, Claim, Outline
 from ..settle.claims import Outcome, Question, settle
 from ..settle.disproof import by_disproof, by_sampling
 from ..settle.thresholds import find_number
-from ..settle.workers import SHELF, Worker
+from ..settle.workers import SHELF
 from ..terms.term import TRUE, Term, results_only
 from .facts import Context, Fact, Gap, resting_on
 from .formal import formal_step
+from .jobs import Jobs
 from .results import FormalStep, StepResult
 from .sympy_results import SympyResults
 
@@ -34,8 +35,7 @@ UNCONFIRMED = "the kernel could not confirm sympy's result"
 @dataclass
 class Claims:
     outline: Outline
-    worker: Worker
-    seconds: float
+    jobs: Jobs
     on_step: Callable[[], None]
     results: list[StepResult] = field(default_factory=list)
     explicit: dict[Term, Term] = field(default_factory=dict)  # asymptotic claims, with the numbers found
@@ -79,11 +79,12 @@ class Claims:
                 for o in obligations(claim.formula, (f.formula for f in known.facts))
                 if unknowns[0] in o.free
             ]
-            number = self.worker.run(
-                self.seconds, find_number, self._question(claim, known), unknowns[0], also, SHELF
+            number = self.jobs.attempt(
+                _check_of(claim), find_number, self._question(claim, known), unknowns[0], also, SHELF
             )
             if number is None:
-                self.results.append(StepResult(*claim.place, show(claim.formula), "unknown", note=NO_NUMBER))
+                note = self.jobs.worker.stopped or NO_NUMBER
+                self.results.append(StepResult(*claim.place, show(claim.formula), "unknown", note=note))
                 self.results[-1]._formal = FormalStep(results_only(claim.formula), guards=context.guards)
                 return None
             self.explicit[claim.formula] = put(claim.formula, unknowns[0], number)
@@ -102,7 +103,7 @@ class Claims:
             results_only(claim.formula),
             [] if only_tested else [[*map(results_only, facts)] for facts in context.fact_sets()],
             context.points,
-            self.seconds,
+            self.jobs.seconds,
             hints=claim.hints,
             names=names_in(self.outline),
             repair=not self.outline.lemma.erratum,
@@ -116,22 +117,28 @@ class Claims:
         step = StepResult(*claim.place, claim.text or show(claim.formula), "tested" if samples else "unknown")
         step.samples, step.seconds = samples, round(time.monotonic() - start, 3)
         step.context = tuple(show(guard) for guard in context.guards if guard is not TRUE)
-        step.note = outcome.note or ("stopped at the time limit" if self.worker.cut_short else "")
+        step.note = outcome.note
         step.repairs, step.stuck_at = outcome.repairs, outcome.stuck_at
         step._formal = formal_step(claim, context, outcome, self.sources)
-        return step, self._judge(claim, outcome, context, step)
+        fact = self._judge(claim, outcome, context, step)
+        step.unevaluated = not samples and (
+            step.verdict == "cited" or (step.declared and claim.gap is not None)
+        )
+        return step, fact
 
     def _ask(self, claim: Claim, question: Question, context: Context) -> Outcome:
-        outcome = (
-            self._disproof(claim, question, context)
-            or self.worker.run(self.seconds, settle, question, SHELF)
-            or Outcome()
+        jobs, spot_check = self.jobs, f"the spot check of line {claim.place.line}"
+        outcome = self._disproof(claim, question, context) or jobs.attempt(
+            _check_of(claim), settle, question, SHELF
         )
+        if stopped := jobs.worker.stopped:
+            if outcome is None and not question.fact_sets:  # such a step gets no other check
+                jobs.give_up(spot_check, stopped)
+            outcome = replace(outcome or Outcome(), note=(outcome and outcome.note) or stopped)
+        outcome = outcome or Outcome()
         if outcome.counterexample or not has_average(claim.formula):
             return outcome
-        cut_short = self.worker.cut_short
-        agreed, objection = self.worker.run(self.seconds, by_sampling, question) or (0, "")
-        self.worker.cut_short = cut_short
+        agreed, objection = jobs.finish(spot_check, by_sampling, question) or (0, "")
         if not objection:
             return replace(outcome, samples=max(outcome.samples, agreed))
         proved = outcome.theorem and self.traced(outcome.theorem, claim, context).theorem
@@ -146,8 +153,8 @@ class Claims:
         if not outline.lemma.erratum or not any(claim in chain.links for chain in outline.conclusion):
             return None
         facts = [kernel.on_trust(fact.theorem) for fact in context.facts if fact.theorem]
-        return self.worker.run(
-            self.seconds, by_disproof, question, facts, outline.supplied or context.points[:1], SHELF
+        return self.jobs.attempt(
+            _check_of(claim), by_disproof, question, facts, outline.supplied or context.points[:1], SHELF
         )
 
     def traced(self, theorem: Theorem, claim: Claim, context: Context) -> Fact:
@@ -201,6 +208,10 @@ class Claims:
                 Fact(claim.formula, None, frozenset({Gap(here, False)}), claim.minor),
             )
         return fact
+
+
+def _check_of(claim: Claim) -> str:
+    return f"the check of line {claim.place.line}"
 
 
 def _without_doubtful(context: Context) -> Context:

@@ -11,9 +11,9 @@ from ..kernel.verdict import verdict
 from ..notation.printer import show, statement
 from ..read.goal_input import Goal
 from ..settle.claims import Outcome, Question, settle
-from ..settle.hypotheses import Instances, find_instances
 from ..settle.workers import SHELF, Worker
 from ..terms.term import TRUE, ZERO, node
+from .jobs import Jobs
 from .results import GoalResult, Statement
 
 
@@ -34,26 +34,28 @@ def settle_goal(identity: Any, goal: Goal | InputError, worker: Worker, seconds:
 
 
 def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> None:
-    deadline = time.monotonic() + seconds
     sizes = (node("ge", size, ZERO) for v in goal.variables for size in v.data.shape)
     hypotheses = list(dict.fromkeys([*sizes, *goal.hypotheses]))
     others = [goal.claim, *goal.variables]
-    instances = (
-        worker.run(seconds / 2, find_instances, hypotheses, others, [], seconds / 2, SHELF) or Instances()
-    )
+    jobs = Jobs(worker, seconds / 2)
+    instances = jobs.instances(hypotheses, others, [])
     if decided := verdict(hypotheses, TRUE, instances.contradiction):
         result.verdict = decided
         return
-    worker.wait_until_ready()
-    left = max(deadline - time.monotonic(), 0.05)
+    jobs.seconds = left = max(seconds - instances.seconds, seconds / 2)
     question = Question(hypotheses, goal.claim, [hypotheses] * 2, instances.points, left, goal.variables)
-    outcome = worker.run(left, settle, question, SHELF) or Outcome()
-    result.samples, result.message = outcome.samples, outcome.note
+    outcome = jobs.attempt("the check of the claim", settle, question, SHELF) or Outcome()
+    result.samples, result.message = (
+        outcome.samples,
+        outcome.note or ("" if outcome.counterexample else worker.stopped),
+    )
     result.repairs, result.stuck_at = outcome.repairs, outcome.stuck_at
     decided = verdict(hypotheses, goal.claim, outcome.counterexample or outcome.theorem)
     result.verdict = decided or ("tested" if outcome.samples else "unknown")
     if decided and outcome.counterexample:
         result.failure, result.witness = outcome.failure, values_of(outcome.counterexample.point)
+    elif jobs.unfinished:
+        result.verdict, result.message = "unknown", jobs.unfinished
     elif decided and outcome.theorem:
         result.unused = [show(h) for h in goal.hypotheses if h not in outcome.theorem.hypotheses]
         result.example = None if instances.example is None else values_of(instances.example)

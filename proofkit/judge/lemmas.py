@@ -13,12 +13,13 @@ from ..kernel.verdict import verdict
 from ..notation.printer import naming, show
 from ..read.naming import names_in
 from ..read.outline import Assumed, Call, Claim, Outline
-from ..settle.hypotheses import Instances, find_instances, find_narrowing
+from ..settle.hypotheses import find_narrowing
 from ..settle.workers import SHELF, Worker
 from ..terms.term import FALSE, TRUE, Term, results_only
 from .claims import UNCONFIRMED, Claims
 from .facts import Context, Fact, assumed
 from .formal import put_in_words, statement_of
+from .jobs import HYPOTHESES, Jobs
 from .results import FormalLemma, LemmaResult, Verdict
 from .steps import Checked, Steps
 
@@ -41,8 +42,8 @@ class LemmaCheck:
         seconds: float,
         on_step: Callable[[], None],
     ) -> None:
-        self.outline, self.others, self.worker, self.seconds = outline, others, worker, seconds
-        self.claims = Claims(outline, worker, seconds, on_step)
+        self.outline, self.others, self.jobs = outline, others, Jobs(worker, seconds)
+        self.claims = Claims(outline, self.jobs, on_step)
         self.steps = Steps(self.claims, others)
         lemma = outline.lemma
         self.result = LemmaResult(lemma.name, lemma.label, lemma.file, lemma.line, "unknown")
@@ -63,7 +64,7 @@ class LemmaCheck:
         if outline.error:
             result.verdict, result.notes = "error", [str(outline.error)]
         elif outline.unfinished:
-            result.notes = [outline.unfinished]
+            result.notes, result.unfinished = [outline.unfinished], outline.unfinished
         elif outline.unreadable_use:
             result.notes = [f"blocked by {outline.unreadable_use}, which could not be read"]
         else:
@@ -84,8 +85,7 @@ class LemmaCheck:
         outline, result = self.outline, self.result
         put_in_words(result, outline, self.claims.explicit)
         on_trust = [*map(results_only, outline.hypotheses)]
-        job = (find_instances, on_trust, outline.variables, outline.instances, self.seconds, SHELF)
-        instances = self.worker.run(self.seconds, *job) or Instances()
+        instances = self.jobs.instances(on_trust, outline.variables, outline.instances)
         context = Context(
             tuple(outline.hypotheses), (), tuple(map(assumed, outline.hypotheses)), instances.points
         )
@@ -95,7 +95,7 @@ class LemmaCheck:
         result.samples = len(instances.points)
         result.example = None if instances.example is None else values_of(instances.example)
         for hypothesis, condition in (
-            self.worker.run(self.seconds, find_narrowing, on_trust, self.seconds, SHELF) or ()
+            self.jobs.finish(HYPOTHESES, find_narrowing, on_trust, self.jobs.seconds, SHELF) or ()
         ):
             result.notes.append(
                 f"the hypothesis {show(hypothesis)} is met only where it is defined: {show(condition)}"
@@ -144,9 +144,15 @@ class LemmaCheck:
         result.notes += [
             f"blocked by {label}" for label in dict.fromkeys(f"{b.label} ({b.verdict})" for b in blockers)
         ]
+        if self.jobs.unfinished:
+            result.notes.append(self.jobs.unfinished)
+        waiting = (f"the check of {other.label} did not finish" for other in blockers if other.unfinished)
+        result.unfinished = self.jobs.unfinished or next(waiting, "")
         failed: list[Verdict] = [v for v in ("refuted", "undefined") if v in verdicts]
         if failed:
             result.verdict = failed[0]
+        elif result.unfinished:
+            result.verdict = "unknown"
         elif outline.lemma.cited_from and "unknown" not in verdicts:
             result.verdict, result.cites = "cited", [outline.lemma.cited_from]
         elif blockers or "unknown" in verdicts:
@@ -166,8 +172,8 @@ class LemmaCheck:
 
         settled = ("proved", "cited", "refuted", "undefined") if result.erratum else ("proved", "cited")
         result.ok = all(step.verdict in settled or step.declared for step in result.steps)
-        result.ok &= all(other.ok and not other.erratum for other in blockers)
-        if result.erratum and not failed:
+        result.ok &= not result.unfinished and all(other.ok and not other.erratum for other in blockers)
+        if result.erratum and not failed and not result.unfinished:
             result.ok = False
             result.notes.append("it is declared an erratum, but no counterexample was found")
         if outline.repair is not None:

@@ -106,7 +106,7 @@ class Steps:
 
     def _inside(self, context: Context, guard: Fact) -> Context:
         job = narrow_points, context.points, results_only(guard.formula)
-        points = self.claims.worker.run(self.claims.seconds, *job) or ()
+        points = self.claims.jobs.finish("the search for the points of a block", *job) or ()
         return replace(context.knowing(guard), guards=(*context.guards, guard.formula), points=points)
 
     def _block(self, block: Block, context: Context) -> list[Fact]:

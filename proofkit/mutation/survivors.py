@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 
 from ..advice.explain import values_of
+from ..clock import cpu_time
 from ..errors import InternalError
 from ..kernel.counterexample import opened
 from ..kernel.witness import status
@@ -23,7 +23,7 @@ COMPARED = 12  # points
 def hunt_counterexample(question: Question) -> Iterator[bool]:
     """A claim that is proved at once is otherwise only spot-checked."""
     premises, matrix = opened(question.claim)
-    deadline = time.monotonic() + question.seconds
+    deadline = cpu_time() + question.seconds
     conditions = [*question.hypotheses, *premises]
     found = hunt(conditions, matrix, (), question.points, TRIES, deadline)
     if found := found or Pursuit(conditions, matrix, (), deadline).go_on(WORK):

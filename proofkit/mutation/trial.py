@@ -48,19 +48,28 @@ class _UntilFailure:
     worker: Worker
     proved: list[Question] = field(default_factory=list)
     has_failed: bool = False
-    cut_short: bool = False
+    stopped: str = ""
+    lost: bool = False
+    loss: str = ""  # of any job so far
 
     def run(self, seconds: float, job: Callable[..., Iterator[Any]], *args: Any) -> Any:
+        self.stopped, self.lost = "", False
         if self.has_failed:
             return None
         if job is not settle:
-            return self.worker.run(seconds, job, *args)
-        outcome = self.worker.run(seconds, settle, replace(args[0], advise=False), *args[1:])
+            return self.pass_on(seconds, job, *args)
+        outcome = self.pass_on(seconds, settle, replace(args[0], advise=False), *args[1:])
         if outcome and outcome.theorem:
             self.proved.append(args[0])
         else:  # a cited step comes with no facts, and needs no theorem
             self.has_failed = bool(args[0].fact_sets or (outcome and outcome.counterexample))
         return outcome
+
+    def pass_on(self, seconds: float, job: Callable[..., Iterator[Any]], *args: Any) -> Any:
+        found = self.worker.run(seconds, job, *args)
+        self.stopped, self.lost = self.worker.stopped, self.worker.lost
+        self.loss = self.stopped if self.lost else self.loss
+        return found
 
 
 @dataclass(frozen=True)
@@ -112,7 +121,9 @@ def fates(family: Family, checker: Checker) -> Iterator[Mutant]:
                 fate = _examined(family, outline, checked, watched, checker.seconds)
         except InternalError as error:
             fate, note = "internal error", f"internal error, please report it:\n{error}"
-        found[outline] = Mutant(edit, fate, note)
+        found[outline] = (
+            Mutant(edit, "internal error", watched.loss) if watched.loss else Mutant(edit, fate, note)
+        )
         return checked
 
     for outline, _ in in_order(list(family.mutants), checker.team, check):
@@ -127,8 +138,8 @@ def _examined(
     old -= {fact.formula for fact in checked.conclusion}
     for question in watched.proved:
         if question.claim not in old:
-            watched.worker.run(seconds, hunt_counterexample, question)
+            watched.pass_on(seconds, hunt_counterexample, question)
     condition = says_less(family.original, mutant)
     points = watched.proved[-1].points if watched.proved else ()
-    is_weaker = condition is not None and watched.worker.run(seconds, holds_throughout, condition, points)
+    is_weaker = condition is not None and watched.pass_on(seconds, holds_throughout, condition, points)
     return "weaker" if is_weaker else "passes"

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Container
 
 import z3
 from flint import fmpq
 from z3 import Context
+
+from ..clock import cpu_time
 
 __all__ = ["Context", "Engine"]
 
@@ -18,15 +21,21 @@ class Engine:
         self, context: Context, linear: bool, effort: int, seconds: float, cores: bool = False
     ) -> None:
         self._solver = z3.SimpleSolver(ctx=context) if linear else z3.Tactic("qfnra-nlsat", context).solver()
-        self._solver.set(rlimit=effort, timeout=int(1000 * seconds) + 1, unsat_core=cores)
+        self._solver.set(rlimit=effort, unsat_core=cores)
+        self._deadline = cpu_time() + seconds
         # Without the option in the text itself, z3's parser drops the names and every core is empty.
         self._options = "(set-option :produce-unsat-cores true)" if cores else ""
 
     def satisfiable(self, text: str) -> bool | None:
         """Of SMT-LIB declarations and assertions, with those before them. None if z3 cannot tell."""
         self._solver.from_string(self._options + text)
-        answer = self._solver.check()
-        return None if answer == z3.unknown else bool(answer == z3.sat)
+        while True:  # z3's timeout is in wall time, which a pause or a loaded machine may have used up
+            seconds, start = max(self._deadline - cpu_time(), 0), time.monotonic()
+            self._solver.set(timeout=int(1000 * seconds) + 1)
+            if (answer := self._solver.check()) != z3.unknown:
+                return bool(answer == z3.sat)
+            if time.monotonic() - start < seconds or cpu_time() >= self._deadline:
+                return None
 
     def core(self) -> list[str]:
         """The names of some assertions that contradict each other."""

@@ -23,9 +23,9 @@ def isolated(compute: Callable[[], list[int] | None], seconds: float) -> list[in
         return compute()
     if child == 0:
         try:
-            for number in (signal.SIGALRM, signal.SIGSEGV, signal.SIGABRT):
+            for number in (signal.SIGPROF, signal.SIGSEGV, signal.SIGABRT):
                 signal.signal(number, signal.SIG_DFL)
-            signal.alarm(1 + int(min(seconds, 3600)))
+            signal.setitimer(signal.ITIMER_PROF, 1 + min(seconds, 3600))  # of CPU time
             os.write(sink, json.dumps(compute()).encode())
         finally:
             os._exit(0)

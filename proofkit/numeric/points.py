@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
+from ..clock import cpu_time
 from ..kernel.witness import status
 from ..terms.evaluate import Point, State, Unsure
 from ..terms.meter import Meter
@@ -71,13 +71,13 @@ def sample(
 ) -> list[Point]:
     """Up to `count` points, simplest first: those that extend the given starts, and ones drawn afresh."""
     meter = Meter()
-    sampler, deadline = Sampler(hypotheses, others, meter=meter), time.monotonic() + seconds
+    sampler, deadline = Sampler(hypotheses, others, meter=meter), cpu_time() + seconds
     found: list[Point | None] = []
     for start in {repr(start): start for start in starts}.values():
         fixed = [h for h in sampler.hypotheses if h.free <= start.keys()]
         with suppress(Unsure):
             state, identity = State(start, Rough, meter), hash(repr(start))
-            if time.monotonic() < deadline and all(_holds_at_start(state, identity, h) for h in fixed):
+            if cpu_time() < deadline and all(_holds_at_start(state, identity, h) for h in fixed):
                 begun = meter.work
                 for _ in range(1 + 2 * (len(start) < len(sampler.variables))):
                     found.append(sampler.complete(start, trusted=True))
@@ -86,7 +86,7 @@ def sample(
     found = [*distinct(found)]
     misses, work, is_solved = 0, 0, False
     weight = 10 if found else 1  # a setting's own instances are nearly enough
-    while len(found) < count and time.monotonic() < deadline and not suffices(len(found), weight * work):
+    while len(found) < count and cpu_time() < deadline and not suffices(len(found), weight * work):
         begun = meter.work
         point = sampler.complete({})
         found += [point] * (point is not None)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from functools import cache, partial
 
 from flint import fmpq
 
+from ..clock import cpu_time
 from ..terms.evaluate import Point, Unsure
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import Term, node, num, subterms
@@ -102,7 +102,7 @@ def model(formula: Term, effort: int, deadline: float) -> tuple[Point | None, bo
     encoding, unknowns = _Encoding(), sorted(formula.free)
     assertion = f"(assert {encoding.name(formula)})"
     names = [encoding.names[v].removeprefix("(to_real ").rstrip(")") for v in unknowns]
-    seconds = max(deadline - time.monotonic(), 0.001)
+    seconds = max(deadline - cpu_time(), 0.001)
     # nlsat can crash when its limit stops it among algebraic numbers. A copy also leaves the context unused.
     ask = partial(_ask, "".join([*encoding.lines, assertion]), names, effort, seconds, _context())
     if not (answer := isolated(ask, seconds)) or answer[0] == _UNSATISFIABLE:

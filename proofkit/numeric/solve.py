@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -10,6 +9,7 @@ from itertools import count, islice
 
 from flint import fmpq
 
+from ..clock import cpu_time
 from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
 from ..terms.evaluate import Point, Undefined, Unsure
@@ -57,7 +57,7 @@ class Solver:
     ) -> Iterator[Point]:
         """At most one accepted point for each turn's target. It goes on from where the last call stopped."""
         self.allowance, limit = allowance, self.work + allowance
-        while self.applies and self.work < limit and time.monotonic() < self.deadline:
+        while self.applies and self.work < limit and cpu_time() < self.deadline:
             turn, before = next(self.turns), self.meter.work
             with suppress(Unsure, Undefined, TooLarge):
                 yield from islice(filter(accept, self._turn(turn, target(turn))), 1)

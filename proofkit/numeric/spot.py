@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
+from ..clock import cpu_time
 from ..kernel.counterexample import Counterexample, refute
 from ..kernel.definedness import defined
 from ..kernel.witness import status
@@ -72,7 +72,7 @@ def hunt(
     # Half of the tries go to the claim itself.
     rota = cycle([s for other in samplers[1:] or samplers for s in (samplers[0], other)])
     for attempt, sampler in enumerate(islice(rota, tries)):
-        if meter.work > tries * HUNT_WORK or time.monotonic() > deadline:
+        if meter.work > tries * HUNT_WORK or cpu_time() > deadline:
             break
         start = sampler.draws.pick(points) if points and attempt % 4 > 1 else {}
         point = sampler.complete(start, loose=True)

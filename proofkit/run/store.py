@@ -112,7 +112,7 @@ class Store:
 
     def regressions(self, outline: Outline, result: LemmaResult) -> Iterator[str]:
         for old in self.records(outline)[:1]:
-            if _STRENGTH.get(result.verdict, 0) < _STRENGTH.get(old.verdict, 0):
+            if not result.unfinished and _STRENGTH.get(result.verdict, 0) < _STRENGTH.get(old.verdict, 0):
                 yield f"the verdict weakened from {old.verdict} to {result.verdict}"
             if not outline.is_read:
                 return

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from ..clock import cpu_time
 from ..kernel import linear
 from ..kernel.certificate import Axiom, Certificate, Choose, Have, Step, conclusion, premises
 from ..kernel.logic import LITERALS, conjoin, disjoin, negate, side
@@ -73,7 +73,7 @@ class Session:
         proofs: dict[Term, list[Proof]],
     ) -> None:
         self.prove, self.hints = prove, hints
-        self.deadline = time.monotonic() + seconds
+        self.deadline = cpu_time() + seconds
         self.proofs = proofs  # of whole claims, shared with other searches
         self.round = 0  # failures are remembered within one round of deepening
         self.budget = 0  # counts work and not time, so that every machine finds the same proof
@@ -98,7 +98,7 @@ class Session:
             raise OutOfBudget
 
     def time_left(self) -> float:
-        left = self.deadline - time.monotonic()
+        left = self.deadline - cpu_time()
         if left <= 0:
             raise OutOfTime
         return left

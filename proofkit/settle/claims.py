@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from ..advice.failure import Failure
 from ..advice.repairs import Repairs
 from ..advice.shrink import shrink
 from ..advice.subgoals import worth_showing
+from ..clock import cpu_time
 from ..errors import InternalError, TooLarge
 from ..kernel.counterexample import Counterexample, opened
 from ..kernel.normal import normal
@@ -60,7 +60,7 @@ class Outcome:
 
 
 def search_for(question: Question, claim: Term, points: Sequence[Point], deadline: float) -> Search:
-    seconds = deadline - time.monotonic()
+    seconds = deadline - cpu_time()
     return Search(question.fact_sets, claim, points, seconds, question.hints, PROVED_PARTS)
 
 
@@ -140,7 +140,7 @@ def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
 
 
 def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
-    deadline, claim = time.monotonic() + question.seconds, question.claim
+    deadline, claim = cpu_time() + question.seconds, question.claim
     premises, matrix = opened(claim)
     conditions = [*question.hypotheses, *premises]
     points = extend(question.points, (), claim, SAMPLES)
@@ -190,9 +190,7 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         with suppress(TooLarge):
             shelf.keep_counterexample(matrix, counterexample)
         yield (outcome := _refuted(outcome, matrix, counterexample))
-        theorem = theorem or derive(
-            question.hypotheses, claim, min(0.2, deadline - time.monotonic()), shelf, 0
-        )
+        theorem = theorem or derive(question.hypotheses, claim, min(0.2, deadline - cpu_time()), shelf, 0)
     # The theorem may rest on an earlier step that is false.
     is_denied = (
         theorem and doubt is not None and status([*theorem.hypotheses, *premises], TRUE, doubt) == "holds"

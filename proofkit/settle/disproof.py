@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..advice.explain import explain
+from ..clock import cpu_time
 from ..errors import Rejected
 from ..kernel.counterexample import at, disprove, opened, refute
 from ..kernel.theorem import Theorem
@@ -36,7 +36,7 @@ def by_disproof(
     question: Question, facts: Sequence[Theorem], points: Sequence[Point], shelf: Shelf
 ) -> Iterator[Outcome]:
     """Prove the negation at a point. Earlier steps may help, also to show that it meets the hypotheses."""
-    deadline, hypotheses, claim = time.monotonic() + question.seconds, question.hypotheses, question.claim
+    deadline, hypotheses, claim = cpu_time() + question.seconds, question.hypotheses, question.claim
     wanted = [*hypotheses, node("not", claim)]
     for point in points:
         statuses = {formula: status([formula], TRUE, point) for formula in wanted}
@@ -51,7 +51,7 @@ def by_disproof(
             for formula in (f for f in wanted if f not in met):
                 usable = (f.claim for f in facts if f.hypotheses <= met)
                 known = [at(point, f) for f in usable if point.keys() >= set(variables(f))]
-                if not (proof := derive(known, at(point, formula), deadline - time.monotonic(), shelf)):
+                if not (proof := derive(known, at(point, formula), deadline - cpu_time(), shelf)):
                     break
                 met.add(formula)
                 proofs.append(proof)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ..clock import cpu_time
 from ..errors import Rejected
 from ..kernel.counterexample import at
 from ..kernel.definedness import defined
@@ -24,10 +24,12 @@ class Instances:
     points: Sequence[Point] = ()
     example: Point | None = None  # confirmed by the kernel
     contradiction: Theorem | None = None
+    is_overdue: bool = False  # time ran out before an example or a contradiction was found
+    seconds: float = 0  # that the job took
 
 
 def _meets_by_proof(
-    hypotheses: Sequence[Term], others: Sequence[Term], point: Point, seconds: float, shelf: Shelf
+    hypotheses: Sequence[Term], others: Sequence[Term], point: Point, deadline: float, shelf: Shelf
 ) -> bool:
     """No evaluation settles a hypothesis about all reals, but at a small point the prover may."""
     if not set(variables(*hypotheses, *others)) <= point.keys():
@@ -35,7 +37,7 @@ def _meets_by_proof(
     open_ = [h for h in hypotheses if status([h], TRUE, point) != "holds"]
     with suppress(Rejected):
         return all(
-            status([h], TRUE, point) == "unsure" and derive([], at(point, h), seconds, shelf, 3)
+            status([h], TRUE, point) == "unsure" and derive([], at(point, h), deadline - cpu_time(), shelf, 3)
             for h in open_
         )
     return False
@@ -44,21 +46,28 @@ def _meets_by_proof(
 def find_instances(
     hypotheses: Sequence[Term], others: Sequence[Term], starts: Sequence[Point], seconds: float, shelf: Shelf
 ) -> Iterator[Instances]:
-    deadline = time.monotonic() + seconds
+    start = cpu_time()
+    deadline = start + seconds
     points = sample(hypotheses, others, starts, SAMPLES, seconds / 3)
     unconstrained = set(variables(*others)) - set(variables(*hypotheses))
     if not points and any(v.data.shape for v in unconstrained):  # the arrays may be too large to list
         points = sample(
             hypotheses, sorted(v for v in unconstrained if not v.data.shape), starts, SAMPLES, seconds / 3
         )
-    found = Instances(points, next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None))
-    yield found
-    for point in [*starts, *points][:3] if found.example is None else ():
-        if _meets_by_proof(hypotheses, others, point, seconds / 6, shelf):
-            yield Instances(points, point)
+    example = next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None)
+    yield (found := Instances(points, example, seconds=cpu_time() - start))
+    if example is not None:
+        return
+    for point in [*starts, *points][:3]:
+        if _meets_by_proof(
+            hypotheses, others, point, min(cpu_time() + seconds / 4, deadline - seconds / 6), shelf
+        ):
+            yield Instances(points, point, seconds=cpu_time() - start)
             return
-    if found.example is None:
-        yield replace(found, contradiction=derive(hypotheses, FALSE, deadline - time.monotonic(), shelf, 3))
+    # No lock can vouch that there is no contradiction, so this search runs even where the others do not.
+    contradiction = derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3)
+    is_overdue = contradiction is None and cpu_time() >= deadline
+    yield replace(found, contradiction=contradiction, is_overdue=is_overdue, seconds=cpu_time() - start)
 
 
 def find_narrowing(

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from ..clock import cpu_time
 from ..errors import TooLarge
 from ..lock.shelf import Shelf
 from ..numeric.asymptotics import guesses, is_admissible, put
@@ -18,7 +18,7 @@ from .claims import SAMPLES, Question, search_for, stored
 
 def find_number(question: Question, unknown: Term, also: Sequence[Term], shelf: Shelf) -> Iterator[Term]:
     """A constant or threshold with which the claim and `also` those formulas can be proved, ever sharper."""
-    deadline, claim = time.monotonic() + question.seconds, question.claim
+    deadline, claim = cpu_time() + question.seconds, question.claim
 
     def replays(guess: Term) -> bool:
         formulas = (put(formula, unknown, guess) for formula in (claim, *also))

@@ -69,12 +69,15 @@ class Worker:
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self.ready = self.closed = False
-        self.cut_short = False  # whether the last job did not run to its end
-        self.stopped = ""  # why
+        self.stopped = ""  # why the last job did not run to its end
         self.lost = False  # whether that is no limit: the worker died or hung at each attempt
         self.used: list[Any] = []  # the entries for the lock, since `begin`
         self._shelf: tuple[Sequence[Any], bool, bool] = ((), False, False)
         self._briefed = self._worn = False
+
+    @property
+    def cut_short(self) -> bool:
+        return bool(self.stopped)
 
     def begin(self, entries: Sequence[Any] = (), locked: bool = False, keeping: bool = False) -> None:
         """Start on a lemma or goal, with its stored entries."""
@@ -106,7 +109,6 @@ class Worker:
             if not self.lost:
                 break
         self.used += used
-        self.cut_short = bool(self.stopped)
         return latest
 
     def _attempt(
