@@ -18,6 +18,7 @@ from ..report.terminal import Line, lemma_lines
 from ..run.bundled import located
 from ..run.checker import Checker
 from ..run.discover import Target
+from ..run.importing import forget
 from ..run.survey import survey
 from ..run.watch import changes
 from .console import Screen, print_json
@@ -89,6 +90,7 @@ def watch_and_print(
     try:
         for edited in changes(paths, checker.used_files):
             status = UNFINISHED
+            forget(checker.used_files)
             watched = {script for path in paths for script in survey(located(path)).scripts}
             first = [script for script in edited if script in watched]
             if first and len(first) < len(watched) and not as_json:

@@ -35,6 +35,7 @@ class Edit:
         """A copy that is in no script's list of lemmas."""
         mutant, source = copy(lemma), lemma.source.encode()
         mutant.source = (source[: self.start] + self.new.encode() + source[self.end :]).decode()
+        vars(mutant).pop("ancestry", None)  # the syntax that the original remembers
         return mutant
 
 

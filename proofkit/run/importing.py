@@ -6,7 +6,7 @@ import importlib
 import importlib.util
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +14,6 @@ from types import ModuleType
 from ..errors import InputError, from_user_code
 from ..read.script.declarations import REGISTRY, Lemma
 from . import bundled
-from .survey import is_installed
 
 
 def root_of(script: Path) -> Path:
@@ -32,17 +31,14 @@ def files_of_modules(but: set[str]) -> dict[str, Path]:
     return {name: Path(getattr(module, "__file__", None) or os.devnull) for name, module in modules.items()}
 
 
-def _users_own(files: dict[str, Path], before: set[str], root: Path, folders: set[Path]) -> list[str]:
-    """Those in the scripts' folders; and from elsewhere, packages of plain Python that are not installed."""
-    fixed = {"proofkit"}  # it may be installed inside the folder
-    kept = before | {name.partition(".")[0] for name, file in files.items() if file.suffix in (".so", ".pyd")}
-    return [
-        name
-        for name, file in files.items()
-        if (package := name.partition(".")[0]) not in fixed
-        if not folders.isdisjoint([file.parent, *(p for p in file.parents if p != root)])
-        or (file.suffix == ".py" and package not in kept and not is_installed(file))
-    ]
+def forget(sources: Container[Path]) -> None:
+    """Have the modules in these files imported anew. Only whole packages of plain Python can be."""
+    files = files_of_modules(but=set())
+    fixed = {name.partition(".")[0] for name, file in files.items() if file.suffix in (".so", ".pyd")}
+    fixed |= {name for name, file in files.items() if file.suffix and file.resolve() not in sources}
+    for name in files:
+        if files[name].suffix and fixed.isdisjoint([name, name.partition(".")[0]]):
+            del sys.modules[name]
 
 
 @contextmanager
@@ -61,8 +57,10 @@ def importing_from(root: Path, scripts: Sequence[Path]) -> Iterator[None]:
             yield
     finally:
         sys.path[:], sys.dont_write_bytecode = saved
-        for name in _users_own(files_of_modules(but=before), before, root, folders):
-            del sys.modules[name]
+        for name, file in files_of_modules(but=before).items():
+            is_ours = name.partition(".")[0] == "proofkit"  # it may be installed inside the folder
+            if not is_ours and not folders.isdisjoint([file.parent, *(p for p in file.parents if p != root)]):
+                del sys.modules[name]
 
 
 def _load(file: Path, root: Path) -> ModuleType:
