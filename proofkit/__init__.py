@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .api import check, main, prove
     from .errors import InputError
     from .read.script.declarations import cited, definition, erratum, lemma, setting
+    from .read.script.meanings import describe
     from .read.script.schemas import schema
     from .read.script.words import (
         E,
@@ -59,6 +60,7 @@ __all__ = [
     "consider",
     "contradiction",
     "definition",
+    "describe",
     "dot",
     "erratum",
     "exponential",
@@ -91,11 +93,8 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Names load on first use, since pytest imports this package in every project for the plugin."""
-    for module in (
-        (".errors", ".read.script.words", ".read.script.declarations", ".read.script.schemas", ".api")
-        if name in __all__
-        else ()
-    ):
+    scripts = (f".read.script.{module}" for module in ("words", "declarations", "meanings", "schemas"))
+    for module in (".errors", *scripts, ".api") if name in __all__ else ():
         if hasattr(found := _import(module, __name__), name):
             return getattr(found, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

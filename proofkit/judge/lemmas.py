@@ -51,6 +51,10 @@ class LemmaCheck:
         self.result.uses = list(dict.fromkeys(used.lemma.name for used in outline.uses))
         self.result.inferred, self.result.reconstructed = lemma.inferred, lemma.reconstructed
         self.result.affects = list(lemma.affects)
+        self.result.severity, self.result.cause, self.result.main = lemma.severity, lemma.cause, lemma.main
+        self.result.form, self.result.difference = lemma.form, lemma.difference
+        names = (variable.data.name for variable in outline.variables)
+        self.result.meanings = {name: outline.meanings[name] for name in names if name in outline.meanings}
         used = [others[other].result for other in outline.uses]
         self.result.rests_on_inferred = sorted(
             {*outline.inferred_settings, *(other.label for other in used if other.inferred)}.union(

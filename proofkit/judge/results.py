@@ -10,6 +10,7 @@ from typing import Any, Literal
 from ..advice.failure import Failure, Values
 from ..display import Displayed, Plotted, as_text
 from ..errors import InputError
+from ..read.outline import FormKind, Severity
 from ..terms.evaluate import Point
 from ..terms.term import Term
 
@@ -92,6 +93,12 @@ class LemmaResult(Plotted):
     ok: bool = False  # proved, or exactly as its script declares
     unfinished: str = ""  # which of its checks did not finish, and why
     seconds: float = 0
+    severity: Severity | None = None  # of an erratum
+    cause: str | None = None  # which it shares with other errata
+    main: bool = False  # it is one of its paper's main theorems
+    form: FormKind | None = None  # if its script declares that it is not the printed statement
+    difference: str = ""  # and how
+    meanings: dict[str, str] = field(default_factory=dict)  # of its symbols, named as in `example`
     _formal: FormalLemma | None = field(default=None, repr=False, compare=False)
 
     @property

@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..errors import InputError
 from ..terms.evaluate import Point
 from ..terms.term import Term, node
+
+Severity = Literal["error", "gap", "slip"]
+SEVERITIES: tuple[Severity, ...] = ("error", "gap", "slip")
+FormKind = Literal["printed", "inferred", "repaired", "weaker", "changed"]
 
 
 class Place(NamedTuple):
@@ -32,6 +36,11 @@ class Heading(NamedTuple):
     inferred: bool = False
     reconstructed: bool = False
     local_names: tuple[str, ...] = ()  # that it assigns
+    severity: Severity | None = None
+    cause: str | None = None
+    main: bool = False
+    form: FormKind | None = None
+    difference: str = ""
 
 
 class Citation(NamedTuple):
@@ -155,6 +164,7 @@ class Outline:
     supplied: list[Point] = field(default_factory=list)  # those of them that are the lemma's own
     sources: list[str] = field(default_factory=list)  # of the cited schemas that it uses
     inferred_settings: list[str] = field(default_factory=list)
+    meanings: dict[str, str] = field(default_factory=dict)  # of its symbols, by name
     error: InputError | None = None
     unfinished: str | None = None  # a call into sympy that ran into a limit
     unreadable_use: str | None = None  # a lemma that it uses could not be read
@@ -198,7 +208,13 @@ class Outline:
                 )
             return [*map(described, value)] if isinstance(value, list | tuple) else value
 
-        about = (lemma._replace(line=0), self.inferred_settings, str(self.error), self.unfinished)
+        about = (
+            lemma._replace(line=0),
+            self.inferred_settings,
+            self.meanings,
+            str(self.error),
+            self.unfinished,
+        )
         parts = (
             about,
             self.hypotheses,

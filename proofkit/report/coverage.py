@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..judge.results import LemmaResult, Report
+from .forms import FORM_WORDS, Form, rank, severity_words
 from .numbered import EXAMPLE, Item
 from .papers import Paper, papers
 from .records import mention
@@ -27,12 +28,15 @@ class Entry:
     status: str
     parts: list[LemmaResult]
     errata: list[LemmaResult]
+    form: Form | None
 
     @property
     def remarks(self) -> list[str]:
         found = [self.item.reason] if self.item.reason else []
         if lemma := self.lemma:
-            found += provenance(lemma)
+            found += ["main result"] * lemma.main
+            found += [self.form.difference.rstrip(".")] if self.form and self.form.difference else []
+            found += [mark for mark in provenance(lemma) if mark not in self.status]
             if not lemma.reconstructed and any(part.reconstructed for part in self.parts):
                 found.append("derivation partly reconstructed")
             found += ["rests on what is inferred"] * bool(lemma.rests_on_inferred and not lemma.inferred)
@@ -40,9 +44,17 @@ class Entry:
                 found.append(f"rests on {count(len(lemma.cites), 'cited result')}")
         elif self.parts and not self.item.reason:
             found.append(f"only in part: {count(len(self.parts), 'lemma')}")
-        if errata := sum(erratum is not self.lemma for erratum in self.errata):
-            found.append("1 erratum" if errata == 1 else f"{errata} errata")
+        if errata := [erratum for erratum in self.errata if erratum is not self.lemma]:
+            found.append(
+                severity_words(errata) or ("1 erratum" if len(errata) == 1 else f"{len(errata)} errata")
+            )
         return found
+
+    @property
+    def outcome(self) -> str:
+        if self.lemma and self.form and self.lemma.verdict == "proved":
+            return f"proved {self.form.words}"
+        return self.lemma.verdict if self.lemma else self.status
 
 
 @dataclass
@@ -52,9 +64,10 @@ class Coverage:
 
     @property
     def summary(self) -> str:
-        tally = Counter(entry.lemma.verdict if entry.lemma else entry.status for entry in self.entries)
+        tally = Counter(entry.outcome for entry in self.entries)
         words = {MISSING: "with no lemma"}
-        counts = (f"{tally[k]} {words.get(k, k)}" for k in (*MARKS, EXCUSED, MISSING) if tally[k])
+        order = (*(f"proved {form}" for form in FORM_WORDS.values()), *MARKS, EXCUSED, MISSING)
+        counts = (f"{tally[k]} {words.get(k, k)}" for k in order if tally[k])
         return f"{count(len(self.entries), 'numbered item')}: {', '.join(counts)}."
 
     @property
@@ -71,7 +84,8 @@ def _entry(item: Item, paper: Paper) -> Entry:
     whole = min(stating, key=lambda lemma: _WORST_FIRST.index(lemma.verdict), default=None)
     standing = paper.standing(whole) if whole else EXCUSED if item.reason else MISSING
     parts = [lemma for lemma in related if lemma is not whole and not lemma.erratum]
-    return Entry(item, whole, standing, parts, [lemma for lemma in related if lemma.erratum])
+    errata = sorted((lemma for lemma in related if lemma.erratum), key=rank)
+    return Entry(item, whole, standing, parts, errata, paper.form(whole) if whole else None)
 
 
 def coverage_of(paper: Paper) -> Coverage | None:
@@ -90,12 +104,16 @@ def _lines(paper: Paper, coverage: Coverage) -> Iterator[Line]:
     for entry in coverage.entries:
         absent = ("!", "red") if entry.status == MISSING else ("·", "")
         mark, colour = MARKS[entry.lemma.verdict] if entry.lemma else absent
+        if entry.form and entry.form.differs and mark == MARKS["proved"][0]:
+            mark, colour = "≈", "yellow"
         margin = f"{mark} {entry.item.label:{labels}}  {entry.status:{statuses}}  "
         remarks = "; ".join(entry.remarks)
         yield Line(margin if remarks else margin.rstrip(), remarks, colour, "dim")
     if coverage.unlisted:
         yield Line("  in labels, but not in the list: ", "; ".join(coverage.unlisted), "yellow")
     yield Line("", coverage.summary, style="bold" if coverage.is_complete else "bold red")
+    if words := severity_words(paper.errata):
+        yield Line("", f"Errata: {words}.", style="bold")
     yield Line("", "")
 
 
@@ -104,6 +122,8 @@ def _record(entry: Entry) -> dict[str, Any]:
         "label": entry.item.label,
         "verdict": entry.lemma and entry.lemma.verdict,
         "status": entry.status,
+        "form": entry.form and entry.form.kind,
+        "difference": entry.form and entry.form.difference,
         "reason": entry.item.reason or None,
         "lemma": entry.lemma and mention(entry.lemma),
         "parts": list(map(mention, entry.parts)),

@@ -20,7 +20,7 @@ from ..terms.term import TRUE, Term
 from ..terms.text import parse
 from .breaks import width
 from .chains import chains, formal, left_side, openings
-from .terminal import count, hints, inferred_grounds, provenance
+from .terminal import count, erratum_kind, hints, inferred_grounds, provenance
 
 MAX_ENTRIES = 12  # of one array in a witness; --json has it whole
 SHORT = 16  # a left side of at most this width shares the first line of its chain
@@ -72,6 +72,15 @@ class Section:
     @property
     def marks(self) -> list[str]:
         return provenance(self.result)
+
+    @property
+    def meanings(self) -> list[Prose]:
+        """What its symbols stand for, in words."""
+        names = names_of(self.result._formal)
+        return [
+            [Math(spelled(names.of_symbol(name))), f" is {words}"]
+            for name, words in self.result.meanings.items()
+        ]
 
     @property
     def closing(self) -> list[Prose]:
@@ -253,7 +262,7 @@ def merged(parts: Sequence[Calculation]) -> list[Calculation]:
 
 def status(lemma: LemmaResult) -> str:
     declared = lemma.ok and not lemma.erratum and lemma.verdict not in ("proved", "cited")
-    return ("erratum: " if lemma.erratum else "") + lemma.verdict + ", as declared" * declared
+    return erratum_kind(lemma) + lemma.verdict + ", as declared" * declared
 
 
 def marked_status(lemma: LemmaResult) -> str:

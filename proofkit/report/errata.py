@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..judge.formal import names_of, terms_of
 from ..judge.results import LemmaResult, Report, StepResult
 from ..notation.printer import Printer, naming
+from .forms import severity_counts, severity_words
 from .papers import Paper, papers
 from .records import mention, short_path, step_record
 from .terminal import (
@@ -20,6 +21,7 @@ from .terminal import (
     heading_lines,
     hints,
     inferred_grounds,
+    meanings_of,
     provenance,
     sorts_of,
 )
@@ -122,8 +124,7 @@ def errata_of(paper: Paper, report: Report) -> list[Erratum]:
             _downstream(lemma, paper, lemmas),
             [label for label in lemma.affects if not _named(label, paper)],
         )
-        for lemma in paper.lemmas
-        if lemma.erratum
+        for lemma in paper.errata
     ]
 
 
@@ -151,7 +152,9 @@ def _with_marks(lemma: LemmaResult) -> str:
 def _lines(erratum: Erratum) -> Iterator[Line]:
     lemma, repair = erratum.lemma, erratum.repair
     mark, colour = MARKS[lemma.verdict]
-    title = f"{lemma.label} — {lemma.verdict}  ({short_path(lemma.file)}:{lemma.line})"
+    colour = "yellow" if lemma.severity == "slip" and lemma.ok else colour
+    severity = f"{lemma.severity}: " if lemma.severity else ""
+    title = f"{lemma.label} — {severity}{lemma.verdict}  ({short_path(lemma.file)}:{lemma.line})"
     yield Line(f"{mark} ", title, colour, f"bold {colour}")
     if lemma.description:
         yield Line("    ", " ".join(lemma.description.split()))
@@ -159,6 +162,8 @@ def _lines(erratum: Erratum) -> Iterator[Line]:
         yield Line("    ", "; ".join(marks), style="magenta")
     if sorts := sorts_of(lemma):
         yield _field("for", sorts)
+    if symbols := meanings_of(lemma):
+        yield _field("where", symbols)
     if lemma.brief:
         yield _field("assuming", lemma.brief)
     for position, name in enumerate(lemma.names):
@@ -222,7 +227,13 @@ class ErrataListing:
     def lines(self) -> Iterator[Line]:
         for paper, errata in self.errata:
             yield from heading_lines(paper.title, paper.scope)
+            if words := severity_words(paper.errata):
+                yield from heading_lines(f"{words}.", "")
+            openers = {id(group[0]): group for group in paper.causes if group[0].cause}
             for erratum in errata:
+                if group := openers.get(id(erratum.lemma)):
+                    labels = "; ".join(lemma.label for lemma in group)
+                    yield from heading_lines(f"Cause: {erratum.lemma.cause}", labels)
                 with naming(names_of(erratum.lemma._formal)):
                     lines = list(_lines(erratum))
                 yield from lines
@@ -230,4 +241,11 @@ class ErrataListing:
             yield Line("", "no errata are declared")
 
     def records(self) -> list[dict[str, Any]]:
-        return [{**paper.record, "errata": list(map(_record, errata))} for paper, errata in self.errata]
+        return [
+            {
+                **paper.record,
+                "severities": severity_counts(paper.errata),
+                "errata": list(map(_record, errata)),
+            }
+            for paper, errata in self.errata
+        ]

@@ -12,6 +12,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..judge.results import LemmaResult, Report
 from .document import Section, section, status
+from .forms import Form, by_cause, form_of, severity_words
 from .numbered import Item, number_of, numbered_in, syntax_of
 from .records import short_path
 from .terminal import MARKS, count
@@ -58,7 +59,24 @@ class Paper:
         text = f"{count(steps, 'step')} in {count(len(self.lemmas), 'lemma')}: {counts}."
         if errata := sum(lemma.erratum for lemma in self.lemmas):
             text += " One is declared an erratum." if errata == 1 else f" {errata} are declared errata."
+        if words := severity_words(self.lemmas):
+            text = f"{text[:-1]}: {words}."
         return text
+
+    @property
+    def main_results(self) -> list[LemmaResult]:
+        return [lemma for lemma in self.lemmas if lemma.main]
+
+    @cached_property
+    def causes(self) -> list[list[LemmaResult]]:
+        return by_cause(self.lemmas)
+
+    @cached_property
+    def errata(self) -> list[LemmaResult]:
+        return [erratum for group in self.causes for erratum in group]
+
+    def form(self, lemma: LemmaResult) -> Form:
+        return form_of(lemma, self.errata)
 
     @property
     def record(self) -> dict[str, str]:
@@ -66,13 +84,8 @@ class Paper:
 
     def standing(self, lemma: LemmaResult) -> str:
         """Its status, which says so if what is proved is not what was printed."""
-        is_repair = any(
-            other.label in (lemma.label, f"{lemma.label}, as printed")
-            or (other.repair == lemma.label and number_of(other) == number_of(lemma))
-            for other in self.lemmas
-            if other.erratum and other is not lemma
-        )
-        return status(lemma) + ", as repaired" * (is_repair and lemma.verdict == "proved")
+        form = self.form(lemma)
+        return status(lemma) + f", {form.words}" * (form.differs and lemma.verdict == "proved")
 
 
 def _heading(package: Path, fallback: str) -> tuple[str, str]:

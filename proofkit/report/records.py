@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
 from ..judge.results import GoalResult, LemmaResult, Report, StepResult
+from .forms import errata_beside, form_of, severity_counts
 
 
 def short_path(file: str) -> str:
@@ -38,13 +40,20 @@ def mention(lemma: LemmaResult) -> dict[str, Any]:
     """A lemma as other records name it."""
     keys = ("line", "verdict", "ok", "erratum", "inferred", "reconstructed", "rests_on_inferred", "cites")
     names = {"name": lemma.name, "label": lemma.label, "file": short_path(lemma.file)}
-    return names | {key: getattr(lemma, key) for key in keys}
+    return names | {key: getattr(lemma, key) for key in (*keys, "severity", "cause", "main")}
 
 
-def _lemma(lemma: LemmaResult) -> dict[str, Any]:
+def form_record(lemma: LemmaResult, paper: Iterable[LemmaResult]) -> dict[str, Any]:
+    form = form_of(lemma, paper)
+    return {"form": form.kind, "difference": form.difference}
+
+
+def _lemma(lemma: LemmaResult, report: Report) -> dict[str, Any]:
     keys = ("repair", "affects", "statement", "uses", "unused", "example", "samples", "notes", "unfinished")
     return {
         **mention(lemma),
+        **form_record(lemma, errata_beside(lemma, report.lemmas)),
+        "meanings": lemma.meanings,
         **{key: getattr(lemma, key) for key in keys},
         "seconds": round(lemma.seconds, 3),
         "steps": [step_record(step) for step in lemma.steps],
@@ -71,7 +80,8 @@ def outcome_record(report: Report) -> dict[str, Any]:
 def report_record(report: Report) -> dict[str, Any]:
     regressions = [asdict(found) | {"file": short_path(found.file)} for found in report.regressions]
     return {
-        "lemmas": [_lemma(lemma) for lemma in report.lemmas],
+        "lemmas": [_lemma(lemma, report) for lemma in report.lemmas],
+        "severities": severity_counts(report.lemmas),
         "errors": _errors(report),
         "regressions": regressions,
         **_omissions(report),

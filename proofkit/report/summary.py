@@ -6,7 +6,8 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..judge.results import GoalResult, Regression, Report, Skipped
+from ..judge.results import GoalResult, LemmaResult, Regression, Report, Skipped
+from .forms import errata_beside, form_of, rank, severity_words
 from .records import short_path
 from .safe_text import safe_text
 from .terminal import Line, count, error_line, lemma_lines
@@ -46,6 +47,20 @@ def _tally(kinds: Counter[str]) -> str:
     return ", ".join(f"{n} {kind if n == 1 else plurals.get(kind, kind)}" for kind, n in kinds.most_common())
 
 
+def _finding_lines(lemmas: Sequence[LemmaResult]) -> Iterator[Line]:
+    """The errata by severity, with those that are more than slips, and then how the main theorems stand."""
+    errata = sorted((lemma for lemma in lemmas if lemma.erratum and lemma.ok), key=rank)
+    if words := severity_words(errata):
+        yield Line("  errata  ", words, "yellow")
+    for severity in ("error", "gap"):
+        if labels := [lemma.label for lemma in errata if lemma.severity == severity]:
+            yield Line(f"    {severity}s  ", "; ".join(labels), "yellow")
+    for lemma in (lemma for lemma in lemmas if lemma.main):
+        form = form_of(lemma, errata_beside(lemma, lemmas))
+        text = f"{lemma.label} — {lemma.verdict}, {form.words}  ({short_path(lemma.file)}:{lemma.line})"
+        yield Line("  main result  ", text, "cyan")
+
+
 def summary_lines(report: Report) -> Iterator[Line]:
     yield from map(error_line, report.errors)
     counts = _tally(Counter("erratum" if r.erratum and r.ok else r.verdict for r in report.lemmas))
@@ -54,6 +69,7 @@ def summary_lines(report: Report) -> Iterator[Line]:
         text = f"{count(len(report.lemmas), 'lemma')}, {count(steps, 'step')}: {counts}"
         text += f"  ({report.seconds:.1f} s)"
         yield Line("", text, style="bold red" if report.exit_status else "bold green")
+    yield from _finding_lines(report.lemmas)
     yield from omission_lines(report.skipped, report.no_instance, report.unevaluated)
     for lemma in report.lemmas:
         if report.fails(lemma):

@@ -14,6 +14,7 @@ from ..judge.results import GoalResult, LemmaResult, StepResult
 from ..notation.printer import SUM, Printer, naming, show
 from ..terms.term import TRUE
 from .chains import Opening, chains, formal, left_side, openings
+from .forms import FORM_WORDS
 from .records import short_path
 
 MAX_VALUE = 160  # characters of one array; --json has it whole
@@ -77,7 +78,15 @@ def hints(result: StepResult | GoalResult) -> list[str]:
 
 def provenance(lemma: LemmaResult) -> list[str]:
     """How far the lemma itself is not the paper's."""
-    return ["statement inferred"] * lemma.inferred + ["derivation reconstructed"] * lemma.reconstructed
+    marks = [FORM_WORDS[lemma.form]] if lemma.form else []
+    return (
+        marks + ["statement inferred"] * lemma.inferred + ["derivation reconstructed"] * lemma.reconstructed
+    )
+
+
+def erratum_kind(lemma: LemmaResult) -> str:
+    """What stands before its verdict."""
+    return f"erratum{f' ({lemma.severity})' if lemma.severity else ''}: " * lemma.erratum
 
 
 def inferred_grounds(lemma: LemmaResult) -> list[str]:
@@ -156,12 +165,16 @@ def sorts_of(lemma: LemmaResult) -> str:
     return "; ".join(Printer(names_of(claim)).declarations(claim.variables))
 
 
+def meanings_of(lemma: LemmaResult) -> str:
+    names = names_of(lemma._formal)
+    return "; ".join(f"{names.of_symbol(name)} is {words}" for name, words in lemma.meanings.items())
+
+
 def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) -> list[Line]:
     """Unless `verbose`, a proved lemma gets one line, which still says what it rests on."""
     mark, colour = MARKS[lemma.verdict]
     declared = "" if not lemma.ok or lemma.verdict in ("proved", "cited") else ", as declared"
-    kind = "erratum: " if lemma.erratum else ""
-    title = f"{lemma.label} — {kind}{lemma.verdict}{declared}"
+    title = f"{lemma.label} — {erratum_kind(lemma)}{lemma.verdict}{declared}"
     title += f"  ({lemma.name}, {short_path(lemma.file)}:{lemma.line})"
     if verbose or lemma.verdict != "proved" or not lemma.ok:
         with naming(names_of(lemma._formal)):
@@ -176,8 +189,12 @@ def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) 
 def _details(lemma: LemmaResult, unused: bool) -> Iterator[Line]:
     if marks := provenance(lemma):
         yield Line("    ", ", ".join(marks), style="magenta")
+    if lemma.difference:
+        yield Line("    ", lemma.difference, style="magenta")
     if sorts := sorts_of(lemma):
         yield Line("    for ", sorts, "dim")
+    if meanings := meanings_of(lemma):
+        yield Line("    where ", meanings, "dim")
     if lemma.brief:
         yield Line("    assuming ", lemma.brief, "dim")
     for name in lemma.names:
@@ -188,6 +205,7 @@ def _details(lemma: LemmaResult, unused: bool) -> Iterator[Line]:
     notes = [note.replace(os.path.join(os.getcwd(), ""), "") for note in lemma.notes]
     if lemma.erratum:
         notes += [" ".join(lemma.description.split())] * bool(lemma.description)
+        notes += [f"cause: {lemma.cause}"] * bool(lemma.cause)
         notes.append(f"repair: {lemma.repair}" if lemma.repair else "no repair is declared")
         notes += [f"affects {'; '.join(lemma.affects)}"] * bool(lemma.affects)
     notes += [f"uses {', '.join(lemma.uses)}"] * bool(lemma.uses)

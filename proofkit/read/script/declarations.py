@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeVar, overload
 
 from ...display import Documented
 from ...errors import InputError
-from ..outline import Heading
+from ..outline import SEVERITIES, FormKind, Heading, Severity
 
 REGISTRY = "__proofkit_lemmas__"  # in a module's globals, so that a reused name hides no lemma
 
@@ -133,8 +133,23 @@ class Lemma(Stated):
         affects: tuple[str, ...] = (),
         inferred: bool = False,
         reconstructed: bool = False,
+        severity: Severity | None = None,
+        cause: str | None = None,
+        main: bool = False,
+        differences: Mapping[FormKind, str | None] | None = None,
     ) -> None:
         super().__init__(function, label, inferred=inferred)
+        if severity not in (*SEVERITIES, None):
+            raise InputError('`severity` is "error", "gap" or "slip"', self.file, self.line)
+        self.severity, self.main = severity, self._flag("main", main)
+        self.cause = None if cause is None else self._words("cause", cause)
+        forms = [
+            (kind, self._words(kind, line)) for kind, line in (differences or {}).items() if line is not None
+        ]
+        if len(forms) > 1:
+            raise InputError("give only one of `repaired`, `weaker` and `changed`", self.file, self.line)
+        self.form: FormKind | None = forms[0][0] if forms else None
+        self.difference = forms[0][1] if forms else ""
         self.affects, self.reconstructed = affects, self._flag("reconstructed", reconstructed)
         if not isinstance(repair, Lemma | None):
             raise InputError("`repair` must be a lemma, defined above the erratum", self.file, self.line)
@@ -143,6 +158,11 @@ class Lemma(Stated):
         if in_notebook(function.__globals__):
             registry[:] = [old for old in registry if old.function.__qualname__ != function.__qualname__]
         registry.append(self)
+
+    def _words(self, name: str, value: object) -> str:
+        if not isinstance(value, str) or not value.strip():
+            raise InputError(f"`{name}` is a line of text, which the reports print", self.file, self.line)
+        return " ".join(value.split())
 
     @property
     def heading(self) -> Heading:
@@ -159,6 +179,11 @@ class Lemma(Stated):
             self.inferred,
             self.reconstructed,
             code.co_varnames + code.co_cellvars,
+            self.severity,
+            self.cause,
+            self.main,
+            self.form,
+            self.difference,
         )
 
     @property
@@ -179,17 +204,38 @@ def _decorator(declare: Callable[[Function, str | None], Declared], label: str |
 def lemma(label: Function, /) -> Lemma: ...
 @overload
 def lemma(
-    label: str | None = None, /, *, inferred: bool = False, reconstructed: bool = False
+    label: str | None = None,
+    /,
+    *,
+    inferred: bool = False,
+    reconstructed: bool = False,
+    main: bool = False,
+    repaired: str | None = None,
+    weaker: str | None = None,
+    changed: str | None = None,
 ) -> Callable[[Function], Lemma]: ...
 def lemma(
-    label: str | Function | None = None, /, *, inferred: bool = False, reconstructed: bool = False
+    label: str | Function | None = None,
+    /,
+    *,
+    inferred: bool = False,
+    reconstructed: bool = False,
+    main: bool = False,
+    repaired: str | None = None,
+    weaker: str | None = None,
+    changed: str | None = None,
 ) -> Any:
     """A claim to check: `assume` gives its hypotheses, each `assert` a step, `return` its conclusion.
 
     `inferred` says that the paper's statement was not available, and `reconstructed` that the derivation
-    is not the paper's.
+    is not the paper's. `main` marks a main theorem. If the statement is not the paper's, one of `repaired`,
+    `weaker` and `changed` says in a line how it differs.
     """
-    return _decorator(partial(Lemma, inferred=inferred, reconstructed=reconstructed), label)
+    differences: dict[FormKind, str | None] = {"repaired": repaired, "weaker": weaker, "changed": changed}
+    declare = partial(
+        Lemma, inferred=inferred, reconstructed=reconstructed, main=main, differences=differences
+    )
+    return _decorator(declare, label)
 
 
 @overload
@@ -216,12 +262,17 @@ def erratum(
     *,
     repair: Lemma | None = None,
     affects: Sequence[str | Lemma] = (),
+    severity: Severity | None = None,
+    cause: str | None = None,
     inferred: bool = False,
     reconstructed: bool = False,
 ) -> Callable[[Function], Lemma]:
     """A lemma as printed, which is expected to fail. Its docstring says why; `repair` must be proved.
 
     `affects` has the labels of results whose printed proofs use it, where their scripts do not show that.
+    `severity` is "error" if a statement is false or its proof needs another argument, "gap" if a step is
+    mended where it stands, and "slip" for a typo, a constant or a boundary case. Errata with the same
+    `cause`, a few words, are listed together.
     """
     if not isinstance(label, str):
         raise InputError('an erratum needs its label, as in @erratum("Lemma 2, as printed")')
@@ -234,6 +285,8 @@ def erratum(
         erratum=True,
         repair=repair,
         affects=labels,
+        severity=severity,
+        cause=cause,
         inferred=inferred,
         reconstructed=reconstructed,
     )

@@ -23,6 +23,7 @@ from ..outline import Assumed, Block, Call, Chain, Choice, Claim, Heading, Induc
 from .asymptotics import ASYMPTOTICS, Asymptotics
 from .declarations import Declared, Definition, Lemma, Setting
 from .interpreter import Helper
+from .meanings import meaning_of
 from .schemas import Schema
 from .suggest import Ask, answer
 
@@ -41,13 +42,25 @@ class Recorder(Asymptotics):
         self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []
         self.named: dict[str, Term] = {}  # the Python names of its symbols
+        self.described: set[tuple[Declared, str]] = set()
 
     def lookup(self, name: str) -> Any:
         value = super().lookup(name)
         symbol = value.display if isinstance(value, Array) else value
         if isinstance(symbol, Term) and symbol.op == "var":
             self.named.setdefault(name, symbol)
+            self._note_meaning(name, symbol)
         return value
+
+    def _note_meaning(self, name: str, symbol: Term) -> None:
+        """The lemma's own script has the last word, before those of its settings and definitions."""
+        if (self.owner, name) not in self.described:
+            self.described.add((self.owner, name))
+            scripts = (owner.function.__globals__ for owner in (self.lemma, self.owner))
+            declared = self.owner.function.__globals__.get(name)
+            for script in (script for script in scripts if script.get(name) is declared):
+                if words := meaning_of(name, script):
+                    self.outline.meanings.setdefault(symbol.data.name, words)
 
     def bind(self, target: ast.expr, value: Any) -> None:
         if (

@@ -1,0 +1,57 @@
+"""What a script's symbols stand for, in words. A meaning follows its symbol wherever that is imported."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from importlib.util import resolve_name
+from typing import Any
+
+from ...errors import InputError
+from ..bridge import DECLARED
+from .declarations import in_notebook, parsed, source_of
+
+TABLE = (
+    "__proofkit_meanings__"  # in a module's globals, since equal symbols of two papers mean different things
+)
+
+
+def describe(meanings: Mapping[Any, str], /) -> None:
+    """Say what symbols stand for, as in `describe({m: "the number of examples"})`."""
+    caller = sys._getframe(1)
+    if not isinstance(meanings, Mapping) or not all(
+        isinstance(symbol, DECLARED) and isinstance(words, str) and words.strip()
+        for symbol, words in meanings.items()
+    ):
+        message = '`describe` takes symbols and their meanings, as in describe({m: "the number of examples"})'
+        raise InputError(message, caller.f_code.co_filename, caller.f_lineno)
+    caller.f_globals.setdefault(TABLE, {}).update({s: " ".join(w.split()) for s, w in meanings.items()})
+
+
+def _imports(namespace: dict[str, Any]) -> Iterator[tuple[str, ast.alias]]:
+    cells = (
+        namespace["_ih"] if in_notebook(namespace) else [source_of(namespace.get("__file__", ""), namespace)]
+    )
+    for cell in cells:
+        with suppress(SyntaxError, ImportError):  # a notebook keeps the cells that failed
+            for line in (line for line in parsed(cell).body if isinstance(line, ast.ImportFrom)):
+                path = resolve_name("." * line.level + (line.module or ""), namespace.get("__package__"))
+                yield from ((path, alias) for alias in line.names)
+
+
+def meaning_of(name: str, namespace: dict[str, Any]) -> str | None:
+    """That given in this module, or else in the one from which the name was imported."""
+    symbol, pending = namespace.get(name), [(name, namespace)]
+    if not isinstance(symbol, DECLARED):
+        return None
+    for name, namespace in pending:
+        if words := namespace.get(TABLE, {}).get(symbol):
+            return str(words)
+        for path, alias in _imports(namespace):
+            if (alias.asname or alias.name) in (name, "*"):
+                module, there = sys.modules.get(path), name if alias.name == "*" else alias.name
+                if getattr(module, there, None) is symbol and all(vars(module) is not n for _, n in pending):
+                    pending.append((there, vars(module)))
+    return None
