@@ -14,6 +14,7 @@ import proofkit
 from proofkit import api, cli
 from proofkit.judge.lemmas import LemmaCheck
 from proofkit.kernel.theorem import cite
+from proofkit.read.script.suggest import answer
 from proofkit.run import checker
 from proofkit.run.discover import discover
 from proofkit.settle.claims import Outcome, settle
@@ -60,6 +61,13 @@ def worker(_worker, monkeypatch):
         monkeypatch.setattr(module, "workers", lambda count: nullcontext([_worker]))
     monkeypatch.setattr(api, "_shared_worker", lambda process: _worker)
     return _worker
+
+
+@pytest.fixture
+def patch_sympy(monkeypatch):
+    """Replace one of sympy's functions. Calls are then made in this process, and not by a worker."""
+    monkeypatch.setattr(checker, "asking", lambda worker, seconds: answer)
+    return lambda name, function: monkeypatch.setattr(f"sympy.{name}", function)
 
 
 @pytest.fixture
@@ -159,7 +167,7 @@ class Proofs:
             return LemmaCheck(outline, others, worker if real else Credulous(), *rest)
 
         self.monkeypatch.setattr(checker, "LemmaCheck", lemma_check)
-        discovery = discover([self.folder / script])
+        discovery = discover([self.folder / script], answer)
         assert not discovery.errors
         needed = [outline for outline in discovery.outlines if outline.lemma.name == name]
         for outline in needed:

@@ -35,8 +35,7 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadl
         if (key := repr(list(trial.values()))) in tried:
             return False
         tried.add(key)
-        with meter.as_default():
-            return status(hypotheses, claim, trial) == wanted
+        return status(hypotheses, claim, trial, meter) == wanted
 
     def has_time() -> bool:
         return len(tried) < MAX_STEPS and meter.work < MAX_WORK and cpu_time() < deadline

@@ -61,7 +61,7 @@ def mutate_and_print(
         screen.write([] if as_json else summary_lines(report))
         with screen.progress as progress:
             task = progress.add_task("", total=len(proved))
-            for family in families(proved, sample, seed):
+            for family in families(proved, sample, seed, checker.ask):
                 progress.update(task, description=one_line((lemma := family.lemma).label))
                 mutants = list(fates(family, checker))
                 progress.advance(task)

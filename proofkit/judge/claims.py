@@ -54,7 +54,7 @@ class Claims:
         """Make steps of what sympy's results in the claim oblige."""
         if not claim.formula.has_derived:
             return
-        known = [fact.formula for fact in self.sympy.known_in(context).facts]
+        known = [fact.formula for fact in _without_doubtful(self.sympy.known_in(context)).facts]
         for formula, result in obligations(claim.formula, known).items():
             if formula not in known:
                 self._oblige(self.sympy.claim(formula, result, claim), self.sympy.known_in(context), True)
@@ -62,9 +62,10 @@ class Claims:
     def _oblige(self, claim: Claim, context: Context, is_needed: bool) -> None:
         if self.sympy.is_reported(claim.formula, context):
             return
+        context = _without_doubtful(context)
         key = claim.formula, context.guards, len(context.facts)
         if key not in self.sympy.attempts:
-            self.sympy.attempts[key] = self._attempt(claim, _without_doubtful(context))
+            self.sympy.attempts[key] = self._attempt(claim, context)
         step, fact = self.sympy.attempts[key]
         if is_needed or step.verdict == "proved":
             self.results.append(step)
@@ -218,8 +219,5 @@ def _without_doubtful(context: Context) -> Context:
     """A hypothesis cannot vouch for a result of sympy's until its own are confirmed."""
     met, _ = confirmed(context.conditions, context.theorems)
     return replace(
-        context,
-        hypotheses=tuple(h for h in context.hypotheses if h in met),
-        guards=tuple(guard for guard in context.guards if guard in met),
-        facts=tuple(f for f in context.facts if f.theorem is None or f.theorem.hypotheses <= met),
+        context, facts=tuple(f for f in context.facts if f.theorem is None or f.theorem.hypotheses <= met)
     )

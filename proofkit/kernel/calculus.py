@@ -6,18 +6,21 @@ Each function returns formulas that are sufficient, and proved like any others. 
 
 from __future__ import annotations
 
-from functools import cache, reduce
+from collections.abc import Sequence
+from functools import cache, partial, reduce
 from math import factorial
 
 from ..errors import Rejected
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
+    FALSE,
     ONE,
     RANGED,
     TRUE,
     ZERO,
     Term,
     conjunction,
+    conjuncts,
     fresh,
     implication,
     node,
@@ -28,7 +31,7 @@ from ..terms.term import (
     whole,
 )
 from ..terms.text import fill
-from .definedness import sufficient
+from .definedness import defined, sufficient
 from .normal import polynomial
 from .poly import UNIT, Poly, decode
 
@@ -65,8 +68,11 @@ def derivative(term: Term, x: Term) -> tuple[Term, Term]:
             reduce(_times, (a for a, n in m for _ in range(n)), num(c)) for m, c in decode(term).terms.items()
         )
         return derivative(reduce(_plus, rows, ZERO), x)
-    if op == "shown" or (op == "given" and symbol not in args[0].free):
-        return derivative(args[op == "given"], x)
+    if op == "shown":
+        return derivative(args[0], x)
+    if op == "given":
+        value, smooth = derivative(args[1], x)
+        return value, conjunction([_stays_true(args[0], x), smooth])
     if op == "ite" and symbol not in args[0].free:
         (a, smooth_a), (b, smooth_b) = derivative(args[1], x), derivative(args[2], x)
         return node("ite", args[0], a, b), node("ite", args[0], smooth_a, smooth_b)
@@ -98,6 +104,58 @@ def derivative(term: Term, x: Term) -> tuple[Term, Term]:
     for rule, slope in zip(rules, slopes, strict=True):
         total = _plus(total, _times(fill(rule, *args), slope))
     return total, conjunction([*conditions, smooth])
+
+
+def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
+    """Enough for a condition that says only that terms are defined to hold near x, if it holds at x.
+
+    With `equations`, it is about the left side of every equation, and the rest is left out.
+    """
+    op, args, symbol = condition.op, condition.args, x.args[0] if x.op == "read" else x
+    inner = partial(_stays_true, x=x, equations=equations)
+    if symbol not in condition.free:
+        return TRUE
+    if op == "and":
+        return conjunction(map(inner, args))
+    if op == "eq" and (equations or args[0] is args[1]):
+        return derivative(args[0], x)[1]
+    is_fixed = op in ("all", "ite", "implies") and not any(
+        symbol in a.free for a in args[: 4 if op == "all" else 1]
+    )
+    if is_fixed and op == "all" and args[0] in x.free:
+        return inner(
+            node(op, *(substitute(a, {args[0]: fresh(args[0], condition.free | x.free)}) for a in args))
+        )
+    if is_fixed:
+        parts = [*map(inner, args[4 if op == "all" else 1 :])]
+        return TRUE if set(parts) == {TRUE} else node(op, *args[: -len(parts)], *parts)
+    if equations:
+        return TRUE
+    raise Rejected("the kernel cannot differentiate a term whose domain moves like this")
+
+
+def stays_defined(moved: Sequence[Term], condition: Term) -> Term:
+    """Enough for what an inner result of sympy's stands for to be defined all around the point."""
+    try:
+        return conjunction(_stays_true(condition, x, equations=True) for x in moved)
+    except Rejected:
+        return FALSE
+
+
+def holds_nearby(moved: Sequence[Term], condition: Term) -> Term:
+    """The condition of an inner result, at all values at which it is defined.
+
+    That of a derivative is asked only where its term is analytic, since that set is open.
+    """
+    *earlier, last = conjuncts(condition) or (TRUE,)
+    is_open = not any(
+        part.op == "forall" or (part.op == "eq" and len(set(part.args)) > 1) for part in earlier
+    )
+    premise, claim = (conjunction(earlier), last) if is_open else (TRUE, condition)
+    general = implication(conjunction([sufficient(premise), defined(claim)]), claim)
+    for x in (x for x in moved if x in condition.free):
+        general = node("forall", x, general)
+    return general
 
 
 def analytic(term: Term, x: Term) -> tuple[Term, Term]:

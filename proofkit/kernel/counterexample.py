@@ -10,7 +10,7 @@ from ..errors import Rejected
 from ..terms.build.values import constant_term
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, Term, bare, node, substitute, variables
-from .theorem import Theorem
+from .theorem import Theorem, decided
 from .witness import status
 
 
@@ -28,6 +28,12 @@ def opened(claim: Term) -> tuple[list[Term], Term]:
         if matrix is not claim or inner.free - claim.free:
             matrix, kept = inner, len(premises)
     return premises[:kept], matrix
+
+
+def parts_of(claim: Term) -> list[tuple[list[Term], Term]]:
+    """What the claim needs, each with its premises: its matrix, and that each premise is defined."""
+    premises, matrix = opened(claim)
+    return [(premises, matrix), *((premises[:n], decided(premise)) for n, premise in enumerate(premises))]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ..terms.term import FALSE, Term, results_only
-from .counterexample import Counterexample, opened
+from .counterexample import Counterexample, parts_of
 from .obligations import obligations
 from .theorem import Theorem
 
@@ -43,8 +43,7 @@ def verdict(
         and met.issuperset(hypotheses)
         and known.issuperset(obligations(claim, known))
     ):
-        premises, matrix = opened(whole := results_only(claim))
-        wanted = {*map(results_only, hypotheses), *(() if evidence.claim is whole else premises)}
-        if evidence.claim in (whole, matrix) and wanted <= evidence.hypotheses:
-            return evidence.verdict
+        for premises, part in [([], whole := results_only(claim)), *parts_of(whole)]:
+            if evidence.claim is part and evidence.hypotheses >= {*map(results_only, hypotheses), *premises}:
+                return evidence.verdict
     return None

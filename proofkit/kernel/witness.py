@@ -11,6 +11,7 @@ from flint import arb, ctx, fmpq
 from ..errors import TooLarge
 from ..terms.evaluate import Inexact, Point, State, Undefined, Unsure
 from ..terms.kinds import KINDS
+from ..terms.meter import Meter
 from ..terms.term import Term, make, node, num, variables
 from .normal import polynomial
 from .poly import Poly
@@ -106,12 +107,12 @@ def _vanishes(constant: Term) -> bool:
         return False
 
 
-def at_point(point: Point, question: Callable[[State], T]) -> T:
+def at_point(point: Point, question: Callable[[State], T], meter: Meter | None = None) -> T:
     """The answer at the first precision that gives one; `Unsure` if none does."""
     for bits in PRECISIONS:
         try:
             with ctx.workprec(bits):
-                return question(State(point, Ball))
+                return question(State(point, Ball, meter))
         except Unsure:
             continue
     raise Unsure
@@ -131,7 +132,7 @@ def _fits(state: State, value: Any, integer: bool, shape: tuple[Term, ...]) -> b
     )
 
 
-def status(hypotheses: Sequence[Term], claim: Term, point: Point) -> Status:
+def status(hypotheses: Sequence[Term], claim: Term, point: Point, meter: Meter | None = None) -> Status:
     """How the claim fares at the point; `outside` if the point breaks a sort or a hypothesis."""
 
     def question(state: State) -> Status:
@@ -149,7 +150,7 @@ def status(hypotheses: Sequence[Term], claim: Term, point: Point) -> Status:
             return "undefined"
 
     try:
-        return at_point(point, question)
+        return at_point(point, question, meter)
     except Unsure:
         return "unsure"
     except Undefined:  # a value of the point itself

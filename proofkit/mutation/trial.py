@@ -15,6 +15,7 @@ from ..judge.results import LemmaResult
 from ..judge.steps import Checked
 from ..read.outline import Outline
 from ..read.script.declarations import Lemma
+from ..read.script.suggest import Ask
 from ..read.script.uses import Library
 from ..run.checker import Checker
 from ..run.importing import imported
@@ -88,10 +89,10 @@ def _sampled(lemma: Lemma, sample: int | None, seed: int) -> list[Edit]:
     return [edits[position] for position in sorted(chosen)]
 
 
-def families(lemmas: Sequence[LemmaResult], sample: int | None, seed: int) -> Iterator[Family]:
+def families(lemmas: Sequence[LemmaResult], sample: int | None, seed: int, ask: Ask) -> Iterator[Family]:
     """The mutants are read a script at a time, since reading needs the script's imports in place."""
     for file, results in groupby(lemmas, key=lambda lemma: lemma.file):
-        library, found = Library(), []
+        library, found = Library(ask), []
         with imported(Path(file)) as declared:
             for result in results:
                 place = (result.name, result.label, result.line)

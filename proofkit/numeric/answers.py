@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Literal
 
 from flint import ctx
@@ -12,6 +13,7 @@ from ..terms.meter import Meter
 from ..terms.term import Term
 from . import quadrature
 from .balls import Narrow
+from .decimals import Float
 from .floats import Trial
 from .quadrature import Certain, Quadrature, has_integral
 
@@ -28,8 +30,11 @@ def answer(state: State, formula: Term) -> Answer:
 
 
 def answer_at(point: Point, formula: Term, meter: Meter | None = None, certain: bool = False) -> Answer:
-    """At the first precision that gives one. If `certain`, no tie is taken for an equality."""
+    """From mpmath, or else from Arb's balls. If `certain`, no tie is taken for an equality."""
     integrates = has_integral(formula)
+    with suppress(Undefined, Unsure):  # a value of the point itself
+        if not integrates and (found := answer(Trial(point, Float, meter), formula)) != "unsure":
+            return found
     numbers = Certain if certain else Quadrature if integrates else Narrow
     for bits in quadrature.PRECISIONS if integrates else witness.PRECISIONS:
         with ctx.workprec(bits):

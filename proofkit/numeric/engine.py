@@ -18,7 +18,7 @@ class Engine:
     """A solver, linear or else nlsat. What it answers can depend on what its context has seen."""
 
     def __init__(
-        self, context: Context, linear: bool, effort: int, seconds: float, cores: bool = False
+        self, context: Context, linear: bool, effort: int, seconds: float = 10**6, cores: bool = False
     ) -> None:
         self._solver = z3.SimpleSolver(ctx=context) if linear else z3.Tactic("qfnra-nlsat", context).solver()
         self._solver.set(rlimit=effort, unsat_core=cores)
@@ -40,6 +40,10 @@ class Engine:
     def core(self) -> list[str]:
         """The names of some assertions that contradict each other."""
         return [name.decl().name() for name in self._solver.unsat_core()]
+
+    def model(self) -> str:
+        """As SMT-LIB text."""
+        return str(self._solver.model().sexpr())
 
     def values(self, names: Container[str]) -> dict[str, tuple[fmpq, fmpq]]:
         """c and ±r for each value c ± √r in the model. A number of higher degree is rounded."""

@@ -102,8 +102,7 @@ def _solved(hypotheses: Sequence[Term], others: Sequence[Term], deadline: float)
     solver = Solver(hypotheses, others, deadline)
 
     def meets(point: Point) -> bool:
-        with solver.meter.as_default():
-            return status(hypotheses, TRUE, point) == "holds"
+        return status(hypotheses, TRUE, point, solver.meter) == "holds"
 
     return list(islice(solver.proposals(lambda turn: TRUE, meets, SOLVER_WORK), FEW))
 

@@ -173,8 +173,9 @@ class Sampler:
                 and variable not in right.free
             ):
                 indices = {v: value for v, value in bound.items() if v not in point}
-                with self.meter.as_default():
-                    point[variable] = at_point(point | indices, lambda exact: Ball.of(exact(right)).term)
+                point[variable] = at_point(
+                    point | indices, lambda exact: Ball.of(exact(right)).term, self.meter
+                )
                 return variable
             if (
                 comparison.op == "eq"

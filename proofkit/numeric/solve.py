@@ -188,8 +188,7 @@ def _exact(unknowns: Sequence[Term], values: Point, solved: dict[Term, Term], me
     """The value of each unknown. One that nothing constrains is 1."""
     terms = dict(zip(unknowns, map(Unroller(solved).number, unknowns), strict=True))
     given = {v: values.get(v, fmpq(1)) for term in terms.values() for v in term.free}
-    with meter.as_default():
-        found = at_point(given, lambda state: {v: state(term) for v, term in terms.items()})
+    found = at_point(given, lambda state: {v: state(term) for v, term in terms.items()}, meter)
     if any(isinstance(x, Ball) and x.term.size > MAX_CONSTANT for x in found.values()):
         raise Unsure
     return {v: x.term if isinstance(x, Ball) else x for v, x in found.items()}

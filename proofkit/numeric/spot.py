@@ -42,12 +42,11 @@ def spot_check(hypotheses: Sequence[Term], claim: Term, points: Sequence[Point])
         seen = answer_at(point, claim, meter)
         held += seen == "true"
         if seen == "false" or (seen == "undefined" and found is None):
-            with meter.as_default():
-                checked = status(hypotheses, claim, point)
-                if checked == "fails":
-                    return Spots(held, refute(hypotheses, claim, point))
-                if checked == "undefined" and found is None:
-                    found = refute(hypotheses, claim, point)
+            checked = status(hypotheses, claim, point, meter)
+            if checked == "fails":
+                return Spots(held, refute(hypotheses, claim, point))
+            if checked == "undefined" and found is None:
+                found = refute(hypotheses, claim, point)
             held += checked == "holds"
             is_open = checked == "unsure" and seen == "false" and has_integral(claim) and not found
             if is_open and answer_at(point, claim, meter, certain=True) == "false":
@@ -76,9 +75,8 @@ def hunt(
             break
         start = sampler.draws.pick(points) if points and attempt % 4 > 1 else {}
         point = sampler.complete(start, loose=True)
-        with meter.as_default():
-            if point is not None and status(hypotheses, claim, point) in ("fails", "undefined"):
-                return refute(hypotheses, claim, point)
+        if point is not None and status(hypotheses, claim, point, meter) in ("fails", "undefined"):
+            return refute(hypotheses, claim, point)
     return None
 
 
@@ -110,8 +108,7 @@ class Pursuit:
             return False
         except Undefined:
             pass
-        with self.solver.meter.as_default():
-            return status(self.hypotheses, self.claim, point) in ("fails", "undefined")
+        return status(self.hypotheses, self.claim, point, self.solver.meter) in ("fails", "undefined")
 
 
 def _is_simple(point: Point) -> bool:

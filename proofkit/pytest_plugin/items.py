@@ -52,7 +52,7 @@ class _Run:
     def outline(self, item: LemmaItem) -> Outline:
         if not self.outlines:
             paths = dict.fromkeys(other.path for other in item.session.items if isinstance(other, LemmaItem))
-            for outline in discover(list(paths)).outlines:
+            for outline in discover(list(paths), self.checker.ask).outlines:
                 self.outlines.setdefault(Path(outline.lemma.file), []).append(outline)
         return self.outlines[item.path.resolve()][item.position]
 

@@ -35,7 +35,6 @@ class Heading(NamedTuple):
     affects: tuple[str, ...] = ()
     inferred: bool = False
     reconstructed: bool = False
-    local_names: tuple[str, ...] = ()  # that it assigns
     severity: Severity | None = None
     cause: str | None = None
     main: bool = False

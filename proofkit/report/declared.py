@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from textwrap import dedent, indent
 from typing import cast
 
-from ..errors import InputError
+from ..errors import InputError, TooLarge
 from ..judge.formal import assumptions, names_of, statement_of, terms_of
 from ..judge.results import Statement
 from ..notation.printer import Printer, definitions, naming, show, with_sizes
@@ -18,8 +18,12 @@ from ..read.bridge import DECLARED
 from ..read.script.declarations import Declared, Definition, Lemma, Setting
 from ..read.script.schemas import Schema
 from ..read.script.uses import Library, Tracer
+from ..settle.sympy_jobs import asking
+from ..settle.workers import Worker
 from ..terms.build.values import Array, IndexSet, look
 from ..terms.term import Term, is_named, var, variables
+
+SYMPY_SECONDS = 20
 
 
 @dataclass
@@ -36,8 +40,7 @@ def _call(name: str, parameters: list[str]) -> str:
     return f"{name}({', '.join(parameters)})"
 
 
-def _lemma(lemma: Lemma) -> Reading:
-    library = Library()
+def _lemma(lemma: Lemma, library: Library) -> Reading:
     outline = library.outline(lemma)
     if not outline.is_read:
         raise outline.error or InputError(
@@ -48,12 +51,12 @@ def _lemma(lemma: Lemma) -> Reading:
     return Reading(_call(lemma.name, keywords), statement_of(outline, {}))
 
 
-def _reader(declared: Declared) -> Tracer:
-    return Tracer(cast(Lemma, declared), Library())  # it reads no steps, so any owner will do
+def _reader(declared: Declared, library: Library) -> Tracer:
+    return Tracer(cast(Lemma, declared), library)  # it reads no steps, so any owner will do
 
 
-def _setting(setting: Setting) -> Reading:
-    reader = _reader(setting)
+def _setting(setting: Setting, library: Library) -> Reading:
+    reader = _reader(setting, library)
     reader.adopt_setting(setting)
     symbols = variables(*reader.outline.hypotheses)
     signs = [sign for v in symbols for sign in reader.bridge.signs(v)]
@@ -61,9 +64,9 @@ def _setting(setting: Setting) -> Reading:
     return Reading(f"assume({setting.name})", Statement(symbols, with_sizes(symbols, hypotheses), ()))
 
 
-def _definition(definition: Definition) -> Reading:
+def _definition(definition: Definition, library: Library) -> Reading:
     """A parameter stands for the module's symbol of its name, which has the right shape, or for a number."""
-    reader, names = _reader(definition), [argument.arg for argument in definition.tree.args.args]
+    reader, names = _reader(definition, library), [argument.arg for argument in definition.tree.args.args]
     symbols = [definition.function.__globals__.get(name) for name in names]
     arguments = [
         reader.bridge.value(symbol) if isinstance(symbol, DECLARED) else var(name)
@@ -104,13 +107,20 @@ def _without_proof(declared: Declared) -> str:
 
 
 def reading(declared: Declared) -> Reading:
-    if isinstance(declared, Lemma):
-        return _lemma(declared)
-    if isinstance(declared, Setting):
-        return _setting(declared)
     if isinstance(declared, Schema):
         return Reading(_call(declared.name, declared.parameters), code=_without_proof(declared))
-    return _definition(cast(Definition, declared))
+    worker = Worker()  # it starts only if sympy is called
+    library = Library(asking(worker, SYMPY_SECONDS))
+    try:
+        if isinstance(declared, Lemma):
+            return _lemma(declared, library)
+        if isinstance(declared, Setting):
+            return _setting(declared, library)
+        return _definition(cast(Definition, declared), library)
+    except TooLarge as error:
+        raise InputError(str(error)) from None
+    finally:
+        worker.stop()
 
 
 def remarks(declared: Declared) -> Iterator[str]:

@@ -147,7 +147,7 @@ def _step_lines(step: StepResult, indent: str, gap: str, text: str, samples: int
     elif 0 < step.samples < samples / 2:
         details.append(f"spot-checked at only {count(step.samples, 'point')}")
     elif samples and not step.samples and not step.context and not step.note:
-        details.append("no instance found to spot-check it on")
+        details.append("no spot check could tell")
     for detail in details:
         yield Line(
             " " * (STEP_MARGIN + 2) + indent + gap,
@@ -222,7 +222,7 @@ def _details(lemma: LemmaResult, unused: bool) -> Iterator[Line]:
 def _instances(samples: int, example: Values | None) -> str:
     if example is None:
         return "no instance found: " + (
-            f"{count(samples, 'point')} met the hypotheses in mpmath, but none exactly"
+            f"{count(samples, 'point')} seemed to meet the hypotheses, but none exactly"
             if samples
             else "the hypotheses may be impossible to meet, and nothing was spot-checked"
         )

@@ -13,6 +13,8 @@ from ..judge.results import LemmaResult, Regression, Report
 from ..judge.steps import Checked
 from ..lock.files import SUFFIX, Entry
 from ..read.outline import Heading, Outline
+from ..read.script.suggest import Ask
+from ..settle.sympy_jobs import asking
 from ..settle.workers import Worker
 from . import bundled
 from .discover import Discovery, Target, discover, paths_among
@@ -43,13 +45,17 @@ class Checker:
     remembered: dict[bytes, tuple[object, Checked]] = field(default_factory=dict)
     used_files: set[Path] = field(default_factory=set)  # the sources and locks behind the checks so far
 
+    @property
+    def ask(self) -> Ask:
+        return asking(self.team[0], self.seconds)
+
     def check(self, targets: Sequence[Target]) -> Report:
         start, self.store = time.monotonic(), Store()
         for path in paths_among(targets) if self.locking and bundled.IS_INSTALLED else ():
             if path.resolve().is_relative_to(bundled.PACKAGE):
                 return Report(errors=[InputError("the installed proofs are locked already", str(path))])
         self.remembered = {key: old for key, old in self.remembered.items() if not old[1].result.unfinished}
-        found = discover(targets)
+        found = discover(targets, self.ask)
         self._note_files(found)
         report = Report(errors=[*found.errors, *self._absences(found)], skipped=found.skipped)
         report.locked, report.require_instances = self.locked, self.require_instances

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..judge.results import Skipped
 from ..read.outline import Outline
 from ..read.script.declarations import REGISTRY, Lemma
+from ..read.script.suggest import Ask
 from ..read.script.uses import Library
 from . import bundled
 from .declaring import Sources
@@ -54,7 +55,7 @@ def skipped_with_lemmas(surveyed: Survey, sources: Sources, loaded: dict[Path, b
             yield Skipped(str(file.resolve()), f"it holds lemmas, but {why}")
 
 
-def _read(scripts: Sequence[Path], found: Discovery) -> set[Path]:
+def _read(scripts: Sequence[Path], found: Discovery, ask: Ask) -> set[Path]:
     """Adds their lemmas. Gives the scripts that hold none and could be loaded."""
     by_root: dict[Path, list[Path]] = {}
     for script in scripts:
@@ -62,7 +63,7 @@ def _read(scripts: Sequence[Path], found: Discovery) -> set[Path]:
     bare = set()
     with bundled.loaded_once():
         for root, own in by_root.items():
-            library, before = Library(), set(sys.modules)
+            library, before = Library(ask), set(sys.modules)
             with importing_from(root, own):
                 for script in own:
                     try:
@@ -77,12 +78,12 @@ def _read(scripts: Sequence[Path], found: Discovery) -> set[Path]:
     return bare
 
 
-def _add_paths(paths: Sequence[Path], found: Discovery) -> None:
+def _add_paths(paths: Sequence[Path], found: Discovery, ask: Ask) -> None:
     sources = found.sources
     surveys = {path: survey(path) for path in paths}
     scripts = {path: [script.resolve() for script in own.scripts] for path, own in surveys.items()}
     everything = dict.fromkeys(script for own in scripts.values() for script in own)
-    bare = _read(list(everything), found)
+    bare = _read(list(everything), found, ask)
     hidden = [error for script in everything for error in under_main(script, sources)]
     bare -= {Path(str(error.file)) for error in hidden}
     found.errors += hidden
@@ -113,9 +114,9 @@ def paths_among(targets: Sequence[Target]) -> list[Path]:
     return [bundled.located(Path(target)) for target in targets if isinstance(target, str | os.PathLike)]
 
 
-def discover(targets: Sequence[Target]) -> Discovery:
-    found, library = Discovery(), Library()
-    _add_paths(paths_among(targets), found)
+def discover(targets: Sequence[Target], ask: Ask) -> Discovery:
+    found, library = Discovery(), Library(ask)
+    _add_paths(paths_among(targets), found, ask)
     for target in targets:
         if isinstance(target, Running):
             _add_running(target, found)

@@ -13,7 +13,8 @@ from ..advice.shrink import shrink
 from ..advice.subgoals import worth_showing
 from ..clock import cpu_time
 from ..errors import InternalError, TooLarge
-from ..kernel.counterexample import Counterexample, opened
+from ..kernel.counterexample import Counterexample, opened, parts_of
+from ..kernel.definedness import defined
 from ..kernel.normal import normal
 from ..kernel.theorem import Theorem, assumption
 from ..kernel.witness import status
@@ -104,6 +105,17 @@ def _refuted(outcome: Outcome, claim: Term, found: Counterexample) -> Outcome:
     return replace(outcome, counterexample=found, failure=explain(claim, found))
 
 
+def _undefined_premise(question: Question, deadline: float) -> Counterexample | None:
+    """The other checks see only points that meet the premises, such as the filter of an `all`."""
+    for premises, part in parts_of(question.claim)[1:]:
+        conditions = [*question.hypotheses, *premises]
+        if defined(part) is not TRUE and (
+            found := hunt(conditions, part, question.declared, [], 8, deadline)
+        ):
+            return shrink(conditions, part, found, deadline)
+    return None
+
+
 def _repairs(
     question: Question, outcome: Outcome, found: Counterexample, points: Sequence[Point], deadline: float
 ) -> Iterator[Outcome]:
@@ -181,6 +193,13 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         if work and not (theorem or counterexample):
             pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
             counterexample = pursuit.go_on(work)
+        if (
+            effort == 1
+            and not (theorem or counterexample)
+            and (gap := _undefined_premise(question, deadline))
+        ):
+            yield _refuted(Outcome(), gap.claim, gap)
+            return
     if theorem or counterexample:
         outcome = replace(outcome, stuck_at="")
     if counterexample:

@@ -1,7 +1,7 @@
 """Evaluates terms at a point, as written and in Python's order.
 
 Rational values stay exact. For the rest the caller brings an `Inexact` kind of number: the kernel its
-Arb balls, the spot checks mpmath.
+Arb balls, the spot checks mpmath's floats or balls of their own.
 """
 
 from __future__ import annotations
@@ -81,7 +81,7 @@ class State:
     __slots__ = ("inexact", "known", "meter", "outcomes", "values")
 
     def __init__(self, point: Point, inexact: type[Inexact], meter: Meter | None = None) -> None:
-        self.inexact, self.outcomes, self.meter = inexact, inexact.outcomes, meter or Meter.default()
+        self.inexact, self.outcomes, self.meter = inexact, inexact.outcomes, meter or Meter()
         self.known: dict[Any, Any] = {}
         self.values: Point = {}
         self.values.update({v: self.load(value) for v, value in point.items()})

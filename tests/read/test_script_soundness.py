@@ -78,11 +78,11 @@ def test_a_true_claim_is_not_refuted_through_a_result_that_does_not_carry_over(c
         "with suppose(y == sp.integrate(x**2, (x, 0, 1))):\n    assert y == 1 / 3",
     ],
 )
-def test_a_wrong_integral_from_sympy_does_not_refute_the_true_value(check_lemma, monkeypatch, body):
+def test_a_wrong_integral_from_sympy_does_not_refute_the_true_value(check_lemma, patch_sympy, body):
     def integrate(*args):
         return sp.Integer(-2)
 
-    monkeypatch.setattr(sp, "integrate", integrate)
+    patch_sympy("integrate", integrate)
     assert check_lemma(body, timeout=2).verdict == "unknown"
 
 

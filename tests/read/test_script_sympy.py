@@ -71,12 +71,12 @@ def test_what_sympy_takes_for_granted_is_not_proved(check_lemma, claim):
         ("limit", "sp.limit(x**2, x, 1)", -2),
     ],
 )
-def test_a_wrong_answer_from_sympy_is_not_proved(check_lemma, monkeypatch, function, call, answer):
+def test_a_wrong_answer_from_sympy_is_not_proved(check_lemma, patch_sympy, function, call, answer):
     def faulty(*args, **keywords):
         return sp.Integer(answer)
 
     faulty.__name__ = function
-    monkeypatch.setattr(sp, function, faulty)
+    patch_sympy(function, faulty)
     result = check_lemma(f"return {call} == {answer}")
     obligation, comparison = result.steps
     assert obligation.verdict in ("refuted", "unknown") and comparison.verdict == "unknown"

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from proofkit.read.script.declarations import Lemma
+from proofkit.read.script.suggest import answer
 from proofkit.run import bundled
 from proofkit.run.discover import discover
 from proofkit.run.survey import survey
@@ -27,7 +28,7 @@ def test_a_script_that_is_both_imported_and_checked_is_loaded_once(write, step, 
         Lemma, "__init__", lambda *args, **marks: made.append(args[1]) or init(*args, **marks)
     )
     before = {name for name in sys.modules if name.startswith("proofkit.proofs.")}
-    found = discover([write(USER), SCRIPT][::step])
+    found = discover([write(USER), SCRIPT][::step], answer)
     names = [function.__name__ for function in made]
     assert not found.errors and {names.count(outline.lemma.name) for outline in found.outlines} == {1}
     assert {name for name in sys.modules if name.startswith("proofkit.proofs.")} == before

@@ -166,7 +166,6 @@ class Lemma(Stated):
 
     @property
     def heading(self) -> Heading:
-        code = self.function.__code__
         return Heading(
             self.name,
             self.label,
@@ -178,7 +177,6 @@ class Lemma(Stated):
             self.affects,
             self.inferred,
             self.reconstructed,
-            code.co_varnames + code.co_cellvars,
             self.severity,
             self.cause,
             self.main,

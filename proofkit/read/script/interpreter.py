@@ -20,7 +20,7 @@ from ...errors import IllFormed, InputError, SizeMismatch
 from ...kernel.normal import normal, polynomial
 from ...notation.printer import show
 from ...notation.spelling import pretty_name
-from ...terms.build.leftovers import after_use, keeping
+from ...terms.build.leftovers import after_use, all_but, keeping
 from ...terms.build.sorts import constant, formula, number
 from ...terms.build.values import Array, Domain, IndexSet, look, named
 from ...terms.kinds import KINDS
@@ -232,7 +232,7 @@ class Interpreter(Reader):
             return super().subscript(value, key)
         if (key := _key(key)) not in value:
             raise InputError("the dict has no such key")
-        return keeping(value[key], (item for item in value.values() if item is not value[key]))
+        return keeping(value[key], all_but(value, value[key]))
 
     def items(self, value: Any) -> list[Any]:
         if isinstance(value, Once):

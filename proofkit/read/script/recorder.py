@@ -18,7 +18,18 @@ from ...terms.build.sorts import check_size, constant, formula, number, quantity
 from ...terms.build.values import Array, Domain, IndexSet
 from ...terms.laws import support
 from ...terms.reader import UNBOUND, BuiltIn, snippet
-from ...terms.term import ARGUMENT, FALSE, TRUE, Term, conjunction, in_range, node, results_only, variables
+from ...terms.term import (
+    ARGUMENT,
+    FALSE,
+    TRUE,
+    Term,
+    conjunction,
+    given,
+    in_range,
+    node,
+    results_only,
+    variables,
+)
 from ..outline import Assumed, Block, Call, Chain, Choice, Claim, Heading, Induction, Item, Outline, Place
 from .asymptotics import ASYMPTOTICS, Asymptotics
 from .declarations import Declared, Definition, Lemma, Setting
@@ -61,6 +72,19 @@ class Recorder(Asymptotics):
             for script in (script for script in scripts if script.get(name) is declared):
                 if words := meaning_of(name, script):
                     self.outline.meanings.setdefault(symbol.data.name, words)
+
+    def attribute(self, value: Any, tree: ast.Attribute) -> Any:
+        self._mention([value] if tree.attr == "shape" else [])
+        return super().attribute(value, tree)
+
+    def apply(self, name: str, args: list[Any]) -> Any:
+        self._mention(args if name == "len" else [])
+        return super().apply(name, args)
+
+    def _mention(self, values: list[Any]) -> None:
+        """An array whose size is asked for is one of the lemma's, though no formula may hold it."""
+        arrays = (v for value in values if isinstance(value, Array) for v in value.body.free if v.data.shape)
+        self.outline.formulas += sorted(v for v in arrays if not v.data.serial)
 
     def bind(self, target: ast.expr, value: Any) -> None:
         if (
@@ -315,7 +339,8 @@ class Recorder(Asymptotics):
         assert clause.index is not None
         self.open_locals.append(clause.index)
         limits = TRUE if clause.domain else in_range(clause.index, clause.low, clause.high)
-        return clause.index, conjunction([limits, clause.test])
+        whole = over.has_whole_limits if isinstance(over, IndexSet) else TRUE
+        return clause.index, given(whole, conjunction([limits, clause.test]))
 
     def run_for(self, statement: ast.For) -> None:
         over = self.read(statement.iter)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -39,11 +39,6 @@ def answer(request: Request) -> Answer:
         return Answer(bridge.value(_run(request, bridge)), bridge.symbols)
     except InputError as error:
         return Answer(error, request.symbols)
-
-
-def answering(request: Request) -> Iterator[Answer]:
-    """As a worker's job."""
-    yield answer(request)
 
 
 def _run(request: Request, bridge: Bridge) -> Any:

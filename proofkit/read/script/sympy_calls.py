@@ -10,11 +10,11 @@ from typing import Any
 
 from ...errors import InputError, Rejected
 from ...kernel import calculus
-from ...kernel.definedness import defined, sufficient
+from ...kernel.definedness import sufficient
 from ...kernel.obligations import obligations
 from ...notation.printer import show
 from ...terms.build.binders import as_real, movable
-from ...terms.build.leftovers import after_use, is_defined, terms_of
+from ...terms.build.leftovers import Suggested, after_use, is_defined, terms_of
 from ...terms.build.sorts import constant, number
 from ...terms.kinds.row import LABEL
 from ...terms.term import (
@@ -136,7 +136,7 @@ class Derivation:
         source = TRUE
         for condition, call in obligations(term).items():
             wanted = [condition] if condition.free.isdisjoint(moved) else [at(condition) for at in regions]
-            for part in wanted:
+            for part in (part for part in wanted if part is not TRUE):
                 source = derived(call.data, TRUE, part, source)
         return source
 
@@ -155,16 +155,8 @@ class Derivation:
         about = _mentioned(args[1:]) if name in _IN_A_VARIABLE else frozenset()
         if self.sealed is not None:
             raise InputError(f"`{name}` depends on how its input is written, so a cited schema cannot use it")
-        for variable in variables(*inputs):
-            if variable.data.serial or (variable.data.integer and name in _OF_POLYNOMIALS):
-                raise InputError(
-                    f"sympy's `{name}` would treat `{show(variable)}` as the unknown of a polynomial, "
-                    "not as each of its values; state the property itself"
-                )
-        for part in (part for term in inputs for part in _hidden(term)):
-            is_entry = part.op == "read" and all(i.op in ("var", "num") for i in part.args[1:])
-            if not about or not (is_entry or about.isdisjoint(part.free)):
-                raise InputError(f"sympy's `{name}` cannot see into {show(part)}; put a symbol for it")
+        for term in inputs:
+            _require_visible(name, term, about)
         result = self._run(
             name,
             list(args),
@@ -216,7 +208,14 @@ class Derivation:
 
     def _near(self, term: Term, by: Sequence[Term]) -> Term:
         moved = sorted(_mentioned(by))
-        return conjunction([_source([term]), self._beyond(term, moved, partial(_wherever_defined, moved))])
+        return conjunction(
+            [
+                _source([term]),
+                self._beyond(
+                    term, moved, partial(calculus.holds_nearby, moved), partial(calculus.stays_defined, moved)
+                ),
+            ]
+        )
 
     def _derivative(self, term: Term, by: list[Term]) -> Term:
         if not by:
@@ -248,7 +247,7 @@ class Derivation:
             return node("or", sufficient(substitute(condition, {x: point})), near)
 
         regions: list[Callable[[Term], Term]] = [
-            partial(_wherever_defined, [x]),
+            partial(calculus.holds_nearby, [x]),
             *[there] * isinstance(point, Term),
         ]
         return self._beyond(term, [movable(number(x), number(term), "the variable")], *regions)
@@ -330,13 +329,14 @@ _REWRITES = """
     sqrtdenest together trigsimp
 """.split()
 _IN_A_VARIABLE = ("solve", "coeff", "degree", "LC", "roots", "as_independent")  # which follows the input
-_OF_POLYNOMIALS = ("gcd", "lcm", "div", "quo", "rem", "numer", "denom", "fraction", "as_numer_denom")
+_OF_POLYNOMIALS = ("gcd", "lcm", "div", "quo", "rem")
+_OF_FRACTIONS = ("numer", "denom", "fraction", "as_numer_denom")
 
 # A method's signature, after the callee, is the one form of the call that is accepted.
 CALLS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(_REWRITES, Derivation.rewrite),
     **dict.fromkeys(("Symbol", "symbols", "IndexedBase", "MatrixSymbol"), Derivation.symbol),
-    **dict.fromkeys((*_IN_A_VARIABLE, *_OF_POLYNOMIALS), Derivation.suggestion),
+    **dict.fromkeys((*_IN_A_VARIABLE, *_OF_POLYNOMIALS, *_OF_FRACTIONS), Derivation.suggestion),
     **dict.fromkeys(("summation", "product"), Derivation.fold),
     **{name: getattr(Derivation, name) for name in ("subs", "diff", "series", "limit", "integrate")},
 }
@@ -353,28 +353,43 @@ def _source(values: Sequence[Any]) -> Term:
     )
 
 
+class _List(list[Any], Suggested): ...
+
+
+class _Tuple(tuple[Any, ...], Suggested): ...
+
+
+class _Dict(dict[Any, Any], Suggested): ...
+
+
 def _resting_on(value: Any, source: Term) -> Any:
-    if source is TRUE:
-        return value
     if isinstance(value, dict):
-        return {key: _resting_on(item, source) for key, item in value.items()}
+        return _Dict({key: _resting_on(item, source) for key, item in value.items()})
     if isinstance(value, list | tuple):
-        return type(value)(_resting_on(item, source) for item in value)
-    return derived("sympy's suggestion", value, TRUE, source) if isinstance(value, Term) else value
+        return (_List if isinstance(value, list) else _Tuple)(_resting_on(item, source) for item in value)
+    return value if source is TRUE else derived("sympy's suggestion", value, TRUE, source)
 
 
-def _wherever_defined(moved: Sequence[Term], condition: Term) -> Term:
-    general = implication(defined(condition), condition)
-    for x in (x for x in moved if x in condition.free):
-        general = node("forall", x, general)
-    return general
-
-
-def _hidden(term: Term) -> list[Term]:
-    """The parts that sympy gets a stand-in for, or sees otherwise than Python would write them out."""
-    if term.op in ("shown", "given"):
-        return _hidden(term.args[term.op == "given"])
-    return [term] if term.op in BINDERS or term.op == "read" else [p for a in term.args for p in _hidden(a)]
+def _require_visible(name: str, term: Term, about: frozenset[Term]) -> None:
+    """sympy has to see in the term what Python would give it, or else a stand-in that makes no difference."""
+    is_local = any(v.data.serial for v in term.free)
+    is_linear = name in ("solve", "coeff")  # the answer holds whatever a stand-in is
+    if term.op == "var" and (is_local or (term.data.integer and name in _OF_POLYNOMIALS)):
+        raise InputError(
+            f"sympy's `{name}` would treat `{show(term)}` as the unknown of a polynomial, "
+            "not as each of its values; state the property itself"
+        )
+    if term.op == "read":
+        is_plain = all(index.op in ("var", "num") for index in term.args[1:])
+        is_harmless = is_plain and (is_linear or (not is_local and bool(about or name in _OF_FRACTIONS)))
+    elif term.op in BINDERS:
+        is_harmless = is_linear and bool(about) and about.isdisjoint(term.free) and not is_local
+    else:
+        for part in {"shown": term.args[:1], "given": term.args[1:]}.get(term.op, term.args):
+            _require_visible(name, part, about)
+        return
+    if not is_harmless:
+        raise InputError(f"sympy's `{name}` cannot see into {show(term)}; put a symbol for it")
 
 
 def _orders(arguments: Sequence[Any]) -> list[tuple[Term, Term]]:

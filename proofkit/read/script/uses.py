@@ -6,6 +6,7 @@ import ast
 import sys
 from collections import ChainMap
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from ...errors import InputError, Rejected, SizeMismatch, TooLarge
@@ -16,7 +17,7 @@ from ...terms.build.values import Array, IndexSet
 from ...terms.reader import BuiltIn
 from ...terms.term import TRUE, ZERO, Term, node, substitute, subterms, variables
 from ..naming import names_in
-from ..outline import Block, Call, Chain, Citation, Item, Outline, Use, stated
+from ..outline import Assumed, Block, Call, Chain, Citation, Item, Outline, Use, stated
 from .declarations import Lemma
 from .generators import instances_of
 from .recorder import Recorder
@@ -105,6 +106,9 @@ class Tracer(Recorder):
             ]
         if outline.lemma.cited_from and outline.items != outline.conclusion:
             raise InputError("a cited result has no steps: only `assume` and `return`")
+        # A hypothesis may need a later one, and with it the calls that the later one makes.
+        opening = [*takewhile(lambda item: isinstance(item, Call | Assumed), outline.items)]
+        outline.items[: len(opening)] = sorted(opening, key=lambda item: isinstance(item, Assumed))
         _mark_unused(outline.items, _calls_in(outline))
         # A symbol that only a used lemma mentions adds no hypothesis here: what it needs must be proved.
         own = [v for v in variables(*outline.hypotheses, *outline.formulas) if not v.data.serial]

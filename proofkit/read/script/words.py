@@ -52,6 +52,11 @@ def dot(left: Any, right: Any) -> Any:
     raise _outside("dot")
 
 
+def outer(left: Any, right: Any) -> Any:
+    """The matrix whose entries are `left[i] * right[j]`."""
+    raise _outside("outer")
+
+
 def norm(vector: Any) -> Any:
     """The Euclidean norm of a vector."""
     raise _outside("norm")

@@ -15,7 +15,6 @@ from functools import cache, partial, reduce
 from itertools import product
 from math import prod
 
-import z3
 from flint import fmpq
 
 from ...kernel import linear, solver
@@ -33,6 +32,7 @@ from ...kernel.certificate import (
 from ...kernel.logic import LITERALS, disjoin, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Monomial, Poly, decode, is_integer
+from ...numeric.engine import Context, Engine
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import (
     ARGUMENT,
@@ -175,8 +175,7 @@ class _Refutation:
     def __init__(self, scope: Scope, goal: Term, effort: int) -> None:
         self.scope, self.goal, self.effort = scope, goal, effort
         self.encoding, self.declared = Linearised(), 0
-        self.engine = z3.SimpleSolver(ctx=z3.Context())  # a new context: no dependence on history
-        self.engine.set(rlimit=LINEAR_EFFORT)
+        self.engine = Engine(Context(), True, LINEAR_EFFORT)  # a new context: no dependence on history
         self.proofs: dict[Term, tuple[Step, ...]] = {}  # in an order in which names are chosen before use
         self.source: dict[Term, Term] = {}  # of each clause
         self.asserted: list[Term] = []
@@ -210,11 +209,11 @@ class _Refutation:
         limit = len(self.proofs) + MAX_LEMMAS * self.effort
         for _ in range(MAX_ROUNDS * self.effort):
             answer = self.solve()
-            if answer != z3.sat:
-                return answer == z3.unsat and self.conclude()
+            if not answer:
+                return answer is False and self.conclude()
             if len(self.proofs) > limit:
                 break
-            model = _Model(self.engine.model().sexpr(), self.encoding.names)
+            model = _Model(self.engine.model(), self.encoding.names)
             reasons: dict[Term, int] = {}
             for clause in self.asserted:
                 for reason in model.reasons(clause):
@@ -227,14 +226,14 @@ class _Refutation:
                 break
         return False
 
-    def solve(self) -> z3.CheckSatResult:
+    def solve(self) -> bool | None:
         self.scope.session.time_left()
         start = len(self.asserted)
         self.asserted = list(self.source)
         text = "".join(f"(assert {self.encoding.formula(clause)})" for clause in self.asserted[start:])
-        self.engine.from_string("".join(self.encoding.declarations[self.declared :]) + text)
+        text = "".join(self.encoding.declarations[self.declared :]) + text
         self.declared = len(self.encoding.declarations)
-        return self.engine.check()
+        return self.engine.satisfiable(text)
 
     def conclude(self) -> bool:
         core = tuple(refuted(self.scope, self.asserted, "linear", LINEAR_EFFORT) or ())

@@ -88,7 +88,7 @@ def listed(clauses: Sequence[Clause], value: Any) -> Array:
     ):
         raise InputError("a vector is written `[entry for t in range(n)]`, with no filter")
     array = tabulate(clause.index, clause.high, quantity(value))
-    return replace(array, all_entries=other_entries(array))
+    return replace(array, all_entries=other_entries(array), is_list=True)
 
 
 def index_set(clauses: Sequence[Clause], value: Any) -> IndexSet:
@@ -147,7 +147,12 @@ def average(name: str, clauses: Sequence[Clause], value: Any) -> Term:
             "for the mean of a[0] to a[n - 1] write sum(...) / n"
         )
     top = _drawn(draws, body)
-    if not all(is_finite(law) for _, law, _ in draws[:-1]) and name == "E" and not plainly_has_mean(top):
+    means = (part for part in subterms(top) if part.op == "expect" and part.args[0] in {x for x, *_ in draws})
+    if (
+        name == "E"
+        and not all(is_finite(law) for _, law, _ in draws[:-1])
+        and not all(map(plainly_has_mean, means))
+    ):
         size = _drawn(draws, node("abs", body))  # an inner mean may cancel what is not integrable
         top = given(node("eq", size, size), top)
     return top if all(test is TRUE for *_, test in draws) else node("div", top, _drawn(draws, TRUE))

@@ -21,10 +21,21 @@ from ..term import (
     given,
     in_range,
     is_formula,
+    new_index,
     node,
+    substitute,
     subterms,
 )
 from .values import Array, IndexSet, look
+
+
+class Suggested:
+    """Marks a list, tuple or dict that sympy gave. Nobody wrote its items, so each stands by itself."""
+
+
+def all_but(container: Any, item: Any = None) -> list[Any]:
+    items = container.values() if isinstance(container, dict) else container
+    return [] if isinstance(container, Suggested) else [other for other in items if other is not item]
 
 
 def _may_fail(term: Term) -> bool:
@@ -124,7 +135,9 @@ def _only_if(condition: Term, value: Any) -> Any:
     if isinstance(value, Array):
         return replace(value, requires=conjunction([condition, value.requires]))
     if isinstance(value, IndexSet):
-        return replace(value, high=given(condition, value.high))
+        index = new_index(condition, value.low, value.high, value.test, name=value.index.data.name)
+        test = substitute(value.test, {value.index: index})
+        return replace(value, index=index, test=test, high=given(condition, value.high))
     if isinstance(value, dict):
         return {key: _only_if(condition, item) for key, item in value.items()}
     return (

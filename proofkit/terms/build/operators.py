@@ -6,7 +6,7 @@ from typing import Any
 
 from ...errors import InputError
 from ..term import ZERO, Term, is_formula, make, node, num
-from .leftovers import keeping
+from .leftovers import all_but, keeping
 from .sorts import constant, describe, formula, number, quantity
 from .values import Array, IndexSet, combine, either, equal, outer, product, squared_norm
 
@@ -55,6 +55,10 @@ def _matrix_product(left: Term | Array, right: Term | Array) -> Term | Array:
         return product(left, right)
     if len(left.shape) != 1 or left.is_row:
         raise InputError("shape mismatch: only a column can stand before a row, as in `u @ v.T`")
+    if left.is_line or right.is_line:
+        raise InputError(
+            "a line of a matrix may be meant as a row or a column; write `dot(u, v)` or `outer(u, v)`"
+        )
     return outer(left, right)
 
 
@@ -96,13 +100,15 @@ def subscript(value: Any, key: Any) -> Any:
     if isinstance(value, tuple | list) and (position := constant(key)) is not None:
         if not -len(value) <= position < len(value):
             raise InputError(f"there is no item {position} among {len(value)}")
-        return keeping(value[position], (item for item in value if item is not value[position]))
+        return keeping(value[position], all_but(value, value[position]))
     item = quantity(value)
     if isinstance(item, Array) and item.is_sympy_matrix and not isinstance(key, tuple):
         key = _row_and_column(item, number(key))
     for index in key if isinstance(key, tuple) else (key,):
         if not isinstance(item, Array):
             raise InputError("shape mismatch: there are more indices than dimensions")
+        if item.is_list and (constant(index) or 0) < 0:
+            raise InputError("a vector has no negative index; for its last entry write `v[n - 1]`")
         item = item[number(index)]
     return keeping(item, value) if isinstance(value, list) else item
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import InputError, SizeMismatch
+from ..kinds import KINDS
 from ..kinds.row import ARRAY
 from ..term import (
     ONE,
@@ -14,6 +15,7 @@ from ..term import (
     ZERO,
     Term,
     along_axes,
+    bare,
     conjunction,
     conjuncts,
     given,
@@ -47,6 +49,8 @@ class Array:
     requires: Term = TRUE
     is_row: bool = False  # a transposed vector
     is_sympy_matrix: bool = False  # one index gives an entry, not a row, and `*` is the product
+    is_line: bool = False  # taken from a matrix, so that it may be meant as a row or as a column
+    is_list: bool = False  # a comprehension, whose entries Python would also count from the end
     all_entries: Term = TRUE  # that the entries of a list are defined, which taking one of them requires
 
     @staticmethod
@@ -81,7 +85,7 @@ class Array:
         if self.display.op == "shown" and self.display.data == "{0:atom}[{1}]":
             display = label("{0:atom}[{1}, {2}]", *self.display.args[1:], index)
         if rest:
-            return Array(rest, self.shape[1:], body, display, inside)
+            return Array(rest, self.shape[1:], body, display, inside, is_line=len(rest) == 1)
         if (
             self.body.op == "read" and self.display.op == "var" and self.requires is TRUE
         ):  # a read checks its own range
@@ -140,14 +144,29 @@ def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Arr
     factors = (node("eq", v, v) for v in values if isinstance(v, Term) and v.args)
     requires = conjunction([*(a.requires for a in arrays), *factors])
     display, is_sympy_matrix = operation(*map(_pictured, values)), any(a.is_sympy_matrix for a in arrays)
-    return Array(indices, arrays[0].shape, body, display, requires, arrays[0].is_row, is_sympy_matrix)
+    is_line = all(a.is_line for a in arrays)
+    all_entries = conjunction(a.all_entries for a in arrays)
+    return Array(
+        indices,
+        arrays[0].shape,
+        body,
+        display,
+        requires,
+        arrays[0].is_row,
+        is_sympy_matrix,
+        is_line,
+        all_entries=all_entries,
+    )
 
 
 def either(test: Term, then: Array, otherwise: Array) -> Array:
     # The test is an operand so that `combine` does not take the name of one of its indices.
     chosen = combine(lambda _, a, b: node("ite", test, a, b), node("ite", test, ONE, ZERO), then, otherwise)
     assert isinstance(chosen, Array)
-    return replace(chosen, requires=node("ite", test, then.requires, otherwise.requires))
+    entries = (
+        TRUE if chosen.all_entries is TRUE else node("ite", test, then.all_entries, otherwise.all_entries)
+    )
+    return replace(chosen, requires=node("ite", test, then.requires, otherwise.requires), all_entries=entries)
 
 
 def _under(index: Term, value: Array, *limits: Term) -> tuple[tuple[Term, ...], Term]:
@@ -181,7 +200,17 @@ def summed(index: Term, limits: tuple[Term, Term, Term], value: Array) -> Array:
     indices, body = _under(index, value, *limits)
     total, display = (node("sum", index, *limits, t) for t in (body, _pictured(value)))
     requires = _for_each(index, limits, value.requires)
-    return Array(indices, value.shape, total, display, requires, value.is_row, value.is_sympy_matrix)
+    return Array(
+        indices,
+        value.shape,
+        total,
+        display,
+        requires,
+        value.is_row,
+        value.is_sympy_matrix,
+        value.is_line,
+        all_entries=TRUE if value.all_entries is TRUE else _for_each(index, limits, value.all_entries),
+    )
 
 
 def equal(left: Term | Array, right: Term | Array) -> Term:
@@ -230,6 +259,16 @@ def squared_norm(base: Term, exponent: Term) -> Term | None:
     return base.args[0].args[0]
 
 
+def _may_be_fraction(term: Term) -> bool:
+    op, args = (term := bare(term)).op, term.args
+    if op in ("num", "var", "read"):
+        return bool(term.data.q != 1 if op == "num" else not (args[0] if args else term).data.integer)
+    if op in ("given", "ite", "sum"):
+        return any(map(_may_be_fraction, args[4 if op == "sum" else 1 :]))
+    keeps_whole = op in ("add", "sub", "mul", "neg", "min") or KINDS[op].whole
+    return op not in ("floor", "ceil") and (not keeps_whole or any(map(_may_be_fraction, args)))
+
+
 @dataclass(frozen=True)
 class IndexSet:
     """The whole numbers `low <= index < high` that pass `test`."""
@@ -257,7 +296,11 @@ class IndexSet:
         test = conjunction(
             [is_position(element, self.low, self.high), substitute(self.test, {self.index: element})]
         )
-        return shown("{0} ∈ {1}", test, element, self.display)
+        return shown("{0} ∈ {1}", given(self.has_whole_limits, test), element, self.display)
+
+    @property
+    def has_whole_limits(self) -> Term:
+        return conjunction(whole(limit) for limit in (self.low, self.high) if _may_be_fraction(limit))
 
     def size(self) -> Term:
         return shown("|{0}|", node("sum", self.index, self.low, self.high, self.test, ONE), self.display)

@@ -10,10 +10,10 @@ from ..kinds.functions import FUNCTIONS
 from ..kinds.laws import LAWS, OF_ARRAYS
 from ..term import ONE, PI, ZERO, Term, bare, make, new_index, node, num, shown, substitute
 from .binders import FOLDS
-from .leftovers import keeping
+from .leftovers import all_but, keeping
 from .operators import operate
 from .sorts import check_size, describe, formula, number, vector
-from .values import Array, Domain, IndexSet, norm, product
+from .values import Array, Domain, IndexSet, norm, outer, product
 
 CONSTANTS = {"pi": PI, "E": shown("e", node("exp", ONE))}
 DOMAINS = {"reals": Domain(), "integers": Domain(integer=True)}
@@ -22,7 +22,7 @@ WORDS = {
     *FOLDS,
     *LAWS,
     *OF_ARRAYS,
-    *"implies iff dot norm range len arrays subsets Pr".split(),
+    *"implies iff dot outer norm range len arrays subsets Pr".split(),
 } - {"pow"}
 
 
@@ -48,13 +48,15 @@ def apply(name: str, args: list[Any]) -> Any:
         case "len", [IndexSet() as members]:
             return members.size()
         case "len", [list() | tuple() as items]:
-            return keeping(num(len(items)), items)
+            return keeping(num(len(items)), all_but(items))
         case "len", [Array(is_sympy_matrix=False) as array] if array.display.op == "var":
             # Like a range, an array under a quantifier is empty if its size is negative.
             size = node("max", array.shape[0], ZERO) if array.display.data.serial else array.shape[0]
             return keeping(size, [array])
         case "dot", [left, right]:
             return product(vector(left), vector(right))
+        case "outer", [left, right]:
+            return outer(vector(left), vector(right))
         case "norm", [value]:
             return norm(vector(value))
         case "iff", [left, right]:

@@ -58,8 +58,8 @@ FUNCTIONS: dict[str, Kind] = {
         },
         sympy="Max",
     ),
-    "min": _alias("-max(-x, -y)", "True", _PAIR, sympy="Min"),
-    "sign": _alias("1 if x > 0 else -1 if x < 0 else 0", "True"),
+    "min": _alias("-max(-x, -y)", "True", _PAIR, sympy="Min", numpy="minimum"),
+    "sign": _alias("1 if x > 0 else -1 if x < 0 else 0", "True", numpy="sign"),
     "floor": _borel(
         domain="True",
         exact=lambda x: fmpq(x.floor()),
@@ -68,7 +68,7 @@ FUNCTIONS: dict[str, Kind] = {
         facts={"bounds": "floor(x) <= x < floor(x) + 1"},
         notation="⌊{0}⌋",
     ),
-    "ceil": _alias("-floor(-x)", "True", sympy="ceiling", notation="⌈{0}⌉"),
+    "ceil": _alias("-floor(-x)", "True", sympy="ceiling", numpy="ceil", notation="⌈{0}⌉"),
     "pow": _borel(
         _PAIR,
         exact=exact.power,
@@ -163,7 +163,7 @@ FUNCTIONS: dict[str, Kind] = {
             " and cos(pi/4) == sqrt(2)/2 and cos(pi/6) == sqrt(3)/2",
         },
     ),
-    "tan": _alias("sin(x)/cos(x)", "cos(x) != 0"),
+    "tan": _alias("sin(x)/cos(x)", "cos(x) != 0", numpy="tan"),
     "asin": _borel(
         exact=exact.through(0, 0),
         arb="asin",
@@ -179,7 +179,7 @@ FUNCTIONS: dict[str, Kind] = {
             "values": "asin(1) == pi/2 and asin(1/2) == pi/6",
         },
     ),
-    "acos": _alias("pi/2 - asin(x)", "-1 <= x <= 1"),
+    "acos": _alias("pi/2 - asin(x)", "-1 <= x <= 1", numpy="arccos"),
     "atan": _borel(
         domain="True",
         exact=exact.through(0, 0),
@@ -196,9 +196,9 @@ FUNCTIONS: dict[str, Kind] = {
             "values": "atan(1) == pi/4",
         },
     ),
-    "sinh": _alias("(exp(x) - exp(-x))/2", "True"),
-    "cosh": _alias("(exp(x) + exp(-x))/2", "True"),
-    "tanh": _alias("1 - 2/(exp(2*x) + 1)", "True"),
+    "sinh": _alias("(exp(x) - exp(-x))/2", "True", numpy="sinh"),
+    "cosh": _alias("(exp(x) + exp(-x))/2", "True", numpy="cosh"),
+    "tanh": _alias("1 - 2/(exp(2*x) + 1)", "True", numpy="tanh"),
     "erf": _borel(
         domain="True",
         exact=exact.through(0, 0),
