@@ -11,9 +11,9 @@ from ..errors import InternalError
 from ..kernel import theorem as kernel
 from ..kernel.obligations import obligations
 from ..kernel.theorem import Theorem
+from ..kernel.thresholds import is_admissible, put
 from ..kernel.verdict import confirmed, verdict
 from ..notation.printer import show
-from ..numeric.asymptotics import put
 from ..numeric.monte_carlo import has_average
 from ..read.naming import names_in
 from ..read.outline import Call, Claim, Outline
@@ -63,7 +63,7 @@ class Claims:
         if self.sympy.is_reported(claim.formula, context):
             return
         context = _without_doubtful(context)
-        key = claim.formula, context.guards, len(context.facts)
+        key = claim.formula, claim.refutable, context.guards, len(context.facts)
         if key not in self.sympy.attempts:
             self.sympy.attempts[key] = self._attempt(claim, context)
         step, fact = self.sympy.attempts[key]
@@ -83,7 +83,7 @@ class Claims:
             number = self.jobs.attempt(
                 _check_of(claim), find_number, self._question(claim, known), unknowns[0], also, SHELF
             )
-            if number is None:
+            if number is None or not is_admissible(claim.formula, unknowns[0], number):
                 note = self.jobs.worker.stopped or NO_NUMBER
                 self.results.append(StepResult(*claim.place, show(claim.formula), "unknown", note=note))
                 self.results[-1]._formal = FormalStep(results_only(claim.formula), guards=context.guards)
@@ -137,6 +137,8 @@ class Claims:
                 jobs.give_up(spot_check, stopped)
             outcome = replace(outcome or Outcome(), note=(outcome and outcome.note) or stopped)
         outcome = outcome or Outcome()
+        if outcome.is_denied and not question.fact_sets:
+            self.contradicted.add(claim.formula)
         if outcome.counterexample or not has_average(claim.formula):
             return outcome
         agreed, objection = jobs.finish(spot_check, by_sampling, question) or (0, "")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from ..kernel.obligations import obligations
 from ..notation.printer import show
 from ..read.outline import Claim
-from ..terms.term import Term, results_only
+from ..terms.term import Term, bare, results_only, subterms
 from .facts import Context, Fact, Gap
 from .results import StepResult
 
@@ -54,6 +54,16 @@ class SympyResults:
     def claim(self, condition: Term, result: Term, user: Claim) -> Claim:
         """Once a symbol in it has been moved, a condition that fails says nothing against sympy."""
         if call := self.calls.get((result.data, results_only(result.args[1]))):
-            return replace(call, formula=condition, hints=user.hints)
+            is_refutable = call.refutable and not _may_stop_short(user.formula, result)
+            return replace(call, formula=condition, hints=user.hints, refutable=is_refutable)
         text = f"sympy's result holds where it is used: {show(condition)}"
         return Claim(user.place, condition, text, refutable=False, hints=user.hints, minor=True)
+
+
+def _may_stop_short(claim: Term, result: Term) -> bool:
+    """Whether the claim may hold through an `any` or `all` that ends before it reaches the result."""
+    while (claim := bare(claim)).op in ("all", "forall"):
+        claim = claim.args[-1]
+    if claim.op == "implies" and result not in subterms(claim.args[0]):
+        return _may_stop_short(claim.args[1], result)
+    return any(part.op in ("all", "any") and result in subterms(part) for part in subterms(claim))

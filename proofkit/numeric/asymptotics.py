@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from flint import fmpq
 
 from ..kernel.counterexample import opened
+from ..kernel.thresholds import quantified
 from ..terms.evaluate import Point
-from ..terms.term import Term, conjunction, make, num
+from ..terms.term import Term, conjunction, num
 from ..terms.text import fill
 from .answers import answer_at
 
@@ -33,14 +34,14 @@ def _last_failure(holds: Callable[[int], bool]) -> int | None:
 def guesses(claim: Term, unknown: Term, points: Sequence[Point], also: Sequence[Term]) -> Iterator[Term]:
     """Values for the unknown, the sharpest first. The formulas in `also` have the same quantifier."""
     construct = unknown.data.name[1:]
-    inner = _quantified(claim)
+    inner = quantified(claim)
     if construct == "tends_to":
         ε = inner.args[0]
         yield from (fill(rate, ε, num(n)) for rate in RATES for n in (1, 10, 1000))
         return
     matrix, variable = (claim, unknown) if construct == "big_o" else (opened(inner)[1], inner.args[0])
 
-    matrix = conjunction([*(opened(_quantified(formula))[1] for formula in also), matrix])
+    matrix = conjunction([*(opened(quantified(formula))[1] for formula in also), matrix])
 
     def value(n: int) -> fmpq:
         return fmpq(1, n) if construct == "for_small" else fmpq(n)
@@ -52,23 +53,3 @@ def guesses(claim: Term, unknown: Term, points: Sequence[Point], also: Sequence[
     last = _last_failure(holds)
     for factor in (1, 2, 4, 8, 32, 1024) if last is not None else ():
         yield num(value(factor * ((last or 0) + 1)))
-
-
-def _quantified(claim: Term) -> Term:
-    while claim.op in ("implies", "and"):
-        claim = claim.args[1]
-    return claim
-
-
-def is_admissible(claim: Term, unknown: Term, guess: Term) -> bool:
-    """A constant that depended on the variables would make any O-claim true."""
-    if unknown.data.name == "?tends_to":
-        return guess.free <= {_quantified(claim).args[0]}
-    return guess.op == "num"
-
-
-def put(term: Term, unknown: Term, guess: Term) -> Term:
-    """Unlike `substitute`, this lets a threshold mention the ε under whose binder it stands."""
-    if unknown not in term.free or term is unknown:
-        return guess if term is unknown else term
-    return make(term.op, tuple(put(part, unknown, guess) for part in term.args), term.data)

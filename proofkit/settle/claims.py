@@ -57,6 +57,7 @@ class Outcome:
     failure: Failure | None = None
     note: str = ""
     repairs: tuple[str, ...] = ()  # nearby statements that are proved
+    is_denied: bool = False  # it is false by an integral, which the kernel does not evaluate
     stuck_at: str = ""  # the smallest subgoal that the search left
 
 
@@ -159,11 +160,9 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     inner_points = extend(points, premises, matrix, SAMPLES)
     samples, counterexample, doubt = spot_check(conditions, matrix, inner_points)
     is_unconfirmable = points and not samples and bare(matrix).op == "eq" and has_average(matrix)
-    outcome = spotted = Outcome(
-        samples, note=UNCONFIRMABLE if is_unconfirmable and not counterexample else ""
-    )
+    outcome = Outcome(samples, note=UNCONFIRMABLE if is_unconfirmable and not counterexample else "")
     if not counterexample and (against := _untested(question, matrix, inner_points, doubt)):
-        outcome = Outcome(0, note=against)
+        outcome = Outcome(0, note=against, is_denied=doubt is not None)
     yield outcome
 
     theorem, search, kept = None, None, None
@@ -217,6 +216,6 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     if theorem and (counterexample or is_denied):
         raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
     if not counterexample:
-        yield replace(outcome if doubt is not None or not theorem else spotted, theorem=theorem)
+        yield replace(outcome if doubt is not None or not theorem else Outcome(samples), theorem=theorem)
     elif question.advise and question.repair and not shelf.locked:
         yield from _repairs(question, outcome, counterexample, inner_points, deadline)

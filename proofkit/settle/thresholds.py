@@ -9,8 +9,9 @@ from itertools import islice
 
 from ..clock import cpu_time
 from ..errors import TooLarge
+from ..kernel.thresholds import is_admissible, put
 from ..lock.shelf import Shelf
-from ..numeric.asymptotics import guesses, is_admissible, put
+from ..numeric.asymptotics import guesses
 from ..numeric.points import extend
 from ..terms.term import ONE, Term, conjunction, substitute
 from .claims import SAMPLES, Question, search_for, stored

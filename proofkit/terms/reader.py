@@ -16,7 +16,7 @@ from flint import fmpq
 from ..errors import IllFormed, InputError
 from .build import binders, operators, words
 from .build.binders import FOLDS, Clause
-from .build.leftovers import after_use, keeping
+from .build.leftovers import after_use, all_but, keeping
 from .build.sorts import constant, describe, formula, number, quantity
 from .build.values import Array, Domain, IndexSet
 from .term import FALSE, TRUE, Term, conjunction, make, node, num, shown, var
@@ -322,8 +322,12 @@ class Reader:
         if isinstance(over, IndexSet | Domain):
             return self.comprehend(tree, partial(binders.folded, name), over)
         items = self.unrolled(tree, over)
-        # A generator stops at the first item that settles `all` or `any`.
-        return self.apply(name, [items]) if isinstance(tree, ast.ListComp) else words.apply(name, [items])
+        if isinstance(tree, ast.ListComp) or name not in ("all", "any"):
+            return self.apply(name, [items])
+        # A generator stops at the first item that settles it, but the list under it has been built.
+        return keeping(
+            words.apply(name, [items]), all_but(over)[1:] if isinstance(over, list | tuple) else ()
+        )
 
     def read_call(self, tree: ast.Call) -> Any:
         callee = self.read_callee(tree.func)

@@ -89,7 +89,7 @@ def _digest(label: str, parts: Iterable[bytes]) -> bytes:
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
-    key = (op, args, (data.p, data.q) if op == "num" else data)
+    key = (op, args, (data.p, data.q) if type(data) is fmpq else data)
     found = _TABLE.get(key)
     if found is not None:
         return found

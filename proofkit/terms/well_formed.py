@@ -33,7 +33,9 @@ def _data_fits(op: str, args: Sequence[Any], data: Any) -> bool:
             )
         case "poly":  # each monomial is a fraction, and the position and power of each of its atoms
             return type(data) is tuple and all(
-                type(p) is type(q) is int and q > 0 and all(0 <= i < len(args) and n > 0 for i, n in powers)
+                type(p) is type(q) is int
+                and q > 0
+                and all(type(i) is type(n) is int and 0 <= i < len(args) and n > 0 for i, n in powers)
                 for p, q, powers in data
             )
     return type(data) is str if op in ("shown", "derived") else data is None

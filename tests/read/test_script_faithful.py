@@ -20,6 +20,14 @@ ABOVE = """
     def congruence(f, s, t):
         assume(s == t)
         return f(s) == f(t)
+
+    @schema("Constants", source="the definition of a sum")
+    def twice(t):
+        return sp.Sum(t, (k, 1, 2)) == 2 * t
+
+    @schema("Two terms", source="the definition of a sum")
+    def pair(f):
+        return sp.Sum(f(k), (k, 1, 2)) == f(1) + f(2)
 """
 
 PROVED = {
@@ -67,6 +75,12 @@ PROVED = {
     "a numerator": "assume(n >= 1)\nreturn sp.numer(sp.together(1 / n + 1 / (n + 1))) == 2 * n + 1",
     "a coefficient": "return all((a[i] * x + 1).coeff(x) == a[i] for i in range(n))",
     "a sum of outer products": "return sum(outer(A[i], A[i]) for i in range(m)) == A.T @ A",
+    "a cited sum": "pair(lambda t: x * t)\ntwice(x)\nreturn x == x",
+    "the root of a rewrite": "return sp.solve(sp.together(1 / x - 2), x)[0] == 1 / 2",
+    "a stationary point": "f = x**2 + y**2 - x\nreturn f.subs(sp.solve([f.diff(x), f.diff(y)], [x, y])) < 0",
+    "a suggested order": "return sp.diff(x**3, x, sp.degree(sp.expand((x + 1) ** 3), x)) == 6",
+    "a function as a hint": "return sp.collect(x * y + x, x, sp.factor) == x * (y + 1)",
+    "a call in a hint": "consider(lambda t: sp.cancel(t**2 / t))\nreturn x == x",
     "argmin": "assume(n >= 1)\nr = argmin(a[i] for i in range(n))\nassert a[r] <= a[0]",
 }
 REFUTED = {
@@ -83,6 +97,10 @@ UNDEFINED = {
     "another value": "return {0: 1 / x, 1: 2}[1] == 2",
     "another entry": "return [1 / t for t in range(3)][1] == 1",
     "another entry, scaled": "return (2 * [1 / t for t in range(3)])[1] == 2",
+    "an argument that a function hides": "return (lambda s: lambda t: 1)(1 / x)(2) == 1",
+    "an argument that a law hides": "return E(z for z in first(bernoulli(1), 1 / x)) == 1",
+    "a list under a generator": "return not all(t > 0 for t in [-1, 1 / x])",
+    "an element that is taken out": "return len(range(0) - {1 / x}) == 0",
     "a fraction as a limit": "return 1 in range(5 / 2)",
     "a length": "return len([sp.sqrt(x)]) == 1",
     "an ignored argument": "return first(1, 1 / x) == 1",
@@ -103,6 +121,8 @@ UNKNOWN = {
     "a mixed derivative on a line": "assume(y == 0)\nreturn sp.diff(x + sp.sqrt(-(y**4)), x, y) == 0",
     "a wrong hypothesis": "assume(sp.diff(E(x * z for z in bernoulli(1)), x) == 1)\nreturn x == x",
     "a wrong guard": "with suppose(y == sp.diff(E(x * z for z in bernoulli(1)), x)):\n    assert y == 1",
+    "a call past the end of any": "return any(sp.cancel(1 / (i - 1)) < 0 for i in range(3))",
+    "a call in an infinite sum": "return sp.summation(sp.apart(1 / (k**2 + k), k), (k, 1, sp.oo)) == 1",
     "a doubtful hypothesis": "assume(sp.limit(sp.sin(x) / x, x, 0) < y)\nreturn sp.cancel(y / y) == 1",
     "nested derivatives on a line": "assume(y == 0)\nreturn sp.diff(x + sp.sqrt(-(y**2)), x).diff(y) == 0",
     "a wrong input": "return sp.diff(E(x * y * z for z in bernoulli(1)), x).coeff(y) == 1",
@@ -136,6 +156,12 @@ REFUSED = {
     "return A[0] @ A[1].T == 0": "row or a column",
     "return [t for t in range(3)][-1] == 2": "negative index",
     "return sp.degree(sum(j - 1 for j in range(3)) * x**2 + x, x) == 2": "cannot see into",
+    "twice(k)": "cited schema",
+    "pair(lambda t: k * t)": "cited schema",
+    "congruence(sp.numer, x, 1 / 2)": "cited schema",
+    "congruence(lambda t: sp.integrate((p + 1) ** t, p), n, 1)": "cited schema",
+    "return all(sp.integrate((x + 1) ** j, x) >= 0 for j in range(1, 2))": "give the limits",
+    "with suppose(x=1):\n    assert x > 0": "equality is written",
     "return a * b == a": "`@`",
     "return E(a[i] for i in range(n)) == 0": "range or a set is none",
 }

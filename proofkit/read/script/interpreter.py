@@ -20,7 +20,7 @@ from ...errors import IllFormed, InputError, SizeMismatch
 from ...kernel.normal import normal, polynomial
 from ...notation.printer import show
 from ...notation.spelling import pretty_name
-from ...terms.build.leftovers import after_use, all_but, keeping
+from ...terms.build.leftovers import Function, after_use, all_but, keeping
 from ...terms.build.sorts import constant, formula, number
 from ...terms.build.values import Array, Domain, IndexSet, look, named
 from ...terms.kinds import KINDS
@@ -71,7 +71,7 @@ _BUILT_IN: dict[Any, str] = {
 
 
 @dataclass(frozen=True)
-class Helper:
+class Helper(Function):
     """A `def` or `lambda` inside a lemma."""
 
     tree: ast.FunctionDef | ast.Lambda
@@ -315,7 +315,7 @@ class Interpreter(Reader):
                     raise Returned(self.read(helper.tree.body))
                 self.run(helper.tree.body)
         except Returned as returned:
-            return after_use(returned.value, arguments.values())
+            return after_use(returned.value, [*arguments.values(), *helper.leftovers])
         finally:
             self.calls.pop()
         raise InputError("the helper or definition returns nothing")
@@ -323,7 +323,7 @@ class Interpreter(Reader):
     def define(self, definition: Definition, args: list[Any], keywords: dict[str, Any]) -> Any:
         """The definition's value, printed by its name. It is read once for each set of arguments."""
         ordered = [*by_parameter(definition.tree.args, args, keywords).values()]
-        key = definition, _frozen(ordered), self.locals, self.derivation.sealed
+        key = definition, _frozen(ordered), self.locals, self.derivation.seal
         guarded = key, tuple(self.clauses)  # sympy's results are tried under the clauses around them
         if key not in self._defined and guarded not in self._defined:
             before = self.results

@@ -7,13 +7,13 @@ from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...errors import InputError, Rejected
 from ...kernel.theorem import decided, ends, induction_premises, promised
 from ...notation.printer import show
 from ...terms.build.binders import FOLDS, Clause, fold
-from ...terms.build.leftovers import terms_of
 from ...terms.build.sorts import check_size, constant, formula, number, quantity
 from ...terms.build.values import Array, Domain, IndexSet
 from ...terms.laws import support
@@ -28,6 +28,8 @@ from ...terms.term import (
     in_range,
     node,
     results_only,
+    substitute,
+    var,
     variables,
 )
 from ..outline import Assumed, Block, Call, Chain, Choice, Claim, Heading, Induction, Item, Outline, Place
@@ -60,6 +62,8 @@ class Recorder(Asymptotics):
         symbol = value.display if isinstance(value, Array) else value
         if isinstance(symbol, Term) and symbol.op == "var":
             self.named.setdefault(name, symbol)
+            if self.derivation.seal:
+                self.derivation.seal.own.add(symbol)
             self._note_meaning(name, symbol)
         return value
 
@@ -136,14 +140,27 @@ class Recorder(Asymptotics):
             )
 
     def invoke(self, helper: Helper, args: list[Any], keywords: dict[str, Any]) -> Any:
-        """A source speaks of functions, which give equal values for equal arguments."""
-        outer = self.derivation.sealed
-        if isinstance(self.owner, Schema) and self.owner.cited_from and helper.owner is not self.owner:
-            self.derivation.sealed = frozenset(variables(*terms_of([args, keywords]))).union(outer or ())
-        try:
+        seal = self.derivation.seal
+        if seal is None or isinstance(helper.owner, Schema) and helper.owner.cited_from:
             return super().invoke(helper, args, keywords)
-        finally:
-            self.derivation.sealed = outer
+        seal.applying.append([args, keywords])
+        value = super().invoke(helper, args, keywords)
+        seal.applying.pop()
+        seal.applied.append(partial(self._without, helper, args, keywords))
+        return value
+
+    def _without(self, helper: Helper, args: list[Any], keywords: dict[str, Any], symbol: Term) -> Any:
+        """What the function gives with another symbol in its arguments. Nothing is recorded."""
+        other = {symbol: var(f"{symbol.data.name}′", *symbol.data[1:])}
+
+        def renamed(value: Any) -> Any:
+            return substitute(value, other) if isinstance(value, Term) else value
+
+        saved = self.derivation.seal, self.items_here, self.outline.formulas
+        self.derivation.seal, self.items_here, self.outline.formulas = None, [], []
+        value = super().invoke(helper, [*map(renamed, args)], {k: renamed(v) for k, v in keywords.items()})
+        self.derivation.seal, self.items_here, self.outline.formulas = saved
+        return value
 
     # Steps
 
@@ -255,7 +272,9 @@ class Recorder(Asymptotics):
         self.items_here.append(Induction(next(parts), next(parts), claim))
 
     def consider(self, *trees: ast.expr) -> None:
-        self.hints += tuple(results_only(self._hint(value)) for value in self.read_all(trees))
+        hints = [*map(self._hint, self.read_all(trees))]
+        self.derivation.consume(hints)
+        self.hints += tuple(map(results_only, hints))
 
     def _hint(self, value: Any) -> Term:
         if isinstance(value, Helper | Definition):
@@ -339,8 +358,8 @@ class Recorder(Asymptotics):
         assert clause.index is not None
         self.open_locals.append(clause.index)
         limits = TRUE if clause.domain else in_range(clause.index, clause.low, clause.high)
-        whole = over.has_whole_limits if isinstance(over, IndexSet) else TRUE
-        return clause.index, given(whole, conjunction([limits, clause.test]))
+        requires = over.has_whole_limits if isinstance(over, IndexSet) else over.requires
+        return clause.index, given(requires, conjunction([limits, clause.test]))
 
     def run_for(self, statement: ast.For) -> None:
         over = self.read(statement.iter)
@@ -370,6 +389,8 @@ class Recorder(Asymptotics):
         ):
             raise InputError("the only `with` in a lemma is `with suppose(...):`")
         self._require_proof_level("`suppose`")
+        if tree.keywords:
+            raise InputError("`suppose` takes formulas; equality is written `==`")
         guard = conjunction(map(formula, self.read_all(tree.args)))
         has_value = self._has_value(guard)
         self.outline.formulas.append(guard)
@@ -386,6 +407,7 @@ class Recorder(Asymptotics):
         self._require_proof_level(f"`{callee.name}`")
         if (
             len(statement.targets) > 1
+            or tree.keywords
             or len(tree.args) != 1
             or not isinstance(tree.args[0], ast.GeneratorExp)
         ):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
 from typing import Any
+
+import sympy as sp
 
 from ...errors import InputError, Rejected
 from ...kernel import calculus
@@ -39,6 +41,7 @@ from ...terms.term import (
 from ...terms.text import fill
 from ..bridge import Bridge
 from ..constructors import CONSTRUCTORS, limits
+from .seal import Seal
 from .suggest import Ask, Request
 
 MAX_ORDER, MAX_SERIES = 20, 12
@@ -64,8 +67,12 @@ class Derivation:
 
     def __init__(self, bridge: Bridge, ask: Ask, on_result: Callable[[Term, bool], None]) -> None:
         self.bridge, self.ask, self.on_result = bridge, ask, on_result
-        # While a cited schema applies a function: the symbols in its arguments, whose form it must not see.
-        self.sealed: frozenset[Term] | None = None
+        self.seal: Seal | None = None  # while a cited schema is read
+        self.consumed: set[str] = set()  # the calls whose results went into another, or into a hint
+
+    def consume(self, values: Any) -> None:
+        holders = (term for term in terms_of(values) if term.has_derived)
+        self.consumed |= {part.data for part in subterms(*holders) if part.op == "derived"}
 
     def call(self, callee: Sympy, args: list[Any], keywords: dict[str, Any]) -> Any:
         name, receiver = callee.name, callee.receiver
@@ -76,9 +83,7 @@ class Derivation:
                 raise InputError("a series still has its O-term; call `.removeO()` first")
             receiver = receiver.polynomial
         if name in CONSTRUCTORS and receiver is None:
-            self._require_unsealed(
-                limits(over)[0] for over in args[1:] if name in ("Sum", "Product", "Integral")
-            )
+            self._moving(limits(over)[0] for over in args[1:] if name in ("Sum", "Product", "Integral"))
             function = CONSTRUCTORS[name]
         elif name in CALLS:
             function = partial(CALLS[name], self, callee)
@@ -93,18 +98,25 @@ class Derivation:
             raise InputError(
                 f"`{name}` is not supported with these arguments; docs/scripts.md lists its forms"
             ) from None
+        self.consume([args, keywords] if name in CALLS else [])
         return function(*args, **keywords)
 
-    def _require_unsealed(self, symbols: Any) -> None:
-        if clash := [v for v in variables(*symbols) if v in (self.sealed or ()) and not v.data.serial]:
-            raise InputError(
-                f"a function given to a cited schema cannot look for `{show(clash[0])}` in its argument"
-            )
+    def _moving(self, symbols: Iterable[Term]) -> None:
+        for symbol in variables(*symbols) if self.seal else ():
+            if self.seal and not symbol.data.serial and self.seal.holds(symbol):
+                raise InputError(
+                    f"a cited schema cannot vary `{show(symbol)}`, which its arguments mention; rename one"
+                )
+
+    def _require_unsealed(self, name: str) -> None:
+        if self.seal:
+            raise InputError(f"`{name}` depends on how its input is written, so a cited schema cannot use it")
 
     def _run(
         self, name: str, args: list[Any], about: Any = (), is_method: bool = False, **keywords: Any
     ) -> Any:
         """sympy sees into whatever mentions the variables that the call is `about`."""
+        args = [getattr(sp, a.name) if isinstance(a, Sympy) and a.receiver is None else a for a in args]
         request = Request(name, args, keywords, is_method, self.bridge.symbols, frozenset(about))
         value, self.bridge.symbols = self.ask(request)
         if isinstance(value, InputError):
@@ -132,7 +144,7 @@ class Derivation:
 
     def _beyond(self, term: Term, moved: Sequence[Term], *regions: Callable[[Term], Term]) -> Term:
         """The source of a call that looks at other values of a variable, where the hypotheses say nothing."""
-        self._require_unsealed(moved)
+        self._moving(moved)
         source = TRUE
         for condition, call in obligations(term).items():
             wanted = [condition] if condition.free.isdisjoint(moved) else [at(condition) for at in regions]
@@ -153,8 +165,7 @@ class Derivation:
         """Only a term, of which the script claims what it likes. It depends on the form of the input."""
         name, inputs = callee.name, [results_only(t) for t in terms_of([*args, *flags.values()])]
         about = _mentioned(args[1:]) if name in _IN_A_VARIABLE else frozenset()
-        if self.sealed is not None:
-            raise InputError(f"`{name}` depends on how its input is written, so a cited schema cannot use it")
+        self._require_unsealed(name)
         for term in inputs:
             _require_visible(name, term, about)
         result = self._run(
@@ -164,6 +175,8 @@ class Derivation:
             callee.receiver is not None,
             **flags,
         )
+        if name in ("solve", "roots"):  # no value of the unknown is in question
+            return _resting_on(result, self._beyond(_source(args), sorted(about)))
         return _resting_on(result, _source(args))
 
     def subs(self, callee: Sympy, term: Any, first: Any, value: Any = None, /) -> Term:
@@ -179,14 +192,19 @@ class Derivation:
             raise InputError("`subs` takes a symbol and its value, a dict, or a list of pairs")
         if any(not isinstance(old, Term) or old.op != "var" for old, _ in pairs):
             raise InputError("`subs` replaces symbols only")
-        if isinstance(first, dict) and any(number(new).free & (first.keys() - {old}) for old, new in pairs):
+        if isinstance(first, dict) and any(
+            results_only(number(new)).free & (first.keys() - {old}) for old, new in pairs
+        ):
             raise InputError(
                 "`subs` is ambiguous when a value mentions another replaced symbol; use a list of pairs"
             )
         result: Term = term
+        self._moving([movable(old, result, "what `subs` replaces") for old, _ in pairs])
+        for values in [first] if isinstance(first, dict) else [dict([pair]) for pair in pairs]:
+            result = after_use(
+                substitute(result, {old: number(new) for old, new in values.items()}), values.values()
+            )
         for old, new in pairs:
-            self._require_unsealed([movable(old, result, "what `subs` replaces")])
-            result = after_use(substitute(result, {old: number(new)}), [new])
             if old.data.integer and constant(new) is None:
                 result = self._result(
                     f"{show(new)}, put for {show(old)}, is whole", result, whole(new), is_exact=True
@@ -196,7 +214,9 @@ class Derivation:
     def diff(self, _: Sympy, term: Any, first: Any, /, *others: Any) -> Term:
         result = number(term)
         run: list[Term] = []  # the variables since the last order that is no number
-        for x, order in _orders([first, *others]):
+        orders = _orders([first, *others])
+        for x, order in orders:
+            order = results_only(order)
             times = constant(order)
             if times is None:
                 result, run = self._nth_derivative(self._derivative(result, run), x, order), []
@@ -204,7 +224,7 @@ class Derivation:
                 run += [x] * times
             else:
                 raise InputError(f"the order of a derivative must be between 0 and {MAX_ORDER}")
-        return self._derivative(result, run)
+        return number(_resting_on(self._derivative(result, run), _source([order for _, order in orders])))
 
     def _near(self, term: Term, by: Sequence[Term]) -> Term:
         moved = sorted(_mentioned(by))
@@ -281,6 +301,11 @@ class Derivation:
     def integrate(self, _: Sympy, term: Any, over: Any, /) -> Term:
         integrand = results_only(number(term))
         if isinstance(over, Term):
+            self._require_unsealed("integrate")
+            if local := [v for v in variables(integrand) if v.data.serial and v.data.integer]:
+                raise InputError(
+                    f"an antiderivative's constant may depend on `{show(local[0])}`; give the limits"
+                )
             result = number(self._run("integrate", [term, over], _mentioned([over])))
             text = f"antiderivative of {show(term)} in {show(over)}"
             return self._checked(
@@ -314,7 +339,7 @@ class Derivation:
     def fold(self, callee: Sympy, term: Any, over: Any, /) -> Term:
         """`summation` and `product`."""
         name, (index, low, high) = callee.name, limits(over)
-        self._require_unsealed([index])
+        self._moving([index])
         if not (isinstance(low, Term) and isinstance(high, Term)):
             result = self._run(name, [number(term), tuple(over)], index.free)
             return self._checked(f"infinite {name} of {show(term)}", result, lambda: FALSE, TRUE)
@@ -398,7 +423,7 @@ def _orders(arguments: Sequence[Any]) -> list[tuple[Term, Term]]:
     for argument in arguments:
         if isinstance(argument, tuple) and len(argument) == 2:
             found.append((_plain(number(argument[0])), number(argument[1])))
-        elif not all(v.data.integer and v.data.serial for v in number(argument).free):
+        elif not all(v.data.integer and v.data.serial for v in results_only(number(argument)).free):
             found.append((_plain(argument), None))
         elif found and found[-1][1] is None:
             found[-1] = found[-1][0], argument

@@ -22,6 +22,7 @@ from .declarations import Lemma
 from .generators import instances_of
 from .recorder import Recorder
 from .schemas import Schema
+from .seal import Seal
 from .suggest import Ask, answer
 
 RECURSION = 12_000  # Python's frames, for definitions and uses that nest deeply
@@ -109,7 +110,7 @@ class Tracer(Recorder):
         # A hypothesis may need a later one, and with it the calls that the later one makes.
         opening = [*takewhile(lambda item: isinstance(item, Call | Assumed), outline.items)]
         outline.items[: len(opening)] = sorted(opening, key=lambda item: isinstance(item, Assumed))
-        _mark_unused(outline.items, _calls_in(outline))
+        _mark_unused(outline.items, _calls_in(outline) | self.derivation.consumed)
         # A symbol that only a used lemma mentions adds no hypothesis here: what it needs must be proved.
         own = [v for v in variables(*outline.hypotheses, *outline.formulas) if not v.data.serial]
         sizes = [node("ge", size, ZERO) for v in own for size in v.data.shape if (constant(size) or -1) < 0]
@@ -135,6 +136,9 @@ class Tracer(Recorder):
             raise InputError(f"`{schema.name}` takes the arguments ({', '.join(schema.parameters)})")
         saved, place = (self.called_at, self.schemas), self.called_at or self.place
         premises: list[Term] = []
+        outer_seal = self.derivation.seal
+        if schema.cited_from:
+            self.derivation.seal = Seal([*args, *keywords.values()])
         with self.block() as items, self.inside(schema, schema.tree, ChainMap()):
             self.called_at, self.schemas, self.outer_names = place, (*self.schemas, schema), set()
             self.names.update(zip(schema.parameters, args, strict=False), **keywords)
@@ -160,7 +164,7 @@ class Tracer(Recorder):
                 premises += [decided(link.formula) for chain in chains for link in chain.links]
                 self._demand(schema, premises)
                 items += chains
-        self.called_at, self.schemas = saved
+        (self.called_at, self.schemas), self.derivation.seal = saved, outer_seal
         if schema.cited_from:
             self.outline.sources.append(schema.cited_from)
         for position, item in enumerate(items):

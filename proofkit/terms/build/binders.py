@@ -52,6 +52,9 @@ def fold(op: str, clauses: Sequence[Clause], body: Term) -> Term:
     first, *rest = clauses
     if first.index is None:
         return node("implies", first.test, fold(op, rest, body))
+    if first.domain is not None and (requires := first.domain.requires) is not TRUE:
+        plain = replace(first, domain=replace(first.domain, requires=TRUE))
+        return given(requires, fold(op, [plain, *rest], body))
     if first.domain is not None:
         if op not in ("all", "any"):
             raise InputError("only `all` and `any` can run over subsets, vectors or all numbers")
@@ -146,7 +149,8 @@ def average(name: str, clauses: Sequence[Clause], value: Any) -> Term:
             f"`{name}` runs over a law, such as `uniform(0, 1)`, and a range or a set is none; "
             "for the mean of a[0] to a[n - 1] write sum(...) / n"
         )
-    top = _drawn(draws, body)
+    requires = conjunction(c.domain.requires for c in clauses if c.domain)
+    top = _drawn(draws, body if requires is TRUE else given(requires, body))
     means = (part for part in subterms(top) if part.op == "expect" and part.args[0] in {x for x, *_ in draws})
     if (
         name == "E"

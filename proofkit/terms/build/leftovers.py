@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -26,7 +26,14 @@ from ..term import (
     substitute,
     subterms,
 )
-from .values import Array, IndexSet, look
+from .values import Array, Domain, IndexSet, look
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function:
+    """A reader's function. Its leftovers go to its values, like further arguments."""
+
+    leftovers: tuple[Any, ...] = ()
 
 
 class Suggested:
@@ -94,6 +101,8 @@ def other_entries(array: Array) -> Term:
 
 def keeping(value: Any, leftovers: Iterable[Any]) -> Any:
     """The value, but defined only where the leftovers are."""
+    if isinstance(value, Function):
+        return replace(value, leftovers=(*value.leftovers, *leftovers))
     return _only_if(is_defined(list(leftovers)), value)
 
 
@@ -122,6 +131,8 @@ def terms_of(value: Any) -> Iterator[Term]:
         yield from (value.body, value.requires, value.display)
     elif isinstance(value, IndexSet):
         yield from (value.low, value.high, value.test, value.display)
+    elif isinstance(value, Domain):
+        yield from (value.requires, *value.shape, *terms_of([value.law, value.subsets_of]))
     elif isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
             yield from terms_of(item)
@@ -133,6 +144,10 @@ def _only_if(condition: Term, value: Any) -> Any:
     if isinstance(value, Term):
         return given(condition, value)
     if isinstance(value, Array):
+        return replace(value, requires=conjunction([condition, value.requires]))
+    if isinstance(value, Function):
+        return keeping(value, [condition])
+    if isinstance(value, Domain):
         return replace(value, requires=conjunction([condition, value.requires]))
     if isinstance(value, IndexSet):
         index = new_index(condition, value.low, value.high, value.test, name=value.index.data.name)

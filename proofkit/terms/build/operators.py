@@ -28,7 +28,8 @@ def operate(op: str, left: Any, right: Any) -> Any:
     if isinstance(left, IndexSet) and op in _SET_SIGNS:
         if not isinstance(right, IndexSet | set):
             raise InputError(f"expected a set such as {{i}}, found {describe(right)}")
-        return left.combined(_SET_SIGNS[op], tuple(sorted(right)) if isinstance(right, set) else right)
+        listed = tuple(sorted(right)) if isinstance(right, set) else ()
+        return keeping(left.combined(_SET_SIGNS[op], listed if isinstance(right, set) else right), listed)
     if op in ("&", "|"):
         raise InputError(_ADVICE[op])
     if isinstance(left, list) or isinstance(right, list):

@@ -232,17 +232,21 @@ def product(left: Array, right: Array) -> Term | Array:
         return shown("⟨{0}, {1}⟩", given(requires, total), left.display, right.display)
     display, shape = node("mul", _pictured(left), _pictured(right)), (*left.shape[:-1], *right.shape[1:])
     is_sympy_matrix = len(shape) == 2 and (left.is_sympy_matrix or right.is_sympy_matrix)
-    return Array(
-        tuple(rest), shape, total, display, requires, left.is_row and len(shape) == 1, is_sympy_matrix
-    )
+    is_row, entries = left.is_row and len(shape) == 1, conjunction([left.all_entries, right.all_entries])
+    return Array(tuple(rest), shape, total, display, requires, is_row, is_sympy_matrix, all_entries=entries)
 
 
 def outer(column: Array, row: Array) -> Array:
     i, j = new_indices(2, *_parts(column), *_parts(row))
-    body, display = node("mul", column.at([i]), row.at([j])), node("mul", _pictured(column), _pictured(row))
-    return Array(
-        (i, j), (*column.shape, *row.shape), body, display, conjunction([column.requires, row.requires])
+    body, display = (
+        node("mul", column.at([i]), row.at([j])),
+        node("mul", _pictured(column), _pictured(row if row.is_row else row.transposed())),
     )
+    requires, entries = (
+        conjunction([column.requires, row.requires]),
+        conjunction([column.all_entries, row.all_entries]),
+    )
+    return Array((i, j), (*column.shape, *row.shape), body, display, requires, all_entries=entries)
 
 
 def norm(vector: Array) -> Term:
@@ -358,6 +362,7 @@ class Domain:
     shape: tuple[Term, ...] = ()
     subsets_of: IndexSet | None = None
     law: Term | None = None
+    requires: Term = TRUE
 
     def member(self, variable: Term) -> Term | Array | IndexSet:
         if (outer := self.subsets_of) is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -56,7 +57,7 @@ def apply(name: str, args: list[Any]) -> Any:
         case "dot", [left, right]:
             return product(vector(left), vector(right))
         case "outer", [left, right]:
-            return outer(vector(left), vector(right))
+            return outer(*(v.transposed() if v.is_row else v for v in map(vector, (left, right))))
         case "norm", [value]:
             return norm(vector(value))
         case "iff", [left, right]:
@@ -81,7 +82,7 @@ def apply(name: str, args: list[Any]) -> Any:
         case (("iid" | "ordered"), [Term() as count, Domain(law=Term() as law) as rows]):
             if name == "ordered" and rows.shape:
                 raise InputError("only numbers can be `ordered`")
-            return Domain(shape=(_size(count), *rows.shape), law=node(name, bare(count), law))
+            return replace(rows, shape=(_size(count), *rows.shape), law=node(name, bare(count), law))
         case _ if name in LAWS and len(args) == LAWS[name].arity:
             return Domain(law=node(name, *map(number, args)))
         case _ if name in FUNCTIONS and len(args) == FUNCTIONS[name].arity:

@@ -1,0 +1,30 @@
+"""Keeps a cited schema apart from its arguments. Its source speaks of values, not of symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...terms.build.leftovers import terms_of
+from ...terms.term import Term, variables
+
+
+def _mentions(value: Any, symbol: Term) -> bool:
+    return symbol in variables(*terms_of(value))
+
+
+@dataclass(eq=False)
+class Seal:
+    arguments: list[Any]
+    own: set[Term] = field(default_factory=set)  # the symbols that the schema names itself
+    applying: list[Any] = field(default_factory=list)  # the arguments of the functions that are being read
+    # For each function that was applied: its value, with another symbol in place of one in its arguments.
+    applied: list[Callable[[Term], Any]] = field(default_factory=list)
+
+    def holds(self, symbol: Term) -> bool:
+        """Whether varying the symbol, as a sum or a derivative does, would also vary what was given."""
+        given = [value for value in self.arguments if value is not symbol or symbol in self.own]
+        if _mentions([given, self.applying], symbol):
+            return True
+        return any(_mentions(without(symbol), symbol) for without in tuple(self.applied))
