@@ -26,6 +26,7 @@ from ..terms.term import (
     TRUE,
     ZERO,
     Term,
+    along_axes,
     bare,
     conjuncts,
     make,
@@ -303,7 +304,6 @@ def _is_linear(comparison: Term) -> bool:
 def _everywhere(v: Term, op: str, bound: Term) -> Term:
     """A comparison of a number, or of each entry of an array."""
     indices = new_indices(len(v.data.shape), v)
-    formula = node(op, node("read", v, *indices) if indices else v, bound)
-    for index, size in reversed(list(zip(indices, v.data.shape, strict=True))):
-        formula = node("all", index, ZERO, size, TRUE, formula)
-    return formula
+    return along_axes(
+        "all", indices, v.data.shape, node(op, node("read", v, *indices) if indices else v, bound)
+    )

@@ -8,7 +8,8 @@ from typing import Any
 from ..advice.explain import values_of
 from ..errors import InputError, InternalError
 from ..kernel.verdict import verdict
-from ..notation.printer import show, statement
+from ..notation.names import names_for
+from ..notation.printer import naming, show, statement
 from ..read.goal_input import Goal
 from ..settle.claims import Outcome, Question, settle
 from ..settle.workers import SHELF, Worker
@@ -57,5 +58,6 @@ def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> N
     elif jobs.unfinished:
         result.verdict, result.message = "unknown", jobs.unfinished
     elif decided and outcome.theorem:
-        result.unused = [show(h) for h in goal.hypotheses if h not in outcome.theorem.hypotheses]
+        with naming(names_for(*goal.variables, *goal.hypotheses, goal.claim)):
+            result.unused = [show(h) for h in goal.hypotheses if h not in outcome.theorem.hypotheses]
         result.example = None if instances.example is None else values_of(instances.example)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..errors import Rejected
-from ..terms.build.values import constant_term
+from ..terms.build.arrays import constant_term
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, Term, bare, node, substitute, variables
 from .theorem import Theorem, decided

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Self
 
+from ..terms.kinds import KINDS
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
     BINDERS,
@@ -228,15 +229,14 @@ class Printer:
         (index, *limits, body), show, fill = term.args, self.show, self.fill
         if term.op in _BIG:
             return fill(_BIG[term.op] + "_{{{0}}} {1}", self.range(term), show(body, BIG)), BIG
-        if term.op in ("integral", "integrable"):
-            ends = map(self.limit, limits)
-            text = fill("∫_{0}^{1} {2} d{3}", *ends, show(body, PRODUCT), show(index))
-            return (text, BIG) if term.op == "integral" else (fill("exists({0})", text), ATOM)
-        if term.op == "prob":
-            return fill("Pr_{{{0} ~ {1}}}[{2}]", *map(show, term.args)), ATOM
-        if term.op in ("expect", "has_mean"):
-            text = fill("𝔼_{{{0} ~ {1}}}[{2}]", *map(show, term.args))
-            return (text if term.op == "expect" else fill("exists({0})", text)), ATOM
+        if (kind := KINDS[term.op]).opaque:
+            template = kind.notation or f"{term.op}({', '.join(f'{{{n}}}' for n in range(kind.arity))})"
+            is_closed = template[-1] in ")]"  # else it reaches to the right, like a sum
+            ends = (show(limit) if is_closed else self.limit(limit) for limit in limits)
+            text = fill(template, show(index), *ends, show(body, QUANTIFIER if is_closed else PRODUCT))
+            if any(other.exists == term.op for other in KINDS.values()):
+                return fill("exists({0})", text), ATOM
+            return text, ATOM if is_closed else BIG
         if term.op == "array":
             return fill("({2} : {0} < {1})", *map(show, term.args)), ATOM
         domain = self.range(term) if term.op in ("all", "any") else self.declaration([index], body)

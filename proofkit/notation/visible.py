@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
-from ..terms.build.values import label
-from ..terms.term import BINDERS, RELATIONS, TRUE, ZERO, Term, is_named, node, num, shown
+from ..terms.term import BINDERS, RELATIONS, TRUE, ZERO, Term, is_named, label, node, num, shown
 
 OVER = "{0:over}"  # a quantifier's body, with how the range of its variable is printed
 ENTRIES = ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]")

@@ -12,8 +12,8 @@ import sympy as sp
 from flint import fmpq
 
 from ..errors import InputError
+from ..terms.build.arrays import Array
 from ..terms.build.sorts import check_size, constant, number
-from ..terms.build.values import Array
 from ..terms.build.words import CONSTANTS, apply
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
@@ -34,7 +34,9 @@ from ..terms.term import (
 )
 from .constructors import CONSTRUCTORS
 
-SYMPY_FUNCTIONS = {getattr(sp, f.sympy or name): name for name, f in FUNCTIONS.items() if name != "relu"}
+SYMPY_FUNCTIONS = {
+    getattr(sp, own): name for name, f in FUNCTIONS.items() if hasattr(sp, own := f.sympy or name)
+}
 SYMPY_RELATIONS = {getattr(sp, op.title()): op for op in RELATIONS}
 DECLARED = (sp.Symbol, sp.IndexedBase, sp.MatrixSymbol)
 

@@ -20,7 +20,8 @@ from ..read.script.schemas import Schema
 from ..read.script.uses import Library, Tracer
 from ..settle.sympy_jobs import asking
 from ..settle.workers import Worker
-from ..terms.build.values import Array, IndexSet, look
+from ..terms.build.arrays import Array, look
+from ..terms.build.domains import IndexSet
 from ..terms.term import Term, is_named, var, variables
 
 SYMPY_SECONDS = 20

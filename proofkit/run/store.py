@@ -10,7 +10,8 @@ from ..errors import InputError
 from ..judge.results import LemmaResult
 from ..lock.codec import plain
 from ..lock.files import SUFFIX, Entry, Record, lock_path, read_lock
-from ..notation.printer import show
+from ..notation.printer import naming, show
+from ..read.naming import names_in
 from ..read.outline import Heading, Outline
 from ..terms.term import BINDERS, Term, make, substitute, var
 from .declaring import Sources
@@ -121,11 +122,10 @@ class Store:
                 yield "the statement changed: its conclusion is not the one that was locked"
             elif set(old.hypotheses) - set(new.hypotheses):
                 yield "the statement changed: a hypothesis that was locked is gone"
-            yield from (
-                f"a hypothesis was added: {show(h)}"
-                for h in outline.hypotheses
-                if _digest(h) not in old.hypotheses
-            )
+            for added in (h for h in outline.hypotheses if _digest(h) not in old.hypotheses):
+                with naming(names_in(outline)):
+                    text = show(added)
+                yield f"a hypothesis was added: {text}"
             yield from (
                 f"a cited result was added: {source}" for source in new.cites if source not in old.cites
             )

@@ -19,11 +19,11 @@ from ..terms.term import (
     BINDERS,
     RANGED,
     Term,
+    along_axes,
     entry,
     is_formula,
     is_named,
     make,
-    node,
     substitute,
     subterms,
     var,
@@ -141,7 +141,4 @@ def abstract(
 
 
 def value_of(found: Pattern) -> Term:
-    result = found.body
-    for position in reversed(range(len(found.sizes))):
-        result = node("array", placeholder(position), found.sizes[position], result)
-    return result
+    return along_axes("array", [*map(placeholder, range(len(found.sizes)))], found.sizes, found.body)

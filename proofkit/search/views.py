@@ -16,9 +16,9 @@ from ..kernel.normal import normal
 from ..kernel.poly import decode
 from ..terms.evaluate import State, Undefined, Unsure
 from ..terms.term import (
-    TRUE,
     ZERO,
     Term,
+    along_axes,
     bare,
     conjunction,
     conjuncts,
@@ -200,9 +200,7 @@ class AbstractView(View):
         if len(decode(found.key).terms) > MAX_SIGNED:
             return
         for op in ("gt", "ge", "lt", "le"):
-            general = node(op, entry(name, indices), ZERO)
-            for index, size in zip(reversed(indices), reversed(found.sizes), strict=True):
-                general = node("all", index, ZERO, size, TRUE, general)
+            general = along_axes("all", indices, found.sizes, node(op, entry(name, indices), ZERO))
             claim = substitute(general, {name: value_of(found)})
             # A sign is only an offer, so one that has failed in this lemma is not tried again.
             if self.session.proofs.get(claim) == [] or any(truth(m, general) is False for m in self.models):

@@ -15,10 +15,11 @@ from flint import fmpq
 
 from ..errors import IllFormed, InputError
 from .build import binders, operators, words
+from .build.arrays import Array
 from .build.binders import FOLDS, Clause
+from .build.domains import Domain, IndexSet
 from .build.leftovers import after_use, all_but, keeping
 from .build.sorts import constant, describe, formula, number, quantity
-from .build.values import Array, Domain, IndexSet
 from .term import FALSE, TRUE, Term, conjunction, make, node, num, shown, var
 
 MAX_DEPTH = 250

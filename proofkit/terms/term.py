@@ -142,6 +142,11 @@ def shown(template: str, meaning: Term, *parts: Term) -> Term:
     return make("shown", (meaning, *parts), template)
 
 
+def label(template: str, *parts: Term) -> Term:
+    """Notation for something that is not a number."""
+    return shown(template, node("label"), *parts)
+
+
 def bare(term: Term) -> Term:
     """The term without its outermost notation."""
     while term.op == "shown":

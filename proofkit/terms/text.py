@@ -10,8 +10,8 @@ from functools import cache
 from typing import Any
 
 from ..errors import InputError
+from .build.arrays import Array
 from .build.sorts import check_size, number
-from .build.values import Array
 from .reader import Reader
 from .spelling import is_name, syntax
 from .term import Term, substitute, var

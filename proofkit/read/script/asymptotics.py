@@ -7,8 +7,8 @@ from typing import Any
 
 from ...errors import InputError
 from ...terms.build.binders import Clause
+from ...terms.build.domains import Domain
 from ...terms.build.sorts import describe, formula, number
-from ...terms.build.values import Domain
 from ...terms.reader import BuiltIn
 from ...terms.term import (
     ZERO,

@@ -20,9 +20,10 @@ from ...errors import IllFormed, InputError, SizeMismatch
 from ...kernel.normal import normal, polynomial
 from ...notation.printer import show
 from ...notation.spelling import pretty_name
+from ...terms.build.arrays import Array, look
+from ...terms.build.domains import Domain, IndexSet
 from ...terms.build.leftovers import Function, after_use, all_but, keeping
-from ...terms.build.sorts import constant, formula, number
-from ...terms.build.values import Array, Domain, IndexSet, look, named
+from ...terms.build.sorts import constant, formula, named, number
 from ...terms.kinds import KINDS
 from ...terms.reader import UNBOUND, BuiltIn, Reader, snippet
 from ...terms.term import FALSE, TRUE, Term, is_named, make, num

@@ -13,9 +13,10 @@ from typing import Any
 from ...errors import InputError, Rejected
 from ...kernel.theorem import decided, ends, induction_premises, promised
 from ...notation.printer import show
+from ...terms.build.arrays import Array
 from ...terms.build.binders import FOLDS, Clause, fold
+from ...terms.build.domains import Domain, IndexSet
 from ...terms.build.sorts import check_size, constant, formula, number, quantity
-from ...terms.build.values import Array, Domain, IndexSet
 from ...terms.laws import support
 from ...terms.reader import UNBOUND, BuiltIn, snippet
 from ...terms.term import (

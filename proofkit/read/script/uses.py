@@ -12,8 +12,9 @@ from typing import Any
 from ...errors import InputError, Rejected, SizeMismatch, TooLarge
 from ...kernel.theorem import admissible, decided
 from ...notation.printer import naming, show
+from ...terms.build.arrays import Array
+from ...terms.build.domains import IndexSet
 from ...terms.build.sorts import constant, describe, formula, quantity
-from ...terms.build.values import Array, IndexSet
 from ...terms.reader import BuiltIn
 from ...terms.term import TRUE, ZERO, Term, node, substitute, subterms, variables
 from ..naming import names_in

@@ -16,6 +16,7 @@ from ...terms.term import (
     TRUE,
     ZERO,
     Term,
+    along_axes,
     conjuncts,
     entry,
     fresh,
@@ -138,9 +139,7 @@ def _of_one_row(average: Term, body: Term) -> Term:
     x, law, _ = average.args
     own = fresh(var("ω", False, shape_of(law)[1:]), frozenset(subterms(average, body)))
     indices = new_indices(len(x.data.shape), x, own)
-    value = entry(own, indices[1:])
-    for index, size in zip(reversed(indices), reversed(x.data.shape), strict=True):
-        value = node("array", index, size, value)
+    value = along_axes("array", indices, x.data.shape, entry(own, indices[1:]))
     return node(average.op, own, law.args[1], substitute(body, {x: value}))
 
 

@@ -27,9 +27,10 @@ from ..term import (
     var,
     where,
 )
+from .arrays import Array, summed, tabulate
+from .domains import Domain, IndexSet
 from .leftovers import other_entries
 from .sorts import constant, formula, number, quantity
-from .values import Array, Domain, IndexSet, summed, tabulate
 
 FOLDS = {"sum": "sum", "prod": "prod", "max": "maximum", "min": "minimum", "all": "all", "any": "any"}
 

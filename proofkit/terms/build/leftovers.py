@@ -26,7 +26,8 @@ from ..term import (
     substitute,
     subterms,
 )
-from .values import Array, Domain, IndexSet, look
+from .arrays import Array, look
+from .domains import Domain, IndexSet
 
 
 @dataclass(frozen=True, kw_only=True)

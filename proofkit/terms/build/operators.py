@@ -6,9 +6,10 @@ from typing import Any
 
 from ...errors import InputError
 from ..term import ZERO, Term, is_formula, make, node, num
+from .arrays import Array, combine, either, equal, outer, product, squared_norm
+from .domains import IndexSet
 from .leftovers import all_but, keeping
 from .sorts import constant, describe, formula, number, quantity
-from .values import Array, IndexSet, combine, either, equal, outer, product, squared_norm
 
 _SET_SIGNS = {"sub": "∖", "&": "∩", "|": "∪"}
 _ADVICE = {

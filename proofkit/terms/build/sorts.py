@@ -1,10 +1,15 @@
-"""The sorts of value that an expression can be read as, and asking for one of them."""
+"""The sorts of value that an expression can be read as, asking for one of them, and naming one."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 from ...errors import InputError
-from ..term import Term, bare, is_formula, subterms
-from .values import Array, IndexSet
+from ..term import Term, bare, is_formula, label, shown, subterms
+from .arrays import Array, look
+from .domains import IndexSet
 
 
 def describe(value: object) -> str:
@@ -76,3 +81,18 @@ def check_size(size: Term) -> Term:
         ):
             raise InputError("a size must be built from integer variables and whole numbers with +, - and *")
     return size
+
+
+def named(name: str, value: Any, arguments: Sequence[Any], origin: str = "") -> Any:
+    """The value, printed as `name(arguments)`. The origin tells two functions of one name apart."""
+    if not all(isinstance(part, Term | Array | IndexSet) for part in [value, *arguments]):
+        return value
+    template = name.replace("{", "{{").replace("}", "}}")
+    if arguments:
+        template += "(" + ", ".join(f"{{{n}}}" for n in range(len(arguments))) + ")"
+    tag = origin.encode().hex() + ":" if arguments else ""
+    template += f"{{{len(arguments)}:{tag}where}}"
+    parts = [*map(look, arguments), look(value)]
+    if isinstance(value, Term):
+        return shown(template, value, *parts)
+    return replace(value, **{"display" if isinstance(value, Array) else "name": label(template, *parts)})

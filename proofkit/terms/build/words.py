@@ -10,11 +10,12 @@ from ...errors import InputError
 from ..kinds.functions import FUNCTIONS
 from ..kinds.laws import LAWS, OF_ARRAYS
 from ..term import ONE, PI, ZERO, Term, bare, make, new_index, node, num, shown, substitute
+from .arrays import Array, norm, outer, product
 from .binders import FOLDS
+from .domains import Domain, IndexSet
 from .leftovers import all_but, keeping
 from .operators import operate
 from .sorts import check_size, describe, formula, number, vector
-from .values import Array, Domain, IndexSet, norm, outer, product
 
 CONSTANTS = {"pi": PI, "E": shown("e", node("exp", ONE))}
 DOMAINS = {"reals": Domain(), "integers": Domain(integer=True)}
