@@ -18,7 +18,7 @@ from .build import binders, operators, words
 from .build.arrays import Array
 from .build.binders import FOLDS, Clause
 from .build.domains import Domain, IndexSet
-from .build.leftovers import after_use, all_but, keeping
+from .build.leftovers import all_but, keeping, unneeded
 from .build.sorts import constant, describe, formula, number, quantity
 from .term import FALSE, TRUE, Term, conjunction, make, node, num, shown, var
 
@@ -304,10 +304,9 @@ class Reader:
         with self.scope():
             for item in items:
                 self.bind(loop.target, item)
-                found.append(
-                    after_use(self.read(tree.elt), item if isinstance(item, tuple | list) else [item])
-                )
-        return found
+                found.append(self.read(tree.elt))
+        spare = [part for item, value in zip(items, found, strict=True) for part in unneeded(item, value)]
+        return [keeping(value, spare) for value in found]
 
     def read_listcomp(self, tree: ast.ListComp) -> Any:
         over = self.read(tree.generators[0].iter)

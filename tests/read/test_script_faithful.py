@@ -101,6 +101,8 @@ UNDEFINED = {
     "an argument that a law hides": "return E(z for z in first(bernoulli(1), 1 / x)) == 1",
     "a list under a generator": "return not all(t > 0 for t in [-1, 1 / x])",
     "an element that is taken out": "return len(range(0) - {1 / x}) == 0",
+    "an item that its turn skips": "return max([s if y > 0 else 0 for s in [1 / x**2, 2]]) >= 0",
+    "an item of another turn": "return [lambda: t for t in (1 / x, 2)][0]() == 2",
     "a fraction as a limit": "return 1 in range(5 / 2)",
     "a length": "return len([sp.sqrt(x)]) == 1",
     "an ignored argument": "return first(1, 1 / x) == 1",

@@ -118,6 +118,24 @@ def after_use(value: Any, arguments: Iterable[Any]) -> Any:
     return keeping(value, (argument for argument in partial if not _occurs(argument, seen)))
 
 
+def unneeded(item: Any, value: Any) -> list[Any]:
+    """The parts of a list's item that may be undefined although the value made from it is defined."""
+    if isinstance(item, list | tuple):
+        return [part for inner in item for part in unneeded(inner, value)]
+    if is_defined(item) is TRUE:
+        return []
+    if not isinstance(item, Term):
+        return [] if _occurs(item, set(subterms(*terms_of(value)))) else [item]
+    reached, stack = set(), [*terms_of(value)] if isinstance(value, Term | list | tuple) else []
+    while stack:
+        if (term := stack.pop()) not in reached:
+            reached.add(term)
+            is_lazy = term.op in ("shown", "ite", "and", "or", "implies")
+            binds = KINDS[term.op].binds
+            stack += term.args[:1] if is_lazy else [a for n, a in enumerate(term.args) if n not in binds]
+    return [] if item in reached else [item]
+
+
 def _occurs(value: Any, terms: set[Term]) -> bool:
     if isinstance(value, list | tuple | dict):
         items = value.values() if isinstance(value, dict) else value
