@@ -6,16 +6,17 @@ import atexit
 import os
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from traceback import walk_stack
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
 from .judge.results import GoalResult, Report
-from .settle.workers import Worker, default_jobs, workers
+from .settle.workers import Worker, default_jobs, dismiss, workers
 
 if TYPE_CHECKING:
     from .read.script.declarations import Lemma
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 STEP_SECONDS = 20.0
 GOAL_SECONDS = 5.0
 MAX_SECONDS = 10**6
+
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def time_limit(seconds: object) -> float:
@@ -40,9 +43,28 @@ def open_checker(timeout: float, jobs: int | None = None, **options: Any) -> Ite
         yield Checker(team, timeout, **options)
 
 
-def run_check(targets: Sequence[str | os.PathLike[str] | Lemma], timeout: float, **options: Any) -> Report:
-    with open_checker(timeout, **options) as checker:
-        return checker.check(targets)
+@cache
+def _idle_teams(process: int) -> list[list[Worker]]:
+    """The workers of earlier calls. A forked child has its own, since it must not talk to its parent's."""
+    teams: list[list[Worker]] = []
+    atexit.register(lambda: dismiss([*chain(*teams)]) if os.getpid() == process else None)
+    return teams
+
+
+@contextmanager
+def _kept_team() -> Iterator[list[Worker]]:
+    """Starting workers takes longer than checking most cells of a notebook."""
+    idle = _idle_teams(os.getpid())
+    with _ONE_AT_A_TIME:
+        team = idle.pop() if idle else [Worker() for _ in range(default_jobs())]
+    try:
+        for worker in team:
+            worker.start()
+        yield team
+    except BaseException:
+        dismiss(team)
+        raise
+    idle.append(team)
 
 
 def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECONDS) -> Report:
@@ -54,10 +76,11 @@ def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECOND
             raise InputError(
                 f"`check` takes paths and lemmas, each as an argument, not a {type(target).__name__}"
             )
-    return run_check(targets, time_limit(timeout))
+    seconds = time_limit(timeout)
+    with _kept_team() as team:
+        from .run.checker import Checker
 
-
-_ONE_AT_A_TIME = threading.Lock()
+        return Checker(team, seconds).check(targets)
 
 
 @cache

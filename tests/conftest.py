@@ -1,5 +1,6 @@
 """Fixtures that use proofkit as an author would, on one worker that all the tests share."""
 
+import math
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,8 @@ def worker(_worker, monkeypatch):
     """Starting a worker costs more than most checks, so every entry point gets the same one."""
     for module in (api, sys.modules["proofkit.cli.prove"]):  # `cli.prove` is the command
         monkeypatch.setattr(module, "workers", lambda count: nullcontext([_worker]))
+    monkeypatch.setattr(api, "_kept_team", lambda: nullcontext([_worker]))
+    monkeypatch.setattr(checker, "PATIENCE", math.inf)  # or the output would depend on the machine's load
     monkeypatch.setattr(api, "_shared_worker", lambda process: _worker)
     return _worker
 

@@ -37,8 +37,16 @@ class Screen:
         )
 
     def write(self, lines: Iterable[Line]) -> None:
-        for margin, text, margin_style, style in map(safe, lines):
-            if self.console.is_terminal:
-                rows = textwrap.wrap(text, max(self.console.width - len(margin), 30), break_on_hyphens=False)
-                text = without_commands(("\n" + " " * len(margin)).join(rows))
-            self.console.print(Text.assemble((margin, margin_style), (text, style)), soft_wrap=True)
+        _write(self.console, lines)
+
+    def aside(self, lines: Iterable[Line]) -> None:
+        """Beside the progress bar, since what depends on timing must stay out of a piped report."""
+        _write(self.progress.console, lines)
+
+
+def _write(console: Console, lines: Iterable[Line]) -> None:
+    for margin, text, margin_style, style in map(safe, lines):
+        if console.is_terminal:
+            rows = textwrap.wrap(text, max(console.width - len(margin), 30), break_on_hyphens=False)
+            text = without_commands(("\n" + " " * len(margin)).join(rows))
+        console.print(Text.assemble((margin, margin_style), (text, style)), soft_wrap=True)

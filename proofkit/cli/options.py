@@ -26,7 +26,7 @@ def timeout_option(default: float, each: str) -> Callable[[Callable[..., Any]], 
 
 step_timeout_option = timeout_option(STEP_SECONDS, "step")
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many lemmas to check at once."
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many workers to use; one a core by default."
 )
 unused_option = click.option("--unused", is_flag=True, help="Name the hypotheses that each proof never used.")
 label_option = click.option(

@@ -13,8 +13,8 @@ import click
 
 from ..api import GOAL_SECONDS
 from ..errors import InputError
-from ..settle.workers import workers
-from .options import instances_option, json_option, timeout_option, unused_option
+from ..settle.workers import default_jobs, workers
+from .options import instances_option, jobs_option, json_option, timeout_option, unused_option
 
 
 def _sorts(declarations: Iterable[str]) -> dict[str, str]:
@@ -45,6 +45,7 @@ def _not_an_option(context: click.Context, parameter: click.Parameter, goal: str
 @click.option("--assume", "assumptions", multiple=True, metavar="FORMULA", help="A hypothesis of the claim.")
 @click.option("--var", "declarations", multiple=True, metavar="NAME:SORT", help="Such as n:int or a:real[n].")
 @timeout_option(GOAL_SECONDS, "goal")
+@jobs_option
 @json_option
 @unused_option
 @instances_option
@@ -53,13 +54,15 @@ def prove(
     assumptions: tuple[str, ...],
     declarations: tuple[str, ...],
     timeout: float,
+    jobs: int | None,
     as_json: bool,
     unused: bool,
     require_instances: bool,
 ) -> None:
     """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
-    with workers(1) as (worker,):
-        from ..judge.goals import settle_goal
+    is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))
+    with workers((jobs or default_jobs()) if is_file else 1) as team:
+        from ..judge.goals import settle_goals
         from ..read.goal_files import read_goals
         from ..read.goal_input import Goal, typed_goal
         from ..report.records import goal_record
@@ -68,7 +71,6 @@ def prove(
         from .console import Screen, print_json
 
         goals: Iterable[tuple[Any, Goal | InputError]]
-        is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))
         if is_file and (assumptions or declarations):
             raise click.UsageError("--assume and --var go with a claim; a goal file carries its own")
         try:
@@ -80,8 +82,7 @@ def prove(
         except InputError as error:
             goals = [(None, error)]
         screen, results = Screen(), []
-        for identity, item in goals:
-            result = settle_goal(identity, item, worker, timeout)
+        for result in settle_goals(goals, team, timeout):
             results.append(result)
             if as_json:
                 print_json(goal_record(result))

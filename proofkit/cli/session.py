@@ -14,7 +14,7 @@ from ..report.github import workflow_commands
 from ..report.records import report_record
 from ..report.safe_text import one_line
 from ..report.summary import FEW_LEMMAS, summary_lines
-from ..report.terminal import Line, lemma_lines
+from ..report.terminal import Line, first_look_lines, lemma_lines
 from ..run.bundled import located
 from ..run.checker import Checker
 from ..run.discover import Target
@@ -47,6 +47,7 @@ def _run(
             shown.add(finding)
 
         checker.on_result = on_result
+        checker.on_first_look = lambda result: screen.aside([] if quiet else first_look_lines(result))
         checker.on_step = lambda label, total: progress.update(task, description=one_line(label), total=total)
         report = checker.check(targets)
         progress.remove_task(task)

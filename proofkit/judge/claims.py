@@ -67,7 +67,7 @@ class Claims:
         if key not in self.sympy.attempts:
             self.sympy.attempts[key] = self._attempt(claim, context)
         step, fact = self.sympy.attempts[key]
-        if is_needed or step.verdict == "proved":
+        if is_needed or step.verdict == "proved" or (fact and fact.is_pending):
             self.results.append(step)
             self.sympy.report(claim.formula, context, step, fact)
 
@@ -108,6 +108,7 @@ class Claims:
             hints=claim.hints,
             names=names_in(self.outline),
             repair=not self.outline.lemma.erratum,
+            pending=frozenset(results_only(fact.formula) for fact in context.facts if fact.is_pending),
         )
 
     def _attempt(self, claim: Claim, context: Context) -> tuple[StepResult, Fact | None]:
@@ -116,12 +117,13 @@ class Claims:
         self.on_step()
         samples = outcome.samples if self.sympy.were_seen_right(claim.formula, context) else 0
         step = StepResult(*claim.place, claim.text or show(claim.formula), "tested" if samples else "unknown")
-        step.samples, step.seconds = samples, round(time.monotonic() - start, 3)
+        step.samples, step.seconds = samples, round(time.monotonic() - start + outcome.earlier_seconds, 3)
         step.context = tuple(show(guard) for guard in context.guards if guard is not TRUE)
         step.note = outcome.note
         step.repairs, step.stuck_at = outcome.repairs, outcome.stuck_at
         step._formal = formal_step(claim, context, outcome, self.sources)
         fact = self._judge(claim, outcome, context, step)
+        step._is_open = outcome.is_open and not outcome.counterexample
         step.unevaluated = not samples and (
             step.verdict == "cited" or (step.declared and claim.gap is not None)
         )
@@ -154,6 +156,8 @@ class Claims:
         """The conclusion of an erratum, at the instances that it supplies, or else at the simplest one."""
         outline = self.outline
         if not outline.lemma.erratum or not any(claim in chain.links for chain in outline.conclusion):
+            return None
+        if question.pending:  # it may need those facts
             return None
         facts = [kernel.on_trust(fact.theorem) for fact in context.facts if fact.theorem]
         return self.jobs.attempt(
@@ -196,7 +200,8 @@ class Claims:
         if outcome.theorem is None:
             step.declared = claim.gap is not None
             step.note = f"declared unproved: {claim.gap}" if claim.gap else step.note
-            return Fact(claim.formula, None, frozenset({Gap(here, step.declared)}), claim.minor)
+            gap = Gap(here, step.declared, is_pending=outcome.is_open and not step.declared)
+            return Fact(claim.formula, None, frozenset({gap}), claim.minor)
         fact = self.traced(outcome.theorem, claim, context)
         if fact.gaps:
             step.note = (

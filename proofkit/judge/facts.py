@@ -17,6 +17,7 @@ class Gap:
 
     description: str
     declared: bool
+    is_pending: bool = False  # a full attempt is still to come
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,15 @@ class Fact:
     gaps: frozenset[Gap] = frozenset()
     minor: bool = False
     exported: bool = True  # whether it outlives its block
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.gaps) and all(gap.is_pending for gap in self.gaps)
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether the search takes it for proved. What rests on a pending fact is pending too."""
+        return self.theorem is not None or self.is_pending
 
 
 def assumed(formula: Term) -> Fact:
@@ -75,6 +85,6 @@ class Context:
     def fact_sets(self) -> list[list[Term]]:
         """The main facts, all that are proved, and if there are gaps, the main facts with those."""
         main = [fact for fact in self.facts if not fact.minor or _is_slight(fact.formula)]
-        sets = [[fact for fact in main if fact.theorem], [fact for fact in self.facts if fact.theorem]]
-        sets += [main] * any(fact.gaps for fact in self.facts)
+        sets = [[fact for fact in main if fact.is_firm], [fact for fact in self.facts if fact.is_firm]]
+        sets += [main] * any(fact.gaps and not fact.is_pending for fact in self.facts)
         return [[fact.formula for fact in chosen] for chosen in sets]

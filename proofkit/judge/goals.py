@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import queue
 import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from ..advice.explain import values_of
@@ -32,6 +35,28 @@ def settle_goal(identity: Any, goal: Goal | InputError, worker: Worker, seconds:
         result.verdict, result.message = "error", f"internal error, please report it:\n{error}"
     result.seconds = time.monotonic() - start
     return result
+
+
+def settle_goals(
+    goals: Iterable[tuple[Any, Goal | InputError]], team: Sequence[Worker], seconds: float
+) -> Iterator[GoalResult]:
+    """In their order, with each worker on one goal at a time."""
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+    for worker in team:
+        idle.put(worker)
+
+    def on_a_worker(item: tuple[Any, Goal | InputError]) -> GoalResult:
+        worker = idle.get()
+        try:
+            return settle_goal(*item, worker, seconds)
+        finally:
+            idle.put(worker)
+
+    pool = ThreadPoolExecutor(len(team))
+    try:
+        yield from pool.map(on_a_worker, goals)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> None:

@@ -62,6 +62,7 @@ class StepResult(Displayed):
     repairs: tuple[str, ...] = ()
     stuck_at: str = ""
     unevaluated: bool = False  # it is cited or declared unproved, and no point could test it
+    _is_open: bool = field(default=False, repr=False, compare=False)  # it has had only its quick attempt
     _formal: FormalStep | None = field(default=None, repr=False, compare=False)
 
 

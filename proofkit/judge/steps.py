@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..kernel import theorem as kernel
 from ..lock.files import Entry
 from ..read.outline import Assumed, Block, Call, Chain, Choice, Claim, Induction, Item, Outline, Use
 from ..settle.hypotheses import narrow_points
+from ..settle.workers import Worker
 from ..terms.term import results_only, substitute
 from .claims import Claims
 from .facts import Context, Fact, Gap, assumed, resting_on
@@ -22,6 +23,8 @@ class Checked:
     result: LemmaResult
     conclusion: list[Fact] = field(default_factory=list)
     entries: Sequence[Entry] = ()  # for its lock
+    is_final: bool = True  # or else it is to be checked again, after the lemmas that it needs
+    later: Sequence[Callable[[Worker], None]] = ()  # and after these
 
     def moved_to(self, outline: Outline) -> Checked:
         """The same findings, for a lemma that may stand on other lines now."""
@@ -83,11 +86,13 @@ class Steps:
         return [self.claims.traced(kernel.induction(results_only(induction.claim)), whole, known)]
 
     def _use(self, use: Use, context: Context) -> list[Fact]:
-        known = {fact.formula: fact for fact in context.facts if fact.theorem}
+        known = {fact.formula: fact for fact in context.facts if fact.is_firm}
         met = [known.get(claim.formula) or self.claims.settle(claim, context) for claim in use.conditions]
         used = self.others[use.used]
         if used.result.verdict not in ("proved", "cited"):
-            gaps = frozenset({Gap(used.result.label, used.result.ok and not used.result.erratum)})
+            is_declared = used.result.ok and not used.result.erratum
+            is_pending = not (used.is_final or is_declared) and used.result.verdict in ("tested", "unknown")
+            gaps = frozenset({Gap(used.result.label, is_declared, is_pending)})
             return [
                 Fact(substitute(formula, use.values), None, gaps, minor=chain.ends not in (None, formula))
                 for chain in use.used.conclusion

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -19,7 +19,7 @@ from ..read.script.suggest import Ask
 from ..read.script.uses import Library
 from ..run.checker import Checker
 from ..run.importing import imported
-from ..run.schedule import in_order
+from ..run.schedule import Schedule
 from ..settle.claims import Question, settle
 from ..settle.workers import Worker
 from .edits import Edit, edits_of
@@ -108,7 +108,7 @@ def fates(family: Family, checker: Checker) -> Iterator[Mutant]:
     entries = dict.fromkeys(known[family.original].entries)  # an unchanged step is only replayed
     found: dict[Outline, Mutant] = {}
 
-    def check(outline: Outline, others: dict[Outline, Checked], worker: Worker) -> Checked:
+    def check(outline: Outline, others: Mapping[Outline, Checked], worker: Worker) -> Checked:
         if outline in known:
             return known[outline]
         worker.begin(list(entries), False, True)
@@ -127,8 +127,9 @@ def fates(family: Family, checker: Checker) -> Iterator[Mutant]:
         )
         return checked
 
-    for outline, _ in in_order(list(family.mutants), checker.team, check):
-        yield found[outline]
+    with Schedule(checker.team, check) as schedule:
+        for outline, _ in schedule.results(list(family.mutants)):
+            yield found[outline]
 
 
 def _examined(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..advice.failure import Failure, Values
@@ -184,6 +185,20 @@ def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) 
     caveats += ["no instance found"] * (lemma.example is None)
     line = Line(f"{mark} ", f"{title}  {'; '.join(caveats)}".rstrip(), colour, colour)
     return [line, *_unused_lines("    ", (unused and lemma.unused) or None)]
+
+
+def first_look_lines(lemma: LemmaResult) -> Iterator[Line]:
+    """The steps that are false, or that a quick attempt did not settle. Nothing, if there are none."""
+    shown = [step for step in lemma.steps if step._is_open or step.verdict in ("refuted", "undefined")]
+    if lemma.erratum or not any(step.witness is not None or not step.unevaluated for step in shown):
+        return
+    proved = sum(step.verdict == "proved" for step in lemma.steps)
+    title = f"{lemma.label} — first look: {proved} of {count(len(lemma.steps), 'step')} proved"
+    yield Line("… ", f"{title}  ({lemma.name}, {short_path(lemma.file)}:{lemma.line})", "dim", "dim")
+    with naming(names_of(lemma._formal)):
+        for step in shown:
+            noted = replace(step, note="a full attempt follows") if step._is_open else step
+            yield from _step_lines(noted, "", "", step.text, 0)
 
 
 def _details(lemma: LemmaResult, unused: bool) -> Iterator[Line]:

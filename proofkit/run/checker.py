@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import cast
 
 from ..errors import InputError
 from ..judge.lemmas import LemmaCheck
@@ -15,12 +16,15 @@ from ..lock.files import SUFFIX, Entry
 from ..read.outline import Heading, Outline
 from ..read.script.suggest import Ask
 from ..settle.sympy_jobs import asking
+from ..settle.turns import Turns
 from ..settle.workers import Worker
 from . import bundled
 from .discover import Discovery, Target, discover, paths_among
 from .locking import Locking
-from .schedule import in_order
+from .schedule import Schedule
 from .store import Store, lock_of
+
+PATIENCE = 1.5  # seconds that a check may take before first verdicts are worth showing
 
 
 def _is_selected(lemma: Heading, labels: Sequence[str]) -> bool:
@@ -39,6 +43,7 @@ class Checker:
     require_instances: bool = False
     labels: Sequence[str] = ()
     on_result: Callable[[LemmaResult, int], None] = lambda result, total: None
+    on_first_look: Callable[[LemmaResult], None] = lambda result: None  # while its final result is held up
     on_step: Callable[[str, int], None] = lambda label, total: None
     store: Store = field(default_factory=Store)
     # By the lemma's fingerprint: what else its result depends on, and that result.
@@ -55,7 +60,15 @@ class Checker:
             if path.resolve().is_relative_to(bundled.PACKAGE):
                 return Report(errors=[InputError("the installed proofs are locked already", str(path))])
         self.remembered = {key: old for key, old in self.remembered.items() if not old[1].result.unfinished}
-        found = discover(targets, self.ask)
+        run = _Run(self)
+        with run.schedule:
+            # Which locks a fresh lock rests on is known only when every script has been read.
+            on_read = (lambda outlines: None) if self.fresh and self.locking else run.add
+            report = self._report(discover(targets, self.ask, on_read), run)
+        report.seconds = time.monotonic() - start
+        return report
+
+    def _report(self, found: Discovery, run: _Run) -> Report:
         self._note_files(found)
         report = Report(errors=[*found.errors, *self._absences(found)], skipped=found.skipped)
         report.locked, report.require_instances = self.locked, self.require_instances
@@ -66,19 +79,17 @@ class Checker:
                 for path, record in self.store.vanished(found.locks, lemmas, found.sources)
             ]
         locking = Locking(found, self.store, report, self.fresh) if self.locking else None
-        selected = [outline for outline in found.outlines if _is_selected(outline.lemma, self.labels)]
-        everything: dict[Outline, Checked] = {}
-        for outline, checked in self.results(selected, everything):
+        selected = run.add(found.outlines)
+        for outline, checked in run.results(selected):
             report.lemmas.append(checked.result)
             report.regressions += self.regressions(outline, checked.result)
             self.on_result(checked.result, len(selected))
             if locking:
-                locking.add(outline, everything)
+                locking.add(outline, run.schedule.final)
         own = set() if self.fresh else {lock_of(outline.lemma) for outline in selected}.union(found.locks)
         report.errors += [error for path, error in self.store.errors.items() if path in own]
         if locking:
             locking.finish()
-        report.seconds = time.monotonic() - start
         return report
 
     def _note_files(self, found: Discovery) -> None:
@@ -98,31 +109,11 @@ class Checker:
             if not any(_is_selected(outline.lemma, [text]) for outline in found.outlines):
                 yield InputError(f"no lemma has the label or name `{text}`")
 
-    def _entries(self, outlines: Sequence[Outline]) -> dict[Outline, list[Entry]]:
-        """A fresh lock still rests on the locks of other scripts, since it does not replace those."""
-        needed, asked = Outline.closure(outlines), set(outlines)
-        if self.fresh:
-            return {o: self.store.entries(o) if self.locking and o not in asked else [] for o in needed}
-        folders = dict.fromkeys(lock_of(outline.lemma).parent for outline in needed)
-        return {outline: self.store.entries(outline, folders) for outline in needed}
-
-    def results(
-        self, outlines: Sequence[Outline], everything: dict[Outline, Checked] | None = None
-    ) -> Iterator[tuple[Outline, Checked]]:
-        """`everything` receives them too, with those of the lemmas that they need."""
-
-        def check(outline: Outline, others: dict[Outline, Checked], worker: Worker) -> Checked:
-            needs = [(others[needed].result.verdict, others[needed].result.ok) for needed in outline.needs]
-            grounds = (entries[outline] if self.locked else None, needs)
-            if self.remembered.get(outline.fingerprint, (None,))[0] != grounds:
-                worker.begin(entries[outline], self.locked, self.locking)
-                step = lambda: self.on_step(outline.lemma.label, len(outlines))  # noqa: E731
-                checked = LemmaCheck(outline, others, worker, self.seconds, step).run()
-                self.remembered[outline.fingerprint] = grounds, replace(checked, entries=worker.used)
-            return self.remembered[outline.fingerprint][1].moved_to(outline)
-
-        entries = self._entries(outlines)
-        return in_order(outlines, self.team, check, everything)
+    def results(self, outlines: Sequence[Outline]) -> Iterator[tuple[Outline, Checked]]:
+        run = _Run(self)
+        run.prepare(outlines)
+        with run.schedule:
+            yield from run.results(outlines)
 
     def regressions(self, outline: Outline, result: LemmaResult) -> list[Regression]:
         if self.fresh:
@@ -131,3 +122,78 @@ class Checker:
         if self.locked and not self.store.records(outline):
             found.append("it is not in the lock; run `proofkit lock`")
         return [Regression(result.label, result.file, result.line, text) for text in found]
+
+
+class _Run:
+    """The lemmas of one check, from their reading to their final results."""
+
+    def __init__(self, checker: Checker) -> None:
+        self.checker, self.schedule = checker, Schedule(checker.team, self._check)
+        self.remembered = dict(checker.remembered)  # without what only this run's timing would supply
+        self.entries: dict[Outline, list[Entry]] = {}
+        self.folders: dict[Path, None] = {}
+        self.turns: dict[Outline, Turns] = {}
+        self.asked: set[Outline] = set()
+        self.start = time.monotonic()
+
+    def add(self, outlines: Sequence[Outline]) -> list[Outline]:
+        """Starts on those that are selected, and gives them."""
+        selected = [outline for outline in outlines if _is_selected(outline.lemma, self.checker.labels)]
+        self.prepare(selected)
+        self.schedule.add(selected)
+        return selected
+
+    def prepare(self, outlines: Sequence[Outline]) -> None:
+        """A fresh lock still rests on the locks of other scripts, since it does not replace those."""
+        checker, new = self.checker, [o for o in Outline.closure(outlines) if o not in self.entries]
+        self.asked.update(outlines)
+        if not checker.fresh:
+            self.folders |= dict.fromkeys(lock_of(outline.lemma).parent for outline in new)
+        for outline in new:
+            is_stored = not checker.fresh or (checker.locking and outline not in self.asked)
+            self.entries[outline] = checker.store.entries(outline, self.folders) if is_stored else []
+
+    def results(self, outlines: Sequence[Outline]) -> Iterator[tuple[Outline, Checked]]:
+        unshown = dict.fromkeys(outlines)
+
+        def show_first_looks() -> None:
+            if time.monotonic() > self.start + PATIENCE and not self.checker.locked:
+                for outline in [outline for outline in unshown if outline in self.schedule.first]:
+                    del unshown[outline]
+                    latest = self.schedule.final.get(outline) or self.schedule.first[outline]
+                    self.checker.on_first_look(latest.result)
+
+        for outline, checked in self.schedule.results(outlines, show_first_looks):
+            unshown.pop(outline, None)
+            yield outline, checked
+
+    def _check(self, outline: Outline, others: Mapping[Outline, Checked], worker: Worker) -> Checked:
+        checker, needs = self.checker, [others[needed] for needed in outline.needs]
+        verdicts = [(other.result.verdict, other.result.ok, other.is_final) for other in needs]
+        grounds = (self.entries[outline] if checker.locked else None, verdicts)
+        is_first = outline not in self.turns
+        if is_first and (old := self.remembered.get(outline.fingerprint)) and old[0] == grounds:
+            return old[1].moved_to(outline)
+        checked = self._look(outline, others, worker)
+        checked.is_final = not checked.later and all(other.is_final for other in needs)
+        if checked.is_final:
+            self.turns.pop(outline, None)
+            checker.remembered[outline.fingerprint] = grounds, checked
+            self.remembered |= {outline.fingerprint: (grounds, checked)} if is_first else {}
+        return checked
+
+    def _look(self, outline: Outline, others: Mapping[Outline, Checked], worker: Worker) -> Checked:
+        checker, entries = self.checker, self.entries[outline]
+
+        def on_step() -> None:
+            checker.on_step(outline.lemma.label, len(self.asked))
+
+        if checker.locked:
+            worker.begin(entries, True, checker.locking)
+            checked = LemmaCheck(outline, others, worker, checker.seconds, on_step).run()
+            return replace(checked, entries=worker.used)
+        turns = self.turns.setdefault(outline, Turns(entries, checker.locking))
+        turns.begin(worker)
+        checked = LemmaCheck(outline, others, cast(Worker, turns), checker.seconds, on_step).run()
+        checked.result.seconds += turns.saved
+        return replace(checked, entries=turns.used, later=turns.later)

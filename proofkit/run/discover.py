@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +41,7 @@ class Discovery:
     empty: list[Path] = field(default_factory=list)  # the paths that hold no lemma, and serve none
     sources: Sources = field(default_factory=Sources)
     loaded: dict[Path, bool] = field(default_factory=dict)  # the user's files that ran; have they lemmas?
+    on_read: Callable[[Sequence[Outline]], object] = lambda outlines: None  # is told of each script's lemmas
 
 
 def under_main(script: Path, sources: Sources) -> list[InputError]:
@@ -68,7 +69,8 @@ def _read(scripts: Sequence[Path], found: Discovery, ask: Ask) -> set[Path]:
                 for script in own:
                     try:
                         lemmas = registered(script)
-                        found.outlines += map(library.outline, lemmas)
+                        found.outlines += (outlines := [*map(library.outline, lemmas)])
+                        found.on_read(outlines)
                         bare |= set() if lemmas else {script}
                     except InputError as error:
                         found.errors.append(error)
@@ -114,8 +116,10 @@ def paths_among(targets: Sequence[Target]) -> list[Path]:
     return [bundled.located(Path(target)) for target in targets if isinstance(target, str | os.PathLike)]
 
 
-def discover(targets: Sequence[Target], ask: Ask) -> Discovery:
-    found, library = Discovery(), Library(ask)
+def discover(
+    targets: Sequence[Target], ask: Ask, on_read: Callable[[Sequence[Outline]], object] = lambda outlines: None
+) -> Discovery:
+    found, library = Discovery(on_read=on_read), Library(ask)
     _add_paths(paths_among(targets), found, ask)
     for target in targets:
         if isinstance(target, Running):

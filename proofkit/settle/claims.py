@@ -23,8 +23,9 @@ from ..notation.names import Names, names_for
 from ..notation.printer import naming, show
 from ..numeric.monte_carlo import DRAWS, has_average, has_expectation, sample_check
 from ..numeric.points import extend
-from ..numeric.spot import Pursuit, hunt, spot_check
+from ..numeric.spot import Pursuit, Spots, hunt, spot_check
 from ..search.rounds import MAX_EFFORT, PROVED_PARTS, Search
+from ..search.scope import Proof
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, Term, bare, variables
 
@@ -33,6 +34,16 @@ NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit 
 UNCONFIRMABLE = "sampling can contradict an equality with an average, but never confirm it"
 # Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
 SCHEDULE = ((0, 0, 10_000), (1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
+QUICK_TURNS, QUICK_WORK = 2, 1200  # of the schedule, and of the search, that a quick attempt has
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a quick attempt leaves to the full one."""
+
+    spots: Spots
+    note: str
+    parts: dict[Term, list[Proof]]  # that the lemma's searches have proved
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,9 @@ class Question:
     advise: bool = True  # whether to simplify a counterexample, and say where a proof got stuck
     repair: bool = True  # whether advice includes a true statement near a false one
     names: Names | None = None  # of the lemma, by which the advice goes
+    pending: frozenset[Term] = frozenset()  # facts that pass for proved until their full attempts end
+    is_quick: bool = False
+    start: Start | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +73,12 @@ class Outcome:
     repairs: tuple[str, ...] = ()  # nearby statements that are proved
     is_denied: bool = False  # it is false by an integral, which the kernel does not evaluate
     stuck_at: str = ""  # the smallest subgoal that the search left
+    start: Start | None = None  # if a full attempt may find more
+    earlier_seconds: float = 0  # that it took, if it was only looked up
+
+    @property
+    def is_open(self) -> bool:
+        return self.start is not None
 
 
 def search_for(question: Question, claim: Term, points: Sequence[Point], deadline: float) -> Search:
@@ -152,17 +172,25 @@ def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         yield from _outcomes(question, shelf)
 
 
+def _first_look(question: Question, points: Sequence[Point]) -> Start:
+    premises, matrix = opened(question.claim)
+    spots = spot_check([*question.hypotheses, *premises], matrix, points)
+    return Start(spots, "" if spots.counterexample else _untested(question, matrix, points, spots.doubt), {})
+
+
 def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     deadline, claim = cpu_time() + question.seconds, question.claim
     premises, matrix = opened(claim)
     conditions = [*question.hypotheses, *premises]
     points = extend(question.points, (), claim, SAMPLES)
     inner_points = extend(points, premises, matrix, SAMPLES)
-    samples, counterexample, doubt = spot_check(conditions, matrix, inner_points)
+    start = question.start or _first_look(question, inner_points)
+    PROVED_PARTS.update(start.parts)
+    samples, counterexample, doubt = start.spots
     is_unconfirmable = points and not samples and bare(matrix).op == "eq" and has_average(matrix)
     outcome = Outcome(samples, note=UNCONFIRMABLE if is_unconfirmable and not counterexample else "")
-    if not counterexample and (against := _untested(question, matrix, inner_points, doubt)):
-        outcome = Outcome(0, note=against, is_denied=doubt is not None)
+    if start.note:
+        outcome = Outcome(0, note=start.note, is_denied=doubt is not None)
     yield outcome
 
     theorem, search, kept = None, None, None
@@ -175,16 +203,18 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
             search = None if shelf.locked else search_for(question, claim, points, deadline)
     except TooLarge as error:
         outcome = replace(outcome, note=str(error))
+    if search and question.is_quick:
+        search.session.allowance = QUICK_WORK
     pursuit = None
     subgoals: dict[Term, str] = {}
-    for effort, tries, work in () if shelf.locked else SCHEDULE:
+    for effort, tries, work in () if shelf.locked else SCHEDULE[: QUICK_TURNS if question.is_quick else None]:
         if not (theorem or counterexample):
             theorem = _theorem(search, claim, effort, shelf)
         if search and effort > 1 and question.advise and not (theorem or counterexample):
             yield (outcome := replace(outcome, stuck_at=_stuck_at(search, question, points, subgoals)))
         if effort == 0 and any(v.data.shape for v in variables(matrix, *conditions)):
             continue  # to unroll arrays takes longer than many a proof
-        if search and work and effort == 1:  # where proving is dear, refuting must not wait for it
+        if search and effort == 1 and not question.is_quick:  # where proving is dear, refuting must not wait
             spent = min(search.session.spent, 3000)
             tries, work = tries + spent // 100, work + 150 * spent
         if tries and not (theorem or counterexample):
@@ -203,7 +233,7 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         outcome = replace(outcome, stuck_at="")
     if counterexample:
         yield (outcome := _refuted(replace(outcome, samples=samples, note=""), matrix, counterexample))
-    if counterexample and not kept and question.advise:
+    if counterexample and not kept and question.advise and not question.is_quick:
         counterexample = shrink(conditions, matrix, counterexample, deadline)
         with suppress(TooLarge):
             shelf.keep_counterexample(matrix, counterexample)
@@ -213,9 +243,15 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     is_denied = (
         theorem and doubt is not None and status([*theorem.hypotheses, *premises], TRUE, doubt) == "holds"
     )
-    if theorem and (counterexample or is_denied):
+    if theorem and ((counterexample and theorem.hypotheses.isdisjoint(question.pending)) or is_denied):
         raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
-    if not counterexample:
+    wants_repair = counterexample and question.advise and question.repair and not shelf.locked
+    is_unsettled = not (theorem or counterexample) and cpu_time() < deadline
+    if question.is_quick and (is_unsettled or wants_repair or (counterexample and not kept)):
+        # A part with no proof may only have been cut short.
+        parts = {part: proofs for part, proofs in PROVED_PARTS.items() if proofs and not counterexample}
+        yield replace(outcome, start=Start(Spots(samples, counterexample, doubt), start.note, parts))
+    elif not counterexample:
         yield replace(outcome if doubt is not None or not theorem else Outcome(samples), theorem=theorem)
-    elif question.advise and question.repair and not shelf.locked:
+    elif wants_repair:
         yield from _repairs(question, outcome, counterexample, inner_points, deadline)

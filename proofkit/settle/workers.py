@@ -231,6 +231,10 @@ def workers(count: int) -> Iterator[list[Worker]]:
             worker.start()
         yield team
     finally:
-        for worker in team:
-            worker.close()
-            worker.stop()
+        dismiss(team)
+
+
+def dismiss(team: Sequence[Worker]) -> None:
+    for worker in team:
+        worker.close()
+        worker.stop()
