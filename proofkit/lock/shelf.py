@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 from ..errors import InternalError
@@ -25,6 +26,7 @@ def _key(claim: Term) -> str:
     return goal_of(claim).digest.hex()
 
 
+@cache
 def _fact_key(fact: Term) -> str:
     return normal(necessary(fact)).digest[:6].hex()
 
@@ -39,10 +41,11 @@ class Shelf:
         self.entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in entries:
             self.entries[entry.kind, entry.key].append(entry)
+        self._kinds = {kind for kind, _ in self.entries}  # a key takes work, and few lemmas have witnesses
         self.used: list[Entry] = []
 
     def _first(self, kind: str, claim: Term, revive: Callable[[Any], T | None]) -> T | None:
-        for entry in self.entries.get((kind, _key(claim)), ()) if self.entries else ():
+        for entry in self.entries.get((kind, _key(claim)), ()) if kind in self._kinds else ():
             with suppress(Exception):  # stale and malformed entries fail in every way that there is
                 if (found := revive(entry.data)) is not None:
                     self.used.append(entry)
@@ -51,8 +54,12 @@ class Shelf:
 
     def _keep(self, kind: str, claim: Term, data: Callable[[], Any]) -> None:
         if self.keeping:
-            self.used.append(Entry.of(kind, _key(claim), data()))
-            self.entries[kind, _key(claim)].insert(0, self.used[-1])
+            self._add(Entry.of(kind, _key(claim), data()))
+
+    def _add(self, entry: Entry) -> None:
+        self.used.append(entry)
+        self.entries[entry.kind, entry.key].insert(0, entry)
+        self._kinds.add(entry.kind)
 
     # Proofs
 
@@ -75,8 +82,7 @@ class Shelf:
             theorem = _replay(entry.data, used, claim)
         except Exception as error:
             raise InternalError(f"a certificate does not replay as it is stored: {error!r}") from error
-        self.used.append(entry)
-        self.entries["proof", entry.key].insert(0, entry)
+        self._add(entry)
         return theorem
 
     # Witnesses

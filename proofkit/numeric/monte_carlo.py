@@ -33,6 +33,9 @@ ENTRY_WORK = 80
 SCALE = 1e4  # beyond it, floats would lose the draws among the parameters
 AUDITS = 3  # draws with a tie that are evaluated again, exactly
 
+# Each side of a chain stands in two links. An estimate that is looked up is charged its work all the same.
+_ESTIMATES: dict[tuple[Any, ...], tuple[arb | None, int]] = {}
+
 
 class _Budget(Meter):
     __slots__ = ("averages", "limit")
@@ -179,23 +182,45 @@ class Estimate(Quadrature):
     def average(cls, state: State, term: Term) -> Self:
         budget = state.meter
         assert isinstance(budget, _Budget)
-        sample = _Sample({v: state.values[v] for v in term.free}, budget)
-        try:
-            with np.errstate(all="ignore", over="raise"):
-                draws, is_event = sample.of(term)
-                mean, squares = draws.mean(), (draws - draws.mean()) ** 2
-        except (FloatingPointError, TooLarge):
-            raise Unsure from None
-        finally:
-            budget.work += 3 * len(sample.unroller.done)
-        # Bernstein's interval for an event. For a number the same, with the spread of the sample in place of
-        # a bound. That is a guess, and a bad one where a few draws, or none, carry the mean.
-        logarithm, spread = math.log(3 / RISK), 1 if is_event else np.ptp(draws)
-        if not is_event and not (spread and squares.max() < squares.sum() / 20):
+        key = term, *(_key(state.values[v]) for v in sorted(term.free))
+        if (found := _ESTIMATES.get(key)) is None or budget.work + found[1] > budget.limit:
+            before, ball = budget.work, None
+            with suppress(Unsure):
+                ball = _interval({v: state.values[v] for v in term.free}, term, budget)
+            found = ball, budget.work - before
+            if budget.work <= budget.limit:
+                _ESTIMATES[key] = found
+        else:
+            budget.work += found[1]
+        if found[0] is None:
             raise Unsure
-        radius = math.sqrt(2 * squares.mean() * logarithm / DRAWS) + 3 * spread * logarithm / DRAWS
         budget.averages += 1
-        return cls(arb(float(mean), float(radius + abs(mean) * 1e-12)), math.inf)
+        return cls(found[0], math.inf)
+
+
+def _key(value: Any) -> Any:
+    if type(value) is list:
+        return tuple(map(_key, value))
+    return (value.p, value.q) if type(value) is fmpq else value
+
+
+def _interval(point: Point, average: Term, budget: _Budget) -> arb:
+    sample = _Sample(point, budget)
+    try:
+        with np.errstate(all="ignore", over="raise"):
+            draws, is_event = sample.of(average)
+            mean, squares = draws.mean(), (draws - draws.mean()) ** 2
+    except (FloatingPointError, TooLarge):
+        raise Unsure from None
+    finally:
+        budget.work += 3 * len(sample.unroller.done)
+    # Bernstein's interval for an event. For a number the same, with the spread of the sample in place of
+    # a bound. That is a guess, and a bad one where a few draws, or none, carry the mean.
+    logarithm, spread = math.log(3 / RISK), 1 if is_event else np.ptp(draws)
+    if not is_event and not (spread and squares.max() < squares.sum() / 20):
+        raise Unsure
+    radius = math.sqrt(2 * squares.mean() * logarithm / DRAWS) + 3 * spread * logarithm / DRAWS
+    return arb(float(mean), float(radius + abs(mean) * 1e-12))
 
 
 def has_average(formula: Term) -> bool:

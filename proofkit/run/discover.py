@@ -117,7 +117,9 @@ def paths_among(targets: Sequence[Target]) -> list[Path]:
 
 
 def discover(
-    targets: Sequence[Target], ask: Ask, on_read: Callable[[Sequence[Outline]], object] = lambda outlines: None
+    targets: Sequence[Target],
+    ask: Ask,
+    on_read: Callable[[Sequence[Outline]], object] = lambda outlines: None,
 ) -> Discovery:
     found, library = Discovery(on_read=on_read), Library(ask)
     _add_paths(paths_among(targets), found, ask)

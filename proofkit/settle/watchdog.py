@@ -36,11 +36,14 @@ class Watchdog:
         import psutil  # most jobs end before it is needed
 
         family: list[Any] = []
-        first, last, idle = None, None, 0
+        first, last, idle, own = None, None, 0, (-1.0, -1.0)
         while not self.killed_as:
             with suppress(psutil.Error):  # one of them has just ended
                 process = psutil.Process(self.pid)
-                family = [process, *process.children(recursive=True)]
+                before, own = own, process.cpu_times()[:2]
+                if own == before or len(family) > 1:  # to list them is slow, and it waits while they work
+                    family = [process, *process.children(recursive=True)]
+                family = family or [process]
                 used = sum(sum(member.cpu_times()[:4]) for member in family)  # with the children that ended
                 first = used if first is None else first
                 last, idle = used, idle + 1 if used == last else 0

@@ -7,6 +7,7 @@ alike on every platform, and a user's script needs no `if __name__ == "__main__"
 from __future__ import annotations
 
 import gc
+import io
 import math
 import os
 import pickle
@@ -21,6 +22,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, TypeVar
 
+from flint import fmpq
+
 from ..errors import InternalError
 from .watchdog import Watchdog
 
@@ -31,6 +34,7 @@ ATTEMPTS = 3  # at a job whose worker dies or hangs
 MEMORY = 4 * 2**30  # bytes of address space
 MAX_JOBS = 8
 MAX_TERMS = 150_000  # a worker that remembers more than this is replaced
+MAX_SENT = 2**25  # bytes of requests, after which both ends forget what was sent
 
 TIME_LIMIT = "stopped at the time limit"
 _OUT_OF_MEMORY, _TOO_DEEP = 71, 72  # a worker's exit statuses
@@ -65,6 +69,23 @@ class _Held(Enum):
 SHELF = _Held.SHELF  # as a job's argument, the shelf that the worker holds for this lemma or goal
 
 
+class _Packer(pickle.Pickler):
+    """Each object is packed once; later messages only refer to it. So what was sent must not change."""
+
+    dispatch_table = {fmpq: lambda x: (fmpq, (int(x.p), int(x.q)))}  # noqa: RUF012
+
+    def __init__(self) -> None:
+        self.buffer, self.sent = io.BytesIO(), 0
+        super().__init__(self.buffer)
+
+    def packed(self, message: object) -> bytes:
+        self.buffer.seek(0)
+        self.buffer.truncate()
+        self.dump(message)
+        self.sent += self.buffer.tell()
+        return self.buffer.getvalue()
+
+
 class Worker:
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
@@ -74,6 +95,7 @@ class Worker:
         self.used: list[Any] = []  # the entries for the lock, since `begin`
         self._shelf: tuple[Sequence[Any], bool, bool] = ((), False, False)
         self._briefed = self._worn = False
+        self._packer = _Packer()
 
     @property
     def cut_short(self) -> bool:
@@ -117,10 +139,14 @@ class Worker:
         process = self.start()
         assert process.stdin is not None and process.stdout is not None
         entries, *modes = self._shelf
-        request = pickle.dumps((job, args, None if self._briefed else ([*entries, *self.used], *modes)))
+        request = b""
+        if self._packer.sent > MAX_SENT:
+            request, self._packer = self._packer.packed(None), _Packer()
         latest, used, keep = None, [], False
         self.stopped, self.lost = "", False
         try:
+            shelf = None if self._briefed else ([*entries, *self.used], *modes)
+            request += self._packer.packed((job, args, shelf))
             if not self.ready:
                 with Watchdog(process.pid, math.inf) as watchdog:
                     self.ready = pickle.load(process.stdout) == ("ready",)
@@ -147,6 +173,7 @@ class Worker:
     def stop(self) -> None:
         process, self.process = self.process, None
         self.ready = self._briefed = self._worn = False
+        self._packer = _Packer()
         if process is not None:
             process.kill()
             with suppress(OSError), process:
@@ -189,12 +216,13 @@ def serve() -> None:
     def listen() -> None:
         try:
             while True:
-                requests.put(pickle.load(orders))
+                for request in iter(pickle.Unpickler(orders).load, None):
+                    requests.put(request)
         finally:
             os._exit(0)  # the parent is gone, even if it was killed outright
 
     def reply(*message: Any) -> None:
-        replies.write(pickle.dumps(message))
+        replies.write(_Packer().packed(message))
         replies.flush()
 
     threading.Thread(target=listen, daemon=True).start()

@@ -84,7 +84,8 @@ class State:
         self.inexact, self.outcomes, self.meter = inexact, inexact.outcomes, meter or Meter()
         self.known: dict[Any, Any] = {}
         self.values: Point = {}
-        self.values.update({v: self.load(value) for v, value in point.items()})
+        if point:
+            self.values.update({v: x if type(x) is fmpq else self.load(x) for v, x in point.items()})
 
     def load(self, value: Any) -> Any:
         if type(value) is list:
@@ -92,7 +93,7 @@ class State:
         return self(value) if isinstance(value, Term) else value
 
     def __call__(self, term: Term) -> Any:
-        self.meter.work += 1 + min(term.size, 400) // 8
+        self.meter.work += 1 + term.size // 8 if term.size < 400 else 51
         return _compile(term)(self)
 
     def bound(self, variable: Term, value: Any) -> State:
@@ -102,10 +103,12 @@ class State:
 
     def compare(self, left: Number, right: Number) -> int:
         if type(left) is fmpq and type(right) is fmpq:
-            return (left > right) - (left < right)
+            return 0 if left == right else 1 if left > right else -1
         return self.inexact.compare(left, right)
 
     def whole(self, value: Number, term: Term) -> int:
+        if (position := _POSITIONS.get(id(value))) is not None:
+            return position
         floor = value if isinstance(value, fmpq) else value.floor()
         if floor.q != 1 or (floor is not value and self.compare(floor, value) != 0):
             raise Undefined(term)
@@ -114,7 +117,7 @@ class State:
     def indices(self, binder: Term) -> Generator[int, None, None]:
         """Bind the index to each value that passes the filter. Close the iterator when leaving early."""
         index, low, high, test, _ = binder.args
-        start, stop = (self.whole(self(limit), binder) for limit in (low, high))
+        start, stop = self.whole(self(low), binder), self.whole(self(high), binder)
         passes, values = None if bare(test).op == "true" else _compile(test), self.values
         outer = values.get(index)
         try:
@@ -134,7 +137,7 @@ class State:
     def arithmetic(self, op: str, left: Any, right: Any) -> Any:
         if type(left) is fmpq and type(right) is fmpq:
             return _ARITHMETIC[op](left, right)
-        if op == "mul" and any(type(x) is fmpq and x == 0 for x in (left, right)):
+        if op == "mul" and ((type(left) is fmpq and not left) or (type(right) is fmpq and not right)):
             return fmpq(0)
         return self.inexact.apply(op, left, right)
 
@@ -173,9 +176,9 @@ def _read(term: Term) -> Code:
     def run(s: State) -> Any:
         value = s.values[array]
         for code in codes:
-            i = code(s)
-            position = _POSITIONS.get(id(i))
-            position = s.whole(i, term) if position is None else position
+            position = _POSITIONS.get(id(i := code(s)))
+            if position is None:
+                position = int(i.p) if type(i) is fmpq and i.q == 1 else s.whole(i, term)
             if not 0 <= position < len(value):
                 raise Undefined(term)
             value = value[position]
@@ -186,16 +189,18 @@ def _read(term: Term) -> Code:
 
 def _fold(term: Term) -> Code:
     op, body = term.op, _compile(term.args[4])
+    neutral = {"sum": fmpq(0), "prod": fmpq(1), "all": True, "any": False}.get(op)
+    join, is_test = {"sum": "add", "prod": "mul"}.get(op), op in ("all", "any")
 
     def compute(s: State) -> Any:
-        result: Any = {"sum": fmpq(0), "prod": fmpq(1), "all": True, "any": False}.get(op)
+        result: Any = neutral
         indices = s.indices(term)
         try:
             for _ in indices:
                 value = body(s)
-                if op in ("sum", "prod"):
-                    result = s.arithmetic("add" if op == "sum" else "mul", result, value)
-                elif op in ("all", "any"):
+                if join:
+                    result = s.arithmetic(join, result, value)
+                elif is_test:
                     if value is not result:
                         return value
                 elif result is None or s.compare(value, result) == (1 if op == "maximum" else -1):
@@ -213,11 +218,15 @@ def _remembered(term: Term, compute: Code) -> Code:
     scalars = sorted(v for v in term.free if not v.data.shape)
 
     def run(s: State) -> Any:
-        values = [s.values.get(v) for v in scalars]
-        key = (term, *((x.p if x.q == 1 else (x.p, x.q)) if type(x) is fmpq else x for x in values))
-        if key not in s.known:
-            s.known[key] = compute(s)
-        return s.known[key]
+        parts: list[Any] = [term]
+        for variable in scalars:
+            x = s.values.get(variable)
+            if type(x) is fmpq:
+                x = _POSITIONS.get(id(x)) or (x.p if x.q == 1 else (x.p, x.q))
+            parts.append(x)
+        if (found := s.known.get(key := tuple(parts))) is None:
+            found = s.known[key] = compute(s)
+        return found
 
     return run
 
@@ -316,10 +325,30 @@ def _operation(op: str, left: Code, right: Code) -> Code:
     return run
 
 
+def _comparison(op: str, left: Code, right: Code) -> Code:
+    relation = getattr(operator, op)
+
+    def run(s: State) -> Any:
+        a, b = left(s), right(s)
+        return relation(a, b) if type(a) is fmpq and type(b) is fmpq else relation(s.compare(a, b), 0)
+
+    return run
+
+
+def _connective(codes: list[Code], settling: bool) -> Code:
+    def run(s: State) -> bool:
+        for code in codes:
+            if bool(code(s)) is settling:
+                return settling
+        return not settling
+
+    return run
+
+
 def _divide(s: State, term: Term, top: Number, bottom: Number) -> Any:
-    if s.compare(bottom, fmpq(0)) == 0:
+    if not (bottom if type(bottom) is fmpq else s.compare(bottom, _SMALL[0])):
         raise Undefined(term)
-    return top if type(top) is fmpq and top == 0 else s.arithmetic("div", top, bottom)
+    return top if type(top) is fmpq and not top else s.arithmetic("div", top, bottom)
 
 
 def _fail(error: Exception) -> Any:
@@ -338,7 +367,9 @@ def _code(term: Term) -> Code:
     op = term.op
     match op:
         case "num":
-            return lambda s: term.data
+            value = term.data
+            value = _SMALL[int(value.p)] if value.q == 1 and 0 <= value.p < len(_SMALL) else value
+            return lambda s: value
         case "var":
             return lambda s: s.values[term]
         case "shown":
@@ -366,7 +397,7 @@ def _code(term: Term) -> Code:
         case "pow", [a, _] if term.args[1].op == "num" and term.args[1].data == 2:
             return lambda s: s.arithmetic("mul", base := a(s), base)
         case "neg", [a]:
-            return lambda s: s.arithmetic("sub", fmpq(0), a(s))
+            return lambda s: s.arithmetic("sub", _SMALL[0], a(s))
         case "div", [a, b]:
             return lambda s: _divide(s, term, a(s), b(s))
         case "inv", [a]:
@@ -374,22 +405,19 @@ def _code(term: Term) -> Code:
         case "poly", _:
             return _polynomial(term, codes)
         case "indicator", [test]:
-            return lambda s: fmpq(int(test(s)))
+            return lambda s: _SMALL[test(s)]
         case "ite", [test, a, b]:
             return lambda s: a(s) if test(s) else b(s)
         case "given", [test, a]:
             return lambda s: a(s) if test(s) else _fail(Undefined(term))
         case "not", [test]:
             return lambda s: not test(s)
-        case "and", _:
-            return lambda s: all(code(s) for code in codes)
-        case "or", _:
-            return lambda s: any(code(s) for code in codes)
+        case "and" | "or", _:
+            return _connective(codes, op == "or")
         case "implies", [test, a]:
             return lambda s: not test(s) or a(s)
         case _, [a, b] if op in RELATIONS:
-            relation = getattr(operator, op)
-            return lambda s: relation(s.compare(a(s), b(s)), 0)
+            return _comparison(op, a, b)
     if op in FUNCTIONS:
         return lambda s: s.function(term, [code(s) for code in codes])
     return lambda s: _fail(Unsure())
