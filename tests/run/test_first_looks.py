@@ -50,7 +50,7 @@ def test_quick_attempts_come_first_and_none_is_repeated(check, asked):
     kinds = [question.is_quick for question in asked]
     assert kinds == sorted(kinds, reverse=True) and kinds.count(False) >= 2
     assert len({(question.claim, question.is_quick) for question in asked}) == len(asked)
-    assert report.lemmas[2].steps[0].repairs
+    assert any(question.start.spots.counterexample for question in asked if question.start)  # to shrink
 
 
 def test_first_verdicts_are_shown_beside_the_report(write, command, monkeypatch):
