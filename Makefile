@@ -21,7 +21,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 soundness: .venv/installed
-	PYTHONPATH=tests/kernel:tests/campaign $(BIN)/python -m campaign --minutes $(MINUTES) --seed $(SEED)
+	PYTHONPATH=tests/kernel:tests/campaign $(BIN)/python -m campaign --minutes $(MINUTES) --seed $(SEED) $(ONLY:%=--only %)
 
 release: .venv/installed
 	$(BIN)/pytest -q tests/release.py

@@ -1,8 +1,11 @@
 """Runs every property for a long time: `make soundness MINUTES=20 SEED=1`.
 
+`ONLY="scripts forgeries"` keeps to some of them, by their own names or those of their modules.
+
 A property takes a random generator, asserts, and yields once for each case that it could judge.
 """
 
+import inspect
 import random
 import sys
 import time
@@ -11,18 +14,18 @@ from collections import Counter
 from contextlib import suppress
 
 import click
+import forgeries
 import fuzz
 import meanings
 import rules
+import scripts
 import verdicts
 
 from proofkit.errors import TooLarge
 from proofkit.settle.workers import workers
 
-PROPERTIES = {
-    check.__name__: check for part in (meanings, rules, verdicts, fuzz) for check in part.PROPERTIES
-}
-TURN = 2  # CPU seconds
+TURNS = {meanings: 2, rules: 2, verdicts: 8, fuzz: 1, scripts: 8, forgeries: 2}  # CPU seconds for a property
+PROPERTIES = {check.__name__: check for part in TURNS for check in part.PROPERTIES}
 STALLED = 120  # seconds by the clock
 
 
@@ -38,7 +41,7 @@ def cases(check, seed):
 def turn(name, prefix):
     """A worker's job. It names each seed before trying it, in case it is killed."""
     counts, findings, start = Counter(), [], time.process_time()
-    share = TURN * (4 if PROPERTIES[name] in verdicts.PROPERTIES else 0.5 if name in vars(fuzz) else 1)
+    share = TURNS[inspect.getmodule(PROPERTIES[name])]
     for number in range(10**6):
         yield counts, findings, f"{prefix}.{number}", time.process_time() - start
         if time.process_time() - start > share:
@@ -53,18 +56,20 @@ def turn(name, prefix):
 @click.argument("name", required=False, type=click.Choice(PROPERTIES))
 @click.option("--minutes", default=20.0)
 @click.option("--seed", default="1")
-def main(name, minutes, seed):
+@click.option("--only", multiple=True, type=click.Choice([*(part.__name__ for part in TURNS), *PROPERTIES]))
+def main(name, minutes, seed, only):
     """Try every property for so many minutes; or repeat one case, by its NAME and seed."""
     from campaign import turn  # under a name by which a worker can import it
 
     if name:
         click.echo(cases(PROPERTIES[name], seed).total())
         return
-    totals, found, stalls, seconds = {name: Counter() for name in PROPERTIES}, 0, 0, 0.0
+    chosen = [name for name, check in PROPERTIES.items() if not only or {name, check.__module__} & {*only}]
+    totals, found, stalls, seconds = {name: Counter() for name in chosen}, 0, 0, 0.0
     deadline, laps = time.monotonic() + 60 * minutes, 0
     with workers(1) as (worker,):
         while time.monotonic() < deadline:
-            name, laps = list(PROPERTIES)[laps % len(PROPERTIES)], laps + 1
+            name, laps = chosen[laps % len(chosen)], laps + 1
             worker.begin()
             counts, findings, last, spent = worker.run(STALLED, turn, name, f"{seed}.{laps}")
             totals[name] += counts

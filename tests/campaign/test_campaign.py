@@ -1,6 +1,7 @@
 """A short run of each property. `campaign.py` has the long one."""
 
 import random
+from collections import Counter
 from functools import partial
 from itertools import islice
 from typing import get_args
@@ -15,7 +16,16 @@ from proofkit.kernel.axioms import FORMULAS, SCHEMAS
 from proofkit.kernel.certificate import Step
 from proofkit.lock.codec import leaves
 
-FEWER = {"both_proved": 8, "each_verdict": 6, "each_schema": 1, "encloses": 60, "box": 40, "z3": 20}
+FEWER = {
+    "both_proved": 8,
+    "each_verdict": 6,
+    "each_schema": 1,
+    "encloses": 60,
+    "box": 40,
+    "z3": 20,
+    "forged": 40,
+    "gives_it": 50,
+}
 
 
 def reaches(wanted, check, seeds=400):
@@ -24,7 +34,23 @@ def reaches(wanted, check, seeds=400):
     return len(list(islice(judged, wanted))) == wanted
 
 
-@pytest.mark.parametrize("name", PROPERTIES)
+# So many seeds, and the least share of the cases that has to be of each kind. Most are really compared.
+SHARES = {
+    "a_script_is_read_as_python_runs_it": (400, {"holds": 0.4, "fails": 0.2, "undefined": 0.08}),
+    "python_confirms_a_scripts_verdict": (60, {"proved": 0.3, "refuted": 0.25, "undefined": 0.05}),
+    "exactly_what_is_ill_formed_is_refused": (3000, {"refused": 0.25, "evaluated": 0.3}),
+    "a_lock_holds_only_well_formed_terms": (3000, {"refused": 0.25, "read": 0.5}),
+}
+
+
+@pytest.mark.parametrize("name", SHARES)
+def test_property_with_cases_of_each_kind(name):
+    seeds, shares = SHARES[name]
+    counts = sum((cases(PROPERTIES[name], seed) for seed in range(seeds)), Counter())
+    assert all(counts[kind] >= share * counts.total() for kind, share in shares.items()), counts
+
+
+@pytest.mark.parametrize("name", [name for name in PROPERTIES if name not in SHARES])
 def test_property(name):
     assert reaches(next((count for word, count in FEWER.items() if word in name), 120), PROPERTIES[name])
 
