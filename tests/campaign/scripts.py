@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import traceback
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from plain_values import Array, run
 from random_scripts import Author, some_point
 from reference import TooClose
 
+from proofkit.errors import InternalError
 from proofkit.kernel.witness import status
 from proofkit.lock.shelf import Shelf
 from proofkit.read.outline import Block, Chain
@@ -39,7 +41,10 @@ class Inline:
         self.shelf, self.used = Shelf(entries, locked, keeping), []
 
     def run(self, seconds, job, *args):
-        return [None, *job(*(self.shelf if arg is SHELF else arg for arg in args))][-1]
+        try:
+            return [None, *job(*(self.shelf if arg is SHELF else arg for arg in args))][-1]
+        except Exception:
+            raise InternalError(traceback.format_exc(limit=-3)) from None
 
 
 @contextmanager
