@@ -187,7 +187,8 @@ def _listed(comprehension, over, rank):
 def _assigned(later, has_call):
     """A call into sympy is checked at its line if its result is not used."""
     try:
-        run.in_doubt |= has_call and fails(later)
+        if has_call and fails(later):
+            run.in_doubt = True
     except TooClose:
         run.in_doubt = True
     return later
