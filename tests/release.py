@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -46,12 +47,16 @@ def run(*line, cwd, status=0):
     return done.stdout
 
 
-@pytest.fixture(scope="module")
-def programs(tmp_path_factory):
-    """The folder of programs of a new environment, which gets only what proofkit declares that it needs."""
-    folder = tmp_path_factory.mktemp("environment")
+def new_environment(folder):
+    """Its folder of programs."""
     venv.create(folder, with_pip=True)
     return folder / ("Scripts" if os.name == "nt" else "bin")
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """An environment that gets only what proofkit declares that it needs."""
+    return new_environment(tmp_path_factory.mktemp("environment"))
 
 
 @pytest.fixture(scope="module", params=["wheel", "git"])
@@ -99,3 +104,12 @@ def test_a_bundled_script_runs_as_a_module(package, programs, tmp_path):
 def test_the_papers(package, programs, tmp_path):
     output = run(programs / "proofkit", "check", "--locked", "--json", "proofkit.proofs", cwd=tmp_path)
     assert {Path(lemma["file"]).parent.name for lemma in json.loads(output)["lemmas"]} >= set(PAPERS)
+
+
+def test_the_notebooks_run_from_any_folder(tmp_path, monkeypatch):
+    programs = new_environment(tmp_path / "environment")
+    run(programs / "pip", "install", f"{ROOT}[notebook]", cwd=tmp_path)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    notebooks = sorted(shutil.copytree(ROOT / "notebooks", tmp_path / "copied").glob("*.ipynb"))
+    assert notebooks
+    run(programs / "jupyter", "execute", *notebooks, cwd=tmp_path)

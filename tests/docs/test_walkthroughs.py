@@ -1,4 +1,4 @@
-"""The notebooks run in a real kernel, and reach the verdicts that they were committed with."""
+"""The notebooks run from any folder, and reach the verdicts that they were committed with."""
 
 import os
 import re
@@ -26,9 +26,10 @@ def shown(notebook):
 def test_a_walkthrough_runs(path, monkeypatch, tmp_path):
     text = path.read_text(encoding="utf-8")
     assert len(text) < 150_000 and not re.search(r"/(tmp|home|Users)/", text)
+    assert not re.search(r"(from|import) proofs\b", text)  # only a checkout has that name
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     notebook = nbformat.reads(text, as_version=4)
     committed = shown(notebook)
-    nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": path.parent}}).execute()
+    nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     assert shown(notebook) == committed and "picture" in committed
