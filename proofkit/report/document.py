@@ -30,6 +30,10 @@ class Math(str):
     """LaTeX of our own making. Every other string is text, and is escaped."""
 
 
+class Label(str):
+    """Text that names a lemma which the one at hand uses."""
+
+
 Prose = list[str]
 
 
@@ -38,9 +42,13 @@ class Row:
     number: int
     verdict: str
     formula: str  # in a chain, without its left side
-    reason: str
+    grounds: Prose
     counterexample: list[Prose]
     hints: list[str]
+
+    @property
+    def reason(self) -> str:
+        return "".join(self.grounds)
 
 
 @dataclass
@@ -178,7 +186,7 @@ def _part(whole: Term, text: str) -> str:
     return text
 
 
-def _grounds(step: FormalStep, earlier: dict[Term, int]) -> str:
+def _grounds(step: FormalStep, earlier: dict[Term, int]) -> Prose:
     """What the kernel's proof of the step relied on."""
     steps, others = set(), {}
     for ground, lemma in step.grounds.items():
@@ -186,36 +194,38 @@ def _grounds(step: FormalStep, earlier: dict[Term, int]) -> str:
             steps.add(earlier[ground])
         elif ground in step.hypotheses:
             others["the hypotheses"] = 0
+        elif lemma:
+            others[Label(lemma)] = 1
         else:
-            others[lemma or ("the case at hand" if ground in step.guards else "the steps above")] = 1
+            others["the case at hand" if ground in step.guards else "the steps above"] = 1
     named = sorted(others, key=others.__getitem__)
     if steps and "the steps above" not in others:
         named.append(f"step{'s' * (len(steps) > 1)} {', '.join(map(str, sorted(steps)))}")
     if len(named) > 3:
-        return "from the facts above"
-    listed = " and ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
-    return f"from {listed}" if named else "needs no hypothesis"
+        return ["from the facts above"]
+    if len(named) > 1:
+        return ["from ", *joined(named[:-1]), " and ", named[-1]]
+    return ["from ", *named] if named else ["needs no hypothesis"]
 
 
 def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) -> Row:
     terms = formal(step)
     reasons = {
-        "proved": _grounds(terms, earlier),
         "refuted": "false at the point below" if step.witness else "false",
         "undefined": "a term has no value",
         "tested": f"not proved; held at {count(step.samples, 'point')}",
         "cited": "taken from the literature",
     }
-    parts = [reasons.get(step.verdict, "" if step.note else "neither proved nor refuted"), step.note]
+    reason = reasons.get(step.verdict, "" if step.note else "neither proved nor refuted")
+    parts = [_grounds(terms, earlier) if step.verdict == "proved" else [reason], [step.note]]
     if terms.caption is not None:
         purpose = terms.caption.removesuffix(f": {show(terms.formula)}")
         # Of a call such as `diff` the result says more than the conditions under which it is right.
         formula = formula if purpose != terms.caption or step.witness is not None else ""
-        parts.insert(0, purpose)
+        parts.insert(0, [purpose])
     failure = counterexample(step.witness, step.failure, terms.formula)
-    return Row(
-        number, step.verdict, formula, "; ".join(filter(None, parts)), failure, [*map(sentence, hints(step))]
-    )
+    grounds = [words for part in parts if any(part) for words in ("; ", *part)][1:]
+    return Row(number, step.verdict, formula, grounds, failure, [*map(sentence, hints(step))])
 
 
 def calculations(steps: Sequence[StepResult]) -> list[Calculation]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from textwrap import shorten, wrap
 
 from ..judge.results import LemmaResult
-from .numbered import number_of
+from .dependencies import Vertex, vertices, with_grounds
+from .papers import Paper
 from .terminal import count
 
 COLUMNS = 6
@@ -18,7 +18,6 @@ WIDTH, HEIGHT = 144, 40  # of a node
 ACROSS, DOWN = 166, 72  # from one node to the next
 MARGIN = 20
 TRIES, MAX_TRIES = 1500, 100_000  # to improve the layout: for each arrow, and in all
-CROWD = 18  # with more lemmas, the parts of a result are folded into it
 
 Cell = tuple[int, int]  # a row and a column
 Arrow = tuple[int, int]
@@ -26,10 +25,10 @@ Arrow = tuple[int, int]
 
 @dataclass
 class Node:
-    lemma: LemmaResult
+    subject: LemmaResult | str  # a lemma, or a cited source
     row: int
     column: int
-    parts: int  # folded into it
+    remark: str
 
     @property
     def x(self) -> int:
@@ -40,13 +39,20 @@ class Node:
         return MARGIN + self.row * DOWN
 
     @property
+    def label(self) -> str:
+        return self.subject if isinstance(self.subject, str) else self.subject.label
+
+    @property
+    def verdict(self) -> str:
+        return "cited" if isinstance(self.subject, str) else self.subject.verdict
+
+    @property
     def captions(self) -> list[str]:
-        number, _, rest = self.lemma.label.partition(", ")
+        number, _, rest = self.label.partition(", ")
         if len(number) > 17:
-            number, *others = wrap(self.lemma.label, 17) or [""]
+            number, *others = wrap(self.label, 17) or [""]
             rest = " ".join(others)
-        elif self.parts and rest != "as printed":
-            rest = f"{self.parts + 1} lemmas, none whole" if rest else f"with {count(self.parts, 'part')}"
+        rest = rest or self.remark
         return [_cut(text, room) for text, room in ((number, 17), (rest, 25)) if text]
 
 
@@ -56,7 +62,7 @@ class Graph:
     edges: list[tuple[Node, Node, str]]
     width: int
     height: int
-    is_folded: bool
+    left_out: int  # lemmas
 
 
 def _cut(text: str, room: int) -> str:
@@ -133,60 +139,28 @@ def _shorten(cells: dict[int, Cell], arrows: list[Arrow]) -> None:
             cells.update(zip(moved, (here, there), strict=False))
 
 
-def _uses(lemma: LemmaResult) -> Sequence[LemmaResult]:
-    return lemma._formal.uses if lemma._formal else ()
+def _remark(vertex: Vertex, paper: Paper) -> str:
+    for lemma in paper.lemmas:
+        if lemma is vertex.subject and (form := paper.form(lemma)).differs:
+            return form.words
+    return f"with {count(vertex.parts, 'part')}" if vertex.parts else ""
 
 
-def _stands_out(lemma: LemmaResult) -> bool:
-    """It is cited, or it is where a proof stops."""
-    is_expected = lemma.verdict == "proved" or (lemma.erratum and lemma.ok)
-    return not is_expected and all(used.verdict in ("proved", "cited") for used in _uses(lemma))
-
-
-def _groups(lemmas: Sequence[LemmaResult]) -> list[list[LemmaResult]]:
-    """The lemmas of each number. The first speaks for them: the whole result, or else the least settled."""
-
-    def rank(lemma: LemmaResult) -> tuple[bool, bool, bool]:
-        is_whole = lemma.label.removesuffix(", as printed") == number_of(lemma)
-        return not is_whole, lemma.erratum, lemma.verdict == "proved"
-
-    groups: dict[str | int, list[LemmaResult]] = {}
-    for lemma in lemmas:
-        is_apart = _stands_out(lemma) and lemma.label != number_of(lemma)
-        groups.setdefault(id(lemma) if is_apart else number_of(lemma), []).append(lemma)
-    return [sorted(group, key=rank) for group in groups.values()]
-
-
-def _between(groups: Sequence[Sequence[LemmaResult]]) -> dict[int, set[int]]:
-    """Which group uses which. Where two use each other's parts, the use of a whole result counts."""
-    position = {id(lemma): n for n, group in enumerate(groups) for lemma in group}
-    wanted = {
-        (used is not groups[position[id(used)]][0], n, position[id(used)])
-        for n, group in enumerate(groups)
-        for lemma in group
-        for used in _uses(lemma)
-        if id(used) in position and (lemma is group[0] or not lemma.erratum)
-    }
-    uses: dict[int, set[int]] = {n: set() for n in range(len(groups))}
-    for _, user, used in sorted(wanted):
-        reached = [used]
-        for n in reached:
-            reached += uses[n].difference(reached)
-        if user not in reached:
-            uses[user].add(used)
-    return uses
-
-
-def layout(lemmas: Sequence[LemmaResult]) -> Graph:
-    groups = _groups(lemmas) if len(lemmas) > CROWD else [[lemma] for lemma in lemmas]
-    uses = _between(groups)
-    cells, arrows = _grid(uses)
+def layout(paper: Paper) -> Graph:
+    drawn = vertices(paper.lemmas)
+    cells, arrows = _grid({n: vertex.uses for n, vertex in enumerate(drawn)})
     _shorten(cells, arrows)
+    lone = sorted(cells.keys() - {end for arrow in arrows for end in arrow})
+    below = max(row for row, _ in cells.values()) + 1  # where no arrow seems to lead to them
+    cells |= {n: (below + place // COLUMNS, place % COLUMNS) for place, n in enumerate(lone)}
     rows, columns = (sorted(set(axis)) for axis in zip(*cells.values(), strict=True))
     nodes = [
-        Node(first, rows.index(cells[n][0]), columns.index(cells[n][1]), sum(not p.erratum for p in parts))
-        for n, (first, *parts) in enumerate(groups)
+        Node(vertex.subject, rows.index(cells[n][0]), columns.index(cells[n][1]), _remark(vertex, paper))
+        for n, vertex in enumerate(drawn)
     ]
     edges = [(nodes[start], nodes[end], _path(nodes[start], nodes[end])) for start, end in arrows]
     right, bottom = max(node.x for node in nodes) + WIDTH, max(node.y for node in nodes) + HEIGHT
-    return Graph(nodes, edges, right + MARGIN, bottom + MARGIN, len(groups) < len(lemmas))
+    shown = {id(node.subject) for node in nodes}
+    left_out = sum(id(lemma) not in shown for lemma in with_grounds(paper.lemmas))
+    nodes.sort(key=lambda node: (node.row, node.column))  # the order of the Tab key
+    return Graph(nodes, edges, right + MARGIN, bottom + MARGIN, left_out)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from xml.etree.ElementTree import Element, tostring
 
@@ -11,12 +12,19 @@ from markupsafe import Markup
 
 from ..notation.latex import pieces
 from ..notation.spelling import in_font
-from .breaks import width
+from .breaks import fragments, width
+
+WIDE, NARROW = 44, 15  # letters on a line, on a desk and on a phone
 
 _CLOSING = set(")]}⟩⌋⌉|‖!")
 _FENCES = _CLOSING | set("([{⟨⌊⌈")
 # The converter takes these for letters, or picks a glyph that fonts lack.
 _OPERATORS = {":": ":", "⟹": "⟹", "⟺": "⟺", "⧵": "∖", "∣": "∣"}
+_SIZE = re.compile(r"\\big[lr](?![a-z])")
+# `big_o` bounds a modulus, which says nothing more of a norm.
+_MODULUS_OF_NORM = re.compile(
+    r"(?:\\left)?\\lvert \\, ((?:\\left)?\\lVert (?:(?!Vert).)*\\rVert ) \\,(?:\\right)?\\rvert "
+)
 
 
 def _tidy(element: Element) -> None:
@@ -50,10 +58,38 @@ def _piece(formula: str, display: bool) -> str:
     _tidy(root)
     if formula.startswith(" ") and root[0][0].tag == "mo":
         root[0][0].set("form", "infix")
-    return tostring(root, encoding="unicode", short_empty_elements=False)
+    written = tostring(root, encoding="unicode", short_empty_elements=False)
+    return written.replace("\xa0", "&#160;")  # or it would be made a plain space, which MathML trims
 
 
+def _run(parts: Iterable[str], display: bool) -> str:
+    # The converter does not know all brackets in a fixed size.
+    return "<wbr>".join(_piece(_SIZE.sub("", part), display) for part in parts if part.strip())
+
+
+def _fitted(piece: str, display: bool) -> str:
+    """The style sheet shows the form that suits the screen."""
+    wide, narrow = (
+        _run(fragments(piece, room) if width(piece) > room else [piece], display) for room in (WIDE, NARROW)
+    )
+    return wide if wide == narrow else f'<span class="wide">{wide}</span><span class="narrow">{narrow}</span>'
+
+
+def _phrases(formula: str) -> list[str]:
+    """Its pieces, but short ones stay together, and no line begins with a colon."""
+    found = [""]
+    for piece in pieces(formula):
+        if piece.startswith(" : "):
+            found[-1:] = [f"{found[-1]} :", piece.removeprefix(" : ")]
+        elif width(found[-1] + piece) <= 14 or not found[-1]:
+            found[-1] += piece
+        else:
+            found.append(piece)
+    return found
+
+
+@lru_cache(maxsize=8192)
 def mathml(formula: str, display: bool = False) -> Markup:
     """One element for each piece, since a browser never breaks a line inside one."""
-    parts = pieces(formula) if width(formula) > 14 else [formula]
-    return Markup("<wbr>".join(_piece(piece, display) for piece in parts if piece.strip()))
+    parts = _phrases(_MODULUS_OF_NORM.sub(r"\1", formula))
+    return Markup("<wbr>".join(_fitted(piece, display) for piece in parts if piece.strip()))

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
+from collections import Counter
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from ..judge.results import LemmaResult, Report
 from ..notation.spelling import printable
 from . import graph
-from .coverage import MISSING, coverage_of
-from .document import Math, section, status
-from .errata import errata_of
+from .coverage import EXCUSED, MISSING, coverage_of
+from .dependencies import is_whole, uses_of
+from .document import section, status
+from .findings import Findings, fault, obstacles
+from .forms import FORM_WORDS, SEVERITY_MEANINGS, severity_counts
+from .links import Links
 from .mathml import mathml
+from .numbered import number_of
 from .papers import MEANINGS, papers
 from .records import short_path
-from .terminal import MARKS, error_line, provenance
+from .terminal import MARKS, count, error_line, provenance
 
-
-def _prose(parts: Iterable[str]) -> Markup:
-    return Markup().join(mathml(part) if isinstance(part, Math) else part for part in parts)
+# Not every erratum deserves a cross.
+SEVERITY_MARKS = {"error": "✗", "gap": "△", "slip": "○"}
 
 
 def _place(lemma: LemmaResult) -> str:
@@ -31,19 +32,14 @@ def _place(lemma: LemmaResult) -> str:
     return f"{(Path(path.parent.name, path.name) if path.is_absolute() else path).as_posix()}:{lemma.line}"
 
 
-def _anchors(report: Report) -> dict[int, str]:
-    """From the labels, so that a link to a lemma survives edits to the others."""
-    found: dict[int, str] = {}
-    for lemma in report.lemmas:
-        anchor = "-".join(["of", *re.findall(r"[a-z0-9]+", lemma.label.lower())])
-        while anchor in found.values():
-            anchor += "-again"
-        found[id(lemma)] = anchor
-    return found
+def _kinds(lemma: LemmaResult) -> list[str]:
+    """The filters that show it. An erratum goes by its severity, since "refuted" says little of a typo."""
+    kind = f"{lemma.severity}s" if lemma.severity and lemma.ok else lemma.verdict
+    return [kind, *["erratum"] * lemma.erratum]
 
 
 def render(report: Report) -> str:
-    anchors = _anchors(report)
+    links = Links(report.lemmas)
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -52,25 +48,43 @@ def render(report: Report) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {
-        "anchor": lambda lemma: anchors.get(id(lemma)),
-        "display": lambda formula: mathml(formula, display=True),
+        "anchor": links.anchor,
+        "count": count,
         "coverage": coverage_of,
-        "errata": lambda paper: errata_of(paper, report),
-        "section": section,
+        "display": lambda formula: mathml(formula, display=True),
+        "fault": fault,
+        "kinds": _kinds,
+        "link": links.link,
         "mark": lambda verdict: MARKS[verdict][0],
-        "prose": _prose,
         "marks": provenance,
+        "number": number_of,
+        "obstacles": obstacles,
         "place": _place,
+        "prose": links.prose,
+        "section": section,
+        "severities": severity_counts,
         "status": status,
+        "users": links.users,
+        "uses": uses_of,
     }
-    verdicts = [lemma.verdict for lemma in report.lemmas]
+    templates.tests["whole"] = is_whole
+    templates.globals |= {
+        "EXCUSED": EXCUSED,
+        "FORM_WORDS": FORM_WORDS,
+        "MEANINGS": MEANINGS,
+        "MISSING": MISSING,
+        "SEVERITY_MARKS": SEVERITY_MARKS,
+        "SEVERITY_MEANINGS": SEVERITY_MEANINGS,
+        "graph": graph,
+    }
+    kinds = Counter(kind for lemma in report.lemmas for kind in _kinds(lemma))
     page = templates.get_template("report.html").render(
-        papers=papers(report),
+        papers=[Findings(paper, report) for paper in papers(report)],
         errors=[error_line(error).text for error in report.errors],
-        tally={verdict: n for verdict in MEANINGS if (n := verdicts.count(verdict))},  # type: ignore[arg-type]
-        errata=sum(lemma.erratum for lemma in report.lemmas),
-        meanings=MEANINGS,
-        missing=MISSING,
-        graph=graph,
+        total=len(report.lemmas),
+        kinds=kinds,
+        elsewhere=links.elsewhere,
+        cited=[lemma for lemma in links.lemmas if lemma.verdict == "cited"],
+        sources=links.sources,
     )
     return printable(page)

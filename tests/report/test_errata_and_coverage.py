@@ -238,7 +238,7 @@ def test_marks_and_hints_are_in_every_report(check):
     step = report.lemmas[0].steps[0]
     step.repairs, step.stuck_at = ("holds from five on",), "a small goal"
     for render in (str, notebook, markdown.render, tex.render, page.render):
-        text = render(report).lower()
+        text = render(report).lower().partition('<section id="legend">')[0]
         assert text.count("statement inferred") == text.count("derivation reconstructed") == 1
         assert text.count("rests on what is inferred: lemma 1; the model") == 2
         assert "hint: holds from five on" in text and "stuck at: a small goal" in text

@@ -6,6 +6,7 @@ import subprocess
 from contextlib import nullcontext
 
 import pytest
+from browsing import chromium, opened
 from click.testing import CliRunner
 from conftest import PRELUDE
 from markdown_it import MarkdownIt
@@ -66,6 +67,7 @@ def sums():
     assert sp.expand((x + y + z + 1) ** 4) == (x + y + z + 1) ** 4
     assert sp.expand((x + y + z) ** 6) / 2 == (x + y + z) ** 6 / 2
     assert (sp.expand((x + y + z) ** 6) + 1 / 2) ** 2 >= 0
+    assert x > 0 or x <= 0
     assert θ**2 + μ**2 + w**2 >= 0
     return dot(a, a) == norm(a) ** 2
 
@@ -90,27 +92,13 @@ def folder(tmp_path_factory, _worker):
     return folder
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("Chromium is not on PATH; on Debian, `apt-get install chromium`")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+browser = pytest.fixture(scope="module")(chromium)
 
 
 @pytest.fixture
 def page(browser, folder):
-    """Whatever a test does, the page asks for no other file and logs no error."""
-    context, address, events = browser.new_context(offline=True), (folder / "r.html").as_uri(), []
-    page = context.new_page()
-    page.on("request", lambda request: events.append(request.url))
-    page.on("console", lambda message: events.append(message.text))
-    page.on("pageerror", lambda error: events.append(error))
-    page.goto(address)
-    yield page
-    context.close()
-    assert events == [address]
+    with opened(browser, folder / "r.html") as page:
+        yield page
 
 
 def visible_lemmas(page):
@@ -149,9 +137,21 @@ def test_the_filter_and_the_graph(page):
     assert visible_lemmas(page) == ["Lemma 1, as printed"]
     page.click("button[data-kind=tested]")
     assert visible_lemmas(page) == ["Lemma 4"]
-    page.click(".node[href='#of-lemma-2']")
+    page.click("button[data-kind='']")
     assert visible_lemmas(page) == everything
-    assert 0 <= page.locator("article:target").bounding_box()["y"] < page.viewport_size["height"]
+    page.click(".node[href='#of-lemma-2']")
+    assert 0 <= page.locator("#of-lemma-2").bounding_box()["y"] < page.viewport_size["height"]
+
+
+def test_it_reads_without_its_script(browser, folder):
+    with opened(browser, folder / "r.html", java_script_enabled=False) as page:
+        assert len(visible_lemmas(page)) == 7 and not page.is_visible("#filter button")
+        page.click(".node[href='#of-lemma-2']")
+        assert 0 <= page.locator("#of-lemma-2").bounding_box()["y"] < 100
+
+
+def test_words_in_a_formula_keep_their_spaces(page):
+    assert "\xa0or\xa0" in page.text_content("#of-lemma-3")
 
 
 def test_verdicts_are_not_told_by_colour_alone(page):
@@ -167,7 +167,7 @@ def test_it_fits_a_phone(page):
 def test_it_prints_unfolded_and_without_the_filter(page):
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert not page.is_visible("#filter") and page.is_visible(".notation")
+    assert not page.is_visible("nav") and page.is_visible(".notation")
     assert page.pdf().startswith(b"%PDF")
 
 
