@@ -121,6 +121,7 @@ class Call:
 
     result: Term
     claim: Claim
+    reached: Term  # the condition, under the earlier links of chains too
     is_used: bool = True
 
 

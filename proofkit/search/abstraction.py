@@ -15,13 +15,13 @@ from ..errors import TooLarge
 from ..kernel.normal import polynomial
 from ..kernel.poly import is_integer
 from ..terms.kinds.functions import FUNCTIONS
+from ..terms.kinds.row import NUMBER
 from ..terms.term import (
     BINDERS,
     RANGED,
     Term,
     along_axes,
     entry,
-    is_formula,
     is_named,
     make,
     substitute,
@@ -45,7 +45,7 @@ def placeholder(position: int) -> Term:
 
 @cache
 def pattern(term: Term) -> Pattern | None:
-    if not is_named(term) or is_formula(term):
+    if not is_named(term) or term.type != NUMBER:
         return None
     meaning = term.args[0]
     sizes: dict[Term, Term] = {}

@@ -23,6 +23,7 @@ from .build.sorts import constant, describe, formula, number, quantity
 from .term import FALSE, TRUE, Term, conjunction, make, node, num, shown, var
 
 MAX_DEPTH = 250
+MAX_GUARDS = 12  # links before a call that count as its guard; all of them would make a long chain quadratic
 MAX_EXPONENT = 10_000  # of a numeral such as 1e-30
 
 T = TypeVar("T")
@@ -173,13 +174,18 @@ class Reader:
         then = self.read_guarded(test, tree.body)
         return operators.conditional(test, then, self.read_guarded(node("not", test), tree.orelse))
 
-    def links(self, tree: ast.Compare) -> Iterator[tuple[Term, ast.expr]]:
+    def links(self, tree: ast.Compare) -> list[tuple[Term, ast.expr]]:
         """Each comparison of a chain, with the syntax of its right side."""
         left = self.read(tree.left)
+        found: list[tuple[Term, ast.expr]] = []
         for operator, side in zip(tree.ops, tree.comparators, strict=True):
-            right = self.read(side)
-            yield self.compare(type(operator), left, right), side
+            with self.under(
+                Clause(None, test=conjunction(link for link, _ in found[-MAX_GUARDS:]), is_link=True)
+            ):
+                right = self.read(side)
+            found.append((self.compare(type(operator), left, right), side))
             left = right
+        return found
 
     def compare(self, operator: type[ast.cmpop], left: Any, right: Any) -> Term:
         if operator in (ast.In, ast.NotIn):

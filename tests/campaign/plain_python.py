@@ -184,6 +184,15 @@ def _listed(comprehension, over, rank):
     return Array(np.reshape(np.array(entries, dtype=object), (len(items),) * rank))
 
 
+def _members(members):
+    """A filter need be defined only where the set is asked about."""
+    try:
+        return Indices(map(int, members))
+    except NoValue:
+        run.spared = True
+        raise
+
+
 def _assigned(later, has_call):
     """A call into sympy is checked at its line if its result is not used."""
     try:
@@ -264,7 +273,7 @@ WORDS = {
     "_Later": Later,
     "_now": now,
     "_exact": lambda text: Real(sp.Rational(text)),
-    "_members": lambda members: Indices(map(int, members)),
+    "_members": _members,
     "_sympy": CALLS.__getitem__,
     **{f.__name__: f for f in (_defined, _item, _branch, _listed, _assigned, _apply)},
 }

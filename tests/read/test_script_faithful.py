@@ -81,6 +81,8 @@ PROVED = {
     "a suggested order": "return sp.diff(x**3, x, sp.degree(sp.expand((x + 1) ** 3), x)) == 6",
     "a function as a hint": "return sp.collect(x * y + x, x, sp.factor) == x * (y + 1)",
     "a call in a hint": "consider(lambda t: sp.cancel(t**2 / t))\nreturn x == x",
+    "a named vector": "v = a + b\nreturn v - b == a",
+    "an unused call in a chain": "t = 1 if 0 < x < sp.simplify(1 / x) else 0\nreturn y == y",
     "argmin": "assume(n >= 1)\nr = argmin(a[i] for i in range(n))\nassert a[r] <= a[0]",
 }
 REFUTED = {

@@ -3,14 +3,10 @@
 import math
 import operator
 import random
-import sys
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 from statistics import NormalDist
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "campaign"))
 
 import model
 import numpy as np

@@ -126,19 +126,13 @@ class Recorder(Asymptotics):
 
     def on_result(self, result: Term, is_exact: bool) -> None:
         super().on_result(result, is_exact)
-        condition = result.args[1]
-        for clause in reversed(self.clauses):
-            if clause.index is not None and clause.domain and clause.domain.law is not None:
-                inside = support(clause.domain.law, clause.index, sharp=True)
-                clause = replace(clause, test=conjunction([inside, clause.test]))
-            if clause.index is not None or clause.test is not TRUE:
-                condition = fold("all", [clause], condition)
-        condition = results_only(condition)
-        if all(v.data.serial >= 0 for v in condition.free):  # a threshold has yet to be found
-            self.outline.formulas.append(condition)
-            self.items_here.append(
-                Call(result, self.claim(condition, text=result.data, refutable=is_exact, minor=True))
-            )
+        # The links of a chain are steps of their own, so one proof without them serves them all.
+        wide = _under([clause for clause in self.clauses if not clause.is_link], result.args[1])
+        reached = _under(self.clauses, result.args[1])
+        if all(v.data.serial >= 0 for v in reached.free):  # a threshold has yet to be found
+            self.outline.formulas.append(wide)
+            claim = self.claim(wide, text=result.data, refutable=is_exact, minor=True)
+            self.items_here.append(Call(result, claim, reached))
 
     def invoke(self, helper: Helper, args: list[Any], keywords: dict[str, Any]) -> Any:
         seal = self.derivation.seal
@@ -432,6 +426,16 @@ class Recorder(Asymptotics):
         name, _ = self.local(statement.targets[0], over)
         self.outline.formulas.append(promised(claim.formula, name))
         self.items_here.append(Choice(claim, name))
+
+
+def _under(clauses: list[Clause], condition: Term) -> Term:
+    for clause in reversed(clauses):
+        if clause.index is not None and clause.domain and clause.domain.law is not None:
+            inside = support(clause.domain.law, clause.index, sharp=True)
+            clause = replace(clause, test=conjunction([inside, clause.test]))
+        if clause.index is not None or clause.test is not TRUE:
+            condition = fold("all", [clause], condition)
+    return results_only(condition)
 
 
 _CHOICES = ("choose", "argmax", "argmin")

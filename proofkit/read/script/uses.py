@@ -238,6 +238,6 @@ def _calls_in(outline: Outline) -> set[str]:
 def _mark_unused(items: list[Item], used: set[str]) -> None:
     for position, item in enumerate(items):
         if isinstance(item, Call) and item.result.data not in used:
-            items[position] = replace(item, is_used=False)
+            items[position] = replace(item, claim=replace(item.claim, formula=item.reached), is_used=False)
         elif isinstance(item, Block):
             _mark_unused(item.items, used)

@@ -44,6 +44,7 @@ class Clause:
     high: Term = ZERO
     test: Term = TRUE
     domain: Domain | None = None  # in place of the range
+    is_link: bool = False  # the test is the earlier links of a chain
 
 
 def fold(op: str, clauses: Sequence[Clause], body: Term) -> Term:
