@@ -10,21 +10,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
-PROOFKIT = [sys.executable, "-m", "proofkit"]
+PROOFKIT = [sys.executable, "-P", "-m", "proofkit"]
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
-def cost(*args: object, cwd: Path = ROOT) -> Cost:
-    start = time.monotonic()
-    process = subprocess.Popen([*PROOFKIT, *map(str, args)], cwd=cwd, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)  # the peak covers the workers, which it has waited for
+def environment(tree: Path) -> dict[str, str]:
+    """In which `proofkit` is the package of this tree."""
+    return {**os.environ, "PYTHONPATH": str(tree), "PYTHONUTF8": "1"}
+
+
+def cost(*args: object, cwd: Path = ROOT, tree: Path = ROOT) -> Cost:
+    start, line = time.monotonic(), [*PROOFKIT, *map(str, args)]
+    process = subprocess.Popen(line, cwd=cwd, env=environment(tree), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)  # the usage covers the workers, which it has waited for
     if status:
         sys.exit(f"proofkit {' '.join(map(str, args))} failed")
-    return Cost(time.monotonic() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(time.monotonic() - start, megabytes, usage.ru_utime + usage.ru_stime)
