@@ -127,6 +127,7 @@ class Claims:
         step.unevaluated = not samples and (
             step.verdict == "cited" or (step.declared and claim.gap is not None)
         )
+        step.note = step.note or ("nothing could evaluate it" if step.unevaluated else "")
         return step, fact
 
     def _ask(self, claim: Claim, question: Question, context: Context) -> Outcome:

@@ -148,6 +148,8 @@ class LemmaCheck:
         result.notes += [
             f"blocked by {label}" for label in dict.fromkeys(f"{b.label} ({b.verdict})" for b in blockers)
         ]
+        if result.steps and all(step.unevaluated for step in result.steps):
+            result.samples = 0
         if self.jobs.unfinished:
             result.notes.append(self.jobs.unfinished)
         waiting = (f"the check of {other.label} did not finish" for other in blockers if other.unfinished)

@@ -32,9 +32,9 @@ def is_installed(file: Path) -> bool:
 
 
 def _is_foreign(folder: Path) -> bool:
-    """Installed packages are no part of a project, wherever they lie."""
-    is_environment = any(os.path.exists(folder / name) for name in ("pyvenv.cfg", "conda-meta"))
-    return is_environment or folder.name in (*_INSTALLED, *_TOOLS_OWN) or folder.resolve() == bundled.PACKAGE
+    """Installed packages and caches are no part of a project, wherever they lie."""
+    is_marked = any(os.path.exists(folder / name) for name in ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"))
+    return is_marked or folder.name in (*_INSTALLED, *_TOOLS_OWN) or folder.resolve() == bundled.PACKAGE
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -103,12 +104,19 @@ def stored(fact_sets: Sequence[Sequence[Term]], claim: Term, shelf: Shelf) -> Th
 
 
 def derive(
-    facts: Sequence[Term], claim: Term, seconds: float, shelf: Shelf, effort: int = MAX_EFFORT
+    facts: Sequence[Term],
+    claim: Term,
+    seconds: float,
+    shelf: Shelf,
+    effort: int = MAX_EFFORT,
+    work: float = math.inf,
 ) -> Theorem | None:
     with suppress(TooLarge):
         if (theorem := stored([facts, facts], claim, shelf)) or shelf.locked:
             return theorem
-        return _theorem(Search([facts, facts], claim, [], seconds), claim, effort, shelf)
+        search = Search([facts, facts], claim, [], seconds)
+        search.session.allowance = work
+        return _theorem(search, claim, effort, shelf)
     return None
 
 

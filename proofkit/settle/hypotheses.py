@@ -18,6 +18,9 @@ from ..terms.evaluate import Point
 from ..terms.term import FALSE, TRUE, Term, conjuncts, variables
 from .claims import SAMPLES, derive
 
+# The search for a contradiction has to finish, so it gets about a third of the work that fits in its time.
+WORK_A_SECOND, LEAST_WORK = 2000, 5000
+
 
 @dataclass(frozen=True)
 class Instances:
@@ -64,8 +67,9 @@ def find_instances(
         ):
             yield Instances(points, point, seconds=cpu_time() - start)
             return
+    work = max(LEAST_WORK, WORK_A_SECOND * seconds)
     # No lock can vouch that there is no contradiction, so this search runs even where the others do not.
-    contradiction = derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3)
+    contradiction = derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3, work)
     is_overdue = contradiction is None and cpu_time() >= deadline
     yield replace(found, contradiction=contradiction, is_overdue=is_overdue, seconds=cpu_time() - start)
 

@@ -8,13 +8,17 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from proofkit.cli.report_files import FORMATS
-
 GOOD = "@lemma\ndef good():\n    return x**2 >= 0\n"
 OWN = {
     "paper.tex": "\\documentclass{article}\n\\begin{document}\nChecked with proofkit.\n\\end{document}\n",
     "README.md": "# Checked derivations\n\nWe ran proofkit.\n",
     "index.html": "<!doctype html>\n<p>proofkit checked each step of it.</p>\n",
+}
+SUMMARY = "1 step in 1 lemma: 1 proved.\n"
+UNSTAMPED = {
+    "r.tex": f"\\documentclass{{article}}\n\\begin{{document}}\n\\raggedright\n\na\n\n{SUMMARY}",
+    "r.md": f"# Checked derivations\n\n## a\n\n{SUMMARY}",
+    "r.html": '<!doctype html>\n<html>\n<p class="quiet">proofkit checked each step as it is written.</p>',
 }
 
 
@@ -51,11 +55,10 @@ def test_a_report_replaces_a_report_until_that_is_edited(write, command, name):
         assert report.read_text("utf-8") == edited
 
 
-@pytest.mark.parametrize("name", OWN)
-def test_a_report_without_a_stamp_is_known_by_its_form(check, command, name):
-    report = check(GOOD)
-    Path(name).write_text(FORMATS[Path(name).suffix](report), "utf-8")
-    assert command("report", "paper.py", "-o", name).exit_code == 0
+@pytest.mark.parametrize("name", UNSTAMPED)
+def test_a_report_without_a_stamp_is_known_by_its_form(write, command, name):
+    write(UNSTAMPED[name], name, prelude="")
+    assert command("report", write(GOOD), "-o", name).exit_code == 0
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
