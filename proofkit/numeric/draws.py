@@ -68,6 +68,20 @@ class Draws:
             return fmpq(self.below(bottom + 1), bottom)
         return fmpq(sign * self.below(self.pick((4, 8, 30))), self.pick((1, 1, 2, 3, 10)))
 
+    def regular(self, size: int) -> list[fmpq]:
+        """Entries that follow a power of the position, or a geometric sequence, in short numerals."""
+        positions = np.arange(1.0, size + 1)
+        exponent = self.pick((0, -0.5, -1, -0.5, -1, -2, 1, None))
+        values = 0.8 ** np.minimum(positions, 40) if exponent is None else positions**exponent
+        entries = [fmpq(round(x * 10**6), 10**6) for x in values[:: self.pick((1, 1, 1, -1))].tolist()]
+        total = sum(entries, fmpq(0))
+        match self.below(6):
+            case 0:
+                return [x * (-1) ** n for n, x in enumerate(entries)]
+            case 1:
+                return [x / total for x in entries]
+        return entries
+
     def array(self, integer: bool, shape: Sequence[int], style: str | None = None) -> list[Any]:
         style = style or self.pick(_ARRAY_STYLES)
         size = shape[0]

@@ -17,6 +17,7 @@ from .unroll import reads_arrays
 
 MAX_ARGUMENT = 10**18
 ROUGH_BITS = 200
+MAX_LOSS = 1e-6  # where huge terms cancel, a wider ball around 0 may hide what is left of them
 MAX_EXACT_BITS = 3000
 MAX_RANGE = 200  # terms, unless they are an array's
 
@@ -61,7 +62,10 @@ class Rough(Inexact):
         outer, ctx.prec = ctx.prec, ROUGH_BITS
         try:
             result = computed(op, [a.value if type(a) is Rough else arb(a) for a in args])
-            return cls(arb(0) if op in ("add", "sub") and result.contains(0) else result)
+            is_tie = op in ("add", "sub") and result.contains(0)
+            if is_tie and result.rad() > MAX_LOSS:
+                raise Unsure
+            return cls(arb(0) if is_tie else result)
         finally:
             ctx.prec = outer
 

@@ -15,6 +15,7 @@ from ..terms.evaluate import Point, State, Unsure
 from ..terms.meter import Meter
 from ..terms.term import TRUE, Term, variables
 from .floats import Rough
+from .layers import LayeredSampler
 from .sampler import Sampler, holds, with_value
 from .solve import Solver
 
@@ -72,6 +73,7 @@ def sample(
     """Up to `count` points, simplest first: those that extend the given starts, and ones drawn afresh."""
     meter = Meter()
     sampler, deadline = Sampler(hypotheses, others, meter=meter), cpu_time() + seconds
+    afresh = LayeredSampler(hypotheses, others, 0, meter)
     found: list[Point | None] = []
     for start in {repr(start): start for start in starts}.values():
         fixed = [h for h in sampler.hypotheses if h.free <= start.keys()]
@@ -88,7 +90,7 @@ def sample(
     weight = 10 if found else 1  # a setting's own instances are nearly enough
     while len(found) < count and cpu_time() < deadline and not suffices(len(found), weight * work):
         begun = meter.work
-        point = sampler.complete({})
+        point = afresh.complete({})
         found += [point] * (point is not None)
         misses, work = misses + (point is None), work + meter.work - begun
         if not (found or is_solved) and (work > HOPELESS or misses == count):
@@ -101,8 +103,8 @@ def sample(
 def _solved(hypotheses: Sequence[Term], others: Sequence[Term], deadline: float) -> list[Point]:
     solver = Solver(hypotheses, others, deadline)
 
-    def meets(point: Point) -> bool:
-        return status(hypotheses, TRUE, point, solver.meter) == "holds"
+    def meets(conditions: Sequence[Term], point: Point) -> bool:
+        return status(conditions, TRUE, point, solver.meter) == "holds"
 
     return list(islice(solver.proposals(lambda turn: TRUE, meets, SOLVER_WORK), FEW))
 

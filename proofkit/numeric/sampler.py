@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from flint import fmpq
@@ -18,11 +19,16 @@ from ..terms.term import BINDERS, RANGED, Term, bare, conjuncts, node, num, vari
 from .blame import culprit
 from .draws import Draws
 from .floats import Rough, Trial, rational
+from .runs import defined_by, run
 
 MAX_ENTRIES = 400  # in a drawn array
+MAX_IDLE = 2_000
 MAX_BITS = 600
 MAX_WORK = 20_000  # after which a point is given up
 MAX_MENDS = 8  # of one hypothesis
+REGULAR_TRIES = 4  # to find regular entries that meet what is said of their array
+LENGTHS = (40, 16, 100, 40, 300)  # of a long array
+STEPS = (6, 8, 7, 10, 20, 6, 50)  # of a long recurrence, whose numerals may double in length at each
 
 Cell = tuple[Term, tuple[int, ...]]  # a scalar variable, or an array and a position in it
 
@@ -63,6 +69,8 @@ class Sampler:
         self.meter = meter or Meter()
         self.hypotheses = [part for h in hypotheses for part in conjuncts(h)]
         self.variables = variables(*hypotheses, *others)
+        self.spoken = variables(*hypotheses)
+        self.vectors = [v for v in self.spoken if len(v.data.shape) == 1]
         self.draws = Draws([*hypotheses, *others], seed)
 
     def complete(self, start: Point, trusted: bool = False, loose: bool = False) -> Point | None:
@@ -91,6 +99,31 @@ class Sampler:
         except (Unsure, TooLarge):
             return None
 
+    def long_start(self, turn: int) -> Point:
+        """A long size for some vectors, and regular entries for those that no hypothesis defines."""
+        defined = set(map(defined_by, self.hypotheses))
+        lengths = STEPS if defined.intersection(self.vectors) else LENGTHS
+        sizes = variables(*self.draws.pick(self.vectors).data.shape)
+        start: Point = dict.fromkeys(sizes, fmpq(lengths[turn % len(lengths)]))
+        for v in self.vectors:
+            own = [h for h in self.hypotheses if v in h.free and h.free <= {v, *sizes}]
+            is_free = v not in defined and not v.data.integer and v.data.shape[0].free <= set(sizes)
+            with suppress(Unsure):
+                for _ in range(REGULAR_TRIES if is_free else 0):
+                    trial = start | {v: self.draws.regular(*_shape(start, v, self.meter))}
+                    if all(map(partial(holds, Trial(trial, Rough, self.meter)), own)):
+                        start = trial
+                        break
+        for v in self.variables:  # an array that nothing speaks of may be larger than one that is drawn
+            if (
+                v.data.shape
+                and v not in self.spoken
+                and all(size.free <= set(sizes) for size in v.data.shape)
+            ):
+                with suppress(Unsure):
+                    start[v] = self.draws.array(True, _shape(start, v, self.meter, MAX_IDLE), "axis")
+        return start
+
     def _mend(self, point: Point, hypotheses: Sequence[Term], open_: set[Term]) -> bool:
         settled: set[Term] = set()
         attempts: Counter[Term] = Counter()
@@ -107,9 +140,20 @@ class Sampler:
             if not movable or attempts[broken] > MAX_MENDS or self.meter.work > limit:
                 return False
             changed = None
+            if (
+                attempts[broken] > 1
+                and (array := defined_by(broken)) is not None
+                and array in open_
+                and self.draws.below(4)
+            ):
+                with suppress(Undefined):
+                    point[array], changed = run(broken, point, self.meter), array
             with suppress(Undefined):
-                comparison = culprit(state, broken, True, self.draws.pick)
-                changed = None if comparison is None else self._satisfy(point, state, comparison, open_)
+                if (
+                    changed is None
+                    and (comparison := culprit(state, broken, True, self.draws.pick)) is not None
+                ):
+                    changed = self._satisfy(point, state, comparison, open_)
             if changed is None:
                 changed = self.draws.pick(movable)
                 redrawn = (
@@ -240,11 +284,11 @@ def _surd(op: str, f0: Any, f1: Any, f2: Any) -> Term | None:
     return radius if op == "add" else node("neg", radius)
 
 
-def _shape(point: Point, array: Term, meter: Meter) -> list[int]:
+def _shape(point: Point, array: Term, meter: Meter, most: int = MAX_ENTRIES) -> list[int]:
     state = State({v: point[v] for size in array.data.shape for v in size.free}, Rough, meter)
     shape, entries = [int(state(size).p) for size in array.data.shape], 1
     for size in shape:
         entries *= max(size, 1)
-    if min(shape) < 0 or entries > MAX_ENTRIES:
+    if min(shape) < 0 or entries > most:
         raise Unsure
     return shape

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import count, islice
@@ -19,6 +19,7 @@ from . import smt
 from .descent import CLEAR, Descent, roundings
 from .draws import Draws
 from .equations import Elimination, branch, has_equation
+from .layers import Layers
 from .sampler import Sampler
 from .unroll import Unroller, can_unroll, joined, structural
 
@@ -34,34 +35,47 @@ MAX_UNKNOWNS = 80
 MAX_SOLVER_UNKNOWNS = 14
 MAX_CONSTANT = 300  # nodes of an irrational value
 
+Accept = Callable[[Sequence[Term], Point], bool]  # given the hypotheses that the point is meant to meet
+
 
 class Solver:
     """Proposes points that meet the hypotheses and a target."""
 
     def __init__(self, hypotheses: Sequence[Term], others: Sequence[Term], deadline: float) -> None:
-        self.hypotheses = [part for h in hypotheses for part in conjuncts(h)]
-        self.variables = variables(*hypotheses, *others)
-        self.structural = structural([*hypotheses, *others], self.variables)
-        self.draws = Draws([*hypotheses, *others], seed=1)
-        self.deadline = deadline
-        self.applies = can_unroll(*hypotheses, *others)
+        self.layers, self.deadline = Layers(hypotheses, others), deadline
         self.work = self.allowance = 0
         self.meter = Meter()  # of exact evaluations, which `work` includes
         self.turns = count()
-        self.unrollers: dict[tuple[Term, ...], Unroller] = {}
         self.asked: set[Term] = set()  # of z3
         self.impossible: set[Term] = {FALSE}
+        self._take_core()
 
-    def proposals(
-        self, target: Callable[[int], Term], accept: Callable[[Point], bool], allowance: int
-    ) -> Iterator[Point]:
+    def _take_core(self) -> None:
+        self.hypotheses = self.layers.core
+        terms = [*self.hypotheses, *self.layers.others]
+        self.variables = variables(*terms)
+        self.structural = structural(terms, self.variables)
+        self.draws = Draws(terms, seed=1)
+        self.applies = can_unroll(*terms)
+        self.unrollers: dict[tuple[Term, ...], Unroller] = {}
+
+    def proposals(self, target: Callable[[int], Term], accept: Accept, allowance: int) -> Iterator[Point]:
         """At most one accepted point for each turn's target. It goes on from where the last call stopped."""
         self.allowance, limit = allowance, self.work + allowance
         while self.applies and self.work < limit and cpu_time() < self.deadline:
             turn, before = next(self.turns), self.meter.work
             with suppress(Unsure, Undefined, TooLarge):
-                yield from islice(filter(accept, self._turn(turn, target(turn))), 1)
+                yield from islice(self._accepted(self._turn(turn, target(turn)), accept), 1)
             self.work += TURN_WORK + 5 * (self.meter.work - before)
+            if self.hypotheses is not self.layers.core:
+                self._take_core()
+
+    def _accepted(self, points: Iterable[Point], accept: Accept) -> Iterator[Point]:
+        for point in (p for p in points if accept(self.hypotheses, p)):
+            if len(self.hypotheses) == len(self.layers.hypotheses):
+                yield point
+            elif (whole := self.layers.extended(point, {})) and accept(self.layers.hypotheses, whole):
+                yield whole
 
     def _sizes(self, turn: int) -> dict[Term, Term]:
         """Values for the structural variables, with sizes at or just above the turn's level."""

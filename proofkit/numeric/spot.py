@@ -16,14 +16,15 @@ from ..terms.term import Term, conjuncts, node
 from .answers import answer_at
 from .batch import MAX_TERMS
 from .floats import Rough, Trial
+from .layers import LayeredSampler
 from .points import complexity, suffices
 from .quadrature import has_integral
-from .sampler import Sampler
 from .solve import Solver
 from .unroll import can_unroll
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
 HUNT_WORK = 400  # for each try
+LONG_WORK = 1_500  # likewise
 
 
 class Spots(NamedTuple):
@@ -67,15 +68,32 @@ def hunt(
         tries = 1 + tries // 4
     meter = Meter()
     targets = [claim, *_conditions(claim)]
-    samplers = [Sampler([*hypotheses, node("not", t)], [claim, *declared], tries, meter) for t in targets]
+    samplers = [
+        LayeredSampler([*hypotheses, node("not", t)], [claim, *declared], tries, meter) for t in targets
+    ]
     # Half of the tries go to the claim itself.
     rota = cycle([s for other in samplers[1:] or samplers for s in (samplers[0], other)])
     for attempt, sampler in enumerate(islice(rota, tries)):
         if meter.work > tries * HUNT_WORK or cpu_time() > deadline:
             break
-        start = sampler.draws.pick(points) if points and attempt % 4 > 1 else {}
+        start = sampler.inner.draws.pick(points) if points and attempt % 4 > 1 else {}
         point = sampler.complete(start, loose=True)
         if point is not None and status(hypotheses, claim, point, meter) in ("fails", "undefined"):
+            return refute(hypotheses, claim, point)
+    return None
+
+
+def hunt_at_length(
+    hypotheses: Sequence[Term], claim: Term, declared: Sequence[Term], tries: int, deadline: float
+) -> Counterexample | None:
+    """Some claims first fail for long arrays of a regular shape, or after many steps of a recurrence."""
+    meter = Meter()
+    sampler = LayeredSampler([*hypotheses, node("not", claim)], [claim, *declared], tries, meter)
+    for attempt in range(tries if can_unroll(claim) else 0):
+        if meter.work > tries * LONG_WORK or not sampler.inner.vectors or cpu_time() > deadline:
+            break
+        point = sampler.complete(sampler.inner.long_start(attempt))
+        if point is not None and status(hypotheses, claim, point, meter) == "fails":
             return refute(hypotheses, claim, point)
     return None
 
@@ -100,7 +118,7 @@ class Pursuit:
             return node("not", conditions[turn // 5 % len(conditions)])
         return node("not", self.claim)
 
-    def _is_counterexample(self, point: Point) -> bool:
+    def _is_counterexample(self, hypotheses: Sequence[Term], point: Point) -> bool:
         try:
             if Trial(point, Rough, self.solver.meter, MAX_TERMS)(self.claim) and not _is_simple(point):
                 return False
@@ -108,7 +126,7 @@ class Pursuit:
             return False
         except Undefined:
             pass
-        return status(self.hypotheses, self.claim, point, self.solver.meter) in ("fails", "undefined")
+        return status(hypotheses, self.claim, point, self.solver.meter) in ("fails", "undefined")
 
 
 def _is_simple(point: Point) -> bool:

@@ -24,6 +24,10 @@ def literals(formula: Term) -> Iterator[Term]:
             yield from literals(part)
 
 
+def is_range(formula: Term) -> bool:
+    return formula.op in LITERALS and all(a.op == "var" and a.data.integer for a in side(formula).atoms)
+
+
 def halves(equation: Term) -> tuple[Term, Term]:
     """The two inequalities that together say what the equation does."""
     return literal("ge", side(equation)), literal("ge", -side(equation))

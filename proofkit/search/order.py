@@ -10,7 +10,21 @@ from .logic import cases, hypotheses, structure, unfold
 from .measure import averages, integrals, pointwise
 from .scope import Scope
 from .strategy import Strategy
-from .sums import cauchy, induction, links, pairs, products, ranges, summands, sums, tangents, totals
+from .sums import (
+    binomials,
+    cauchy,
+    induction,
+    links,
+    means,
+    pairs,
+    products,
+    ranges,
+    reindexing,
+    summands,
+    sums,
+    tangents,
+    totals,
+)
 
 FEW_FACTS = 22
 SUM, FOLDS = ("sum",), ("sum", "prod")
@@ -19,6 +33,10 @@ SUM, FOLDS = ("sum",), ("sum", "prod")
 def few_facts(scope: Scope, goal: Term, effort: int) -> bool:
     """A strategy that goes through all the facts waits for more effort where there are many."""
     return effort > 1 or len(conjuncts(scope.chain[-1].given)) <= FEW_FACTS
+
+
+def has_lemmas(scope: Scope, goal: Term, effort: int) -> bool:
+    return scope.session.has_lemmas
 
 
 def has_sums(scope: Scope, goal: Term, effort: int) -> bool:
@@ -51,6 +69,8 @@ RESHAPING = (
 GATHERING_FACTS = (
     Strategy("signs of sums", links.with_signs_of_sums, 1, ("sum", "maximum")),
     Strategy("signs of products", products.with_signs, 1, ("prod",)),
+    Strategy("binomials", binomials.with_relations, 1, ("binomial",), when=has_lemmas),
+    Strategy("binomial theorem", binomials.by_theorem, 1, ("binomial",), opens_sums=True, when=has_lemmas),
     Strategy("terms of sums", totals.with_terms, 1, ("read",), when=few_facts),
     Strategy("calculus", integrals.by_calculus, 1, ("integral", "integrable")),
 )
@@ -89,14 +109,19 @@ SUMS = (
     Strategy("termwise", sums.termwise, 0, SUM),
     Strategy("recurrence", induction.by_recurrence, 1, ("read",), opens_sums=True),
     Strategy("filter", ranges.by_filter, 1, SUM),
+    Strategy("rectangles", reindexing.by_rectangles, 1, SUM, opens_sums=True),
+    Strategy("reverse", reindexing.by_reversing, 1, FOLDS, opens_sums=True, when=has_lemmas),
     Strategy("split on empty range", cases.on_empty_range, 1, SUM, opens_sums=True),
+    Strategy("means", means.by_means, 1, ("prod", "pow"), opens_sums=True, when=has_lemmas),
     Strategy("factorwise", products.by_factor, 1, ("prod",), opens_sums=True),
     Strategy("exponentiate", tangents.by_exponentiating, 1, ("log",), opens_sums=True),
+    Strategy("split on zero exponent", cases.on_zero_exponent, 1, ("pow",), opens_sums=True),
     Strategy("tangents", tangents.by_tangents, 1, SUM, opens_sums=True),
     Strategy("weights", totals.by_weights, 1, SUM, opens_sums=True),
     Strategy("pairs", pairs.by_pairs, 1, SUM, opens_sums=True),
     Strategy("other sum", totals.by_other_sum, 1, SUM, opens_sums=True, when=few_facts),
     Strategy("summed bound", totals.by_summed_bound, 1, opens_sums=True, when=few_facts),
+    Strategy("unfold facts", unfold.by_unfolding_facts, 1, SUM, opens_sums=True, when=few_facts),
     TOTALS,
 )
 REWRITING = (

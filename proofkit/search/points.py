@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from itertools import count, islice
 from typing import Any
 
 from flint import fmpq
 
+from ..numeric.floats import Rough, Trial
 from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.meter import Meter
 from ..terms.term import Term
 
 MAX_POINTS = 48
@@ -24,6 +27,14 @@ def truth(model: State, formula: Term) -> bool | None:
         return bool(model(formula))
     except (Undefined, Unsure, KeyError):  # a KeyError is a witness that the model has no value for
         return None
+
+
+def models_at(points: Iterable[Point], meter: Meter | None = None) -> list[State]:
+    models: list[State] = []
+    for point in points:
+        with suppress(Undefined, Unsure):
+            models.append(Trial(point, Rough, meter))
+    return models
 
 
 def _extended(model: State, variable: Term) -> list[State]:

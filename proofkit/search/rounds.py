@@ -10,11 +10,13 @@ from ..kernel.definedness import POSSIBLE, conditions_in, defined, necessary
 from ..kernel.logic import negate
 from ..kernel.normal import normal
 from ..kernel.theorem import facts_of, goal_of
-from ..numeric.floats import Rough, Trial
-from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..numeric.relevance import mentioned, pieces
+from ..terms.evaluate import Point
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, bare, conjuncts, subterms
 from .arithmetic import ground
-from .points import MAX_POINTS, truth, typical_first
+from .focus import FocusedView, reach_of, taken_from, within
+from .lemmas import argument
+from .points import MAX_POINTS, models_at, truth, typical_first
 from .prover import prove
 from .scope import FEW_POINTS, OutOfTime, Proof, Session
 from .views import LogicalView, View, abstract_views, linked_arrays, narrowed
@@ -28,6 +30,7 @@ def forget() -> None:
     """Start on a lemma. Nothing that came before it may steer its search."""
     PROVED_PARTS.clear()
     ground.forget()
+    argument.forget()
 
 
 class Search:
@@ -52,10 +55,9 @@ class Search:
         )
         self.goal = goal_of(claim)
         self.granted: frozenset[Term] = frozenset()
-        self.models: list[State] = []
-        for point in typical_first(points)[:MAX_POINTS]:
-            with suppress(Undefined, Unsure):
-                self.models.append(Trial(point, Rough))
+        self.points = typical_first(points)[:MAX_POINTS]
+        self.hinted = frozenset[Term]().union(*map(mentioned, hints))
+        self.models = models_at(self.points)
         self.parts: list[Term] | None = None
         self.proofs: dict[Term, Proof] = {}
         self.views: dict[Term, list[tuple[float, View]]] = {}
@@ -99,7 +101,7 @@ class Search:
             ):
                 view = View(
                     self.session,
-                    narrowed(self._formulas(self.fact_sets[0]), condition),
+                    narrowed(self._bearing(self.fact_sets[0], condition), condition),
                     condition,
                     self.models,
                 )
@@ -126,7 +128,7 @@ class Search:
             return True
         if part not in self.views:
             self.session.left.clear()
-            formulas = self._formulas(self.fact_sets[0])
+            formulas = self._bearing(self.fact_sets[0], part)
             few = View(
                 self.session, narrowed(formulas, part, linked_arrays(formulas, part)), part, self.models
             )
@@ -152,10 +154,15 @@ class Search:
             dict.fromkeys([*(part for fact in facts for part in conjuncts(necessary(fact))), *self.proofs])
         )
 
+    def _bearing(self, facts: Sequence[Term], part: Term) -> list[Term]:
+        return within(
+            reach_of(facts, mentioned(part) | mentioned(self.claim) | self.hinted), self._formulas(facts)
+        )
+
     def _views(self, part: Term, few: View) -> Iterator[tuple[float, View]]:
         """Each with how long it waits for its turn. Opening every name is slow, so that comes late."""
         main, proved, *gaps = (
-            View(self.session, self._formulas(facts), part, self.models) for facts in self.fact_sets
+            View(self.session, self._bearing(facts, part), part, self.models) for facts in self.fact_sets
         )
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         is_logical = is_logical or any(term.op in ("ite", "floor") for term in subterms(part))
@@ -170,18 +177,39 @@ class Search:
                 yield 0.1, few
             if whole.formulas != few.formulas:
                 yield wait + 0.2 + bool(abstract), whole
+            if whole is proved:
+                yield (
+                    0.15 + bool(abstract),
+                    FocusedView(self.session, whole.formulas, part, self.models, self.points),
+                )
+        for wait, facts, near in zip((0, 0.5), self.fact_sets[1:], (proved, *gaps), strict=False):
+            if (formulas := self._formulas(facts)) != near.formulas:
+                # Without points the facts may conflict, and then any of them can matter.
+                wait += 1.45 if self.models else 0.45
+                yield wait, View(self.session, formulas, part, self.models)
+                yield wait + (not is_logical), LogicalView(self.session, formulas, part, self.models)
 
     def _found(self) -> Found:
-        steps = tuple(Have(normal(part), proof.certificate) for part, proof in self.proofs.items())
-        needed = frozenset().union(*(proof.used for proof in self.proofs.values()))
         origin = {
             part: fact
             for facts in reversed(self.fact_sets)
             for fact in reversed(facts)
             for part in conjuncts(necessary(fact))
         }
+        needed = frozenset[Term]().union(*(proof.used for proof in self.proofs.values()))
+        wholes = {
+            piece: whole
+            for whole in origin
+            for piece in pieces(whole)
+            if piece in needed and piece not in origin and taken_from(whole)
+        }
+        steps = [taken_from(whole)[piece] for piece, whole in wholes.items()]
+        for part, proof in self.proofs.items():
+            steps.append(Have(normal(part), proof.certificate))
+            steps += (taken_from(part)[p] for p in pieces(part) if p in needed and taken_from(part))
+        needed |= set(wholes.values())
         used = tuple(sorted({origin[formula] for formula in needed if formula in origin}))
         for fact in used:
             if FALSE in facts_of(fact):  # to the kernel, it has no other parts
                 return Found(Certificate((), (FALSE,)), (fact,), self.granted)
-        return Found(Certificate(steps, (self.goal, negate(self.goal))), used, self.granted)
+        return Found(Certificate(tuple(steps), (self.goal, negate(self.goal))), used, self.granted)

@@ -81,6 +81,7 @@ class Session:
         self.counts: defaultdict[str, Count] = defaultdict(Count)  # by the strategy's name
         self.counted = 0  # the part of `spent` that is in `counts`
         self.saturating = 0
+        self.has_lemmas = True  # false while a standard result is itself being proved
         self.regions: Session | None = None  # the prover for regions has its own budget and counts
         self.nesting = 0  # of the subgoals under way in a region
         self.generations: dict[Term, int] = {}  # how many instances deep each drawn fact lies

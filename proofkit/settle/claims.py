@@ -24,17 +24,20 @@ from ..notation.names import Names, names_for
 from ..notation.printer import naming, show
 from ..numeric.monte_carlo import DRAWS, has_average, has_expectation, sample_check
 from ..numeric.points import extend
-from ..numeric.spot import Pursuit, Spots, hunt, spot_check
+from ..numeric.spot import Pursuit, Spots, hunt, hunt_at_length, spot_check
 from ..search.rounds import MAX_EFFORT, PROVED_PARTS, Search
 from ..search.scope import Proof
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, Term, bare, variables
+from .unbounded import refute_by_proof
 
 SAMPLES = 60
 NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
 UNCONFIRMABLE = "sampling can contradict an equality with an average, but never confirm it"
+CONFIRMED_BY_PROOF = "what no evaluation settles at this point, the kernel proved"
 # Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
 SCHEDULE = ((0, 0, 10_000), (1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
+LONG_TRIES = {1: 6, 2: 60}  # at long arrays, after these efforts
 QUICK_TURNS, QUICK_WORK = 2, 1200  # of the schedule, and of the search, that a quick attempt has
 
 
@@ -145,6 +148,17 @@ def _undefined_premise(question: Question, deadline: float) -> Counterexample | 
     return None
 
 
+def _by_proof(question: Question, deadline: float, shelf: Shelf) -> Outcome | None:
+    def prove(formula: Term) -> Theorem | None:
+        return derive([], formula, (deadline - cpu_time()) / 4, shelf, 2)
+
+    premises, matrix = opened(question.claim)
+    found = refute_by_proof([*question.hypotheses, *premises], matrix, question.declared, deadline, prove)
+    if found is None:
+        return None
+    return Outcome(counterexample=found, failure=explain(matrix, found), note=CONFIRMED_BY_PROOF)
+
+
 def _repairs(
     question: Question, outcome: Outcome, found: Counterexample, points: Sequence[Point], deadline: float
 ) -> Iterator[Outcome]:
@@ -213,6 +227,13 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         outcome = replace(outcome, note=str(error))
     if search and question.is_quick:
         search.session.allowance = QUICK_WORK
+    if (
+        not (theorem or counterexample)
+        and shelf.locked
+        and (by_proof := _by_proof(question, deadline, shelf))
+    ):
+        yield by_proof
+        return
     pursuit = None
     subgoals: dict[Term, str] = {}
     for effort, tries, work in () if shelf.locked else SCHEDULE[: QUICK_TURNS if question.is_quick else None]:
@@ -227,6 +248,10 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
             tries, work = tries + spent // 100, work + 150 * spent
         if tries and not (theorem or counterexample):
             counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
+        if effort in (1, 2) and not (theorem or counterexample):
+            counterexample = hunt_at_length(
+                conditions, matrix, question.declared, LONG_TRIES[effort], deadline
+            )
         if work and not (theorem or counterexample):
             pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
             counterexample = pursuit.go_on(work)
@@ -236,6 +261,13 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
             and (gap := _undefined_premise(question, deadline))
         ):
             yield _refuted(Outcome(), gap.claim, gap)
+            return
+        if (
+            effort == 1
+            and not (theorem or counterexample)
+            and (by_proof := _by_proof(question, deadline, shelf))
+        ):
+            yield by_proof
             return
     if theorem or counterexample:
         outcome = replace(outcome, stuck_at="")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ..clock import cpu_time
 from ..errors import Rejected
@@ -17,6 +18,7 @@ from ..numeric.points import extend, sample
 from ..terms.evaluate import Point
 from ..terms.term import FALSE, TRUE, Term, conjuncts, variables
 from .claims import SAMPLES, derive
+from .unbounded import refute_by_proof
 
 # The search for a contradiction has to finish, so it gets about a third of the work that fits in its time.
 WORK_A_SECOND, LEAST_WORK = 2000, 5000
@@ -67,6 +69,10 @@ def find_instances(
         ):
             yield Instances(points, point, seconds=cpu_time() - start)
             return
+    prove = partial(derive, [], seconds=seconds / 10, shelf=shelf, effort=2)
+    if met := refute_by_proof(hypotheses, FALSE, variables(*others), deadline - seconds / 2, prove):
+        yield Instances(points, met.point, seconds=cpu_time() - start)
+        return
     work = max(LEAST_WORK, WORK_A_SECOND * seconds)
     # No lock can vouch that there is no contradiction, so this search runs even where the others do not.
     contradiction = derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3, work)

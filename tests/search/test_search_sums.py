@@ -1,15 +1,11 @@
 """Sums, products and recurrences: one claim of each kind is proved and replayed; near misses are not."""
 
 import pytest
+from written_claims import EACH, search
 
 from proofkit.kernel.theorem import certify
 from proofkit.notation.printer import show
-from proofkit.numeric.points import sample
-from proofkit.read.goal_input import typed_goal
-from proofkit.search.rounds import Search
 
-SORTS = {"N": "int", "k": "int", "e": "real[N + 1]", "M": "real[N][N]"} | dict.fromkeys("uwz", "real[N]")
-EACH = "for j in range(N)"
 WEIGHTS = f"all(w[j] > 0 {EACH}); sum(w[j] {EACH}) == 1"
 POSITIVE = f"N >= 1; all(u[j] > 0 {EACH})"
 
@@ -62,13 +58,6 @@ FALSE = [
     f"all(u[j] <= 3*(e[j] - e[j + 1]) {EACH}) |- sum(u[j] {EACH}) <= 3*e[0]",
     f"sum(w[j] {EACH}) == 1 |- dot(w, u)**2 <= sum(w[j]*u[j]**2 {EACH})",
 ]
-
-
-def search(text, points=30):
-    assumptions, claim = text.split("|-")
-    goal = typed_goal(claim, ["N >= 0", *(a for a in assumptions.split(";") if a.strip())], SORTS)
-    found = sample(goal.hypotheses, [goal.claim], [], points, 600) if points else []
-    return Search([goal.hypotheses] * 2, goal.claim, found, 600)
 
 
 @pytest.mark.parametrize("kind", TRUE)

@@ -13,12 +13,13 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
-from ..algebra import atoms, closed_parts, deep_atoms, is_closed, literals
+from ..algebra import atoms, closed_parts, deep_atoms, is_closed, is_range, literals
 from ..notes import Chore, Note
 from ..scope import Scope
 from .denominators import cleared_fact
 from .equations import renamings, tidy
 from .functions import at_bounds, compare, describe
+from .matching import matches
 from .signs import quickly
 
 MAX_GENERATIONS = 2  # instances may prompt instances, this many times over
@@ -45,6 +46,7 @@ class _Saturation:
         return len(self.reads) + len(self.variables)
 
 
+CLEARED_FROM: Note[dict[Term, Term]] = Note(dict)  # each fact as it was with its denominators
 _SATURATION = Note(_Saturation)
 _NOTICED: Chore[Term] = Chore()
 _DESCRIBED: Chore[Term] = Chore()
@@ -94,6 +96,8 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
             for v in in_sight
             if v.data[1:3] == bound.data[1:3] and (v.data.serial or v not in quantified.free)
         )
+        goal = _SATURATION.of(scope).goal
+        found = [*(matches(quantified, goal) if goal is not None else ()), *found]
     hinted = [
         h
         for h in reversed(scope.session.hints)
@@ -186,7 +190,7 @@ def _digest(scope: Scope, fact: Term) -> None:
         _resolve(scope, fact, generation)
     if scope.has_retired(fact):
         return
-    if _DIGESTED.first_time(scope, fact):
+    if _DIGESTED.first_time(scope, fact) and not (generation and _may_be_out_of_range(fact)):
         if generation < MAX_GENERATIONS:
             _sight(scope, fact)
         if generation <= MAX_GENERATIONS + 1:
@@ -214,6 +218,15 @@ def _digest(scope: Scope, fact: Term) -> None:
                 _offer(scope, instance, generation + (not nested))
 
 
+def _may_be_out_of_range(instance: Term) -> bool:
+    """Following such an instance up would unwind a recurrence in both directions, to no purpose."""
+    return (
+        instance.op == "or"
+        and any(o.op == "ge" and is_range(o) for o in instance.args)
+        and bool(reads(instance))
+    )
+
+
 def _is_promising(scope: Scope, fact: Term, value: Term) -> bool:
     """A fact about f(x) for all real x is not worth having at each symbol, only where f of it is in sight."""
     bound = fact.args[0]
@@ -227,6 +240,9 @@ def _is_promising(scope: Scope, fact: Term, value: Term) -> bool:
         return True
     functions = [a for a in deep_atoms(fact.args[1]) if bound in a.free and a.op in FUNCTIONS]
     instances = (polynomial(substitute(atom, {bound: value})).term for atom in functions)
+    goal = _SATURATION.of(scope).goal
+    if goal is not None and value in matches(fact, goal):
+        return True
     return not functions or any(_COMPARED.is_done(scope, atom) for atom in instances)
 
 
@@ -272,6 +288,7 @@ def _resolve(scope: Scope, clause: Term, generation: int) -> None:
 def _tidy(scope: Scope, fact: Term, generation: int) -> None:
     if any(a.op == "inv" for a in side(fact).atoms) and not _is_axiom(scope, fact):
         simpler = cleared_fact(scope, fact)
+        CLEARED_FROM.of(scope.session).setdefault(simpler, fact)
         _offer(scope, simpler, generation)
     rewriting = tidy(scope, side(fact))
     if rewriting.evidence and len(side(fact).atoms) > 1:

@@ -6,17 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...kernel.logic import LITERALS, literal, negate, side
-from ...kernel.poly import Poly, decode
+from ...kernel.poly import Poly, decode, is_integer
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import FALSE, TRUE, Term, conjuncts
-from ..algebra import atoms, closed_parts, deep_atoms
+from ..algebra import atoms, closed_parts, deep_atoms, is_range
 from ..arithmetic.equations import branch_test
 from ..arithmetic.ground import by_linear, neighbourhoods
 from ..arithmetic.saturate import reads
 from ..arithmetic.signs import quickly, sign
 from ..scope import Exhausted, Scope
 from ..sums.links import has_loose_sum, sums_in
-from .structure import is_range
 
 MAX_CONDITIONS = 7  # no deeper in a proof than this
 
@@ -116,6 +115,16 @@ def on_empty_range(scope: Scope, goal: Term, effort: int) -> bool:
         test = literal("ge", decode(total.args[2]) - decode(total.args[1]))
         if not reads(total) and _open(scope, test):
             return split(scope, goal, [negate(test), test], effort)
+    return False
+
+
+def on_zero_exponent(scope: Scope, goal: Term, effort: int) -> bool:
+    """A whole power of a sum is convex from the first on."""
+    for power in (a for a in atoms(goal) if a.op == "pow" and a.args[0].height and is_integer(a.args[1])):
+        exponent = decode(power.args[1])
+        weak, zero = literal("ge", exponent), literal("eq", exponent)
+        if exponent.term.op == "var" and quickly(scope, weak) and _open(scope, zero):
+            return split(scope, goal, [zero, literal("gt", exponent)], effort, weak)
     return False
 
 

@@ -12,12 +12,14 @@ from ...terms.term import Term
 from ..algebra import atoms, coefficients, cofactor, deep_atoms, root_degree
 from ..arithmetic.saturate import notice
 from ..arithmetic.signs import Signed, quickly, sign
-from ..notes import Chore
+from ..notes import Chore, Note
 from ..scope import Scope
 from ..sums.sums import ranges_of
 
 TRIES = 5  # for each level of effort
+MAX_NESTING = 2  # conditions of conditions; each level would try all the clauses again
 
+_MEETING: Note[list[Term]] = Note(list)
 _CONDITIONS: Chore[tuple[frozenset[Term], int, int]] = Chore()
 
 
@@ -116,7 +118,14 @@ def _meet_conditions(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def by_conditions(scope: Scope, goal: Term, effort: int) -> bool:
-    if not _meet_conditions(scope, goal, 0 if scope.sums_are_numbers else max(effort - 1, 0)):
+    under_way = _MEETING.of(scope.session)
+    if len(under_way) == MAX_NESTING:
         return False
+    under_way.append(goal)
+    try:
+        if not _meet_conditions(scope, goal, 0 if scope.sums_are_numbers else max(effort - 1, 0)):
+            return False
+    finally:
+        under_way.pop()
     notice(scope, goal)
     return quickly(scope, goal)

@@ -7,14 +7,11 @@ from ...kernel.logic import LITERALS, negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import Poly
 from ...terms.term import FALSE, Term, conjuncts, substitute
+from ..algebra import is_range
 from ..arithmetic.saturate import candidates, reads
 from ..arithmetic.signs import QUICK_WORK
 from ..scope import Scope
 from ..sums.sums import each_term, ranges_of, termwise
-
-
-def is_range(formula: Term) -> bool:
-    return formula.op in LITERALS and all(a.op == "var" and a.data.integer for a in side(formula).atoms)
 
 
 def each_part(scope: Scope, goal: Term, effort: int) -> bool:

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
-from ...kernel.logic import literal, side
+from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly
 from ...terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms
-from ..algebra import coefficients, within
+from ..algebra import coefficients, deep_atoms, within
 from ..arithmetic.equations import Rewriting, simplify
-from ..arithmetic.saturate import notice, reads
+from ..arithmetic.roots import squared_fact
+from ..arithmetic.saturate import CLEARED_FROM, notice, reads
 from ..notes import Note
 from ..scope import Scope
+from ..sums.links import as_numbers
 from ..sums.sums import INDEX, openings
 
 MAX_STEPS = 16
+MAX_FACTS = 6  # that are unfolded beside a goal
 
 _VALUES: Note[dict[Term, tuple[Poly, Term] | None]] = Note(dict)  # of atoms, each with its equation
 
@@ -29,7 +32,11 @@ def _rank(atom: Term) -> int:
 def _definition(scope: Scope, atom: Term) -> tuple[Poly, Term] | None:
     equations = (f for f in scope.literals_with(((atom, 1),)) if f.op == "eq")
     for equation in sorted(equations, key=lambda f: f.size):
-        poly = side(equation)
+        poly, stated = side(equation), side(CLEARED_FROM.of(scope.session).get(equation, equation))
+        if stated.term is not poly.term and any(
+            a.op == "read" and _solvable(stated, a) for a in stated.atoms
+        ):
+            continue  # x = y - g/L defines x; cleared, it would define g too, and unfolding would go round
         lone = [a for a in poly.atoms if _solvable(poly, a)]
         if lone and min(lone, key=lambda a: (_rank(a), -a.size)) is atom and _rank(atom) < 4:
             constant, slope = coefficients(poly, atom)
@@ -135,6 +142,30 @@ def by_plain_unfolding(scope: Scope, goal: Term, effort: int) -> bool:
     """The goal sets an array against those that define it, so nothing but the definition can link them."""
     given = conjuncts(scope.chain[-1].given)
     return bool(defining_arrays(given, goal)) and unfolded(scope, side(goal)).proves(goal, effort)
+
+
+def _facts_about_sums(scope: Scope, goal: Term) -> list[Term]:
+    """The inequalities with sums that bound an entry or a sum of the goal."""
+    own = {atom for atom in deep_atoms(goal) if atom.op in ("read", "sum")}
+    stated = (f for f in scope.facts() if f.op in ("ge", "gt") and f.height and len(side(f).terms) > 1)
+    return [fact for fact in stated if not own.isdisjoint(deep_atoms(fact))][:MAX_FACTS]
+
+
+def by_unfolding_facts(scope: Scope, goal: Term, effort: int) -> bool:
+    """Put the goal and the facts about it in the same terms, with no roots around their sums."""
+    facts, changed = [], False
+    for fact in _facts_about_sums(scope, goal):
+        plain = squared_fact(scope, fact)
+        rewriting = unfolded(scope, side(plain))
+        result = literal(plain.op, rewriting.poly)
+        if result.op in LITERALS and scope.follows(result, plain, *rewriting.evidence):
+            facts.append(result)
+            changed = changed or result is not fact
+    if not changed:
+        return False
+    rewriting = unfolded(scope, side(goal))
+    simpler = literal(goal.op, rewriting.poly)
+    return as_numbers(scope, simpler, facts, effort) and scope.follows(goal, simpler, *rewriting.evidence)
 
 
 def by_unfolding(scope: Scope, goal: Term, effort: int) -> bool:

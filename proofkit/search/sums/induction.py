@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 
 from ...kernel.certificate import Instance
 from ...kernel.logic import LITERALS, literal, side
@@ -45,7 +45,11 @@ def _recurrences(scope: Scope) -> frozenset[Slot]:
 def _recurring(scope: Scope, goal: Term) -> Iterator[Poly]:
     """What counts the steps, where a fact or a term of the goal links each step to those before it."""
     recurrent = _recurrences(scope)
-    yield from (decode(at) for slot, at in reads(goal) if slot in recurrent and at.free <= goal.free)
+    places = [(slot, decode(at)) for slot, at in reads(goal) if slot in recurrent and at.free <= goal.free]
+    for (slot, late), (other, early) in permutations(places, 2):  # from one place in the sequence to another
+        if slot == other and not early.is_constant and not (late - early).is_constant:
+            yield late - early
+    yield from (at for _, at in places)
     for fold in (fold for fold in folds(goal) if reads(fold)):
         inner = (part for part in subterms(fold.args[4]) if part.op in ("sum", "prod"))
         if _recurrent(goal) or any(fold.args[0] in part.args[2].free for part in inner):

@@ -196,7 +196,9 @@ def by_weights(scope: Scope, goal: Term, effort: int) -> bool:
     if goal.op == "ne":
         return False
     ranges = ranges_of(side(goal))
-    for fact in (f for s in scope.chain for f in conjuncts(s.given) if f.op == "eq" and f.height):
+    stated = [f for s in scope.chain for f in conjuncts(s.given)]
+    drawn = (f for f in scope.facts() if f.op == "eq" and set(reads(f)) <= set(reads(goal)))
+    for fact in (f for f in dict.fromkeys([*stated, *drawn]) if f.op == "eq" and f.height):
         known = side(fact)
         for limits in (r for r in ranges_of(known) if r in ranges and len(known.terms) == 2):
             total = gathered(known, limits)[1]

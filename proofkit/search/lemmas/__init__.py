@@ -1,0 +1,1 @@
+"""Standard results, each proved once from the axioms and then used at any values."""
