@@ -248,13 +248,13 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
             tries, work = tries + spent // 100, work + 150 * spent
         if tries and not (theorem or counterexample):
             counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
+        if work and not (theorem or counterexample):
+            pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
+            counterexample = pursuit.go_on(work)
         if effort in (1, 2) and not (theorem or counterexample):
             counterexample = hunt_at_length(
                 conditions, matrix, question.declared, LONG_TRIES[effort], deadline
             )
-        if work and not (theorem or counterexample):
-            pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
-            counterexample = pursuit.go_on(work)
         if (
             effort == 1
             and not (theorem or counterexample)
