@@ -89,7 +89,12 @@ def rows(old: Path, folder: Path, parts: Sequence[str], goals: Sequence[Path]) -
         yield [str(title), *cells, f"{before.seconds / now.seconds:.1f}"]
     if "first" in parts:
         slow, quick = (first_verdicts(tree, mixed_steps(folder)) for tree in (old, ROOT))
-        yield ["first verdicts on 30 steps, 10 hard", f"{slow:.1f} s", f"{quick:.1f} s", f"{slow / quick:.1f}"]
+        yield [
+            "first verdicts on 30 steps, 10 hard",
+            f"{slow:.1f} s",
+            f"{quick:.1f} s",
+            f"{slow / quick:.1f}",
+        ]
     if goals:
         runs = [(old, "proofkit"), (ROOT, "proofkit"), (ROOT, "z3")]
         times = [_settled(tree, goals, tool, folder / "answers.jsonl") for tree, tool in runs]
