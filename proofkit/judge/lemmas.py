@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import takewhile
 
 from ..advice.explain import values_of
 from ..errors import InternalError, Rejected
 from ..kernel.theorem import Theorem, confirm
 from ..kernel.verdict import verdict
+from ..kernel.witness import status
 from ..notation.printer import naming, show
 from ..read.naming import names_in
 from ..read.outline import Assumed, Call, Claim, Outline
 from ..settle.hypotheses import find_narrowing
 from ..settle.workers import SHELF, Worker
+from ..terms.evaluate import Point
 from ..terms.term import FALSE, TRUE, Term, results_only
 from .claims import UNCONFIRMED, Claims
 from .facts import Context, Fact, assumed
@@ -31,6 +33,13 @@ def _unused(outline: Outline, conclusion: list[Fact]) -> list[str]:
     names = {h: f"“{name}”" for name, own in smallest_first if used.isdisjoint(own) for h in own}
     idle = (h for h in outline.hypotheses[outline.implicit :] if h not in used)
     return list(dict.fromkeys(names.get(h) or show(h) for h in idle))
+
+
+def _chosen_examples(outline: Outline, hypotheses: list[Term]) -> Iterator[Point]:
+    """A main theorem is shown at its author's instance, since at the simplest one it may say nothing."""
+    for point in outline.supplied if outline.lemma.main else ():
+        if set(outline.variables) <= point.keys() and status(hypotheses, TRUE, point) == "holds":
+            yield {variable: point[variable] for variable in outline.variables}
 
 
 class LemmaCheck:
@@ -97,7 +106,8 @@ class LemmaCheck:
             self._judge_contradiction(instances.contradiction, context)
             return []
         result.samples = len(instances.points)
-        result.example = None if instances.example is None else values_of(instances.example)
+        example = next(_chosen_examples(outline, on_trust), instances.example)
+        result.example = None if example is None else values_of(example)
         for hypothesis, condition in (
             self.jobs.finish(HYPOTHESES, find_narrowing, on_trust, self.jobs.seconds, SHELF) or ()
         ):

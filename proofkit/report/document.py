@@ -91,6 +91,13 @@ class Section:
         ]
 
     @property
+    def preface(self) -> list[Prose]:
+        """What a reader needs before the statement, in a format that has no margin for it."""
+        meanings = [part for meaning in self.meanings for part in ("; ", *meaning)][1:]
+        paragraphs = [self.result.difference, *self.result.description.split("\n\n")]
+        return [*([paragraph] for paragraph in paragraphs), ["Symbols: ", *meanings, "."] if meanings else []]
+
+    @property
     def closing(self) -> list[Prose]:
         uses = [[f"Uses {'; '.join(used.label for used in self.uses)}."]] if self.uses else []
         return [*uses, *([f"Rests on {source.rstrip('.')}."] for source in self.result.cites), *self.notes]

@@ -83,4 +83,6 @@ def by_cause(lemmas: Sequence[LemmaResult]) -> list[list[LemmaResult]]:
     groups: dict[str | int, list[LemmaResult]] = {}
     for lemma in sorted((lemma for lemma in lemmas if lemma.erratum), key=rank):
         groups.setdefault(lemma.cause or id(lemma), []).append(lemma)
+    for group in groups.values():  # the root of a cause affects the most
+        group.sort(key=lambda lemma: (rank(lemma), -len(lemma.affects)))
     return sorted(groups.values(), key=lambda group: (rank(group[0]), -len(group)))

@@ -67,7 +67,7 @@ def section(part: Section, level: int = 3) -> str:
     lemma = part.result
     blocks = [f"{'#' * level} {MARKS[lemma.verdict][0]} {text(lemma.label)} — {part.status}"]
     blocks += [f"**{sentence(', '.join(part.marks))}**"] * bool(part.marks)
-    blocks += [prose([paragraph]) for paragraph in lemma.description.split("\n\n")]
+    blocks += map(prose, part.preface)
     blocks += [prose(part.statement), *explained(part.notation)]
     blocks += [block for calculation in merged(part.calculations) for block in derivation(calculation)]
     if part.repair:
@@ -88,5 +88,6 @@ def render(report: Report) -> str:
     blocks = ["# Checked derivations", *errors(report)]
     for paper in papers(report):
         blocks += [f"## {text(paper.title)}", prose([paper.scope]), paper.summary]
+        blocks.append("\n".join(f"- {prose([line])}" for line in paper.overview))
         blocks += map(section, without_repeats(paper.sections))
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -82,6 +82,18 @@ class Paper:
     def record(self) -> dict[str, str]:
         return {"title": self.title, "scope": self.scope, "folder": short_path(str(self.folder))}
 
+    @property
+    def overview(self) -> list[str]:
+        """A sentence on each main result, and then on each erratum that has a severity, the gravest first."""
+        found = [
+            f"Main result: {lemma.label} — {self.standing(lemma)}. {self.form(lemma).difference}".strip()
+            for lemma in self.main_results
+        ]
+        for lemma in (lemma for lemma in self.errata if lemma.severity):
+            cause = f" Cause: {lemma.cause}." if lemma.cause else ""
+            found.append(f"{str(lemma.severity).capitalize()}: {lemma.label}.{cause}")
+        return found
+
     def standing(self, lemma: LemmaResult) -> str:
         """Its status, which says so if what is proved is not what was printed."""
         form = self.form(lemma)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..judge.results import GoalResult, LemmaResult, Regression, Report, Skipped
-from .forms import errata_beside, form_of, rank, severity_words
+from .forms import by_cause, errata_beside, form_of, severity_words
 from .records import short_path
 from .safe_text import safe_text
 from .terminal import Line, count, error_line, lemma_lines
@@ -49,7 +49,7 @@ def _tally(kinds: Counter[str]) -> str:
 
 def _finding_lines(lemmas: Sequence[LemmaResult]) -> Iterator[Line]:
     """The errata by severity, with those that are more than slips, and then how the main theorems stand."""
-    errata = sorted((lemma for lemma in lemmas if lemma.erratum and lemma.ok), key=rank)
+    errata = [lemma for group in by_cause(lemmas) for lemma in group if lemma.ok]
     if words := severity_words(errata):
         yield Line("  errata  ", words, "yellow")
     for severity in ("error", "gap"):

@@ -110,7 +110,7 @@ def _calculation(calculation: Calculation) -> Iterator[str]:
 def _section(part: Section) -> Iterator[str]:
     lemma = part.result
     yield rf"\subsection*{{{text(lemma.label)} \textnormal{{({marked_status(lemma)})}}}}"
-    yield from map(text, lemma.description.split("\n\n"))
+    yield from map(prose, part.preface)
     yield prose(part.statement)
     if part.notation:
         yield "Here " + "; ".join(map(prose, part.notation)) + "."
@@ -128,5 +128,6 @@ def render(report: Report) -> str:
     blocks = [_OPENING, *(rf"\textbf{{Error:}} {text(error_line(error).text)}" for error in report.errors)]
     for paper in papers(report):
         blocks += [rf"\section*{{{text(paper.title)}}}", text(paper.scope), paper.summary]
+        blocks += map(text, paper.overview)
         blocks += [block for part in without_repeats(paper.sections) for block in _section(part)]
     return "\n\n".join(filter(None, [*blocks, r"\end{document}"])) + "\n"

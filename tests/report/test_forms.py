@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from proofkit.report import markdown, tex
 from proofkit.report.records import report_record
 
 PAPER = '''
@@ -68,6 +69,44 @@ def test_a_result_has_its_form(check):
     assert forms["five"] == ("inferred", "", True)
     assert "main result  Theorem 4 — proved, in a weaker form" in str(report)
     assert "errata  1 error, 1 gap, 1 slip, 1 unrated" in str(report)
+
+
+@pytest.mark.parametrize("render", [markdown.render, tex.render])
+def test_a_document_opens_with_the_findings(check, render):
+    text = render(check(f"from proofkit import describe\ndescribe({{x: 'the input'}})\n{PAPER}"))
+    parts = [
+        "1 error, 1 gap, 1 slip",
+        "Main result: Theorem 4",
+        "Error: Lemma 3",
+        "Gap: Lemma 2",
+        "Slip: Lemma 1",
+    ]
+    assert [text.index(part) for part in parts] == sorted(text.index(part) for part in parts)
+    assert text.count("The bound is 2, not 1.") == 2 and "$x$ is the input" in text
+
+
+def test_a_size_has_its_meaning_and_a_main_result_its_own_instance(check):
+    (result,) = check("""
+from proofkit import describe
+size = sp.Symbol("size", integer=True)
+row = sp.IndexedBase("row", shape=(size,))
+describe({row: "a row", size: "its length"})
+
+@lemma(main=True)
+def square():
+    assume(norm(row) <= 5)
+    return norm(row) ** 2 <= 25
+
+@square.instances
+def too_long(rng):
+    return {size: 1, row: [6]}
+
+@square.instances
+def sharp(rng):
+    return {size: 2, row: [3, 4]}
+""").lemmas
+    assert result.meanings == {"row": "a row", "size": "its length"}
+    assert result.example == {"size": "2", "row": ["3", "4"]}
 
 
 def test_coverage_counts_the_forms_apart(command, write):

@@ -41,17 +41,18 @@ def _imports(namespace: dict[str, Any]) -> Iterator[tuple[str, ast.alias]]:
                 yield from ((path, alias) for alias in line.names)
 
 
-def meaning_of(name: str, namespace: dict[str, Any]) -> str | None:
-    """That given in this module, or else in the one from which the name was imported."""
+def meanings_at(name: str, namespace: dict[str, Any]) -> dict[str, str]:
+    """Those of a symbol and of its sizes: from this module, or else from where the name was imported."""
     symbol, pending = namespace.get(name), [(name, namespace)]
     if not isinstance(symbol, DECLARED):
-        return None
+        return {}
     for name, namespace in pending:
-        if words := namespace.get(TABLE, {}).get(symbol):
-            return str(words)
+        if symbol in (table := namespace.get(TABLE, {})):
+            sizes = (part for size in getattr(symbol, "shape", None) or () for part in size.free_symbols)
+            return {str(part): table[part] for part in (symbol, *sizes) if part in table}
         for path, alias in _imports(namespace):
             if (alias.asname or alias.name) in (name, "*"):
                 module, there = sys.modules.get(path), name if alias.name == "*" else alias.name
                 if getattr(module, there, None) is symbol and all(vars(module) is not n for _, n in pending):
                     pending.append((there, vars(module)))
-    return None
+    return {}

@@ -37,7 +37,7 @@ from ..outline import Assumed, Block, Call, Chain, Choice, Claim, Heading, Induc
 from .asymptotics import ASYMPTOTICS, Asymptotics
 from .declarations import Declared, Definition, Lemma, Setting
 from .interpreter import Helper
-from .meanings import meaning_of
+from .meanings import meanings_at
 from .schemas import Schema
 from .suggest import Ask, answer
 
@@ -56,6 +56,7 @@ class Recorder(Asymptotics):
         self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []
         self.named: dict[str, Term] = {}  # the Python names of its symbols
+        self.own_meanings: dict[str, str] = {}  # of the symbols that it names, which outrank those of sizes
         self.described: set[tuple[Declared, str]] = set()
 
     def lookup(self, name: str) -> Any:
@@ -75,8 +76,10 @@ class Recorder(Asymptotics):
             scripts = (owner.function.__globals__ for owner in (self.lemma, self.owner))
             declared = self.owner.function.__globals__.get(name)
             for script in (script for script in scripts if script.get(name) is declared):
-                if words := meaning_of(name, script):
-                    self.outline.meanings.setdefault(symbol.data.name, words)
+                meanings = meanings_at(name, script)
+                if symbol.data.name in meanings:
+                    self.own_meanings.setdefault(symbol.data.name, meanings[symbol.data.name])
+                self.outline.meanings = meanings | self.outline.meanings | self.own_meanings
 
     def attribute(self, value: Any, tree: ast.Attribute) -> Any:
         self._mention([value] if tree.attr == "shape" else [])
