@@ -1,4 +1,4 @@
-"""Corollary 4.1 (reconstructed): only the examples on the margin need to be few and nearly orthogonal.
+"""Corollary 4.1 (inferred): only the examples on the margin need to be few and nearly orthogonal.
 
 The whole data set X, Y has n examples. Those of margin 1 are listed by e, and are the x, y of the setting.
 """
@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import sympy as sp
 
-from proofkit import assume, choose, implies, lemma, main, norm, setting, suppose
+from proofkit import assume, choose, describe, implies, lemma, main, norm, setting, suppose
 
 from . import kkt_points
 from .setting import *
@@ -21,6 +21,18 @@ Y = sp.IndexedBase("Y", shape=(n,))
 S = sp.IndexedBase("S", shape=(n, k))
 e = sp.IndexedBase("e", shape=(m,), integer=True)
 f = sp.IndexedBase("f", shape=(n,))
+
+describe(
+    {
+        n: "the size of the whole data set",
+        X: "the list of all inputs",
+        Y: "the list of all labels",
+        Λ: "the vector of all multipliers",
+        S: "the slope of each ReLU at each of all the inputs",
+        e: "the list of the examples on the margin",
+        f: "any vector",
+    }
+)
 
 
 @setting("e lists distinct examples")
@@ -43,7 +55,7 @@ def restriction():
     )
 
 
-@setting("a KKT point of the whole data set")
+@setting("a KKT point of the whole data set", inferred=True)
 def whole_kkt():
     """With stationarity in the form of Eqs. (9) and (10)."""
     examples = range(n)

@@ -2,10 +2,14 @@
 
 import sympy as sp
 
-from proofkit import assume, definition, erratum, lemma, main, suppose
+from proofkit import assume, definition, describe, erratum, lemma, main, suppose
 
 d = sp.Symbol("d", integer=True)
 y, base = sp.symbols("y base", real=True)
+
+describe({d: "the dimension", y: "a value of |⟨x, x′⟩|", base: "the base of the logarithm"})
+
+LOW_DIMENSION = "the lemma is about large d, and its proof leaves that unsaid"
 
 
 @definition
@@ -21,13 +25,19 @@ def square_density(y):
 
 @definition
 def f(y):
+    """The density of |⟨x, x′⟩|, as Eq. (6) prints it."""
     return 2 / B * (1 - y**2) ** ((d - 3) / 2)
 
 
 @lemma("Eq. (6)")
 def change_of_variable():
+    """sympy takes the Beta density through the substitution, and that is set against the printed result."""
     assume(d >= 2, 0 < y < 1)
     jacobian = sp.diff(y**2, y)
+    derived = sp.powdenest(square_density(y**2) * jacobian, force=True)
+
+    assert square_density(y**2) * jacobian == derived
+    assert derived == f(y)
     return square_density(y**2) * jacobian == 1 / B * y**-1 * (1 - y**2) ** ((d - 3) / 2) * 2 * y == f(y)
 
 
@@ -59,7 +69,7 @@ def beta_bound():
     return 2 / d <= B
 
 
-@erratum("Lemma 3.1, Gamma chain as printed", repair=beta_bound)
+@erratum("Lemma 3.1, Gamma chain as printed", repair=beta_bound, severity="slip", cause=LOW_DIMENSION)
 def gamma_chain_as_printed():
     """No condition on d is printed. The step is false at d = 3 and 4, and meets Γ(0) at d = 2."""
     assume(d >= 2)
@@ -82,7 +92,9 @@ def beyond_one_half():
     return f(y) <= d * (1 - y**2) ** ((d - 3) / 2) <= d * (3 / 4) ** ((d - 3) / 2)
 
 
-@erratum("Lemma 3.1, density beyond 1/2 as printed", repair=beyond_one_half)
+@erratum(
+    "Lemma 3.1, density beyond 1/2 as printed", repair=beyond_one_half, severity="slip", cause=LOW_DIMENSION
+)
 def beyond_one_half_as_printed():
     """No condition on d is printed. At d = 2 the exponent is negative and the density is unbounded."""
     assume(d >= 2, 1 / 2 <= y < 1)

@@ -1,16 +1,18 @@
 """The KKT conditions of the maximum-margin problem, and Eqs. (9) to (11) from them.
 
-The problem (reconstructed) is to minimise ‖θ‖²/2 subject to y_i N(x_i) ≥ 1. Stationarity in v is left
+The problem (inferred) is to minimise ‖θ‖²/2 subject to y_i N(x_i) ≥ 1. Stationarity in v is left
 out, since no proof uses it; a KKT point meets all that is assumed here.
 """
 
 import sympy as sp
 
-from proofkit import assume, definition, dot, erratum, lemma, main, norm, relu, setting
+from proofkit import assume, definition, describe, dot, erratum, lemma, main, norm, relu, setting
 
 from .setting import I, J, b, d, data, feasible, h, p, r, s, slack, stationary, subgradients, v, w, x, y, λ
 
 at, to, slope = sp.symbols("at to slope", real=True)
+
+describe({at: "an input to the ReLU", to: "any other input", slope: "the slope that is taken for the ReLU"})
 
 
 @lemma("Eq. (9), slope")
@@ -19,7 +21,9 @@ def slope_is_subgradient():
     return relu(to) >= relu(at) + slope * (to - at), relu(at) == slope * at
 
 
-@erratum("Eq. (9), slope as printed", repair=slope_is_subgradient, affects=["Eq. (9)", "Eq. (10)"])
+@erratum(
+    "Eq. (9), slope as printed", repair=slope_is_subgradient, affects=["Eq. (9)", "Eq. (10)"], severity="slip"
+)
 def slope_as_printed():
     """With the usual sign function the slope -1 is no subgradient. The proofs use the slope 0 there."""
     assume(at != 0)
@@ -33,7 +37,7 @@ def lagrangian():
     return size / 2 - sum(λ[i] * (y[i] * sum(v[j] * s[i, j] * h(j, x[i]) for j in J) - 1) for i in I)
 
 
-@setting("a KKT point")
+@setting("a KKT point", inferred=True)
 def kkt():
     assume(subgradients, feasible, slack)
     assume(all(sp.diff(lagrangian, w[j, t]) == 0 for j in J for t in range(d)))

@@ -1,4 +1,4 @@
-"""Lemma 3.1 (reconstructed): polynomially many random unit vectors are nearly orthogonal."""
+"""Lemma 3.1 (inferred): polynomially many random unit vectors are nearly orthogonal."""
 
 import sympy as sp
 
@@ -9,6 +9,7 @@ from proofkit import (
     cited,
     consider,
     definition,
+    describe,
     dot,
     iid,
     integers,
@@ -24,9 +25,19 @@ from proofkit import (
 
 from .density import base, beyond_log_over_root, beyond_one_half, change_of_variable, d, f, square_density, y
 
-m, k = sp.symbols("m k", integer=True)
-t, level = sp.symbols("t level", real=True)
+m = sp.Symbol("m", integer=True)
+k, t, level = sp.symbols("k t level", real=True)
 e = sp.IndexedBase("e", shape=(d,))
+
+describe(
+    {
+        m: "the number of random points",
+        k: "the exponent in m ≤ dᵏ",
+        t: "a threshold",
+        level: "a bound on the density",
+        e: "a unit vector",
+    }
+)
 
 
 @cited("the law of a coordinate on the sphere", source="Fang (2018), as cited in appendix B")
@@ -34,6 +45,14 @@ def coordinate_law():
     """The square of a coordinate, along any unit vector, has the law Beta(1/2, (d - 1)/2)."""
     assume(d >= 2, norm(e) ** 2 == 1, 0 <= t <= 1)
     return Pr(dot(x, e) ** 2 > t for x in sphere(d)) == sp.Integral(square_density(y), (y, t, 1))
+
+
+@coordinate_law.instances
+def smooth_density(rng):
+    """In odd dimensions and away from 0, quadrature can bound the integral that the draws are set against."""
+    size = int(rng.choice([3, 5, 7]))
+    direction = [sp.Rational(3, 5), sp.Rational(4, 5)] + [0] * (size - 2)
+    return {d: size, t: sp.Rational(int(rng.integers(1, 5)), 10), e: direction}
 
 
 @setting("the density is at most `level` beyond t")
@@ -170,6 +189,11 @@ def nearly_orthogonal():
         tends_to(first_bound, 0, beyond=lambda ε: (64 * (k + 1)) ** 2 + 1 / ε),
         tends_to(second_bound, 0, beyond=lambda ε: sp.exp(8 * k + 8) + 1 / ε),
     )
+
+
+@nearly_orthogonal.instances
+def both_bounds_small(rng):
+    return {d: 10**8, m: 10**8, k: 1, base: 2}
 
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ def negative_part():
     )
 
 
-@lemma("Lemma D.1, the largest weight")
+@lemma("Lemma D.1, the largest weight", reconstructed=True)
 def small_weight():
     assume(data, stationary, slack, heaviest)
     with suppose(y[r] == -1):
@@ -109,7 +109,7 @@ def small_weight():
     return α * m * (p + 1) <= 1
 
 
-@lemma("Lemma D.1, mirror")
+@lemma("Lemma D.1, mirror", reconstructed=True)
 def mirror():
     """Negating the labels and the output weights swaps the roles of the signs."""
     return (
@@ -118,7 +118,7 @@ def mirror():
     )
 
 
-@lemma("Lemma D.1, all weights")
+@lemma("Lemma D.1, all weights", reconstructed=True)
 def small_weights():
     assume(data, stationary, slack)
     r = argmax(max(A_plus(l), A_minus(l)) for l in I)
@@ -132,7 +132,7 @@ def small_weights():
     return all(A_plus(l) * m * (p + 1) <= 1 for l in I)
 
 
-@lemma("Lemma D.1, positive examples")
+@lemma("Lemma D.1, positive examples", reconstructed=True)
 def positive_margins():
     assume(data, stationary, slack, i in I_plus)
     small_weights()
@@ -142,7 +142,7 @@ def positive_margins():
     return N(x[i]) <= 1
 
 
-@lemma("Lemma D.1")
+@lemma("Lemma D.1", reconstructed=True)
 def margins_are_one():
     assume(data, stationary, feasible, slack)
     for i in I_plus:

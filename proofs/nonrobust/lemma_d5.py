@@ -12,7 +12,14 @@ def gap_positive():
     return d - m * p > d - m * (p + 1) >= (2 * d - 1) / 3 > 0
 
 
-@erratum("Lemma D.5, as printed", repair=gap_positive)
+@lemma("Lemma D.5, the chain", reconstructed=True)
+def chain():
+    """The printed chain, with p/(p + 1) bounded by 1 in place of the division by p."""
+    assume(few_examples)
+    return d - m * p == d - c_prime * (d + 1) * p / (p + 1) >= d - 1 / 3 * (2 * d) == d - 2 * d / 3 > 0
+
+
+@erratum("Lemma D.5, the chain as printed", repair=chain, affects=["Lemma D.5"], severity="slip")
 def gap_positive_as_printed():
     """The middle term is 0/0 for orthogonal data. The chain is right for p > 0, and the lemma survives."""
     assume(few_examples)

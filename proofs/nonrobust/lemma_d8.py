@@ -6,7 +6,7 @@ from .lemma_d7 import flips_positive
 from .setting import *
 
 
-@lemma("Lemma D.8")
+@lemma("Lemma D.8", reconstructed=True)
 def flips_negative():
     """The paper repeats the proof of Lemma D.7. Negating the labels and the output weights does the same."""
     assume(data, balanced, stationary, on_margin, i in I_minus)

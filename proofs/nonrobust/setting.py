@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import assume, definition, dot, implies, norm, relu, setting
+from proofkit import assume, definition, describe, dot, implies, norm, relu, setting
 
 from . import kkt_points
 
@@ -14,7 +14,28 @@ w = sp.IndexedBase("w", shape=(k, d))
 b = sp.IndexedBase("b", shape=(k,))
 v = sp.IndexedBase("v", shape=(k,))
 λ = sp.IndexedBase("lambda", shape=(m,))
-s = sp.IndexedBase("s", shape=(m, k))  # the paper's σ′: the slope of neuron j at example i
+s = sp.IndexedBase("s", shape=(m, k))
+
+describe(
+    {
+        m: "the number of examples",
+        d: "the dimension of the inputs",
+        k: "the number of neurons",
+        i: "an example",
+        r: "an example",
+        j: "a neuron",
+        p: "a bound on the inner products of distinct examples",
+        c: "a lower bound on the share of each class",
+        η: "a step size",
+        x: "the list of inputs",
+        y: "the list of labels",
+        w: "the matrix of hidden weights",
+        b: "the vector of biases",
+        v: "the vector of output weights",
+        λ: "the vector of KKT multipliers",
+        s: "the slope of each ReLU at each example (the paper's σ′)",
+    }
+)
 
 
 @definition
@@ -111,7 +132,7 @@ def few_examples():
     assume(m >= 1, p >= 0, m <= (d + 1) / (3 * (p + 1)))
 
 
-@setting("nearly orthogonal data")
+@setting("nearly orthogonal data", inferred=True)
 def data():
     """Any bound p on the inner products will do; the paper takes the least."""
     assume(few_examples)
@@ -120,7 +141,7 @@ def data():
     assume(all(abs(dot(x[i], x[l])) <= p for i in I for l in I - {i}))
 
 
-@setting("balanced classes")
+@setting("balanced classes", inferred=True)
 def balanced():
     assume(c > 0, len(I_plus) >= c * m, len(I_minus) >= c * m)
 

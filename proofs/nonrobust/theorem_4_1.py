@@ -1,4 +1,4 @@
-"""Theorem 4.1 (reconstructed): one short vector, along Σ y_l x_l, flips the sign at every example."""
+"""Theorem 4.1 (inferred): one short vector, along Σ y_l x_l, flips the sign at every example."""
 
 from proofkit import assume, lemma, main, norm
 
@@ -28,7 +28,7 @@ def from_margins():
     )
 
 
-@lemma("Theorem 4.1", inferred=True)
+@lemma("Theorem 4.1", inferred=True, main=True)
 def universal_perturbation():
     assume(data, balanced, kkt)
     weights()

@@ -6,7 +6,20 @@ networks, and then a setting on the symbols below.
 
 import sympy as sp
 
-from proofkit import Pr, assume, bernoulli, definition, dot, iid, implies, norm, relu, setting, sphere
+from proofkit import (
+    Pr,
+    assume,
+    bernoulli,
+    definition,
+    describe,
+    dot,
+    iid,
+    implies,
+    norm,
+    relu,
+    setting,
+    sphere,
+)
 
 from ..standard.matrices import nearly_orthogonal, unit_rows
 from . import benign_points
@@ -15,12 +28,35 @@ m, d, n, i, j = sp.symbols("m d n i j", integer=True)
 p, δ, ε, η, τ = sp.symbols("p delta epsilon eta tau", real=True)
 x = sp.IndexedBase("x", shape=(m, d))
 y = sp.IndexedBase("y", shape=(m,))
-z = sp.IndexedBase("z", shape=(d,))  # a test point
+z = sp.IndexedBase("z", shape=(d,))
 w = sp.IndexedBase("w", shape=(n, d))
 v = sp.IndexedBase("v", shape=(n,))
 b = sp.IndexedBase("b", shape=(n,))
 λ = sp.IndexedBase("lambda", shape=(m,))
-s = sp.IndexedBase("s", shape=(m, n))  # the paper's σ′: the slope of neuron j at example i
+s = sp.IndexedBase("s", shape=(m, n))
+
+describe(
+    {
+        m: "the number of examples",
+        d: "the dimension of the inputs",
+        n: "the number of neurons",
+        v: "the vector of output weights",
+        b: "the vector of biases",
+        w: "the matrix of hidden weights",
+        x: "the list of inputs",
+        y: "the list of labels",
+        λ: "the vector of KKT multipliers",
+        s: "the slope of each ReLU at each example (the paper's σ′)",
+        z: "a test point",
+        i: "an example",
+        j: "a neuron",
+        p: "the chance that a label is flipped",
+        δ: "the chance of failure",
+        ε: "the clean error that is allowed",
+        η: "a bound on the inner products of distinct examples",
+        τ: "a bound on the inner products with the test point",
+    }
+)
 
 
 @definition

@@ -16,11 +16,27 @@ from .setting import I, N, feasible, m, r, sample, stationary, x, y, z, δ
 p, σ, ρ = sp.symbols("p sigma rho", real=True)
 other = sp.IndexedBase("y_prime", shape=(m,))
 
+describe(
+    {
+        p: "the chance that a label is flipped",
+        σ: "a label",
+        ρ: "the sampling error",
+        other: "another list of labels",
+        δ: "the chance of failure",
+    }
+)
+
 
 @definition("L")
 def error():
     """The clean label is always +1."""
     return Pr(N(z) <= 0 for z in uniform(0, 1))
+
+
+@definition("L⁻")
+def strict_error():
+    """The lower bounds count only negative outputs."""
+    return Pr(N(z) < 0 for z in uniform(0, 1))
 
 
 @definition
@@ -60,7 +76,7 @@ def holding(u, gaps):
     return sum(1 for i in gaps if x[i] < u <= x[i + 1])
 
 
-@lemma("Theorem 3.1, the gaps are disjoint", reconstructed=True)
+@lemma("Clean error, the gaps are disjoint", reconstructed=True)
 def disjoint():
     assume(m >= 1, all(x[i] <= x[i + 1] for i in range(m - 1)))
 
@@ -71,7 +87,7 @@ def disjoint():
     return holding(z, pairs(y, σ)) <= holding(z, range(m - 1)) == passed(m - 1) - passed(0) <= 1
 
 
-@lemma("Theorem 3.1, the measure of some gaps", reconstructed=True)
+@lemma("Clean error, the measure of some gaps", reconstructed=True)
 def measure():
     assume(m >= 1, all(0 <= x[i] <= x[i + 1] <= 1 for i in range(m - 1)))
     for i in range(m - 1):
@@ -89,7 +105,7 @@ def measure():
     )
 
 
-@lemma("Theorem 3.1, the gaps between like labels", reconstructed=True)
+@lemma("Clean error, the gaps between like labels", reconstructed=True)
 def decided_gaps():
     assume(sample, stationary, feasible, m >= 1)
     measure()
@@ -105,25 +121,30 @@ def decided_gaps():
     )
 
 
-@lemma("Theorem 3.1, the error between two lengths", reconstructed=True)
+@lemma("Clean error, the error between two lengths", reconstructed=True)
 def between():
     assume(sample, stationary, feasible, m >= 1)
     decided_gaps(σ=-1)
     decided_gaps(σ=1)
-    assert Pr(-N(z) >= 1 for z in uniform(0, 1)) <= error <= 1 - Pr(N(z) >= 1 for z in uniform(0, 1))
-    return length(x, y, -1) <= error, error <= 1 - length(x, y, 1)
+    assert (
+        Pr(-N(z) >= 1 for z in uniform(0, 1))
+        <= strict_error
+        <= error
+        <= 1 - Pr(N(z) >= 1 for z in uniform(0, 1))
+    )
+    return length(x, y, -1) <= strict_error <= error, error <= 1 - length(x, y, 1)
 
 
-@setting("random labels, and ρ² ≥ log(m/δ)/m")
+@setting("random labels, and ρ² ≥ log(4/δ)/m")
 def rate():
-    assume(m >= 4, 0 <= p <= 1, 0 < δ < 1, ρ > 0, m * ρ**2 >= sp.log(m / δ))
+    assume(m >= 4, 0 <= p <= 1, 0 < δ < 1, ρ > 0, m * ρ**2 >= sp.log(4 / δ))
 
 
-@lemma("Theorem 3.1, the rate", reconstructed=True)
+@lemma("Clean error, the rate", reconstructed=True)
 def small():
     assume(rate)
-    assert m * ρ**2 >= sp.log(m / δ) >= sp.log(4) >= 1
-    return sp.exp(-m * ρ**2) <= sp.exp(-sp.log(m / δ)) == δ / m <= δ / 4, (m + 1) * ρ >= 2
+    assert m * ρ**2 >= sp.log(4 / δ) >= sp.log(4) >= 1
+    return sp.exp(-m * ρ**2) <= sp.exp(-sp.log(4 / δ)) == δ / 4, (m + 1) * ρ >= 2
 
 
 @definition
@@ -136,7 +157,7 @@ def is_pair(f, i, σ):
     return labelled(f)[i] == σ and labelled(f)[i + 1] == σ
 
 
-@lemma("Theorem 3.1, the expected number of like pairs", reconstructed=True)
+@lemma("Clean error, the expected number of like pairs", reconstructed=True)
 def expected_pairs():
     assume(m >= 1, 0 <= p <= 1, σ == 1 or σ == -1)
     for i in range(m - 1):
@@ -149,7 +170,7 @@ def expected_pairs():
     )
 
 
-@lemma("Theorem 3.1, one label moves two pairs", reconstructed=True)
+@lemma("Clean error, one label moves two pairs", reconstructed=True)
 def two_pairs():
     assume(r in I, all(y[l] == other[l] for l in I - {r}))
 
@@ -166,7 +187,7 @@ def two_pairs():
     )
 
 
-@lemma("Theorem 3.1, the number of like pairs", reconstructed=True)
+@lemma("Clean error, the number of like pairs", reconstructed=True)
 def many_pairs():
     assume(rate, σ == 1 or σ == -1)
     small()
@@ -194,7 +215,7 @@ def too_short(f, σ):
     return Pr(length(x, labelled(f), σ) < chance(σ) ** 2 - 4 * ρ for x in points)
 
 
-@lemma("Theorem 3.1, the length of like gaps", reconstructed=True)
+@lemma("Clean error, the length of like gaps", reconstructed=True)
 def long_enough():
     assume(rate, σ == 1 or σ == -1)
     small()
@@ -226,7 +247,7 @@ def chance_of_typical():
     return Pr(is_typical(x, labelled(f)) for f in flips for x in points)
 
 
-@lemma("Theorem 3.1, distinct points", reconstructed=True)
+@lemma("Clean error, distinct points", reconstructed=True)
 def distinct():
     assume(m >= 1)
     no_ties()
@@ -239,7 +260,7 @@ def distinct():
     return Pr(not is_sorted(x) for x in points) <= tied <= 0
 
 
-@lemma("Theorem 3.1, a typical sample", reconstructed=True)
+@lemma("Clean error, a typical sample", reconstructed=True)
 def typical():
     assume(rate)
     distinct()
@@ -254,11 +275,11 @@ def typical():
     return chance_of_typical >= 1 - failures >= 1 - δ
 
 
-@lemma("Theorem 3.1, the error on a typical sample", reconstructed=True)
+@lemma("Clean error, the error on a typical sample", reconstructed=True)
 def on_a_typical_sample():
     assume(sample, stationary, feasible, m >= 1, is_typical(x, y))
     between()
-    return p**2 - 4 * ρ <= error <= 1 - (1 - p) ** 2 + 4 * ρ <= 2 * p + 4 * ρ
+    return p**2 - 4 * ρ <= strict_error <= error <= 1 - (1 - p) ** 2 + 4 * ρ <= 2 * p + 4 * ρ
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def rise_between():
     return any(v[j] > 0 and kink_in(j, lo, hi) for j in J)
 
 
-@erratum("Corollary A.3, the signs as printed", repair=rise_between)
+@erratum("Corollary A.3, the signs as printed", repair=rise_between, severity="slip")
 def signs_as_printed():
     """The point is chosen with N ≥ 0, and then said to have N > 0. The weak inequality is enough.
 

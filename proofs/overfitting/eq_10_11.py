@@ -45,19 +45,22 @@ def up_then_down():
 
 @lemma("Eq. (11)")
 def expansion():
-    """The printed O(δ²) is exactly -δ² loss."""
+    """sympy expands the norm of the parameters of Eq. (10). The printed O(δ²) is exactly -δ² loss."""
     assume(up_then_down)
-    saving = sum(v[j] ** 2 + b[j] ** 2 for j in [j1, j2]) - (
+    before = v[j1] ** 2 + b[j1] ** 2 + v[j2] ** 2
+    after = (
         ((1 - δ) * v[j1]) ** 2
-        + (b[j1] + δ / (1 - δ) * q) ** 2
-        + (v[j2] + δ * v[j1] * w[j1] / w[j2]) ** 2
-        + b[j2] ** 2
+        + (b[j1] - δ / (1 - δ) * (w[j1] * b[j2] / w[j2] - b[j1])) ** 2
+        + ((1 + δ * v[j1] * w[j1] / (v[j2] * w[j2])) * v[j2]) ** 2
     )
-    assert size(v, w, b) - size(v_δ, w, b_δ) == saving
+    assert size(v, w, b) - size(v_δ, w, b_δ) == before - after
 
     # The printed bracket still has δ in it, so it is expanded as well.
-    assert sp.series(saving, δ, 0, 2).removeO() == sp.series(2 * δ * gain, δ, 0, 2).removeO()
-    assert sp.factor((2 * δ * gain - saving) / δ**2) == loss
+    saving = sp.series(before - after, δ, 0, 2).removeO()
+    printed = sp.series(2 * δ * gain, δ, 0, 2).removeO()
+    assert saving == 2 * δ * (v[j1] ** 2 - v[j1] * w[j1] * v[j2] / w[j2] - b[j1] * q) == printed
+
+    assert sp.factor((2 * δ * gain - (before - after)) / δ**2) == loss
     return size(v, w, b) == size(v_δ, w, b_δ) + 2 * δ * gain - δ**2 * loss
 
 

@@ -12,6 +12,7 @@ from proofkit import (
     consider,
     contradiction,
     definition,
+    describe,
     erratum,
     iid,
     integers,
@@ -24,9 +25,12 @@ from proofkit import (
 
 from ..standard.matrices import crowded, gram_near_identity, identity, norm_at_most, shifted
 from .benign_setting import *
+from .causes import GRAM
 from .inner_products import all_pairs, tail
 
 c = sp.Symbol("c", real=True)
+
+describe({c: "a constant"})
 
 
 @definition
@@ -35,7 +39,11 @@ def beyond(m, d, bound):
     return Pr(not norm_at_most(x @ x.T - identity(m), bound) for x in iid(m, sphere(d)))
 
 
-@lemma("Eq. (16)", reconstructed=True)
+@lemma(
+    "Eq. (16)",
+    reconstructed=True,
+    repaired="Another bound, (m - 1)√(2 log(3m²/δ)/d), stands for the printed one.",
+)
 def gram_deviation():
     assume(sizes)
     tail(odds=3 * m**2 / δ)
@@ -88,9 +96,18 @@ def serves(c):
     )
 
 
-@erratum("Eq. (16), as printed", repair=gram_deviation, affects=["Lemma B.1", "Theorem 4.1"])
+@erratum(
+    "Eq. (16), as printed",
+    repair=gram_deviation,
+    affects=["Lemma B.1", "Theorem 4.1"],
+    severity="error",
+    cause=GRAM,
+)
 def as_printed():
-    """The bound belongs to XᵀX/m - I/d. Whatever c is, XXᵀ - I always exceeds it once m > d + 2c + 2."""
+    """The bound belongs to XᵀX/m - I/d. Whatever c is, XXᵀ - I always exceeds it once m > d + 2c + 2.
+
+    The witness has d = 2. It says nothing of d ≫ m², the range in which Theorem 4.1 uses the bound.
+    """
     assert all(sp.log(3 / δ) >= 0 for δ in reals if 0 < δ < 1)
     for C in reals:
         with suppose(C > 0):

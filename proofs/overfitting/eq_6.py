@@ -33,7 +33,9 @@ def expectation():
     )
 
 
-@lemma("Eq. (6)")
+@lemma(
+    "Eq. (6)", repaired="The bound has a further term + 1, for the neuron that stands in for an output bias."
+)
 def expected_width():
     """A width of one more than the changes is always enough, so E n* ≤ 1 + 2pm."""
     assume(sample, m >= 2, 0 <= p <= 1, n == changes(y, m - 1) + 1)

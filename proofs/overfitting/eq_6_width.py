@@ -162,7 +162,7 @@ def width():
     return can_classify
 
 
-@erratum("Eq. (6), the width as printed", repair=width, affects=["Eq. (6)"])
+@erratum("Eq. (6), the width as printed", repair=width, affects=["Eq. (6)"], severity="slip")
 def width_as_printed():
     """One label throughout needs a neuron. Likewise +, -, + needs three: see `one_label.least_width`."""
     assume(sample, m >= 1, n >= changes(y, m - 1))

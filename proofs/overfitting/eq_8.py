@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from proofkit import Pr, assume, definition, erratum, lemma, main
+from proofkit import Pr, assume, definition, describe, erratum, lemma, main
 
 from .clean_error import flips, p
 from .setting import I, i, m, n, output, x, z
@@ -10,6 +10,15 @@ from .setting import I, i, m, n, output, x, z
 # The network may depend on the labels in any way: row c has the one for the labels whose binary code is c.
 cases = sp.Symbol("cases", integer=True)
 V, W, B = (sp.IndexedBase(name, shape=(cases, n)) for name in "VWB")
+
+describe(
+    {
+        cases: "the number of label patterns",
+        V: "the table of output weights",
+        W: "the table of hidden weights",
+        B: "the table of biases",
+    }
+)
 
 
 @definition
@@ -34,7 +43,7 @@ def pattern():
     return Pr(isolated(f, i) for f in flips) == p * (1 - p) ** 2 >= p / 4
 
 
-@erratum("Eq. (8), the pattern as printed", repair=pattern, affects=["Theorem 3.2"])
+@erratum("Eq. (8), the pattern as printed", repair=pattern, affects=["Theorem 3.2"], severity="slip")
 def at_any_point():
     """Left of the second sample and right of the last, the pattern cannot occur."""
     assume(0 < p <= 1 / 2, m >= 3, 0 < z < 1, all(0 < x[l] < x[l + 1] < 1 for l in range(m - 1)))
@@ -42,7 +51,9 @@ def at_any_point():
     return around == p * (1 - p) ** 2
 
 
-@lemma("Eq. (8)")
+@lemma(
+    "Eq. (8)", weaker="It is for one test point in an inner gap, and is not integrated over the test point."
+)
 def conditioning():
     """For each z in a gap i that has such a pattern. The paper integrates this over z."""
     assume(0 < p <= 1 / 2, 1 <= i < m - 1, cases >= 1)

@@ -2,12 +2,14 @@
 
 import sympy as sp
 
-from proofkit import Pr, assume, definition, dot, erratum, lemma, main, sphere
+from proofkit import Pr, assume, definition, describe, dot, erratum, lemma, main, sphere
 
 from ..standard.concentration import two_caps, two_rows
 from .benign_setting import *
 
 odds = sp.Symbol("odds", real=True)
+
+describe({odds: "the reciprocal of a chance of failure"})
 
 
 @lemma("Lemma B.1, the use of Lemma D.1")
@@ -21,9 +23,13 @@ def tail():
     "Lemma B.1, the use of Lemma D.1 as printed",
     repair=tail,
     affects=["Lemma B.1", "Lemma B.4", "Theorem 4.1", "Theorem 4.3"],
+    severity="slip",
 )
 def tail_as_printed():
-    """The factor 2 is dropped, here and at the test point. This refutes the deduction, not the tail bound."""
+    """The factor 2 is dropped, here and at the test point. This refutes the deduction, not the tail bound.
+
+    The union bound of Lemma B.1 has room for the factor, if each pair is counted once.
+    """
     assume(d >= 1, odds > 1)
     return 2 * sp.exp(-d * radius(odds) ** 2 / 2) <= 1 / odds
 
@@ -51,7 +57,9 @@ def all_pairs():
     )
 
 
-@erratum("Lemma B.1, Property 1 as printed", repair=all_pairs, affects=["Lemma B.1", "Lemma B.4"])
+@erratum(
+    "Lemma B.1, Property 1 as printed", repair=all_pairs, affects=["Lemma B.1", "Lemma B.4"], severity="slip"
+)
 def with_itself():
     """Property 1 is stated for all pairs. Its proof and its uses take distinct examples."""
     assume(sizes, unit_rows(x), d >= 50 * m**2 * sp.log(3 * m**2 / δ))

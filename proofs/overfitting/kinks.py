@@ -23,13 +23,13 @@ def pull(j, k):
     return sum(λ[i] * y[i] * s[i, j] * h(k, x[i]) for i in I)
 
 
-@lemma("Eq. (2), inner products", reconstructed=True)
+@lemma("Kinks, inner products", reconstructed=True)
 def inner_product():
     assume(stationary, j1 in J, j2 in J)
     return v[j1] * pull(j1, j2) == w[j1] * w[j2] + b[j1] * b[j2]
 
 
-@lemma("Eq. (2), balance", reconstructed=True)
+@lemma("Kinks, balance", reconstructed=True)
 def balance():
     assume(stationary, j in J)
     inner_product(j1=j, j2=j)
@@ -38,13 +38,13 @@ def balance():
     return v[j] == pull(j, j), v[j] ** 2 == w[j] ** 2 + b[j] ** 2
 
 
-@lemma("Eq. (2), a vector of no length", reconstructed=True)
+@lemma("Kinks, a vector of no length", reconstructed=True)
 def no_length():
     assume(lo**2 + hi**2 <= 0)
     return lo == 0, hi == 0
 
 
-@lemma("Eq. (2), parallel neurons", reconstructed=True)
+@lemma("Kinks, parallel neurons", reconstructed=True)
 def parallel():
     """A downward neuron is parallel to any other that treats the negative samples on the margin alike."""
     assume(stationary, j1 in J, j2 in J, v[j1] < 0)
@@ -67,7 +67,7 @@ def face_alike(j, k, lo, hi):
     return kink_in(j, lo, hi) and kink_in(k, lo, hi) and (w[j] > 0 and w[k] > 0 or w[j] < 0 and w[k] < 0)
 
 
-@lemma("Eq. (2), slopes beside two kinks", reconstructed=True)
+@lemma("Kinks, slopes beside two kinks", reconstructed=True)
 def same_slopes():
     assume(are_slopes(s), i in I, j1 in J, j2 in J, face_alike(j1, j2, lo, hi), x[i] <= lo or x[i] >= hi)
     sides(j=j1, z=x[i])
@@ -76,14 +76,14 @@ def same_slopes():
     return s[i, j1] == s[i, j2]
 
 
-@lemma("Eq. (2), parallel neurons share their kink", reconstructed=True)
+@lemma("Kinks, parallel neurons share their kink", reconstructed=True)
 def same_kink():
     assume(j1 in J, j2 in J, v[j1] < 0, w[j1] * w[j2] > 0)
     assume(v[j2] * w[j1] == v[j1] * w[j2], v[j2] * b[j1] == v[j1] * b[j2])
     return v[j2] < 0, t(j1) == t(j2)
 
 
-@lemma("Eq. (2), one downward kink", reconstructed=True)
+@lemma("Kinks, one downward kink", reconstructed=True)
 def lone_downward_kink():
     assume(stationary, all(λ[i] * y[i] >= 0 for i in I if lo < x[i] < hi))
     assume(j1 in J, j2 in J, v[j1] < 0, face_alike(j1, j2, lo, hi))
@@ -95,7 +95,7 @@ def lone_downward_kink():
     return v[j2] < 0, t(j1) == t(j2)
 
 
-@lemma("Eq. (2), downward kinks", reconstructed=True)
+@lemma("Kinks, downward kinks", reconstructed=True)
 def downward_kinks():
     assume(stationary, all(λ[i] * y[i] >= 0 for i in I if lo < x[i] < hi))
     for j in J:
@@ -105,14 +105,14 @@ def downward_kinks():
     return all(v[k] < 0 and t(j) == t(k) for j in J for k in J if v[j] < 0 and face_alike(j, k, lo, hi))
 
 
-@lemma("Eq. (2), upward kinks", reconstructed=True)
+@lemma("Kinks, upward kinks", reconstructed=True)
 def upward_kinks():
     assume(stationary, all(λ[i] * y[i] <= 0 for i in I if lo < x[i] < hi))
     downward_kinks(v=-v, y=-y)
     return all(v[k] > 0 and t(j) == t(k) for j in J for k in J if v[j] > 0 and face_alike(j, k, lo, hi))
 
 
-@lemma("Eq. (2), a kink faces a negative sample", reconstructed=True)
+@lemma("Kinks, a kink faces a negative sample", reconstructed=True)
 def faces_a_negative():
     """Otherwise w and b would have one sign, and the kink would lie left of the data."""
     assume(stationary, all(x[i] >= 0 for i in I), j in J, w[j] != 0, t(j) > 0)

@@ -22,6 +22,18 @@ m, j = sp.symbols("m j", integer=True)
 δ, t, Z, S = sp.symbols("delta t Z S", real=True)
 X = sp.IndexedBase("X", shape=(m,))
 
+describe(
+    {
+        m: "the number of samples",
+        j: "a rank",
+        X: "a list of points",
+        t: "a real number",
+        Z: "one of the exponential variables",
+        S: "the sum of the exponential variables",
+        δ: "the chance of failure",
+    }
+)
+
 
 @definition
 def gap(x, i):
@@ -87,7 +99,11 @@ def longest_gap():
     )
 
 
-@lemma("Lemma A.1, the short gaps", reconstructed=True)
+@lemma(
+    "Lemma A.1, the short gaps",
+    reconstructed=True,
+    repaired="They are counted by a tail bound for spacings, and not from the law of an order statistic.",
+)
 def few_short_gaps():
     assume(m >= 2)
     few_small_spacings(r=short, t=(m + 1) / 40)
@@ -112,9 +128,8 @@ def three_thousand(rng):
     return {m: 3000, δ: sp.Rational(1, 2)}
 
 
-@lemma("Lemma A.1", reconstructed=True)
+@lemma("Lemma A.1", reconstructed=True, repaired="The threshold for m depends on δ: it is 800 log(16/δ).")
 def usual_gaps():
-    """The threshold for m has to depend on δ."""
     assume(many_points)
     assert sp.log(16 / δ) >= 2 and m >= 1600
     assert sp.log(m + 1) <= (m + 1) / 100
@@ -170,7 +185,7 @@ def serves(m0):
     )
 
 
-@erratum("Lemma A.1, as printed", repair=usual_gaps, affects=["Theorem 3.1", "Theorem 3.2"])
+@erratum("Lemma A.1, as printed", repair=usual_gaps, affects=["Theorem 3.1", "Theorem 3.2"], severity="error")
 def absolute_threshold():
     """No m₀ serves every δ: for each m, the second condition fails with a chance that is free of δ."""
     for size in integers:
@@ -225,9 +240,17 @@ def law_of_the_least():
     return order_statistic(1, t) == 1 - none == 1 - sp.exp(-t) ** (m + 1)
 
 
-@erratum("Lemma A.1, the order-statistic law as printed", repair=law_of_the_largest, affects=["Lemma A.1"])
+@erratum(
+    "Lemma A.1, the order-statistic law as printed",
+    repair=few_short_gaps,
+    affects=["Lemma A.1"],
+    severity="error",
+)
 def law_of_any():
-    """It holds for j = m + 1 alone. For the lesser of two and t = log 4, the chance is 15/16, not 3/4."""
+    """It holds for j = m + 1 alone. For the lesser of two and t = log 4, the chance is 15/16, not 3/4.
+
+    The proof also uses it at j = (m + 1)/8, for the short gaps. The repair counts those in another way.
+    """
     assume(m >= 0, 1 <= j <= m + 1, t >= 0)
     law_of_the_least()
     return order_statistic(j, t) == (1 - sp.exp(-t)) ** j
@@ -246,14 +269,14 @@ def limit():
     return sp.exp(-sp.exp(exponent)) == sp.exp(-δ / 8) >= 1 - δ / 8
 
 
-@erratum("Lemma A.1, the limit as printed", repair=limit, affects=["Lemma A.1"])
+@erratum("Lemma A.1, the limit as printed", repair=limit, affects=["Lemma A.1"], severity="slip")
 def limit_as_printed():
     """The inner exponential is δ/8, and does not tend to 0. The slip is in the safe direction."""
     assume(m >= 1, 0 < δ < 1)
     return sp.exp(-sp.exp(-(m + 1) * longest(m, δ) + sp.log(m + 1))) == 1 - δ / 8
 
 
-@erratum("Lemma A.1, the union bound as printed", repair=usual_gaps, affects=["Lemma A.1"])
+@erratum("Lemma A.1, the union bound as printed", repair=usual_gaps, affects=["Lemma A.1"], severity="slip")
 def union_bound():
     """Two conditions that may each fail with chance δ/4 leave 1 - δ/2."""
     assume(0 < δ < 1)

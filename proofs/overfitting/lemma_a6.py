@@ -1,8 +1,7 @@
 """Lemma A.6: after the labels +, -, +, the network is linear from the negative sample to the next.
 
 As printed it is false: see `proposition_a4`. It holds at every KKT point whose kinks near that sample
-face right. The errata here are steps of the printed proof, and fail even if all neurons face right. Their
-witnesses meet the facts that those steps appeal to, and are not local minima.
+face right. The errata here are steps of the printed proof, and fail even if all neurons face right.
 """
 
 import sympy as sp
@@ -82,7 +81,11 @@ def no_kink():
     return not any(kink_in(j, x[i], x[i + 1]) for j in J)
 
 
-@lemma("Lemma A.6", reconstructed=True)
+@lemma(
+    "Lemma A.6",
+    reconstructed=True,
+    repaired="It needs a further negative sample on each side, and the kinks between them to face right.",
+)
 def linear_on_gap():
     assume(sample, kkt, lone_negative, facing_right, x[i] <= z <= x[i + 1])
     no_kink()
@@ -120,7 +123,7 @@ def case_2():
 
 @lemma("Lemma A.6, the cases")
 def cases():
-    """Case 3 has to allow any number of kinks before the one rising piece."""
+    """Case 3 is read as one kink at which the slope turns positive, after any number of others."""
     assume(rising_pieces)
     rising = choose(k for k in range(pieces) if slopes[k] * lengths[k] > 0)
     assert slopes[rising] > 0
@@ -129,13 +132,6 @@ def cases():
             assert slopes[k] <= 0
         assert slopes[pieces - 1] > 0
     return case_1 or case_2 or all(slopes[k] <= 0 for k in range(pieces - 1)) and slopes[pieces - 1] > 0
-
-
-@erratum("Lemma A.6, the cases as printed", repair=cases, affects=["Lemma A.6"])
-def cases_as_printed():
-    """If Case 3 means one kink in all, a gap that falls, stays flat and then rises fits no case."""
-    assume(rising_pieces)
-    return case_1 or case_2 or pieces == 2 and slopes[0] <= 0 < slopes[1]
 
 
 @setting("an upward kink that faces right, between lo and hi")
@@ -163,11 +159,13 @@ def pivot():
     )
 
 
-@erratum("Lemma A.6, footnote 7 as printed", repair=pivot, affects=["Lemma A.6"])
+@erratum("Lemma A.6, footnote 7 as printed", repair=pivot, affects=["Lemma A.6"], severity="gap")
 def footnote_as_printed():
     """Discarding j₂ from Eq. (10) lowers the output beyond the kink, so a margin of exactly 1 is lost.
 
     The output falls for every δ. It is no better to keep the part of the new bias that is free of j₂.
+
+    The witness meets the facts that this step appeals to, and is not a local minimum.
     """
     assume(sample, feasible, lone_negative, j1 in J, v[j1] > 0, w[j1] > 0, x[i] < t(j1) < x[i + 1], 0 < δ < 1)
     assume(all(w[j] >= 0 for j in J), not any(v[j] < 0 and kink_in(j, x[i], 1) for j in J))
@@ -183,9 +181,12 @@ def last_kink(rng):
     return network | quarters(1, -1, 1) | {i: 1}
 
 
-@erratum("Lemma A.6, case 2 as printed", repair=eq_12_15.output_falls)
+@erratum("Lemma A.6, case 2 as printed", repair=eq_12_15.output_falls, severity="slip")
 def case_2_as_printed():
-    """The output at sample i is unchanged if both kinks lie right of it. The proof needs only ≤."""
+    """The output at sample i is unchanged if both kinks lie right of it. The proof needs only ≤.
+
+    The witness meets the facts that this step appeals to, and is not a local minimum.
+    """
     assume(sample, feasible, lone_negative, eq_12_15.opposite, v[j1] > 0, 0 < δ < 1, eq_12_15.slope > 0)
     assume(x[i - 1] < t(j1) < t(j2) < x[i + 1], x[i] < t(j2))
     return eq_12_15.N_δ(x[i]) < N(x[i])

@@ -1,8 +1,7 @@
 """Lemma A.7: after the labels +, -, +, the negative sample and the next lie exactly on the margin.
 
 As printed it is false: see `proposition_a4`. It holds under the hypothesis that repairs Lemma A.6.
-The two errata here are steps of the printed proof. Their witness meets the facts that those steps appeal to,
-and is not a local minimum.
+The two errata here are steps of the printed proof.
 """
 
 import sympy as sp
@@ -10,6 +9,7 @@ import sympy as sp
 from proofkit import argmax, assume, choose, contradiction, erratum, lemma, main, setting, suppose
 
 from ..standard.networks import dip, peak
+from .causes import EARLY_KINK
 from .eq_12_15 import N_δ, gain, opposite, output_rises, slope
 from .kinks import balance, downward_kinks, upward_kinks
 from .lemma_a6 import facing_right, lone_negative, surroundings
@@ -64,7 +64,11 @@ def positive_margin():
     return N(x[i + 1]) == 1
 
 
-@lemma("Lemma A.7", reconstructed=True)
+@lemma(
+    "Lemma A.7",
+    reconstructed=True,
+    repaired="It needs a further negative sample on each side, and the kinks between them to face right.",
+)
 def margins():
     assume(sample, kkt, lone_negative, facing_right)
     return negative_margin(), positive_margin()
@@ -100,16 +104,49 @@ def first_two_kinks(rng):
     return as_instance(point) | {j1: 0, j2: next(j for j, weight in enumerate(point.v) if weight > 0)}
 
 
-@erratum("Eq. (15), the sign as printed", repair=gain_by_balance, affects=["Lemma A.7"])
+@erratum(
+    "Eq. (15), the sign as printed",
+    repair=gain_by_balance,
+    affects=["Lemma A.7"],
+    severity="gap",
+    cause=EARLY_KINK,
+)
 def gain_as_printed():
-    """The argument needs both kinks to be positive, but the first is only known to lie left of sample i."""
+    """The argument needs both kinks to be positive, but the first is only known to lie left of sample i.
+
+    The witness meets the facts that this step appeals to, and is not a local minimum.
+    At a stationary point the bracket is positive, as the paper says.
+    """
     assume(picked)
     return gain > 0
 
 
-@erratum("Eq. (14), the support as printed", repair=output_rises, affects=["Lemma A.7"])
+@lemma("Eq. (14), the support", reconstructed=True)
+def harmless_rise():
+    """Left of sample i - 1 the output only rises, and only where it is at least 1. No margin is lost."""
+    assume(picked, t(j1) <= t(j2), δ > 0, slope > 0, z <= x[i - 1])
+    output_rises()
+    assert x[i - 1] < x[i] and N(x[i - 1]) >= 1
+    with suppose(z > t(j1), N(z) < 1):
+        peak(lo=z, z=x[i - 1], hi=x[i])
+        down = choose(j for j in J if v[j] < 0 and kink_in(j, z, x[i]))
+        assert kink_in(down, t(j1), x[i])
+        contradiction()
+    return N_δ(z) == N(z) or N_δ(z) >= N(z) >= 1
+
+
+@erratum(
+    "Eq. (14), the support as printed",
+    repair=harmless_rise,
+    affects=["Lemma A.7"],
+    severity="gap",
+    cause=EARLY_KINK,
+)
 def support_as_printed():
-    """The output changes from the first kink on, and that may lie left of sample i - 1."""
+    """The output changes from the first kink on, and that may lie left of sample i - 1.
+
+    The witness meets the facts that this step appeals to, and is not a local minimum.
+    """
     assume(picked, 0 < δ < 1, slope > 0, z <= x[i - 1])
     return N_δ(z) == N(z)
 

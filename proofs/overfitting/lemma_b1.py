@@ -9,6 +9,7 @@ from proofkit import (
     consider,
     contradiction,
     definition,
+    describe,
     erratum,
     iid,
     integers,
@@ -28,6 +29,8 @@ from .lemma_b3 import dimension, high_dimension
 
 C, most = sp.symbols("C most", real=True)
 
+describe({C: "a bound on ‖XXᵀ‖", most: "a bound on the number of negative labels"})
+
 
 @lemma("Lemma B.1, Bernstein")
 def few_flips():
@@ -41,7 +44,7 @@ def few_flips():
     )
 
 
-@erratum("Lemma B.1, Bernstein as printed", repair=few_flips, affects=["Lemma B.1"])
+@erratum("Lemma B.1, Bernstein as printed", repair=few_flips, affects=["Lemma B.1"], severity="slip")
 def few_flips_as_printed():
     """The exponent has lost a factor 1/2. The exact binomial tail exceeds both of the printed bounds."""
     assume(m >= 1, 0 < p <= 1 / 4)
@@ -91,9 +94,10 @@ def many_examples():
 
 
 @many_examples.instances
-def hundreds(rng):
+def rare_noise(rng):
+    """Here Theorem 4.1 speaks of some network: see `nearly_optimal_point`."""
     tenth = sp.Rational(1, 10)
-    return {m: 40000, d: 10**13, n: 2, p: tenth**3, δ: tenth, ε: tenth}
+    return {m: 10**9, d: 10**22, n: 2, p: 4 * tenth**8, δ: tenth, ε: tenth}
 
 
 @lemma("Lemma B.1, the number of examples")
@@ -135,9 +139,8 @@ def has_properties(x, y):
     return is_good(x, y, η1, 3 * p * m / 2) and norm_at_most(x @ x.T, 6 / 5)
 
 
-@lemma("Lemma B.1")
+@lemma("Lemma B.1", repaired="Property 2 needs d to be large. The condition of Lemma B.3 will do.")
 def good_sample():
-    """Repaired: Property 2 needs d to be large, and the condition of Lemma B.3 will do."""
     assume(many_examples, high_dimension)
     likely_good()
     for X in arrays(m, d):
@@ -181,9 +184,12 @@ def serve(C, c1, c2):
     )
 
 
-@erratum("Lemma B.1, as printed", repair=good_sample, affects=["Theorem 4.1"])
+@erratum("Lemma B.1, as printed", repair=good_sample, affects=["Theorem 4.1"], severity="slip")
 def as_printed():
-    """It has no condition on d. Whatever the constants are, Property 2 always fails once m > Cd."""
+    """It has no condition on d. Whatever the constants are, Property 2 always fails once m > Cd.
+
+    The witness has d = 2. The lemma is used only where d ≫ m², and there it is true.
+    """
     for bound in reals:
         for noise in reals:
             for factor in reals:

@@ -2,13 +2,15 @@
 
 import sympy as sp
 
-from proofkit import assume, consider, dot, erratum, lemma, main, norm, relu
+from proofkit import assume, consider, describe, dot, erratum, lemma, main, norm, relu
 
 from ..standard.inequalities import absolute_cauchy_schwarz
 from ..standard.matrices import from_gram, norm_at_most
 from .benign_setting import *
 
 C = sp.Symbol("C", real=True)
+
+describe({C: "a bound on ‖XXᵀ‖"})
 
 
 @lemma("Lemma B.2, away from the origin")
@@ -42,11 +44,16 @@ def one_example():
     return 1 / 4 <= norm(v) ** 2 * norm(w @ x[i]) ** 2 <= K * norm(w @ x[i]) ** 2
 
 
-@erratum("Lemma B.2, one example as printed", repair=one_example, affects=["Lemma B.2"])
+@erratum("Lemma B.2, one example as printed", repair=one_example, affects=["Lemma B.2"], severity="slip")
 def any_example():
     """The proof takes any example. It needs a positive one, and later sums over those only."""
-    assume(labels, feasible, B <= 1 / 2, i in I)
+    assume(data, feasible, B <= 1 / 2, i in I)
     return 1 / 2 <= N(x[i]) - B
+
+
+@any_example.instances
+def the_negative_one(rng):
+    return as_instance(benign_points.kkt_point(2, 1)) | {i: 0}
 
 
 @lemma("Lemma B.2, all examples")

@@ -10,6 +10,7 @@ from proofkit import (
     assume,
     consider,
     definition,
+    describe,
     dot,
     erratum,
     induction,
@@ -23,8 +24,10 @@ from proofkit import (
 
 from .benign_setting import *
 
-half = sp.Symbol("half", integer=True)  # n/2, rounded down
+half = sp.Symbol("half", integer=True)
 a, c, scale, count = sp.symbols("a c scale count", real=True)
+
+describe({half: "n/2, rounded down"})
 
 
 @definition
@@ -118,7 +121,12 @@ def negative_example():
     )
 
 
-@erratum("Lemma B.3, a negative example as printed", repair=negative_example, affects=["Lemma B.3"])
+@erratum(
+    "Lemma B.3, a negative example as printed",
+    repair=negative_example,
+    affects=["Lemma B.3"],
+    severity="slip",
+)
 def negative_example_as_printed():
     """The first ReLU has the wrong sign, which makes it 0. The paper's next line has the right value."""
     assume(few_negatives, i in I_minus)
@@ -253,9 +261,11 @@ def one_negative_label(rng):
     return in_dimension(1488, 3, 1)
 
 
-@lemma("Lemma B.3")
+@lemma(
+    "Lemma B.3",
+    repaired="There are two neurons or more, and the number of negative labels counts as 1 if it is 0.",
+)
 def cheap_interpolant():
-    """Repaired: there are two neurons or more, and k is replaced by 1 where it is 0."""
     assume(good_sample, n >= 2)
     dimension()
     assert k <= m / 2
@@ -264,7 +274,7 @@ def cheap_interpolant():
     return some_network_within(9 * sp.sqrt(max(k, 1)))
 
 
-@erratum("Lemma B.3, norm as printed", repair=scaled_down, affects=["Lemma B.3"])
+@erratum("Lemma B.3, norm as printed", repair=scaled_down, affects=["Lemma B.3"], severity="slip")
 def norm_as_printed():
     """The squares of the output weights add up to 4√k, not 2√k, and the total can exceed 9√k."""
     assume(good_sample, halves, n == 2 * half, k >= 1)
@@ -298,7 +308,7 @@ def positive_norm():
     return K > 0
 
 
-@erratum("Lemma B.3, as printed", repair=cheap_interpolant, affects=["Theorem 4.1"])
+@erratum("Lemma B.3, as printed", repair=cheap_interpolant, affects=["Theorem 4.1"], severity="slip")
 def as_printed():
     """Property 3 allows k = 0. The paper's weights then divide by 0, and no others meet the bound."""
     assume(good_sample, n >= 2)

@@ -13,6 +13,7 @@ from proofkit import (
     choose,
     consider,
     definition,
+    describe,
     erratum,
     iid,
     integers,
@@ -30,6 +31,15 @@ from .lemma_b1 import chance_of_good, union_bound
 
 c, c1, c2, share = sp.symbols("c c1 c2 share", real=True)
 
+describe(
+    {
+        c: "the constant in p ≤ c/n²",
+        c1: "the constant of Property 2",
+        c2: "the constant in the bound on m",
+        share: "a bound on the share of negative labels",
+    }
+)
+
 
 @lemma("Lemma B.4, for any share of negative labels", reconstructed=True)
 def likely_good():
@@ -44,9 +54,9 @@ def likely_good():
     return chance_of_good(η2, share * m) > 1 - δ
 
 
-@lemma("Lemma B.4", reconstructed=True)
+@lemma("Lemma B.4", reconstructed=True, repaired="The threshold for m grows with n².")
 def good_sample():
-    """Repaired: m grows with n². Theorem 4.3 needs only the share 1/8, for which it does not."""
+    """Theorem 4.3 needs only the share 1/8, for which m is free of n."""
     assume(sizes, n >= 1, 0 < c1 <= 1, 0 <= p <= c1 / (2 * n**2), m >= 6 * n**2 / c1 * sp.log(2 / δ))
     likely_good(share=c1 / n**2)
     return chance_of_good(η2, c1 * m / n**2) > 1 - δ
@@ -110,7 +120,7 @@ def for_any_constants():
     return not serve(c, c1, c2)
 
 
-@erratum("Lemma B.4, as printed", repair=good_sample, affects=["Theorem 4.3"])
+@erratum("Lemma B.4, as printed", repair=good_sample, affects=["Theorem 4.3"], severity="error")
 def as_printed():
     """With m independent of n, Property 2 can demand that no label at all is negative."""
     for noise in reals:

@@ -6,13 +6,27 @@ left side of the hypothesis on the biases. The derivation here is ours; the pape
 
 import sympy as sp
 
-from proofkit import argmax, assume, choose, contradiction, definition, lemma, main, relu, setting, suppose
+from proofkit import (
+    argmax,
+    assume,
+    choose,
+    contradiction,
+    definition,
+    describe,
+    lemma,
+    main,
+    relu,
+    setting,
+    suppose,
+)
 
 from .benign_setting import *
 from .lemma_b5 import bias_nonnegative, preactivation, μ
 from .lemma_b6 import active_neuron
 
 Λ, κ = sp.symbols("Lambda kappa", real=True)
+
+describe({Λ: "a bound on the multipliers"})
 
 
 @definition

@@ -8,6 +8,7 @@ from proofkit import (
     assume,
     consider,
     definition,
+    describe,
     erratum,
     iid,
     integers,
@@ -29,10 +30,20 @@ from ..standard.matrices import (
     unit_rows,
 )
 from .benign_setting import radius
+from .causes import GRAM
 from .eq_16 import always_beyond
 from .inner_products import all_pairs
 
 t = sp.Symbol("t", real=True)
+
+describe(
+    {
+        m: "the number of rows",
+        d: "the dimension",
+        t: "the exponent of the chance of failure",
+        c: "the constant of the printed bound",
+    }
+)
 
 
 @definition
@@ -46,7 +57,11 @@ def printed_level(c, m, d, t):
     return c / d * (sp.sqrt((d + t) / m) + (d + t) / m)
 
 
-@lemma("Lemma D.2", reconstructed=True)
+@lemma(
+    "Lemma D.2",
+    reconstructed=True,
+    repaired="Another bound, (m - 1)√(2(t + 2 log m)/d), stands for the printed one.",
+)
 def deviation():
     """From Lemma D.1 and Gershgorin's bound. It is small for d ≫ m² log m, which is what appendix B has."""
     assume(m >= 1, d >= 1, t >= 0)
@@ -88,7 +103,9 @@ def serves(c):
     )
 
 
-@erratum("Lemma D.2, as printed", repair=deviation, affects=["Eq. (16)", "Lemma B.1"])
+@erratum(
+    "Lemma D.2, as printed", repair=deviation, affects=["Eq. (16)", "Lemma B.1"], severity="error", cause=GRAM
+)
 def universal_constant():
     """The printed level belongs to XᵀX/m - I/d. With m = 2d > 4c and t = 1 the chance is 1, whatever c is."""
     for C in reals:

@@ -13,6 +13,7 @@ from proofkit import (
     assume,
     bernoulli,
     definition,
+    describe,
     implies,
     induction,
     lemma,
@@ -23,10 +24,12 @@ from proofkit import (
 
 from ..standard.laws import points
 from ..standard.probability import mcdiarmid
-from .clean_error import error, flips, labelled, other, p, rate, small, ρ
+from .clean_error import flips, labelled, other, p, rate, small, strict_error, ρ
 from .half_gaps import costly, counts, error_from_costly, g, space
 from .lemma_a1 import few_short_gaps, short, short_gaps
 from .setting import I, kkt, m, r, sample, x, y, δ
+
+describe({δ: "the chance of failure"})
 
 
 @definition
@@ -39,7 +42,7 @@ def is_costly(x, y):
     return p <= 15 * ρ or costly(x, y, short) - 4 >= (m + 1) * (3 * p / 4 - 4 * ρ)
 
 
-@lemma("Theorem 3.2, a short gap crowds two samples", reconstructed=True)
+@lemma("Linear rate, a short gap crowds two samples", reconstructed=True)
 def crowding():
     assume(m >= 2)
 
@@ -54,7 +57,7 @@ def crowding():
     return spacious(x, short) + 2 * short_gaps(x) == reached(m - 2) + 2 * is_short(m - 2) >= m - 2
 
 
-@lemma("Theorem 3.2, one label adds at most one", reconstructed=True)
+@lemma("Linear rate, one label adds at most one", reconstructed=True)
 def one_more():
     assume(r in I, all(y[l] == other[l] for l in I - {r}))
     for k in range(1, m - 1):
@@ -66,7 +69,7 @@ def one_more():
     )
 
 
-@lemma("Theorem 3.2, one label moves the count by one", reconstructed=True)
+@lemma("Linear rate, one label moves the count by one", reconstructed=True)
 def one_label():
     assume(r in I, all(y[l] == other[l] for l in I - {r}))
     one_more()
@@ -79,7 +82,7 @@ def cost(f):
     return costly(x, labelled(f), g)
 
 
-@lemma("Theorem 3.2, the expected count", reconstructed=True)
+@lemma("Linear rate, the expected count", reconstructed=True)
 def expected_cost():
     assume(m >= 2, 0 <= p <= 1)
     for k in range(1, m - 1):
@@ -91,7 +94,7 @@ def expected_cost():
     )
 
 
-@lemma("Theorem 3.2, the count is near its mean", reconstructed=True)
+@lemma("Linear rate, the count is near its mean", reconstructed=True)
 def near_the_mean():
     assume(rate)
     small()
@@ -116,7 +119,7 @@ def is_crowded(x):
     return p > 15 * ρ and short_gaps(x) >= (m + 1) / 8
 
 
-@lemma("Theorem 3.2, few samples are crowded", reconstructed=True)
+@lemma("Linear rate, few samples are crowded", reconstructed=True)
 def rarely_crowded():
     assume(rate, p <= 1 / 2)
     small()
@@ -131,7 +134,7 @@ def rarely_crowded():
     return crowded <= δ / 4
 
 
-@lemma("Theorem 3.2, the count given the points", reconstructed=True)
+@lemma("Linear rate, the count given the points", reconstructed=True)
 def given_the_points():
     assume(rate, p <= 1 / 2)
     small()
@@ -153,13 +156,13 @@ def chance_of_cheap():
     return Pr(not is_costly(x, labelled(f)) for f in flips for x in points)
 
 
-@lemma("Theorem 3.2, the points may be drawn first", reconstructed=True)
+@lemma("Linear rate, the points may be drawn first", reconstructed=True)
 def points_first():
     assume(m >= 2, 0 <= p <= 1)
     return chance_of_cheap == Pr(not is_costly(x, labelled(f)) for x in points for f in flips)
 
 
-@lemma("Theorem 3.2, enough costly samples", reconstructed=True)
+@lemma("Linear rate, enough costly samples", reconstructed=True)
 def likely_costly():
     assume(rate, p <= 1 / 2)
     rarely_crowded()
@@ -174,19 +177,19 @@ def likely_costly():
     )
 
 
-@lemma("Theorem 3.2, the lower bound", reconstructed=True)
+@lemma("Linear rate, the lower bound", reconstructed=True)
 def linear_error():
     assume(sample, kkt, m >= 2, ρ > 0)
-    assert error >= 0
+    assert strict_error >= 0
     error_from_costly(g=short)
     with suppose(p > 15 * ρ, is_costly(x, y)):
         assert (
-            error
+            strict_error
             >= short / 2 * (costly(x, y, short) - 4)
             >= short / 2 * (m + 1) * (3 * p / 4 - 4 * ρ)
             == (3 * p / 4 - 4 * ρ) / 20
         )
-    return implies(is_costly(x, y), error >= (p - 15 * ρ) / 30)
+    return implies(is_costly(x, y), strict_error >= (p - 15 * ρ) / 30)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,33 @@
 
 import sympy as sp
 
-from proofkit import arrays, assume, cited, consider, definition, implies, lemma, main, relu, setting, suppose
+from proofkit import (
+    arrays,
+    assume,
+    cited,
+    consider,
+    definition,
+    describe,
+    implies,
+    lemma,
+    main,
+    relu,
+    setting,
+    suppose,
+)
 
 from .kinks import balance
 from .setting import *
 
 V, W, B = (sp.IndexedBase(name, shape=(n,)) for name in "VWB")
+
+describe(
+    {
+        V: "the vector of the output weights of another network",
+        W: "the vector of the hidden weights of another network",
+        B: "the vector of the biases of another network",
+    }
+)
 
 
 @cited(

@@ -82,7 +82,7 @@ def differ(first, second):
     return first < 0 < second or second < 0 < first
 
 
-@lemma("Proposition A.4, opposite neurons", reconstructed=True)
+@lemma("Narrow dips, opposite neurons", reconstructed=True)
 def opposite_inputs():
     assume(up_and_down, differ(w[j1], w[j2]), z <= lo or z >= hi)
     sides(j=j1)
@@ -90,7 +90,7 @@ def opposite_inputs():
     return differ(h(j1, z), h(j2, z))
 
 
-@lemma("Proposition A.4, the rest of φ", reconstructed=True)
+@lemma("Narrow dips, the rest of φ", reconstructed=True)
 def rest():
     """The two neurons share out every sample between them, except i."""
     assume(stationary, all(x[k] >= 0 for k in I), alone, up_and_down, differ(w[j1], w[j2]), z >= 0)
@@ -109,14 +109,14 @@ def rest():
     )
 
 
-@lemma("Proposition A.4, a neuron's share", reconstructed=True)
+@lemma("Narrow dips, a neuron's share", reconstructed=True)
 def neuron_share():
     assume(stationary, j in J, h(j, z) != 0)
     assert v[j] * share(j, z) == h(j, z)
     return implies(v[j] > 0, agree(share(j, z), h(j, z))), implies(v[j] < 0, differ(share(j, z), h(j, z)))
 
 
-@lemma("Proposition A.4, the sign of φ", reconstructed=True)
+@lemma("Narrow dips, the sign of φ", reconstructed=True)
 def sign_of_φ():
     """Beyond the downward kink, φ has the sign of the upward neuron's input."""
     assume(stationary, all(x[k] >= 0 for k in I), alone, up_and_down, z >= 0)
@@ -136,7 +136,7 @@ def sign_of_φ():
     return agree(h(j1, z), φ(z))
 
 
-@lemma("Proposition A.4, the last sample that is not above 1", reconstructed=True)
+@lemma("Narrow dips, the last sample that is not above 1", reconstructed=True)
 def previous_low():
     assume(all(y[k] == 1 or y[k] == -1 for k in I), is_slack(λ), 0 <= l < i < m, N(x[l]) <= 1)
     assert any(N(x[k]) <= 1 for k in range(l, i))
@@ -147,7 +147,7 @@ def previous_low():
     return any(N(x[k]) <= 1 and all(λ[c] == 0 for c in range(k + 1, i)) for k in range(l, i))
 
 
-@lemma("Proposition A.4, an early rise after i", reconstructed=True)
+@lemma("Narrow dips, an early rise after i", reconstructed=True)
 def kink_after():
     assume(sample, feasible, 0 <= i < r < m, y[i] == -1, N(x[r]) <= 1, not is_wide_after(i))
     in_order(l=i + 1)
@@ -158,7 +158,7 @@ def kink_after():
     return N(x[i + 1]) >= 1, bends_down(x[i], x[r])
 
 
-@lemma("Proposition A.4, an early rise before i", reconstructed=True)
+@lemma("Narrow dips, an early rise before i", reconstructed=True)
 def kink_before():
     assume(sample, feasible, 0 <= l < i < m, y[i] == -1, N(x[l]) <= 1, not is_wide_before(i))
     in_order(r=i - 1)
@@ -174,7 +174,7 @@ def is_narrow(i):
     return y[i] == -1 and not is_wide_before(i) and not is_wide_after(i)
 
 
-@lemma("Proposition A.4, a narrow dip", reconstructed=True)
+@lemma("Narrow dips, a narrow dip", reconstructed=True)
 def narrow_dip():
     assume(sample, kkt, 0 <= l < i < r < m, y[l] == -1, y[r] == -1)
     assert N(x[l]) <= 1 and N(x[r]) <= 1
@@ -211,7 +211,7 @@ def count(r):
     return sum(1 for k in range(1, r) if marked[k] == 1)
 
 
-@lemma("Proposition A.4, the last marked sample", reconstructed=True)
+@lemma("Narrow dips, the last marked sample", reconstructed=True)
 def last_marked():
     assume(1 <= r <= m)
     for i in range(1, m):
@@ -223,7 +223,7 @@ def last_marked():
     return count(r) == 0 or any(marked[k] == 1 and count(k) == count(r) - 1 for k in range(1, r))
 
 
-@lemma("Proposition A.4, at most four", reconstructed=True)
+@lemma("Narrow dips, at most four", reconstructed=True)
 def at_most_four():
     """Of five marked samples, the first, the third and the fifth would have three different signs."""
     assume(m >= 2)
@@ -253,7 +253,7 @@ def at_most_four():
     return count(m - 1) <= 4
 
 
-@lemma("Proposition A.4, marking narrow dips", reconstructed=True)
+@lemma("Narrow dips, marking narrow dips", reconstructed=True)
 def few_marked():
     assume(sample, kkt, m >= 2)
     assume(all(is_narrow(k) for k in range(1, m - 1) if marked[k] == 1))
@@ -273,7 +273,7 @@ def narrow():
     return [1 if 0 < k < m - 1 and is_narrow(k) else 0 for k in I]
 
 
-@lemma("Proposition A.4, few dips are narrow", reconstructed=True)
+@lemma("Narrow dips, few dips are narrow", reconstructed=True)
 def few_narrow():
     assume(sample, kkt, m >= 2)
     for k in range(1, m - 1):

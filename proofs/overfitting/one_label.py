@@ -12,6 +12,7 @@ from proofkit import (
     choose,
     consider,
     definition,
+    describe,
     erratum,
     implies,
     lemma,
@@ -23,6 +24,7 @@ from proofkit import (
 )
 
 from ..standard.networks import across_kink, dip
+from .clean_error import many_pairs
 from .eq_6_width import can_classify, changes, classifies
 from .lemma_a6 import lone_negative
 from .local_minima import B, H, V, W
@@ -32,6 +34,8 @@ from .setting import *
 
 μ = sp.IndexedBase("mu", shape=(m,))
 σ = sp.IndexedBase("sigma", shape=(m, n))
+
+describe({μ: "the vector of multipliers after the flip", σ: "the slope of each ReLU after the flip"})
 
 
 @definition
@@ -74,9 +78,13 @@ def same_sign():
     "Theorem 3.1, one label and the output, as printed",
     repair=same_sign,
     affects=["Theorem 3.1", "Theorem 3.2"],
+    severity="error",
 )
 def same_output():
-    """A flip is said to affect N only around its own block of five samples, but N can change everywhere."""
+    """A flip is said to affect N only around its own block of five samples, but N can change everywhere.
+
+    The witness changes values and not signs, so it refutes the step, and not a bound on the error.
+    """
     assume(before_and_after, i in range(m - 1), abs(l - i) > 7, x[i] <= z <= x[i + 1])
     return output(V, W, B, z) == N(z)
 
@@ -135,9 +143,17 @@ def changes_by_two():
     )
 
 
-@erratum("Theorem 3.1, one label and the width, as printed", repair=changes_by_two, affects=["Theorem 3.1"])
+@erratum(
+    "Theorem 3.1, one label and the width, as printed",
+    repair=many_pairs,
+    affects=["Theorem 3.1"],
+    severity="slip",
+)
 def one_more_neuron():
-    """A flip is said to change n* by at most 1, but it takes n* from 1 for +, +, + to 3 for +, -, +."""
+    """A flip is said to change n* by at most 1, but it takes n* from 1 for +, +, + to 3 for +, -, +.
+
+    The bound on n* in Eq. (6) moves by at most 2. The repair applies McDiarmid's inequality to such a count.
+    """
     assume(sample, lone_negative, l == i, n >= 1, v[n - 1] == 0)
     assume(all(flipped[k] * N(x[k]) > 0 for k in I))
     least_width()

@@ -6,7 +6,9 @@ point has a neuron that faces left. So the repairs ask at most that some of the 
 
 from proofkit import argmax, assume, choose, contradiction, definition, erratum, lemma, main, relu, suppose
 
+from .causes import FACING
 from .kinks import in_order, parallel
+from .proposition_a5 import like_labels
 from .setting import *
 
 
@@ -15,7 +17,7 @@ def negated(old):
     return with_entry(old, -old[j1])
 
 
-@lemma("The reduction to w_j ≥ 0")
+@lemma("The reduction to w_j ≥ 0, what negating does", reconstructed=True)
 def negation():
     """Negating a neuron keeps the norm, but it is not the same function."""
     assume(j1 in J)
@@ -27,11 +29,16 @@ def negation():
 
 @erratum(
     "The reduction to w_j ≥ 0, as printed",
-    repair=negation,
+    repair=like_labels,
     affects=["Proposition A.4", "Proposition A.5", "Lemma A.6", "Lemma A.7"],
+    severity="error",
+    cause=FACING,
 )
 def negation_as_printed():
-    """The ReLU is not odd, so negating v, w and b together does not give the same neuron."""
+    """The ReLU is not odd, so negating v, w and b together does not give the same neuron.
+
+    The repair does without the reduction. What stands in for Proposition A.4 is under “Half gaps”.
+    """
     assume(j1 in J, w[j1] < 0, 0 <= z <= 1)
     return output(negated(v), negated(w), negated(b), z) == N(z)
 

@@ -2,13 +2,15 @@
 
 import sympy as sp
 
-from proofkit import Pr, assume, dot, erratum, lemma, main, sphere, suppose
+from proofkit import Pr, assume, describe, dot, erratum, lemma, main, sphere, suppose
 
 from .section_c import d, error, output
 
 v = sp.IndexedBase("v", shape=(2,))
 w = sp.IndexedBase("w", shape=(2, d))
 u = sp.IndexedBase("u", shape=(d,))
+
+describe({v: "the vector of output weights", w: "the matrix of hidden weights", u: "a point of ℝᵈ"})
 
 
 @lemma("Proposition 4.4, a half-space")
@@ -17,7 +19,7 @@ def half_space():
     return Pr(dot(u, x) <= 0 for x in sphere(d)) >= 1 / 2
 
 
-@erratum("Proposition 4.4, the half-space as printed", repair=half_space)
+@erratum("Proposition 4.4, the half-space as printed", repair=half_space, severity="slip")
 def exactly_half():
     """For the zero vector the probability is 1. The proof needs only the inequality."""
     assume(d >= 1)

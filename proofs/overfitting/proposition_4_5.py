@@ -3,6 +3,7 @@
 from proofkit import Pr, arrays, assume, definition, dot, erratum, lemma, main, norm, sphere, suppose
 
 from ..standard.laws import slepian
+from .causes import ORTHANT
 from .section_c import d, error, n, output, v, w
 
 
@@ -35,9 +36,13 @@ def orthant():
     return all_silent >= cited >= 1 / 2 ** len(J_plus)
 
 
-@lemma("Proposition 4.5", inferred=True, reconstructed=True)
+@lemma(
+    "Proposition 4.5",
+    inferred=True,
+    reconstructed=True,
+    repaired="The positive neurons are not zero, and make no obtuse angle with each other.",
+)
 def width_n():
-    """With the added hypothesis that the positive neurons are not zero, and make no obtuse angle."""
     assume(d >= 1, all(norm(w[j]) ** 2 > 0 for j in J_plus))
     assume(all(dot(w[j], w[l]) >= 0 for j in J_plus for l in J_plus))
     silence()
@@ -46,16 +51,20 @@ def width_n():
     return error(v, w) >= all_silent >= 1 / 2 ** len(J_plus) >= 1 / 2**n
 
 
-@erratum("Proposition 4.5, the orthant as printed", repair=orthant)
+@erratum("Proposition 4.5, the orthant as printed", repair=orthant, severity="error", cause=ORTHANT)
 def any_orthant():
     """Two opposite neurons are never both silent."""
     assume(d >= 2, all(norm(w[j]) ** 2 > 0 for j in J_plus))
     return all_silent >= 1 / 2 ** len(J_plus)
 
 
-@erratum("Proposition 4.5, as printed", repair=width_n, inferred=True)
+@erratum("Proposition 4.5, as printed", repair=width_n, inferred=True, severity="error", cause=ORTHANT)
 def any_network():
-    """The network |x₁| + |x₂| is positive on the whole circle."""
+    """The network |x₁| + |x₂| is positive on the whole circle.
+
+    It fits no negative sample. If the statement in the main text asks for one, this witness refutes only
+    the display of section C.2, which is for any weights.
+    """
     assume(d >= 2)
     return error(v, w) >= 1 / 2**n
 

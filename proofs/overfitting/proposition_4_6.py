@@ -10,8 +10,8 @@ from proofkit import (
     arrays,
     assume,
     definition,
+    describe,
     dot,
-    erratum,
     implies,
     induction,
     lemma,
@@ -27,6 +27,8 @@ from .section_c import d, error, k, m, output
 
 x = sp.IndexedBase("x", shape=(m, d))
 a = sp.Symbol("a", real=True)
+
+describe({x: "the list of inputs", a: "the scale of the positive neuron"})
 
 
 @definition
@@ -141,7 +143,7 @@ def combinations():
 
 @lemma("Proposition 4.6, stationarity in v", reconstructed=True)
 def balanced():
-    """The positive neuron has to be rescaled, which leaves the function as it is."""
+    """This needs the positive neuron to be rescaled, which leaves the function as it is."""
     assume(orthonormal, a > 0, a**4 == m - k)
 
     def weight(i):
@@ -168,13 +170,6 @@ def balanced():
     return is_stationary_in_v(V(a), W(a), multipliers(a))
 
 
-@erratum("Proposition 4.6, stationarity in v as printed", repair=balanced)
-def unbalanced():
-    """Stationarity in the last output weight reads 1 = |I₊|. It does not arise if v is not trained."""
-    assume(orthonormal)
-    return is_stationary_in_v(V(1), W(1), multipliers(1))
-
-
 @lemma("Proposition 4.6, the error")
 def errs():
     assume(orthonormal, a > 0)
@@ -187,7 +182,27 @@ def errs():
 
 @lemma("Proposition 4.6", inferred=True, reconstructed=True)
 def bad_kkt_point():
-    """The paper subtracts the chance that the negative neurons are silent, which the error counts too."""
+    """The printed point, with the output weights fixed as in section B.2.
+
+    The paper subtracts the chance that the negative neurons are silent, which the error counts too.
+    """
+    assume(orthonormal)
+    margins(a=1)
+    outputs(a=1)
+    combinations(a=1)
+    errs(a=1)
+    return (
+        on_margin(V(1), W(1)),
+        all(multipliers(1)[i] == 1 for i in range(m)),
+        are_slopes(W(1), slopes),
+        is_stationary_in_w(V(1), W(1), multipliers(1), slopes),
+        error(V(1), W(1)) >= 1 / 2 >= 1 / 2 - 1 / 2**k,
+    )
+
+
+@lemma("Proposition 4.6, with trained output weights", reconstructed=True)
+def also_if_trained():
+    """The appendix does not say whether v is trained here. If it is, the same function serves, rescaled."""
     assume(orthonormal)
     root = sp.sqrt(sp.sqrt(m - k))
     v, w, λ = V(root), W(root), multipliers(root)

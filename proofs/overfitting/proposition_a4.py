@@ -8,13 +8,15 @@ It is false as printed, and so are its two halves, Lemmas A.6 and A.7. On the sa
 is a local minimum. Across the middle gap it runs from -1 down to -9/4, up to 3 and down to 1. The kernel
 checks its local minimality, by `local_minima.sufficient`.
 
-The proposition holds where the nearby kinks face right. For what holds in general, see `half_gaps`.
+The proposition holds if there is a further negative sample on each side, and the kinks between those two face
+right. For what holds in general, see `half_gaps`.
 """
 
 import sympy as sp
 
 from proofkit import assume, definition, erratum, implies, lemma, main, setting
 
+from .causes import FACING
 from .lemma_a6 import facing_right, is_linear_at, linear_on_gap, lone_negative
 from .lemma_a7 import margins
 from .local_minima import room, sufficient
@@ -26,7 +28,11 @@ def is_on_line(z):
     return N(z) == -1 + 2 * (z - x[i]) / (x[i + 1] - x[i])
 
 
-@lemma("Proposition A.4", reconstructed=True)
+@lemma(
+    "Proposition A.4",
+    reconstructed=True,
+    repaired="It needs a further negative sample on each side, and the kinks between them to face right.",
+)
 def proposition():
     """It is stated for KKT points, among which are the local minima."""
     assume(sample, kkt, lone_negative, facing_right, x[i] <= z <= x[i + 1])
@@ -45,7 +51,9 @@ def counterexample(point):
     return as_instance(point) | {ε: sp.Rational(1, 100), i: 2, z: sp.Rational(5, 12)}
 
 
-@erratum("Proposition A.4, as printed", repair=proposition, affects=["Theorem 3.2"])
+@erratum(
+    "Proposition A.4, as printed", repair=proposition, affects=["Theorem 3.2"], severity="error", cause=FACING
+)
 def proposition_as_printed():
     """Neurons that face left let the network overshoot within the gap."""
     assume(as_printed, x[i] <= z <= x[i + 1])
@@ -53,7 +61,9 @@ def proposition_as_printed():
     return implies(is_local_minimum, is_on_line(z))
 
 
-@erratum("Lemma A.6, as printed", repair=linear_on_gap, affects=["Proposition A.4"])
+@erratum(
+    "Lemma A.6, as printed", repair=linear_on_gap, affects=["Proposition A.4"], severity="error", cause=FACING
+)
 def linear_as_printed():
     """The network of the counterexample has two kinks in the gap."""
     assume(as_printed, x[i] <= z <= x[i + 1])
@@ -67,7 +77,7 @@ def overshoot(rng):
     return counterexample(kkt_points.overshoot())
 
 
-@erratum("Lemma A.7, as printed", repair=margins, affects=["Proposition A.4"])
+@erratum("Lemma A.7, as printed", repair=margins, affects=["Proposition A.4"], severity="error", cause=FACING)
 def margins_as_printed():
     """One more positive sample, at the top of the overshoot, has the margin 3."""
     assume(as_printed)

@@ -4,15 +4,12 @@ The printed proof takes every neuron to face right, which cannot be arranged. Th
 shows more: at every KKT point, N ≥ 1 there.
 """
 
-import sympy as sp
-
 from proofkit import (
     argmax,
     arrays,
     assume,
     choose,
     contradiction,
-    erratum,
     implies,
     lemma,
     main,
@@ -114,22 +111,6 @@ def proposition():
         σ = choose(s for s in arrays(m, n) if is_kkt(μ, s))
         positive_between(λ=μ, s=σ)
     return implies(is_local_minimum, N(z) >= 0)
-
-
-@erratum("Proposition A.5, the choice of j₂ as printed", repair=positive_between, affects=["Proposition A.5"])
-def second_neuron_as_printed():
-    """The proof looks for both neurons in the gap, but a dip needs only the upward one.
-
-    The step appeals to the margins alone, so its witness is not a local minimum.
-    """
-    assume(sample, feasible, all(w[j] >= 0 for j in J), positive_gap, N(z) < 0)
-    return any(v[j] < 0 and kink_in(j, x[i], x[i + 1]) for j in J)
-
-
-@second_neuron_as_printed.instances
-def one_dip(rng):
-    network = {n: 3, v: [5, -1, 1], w: [0, 16, 32], b: [1, 0, -12]}
-    return network | quarters(1, 1, 1) | {i: 0, z: sp.Rational(3, 8)}
 
 
 if __name__ == "__main__":

@@ -2,11 +2,22 @@
 
 import sympy as sp
 
-from proofkit import Pr, definition, dot, relu, sphere
+from proofkit import Pr, definition, describe, dot, relu, sphere
 
 n, m, d, k = sp.symbols("n m d k", integer=True)
 v = sp.IndexedBase("v", shape=(n,))
 w = sp.IndexedBase("w", shape=(n, d))
+
+describe(
+    {
+        n: "the number of neurons",
+        m: "the number of samples",
+        d: "the dimension of the inputs",
+        k: "the number of negative samples",
+        v: "the vector of output weights",
+        w: "the matrix of hidden weights",
+    }
+)
 
 
 @definition

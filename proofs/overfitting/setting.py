@@ -6,7 +6,7 @@ The problem is to minimise ‖θ‖² subject to y_i N(x_i) ≥ 1, for a network
 
 import sympy as sp
 
-from proofkit import arrays, assume, definition, implies, norm, reals, relu, setting
+from proofkit import arrays, assume, definition, describe, implies, norm, reals, relu, setting
 
 from ..standard.networks import J, N, b, h, hi, kink_in, lo, n, output, t, v, w, z  # noqa: F401
 from . import kkt_points
@@ -16,7 +16,32 @@ m, i, l, r, j, j1, j2 = sp.symbols("m i l r j j1 j2", integer=True)
 x = sp.IndexedBase("x", shape=(m,))
 y = sp.IndexedBase("y", shape=(m,))
 λ = sp.IndexedBase("lambda", shape=(m,))
-s = sp.IndexedBase("s", shape=(m, n))  # the slope of the ReLU of neuron j at sample i
+s = sp.IndexedBase("s", shape=(m, n))
+
+describe(
+    {
+        m: "the number of samples",
+        n: "the number of neurons",
+        v: "the vector of output weights",
+        b: "the vector of biases",
+        w: "the vector of hidden weights",
+        x: "the list of the samples' inputs",
+        y: "the list of labels",
+        λ: "the vector of KKT multipliers",
+        s: "the slope of each ReLU at each sample",
+        z: "an input",
+        lo: "the left end of an interval",
+        hi: "the right end of an interval",
+        i: "a sample",
+        l: "a sample",
+        r: "a sample",
+        j: "a neuron",
+        j1: "the first neuron that is changed or compared",
+        j2: "the second neuron that is changed or compared",
+        δ: "the size of a perturbation",
+        ε: "a distance",
+    }
+)
 
 
 @definition

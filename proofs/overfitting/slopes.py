@@ -64,11 +64,16 @@ def fractional_slope():
 
 @erratum(
     "Section B.2, slopes as printed",
-    repair=fractional_slope,
+    repair=bias_nonnegative,
     affects=["Lemma B.5", "Lemma B.6", "Lemma B.7", "Lemma after B.7", "Theorem 4.3"],
+    severity="gap",
 )
 def indicator_slopes():
-    """The slope is taken to be 1 where a neuron's input is positive, and 0 elsewhere."""
+    """The slope is taken to be 1 where a neuron's input is positive, and 0 elsewhere.
+
+    With both labels, some slope at a kink lies strictly between. The printed proof of Lemma B.5 goes
+    through for any such slopes, and the later results are proved for them too.
+    """
     assume(data, fixed_output, kkt, m**2 * η <= 1 / 2, len(I_plus) >= 1, k >= 1)
     return all(s[i, j] == (1 if h(j, x[i]) > 0 else 0) for i in I for j in J)
 

@@ -6,9 +6,10 @@ on Proposition A.4, which is false; `linear_rate` takes its place. Both bounds h
 
 import sympy as sp
 
-from proofkit import E, Pr, arrays, assume, choose, definition, implies, lemma, main, suppose
+from proofkit import E, Pr, arrays, assume, choose, definition, describe, implies, lemma, main, suppose
 
 from ..standard.laws import points
+from . import kkt_points
 from .clean_error import (
     between,
     distinct,
@@ -20,13 +21,16 @@ from .clean_error import (
     long_enough,
     p,
     rate,
+    strict_error,
     too_short,
     ρ,
 )
 from .linear_rate import chance_of_cheap, is_costly, likely_costly, linear_error
-from .local_minima import multiplier_rule
-from .setting import is_kkt, is_local_minimum, kkt, m, n, sample, x, y, δ
+from .local_minima import multiplier_rule, room, sufficient
+from .setting import as_instance, is_kkt, is_local_minimum, kkt, m, n, sample, x, y, δ, ε
 from .theorem_3_1 import regime
+
+describe({δ: "the chance of failure"})
 
 
 @definition
@@ -41,7 +45,7 @@ def chance_of_usual():
 
 @definition
 def is_tempered():
-    return (p - 15 * ρ) / 30 <= error <= 2 * p + 4 * ρ
+    return (p - 15 * ρ) / 30 <= strict_error <= error <= 2 * p + 4 * ρ
 
 
 @lemma("Theorem 3.2, a usual sample", reconstructed=True)
@@ -66,11 +70,16 @@ def at_kkt_points():
     return implies(is_usual(x, y), is_tempered)
 
 
-@lemma("Theorem 3.2", inferred=True, reconstructed=True)
+@lemma(
+    "Theorem 3.2",
+    inferred=True,
+    reconstructed=True,
+    main=True,
+    weaker="The lower bound is (p - 15ρ)/30. The printed proof suggests a smaller multiple of ρ.",
+)
 def tempered():
-    """The lower bound has 15ρ where the inferred one has ρ. Being usual depends on the sample alone."""
+    """Being usual depends on the sample alone."""
     assume(regime, sample)
-    assert sp.log(m / δ) > 0 and ρ > 0 and m * ρ**2 == sp.log(m / δ)
     usual()
     multiplier_rule()
     with suppose(is_local_minimum):
@@ -78,6 +87,26 @@ def tempered():
         σ = choose(s for s in arrays(m, n) if is_kkt(μ, s))
         at_kkt_points(λ=μ, s=σ)
     return chance_of_usual >= 1 - δ, implies(is_usual(x, y) and is_local_minimum, is_tempered)
+
+
+@lemma("Theorem 3.2, where its premise holds", reconstructed=True)
+def premise_holds():
+    """No evaluation can tell a local minimum, so the theorem's instance is shown to be one by this test."""
+    assume(regime, sample, kkt, room, is_usual(x, y), 2 * p + 4 * ρ < 1)
+    sufficient()
+    tempered()
+    return is_local_minimum, error < 1
+
+
+@tempered.instances
+@premise_holds.instances
+def overshoot(rng):
+    """The local minimum of width 4 that refutes Proposition A.4, with 34 more positive samples."""
+    point = kkt_points.overshoot()
+    for k in range(34):
+        point = point.with_sample(1 - sp.Rational(k, 420), 1)
+    chances = {p: sp.Rational(1, 40), δ: sp.S.Half, ρ: sp.Rational(23, 100)}
+    return as_instance(point) | chances | {ε: sp.Rational(1, 100)}
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from proofkit import (
     consider,
     contradiction,
     definition,
+    describe,
     dot,
     erratum,
     implies,
@@ -29,11 +30,13 @@ from ..standard.inequalities import l1, l1_against_l2
 from ..standard.matrices import combination, gram_near_identity, identity, weaker
 from .benign_setting import *
 from .inner_products import far_from_examples, τ0
-from .lemma_b1 import chance_of_good, is_good, likely_good, many_examples
+from .lemma_b1 import chance_of_good, is_good, likely_good, many_examples, rare_noise
 from .lemma_b2 import deviation, large_norm, parts
 from .lemma_b3 import cheap_interpolant, dimension, good_sample, high_dimension
 
 α = sp.IndexedBase("alpha", shape=(m,))
+
+describe({α: "the vector of coefficients of a combination of the examples"})
 
 
 @setting("data with mη ≤ 1/5")
@@ -69,7 +72,12 @@ def coefficients():
     return norm(x.T @ α) ** 2 >= (1 - (m - 1) * η) * norm(α) ** 2 >= 4 / 5 * norm(α) ** 2
 
 
-@erratum("Theorem 4.1, the singular values as printed", repair=coefficients, affects=["Theorem 4.1"])
+@erratum(
+    "Theorem 4.1, the singular values as printed",
+    repair=coefficients,
+    affects=["Theorem 4.1"],
+    severity="slip",
+)
 def singular_values():
     """‖XᵀX - I‖ is not ‖XXᵀ - I‖ if d > m. The rows combine to Xᵀα, which needs only the latter."""
     assume(spread_data, x @ x.T == identity(m))
@@ -94,7 +102,9 @@ def at_test_point():
     return dot(x.T @ α, z) ** 2 <= τ**2 * l1(α) ** 2 <= m * τ**2 * norm(α) ** 2
 
 
-@erratum("Theorem 4.1, a combination as printed", repair=at_test_point, affects=["Theorem 4.1"])
+@erratum(
+    "Theorem 4.1, a combination as printed", repair=at_test_point, affects=["Theorem 4.1"], severity="gap"
+)
 def at_test_point_as_printed():
     """The first step lacks the absolute values of α, and the second a factor √m."""
     assume(spread_data, distant_point, norm(z) ** 2 == 1, norm(x.T @ α) ** 2 == 1)
@@ -123,7 +133,12 @@ def neuron_at_test_point():
     )
 
 
-@erratum("Theorem 4.1, a neuron's direction as printed", repair=neuron_at_test_point, affects=["Theorem 4.1"])
+@erratum(
+    "Theorem 4.1, a neuron's direction as printed",
+    repair=neuron_at_test_point,
+    affects=["Theorem 4.1"],
+    severity="slip",
+)
 def direction():
     """A KKT point may have a neuron with no weights, which has no direction."""
     assume(spread_data, kkt, j in J)
@@ -193,7 +208,7 @@ def small_τ():
     return d >= 1, m**2 * τ0**2 <= 2 / 5
 
 
-@erratum("Theorem 4.1, the dimension as printed", repair=small_τ, affects=["Theorem 4.1"])
+@erratum("Theorem 4.1, the dimension as printed", repair=small_τ, affects=["Theorem 4.1"], severity="slip")
 def small_τ_as_printed():
     """The condition on d has the root of the logarithm. No constant c₃ then serves, even for c″ = 1."""
 
@@ -215,7 +230,7 @@ def small_τ_as_printed():
     return any(serves(c3) for c3 in reals)
 
 
-@setting("d ≥ 5m² log(2m/ε)", inferred=True)
+@setting("d ≥ 50m² log(3m²/δ) and d ≥ 5m² log(2m/ε)", inferred=True)
 def higher_dimension():
     assume(high_dimension, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
 
@@ -261,9 +276,14 @@ def on_a_good_sample():
     return is_benign(x, y)
 
 
-@lemma("Theorem 4.1", inferred=True)
+@lemma(
+    "Theorem 4.1",
+    inferred=True,
+    main=True,
+    changed="The test point is on the sphere, not Gaussian, and d grows with log(2m/ε), not its root.",
+)
 def benign_overfitting():
-    """As ‖θ‖ ≥ ‖θ*‖, it speaks of some network only if p ≤ 1/1024."""
+    """As ‖θ‖ ≥ ‖θ*‖, it speaks of some network only if p ≤ 1/1024. “A nearly optimal point” gives one."""
     assume(many_examples, higher_dimension, n >= 2, p <= 1 / 4)
     likely_good()
     assert sp.log(3 / δ) >= 1 and p * m >= 2 / 3
@@ -278,6 +298,9 @@ def benign_overfitting():
         >= chance_of_good(η1, 3 * p * m / 2)
         > 1 - δ
     )
+
+
+benign_overfitting.instances(rare_noise)
 
 
 if __name__ == "__main__":

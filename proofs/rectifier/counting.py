@@ -16,6 +16,8 @@ B = sp.IndexedBase("B", shape=(M, n))
 C = sp.IndexedBase("C", shape=(m, n))
 hole = sp.IndexedBase("hole", shape=(m,), integer=True)
 
+describe({M: "the number of non-empty subsets", B: "a table with a row for each non-empty subset"})
+
 
 @definition
 def number(p, length):

@@ -1,6 +1,6 @@
 """Lemma 2: some network of n threshold units has no equivalent with fewer than n rectifiers.
 
-The statement is reconstructed. The supplement asserts that the coordinate hyperplanes are among those
+The statement is inferred. The supplement asserts that the coordinate hyperplanes are among those
 of Theorem 1, and compares ranks. The proof here needs only the rank: fewer than n rectifiers are all
 constant along some direction, and the threshold network is not.
 """
@@ -12,11 +12,21 @@ from proofkit import *
 from .setting import d, m, n, sgn, w0, x
 from .tools import gates, leading, rank_nullity
 
-# Here the rectifier network has m hidden units.
 u = sp.IndexedBase("u", shape=(m, d))
 b = sp.IndexedBase("b", shape=(m,))
 σ = sp.IndexedBase("sigma", shape=(m,))
 z = sp.IndexedBase("z", shape=(d,))
+
+describe(
+    {
+        n: "the number of threshold units",
+        m: "the number of rectifiers",
+        u: "the matrix of the rectifiers' weights",
+        b: "the vector of the rectifiers' biases",
+        σ: "the vector of the rectifiers' output signs",
+        z: "a direction",
+    }
+)
 
 
 @definition

@@ -42,7 +42,7 @@ def f(x):
 
 @definition
 def y(x):
-    """Eq. (3), reconstructed from its use in the proof of Lemma 2."""
+    """Eq. (3), inferred from its use in the proof of Lemma 2."""
     return sgn(f(x))
 
 
@@ -51,6 +51,23 @@ v = sp.IndexedBase("v", shape=(m, d))
 c = sp.IndexedBase("c", shape=(m,))
 w = sp.IndexedBase("w", shape=(m,))
 c0 = sp.Symbol("c0", real=True)
+
+describe(
+    {
+        n: "the number of rectifiers",
+        m: "the number of threshold units",
+        d: "the dimension of the input",
+        x: "an input",
+        u: "the matrix of the rectifiers' weights",
+        b: "the vector of the rectifiers' biases",
+        σ: "the vector of the rectifiers' output signs",
+        w0: "the output bias of the rectifier network",
+        v: "the matrix of the threshold units' weights",
+        c: "the vector of the threshold units' biases",
+        w: "the vector of the threshold units' output weights",
+        c0: "the output bias of the threshold network",
+    }
+)
 
 
 @definition

@@ -2,7 +2,7 @@
 
 from proofkit import *
 
-from .setting import N, P, a, w0, x, y
+from .setting import N, P, a, b, d, n, u, w0, x, y, σ
 
 
 @definition
@@ -69,7 +69,7 @@ def from_every_subset():
     return condition_1
 
 
-@lemma("Theorem 1")
+@lemma("Theorem 1", main=True)
 def subset_characterisation():
     with suppose(condition_1):
         from_positive()
@@ -78,6 +78,12 @@ def subset_characterisation():
     with suppose(condition_3):
         from_every_subset()
     return iff(condition_1, condition_2), iff(condition_1, condition_3)
+
+
+@subset_characterisation.instances
+def units_of_both_signs(rng):
+    """The label is positive, though one unit of each sign is active."""
+    return {n: 3, d: 2, u: [[1, 0], [0, 1], [1, 1]], b: [0, 0, 0], σ: [1, 1, -1], w0: 0, x: [2, -1]}
 
 
 if __name__ == "__main__":

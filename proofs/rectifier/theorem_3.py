@@ -1,6 +1,6 @@
 """Theorem 3: if V is close to UT, n rectifiers encode the class that 2ⁿ threshold units select.
 
-Eqs. (7) and (9) and hidden-layer equivalence are reconstructed. The example x ends in the constant
+Eqs. (7) and (9) and hidden-layer equivalence are inferred. The example x ends in the constant
 input 1, so d counts the bias too. Class k scores (Vᵀx)ₖ. Column i < n of U is rectifier i, and the
 last column is the output bias. Each column of T is the code of a subset of the rectifiers, followed
 by a 1. Equivalence at x means that the scores (UT)ᵀx single out the same class as Vᵀx, and that
@@ -13,10 +13,21 @@ from proofkit import *
 
 from .setting import d, n, x
 
-K, k, top = sp.symbols("K k top", integer=True)  # `top` is the paper's k*
+K, k, top = sp.symbols("K k top", integer=True)
 V = sp.IndexedBase("V", shape=(d, K))
 U = sp.IndexedBase("U", shape=(d, n + 1))
 T = sp.IndexedBase("T", shape=(n + 1, K))
+
+describe(
+    {
+        K: "the number of classes",
+        k: "a class",
+        top: "the class with the highest score (the paper's k*)",
+        V: "the matrix of the threshold units' weights",
+        U: "the matrix of the rectifiers' weights",
+        T: "the table of the subsets of the rectifiers",
+    }
+)
 
 
 @definition
@@ -71,7 +82,7 @@ def example():
     assume(top in range(K), all(score(k) <= score(top) for k in others))
 
 
-@setting("T lists the subsets")
+@setting("T lists the subsets", inferred=True)
 def codes():
     assume(all(T[i, k] == 0 or T[i, k] == 1 for i in range(n) for k in range(K)))
     assume(all(T[n, k] == 1 for k in range(K)))
@@ -148,18 +159,26 @@ def active_code():
     return spells_the_class
 
 
-@lemma("Theorem 3")
+@lemma(
+    "Theorem 3",
+    inferred=True,
+    main=True,
+    repaired="The bound on ε is strict. At equality the true class may tie with another.",
+)
 def hidden_layer_equivalence():
-    """With a strict inequality in the hypothesis."""
+    """The hypothesis is printed. The meaning of equivalence, which excludes ties, is ours."""
     assume(example, codes, ε < γ / (2 * size))
     only_highest()
     active_code()
     return same_class, spells_the_class
 
 
-@erratum("Theorem 3, as printed", repair=hidden_layer_equivalence)
+@erratum("Theorem 3, as printed", repair=hidden_layer_equivalence, inferred=True, severity="slip")
 def with_equality():
-    """At equality another class can tie with the true one, which is then only one of the highest."""
+    """At equality another class can tie with the true one, which is then only one of the highest.
+
+    This fails only if equivalence excludes ties, as we infer. Every printed display is true.
+    """
     assume(example, codes, ε <= γ / (2 * size))
     return same_class
 

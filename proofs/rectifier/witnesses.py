@@ -6,9 +6,11 @@ from proofkit import *
 
 from .setting import n, sgn
 
-χ = sp.IndexedBase("chi", shape=(n,), integer=True)  # 1 at the members of S
-ψ = sp.IndexedBase("psi", shape=(n,), integer=True)  # likewise for the paper's S′
-z = sp.IndexedBase("z", shape=(n,))  # the first n coordinates of the input; the others play no part
+χ = sp.IndexedBase("chi", shape=(n,), integer=True)
+ψ = sp.IndexedBase("psi", shape=(n,), integer=True)
+z = sp.IndexedBase("z", shape=(n,))
+
+describe({χ: "1 at the members of S", ψ: "1 at the members of S′", z: "the first n coordinates of the input"})
 
 
 @definition

@@ -105,10 +105,22 @@ def last_point():
     return Pr(x[m - 1] <= t for x in points) == t**m
 
 
+@order_statistic.instances
+@last_point.instances
+def inner_threshold(rng):
+    """At the ends of the interval, a wrong exponent would not show."""
+    return {m: int(rng.integers(3, 6)), i: int(rng.integers(3)), t: sp.Rational(int(rng.integers(5, 9)), 10)}
+
+
 @cited("the law of a spacing", source="Pyke (1965), section 2.1")
 def spacing():
     assume(i in range(m - 1), 0 <= r <= 1)
     return Pr(x[i + 1] - x[i] > r for x in points) == (1 - r) ** m
+
+
+@spacing.instances
+def middling_gap(rng):
+    return {m: int(rng.integers(3, 6)), i: int(rng.integers(2)), r: sp.Rational(int(rng.integers(1, 4)), 10)}
 
 
 @cited(

@@ -128,7 +128,7 @@ def test_python_dash_o_drops_no_step(write, python):
 def test_a_bundled_script_runs_as_a_module(python):
     run = python("-m", "proofs.nonrobust.lemma_d5", cwd=Path(__file__).parents[2])
     assert (run.returncode, run.stderr) == (0, "")
-    assert "Lemma D.5 — proved" in run.stdout and "erratum: undefined, as declared" in run.stdout
+    assert "Lemma D.5 — proved" in run.stdout and "erratum (slip): undefined, as declared" in run.stdout
 
 
 def test_the_real_command_prints_no_traceback(write, python):
