@@ -18,6 +18,7 @@ from ..terms.term import is_named
 from . import document, markdown
 from .declared import help_text, reading, remarks
 from .document import Math
+from .summary import omission_lines
 from .terminal import MARKS, count, error_line, hints
 
 # A cell's file name tells its reader nothing.
@@ -73,7 +74,12 @@ def bundle(shown: object) -> dict[str, str]:
         sections = document.without_repeats(map(_lemma, report.lemmas))
         blocks = [*(markdown.section(part, 4) for part in sections), *markdown.errors(report)]
         verdicts = [f"{lemma.label}: {document.marked_status(lemma)}" for lemma in report.lemmas]
-        plain = "\n".join([*verdicts, *(error_line(error).text for error in report.errors)])
+        omitted = [
+            line.text for line in omission_lines(report.skipped, report.no_instance, report.unevaluated)
+        ]
+        omitted = omitted if shown is report else []
+        blocks += [markdown.prose([document.sentence(text)]) for text in omitted]
+        plain = "\n".join([*verdicts, *omitted, *(error_line(error).text for error in report.errors)])
     elif isinstance(shown, StepResult) and shown._formal:
         (step,) = document.calculations([shown])
         blocks, plain = list(markdown.derivation(step)), f"{shown.text}: {shown.verdict}"

@@ -56,8 +56,8 @@ def written(source):
 
 
 def in_python(source, point):
-    """None also if Python cannot tell."""
-    with suppress(TooClose):
+    """None also if Python cannot tell, or meets a name before it is bound, which the reader refuses."""
+    with suppress(TooClose, UnboundLocalError):
         return outcome(source, point)
     return None
 
