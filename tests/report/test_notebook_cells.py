@@ -145,5 +145,5 @@ def test_without_the_extra_the_message_says_what_to_install(check_lemma, monkeyp
 
 
 def test_a_displayed_report_says_what_it_does_not_vouch_for(check):
-    report = check('@cited("C", source="a book")\ndef c1():\n    return any(t**2 < 0 for t in reals)\n')
+    report = check('@cited("C", source="a book")\ndef c1():\n    return any(t**3 > x for t in reals)\n')
     assert all("nothing evaluated" in text for text in report._repr_mimebundle_().values())
