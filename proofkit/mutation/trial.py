@@ -21,6 +21,7 @@ from ..run.checker import Checker
 from ..run.importing import imported
 from ..run.schedule import Schedule
 from ..settle.claims import Question, settle
+from ..settle.turns import Memory, Turns
 from ..settle.workers import Worker
 from .edits import Edit, edits_of
 from .survivors import holds_throughout, hunt_counterexample, says_less
@@ -46,7 +47,7 @@ class Mutant:
 class _UntilFailure:
     """A worker that takes no further job once a step is not proved, since the mutant cannot pass then."""
 
-    worker: Worker
+    worker: Turns
     proved: list[Question] = field(default_factory=list)
     has_failed: bool = False
     stopped: str = ""
@@ -59,7 +60,7 @@ class _UntilFailure:
             return None
         if job is not settle:
             return self.pass_on(seconds, job, *args)
-        outcome = self.pass_on(seconds, settle, replace(args[0], advise=False), *args[1:])
+        outcome = self.pass_on(seconds, settle, replace(args[0], advise=False, is_suspect=True), *args[1:])
         if outcome and outcome.theorem:
             self.proved.append(args[0])
         else:  # a cited step comes with no facts, and needs no theorem
@@ -105,16 +106,18 @@ def families(lemmas: Sequence[LemmaResult], sample: int | None, seed: int, ask: 
 def fates(family: Family, checker: Checker) -> Iterator[Mutant]:
     """The checker remembers the lemmas as they are written."""
     known = dict(checker.results(Outline.closure([family.original])))
-    entries = dict.fromkeys(known[family.original].entries)  # an unchanged step is only replayed
+    entries = dict.fromkeys(known[family.original].entries)  # under other hypotheses, a step is only replayed
+    memory: Memory = {}  # and under the same, it is not checked again
     found: dict[Outline, Mutant] = {}
 
     def check(outline: Outline, others: Mapping[Outline, Checked], worker: Worker) -> Checked:
         if outline in known:
             return known[outline]
-        worker.begin(list(entries), False, True)
-        watched, edit = _UntilFailure(worker), family.mutants[outline]
+        turns = Turns(list(entries), keeping=True, is_quick=False, memory=memory)
+        turns.begin(worker)
+        watched, edit = _UntilFailure(turns), family.mutants[outline]
         checked = LemmaCheck(outline, others, cast(Worker, watched), checker.seconds, lambda: None).run()
-        entries.update(dict.fromkeys(worker.used))
+        entries.update(dict.fromkeys(turns.used))
         fate = "unreadable" if outline.error else _FATES.get(checked.result.verdict, "unproved")
         note = checked.result.notes[0] if fate == "internal error" else ""
         try:

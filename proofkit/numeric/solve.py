@@ -34,6 +34,7 @@ SPREADS = (0.5, 2, 1, 8, 3, 30)
 MAX_UNKNOWNS = 80
 MAX_SOLVER_UNKNOWNS = 14
 MAX_CONSTANT = 300  # nodes of an irrational value
+_LINEAR = ("num", "var", "add", "sub", "neg", "lt", "le", "eq", "ne", "and", "or")
 
 Accept = Callable[[Sequence[Term], Point], bool]  # given the hypotheses that the point is meant to meet
 
@@ -124,6 +125,11 @@ class Solver:
     ) -> Iterator[tuple[Point, dict[Term, Term]]]:
         """Values for some unknowns, and terms for the others."""
         whole = joined("and", [constraints, target])
+        if len(whole.free) > MAX_SOLVER_UNKNOWNS and _is_linear(whole):  # long for descent, but easy for z3
+            if (values := self._model(whole)) is not None:
+                yield values, {}
+            if whole in self.impossible:
+                return
         # Which of several equations holds is for z3 to find, unless it only picks one number's value.
         choices = [c for c in conjuncts(constraints) if c.op == "or" and has_equation(c) and len(c.free) > 1]
         staged = bool(choices) and turn % 4 != 3
@@ -178,6 +184,13 @@ class Solver:
         if impossible:
             self.impossible.add(formula)
         return values
+
+
+def _is_linear(formula: Term) -> bool:
+    return all(
+        part.op in _LINEAR or (part.op == "mul" and not all(factor.free for factor in part.args))
+        for part in subterms(formula)
+    )
 
 
 def _curved(formula: Term) -> set[Term]:

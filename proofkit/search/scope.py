@@ -78,6 +78,7 @@ class Session:
         self.round = 0  # failures are remembered within one round of deepening
         self.budget = 0  # counts work and not time, so that every machine finds the same proof
         self.spent, self.allowance = 0, math.inf  # over the whole search
+        self.is_quick = False  # then the prover for regions, too, stops at the allowance
         self.counts: defaultdict[str, Count] = defaultdict(Count)  # by the strategy's name
         self.counted = 0  # the part of `spent` that is in `counts`
         self.saturating = 0

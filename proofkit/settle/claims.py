@@ -38,7 +38,8 @@ CONFIRMED_BY_PROOF = "what no evaluation settles at this point, the kernel prove
 # Proving and refuting take turns: the effort of the search, the tries of the hunt, the work of the pursuit.
 SCHEDULE = ((0, 0, 10_000), (1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
 LONG_TRIES = {1: 6, 2: 60}  # at long arrays, after these efforts
-QUICK_TURNS, QUICK_WORK = 2, 1200  # of the schedule, and of the search, that a quick attempt has
+QUICK_TURNS, QUICK_WORK = 2, 700  # of the schedule, and of the search, that a quick attempt has
+SUSPECT_WORK = 40_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Question:
     names: Names | None = None  # of the lemma, by which the advice goes
     pending: frozenset[Term] = frozenset()  # facts that pass for proved until their full attempts end
     is_quick: bool = False
+    is_suspect: bool = False  # it is more likely false than true, so the hunt goes first
     start: Start | None = None
 
 
@@ -226,7 +228,7 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     except TooLarge as error:
         outcome = replace(outcome, note=str(error))
     if search and question.is_quick:
-        search.session.allowance = QUICK_WORK
+        search.session.allowance, search.session.is_quick = QUICK_WORK, True
     if (
         not (theorem or counterexample)
         and shelf.locked
@@ -235,6 +237,9 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         yield by_proof
         return
     pursuit = None
+    if search and question.is_suspect:
+        pursuit = Pursuit(conditions, matrix, question.declared, deadline)
+        counterexample = pursuit.go_on(SUSPECT_WORK)
     subgoals: dict[Term, str] = {}
     for effort, tries, work in () if shelf.locked else SCHEDULE[: QUICK_TURNS if question.is_quick else None]:
         if not (theorem or counterexample):

@@ -7,7 +7,6 @@ attempt starts from a clean worker, so its outcome does not depend on when or wh
 from __future__ import annotations
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -51,16 +50,21 @@ def _answers(turn: _Turn, question: Question) -> bool:
     return set().union(*question.fact_sets) <= set().union(*asked.fact_sets)
 
 
-class Turns:
-    """Stands in for the worker of one lemma."""
+Memory = dict[Hashable, list[_Turn]]
 
-    def __init__(self, entries: Sequence[Entry], keeping: bool) -> None:
-        self.entries, self.keeping = entries, keeping
+
+class Turns:
+    """Stands in for the worker of one lemma. Lemmas that are much alike may share a `memory`."""
+
+    def __init__(
+        self, entries: Sequence[Entry], keeping: bool, is_quick: bool = True, memory: Memory | None = None
+    ) -> None:
+        self.entries, self.keeping, self.is_quick = entries, keeping, is_quick
         self.stopped, self.lost = "", False
         self.used: list[Entry] = []  # by the answers since `begin`
         self.saved = 0.0  # the seconds that those of them took that were not worked out anew
         self.later: list[Callable[[Worker], None]] = []  # the full attempts that they call for
-        self._turns: dict[Hashable, list[_Turn]] = defaultdict(list)
+        self._memory = {} if memory is None else memory
 
     def begin(self, worker: Worker) -> None:
         self._worker, self.used, self.saved, self.later = worker, [], 0.0, []
@@ -69,15 +73,16 @@ class Turns:
     def run(self, seconds: float, job: Callable[..., Iterator[T]], *args: Any) -> T | None:
         question = args[0] if job is settle else None
         if question:
-            args = replace(question, is_quick=True), SHELF
-            turns = self._turns[bool(question.fact_sets), _key(replace(question, fact_sets=()))]
+            args = replace(question, is_quick=self.is_quick), SHELF
+            key = job, _key((bool(question.fact_sets), replace(question, fact_sets=())))
         else:
-            turns = self._turns[job, _key(args)]
+            key = job, _key(args)
+        turns = self._memory.setdefault(key, [])
         if old := next((turn for turn in turns if not question or _answers(turn, question)), None):
             self.saved += old.seconds
         else:
-            turns.append(_taken(self._worker, seconds, job, args))
-        turn = old or turns[-1]
+            turns.append(new := _taken(self._worker, seconds, job, args))
+        turn = old or new
         if turn.crash:
             raise turn.crash
         self.used += turn.used

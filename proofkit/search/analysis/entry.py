@@ -92,7 +92,10 @@ def _guarded(scope: Scope, goal: Term, effort: int) -> bool:
     # Other strategies have more to say about sums and arrays, and little about plain variables.
     level = effort + all(leaf.op == "var" for leaf in leaves(goal))
     wasted, full = _WASTED.of(session).get(round_, 0), BUDGET * 3 ** (min(level, 5) - 1)
-    session.budget = budget = max(full - wasted, full // 8 if wasted < 2 * full else 0)
+    budget = max(full - wasted, full // 8 if wasted < 2 * full else 0)
+    if scope.session.is_quick:
+        budget = int(min(budget, 2 * (scope.session.allowance - scope.session.spent + 1)))
+    session.budget = budget
     proved = False
     with ctx.workprec(BITS), suppress(OutOfBudget):
         proved = budget > 0 and _on_region(scope, goal, session)
