@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import gc
 import os
 import sys
 import threading
@@ -37,6 +38,9 @@ def time_limit(seconds: object) -> float:
 
 @contextmanager
 def open_checker(timeout: float, jobs: int | None = None, **options: Any) -> Iterator[Checker]:
+    """For a command, which has the process to itself."""
+    gc.set_threshold(100_000)  # terms and syntax trees are kept for good
+    sys.setswitchinterval(0.001)  # or a worker would wait on the reader for each of its jobs
     with workers(jobs or default_jobs()) as team:
         from .run.checker import Checker
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache
 
 from flint import fmpq
 
+from ..caching import once
 from ..errors import TooLarge
 from ..terms.kinds import KINDS
 from ..terms.kinds.exact import MAX_BITS
@@ -81,7 +82,7 @@ class Poly:
     def __neg__(self) -> Poly:
         return self._negative
 
-    @cached_property
+    @once
     def _negative(self) -> Poly:
         return Poly({m: -c for m, c in self.terms.items()})
 
@@ -112,7 +113,7 @@ class Poly:
     def is_constant(self) -> bool:
         return not any(self.terms)
 
-    @cached_property
+    @once
     def ordered(self) -> list[tuple[Monomial, fmpq]]:
         return sorted(self.terms.items(), key=lambda item: monomial_key(item[0]))
 
@@ -120,7 +121,7 @@ class Poly:
     def leading(self) -> fmpq:
         return self.ordered[0][1]
 
-    @cached_property
+    @once
     def atoms(self) -> tuple[Term, ...]:
         return tuple(sorted({atom for monomial in self.terms for atom, _ in monomial}))
 
@@ -132,7 +133,7 @@ class Poly:
             result = result.gcd(c) if monomial else result
         return result
 
-    @cached_property
+    @once
     def term(self) -> Term:
         if self.is_constant:
             return num(self.offset)

@@ -21,6 +21,7 @@ from ..run.checker import Checker
 from ..run.importing import imported
 from ..run.schedule import Schedule
 from ..settle.claims import Question, settle
+from ..settle.hypotheses import find_instances
 from ..settle.turns import Memory, Turns
 from ..settle.workers import Worker
 from .edits import Edit, edits_of
@@ -48,6 +49,7 @@ class _UntilFailure:
     """A worker that takes no further job once a step is not proved, since the mutant cannot pass then."""
 
     worker: Turns
+    had_instance: bool  # the original had; a mutant without one is not worth a long search
     proved: list[Question] = field(default_factory=list)
     has_failed: bool = False
     stopped: str = ""
@@ -58,6 +60,10 @@ class _UntilFailure:
         self.stopped, self.lost = "", False
         if self.has_failed:
             return None
+        if job is find_instances and self.had_instance:
+            found = self.pass_on(seconds, job, *args, 0)
+            self.worker.is_quick = not (found and (found.points or found.example))
+            return found
         if job is not settle:
             return self.pass_on(seconds, job, *args)
         outcome = self.pass_on(seconds, settle, replace(args[0], advise=False, is_suspect=True), *args[1:])
@@ -115,11 +121,13 @@ def fates(family: Family, checker: Checker) -> Iterator[Mutant]:
             return known[outline]
         turns = Turns(list(entries), keeping=True, is_quick=False, memory=memory)
         turns.begin(worker)
-        watched, edit = _UntilFailure(turns), family.mutants[outline]
+        watched, edit = _UntilFailure(turns, family.lemma.example is not None), family.mutants[outline]
         checked = LemmaCheck(outline, others, cast(Worker, watched), checker.seconds, lambda: None).run()
         entries.update(dict.fromkeys(turns.used))
         fate = "unreadable" if outline.error else _FATES.get(checked.result.verdict, "unproved")
         note = checked.result.notes[0] if fate == "internal error" else ""
+        if fate == "passes" and checked.result.lacks_instance and not family.lemma.lacks_instance:
+            note = "no instance found: its hypotheses may be impossible to meet"
         try:
             if fate == "passes":
                 fate = _examined(family, outline, checked, watched, checker.seconds)

@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
+from ..caching import by_identity
 from ..clock import cpu_time
 from ..kernel.witness import status
 from ..terms.evaluate import Point, State, Unsure
@@ -31,6 +32,9 @@ FEW = 4  # points from the solver, where drawing finds none
 _AT_STARTS: dict[tuple[int, Term], bool] = {}  # a setting's instances come back with each of its lemmas
 
 
+_text = by_identity(repr)
+
+
 def _holds_at_start(state: State, identity: int, formula: Term) -> bool:
     if (identity, formula) not in _AT_STARTS:
         _AT_STARTS[identity, formula] = holds(state, formula)
@@ -43,24 +47,22 @@ def _is_large(value: Any) -> bool:
 
 def complexity(value: Any) -> int:
     """Smaller is simpler: short arrays, then short numerals."""
+    if type(value) is fmpq:
+        top, bottom = int(value.p), int(value.q)
+        return top.bit_length() + 2 * (bottom - 1).bit_length() + (top < 0)
     if isinstance(value, list) and _is_large(value):
         return 12 * len(value) * (len(value[0]) if isinstance(value[0], list) else 1)
     if isinstance(value, dict | list):
-        return sum(4 + complexity(item) for item in (value.values() if isinstance(value, dict) else value))
-    return (
-        int(abs(value.p).bit_length() + 2 * (value.q - 1).bit_length() + (value < 0))
-        if isinstance(value, fmpq)
-        else 60
-    )
+        return 4 * len(value) + sum(map(complexity, value.values() if isinstance(value, dict) else value))
+    return 60
 
 
 def distinct(points: Sequence[Point | None]) -> list[Point]:
-    found = {
-        repr(sorted((v.digest, id(value) if _is_large(value) else value) for v, value in p.items())): p
-        for p in points
-        if p is not None
-    }
-    return sorted(found.values(), key=complexity)
+    alike: dict[int, list[Point]] = {}
+    for point in (point for point in points if point is not None):
+        if point not in (others := alike.setdefault(complexity(point), [])):
+            others.append(point)
+    return [point for weight in sorted(alike) for point in alike[weight]]
 
 
 def suffices(found: int, work: int) -> bool:
@@ -75,10 +77,10 @@ def sample(
     sampler, deadline = Sampler(hypotheses, others, meter=meter), cpu_time() + seconds
     afresh = LayeredSampler(hypotheses, others, 0, meter)
     found: list[Point | None] = []
-    for start in {repr(start): start for start in starts}.values():
+    for start in {_text(start): start for start in starts}.values():
         fixed = [h for h in sampler.hypotheses if h.free <= start.keys()]
         with suppress(Unsure):
-            state, identity = State(start, Rough, meter), hash(repr(start))
+            state, identity = State(start, Rough, meter), hash(_text(start))
             if cpu_time() < deadline and all(_holds_at_start(state, identity, h) for h in fixed):
                 begun = meter.work
                 for _ in range(1 + 2 * (len(start) < len(sampler.variables))):

@@ -8,6 +8,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
+from ..caching import by_identity
 from ..errors import InputError
 from ..terms.evaluate import Point
 from ..terms.term import Term, node
@@ -148,6 +149,12 @@ def stated(items: Sequence[Item]) -> Iterator[Chain]:
                     yield Chain((replace(link, formula=item.closed(link.formula)),))
 
 
+@by_identity
+def _point_digest(point: Point) -> bytes:
+    """The terms among its values are constants, which their text tells apart."""
+    return blake2b(repr(sorted((v.digest, value) for v, value in point.items())).encode()).digest()
+
+
 @dataclass(eq=False)
 class Outline:
     lemma: Heading
@@ -222,7 +229,7 @@ class Outline:
             self.items,
             self.conclusion,
             self.needs,
-            self.instances,
+            [*map(_point_digest, self.instances)],
         )
         return blake2b(repr(described(parts)).encode()).digest()
 

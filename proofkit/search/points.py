@@ -10,6 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
+from ..caching import by_identity
 from ..numeric.floats import Rough, Trial
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.meter import Meter
@@ -29,11 +30,19 @@ def truth(model: State, formula: Term) -> bool | None:
         return None
 
 
+@by_identity
+def _sums_taken(point: Point) -> dict[Any, Any]:
+    """The steps of a lemma ask about the same sums at the same points."""
+    return {}
+
+
 def models_at(points: Iterable[Point], meter: Meter | None = None) -> list[State]:
     models: list[State] = []
     for point in points:
         with suppress(Undefined, Unsure):
-            models.append(Trial(point, Rough, meter))
+            models.append(model := Trial(point, Rough, meter))
+            if meter is None:  # or else the work counted would depend on earlier searches
+                model.known = _sums_taken(point)
     return models
 
 
@@ -90,8 +99,13 @@ def _flaws(value: Any) -> float:
     return short + sum(map(_flaws, value)) / max(length, 1)
 
 
+@by_identity
+def _oddness(point: Point) -> float:
+    return sum(map(_flaws, point.values()))
+
+
 def typical_first(points: Iterable[Point]) -> list[Point]:
     """Few false subgoals fail at a point with empty arrays or many zeros, but some fail nowhere else."""
-    ranked = sorted(points, key=lambda point: sum(map(_flaws, point.values())))
+    ranked = sorted(points, key=_oddness)
     ranked[3:3] = ranked[-1:] if len(ranked) > 8 else []
     return ranked

@@ -246,7 +246,7 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
             theorem = _theorem(search, claim, effort, shelf)
         if search and effort > 1 and question.advise and not (theorem or counterexample):
             yield (outcome := replace(outcome, stuck_at=_stuck_at(search, question, points, subgoals)))
-        if effort == 0 and any(v.data.shape for v in variables(matrix, *conditions)):
+        if effort == 0 and (question.start or any(v.data.shape for v in variables(matrix, *conditions))):
             continue  # to unroll arrays takes longer than many a proof
         if search and effort == 1 and not question.is_quick:  # where proving is dear, refuting must not wait
             spent = min(search.session.spent, 3000)
@@ -256,6 +256,8 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
         if work and not (theorem or counterexample):
             pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
             counterexample = pursuit.go_on(work)
+        if effort < QUICK_TURNS and question.start:
+            continue  # the quick attempt has done the rest
         if effort in (1, 2) and not (theorem or counterexample):
             counterexample = hunt_at_length(
                 conditions, matrix, question.declared, LONG_TRIES[effort], deadline

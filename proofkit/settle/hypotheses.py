@@ -49,7 +49,12 @@ def _meets_by_proof(
 
 
 def find_instances(
-    hypotheses: Sequence[Term], others: Sequence[Term], starts: Sequence[Point], seconds: float, shelf: Shelf
+    hypotheses: Sequence[Term],
+    others: Sequence[Term],
+    starts: Sequence[Point],
+    seconds: float,
+    shelf: Shelf,
+    work_a_second: int = WORK_A_SECOND,
 ) -> Iterator[Instances]:
     start = cpu_time()
     deadline = start + seconds
@@ -73,7 +78,7 @@ def find_instances(
     if met := refute_by_proof(hypotheses, FALSE, variables(*others), deadline - seconds / 2, prove):
         yield Instances(points, met.point, seconds=cpu_time() - start)
         return
-    work = max(LEAST_WORK, WORK_A_SECOND * seconds)
+    work = max(LEAST_WORK, work_a_second * seconds)
     # No lock can vouch that there is no contradiction, so this search runs even where the others do not.
     contradiction = derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3, work)
     is_overdue = contradiction is None and cpu_time() >= deadline
