@@ -30,6 +30,8 @@ class Float(Inexact):
 
     @classmethod
     def apply(cls, op: str, *args: Any) -> Self:
+        if any(type(a) not in (fmpq, cls) for a in args):  # a point may hold balls already
+            raise Unsure
         values = [_MP.mpf(int(a.p)) / int(a.q) if type(a) is fmpq else a.value for a in args]
         lost = max((a.lost for a in args if type(a) is not fmpq), default=0)
         if op == "pi":

@@ -71,3 +71,9 @@ def test_a_guess_at_a_mean_does_not_overrule_a_proof(check_lemma):
     assert check_lemma(body, timeout=3).verdict in ("proved", "unknown")
     result = check_lemma(f"return E(z + {rare} {UNIT}) >= 1", timeout=3)
     assert result.verdict in ("proved", "unknown") and not result.steps[0].samples
+
+
+def test_ties_are_audited_at_an_irrational_point(check_lemma):
+    body = "assume(x == sp.sqrt(2), n >= 6)\n"
+    body += "return Pr(x * z[0] >= x for z in iid(n, bernoulli(1 / 2))) <= 3 / 4"
+    assert check_lemma(body, timeout=5).verdict in ("proved", "tested")
