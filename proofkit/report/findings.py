@@ -47,6 +47,13 @@ def fault(lemma: LemmaResult) -> str:
     return _STEP_FAULTS[lemma.verdict].format(steps[0]) if steps else ""
 
 
+def _inferred(results: list[LemmaResult]) -> str:
+    inferred = sum(lemma.inferred for lemma in results)
+    if inferred == len(results):
+        return "Its statement is inferred." if inferred == 1 else "Their statements are inferred."
+    return f"{count(inferred, 'statement')} {'is' if inferred == 1 else 'are'} inferred." * bool(inferred)
+
+
 @dataclass
 class Findings:
     paper: Paper
@@ -97,7 +104,8 @@ class Findings:
         forms = Counter(form.words for form in map(self.paper.form, proved) if form.differs)
         differences = [f"{n} {kind}" if len(results) > 1 else kind for kind, n in forms.items()]
         cited = sum(lemma.verdict == "cited" for lemma in results)
-        return ", ".join([words, *differences]) + f"; {cited} cited" * bool(cited) + "."
+        differences += [f"and {cited} cited"] * bool(cited and len(results) > 1)
+        return f"{', '.join([words, *differences])}. {_inferred(results)}".strip()
 
     def standing(self, lemma: LemmaResult) -> str:
         """Only a script that marks its main theorems has said that they are a paper's."""

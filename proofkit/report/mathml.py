@@ -81,7 +81,7 @@ def _phrases(formula: str) -> list[str]:
     for piece in pieces(formula):
         if piece.startswith(" : "):
             found[-1:] = [f"{found[-1]} :", piece.removeprefix(" : ")]
-        elif width(found[-1] + piece) <= 14 or not found[-1]:
+        elif width(found[-1] + piece) <= 14 or width(found[-1]) <= 2:
             found[-1] += piece
         else:
             found.append(piece)

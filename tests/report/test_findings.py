@@ -88,12 +88,22 @@ def test_its_theorems_come_before_its_final_results(check):
     assert "The theorem is not proved." in words(part(html, "section", "paper-1-findings"))
 
 
+def test_the_headline_says_what_is_inferred(check):
+    html = render(
+        check(UNMARKED.replace("@lemma\ndef squares", "@lemma(main=True, inferred=True)\ndef squares"))
+    )
+    text = words(part(html, "section", "paper-1-findings"))
+    assert (
+        "The main theorem is proved. Its statement is inferred. squares ✓ proved, as inferred Other" in text
+    )
+
+
 def test_a_paper_with_marks(check):
     html = render(check(MARKED))
     findings = words(part(html, "section", "paper-1-findings"))
     assert "The main theorem is proved, in a weaker form. ✗ 1 error △ 1 gap ○ 1 slip" in findings
     assert "It has <i>2</i> for 1." in findings and "a sign" not in findings
-    assert "<i>small</i> numbers: Lemma 1, as printed ✗ error It bears on Theorem 2." in findings
+    assert "One cause: <i>small</i> numbers. Lemma 1, as printed It bears on Theorem 2." in findings
     assert re.findall(r'<article [^>]*data-kinds="(\w+) erratum"', html) == ["errors", "gaps", "slips"]
     assert "<i>" not in html
 
