@@ -136,6 +136,8 @@ def _stuck_at(search: Search, question: Question, points: Sequence[Point], seen:
 
 
 def _refuted(outcome: Outcome, claim: Term, found: Counterexample) -> Outcome:
+    if outcome.counterexample is found:
+        return outcome
     return replace(outcome, counterexample=found, failure=explain(claim, found))
 
 

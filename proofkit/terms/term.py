@@ -95,19 +95,26 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         return found
     term = Term()
     term.op, term.args, term.data, term.type = op, args, data, type_of(op, args, data)
-    term.size, term.height, term.has_derived = 1, 0, op == "derived"
+    size, height, has_derived, free = 1, 0, op == "derived", _CLOSED
+    digests, orders = [], []
     for arg in args:
-        term.size += arg.size
-        term.height = max(term.height, arg.height)
-        term.has_derived |= arg.has_derived
-    term.free = frozenset({term}) if op == "var" else _CLOSED.union(*(a.free for a in args))
-    if op in BINDERS:
-        term.height += 1
-        term.free = (term.free - {args[0]}).union(*(size.free for size in args[0].data.shape))
+        size += arg.size
+        height = height if height > arg.height else arg.height
+        has_derived |= arg.has_derived
+        if not arg.free <= free:
+            free = arg.free if free <= arg.free else free | arg.free
+        digests.append(arg.digest)
+        orders.append(arg.order[:8])
+    if op == "var":
+        free = frozenset({term})
+    elif op in BINDERS:
+        height += 1
+        free = (free - {args[0]}).union(*(extent.free for extent in args[0].data.shape))
+    term.size, term.height, term.has_derived, term.free = size, height, has_derived, free
     label = _heading(op, data)
-    term.digest = _digest(label, (a.digest for a in args))
+    term.digest = _digest(label, digests)
     anonymous = op == "poly" or (op == "var" and (data.serial or (data.integer and not data.shape)))
-    term.order = _digest(op if anonymous else label, (a.order[:8] for a in args)) + term.digest
+    term.order = _digest(op if anonymous else label, orders) + term.digest
     return _TABLE.setdefault(key, term)
 
 
