@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from ..kernel import theorem as kernel
 from ..kernel.theorem import Theorem
@@ -44,6 +45,7 @@ def assumed(formula: Term) -> Fact:
     return Fact(formula, kernel.assumption(formula))
 
 
+@cache
 def _is_slight(formula: Term) -> bool:
     """So short and plain that it cannot get in the way."""
     parts = list(subterms(results_only(formula)))

@@ -122,7 +122,8 @@ class LemmaCheck:
         known = {fact.formula: fact for fact in sorted(facts, key=lambda fact: fact.theorem is not None)}
         stated = [self.claims.explicit.get(f, f) for chain in outline.conclusion for f in chain.formulas]
         conclusion = [known[f] for f in stated if f in known]
-        put_in_words(result, outline, self.claims.explicit)
+        if self.claims.explicit:
+            put_in_words(result, outline, self.claims.explicit)
         self._judge(conclusion, self.claims.sympy.known_in(context).theorems)
         return conclusion
 

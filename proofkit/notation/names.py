@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import Term, results_only, variables
@@ -25,6 +26,7 @@ def symbol_name(name: str) -> str:
     return _quoted(pretty_name(name), r"^[-\d.]|^(true|false)$|[-−+·/=≠<>≤≥,;:|‖()\[\] !√]|\*[A-Za-z0-9α-ω]")
 
 
+@cache
 def _own_name(term: Term) -> str:
     if term.op == "var":
         return symbol_name(term.data.name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -33,8 +33,15 @@ ENTRY_WORK = 80
 SCALE = 1e4  # beyond it, floats would lose the draws among the parameters
 AUDITS = 3  # draws with a tie that are evaluated again, exactly
 
+
+class _Estimated(NamedTuple):
+    ball: arb | None
+    work: int
+    room: int  # the work that the budget had left
+
+
 # Each side of a chain stands in two links. An estimate that is looked up is charged its work all the same.
-_ESTIMATES: dict[tuple[Any, ...], tuple[arb | None, int]] = {}
+_ESTIMATES: dict[tuple[Any, ...], _Estimated] = {}
 
 
 class _Budget(Meter):
@@ -183,19 +190,18 @@ class Estimate(Quadrature):
         budget = state.meter
         assert isinstance(budget, _Budget)
         key = term, *(_key(state.values[v]) for v in sorted(term.free))
-        if (found := _ESTIMATES.get(key)) is None or budget.work + found[1] > budget.limit:
+        found, room = _ESTIMATES.get(key), budget.limit - budget.work
+        if found is None or not (found.room == room or found.work <= min(found.room, room)):
             before, ball = budget.work, None
             with suppress(Unsure):
                 ball = _interval({v: state.values[v] for v in term.free}, term, budget)
-            found = ball, budget.work - before
-            if budget.work <= budget.limit:
-                _ESTIMATES[key] = found
+            found = _ESTIMATES[key] = _Estimated(ball, budget.work - before, room)
         else:
-            budget.work += found[1]
-        if found[0] is None:
+            budget.work += found.work
+        if found.ball is None:
             raise Unsure
         budget.averages += 1
-        return cls(found[0], math.inf)
+        return cls(found.ball, math.inf)
 
 
 def _key(value: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from .survey import why_skipped
 _STRENGTH = {"proved": 3, "cited": 2, "tested": 1}
 
 
+@cache
 def _digest(*formulas: Term) -> str:
     """Of the formulas as written, apart from notation and the names of bound variables."""
     done: dict[Term, Term] = {}

@@ -9,6 +9,8 @@ from proofkit.mutation.edits import edits_of
 from proofkit.run.importing import lemmas_in
 from proofkit.settle.claims import Outcome, settle
 
+ARRAY = 'u = sp.IndexedBase("u", shape=(17,))'
+
 
 def fates(result):
     (lemma,) = json.loads(result.stdout)["lemmas"]
@@ -124,3 +126,13 @@ def test_a_cited_step_does_not_stop_a_mutant(command, write_lemma):
     above = "@schema('Squares', source='a book')\ndef squares(t):\n    return t**2 >= 0"
     script = write_lemma("assume(y > z)\nsquares(x)\nreturn x * x >= x - x", above=above)
     assert fates(command("mutate", script, "--json"))["without y > z"] == "passes"
+
+
+def test_a_long_linear_recurrence_has_its_mutants_refuted(command, write_lemma):
+    premise = "assume(u[0] <= x, all(u[t + 1] <= u[t] + y for t in range(16)))"
+    script = write_lemma(f"{premise}\nassert u[1] <= x + y\nreturn u[2] <= x + 2 * y", ARRAY)
+    result = command("mutate", script, "--json")
+    assert fates(result)["u[2] <= x + 1 * y"] == fates(result)["u[2] <= x + 3 * y"] == "refuted"
+    (lemma,) = json.loads(result.stdout)["lemmas"]
+    (beyond,) = (mutant for mutant in lemma["mutants"] if "range(17)" in (mutant["after"] or ""))
+    assert beyond["fate"] == "vacuous" or "no instance" in beyond["note"]
