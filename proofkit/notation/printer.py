@@ -108,6 +108,8 @@ class Printer:
                 return fill("{0:atom}[{1}]", show(args[0], ATOM), self.listed(args[1:])), ATOM
             case "shown":
                 return self.notation(term)
+            case "abs" if args[0].op == "shown" and args[0].data == "‖{0}‖":  # as `big_o` makes
+                return self.printed(args[0])
             case "add":
                 second = show(args[1], SUM if args[1].op == "add" else BIG)
                 return fill("{0} + {1}", show(args[0], SUM), second), SUM

@@ -21,10 +21,6 @@ _FENCES = _CLOSING | set("([{⟨⌊⌈")
 # The converter takes these for letters, or picks a glyph that fonts lack.
 _OPERATORS = {":": ":", "⟹": "⟹", "⟺": "⟺", "⧵": "∖", "∣": "∣"}
 _SIZE = re.compile(r"\\big[lr](?![a-z])")
-# `big_o` bounds a modulus, which says nothing more of a norm.
-_MODULUS_OF_NORM = re.compile(
-    r"(?:\\left)?\\lvert \\, ((?:\\left)?\\lVert (?:(?!Vert).)*\\rVert ) \\,(?:\\right)?\\rvert "
-)
 
 
 def _tidy(element: Element) -> None:
@@ -91,5 +87,5 @@ def _phrases(formula: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def mathml(formula: str, display: bool = False) -> Markup:
     """One element for each piece, since a browser never breaks a line inside one."""
-    parts = _phrases(_MODULUS_OF_NORM.sub(r"\1", formula))
+    parts = _phrases(formula)
     return Markup("<wbr>".join(_fitted(piece, display) for piece in parts if piece.strip()))

@@ -31,6 +31,7 @@ def typeset(text):
         ("sum(a[i] + 1 for i in range(n))", r"\sum_{i < n} (a_{i} + 1)"),
         ("sum(a[i] for i in range(n))*x", r"\left(\sum_{i < n} a_{i}\right) x"),
         ("b1[0]", "{(b_{1})}_{0}"),
+        ("abs(norm(a)) >= 0", r"\lVert a\rVert \ge 0"),
         ("dot(a, a) == norm(a)**2", r"\langle a, a\rangle = {\lVert a\rVert}^{2}"),
     ],
 )

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import ast
-import builtins
-import math
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -25,50 +22,24 @@ from ...terms.build.domains import Domain, IndexSet
 from ...terms.build.leftovers import Function, after_use, all_but, keeping
 from ...terms.build.sorts import constant, formula, named, number
 from ...terms.kinds import KINDS
-from ...terms.reader import UNBOUND, BuiltIn, Reader, snippet
+from ...terms.reader import UNBOUND, BuiltIn, snippet
 from ...terms.term import FALSE, TRUE, Term, is_named, make, num
 from ...terms.text import fill
-from ..bridge import SYMPY_FUNCTIONS, Bridge
 from ..outline import Place
-from . import words
-from .declarations import Declared, Definition, parsed
+from .declarations import Declared, Definition
 from .frames import by_parameter, own_names
 from .origins import Origins
+from .outer_names import OuterNames
 from .spellings import check_spellings
 from .suggest import Ask, answer
-from .sympy_calls import Derivation, Series, Sympy
+from .sympy_calls import Derivation
+from .sympy_results import Series, Sympy
 
 MAX_CALLS = 500  # nested
 MAX_REENTRIES = 20  # short of recursion, a function may be reached again through one that it is given
 MAX_UNROLLED = 200
 
-_PYTHON = (
-    "abs",
-    "min",
-    "max",
-    "sum",
-    "all",
-    "any",
-    "range",
-    "len",
-    "zip",
-    "enumerate",
-    "list",
-    "tuple",
-    "print",
-)
 _THROUGH_GAMMA = ("beta", "factorial", "binomial")
-_BUILT_IN: dict[Any, str] = {
-    **{getattr(builtins, name): name for name in _PYTHON},
-    **{
-        value: name
-        for name, value in vars(words).items()
-        if getattr(value, "__module__", "") == words.__name__
-    },
-    **{function: name for function, name in SYMPY_FUNCTIONS.items() if name != "pow"},
-    math.prod: "prod",
-    sp.prod: "prod",
-}
 
 
 @dataclass(frozen=True)
@@ -91,16 +62,13 @@ class Once(list[Any]):
     is_spent = False
 
 
-class Interpreter(Reader):
+class Interpreter(OuterNames):
     def __init__(self, owner: Declared, ask: Ask = answer) -> None:
-        super().__init__(owner.source, dict.fromkeys(own_names(owner.tree), UNBOUND))
-        self.owner, self.line = owner, owner.line
-        self.bridge = Bridge()
+        super().__init__(owner)
+        self.line = owner.line
         self.derivation = Derivation(self.bridge, ask, self.on_result)
         self.calls: list[ast.AST] = []  # the helpers and definitions that are being read
         self.results = 0  # of sympy's, so far
-        self._origins: dict[Declared, Origins] = {}
-        self._first_names: dict[tuple[Declared, sp.Basic], str] = {}
         self._defined: dict[object, Any] = {}
 
     @property
@@ -109,73 +77,6 @@ class Interpreter(Reader):
 
     def on_result(self, result: Term, is_exact: bool) -> None:
         self.results += 1
-
-    # Names from outside
-
-    def lookup(self, name: str) -> Any:
-        function, owner = self.owner.function, self.owner
-        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-        if name in cells:
-            value = cells[name].cell_contents
-        elif name in function.__globals__:
-            value = function.__globals__[name]
-        elif hasattr(builtins, name):
-            value = getattr(builtins, name)
-        else:
-            raise InputError(f"`{name}` is not declared")
-        then = owner.globals_then.get(name, value)
-        if isinstance(value, sp.Basic | int | Fraction | tuple | list | Declared) and (
-            type(then) is not type(value) or (then is not value and then != value)
-        ):
-            raise InputError(f"`{name}` is declared again, differently, after `{owner.name}`; use two names")
-        if owner not in self._origins:
-            self._origins[owner] = Origins([*owner.ancestry[1:], parsed(owner.source)], function.__globals__)
-        if isinstance(value, sp.Symbol | sp.IndexedBase) and self._origins[owner].makes(name):
-            first = self._first_names.setdefault((owner, value), name)
-            if first != name:
-                raise InputError(f"`{first}` and `{name}` are both declared as `{value}`; rename one symbol")
-        return self.adopt(value, name, self._origins[owner])
-
-    def adopt(self, value: Any, name: str, origins: Origins) -> Any:
-        """An outer Python value as one of the reader's."""
-        if isinstance(value, Declared | ModuleType | str | None) or value is sp.oo:
-            return value
-        if value is words.reals or value is words.integers:
-            return Domain(integer=value is words.integers)
-        if isinstance(value, tuple | list):
-            return type(value)(self.adopt(item, name, origins) for item in value)
-        if isinstance(value, float):
-            raise InputError(
-                f"`{name}` is a float made outside the lemma, so it is already rounded; use a @definition"
-            )
-        if isinstance(value, int) and not isinstance(value, bool):
-            if origins.may_be_rounded(name):
-                raise InputError(
-                    f"`{name}` was computed outside a lemma with `/`, `^`, a float or rounding; "
-                    "make it a @definition"
-                )
-            return self.bridge.term(value)
-        if value is sp.S:
-            return Sympy("S")
-        if isinstance(value, bool | Fraction | sp.Basic | sp.MatrixBase):
-            if not origins.is_declared(name):
-                raise InputError(
-                    f"`{name}` was built outside a lemma, where sympy simplifies unchecked "
-                    "(x/x is already 1); make it a @definition"
-                )
-            self.bridge.declare(value)
-            return self.bridge.term(value) if isinstance(value, Fraction) else self.bridge.value(value)
-        if callable(value) and (known := _BUILT_IN.get(value)):
-            return BuiltIn(known)
-        if callable(value) and getattr(sp, own := getattr(value, "__name__", ""), None) is value:
-            return Sympy(own)
-        if isinstance(value, sp.core.function.UndefinedFunction):
-            raise InputError(
-                f"`{name}` is an arbitrary function, which is not supported; "
-                "give it a body with @definition, or make it a parameter of a @schema"
-            )
-        advice = "use sympy's" if getattr(value, "__module__", None) == "math" else "make it a @definition"
-        raise InputError(f"`{name}` is plain Python, which cannot be read as mathematics; {advice}")
 
     def read(self, tree: ast.expr) -> Any:
         try:

@@ -1,39 +1,34 @@
-"""Records the statements of a proof: its hypotheses, steps, blocks and witnesses."""
+"""Records the statements of a proof: its hypotheses and its steps."""
 
 from __future__ import annotations
 
 import ast
 from collections import ChainMap
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ...errors import InputError, Rejected
-from ...kernel.theorem import decided, ends, induction_premises, promised
+from ...kernel.theorem import ends, induction_premises
 from ...notation.printer import show
 from ...terms.build.arrays import Array
-from ...terms.build.binders import FOLDS, Clause, fold
-from ...terms.build.domains import Domain, IndexSet
-from ...terms.build.sorts import check_size, constant, formula, number, quantity
+from ...terms.build.binders import Clause, fold
+from ...terms.build.domains import IndexSet
+from ...terms.build.sorts import formula, number, quantity
 from ...terms.laws import support
-from ...terms.reader import UNBOUND, BuiltIn, snippet
+from ...terms.reader import BuiltIn, snippet
 from ...terms.term import (
     ARGUMENT,
     FALSE,
     TRUE,
     Term,
     conjunction,
-    given,
-    in_range,
-    node,
     results_only,
     substitute,
     var,
     variables,
 )
-from ..outline import Assumed, Block, Call, Chain, Choice, Claim, Heading, Induction, Item, Outline, Place
+from ..outline import Assumed, Call, Chain, Claim, Heading, Induction, Outline, Place
 from .asymptotics import ASYMPTOTICS, Asymptotics
 from .declarations import Declared, Definition, Lemma, Setting
 from .interpreter import Helper
@@ -245,7 +240,7 @@ class Recorder(Asymptotics):
             if tree.keywords or len(tree.args) != {"contradiction": 0, "induction": 1}.get(
                 callee.name, len(tree.args)
             ):
-                raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+                raise InputError(f"`{callee.name}` is written {STATEMENTS[callee.name]}")
             getattr(self, callee.name)(*tree.args)
         else:
             super().run_expr(statement)
@@ -255,7 +250,7 @@ class Recorder(Asymptotics):
 
     def induction(self, tree: ast.expr) -> None:
         if not isinstance(tree, ast.GeneratorExp):
-            raise InputError(f"`induction` is written {_STATEMENTS['induction']}")
+            raise InputError(f"`induction` is written {STATEMENTS['induction']}")
         claim = formula(self.read_fold("all", tree))
         try:
             base, step = induction_premises(results_only(claim))
@@ -294,8 +289,8 @@ class Recorder(Asymptotics):
             )
         if isinstance(callee, Setting):
             raise InputError(f"a setting is adopted with `assume({callee.name})`")
-        if isinstance(callee, BuiltIn) and callee.name in _STATEMENTS:
-            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
+        if isinstance(callee, BuiltIn) and callee.name in STATEMENTS:
+            raise InputError(f"`{callee.name}` is written {STATEMENTS[callee.name]}")
         return super().call(callee, tree)
 
     # Hypotheses
@@ -330,106 +325,6 @@ class Recorder(Asymptotics):
         """Record a use, and give the links of each chain of its conclusion."""
         raise NotImplementedError
 
-    # Blocks and witnesses
-
-    @contextmanager
-    def block(self) -> Iterator[list[Item]]:
-        self.started = True
-        saved = self.items_here, list(self.open_locals), self.outer_names, self.hints
-        self.items_here, frame, count = [], self.names.maps[0], self.locals
-        self.outer_names = {name for name, value in frame.items() if value is not UNBOUND}
-        own = frame.keys() - self.outer_names
-        yield self.items_here
-        frame.update(dict.fromkeys(own, UNBOUND))  # they stood for something only inside the block
-        self.locals, (self.items_here, self.open_locals, self.outer_names, self.hints) = count, saved
-
-    def _has_value(self, guard: Term) -> Claim:
-        return self.claim(decided(guard), text=f"the condition {show(guard)} is defined", routine=True)
-
-    def local(self, target: ast.expr, over: IndexSet | Domain) -> tuple[Term, Term]:
-        """An arbitrary member, and the condition that it meets."""
-        if isinstance(target, ast.Name) and target.id in self.outer_names:
-            raise InputError(f"`{target.id}` is already in use here; choose another name")
-        for size in over.shape if isinstance(over, Domain) else ():
-            check_size(size)
-        clause = self.enter(target, over)
-        assert clause.index is not None
-        self.open_locals.append(clause.index)
-        limits = TRUE if clause.domain else in_range(clause.index, clause.low, clause.high)
-        requires = over.has_whole_limits if isinstance(over, IndexSet) else over.requires
-        return clause.index, given(requires, conjunction([limits, clause.test]))
-
-    def run_for(self, statement: ast.For) -> None:
-        over = self.read(statement.iter)
-        fixed = (
-            isinstance(over, IndexSet)
-            and over.test is TRUE
-            and None not in map(constant, (over.low, over.high))
-        )
-        if not isinstance(over, IndexSet | Domain) or fixed or statement.orelse:
-            self.run_turns(statement, over)
-            return
-        self._require_proof_level("a `for` over a symbolic range")
-        with self.block() as items:
-            index, guard = self.local(statement.target, over)
-            has_value = self._has_value(guard)
-            self.outline.formulas.append(guard)
-            self.run(statement.body)
-        self.items_here.append(Block(index, guard, has_value, items))
-
-    def run_with(self, statement: ast.With) -> None:
-        tree = statement.items[0].context_expr
-        if (
-            len(statement.items) > 1
-            or statement.items[0].optional_vars
-            or not isinstance(tree, ast.Call)
-            or self.callee(tree) != BuiltIn("suppose")
-        ):
-            raise InputError("the only `with` in a lemma is `with suppose(...):`")
-        self._require_proof_level("`suppose`")
-        if tree.keywords:
-            raise InputError("`suppose` takes formulas; equality is written `==`")
-        guard = conjunction(map(formula, self.read_all(tree.args)))
-        has_value = self._has_value(guard)
-        self.outline.formulas.append(guard)
-        with self.block() as items:
-            self.run(statement.body)
-        self.items_here.append(Block(None, guard, has_value, items))
-
-    def run_assign(self, statement: ast.Assign) -> None:
-        tree = statement.value
-        callee = self.callee(tree) if isinstance(tree, ast.Call) else None
-        if not (isinstance(tree, ast.Call) and isinstance(callee, BuiltIn) and callee.name in _CHOICES):
-            super().run_assign(statement)
-            return
-        self._require_proof_level(f"`{callee.name}`")
-        if (
-            len(statement.targets) > 1
-            or tree.keywords
-            or len(tree.args) != 1
-            or not isinstance(tree.args[0], ast.GeneratorExp)
-        ):
-            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
-
-        (loop, *others), element = tree.args[0].generators, tree.args[0].elt
-        if others or (callee.name == "choose" and ast.unparse(element) != ast.unparse(loop.target)):
-            raise InputError(f"`{callee.name}` is written {_STATEMENTS[callee.name]}")
-
-        def existence(clauses: list[Clause], value: Any) -> Term:
-            attained = (
-                TRUE
-                if callee.name == "choose"
-                else node("eq", number(value), fold(FOLDS[callee.name[3:]], clauses, value))
-            )
-            return fold("any", clauses, attained)
-
-        self.started = True
-        over = self.read(loop.iter)
-        claim = self.claim(self.comprehend(tree.args[0], existence, over), minor=True)
-        name, _ = self.local(statement.targets[0], over)
-        self.outline.formulas.append(promised(claim.formula, name))
-        self.items_here.append(Choice(claim, name))
-
 
 def _under(clauses: list[Clause], condition: Term) -> Term:
     for clause in reversed(clauses):
@@ -441,8 +336,7 @@ def _under(clauses: list[Clause], condition: Term) -> Term:
     return results_only(condition)
 
 
-_CHOICES = ("choose", "argmax", "argmin")
-_STATEMENTS = {
+STATEMENTS = {
     "assume": "on a line of its own",
     "unproved": "on a line of its own",
     "contradiction": "`contradiction()`, on a line of its own",

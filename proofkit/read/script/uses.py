@@ -19,9 +19,9 @@ from ...terms.reader import BuiltIn
 from ...terms.term import TRUE, ZERO, Term, node, substitute, subterms, variables
 from ..naming import names_in
 from ..outline import Assumed, Block, Call, Chain, Citation, Item, Outline, Use, stated
+from .blocks import Blocks
 from .declarations import Lemma
 from .generators import instances_of
-from .recorder import Recorder
 from .schemas import Schema
 from .seal import Seal
 from .suggest import Ask, answer
@@ -65,7 +65,7 @@ class Library:
         return self.outlines[lemma]
 
 
-class Tracer(Recorder):
+class Tracer(Blocks):
     lemma: Lemma
 
     def __init__(self, lemma: Lemma, library: Library) -> None:

@@ -1,0 +1,177 @@
+"""The calls into sympy for derivatives, series, limits and integrals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ...errors import InputError, Rejected
+from ...kernel import calculus
+from ...kernel.definedness import sufficient
+from ...notation.printer import show
+from ...terms.build.binders import as_real, movable
+from ...terms.build.sorts import constant, number
+from ...terms.term import (
+    ONE,
+    ZERO,
+    Term,
+    conjunction,
+    implication,
+    new_index,
+    node,
+    results_only,
+    substitute,
+    variables,
+)
+from ...terms.text import fill
+from ..constructors import limits
+from .sympy_results import Results, Series, Sympy, mentioned, plain, resting_on, source_of
+
+MAX_ORDER, MAX_SERIES = 20, 12
+
+
+class Calculus(Results):
+    def diff(self, _: Sympy, term: Any, first: Any, /, *others: Any) -> Term:
+        result = number(term)
+        run: list[Term] = []  # the variables since the last order that is no number
+        orders = _orders([first, *others])
+        for x, order in orders:
+            order = results_only(order)
+            times = constant(order)
+            if times is None:
+                result, run = self._nth_derivative(self._derivative(result, run), x, order), []
+            elif 0 <= times <= MAX_ORDER:
+                run += [x] * times
+            else:
+                raise InputError(f"the order of a derivative must be between 0 and {MAX_ORDER}")
+        return number(resting_on(self._derivative(result, run), source_of([order for _, order in orders])))
+
+    def _near(self, term: Term, by: Sequence[Term]) -> Term:
+        moved = sorted(mentioned(by))
+        return conjunction(
+            [
+                source_of([term]),
+                self._beyond(
+                    term, moved, partial(calculus.holds_nearby, moved), partial(calculus.stays_defined, moved)
+                ),
+            ]
+        )
+
+    def _derivative(self, term: Term, by: list[Term]) -> Term:
+        if not by:
+            return term
+        result = number(self._run("diff", [term, *by], mentioned(by)))
+        text = f"derivative of {show(term)} by {', '.join(map(show, by))}"
+        return self._checked(
+            text,
+            result,
+            partial(calculus.is_derivative, results_only(term), by, result),
+            self._near(term, by),
+        )
+
+    def _nth_derivative(self, term: Term, x: Term, order: Term) -> Term:
+        if x.op != "var":
+            raise InputError("a derivative by an array's entry needs a number for its order")
+        k = new_index(term, x, order, name="k")
+        general = number(self._run("nth_derivative", [term, x, k], [x]))
+        conditions = partial(calculus.is_nth_derivative, results_only(term), x, order, k, general)
+        text = f"derivative of order {show(order)} of {show(term)} by {show(x)}"
+        return self._checked(text, substitute(general, {k: order}), conditions, self._near(term, [x]))
+
+    def _towards(self, term: Term, x: Term, point: Any) -> Term:
+        """An inner result has to be right at the point, or else all around it."""
+
+        def there(condition: Term) -> Term:
+            y, moved = as_real(x, condition, point)
+            near = node("forall", y, implication(fill("0 < abs(x - y) < 1", y, point), moved))
+            return node("or", sufficient(substitute(condition, {x: point})), near)
+
+        regions: list[Callable[[Term], Term]] = [
+            partial(calculus.holds_nearby, [x]),
+            *[there] * isinstance(point, Term),
+        ]
+        return self._beyond(term, [movable(number(x), number(term), "the variable")], *regions)
+
+    def series(self, _: Sympy, term: Any, /, x: Any, x0: Any = ZERO, n: Any = None) -> Series:
+        order = 6 if n is None else constant(n)
+        if order is None or not 1 <= order <= MAX_SERIES:
+            raise InputError(f"a series needs between 1 and {MAX_SERIES} terms")
+        source = self._towards(term, x, number(x0))
+        result = number(self._run("series", [term, x, x0, order], [x]))
+        text = f"series of {show(term)} in {show(x)} at {show(x0)}, below order {order},"
+        return Series(
+            self._checked(
+                text, result, partial(calculus.is_series, results_only(term), x, x0, order, result), source
+            )
+        )
+
+    def limit(self, _: Sympy, term: Any, x: Any, point: Any, /, dir: Any = "+") -> Term:
+        source = self._towards(term, x, point)
+        result = number(self._run("limit", [term, x, point], [x], dir=dir))
+
+        def conditions() -> Term:
+            if not isinstance(point, Term):
+                raise Rejected("the kernel does not check this limit")
+            return calculus.is_limit(results_only(term), x, point, result)
+
+        return self._checked(
+            f"limit of {show(term)} as {show(x)} → {_end(point)}", result, conditions, source
+        )
+
+    def integrate(self, _: Sympy, term: Any, over: Any, /) -> Term:
+        integrand = results_only(number(term))
+        if isinstance(over, Term):
+            self._require_unsealed("integrate")
+            if local := [v for v in variables(integrand) if v.data.serial and v.data.integer]:
+                raise InputError(
+                    f"an antiderivative's constant may depend on `{show(local[0])}`; give the limits"
+                )
+            result = number(self._run("integrate", [term, over], mentioned([over])))
+            text = f"antiderivative of {show(term)} in {show(over)}"
+            return self._checked(
+                text,
+                result,
+                partial(calculus.is_derivative, result, [over], integrand),
+                self._near(term, [over]),
+            )
+        x, low, high = limits(over)
+        result = number(
+            self._run("integrate", [term, tuple(over)], [movable(x, term, "the variable of an integral")])
+        )
+        is_proper = isinstance(low, Term) and isinstance(high, Term)
+
+        def between(condition: Term) -> Term:
+            y, moved = as_real(x, condition, low, high)
+            return node("forall", y, implication(fill("y < x < z or z < x < y", y, low, high), moved))
+
+        def conditions() -> Term:
+            if not is_proper:
+                raise Rejected("the kernel does not check improper integrals")
+            try:
+                primitive = number(self._run("integrate", [term, x], [x]))
+            except InputError:
+                raise Rejected("no antiderivative was found to check it by") from None
+            return calculus.is_integral(integrand, x, low, high, primitive, result)
+
+        text = f"integral of {show(term)} over {show(x)} from {_end(low)} to {_end(high)}"
+        return self._checked(text, result, conditions, self._beyond(term, [x], *[between] * is_proper))
+
+
+def _end(end: Any) -> str:
+    return show(end) if isinstance(end, Term) else str(end)
+
+
+def _orders(arguments: Sequence[Any]) -> list[tuple[Term, Term]]:
+    """Each variable of a derivative, with its order. What Python would have as a number is an order."""
+    found: list[tuple[Term, Term | None]] = []
+    for argument in arguments:
+        if isinstance(argument, tuple) and len(argument) == 2:
+            found.append((plain(number(argument[0])), number(argument[1])))
+        elif not all(v.data.integer and v.data.serial for v in results_only(number(argument)).free):
+            found.append((plain(argument), None))
+        elif found and found[-1][1] is None:
+            found[-1] = found[-1][0], argument
+        else:
+            raise InputError("the order of a derivative follows its variable, as in diff(f, x, 2)")
+    return [(x, ONE if order is None else order) for x, order in found]
