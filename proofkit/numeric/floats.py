@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Generator, Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from flint import arb, ctx, fmpq
 
@@ -17,7 +17,6 @@ from .unroll import reads_arrays
 
 MAX_ARGUMENT = 10**18
 ROUGH_BITS = 200
-MAX_LOSS = 1e-6  # where huge terms cancel, a wider ball around 0 may hide what is left of them
 MAX_EXACT_BITS = 3000
 MAX_RANGE = 200  # terms, unless they are an array's
 
@@ -51,6 +50,7 @@ class Rough(Inexact):
     """For search, where speed counts and a wrong guess about a tie costs little: Arb at one precision."""
 
     __slots__ = ("value",)
+    loss: ClassVar[float] = 1e-6  # the widest ball around 0 that is taken for 0
 
     def __init__(self, value: arb) -> None:
         if not value.is_finite():
@@ -61,9 +61,9 @@ class Rough(Inexact):
     def apply(cls, op: str, *args: Any) -> Self:
         outer, ctx.prec = ctx.prec, ROUGH_BITS
         try:
-            result = computed(op, [a.value if type(a) is Rough else arb(a) for a in args])
+            result = computed(op, [a.value if type(a) is cls else arb(a) for a in args])
             is_tie = op in ("add", "sub") and result.contains(0)
-            if is_tie and result.rad() > MAX_LOSS:
+            if is_tie and result.rad() > cls.loss:
                 raise Unsure
             return cls(arb(0) if is_tie else result)
         finally:
@@ -76,6 +76,13 @@ class Rough(Inexact):
 
     def floor(self) -> fmpq:
         return floor_of(self, self.value)
+
+
+class Wary(Rough):
+    """For points with huge or tiny numbers, where what is left after cancelling may only look like 0."""
+
+    __slots__ = ()
+    loss = 0.0
 
 
 def _midpoint(ball: arb) -> fmpq:

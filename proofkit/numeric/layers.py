@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
+
+from flint import fmpq
 
 from ..terms.evaluate import Point
 from ..terms.meter import Meter
@@ -13,7 +16,7 @@ from .relevance import bearing_on, constrained, linked, mentioned, pieces
 from .sampler import Sampler
 
 MANY = 20  # hypotheses, which are worth dividing even with no claim in sight
-TRIES = 6  # to extend a point to one group
+TRIES = 4  # to extend a point to one group, after the shortest arrays have failed
 PATIENCE = 2  # times that a group may fail more often than it is met
 
 
@@ -59,7 +62,9 @@ class Layers:
         point = start | point
         for own, sampler in self._groups:
             fixed = {v: point[v] for v in sampler.variables if v in point and not (loose and v in own)}
-            attempts = (sampler.complete(fixed if n else point) for n in range(TRIES))
+            short = (dict.fromkeys(own & sampler.draws.sizes, fmpq(size)) | fixed for size in (0, 1))
+            as_given = [point] * (not own.isdisjoint(point))
+            attempts = map(sampler.complete, chain(as_given, short, [fixed] * TRIES))
             found = next((p for p in attempts if p is not None), None)
             self._failures[own] += 1 if found is None else -1
             if found is None:

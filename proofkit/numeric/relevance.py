@@ -1,13 +1,22 @@
-"""Which facts bear on a claim, judged by their form. It only orders the work."""
+"""Which facts bear on a claim. It only orders the work."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import cycle
 
-from ..terms.term import Term, bare, conjunction, conjuncts, node, with_sizes
+from flint import fmpq
 
+from ..terms.term import ZERO, Term, along_axes, bare, conjunction, conjuncts, new_indices, node, substitute, with_sizes
+from .sampler import Sampler
+from .unroll import can_unroll
+
+MAX_TRIED = 120  # nodes of a fact that is tried at points
+TRIES = 6
+
+_PATTERNS = ((-3,), (0,), (5, -2), (-2, 5), (40,))
 _SIDES = {"eq": (0, 0), "ge": (1, -1), "gt": (1, -1), "le": (-1, 1), "lt": (-1, 1)}
 
 
@@ -47,10 +56,29 @@ def _push(fact: Term, variable: Term) -> int | None:
     return None
 
 
-def _can_absorb(variable: Term, facts: Sequence[Term], surely: bool = False) -> bool:
+@cache
+def _is_always_met(fact: Term, variable: Term) -> bool:
+    """Whether a value is found for the variable, each time that the others are given some of any sign."""
+    if fact.size > MAX_TRIED or not can_unroll(fact):
+        return False
+    others = [v for v in sorted(fact.free) if v is not variable]
+    outer, inner = Sampler((), others), Sampler([fact], ())
+    reals = [v for v in others if not (v.data.shape or v.data.integer)]
+    shape = variable.data.shape
+    at_zero = substitute(fact, {variable: along_axes("array", new_indices(len(shape), fact), shape, ZERO)})
+    at_rest = Sampler([at_zero], ())
+    for values in _PATTERNS:
+        start = outer.complete({v: fmpq(value) for v, value in zip(reals, cycle(values), strict=False)})
+        if start is None or all(s.complete(start) is None for s in (at_rest, *[inner] * TRIES)):
+            return False
+    return True
+
+
+def _can_absorb(variable: Term, facts: Sequence[Term]) -> bool:
     """Whether some value of it is likely to meet all that is said of it, whatever the others are."""
     if len(facts) == 1:
-        return _push(facts[0], variable) is not None if surely else variable in facts[0].free
+        (fact,) = facts
+        return variable in fact.free and (_push(fact, variable) is not None or _is_always_met(fact, variable))
     pushes = {_push(fact, variable) for fact in facts}
     if pushes == {0}:  # a recurrence and its start
         return bool(variable.data.shape) and len(facts) == 2 and sum(bool(f.height) for f in facts) == 1
@@ -81,11 +109,8 @@ def linked(facts: Sequence[Term], start: Iterable[Term], apart: frozenset[Term] 
     return [fact for fact in facts if fact in reached]
 
 
-def bearing_on(anchors: frozenset[Term], facts: Sequence[Term], surely: bool = False) -> list[Term]:
-    """The facts that may constrain these variables: all but those that another variable can absorb.
-
-    If `surely`, it has to stand alone on one side of each.
-    """
+def bearing_on(anchors: frozenset[Term], facts: Sequence[Term]) -> list[Term]:
+    """The facts that may constrain these variables: all but those that another variable can absorb."""
     if not anchors:
         return list(facts)
     occurrences, dropped = _occurrences(facts), set[Term]()
@@ -93,7 +118,7 @@ def bearing_on(anchors: frozenset[Term], facts: Sequence[Term], surely: bool = F
     while waiting:
         variable = waiting.pop()
         own = [fact for fact in occurrences[variable] if fact not in dropped]
-        if own and _can_absorb(variable, own, surely):
+        if own and _can_absorb(variable, own):
             dropped.update(own)
             waiting += sorted(frozenset().union(*map(mentioned, own)) - anchors)
     kept = set(linked([fact for fact in facts if fact not in dropped], anchors))

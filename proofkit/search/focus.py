@@ -23,7 +23,6 @@ from .points import MAX_POINTS, models_at, truth, typical_first
 from .scope import FEW_POINTS, Proof, Session
 from .views import View
 
-MAX_DOUBTFUL = 3  # facts that may have no bearing, but are too few to get in the way
 MIN_FACTS = 3  # that are not slight, below which there is nothing to choose
 MAX_SLIGHT = 8  # nodes
 PROBES = 3  # failing points that vote on the next fact
@@ -51,8 +50,7 @@ def taken_from(formula: Term) -> dict[Term, Have]:
 def reach_of(facts: Sequence[Term], anchors: frozenset[Term]) -> frozenset[Term]:
     """The variables of the facts that bear on these."""
     parts = list(dict.fromkeys(p for fact in facts for part in conjuncts(fact) for p in pieces(part)))
-    likely, possible = (bearing_on(anchors, parts, surely) for surely in (False, True))
-    return anchors.union(*map(mentioned, possible if len(possible) - len(likely) <= MAX_DOUBTFUL else likely))
+    return anchors.union(*map(mentioned, bearing_on(anchors, parts)))
 
 
 def within(reach: frozenset[Term], formulas: Sequence[Term]) -> list[Term]:

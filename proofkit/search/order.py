@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ..terms.term import AVERAGES, Term, conjuncts
-from .analysis import entry, orderings, squares
+from .analysis import entry, orderings, radicals, squares
 from .analysis.expressions import PIECES
 from .arithmetic import denominators, extremes, ground, logarithms, roots, signs
+from .lemmas import powers
 from .logic import cases, hypotheses, structure, unfold
 from .measure import averages, integrals, pointwise
 from .scope import Scope
@@ -71,12 +72,14 @@ GATHERING_FACTS = (
     Strategy("signs of products", products.with_signs, 1, ("prod",)),
     Strategy("binomials", binomials.with_relations, 1, ("binomial",), when=has_lemmas),
     Strategy("binomial theorem", binomials.by_theorem, 1, ("binomial",), opens_sums=True, when=has_lemmas),
+    Strategy("whole powers", powers.with_sizes, 1, ("pow",), when=has_lemmas),
     Strategy("terms of sums", totals.with_terms, 1, ("read",), when=few_facts),
     Strategy("calculus", integrals.by_calculus, 1, ("integral", "integrable")),
 )
 ARITHMETIC = (
     Strategy("linear if bounded", ground.by_linear, 1, when=links.are_bounded),
     Strategy("averages as numbers", ground.by_nlsat, 1, AVERAGES, when=averages.is_beside_root),
+    Strategy("rational bounds", radicals.by_rational_bounds, 2, ("pow",), when=has_lemmas),
     Strategy("analysis", entry.by_analysis, 1),
     Strategy("ordering", orderings.by_ordering, 1),
     Strategy("split on few integers", cases.on_few_integers, 1),
@@ -113,6 +116,7 @@ SUMS = (
     Strategy("reverse", reindexing.by_reversing, 1, FOLDS, opens_sums=True, when=has_lemmas),
     Strategy("split on empty range", cases.on_empty_range, 1, SUM, opens_sums=True),
     Strategy("means", means.by_means, 1, ("prod", "pow"), opens_sums=True, when=has_lemmas),
+    Strategy("split on member", cases.on_member, 1, ("indicator",), opens_sums=True),
     Strategy("factorwise", products.by_factor, 1, ("prod",), opens_sums=True),
     Strategy("exponentiate", tangents.by_exponentiating, 1, ("log",), opens_sums=True),
     Strategy("split on zero exponent", cases.on_zero_exponent, 1, ("pow",), opens_sums=True),

@@ -11,12 +11,13 @@ from typing import Any
 from flint import fmpq
 
 from ..caching import by_identity
-from ..numeric.floats import Rough, Trial
+from ..numeric.floats import Rough, Trial, Wary
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.meter import Meter
 from ..terms.term import Term
 
 MAX_POINTS = 48
+WILD = 10**4  # a number this large or small may lose all its digits in a polynomial
 MAX_WITNESS = 8
 IDEAL_LENGTH = 3  # of an array: long enough to be typical, and short enough to be cheap
 _WHOLE = [fmpq(n) for n in (0, 1, 2, 3, 4, 5, -1)]
@@ -36,11 +37,22 @@ def _sums_taken(point: Point) -> dict[Any, Any]:
     return {}
 
 
+def _is_wild(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_is_wild, value))
+    return isinstance(value, fmpq) and value != 0 and not 1 < abs(value) * WILD < WILD**2
+
+
+@by_identity
+def _numbers_for(point: Point) -> type[Rough]:
+    return Wary if any(map(_is_wild, point.values())) else Rough
+
+
 def models_at(points: Iterable[Point], meter: Meter | None = None) -> list[State]:
     models: list[State] = []
     for point in points:
         with suppress(Undefined, Unsure):
-            models.append(model := Trial(point, Rough, meter))
+            models.append(model := Trial(point, _numbers_for(point), meter))
             if meter is None:  # or else the work counted would depend on earlier searches
                 model.known = _sums_taken(point)
     return models

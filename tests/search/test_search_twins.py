@@ -6,7 +6,7 @@ from written_claims import EACH, goal_from, search, theorem
 from proofkit.kernel.certificate import replay
 from proofkit.kernel.logic import negate
 from proofkit.kernel.normal import normal
-from proofkit.search.lemmas import binomials, means
+from proofkit.search.lemmas import binomials, means, parts, powers, roots
 from proofkit.search.lemmas.argument import Lemma
 from proofkit.search.lemmas.reversal import REVERSALS
 from proofkit.search.prover import prove
@@ -14,6 +14,7 @@ from proofkit.search.scope import Session
 from proofkit.terms.term import conjuncts
 
 ROW = "for j in range(N + 1)"
+POSITIVE = "a > 0; b > 0; c > 0"
 STEPS = "for t in range(k)"
 SORTS = dict.fromkeys("XY", "real[k + 1][N]") | {"f": "real[k + 1]", "g": "real[k + 1]"}
 
@@ -97,6 +98,46 @@ TWINS = {
         f"all(sum(M[i][j] {EACH}) == 1 for i in range(N)) |- dot(M[k], u - z) <= c",
         ("== 1", "<= 1"),
     ),
+    "a strict bound on a root": ("a > 0 |- sqrt(1 + a) > 1 + a/2 - a**2/8", ("a > 0", "a >= 0")),
+    "a product of 1": (
+        f"{POSITIVE}; a*b*c == 1 |- a**2/(b + c) + b**2/(c + a) + c**2/(a + b) + 3 >= 9/2",
+        ("== 1", "<= 1"),
+    ),
+    "a constraint of even degree": (
+        f"{POSITIVE}; a**2 + b**2 + c**2 == 3 |- a/b + b/c + c/a >= 9/(a + b + c)",
+        ("== 3", "== 2"),
+    ),
+    "a constraint of two degrees": (
+        f"{POSITIVE}; a + b + c == a*b*c |- a*b + b*c + c*a >= 9",
+        (">= 9", ">= 10"),
+    ),
+    "a constraint that is a bound": (
+        f"{POSITIVE}; a**2 + b**2 + c**2 <= 3 |- 1/(a*b) + 1/(b*c) + 1/(c*a) >= 3",
+        ("<= 3", ">= 3"),
+    ),
+    "roots that are tight together": (
+        f"{POSITIVE} |- sqrt(a**2 + 3*b**2) + sqrt(b**2 + 3*c**2) + sqrt(c**2 + 3*a**2) >= 2*(a + b + c)",
+        (">= 2", ">= 21/10"),
+    ),
+    "a power of a small base": ("N >= 1; -1 < a < 1/2 |- a**N < 1", ("N >= 1", "N >= 0")),
+    "two large sets": (
+        f"sum(1 {EACH} if u[j] > 1) >= 2*N/3; sum(1 {EACH} if z[j] < 0) > N/3"
+        f"|- any(z[j] < 0 and u[j] > 1 {EACH})",
+        ("> N/3", ">= N/3"),
+    ),
+    "at most one member": (
+        f"all(u[i] != u[j] {EACH} for i in range(N) if i != j)|- sum(1 {EACH} if u[j] == 0) <= 1",
+        ("== 0", ">= 0"),
+    ),
+    "a heavy diagonal": (
+        f"c >= 0; all(M[j][j] == 2 {EACH}); all(abs(M[i][j]) <= c {EACH} for i in range(N) if i != j)"
+        "|- dot(u, M @ u) <= (2 + N*c)*dot(u, u)",
+        ("2 + N*c", "2 + c"),
+    ),
+    "Cauchy-Schwarz through relu": (
+        f"sum(w[j]*relu(u[j]) {EACH}) >= 2 |- dot(w, w)*dot(u, u) >= 4",
+        (">= 4", ">= 5"),
+    ),
     "a fact about all reals": (
         f"all(sum(exp(l*u[j]) {EACH}) <= c + l**2 for l in reals)|- sum(exp(-2*a*u[j]) {EACH}) <= c + 4*a**2",
         ("4*a", "2*a"),
@@ -123,7 +164,12 @@ def test_its_false_twin_is_not_proved_even_with_no_points_to_warn(kind):
     assert attempt.up_to(1) is None
 
 
-LEMMAS = {n: v for module in (binomials, means) for n, v in vars(module).items() if isinstance(v, Lemma)}
+LEMMAS = {
+    n: v
+    for module in (binomials, means, parts, powers)
+    for n, v in vars(module).items()
+    if isinstance(v, Lemma)
+}
 
 
 @pytest.mark.parametrize("name", LEMMAS | REVERSALS)

@@ -18,10 +18,13 @@ from ...kernel.logic import literal, side
 from ...kernel.poly import UNIT, Monomial, Poly
 from ...terms.term import FALSE, ZERO, Term, make, num
 from ..algebra import to_flint
+from ..arithmetic.signs import Signed
+from ..lemmas import parts
 from ..notes import Chore
 from ..scope import Scope
 from .boxes import on_box
 from .expressions import degree_of
+from .homogeneous import Level, classes, degree, in_ratios, levelled, period
 
 MAX_ATOMS = 5
 MAX_DEGREE = 30
@@ -38,23 +41,6 @@ class Cone(NamedTuple):
     coordinates: tuple[Poly, ...]
     tests: tuple[Term, ...]
     cases: tuple[Cone, ...]
-
-
-def _degree(monomial: Monomial) -> int:
-    return sum(n for _, n in monomial)
-
-
-def _homogeneous(poly: Poly, equation: Term) -> Poly | None:
-    """The multiple of an equation, such as a + b + c = 3, whose addition gives all terms one degree."""
-    offset, degrees = side(equation).offset, {_degree(m) for m in side(equation).terms if m}
-    top = degree_of(poly)
-    if not offset or len(degrees) != 1 or any((top - _degree(m)) % min(degrees) for m in poly.terms):
-        return None
-    one, carried, cofactor = UNIT - side(equation).scaled(1 / offset), Poly({}), Poly({})
-    for degree in range(top % min(degrees), top, min(degrees)):
-        carried = carried * one + Poly({m: c for m, c in poly.terms.items() if _degree(m) == degree})
-        cofactor += carried
-    return cofactor.scaled(-1 / offset)
 
 
 def _bases(atoms: Sequence[Term], forms: Sequence[Poly]) -> Iterator[tuple[tuple[Poly, ...], fmpq_mat]]:
@@ -133,7 +119,7 @@ def _certify(scope: Scope, goal: Term, cone: Cone, known: Sequence[Term]) -> boo
 def _on_cone(scope: Scope, poly: Poly, facts: Sequence[Term], work: int) -> bool:
     atoms, top = poly.atoms, degree_of(poly)
     facts = [f for f in facts if set(side(f).atoms) <= set(atoms)]
-    if all(_degree(m) == top for m in poly.terms):
+    if all(degree(m) == top for m in poly.terms):
         facts = [f for f in facts if not side(f).offset]
     for coordinates, inverse in _bases(atoms, list({side(f).term: side(f) for f in facts}.values())):
         ring = fmpq_mpoly_ctx.get(("x", len(coordinates)), "lex")
@@ -145,6 +131,50 @@ def _on_cone(scope: Scope, poly: Poly, facts: Sequence[Term], work: int) -> bool
         start = ring.from_dict(rows).compose(*values)
         cone = _Search(work).cone(start, coordinates, (), [], MAX_ROUNDS)
         return cone is not None and _certify(scope, literal("ge", poly), cone, facts)
+    return False
+
+
+def _from_level(scope: Scope, goal: Term, level: Level, step: Product) -> bool:
+    """The level form is known, and the step says what the constraint adds to it."""
+    if not scope.prove(literal("gt", level.scale), 0):
+        return False
+    scaled = Product((Signed("gt", -side(goal)).factor, Signed("gt", level.scale).factor))
+    return scope.by_contradiction(goal, [step, scaled], literal("ge", level.poly))
+
+
+def _by_level(scope: Scope, goal: Term, constraint: Term, linear: Sequence[Term], work: int) -> bool:
+    level = levelled(side(goal), constraint)
+    step = Product((constraint,), level.cofactor.term)
+    if constraint.op != "eq":
+        weight = Signed("ge", -level.cofactor)
+        step = Product((constraint, weight.factor))
+        if not (weight.poly.terms and scope.plausible(weight.fact) and scope.prove(weight.fact, 1)):
+            return False
+    is_shown = not level.poly.terms or _on_cone(scope, level.poly, linear, work)
+    return is_shown and _from_level(scope, goal, level, step)
+
+
+def _by_ratios(scope: Scope, goal: Term, equation: Term, work: int) -> bool:
+    for level, poly, coordinates in in_ratios(side(goal), equation):
+        signs = [literal("ge", coordinate) for coordinate in coordinates]
+        cone = all(scope.prove(s, 0) for s in signs) and _Search(work).cone(
+            poly, coordinates, (), [], MAX_ROUNDS
+        )
+        if cone and _certify(scope, literal("ge", level.poly), cone, signs):
+            return _from_level(scope, goal, level, Product((equation,), level.cofactor.term))
+    return False
+
+
+def _by_norm(scope: Scope, goal: Term, equation: Term, effort: int) -> bool:
+    """Parts whose degrees the equation cannot level have squares, or cubes, that it can."""
+    found = classes(side(goal), equation)
+    if len(found) < 2 or period(equation) > 3 or degree_of(side(goal)) * period(equation) > MAX_DEGREE:
+        return False
+    lemma, names = (parts.of_two, "xy") if period(equation) == 2 else (parts.of_three, "xyu")
+    for first in (part for part in found if scope.plausible(literal("ge", part))):
+        terms = [first.term, *(part.term for part in found if part is not first), ZERO]
+        if lemma.use(scope, effort, **dict(zip(names, terms, strict=False))) is not None:
+            return True
     return False
 
 
@@ -164,11 +194,15 @@ def by_ordering(scope: Scope, goal: Term, effort: int) -> bool:
     if len(linear) < len(poly.atoms) or not _TRIED.first_time(scope, (goal, work)):
         return False
     scope.session.spend(10)
-    for equation in (f for f in facts if f.op == "eq"):
-        if (cofactor := _homogeneous(poly, equation)) is not None:
-            level = poly + cofactor * side(equation)
-            if not level.terms or _on_cone(scope, level, linear, work):
-                return scope.follows(
-                    goal, literal("ge", level), scope.derive(Product((equation,), cofactor.term))
-                )
-    return _on_cone(scope, poly, linear, work)
+    equations = [f for f in facts if f.op == "eq"]
+    for equation in (f for f in equations if len(classes(poly, f)) == 1):
+        if _by_level(scope, goal, equation, linear, work):
+            return True
+    if _on_cone(scope, poly, linear, work):
+        return True
+    bounds = [f for f in facts if f.op != "eq" and len(side(f).atoms) > 1 and len(classes(poly, f)) == 1]
+    return (
+        any(_by_ratios(scope, goal, equation, work) for equation in equations)
+        or any(_by_norm(scope, goal, equation, effort) for equation in equations)
+        or any(_by_level(scope, goal, bound, linear, work) for bound in bounds[:2])
+    )

@@ -23,6 +23,7 @@ from ...terms.term import (
 )
 from ...terms.text import declare, parse
 from ..arithmetic.ground import by_solver
+from ..notes import Chore
 from ..scope import Scope, Session
 
 BUDGET = 10**6  # no line of an argument comes near it
@@ -33,6 +34,7 @@ NAMES = declare(
 )
 
 
+_OFFERED: Chore[tuple[Lemma, tuple[Term, ...]]] = Chore()
 _PROVED: dict[Lemma, Certificate] = {}
 
 
@@ -144,10 +146,16 @@ class Lemma:
     def statement(self) -> Term:
         return implication(read(self.premise), read(self.conclusion))
 
-    def use(self, scope: Scope, effort: int, **values: Term) -> Term | None:
-        """The conclusion at these values, if the premise can be proved. Other variables stay as they are."""
+    def at(self, **values: Term) -> tuple[Term, Term]:
+        """The premise and the conclusion at these values. Other variables stay as they are."""
         given = {NAMES[name]: value for name, value in values.items()}
         premise, conclusion = (normal(substitute(read(t), given)) for t in (self.premise, self.conclusion))
+        return premise, conclusion
+
+    def use(self, scope: Scope, effort: int, **values: Term) -> Term | None:
+        """The conclusion at these values, if the premise can be proved."""
+        given = {NAMES[name]: value for name, value in values.items()}
+        premise, conclusion = self.at(**values)
         if not all(has_sort(value, name) for name, value in given.items()) or not scope.prove(
             premise, effort
         ):
@@ -158,6 +166,12 @@ class Lemma:
             )
             return conclusion if scope.follows(conclusion, instance, premise) else None
         return None
+
+    def offer(self, scope: Scope, **values: Term) -> None:
+        """Put the conclusion before the strategies, if the premise is plain."""
+        is_new = _OFFERED.first_time(scope, (self, tuple(values.values())))
+        if is_new and (fact := self.use(scope, 0, **values)) is not None:
+            scope.offer(fact)
 
     def certificate(self, asking: Session) -> Certificate:
         if self not in _PROVED:
@@ -173,8 +187,8 @@ class Lemma:
             raise Gap(self.conclusion)
         return root.certificate(goal)[0]
 
-    def _case(self, scope: Scope, values: Mapping[Term, Term], proof: Proof) -> Term:
-        premise, goal = (normal(substitute(read(t), values)) for t in (self.premise, self.conclusion))
+    def _case(self, scope: Scope, values: Mapping[str, Term], proof: Proof) -> Term:
+        premise, goal = self.at(**values)
         inner = scope.assuming(premise)
         proof(Argument(inner))
         inner.session.round += 1
@@ -184,8 +198,8 @@ class Lemma:
 
     def _induction(self, root: Scope, base: Proof) -> list[Term]:
         k, claim = NAMES["k"], self.statement
-        ahead = {k: node("add", k, ONE)}
-        step = implication(node("and", node("ge", k, ZERO), claim), substitute(claim, ahead))
+        ahead = node("add", k, ONE)
+        step = implication(node("and", node("ge", k, ZERO), claim), substitute(claim, {k: ahead}))
 
         def with_hypothesis(here: Argument) -> None:
             here.scope.follows(normal(read(self.conclusion)), normal(claim), here.have(self.premise))
@@ -193,14 +207,14 @@ class Lemma:
             self.proof(here)
 
         assumed = root.assuming(normal(step.args[0]))
-        assumed.follows(normal(step.args[1]), self._case(assumed, ahead, with_hypothesis))
+        assumed.follows(normal(step.args[1]), self._case(assumed, {"k": ahead}, with_hypothesis))
         root.follows(normal(step), assumed.discharge(normal(step.args[1])))
         arbitrary, each = root.arbitrary(k), normal(node("forall", k, step))
         assert arbitrary.variable is not None
         arbitrary.derive(General(step, root.certificate(normal(step))[0], ((k, arbitrary.variable),)))
         arbitrary.generalize(each)
         everywhere = normal(node("forall", k, implication(node("ge", k, ZERO), claim)))
-        first = self._case(root, {k: ZERO}, base)
+        first = self._case(root, {"k": ZERO}, base)
         if not root.follows(everywhere, root.axiom("induction", k, ZERO, claim), first, each):
             raise Gap(self.conclusion)
         return [root.derive(Instance(everywhere, k))]

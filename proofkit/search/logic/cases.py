@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...kernel.logic import LITERALS, literal, negate, side
+from ...kernel.normal import normal
 from ...kernel.poly import Poly, decode, is_integer
 from ...terms.kinds.functions import FUNCTIONS
-from ...terms.term import FALSE, TRUE, Term, conjuncts
+from ...terms.term import FALSE, TRUE, Term, conjunction, conjuncts, node
 from ..algebra import atoms, closed_parts, deep_atoms, is_range
 from ..arithmetic.equations import branch_test
 from ..arithmetic.ground import by_linear, neighbourhoods
@@ -16,6 +17,7 @@ from ..arithmetic.saturate import reads
 from ..arithmetic.signs import quickly, sign
 from ..scope import Exhausted, Scope
 from ..sums.links import has_loose_sum, sums_in
+from ..sums.sums import INDEX, openings
 
 MAX_CONDITIONS = 7  # no deeper in a proof than this
 
@@ -115,6 +117,19 @@ def on_empty_range(scope: Scope, goal: Term, effort: int) -> bool:
         test = literal("ge", decode(total.args[2]) - decode(total.args[1]))
         if not reads(total) and _open(scope, test):
             return split(scope, goal, [negate(test), test], effort)
+    return False
+
+
+def on_member(scope: Scope, goal: Term, effort: int) -> bool:
+    """To show that a set has at most one member, take one if there is any."""
+    poly = side(goal)
+    if goal.op != "ge" or poly.offset != 1 or len(poly.terms) != 2 or len(poly.atoms) != 1:
+        return False
+    for limits, body in openings(poly.atoms[0])[:1]:
+        if all(atom.op == "indicator" for atom in body.atoms) and body.atoms:
+            tests = conjunction(atom.args[0] for atom in body.atoms)
+            some = normal(node("any", INDEX, *limits, TRUE, tests))
+            return _open(scope, some) and split(scope, goal, [negate(some), some], effort)
     return False
 
 

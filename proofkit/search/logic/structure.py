@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+
 from ...kernel.certificate import Choose, Instance, conclusion, has_sort
-from ...kernel.logic import LITERALS, negate, side
+from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import Poly
 from ...terms.term import FALSE, Term, conjuncts, substitute
@@ -12,6 +14,8 @@ from ..arithmetic.saturate import candidates, reads
 from ..arithmetic.signs import QUICK_WORK
 from ..scope import Scope
 from ..sums.sums import each_term, ranges_of, termwise
+
+MAX_PAIRED = 4
 
 
 def each_part(scope: Scope, goal: Term, effort: int) -> bool:
@@ -55,15 +59,25 @@ def witness(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def from_a_sum(scope: Scope, goal: Term, effort: int) -> bool:
-    """Some term is as claimed, since otherwise a stated sum over the same range would be too small."""
+    """Some term is as claimed, since otherwise one or two stated sums over its range would be too small."""
     denial = negate(goal)
     ranges = {limits for limits, _, _ in each_term(denial)} if denial.op == "forall" else set()
     stated = (f for s in scope.chain for f in conjuncts(s.given) if f.op in ("gt", "ge"))
     arrays = {slot for slot, _ in reads(goal)}
-    for fact in stated:
-        if not ranges.isdisjoint(ranges_of(side(fact))) and arrays <= {slot for slot, _ in reads(fact)}:
-            inner, opposite = scope.assuming(denial), negate(fact)
-            if termwise(inner, opposite, effort) and inner.follows(FALSE, fact, opposite):
+    facts = [
+        fact
+        for fact in stated
+        if not ranges.isdisjoint(ranges_of(side(fact))) and not arrays.isdisjoint(s for s, _ in reads(fact))
+    ]
+    for group in (*combinations(facts, 1), *combinations(facts[:MAX_PAIRED], 2)):
+        if arrays <= {slot for fact in group for slot, _ in reads(fact)}:
+            op = "ge" if any(fact.op == "gt" for fact in group) else "gt"
+            inner, opposite = scope.assuming(denial), literal(op, -Poly.total(map(side, group)))
+            if (
+                opposite.op in LITERALS
+                and termwise(inner, opposite, effort)
+                and inner.follows(FALSE, *group, opposite)
+            ):
                 return scope.follows(goal, inner.discharge(FALSE))
     return False
 

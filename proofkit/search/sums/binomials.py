@@ -13,20 +13,11 @@ from ..algebra import coefficients, deep_atoms, kinds_in
 from ..arithmetic.equations import Rewriting
 from ..lemmas import binomials
 from ..lemmas.argument import Lemma
-from ..notes import Chore
 from ..scope import Scope
 from .links import sums_in
 from .sums import INDEX, openings, summed, total_of
 
 MAX_STEP = 2  # between neighbours in Pascal's triangle
-
-_OFFERED: Chore[tuple[Lemma, tuple[Term, ...]]] = Chore()
-
-
-def _offer(scope: Scope, lemma: Lemma, **values: Term) -> None:
-    is_new = _OFFERED.first_time(scope, (lemma, tuple(values.values())))
-    if is_new and (fact := lemma.use(scope, 0, **values)) is not None:
-        scope.offer(fact)
 
 
 def _steps(first: Term, second: Term) -> Iterator[tuple[Lemma, Term, Term]]:
@@ -45,7 +36,7 @@ def with_relations(scope: Scope, goal: Term, effort: int) -> bool:
     own, kinds = [atom for atom in deep_atoms(goal) if atom.op == "binomial"], kinds_in(goal)
     for first, second in permutations(own, 2):
         for lemma, x, k in _steps(first, second):
-            _offer(scope, lemma, x=x, k=k)
+            lemma.offer(scope, x=x, k=k)
     for atom in own:
         is_mirrored = any(o is not atom and o.args[0] is atom.args[0] for o in own)
         wanted = {
@@ -56,7 +47,7 @@ def with_relations(scope: Scope, goal: Term, effort: int) -> bool:
             binomials.below_total: "pow" in kinds,
         }
         for lemma in (lemma for lemma, is_wanted in wanted.items() if is_wanted):
-            _offer(scope, lemma, n=atom.args[0], k=atom.args[1])
+            lemma.offer(scope, n=atom.args[0], k=atom.args[1])
     return False
 
 

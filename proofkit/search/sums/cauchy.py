@@ -29,6 +29,7 @@ from ...terms.term import (
 )
 from ...terms.text import declare, parse
 from ..algebra import deep_atoms, factors, root_degree
+from ..arithmetic.saturate import reads
 from ..scope import Scope, Session
 from .links import Link, as_numbers, subtract, sums_in
 from .sums import INDEX, Limits, for_each, gathered, may_hold, openings, ranges_of, spread, summed, total_of
@@ -173,6 +174,14 @@ def _squares(scope: Scope, formulas: Sequence[Term]) -> dict[Limits, list[Poly]]
     return {limits: [*map(decode, list(bodies)[:MAX_SQUARES]), UNIT] for limits, bodies in squares.items()}
 
 
+def _is_below(scope: Scope, a: Poly, b: Poly, c: Poly, limits: Limits) -> bool:
+    """Whether c, which has a function that shrinks its argument, reads what a and b do and is within them."""
+    own, first, second = ({slot for slot, _ in reads(poly.term)} for poly in (c, a, b))
+    is_shrunk = any(atom.op in ("relu", "indicator", "sin", "atan") for atom in c.atoms)
+    is_joint = own == first | second and own not in (first, second)
+    return is_shrunk and is_joint and may_hold(scope, node("ge", (a * b).term, (c * c).term), limits)
+
+
 def links(scope: Scope, formulas: Sequence[Term]) -> Iterator[Link]:
     """The first formula is the goal."""
     in_sight = [opening for atom in sums_in(formulas) for opening in openings(atom)]
@@ -181,7 +190,8 @@ def links(scope: Scope, formulas: Sequence[Term]) -> Iterator[Link]:
             crosses = [] if (roots := _root_factors(a, b)) is None else [Poly.product(roots)]
             for own, c in in_sight if scope.models else ():
                 is_root = own == limits and any(x.op == "abs" or root_degree(x) for x in c.atoms)
-                if is_root and may_hold(scope, node("eq", (a * b).term, (c * c).term), limits):
+                is_exact = is_root and may_hold(scope, node("eq", (a * b).term, (c * c).term), limits)
+                if is_exact or (own == limits and _is_below(scope, a, b, c, limits)):
                     crosses.append(c)
             for c in crosses:
                 if c.term not in (a.term, b.term):

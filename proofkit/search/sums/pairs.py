@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.logic import literal, side
+from ...kernel.logic import indicator, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly
 from ...terms.term import TRUE, ZERO, Term, in_range, node, substitute, var
@@ -23,8 +23,10 @@ def _mirrored_term(poly: Poly, limits: Limits) -> Poly | None:
     row = _term_of(poly, limits)
     if row is None or limits not in ranges_of(row):
         return None
-    term = _term_of(polynomial(substitute(row.term, {INDEX: OTHER})), limits)
-    if term is None or term.term.height:
+    body, outside = gathered(polynomial(substitute(row.term, {INDEX: OTHER})), limits)
+    shared, rest = spread(outside, limits)
+    term = body + shared + indicator(normal(node("eq", INDEX, OTHER))) * rest  # a single sum is the diagonal
+    if limits in ranges_of(term):
         return None
     return term + polynomial(substitute(term.term, {INDEX: OTHER, OTHER: INDEX}))
 
