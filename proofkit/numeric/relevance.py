@@ -9,7 +9,18 @@ from itertools import cycle
 
 from flint import fmpq
 
-from ..terms.term import ZERO, Term, along_axes, bare, conjunction, conjuncts, new_indices, node, substitute, with_sizes
+from ..terms.term import (
+    ZERO,
+    Term,
+    along_axes,
+    bare,
+    conjunction,
+    conjuncts,
+    new_indices,
+    node,
+    substitute,
+    with_sizes,
+)
 from .sampler import Sampler
 from .unroll import can_unroll
 

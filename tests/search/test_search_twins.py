@@ -170,10 +170,11 @@ LEMMAS = {
     for n, v in vars(module).items()
     if isinstance(v, Lemma)
 }
+LEMMAS |= REVERSALS | {b.conclusion: b for side in (*roots.FOR_ROOTS, *roots.FOR_RECIPROCALS) for b in side}
 
 
-@pytest.mark.parametrize("name", LEMMAS | REVERSALS)
+@pytest.mark.parametrize("name", LEMMAS)
 def test_the_kernel_replays_each_standard_result_from_no_facts(name):
-    lemma = (LEMMAS | REVERSALS)[name]
+    lemma = LEMMAS[name]
     certificate = lemma.certificate(Session(prove, 600, (), {}))
     assert replay(certificate, frozenset(conjuncts(negate(normal(lemma.statement))))) is None

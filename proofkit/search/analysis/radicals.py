@@ -6,7 +6,6 @@ If u is the root's tangent there, the arithmetic and harmonic means of u and x/u
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from flint import fmpq
 from ...kernel.calculus import slope
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
-from ...kernel.normal import normal, polynomial
+from ...kernel.normal import polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.term import Term, conjuncts, num, substitute
 from ..algebra import coefficients, factors, root_degree
@@ -101,7 +100,11 @@ def by_rational_bounds(scope: Scope, goal: Term, effort: int) -> bool:
     centre, found = next(_centres(scope, goal)), []
     for atom, radicand in radicands.items():
         _, weight, *higher = coefficients(poly, atom)
-        if higher or not radicands.keys().isdisjoint(weight.atoms) or any(a.op not in ("var", "inv") for a in radicand.atoms):
+        if (
+            higher
+            or not radicands.keys().isdisjoint(weight.atoms)
+            or any(a.op not in ("var", "inv") for a in radicand.atoms)
+        ):
             return False
         if not (values := _tangent(radicand, centre)) or not (signed := sign(scope, weight)):
             return False
