@@ -28,6 +28,16 @@ def _trials(variable: Term, body: Term) -> list[Term]:
 
 
 @cache
+def copies(formula: Term) -> int:
+    """How many cases its stand-in has, which grows exponentially as quantifiers nest."""
+    if not is_unbounded(formula):
+        return 0
+    formula = bare(formula)
+    inner = sum(map(copies, formula.args))
+    return len(_trials(*formula.args)) * (1 + inner) if formula.op in ("forall", "exists") else inner
+
+
+@cache
 def at_trials(formula: Term) -> Term:
     """With each quantifier over a few values only. It proves nothing, either way."""
     if not is_unbounded(formula):

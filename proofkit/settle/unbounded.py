@@ -10,12 +10,14 @@ from ..errors import Rejected, TooLarge
 from ..kernel.counterexample import Counterexample, at, disprove
 from ..kernel.theorem import Theorem
 from ..kernel.witness import status
-from ..numeric.quantifiers import at_trials, is_unbounded
+from ..numeric.monte_carlo import has_average
+from ..numeric.quantifiers import at_trials, copies
 from ..numeric.spot import hunt
 from ..numeric.unroll import can_unroll
 from ..terms.term import TRUE, Term, node
 
 TRIES = (8, 16, 24)  # of each hunt; each gives at most one point to confirm
+MAX_COPIES = 2000  # cases in the stand-ins
 
 
 def refute_by_proof(
@@ -26,7 +28,7 @@ def refute_by_proof(
     prove: Callable[[Term], Theorem | None],
 ) -> Counterexample | None:
     wanted = [*hypotheses, node("not", claim)]
-    if not any(map(is_unbounded, wanted)):
+    if not 0 < sum(map(copies, wanted)) <= MAX_COPIES or any(map(has_average, wanted)):
         return None
     *conditions, stand_in = map(at_trials, (*hypotheses, claim))
     for tries in TRIES if can_unroll(*conditions, stand_in) else ():
