@@ -16,6 +16,7 @@ from ..terms.term import (
     FALSE,
     ONE,
     RANGED,
+    RELATIONS,
     TRUE,
     ZERO,
     Term,
@@ -31,9 +32,11 @@ from ..terms.term import (
     whole,
 )
 from ..terms.text import fill
-from .definedness import defined, sufficient
+from .definedness import POSSIBLE, defined, sufficient
 from .normal import polynomial
 from .poly import UNIT, Poly, decode
+
+_WIDEST = frozenset({POSSIBLE})  # as a premise, the condition for being defined has to be the weakest one
 
 
 def _plus(a: Term, b: Term) -> Term:
@@ -109,7 +112,7 @@ def derivative(term: Term, x: Term) -> tuple[Term, Term]:
 def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
     """Enough for a condition that says only that terms are defined to hold near x, if it holds at x.
 
-    With `equations`, it is about the left side of every equation, and the rest is left out.
+    With `equations`, it is about the sides of every equation, and inequalities are left out.
     """
     op, args, symbol = condition.op, condition.args, x.args[0] if x.op == "read" else x
     inner = partial(_stays_true, x=x, equations=equations)
@@ -118,7 +121,10 @@ def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
     if op == "and":
         return conjunction(map(inner, args))
     if op == "eq" and (equations or args[0] is args[1]):
-        return derivative(args[0], x)[1]
+        return conjunction(derivative(side, x)[1] for side in args)
+    if equations and op in ("forall", "implies") and args[0] not in x.free:
+        # An integral's condition is on a closed interval, so one neighbourhood serves all its points.
+        return TRUE if (part := inner(args[1])) is TRUE else node(op, args[0], part)
     is_fixed = op in ("all", "ite", "implies") and not any(
         symbol in a.free for a in args[: 4 if op == "all" else 1]
     )
@@ -129,7 +135,7 @@ def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
     if is_fixed:
         parts = [*map(inner, args[4 if op == "all" else 1 :])]
         return TRUE if set(parts) == {TRUE} else node(op, *args[: -len(parts)], *parts)
-    if equations:
+    if equations and op in (*RELATIONS, "or", "not"):
         return TRUE
     raise Rejected("the kernel cannot differentiate a term whose domain moves like this")
 
@@ -152,7 +158,7 @@ def holds_nearby(moved: Sequence[Term], condition: Term) -> Term:
         part.op == "forall" or (part.op == "eq" and len(set(part.args)) > 1) for part in earlier
     )
     premise, claim = (conjunction(earlier), last) if is_open else (TRUE, condition)
-    general = implication(conjunction([sufficient(premise), defined(claim)]), claim)
+    general = implication(conjunction([sufficient(premise, _WIDEST), defined(claim, _WIDEST)]), claim)
     for x in (x for x in moved if x in condition.free):
         general = node("forall", x, general)
     return general
@@ -182,7 +188,12 @@ def is_nth_derivative(term: Term, x: Term, order: Term, k: Term, general: Term) 
     base = node("eq", substitute(general, {k: ZERO}), term)
     each = node("and", base, node("forall", k, implication(node("ge", k, ZERO), step)))
     return conjunction(
-        [whole(order), node("ge", order, ZERO), here, node("forall", x, implication(sufficient(here), each))]
+        [
+            whole(order),
+            node("ge", order, ZERO),
+            here,
+            node("forall", x, implication(sufficient(here, _WIDEST), each)),
+        ]
     )
 
 

@@ -147,7 +147,7 @@ class Bridge:
             return sp.Integral(self.expression(args[3]), tuple(map(self.expression, args[:3])))
         if op == "read" and not self.transparent.isdisjoint(term.free):
             base = sp.IndexedBase(sp.Symbol(f"{args[0].data.name}#{args[0].digest.hex()}"), real=True)
-            self.terms[base] = args[0]
+            self.terms[base.name] = args[0]
             return base[tuple(map(self.expression, args[1:]))]
         build = _BUILDERS.get(op)
         if build is not None:
@@ -199,7 +199,9 @@ class Bridge:
         if value.is_Pow and value.exp == sp.S.Half:
             return node("sqrt", self.term(value.base))
         if isinstance(value, sp.Indexed | sp.matrices.expressions.matexpr.MatrixElement):
-            array = self.term(value.args[0])
+            array = (
+                self.terms[name] if (name := value.args[0].name) in self.terms else self.term(value.args[0])
+            )
             if len(array.data.shape) != len(value.args) - 1:
                 raise InputError(f"shape mismatch: `{value}` needs {len(array.data.shape)} indices")
             return entry(array, tuple(number(self.term(i)) for i in value.args[1:]))

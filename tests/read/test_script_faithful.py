@@ -25,6 +25,22 @@ ABOVE = """
     def twice(t):
         return sp.Sum(t, (k, 1, 2)) == 2 * t
 
+    @schema("Constants, by any index", source="the definition of a sum")
+    def by_index(t, index):
+        return sp.Sum(t, (index, 1, 2)) == 2 * t
+
+    @schema("Constants, by its own index", source="the definition of a sum")
+    def by_own(t):
+        return sp.Sum(t, (sp.Symbol("k", integer=True), 1, 2)) == 2 * t
+
+    @schema("Within another", source="the definition of a sum")
+    def nested(t):
+        return pair(lambda s: t)
+
+    @schema("Eventually", source="a book")
+    def eventually(f):
+        return for_large(lambda s: f(s) >= 0)
+
     @schema("Two terms", source="the definition of a sum")
     def pair(f):
         return sp.Sum(f(k), (k, 1, 2)) == f(1) + f(2)
@@ -83,6 +99,9 @@ PROVED = {
     "a call in a hint": "consider(lambda t: sp.cancel(t**2 / t))\nreturn x == x",
     "a named vector": "v = a + b\nreturn v - b == a",
     "an unused call in a chain": "t = 1 if 0 < x < sp.simplify(1 / x) else 0\nreturn y == y",
+    "a cited sum of calls": "pair(lambda t: sp.expand((t + 1) ** 2))\nby_index(x, k)\nreturn x == x",
+    "solving for an entry": "assume(n >= 2)\nreturn sp.solve(a[1] + a[0] - 2, a[1])[0] == 2 - a[0]",
+    "an integral's derivative": "return sp.diff(sp.integrate(x * y, (x, 0, 1)), y) == 1 / 2",
     "argmin": "assume(n >= 1)\nr = argmin(a[i] for i in range(n))\nassert a[r] <= a[0]",
 }
 REFUTED = {
@@ -127,6 +146,8 @@ UNKNOWN = {
     "a wrong guard": "with suppose(y == sp.diff(E(x * z for z in bernoulli(1)), x)):\n    assert y == 1",
     "a call past the end of any": "return any(sp.cancel(1 / (i - 1)) < 0 for i in range(3))",
     "a call in an infinite sum": "return sp.summation(sp.apart(1 / (k**2 + k), k), (k, 1, sp.oo)) == 1",
+    "one side only": "assume(y == 0)\nreturn sp.integrate(x * sp.sqrt(y) ** 2, (x, 0, 1)).diff(y) > 0",
+    "a limit from outside": "return sp.limit(sp.simplify(sp.sqrt(x) ** 2), x, 0, '-') == 0",
     "a doubtful hypothesis": "assume(sp.limit(sp.sin(x) / x, x, 0) < y)\nreturn sp.cancel(y / y) == 1",
     "nested derivatives on a line": "assume(y == 0)\nreturn sp.diff(x + sp.sqrt(-(y**2)), x).diff(y) == 0",
     "a wrong input": "return sp.diff(E(x * y * z for z in bernoulli(1)), x).coeff(y) == 1",
@@ -166,6 +187,16 @@ REFUSED = {
     "congruence(lambda t: sp.integrate((p + 1) ** t, p), n, 1)": "cited schema",
     "return all(sp.integrate((x + 1) ** j, x) >= 0 for j in range(1, 2))": "give the limits",
     "with suppose(x=1):\n    assert x > 0": "equality is written",
+    "by_index(k, k)": "cited schema",
+    "by_own(k)": "cited schema",
+    "nested(k)": "cited schema",
+    "for s in reals:\n    congruence(lambda t: t.subs(s, 0), s, 1)": "cited schema",
+    "congruence(lambda t: {x: 1, 1: 2}[t], x, 1)": "cited schema",
+    "eventually(lambda t: t * t)": "explicit",
+    "return all((a[i] * x).coeff(a[0]) == 0 for i in range(n))": "cannot see into",
+    "return (c @ A) @ (c @ A).T == 0": "row or a column",
+    "return [sp.sin, 1 / x][0](0) == 0": "may be undefined",
+    "return [[s + t for t in range(2)] for s in range(2)][0][-1] == 1": "negative index",
     "return a * b == a": "`@`",
     "return E(a[i] for i in range(n)) == 0": "range or a set is none",
 }

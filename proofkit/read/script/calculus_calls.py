@@ -83,9 +83,10 @@ class Calculus(Results):
         """An inner result has to be right at the point, or else all around it."""
 
         def there(condition: Term) -> Term:
+            around = conjunction([condition, calculus.stays_defined([x], condition)])
             y, moved = as_real(x, condition, point)
             near = node("forall", y, implication(fill("0 < abs(x - y) < 1", y, point), moved))
-            return node("or", sufficient(substitute(condition, {x: point})), near)
+            return node("or", sufficient(substitute(around, {x: point})), near)
 
         regions: list[Callable[[Term], Term]] = [
             partial(calculus.holds_nearby, [x]),
@@ -122,7 +123,7 @@ class Calculus(Results):
     def integrate(self, _: Sympy, term: Any, over: Any, /) -> Term:
         integrand = results_only(number(term))
         if isinstance(over, Term):
-            self._require_unsealed("integrate")
+            self.require_unsealed("integrate")
             if local := [v for v in variables(integrand) if v.data.serial and v.data.integer]:
                 raise InputError(
                     f"an antiderivative's constant may depend on `{show(local[0])}`; give the limits"

@@ -132,6 +132,8 @@ class Interpreter(OuterNames):
                     "`zip` and `enumerate` have no items by position; write list(...) around them"
                 )
             return super().subscript(value, key)
+        if any(isinstance(own, Term) and own.free for own in value):
+            self.derivation.require_unsealed("dict")
         if (key := _key(key)) not in value:
             raise InputError("the dict has no such key")
         return keeping(value[key], all_but(value, value[key]))

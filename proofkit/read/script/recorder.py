@@ -33,6 +33,7 @@ from .asymptotics import ASYMPTOTICS, Asymptotics
 from .declarations import Declared, Definition, Lemma, Setting
 from .interpreter import Helper
 from .meanings import meanings_at
+from .origins import Origins
 from .schemas import Schema
 from .suggest import Ask, answer
 
@@ -46,7 +47,7 @@ class Recorder(Asymptotics):
         self.items_here = self.outline.items
         self.open_locals: list[Term] = []
         self.outer_names: set[str] = set()  # those that the current block may not assign
-        self.started = False
+        self.started = self.is_rereading = False
         self.called_at: Place | None = None  # the use of the schema that is being read
         self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []
@@ -59,8 +60,6 @@ class Recorder(Asymptotics):
         symbol = value.display if isinstance(value, Array) else value
         if isinstance(symbol, Term) and symbol.op == "var":
             self.named.setdefault(name, symbol)
-            if self.derivation.seal:
-                self.derivation.seal.own.add(symbol)
             self._note_meaning(name, symbol)
         return value
 
@@ -75,6 +74,9 @@ class Recorder(Asymptotics):
                 if symbol.data.name in meanings:
                     self.own_meanings.setdefault(symbol.data.name, meanings[symbol.data.name])
                 self.outline.meanings = meanings | self.outline.meanings | self.own_meanings
+
+    def adopt(self, value: Any, name: str, origins: Origins) -> Any:
+        return self.derivation.named(super().adopt(value, name, origins))
 
     def attribute(self, value: Any, tree: ast.Attribute) -> Any:
         self._mention([value] if tree.attr == "shape" else [])
@@ -124,6 +126,8 @@ class Recorder(Asymptotics):
 
     def on_result(self, result: Term, is_exact: bool) -> None:
         super().on_result(result, is_exact)
+        if self.is_rereading:
+            return
         # The links of a chain are steps of their own, so one proof without them serves them all.
         wide = _under([clause for clause in self.clauses if not clause.is_link], result.args[1])
         reached = _under(self.clauses, result.args[1])
@@ -134,7 +138,7 @@ class Recorder(Asymptotics):
 
     def invoke(self, helper: Helper, args: list[Any], keywords: dict[str, Any]) -> Any:
         seal = self.derivation.seal
-        if seal is None or isinstance(helper.owner, Schema) and helper.owner.cited_from:
+        if seal is None or helper.owner is seal.schema:
             return super().invoke(helper, args, keywords)
         seal.applying.append([args, keywords])
         value = super().invoke(helper, args, keywords)
@@ -149,10 +153,9 @@ class Recorder(Asymptotics):
         def renamed(value: Any) -> Any:
             return substitute(value, other) if isinstance(value, Term) else value
 
-        saved = self.derivation.seal, self.items_here, self.outline.formulas
-        self.derivation.seal, self.items_here, self.outline.formulas = None, [], []
+        seal, self.derivation.seal, self.is_rereading = self.derivation.seal, None, True
         value = super().invoke(helper, [*map(renamed, args)], {k: renamed(v) for k, v in keywords.items()})
-        self.derivation.seal, self.items_here, self.outline.formulas = saved
+        self.derivation.seal, self.is_rereading = seal, False
         return value
 
     # Steps

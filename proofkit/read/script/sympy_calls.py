@@ -62,13 +62,13 @@ class Derivation(Calculus):
         return self._equal(callee.name, term, result)
 
     def symbol(self, callee: Sympy, name: Any, /, *shape: Any, **assumptions: Any) -> Any:
-        return self.bridge.declared_by(callee.name, [name, *shape], assumptions)
+        return self.named(self.bridge.declared_by(callee.name, [name, *shape], assumptions))
 
     def suggestion(self, callee: Sympy, /, *args: Any, **flags: Any) -> Any:
         """Only a term, of which the script claims what it likes. It depends on the form of the input."""
         name, inputs = callee.name, [results_only(t) for t in terms_of([*args, *flags.values()])]
         about = mentioned(args[1:]) if name in _IN_A_VARIABLE else frozenset()
-        self._require_unsealed(name)
+        self.require_unsealed(name)
         for term in inputs:
             _require_visible(name, term, about)
         result = self._run(
@@ -156,7 +156,11 @@ def _require_visible(name: str, term: Term, about: frozenset[Term]) -> None:
         )
     if term.op == "read":
         is_plain = all(index.op in ("var", "num") for index in term.args[1:])
-        is_harmless = is_plain and (is_linear or (not is_local and bool(about or name in _OF_FRACTIONS)))
+        is_harmless = is_plain and (
+            is_linear and term.args[0] not in about
+            if is_local
+            else bool(about or is_linear or name in _OF_FRACTIONS)
+        )
     elif term.op in BINDERS:
         is_harmless = is_linear and bool(about) and about.isdisjoint(term.free) and not is_local
     else:

@@ -95,18 +95,24 @@ class Results:
         self.seal: Seal | None = None  # while a cited schema is read
         self.consumed: set[str] = set()  # the calls whose results went into another, or into a hint
 
+    def named(self, value: Any) -> Any:
+        """Take note of symbols that come from a declaration, and not from a schema's arguments."""
+        if self.seal:
+            self.seal.own.update(variables(*terms_of(value)))
+        return value
+
     def consume(self, values: Any) -> None:
         holders = (term for term in terms_of(values) if term.has_derived)
         self.consumed |= {part.data for part in subterms(*holders) if part.op == "derived"}
 
     def _moving(self, symbols: Iterable[Term]) -> None:
         for symbol in variables(*symbols) if self.seal else ():
-            if self.seal and not symbol.data.serial and self.seal.holds(symbol):
+            if self.seal and self.seal.holds(symbol):
                 raise InputError(
                     f"a cited schema cannot vary `{show(symbol)}`, which its arguments mention; rename one"
                 )
 
-    def _require_unsealed(self, name: str) -> None:
+    def require_unsealed(self, name: str) -> None:
         if self.seal:
             raise InputError(f"`{name}` depends on how its input is written, so a cited schema cannot use it")
 

@@ -139,7 +139,7 @@ class Tracer(Blocks):
         premises: list[Term] = []
         outer_seal = self.derivation.seal
         if schema.cited_from:
-            self.derivation.seal = Seal([*args, *keywords.values()])
+            self.derivation.seal = Seal(schema, [*args, *keywords.values()])
         with self.block() as items, self.inside(schema, schema.tree, ChainMap()):
             self.called_at, self.schemas, self.outer_names = place, (*self.schemas, schema), set()
             self.names.update(zip(schema.parameters, args, strict=False), **keywords)
@@ -159,6 +159,10 @@ class Tracer(Blocks):
             if not isinstance(body[-1], ast.Return) or body[-1].value is None:
                 raise InputError("a schema ends by returning its conclusion", schema.file, schema.line)
             chains = self.chains(body[-1].value)
+            if schema.cited_from and any(v.data.serial < 0 for c in chains for v in variables(*c.formulas)):
+                raise InputError(
+                    "only a proof can find a constant or threshold; here it must be explicit", *place
+                )
             if schema.cited_from:  # a source speaks of arguments for which its terms make sense
                 claimed, items[before:] = items[before:], []
                 items += [item for item in claimed if item not in chains]

@@ -78,7 +78,9 @@ class Array:
         if self.display.op == "shown" and self.display.data == "{0:atom}[{1}]":
             display = label("{0:atom}[{1}, {2}]", *self.display.args[1:], index)
         if rest:
-            return Array(rest, self.shape[1:], body, display, inside, is_line=len(rest) == 1)
+            return Array(
+                rest, self.shape[1:], body, display, inside, is_line=len(rest) == 1, is_list=self.is_list
+            )
         if (
             self.body.op == "read" and self.display.op == "var" and self.requires is TRUE
         ):  # a read checks its own range
@@ -231,7 +233,10 @@ def product(left: Array, right: Array) -> Term | Array:
     display, shape = node("mul", _pictured(left), _pictured(right)), (*left.shape[:-1], *right.shape[1:])
     is_sympy_matrix = len(shape) == 2 and (left.is_sympy_matrix or right.is_sympy_matrix)
     is_row, entries = left.is_row and len(shape) == 1, conjunction([left.all_entries, right.all_entries])
-    return Array(tuple(rest), shape, total, display, requires, is_row, is_sympy_matrix, all_entries=entries)
+    is_line = len(shape) == 1 and (right.is_line or (len(left.shape) == 1 and not left.is_row))
+    return Array(
+        tuple(rest), shape, total, display, requires, is_row, is_sympy_matrix, is_line, all_entries=entries
+    )
 
 
 def outer(column: Array, row: Array) -> Array:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from ...errors import InputError
 from ..kinds import KINDS
 from ..term import (
     RANGED,
@@ -172,8 +173,10 @@ def _only_if(condition: Term, value: Any) -> Any:
         index = new_index(condition, value.low, value.high, value.test, name=value.index.data.name)
         test = substitute(value.test, {value.index: index})
         return replace(value, index=index, test=test, high=given(condition, value.high))
-    if isinstance(value, dict):
+    if isinstance(value, dict) and value:
         return {key: _only_if(condition, item) for key, item in value.items()}
-    return (
-        type(value)(_only_if(condition, item) for item in value) if isinstance(value, list | tuple) else value
-    )
+    if isinstance(value, list | tuple) and value:
+        return type(value)(_only_if(condition, item) for item in value)
+    if isinstance(value, str | None):
+        return value
+    raise InputError("a term beside this one may be undefined, which would go unchecked; keep the two apart")
