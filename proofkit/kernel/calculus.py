@@ -39,6 +39,12 @@ from .poly import UNIT, Poly, decode
 _WIDEST = frozenset({POSSIBLE})  # as a premise, the condition for being defined has to be the weakest one
 
 
+def _for_all(x: Term, formula: Term) -> Term:
+    """Under a new name, so that nobody takes the hypotheses on x for conditions on it."""
+    other = fresh(x, formula.free)
+    return node("forall", other, substitute(formula, {x: other}))
+
+
 def _plus(a: Term, b: Term) -> Term:
     return b if a is ZERO else a if b is ZERO else node("add", a, b)
 
@@ -118,8 +124,13 @@ def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
     inner = partial(_stays_true, x=x, equations=equations)
     if symbol not in condition.free:
         return TRUE
-    if op == "and":
+    if equations and op == "and" and any(part.op == "eq" and part.args[0] is part.args[1] for part in args):
+        # A condition of calculus names its term by itself. Its other left sides are the kernel's own.
+        args = tuple(node("eq", p.args[1], p.args[1]) if p.op == "eq" else p for p in args)
+    if op == "and" or (equations and op == "or"):
         return conjunction(map(inner, args))
+    if equations and op == "eq" and condition is whole(args[1]):
+        return TRUE
     if op == "eq" and (equations or args[0] is args[1]):
         return conjunction(derivative(side, x)[1] for side in args)
     if equations and op in ("forall", "implies") and args[0] not in x.free:
@@ -135,7 +146,7 @@ def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
     if is_fixed:
         parts = [*map(inner, args[4 if op == "all" else 1 :])]
         return TRUE if set(parts) == {TRUE} else node(op, *args[: -len(parts)], *parts)
-    if equations and op in (*RELATIONS, "or", "not"):
+    if equations and op in (*RELATIONS, "not"):
         return TRUE
     raise Rejected("the kernel cannot differentiate a term whose domain moves like this")
 
@@ -160,7 +171,7 @@ def holds_nearby(moved: Sequence[Term], condition: Term) -> Term:
     premise, claim = (conjunction(earlier), last) if is_open else (TRUE, condition)
     general = implication(conjunction([sufficient(premise, _WIDEST), defined(claim, _WIDEST)]), claim)
     for x in (x for x in moved if x in condition.free):
-        general = node("forall", x, general)
+        general = _for_all(x, general)
     return general
 
 
@@ -192,7 +203,7 @@ def is_nth_derivative(term: Term, x: Term, order: Term, k: Term, general: Term) 
             whole(order),
             node("ge", order, ZERO),
             here,
-            node("forall", x, implication(sufficient(here, _WIDEST), each)),
+            _for_all(x, implication(sufficient(here, _WIDEST), each)),
         ]
     )
 
@@ -227,7 +238,7 @@ def is_integral(term: Term, x: Term, low: Term, high: Term, antiderivative: Term
         raise Rejected("an integral needs a variable that its limits do not mention")
     slope, smooth = analytic(antiderivative, x)
     between = fill("y <= x <= z or z <= x <= y", x, low, high)
-    inside = node("forall", x, implication(between, conjunction([smooth, node("eq", slope, term)])))
+    inside = _for_all(x, implication(between, conjunction([smooth, node("eq", slope, term)])))
     change = node("sub", substitute(antiderivative, {x: high}), substitute(antiderivative, {x: low}))
     return conjunction([inside, node("eq", change, result)])
 

@@ -288,11 +288,9 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
             shelf.keep_counterexample(matrix, counterexample)
         yield (outcome := _refuted(outcome, matrix, counterexample))
         theorem = theorem or derive(question.hypotheses, claim, min(0.2, deadline - cpu_time()), shelf, 0)
-    # The theorem may rest on an earlier step that is false.
-    is_denied = (
-        theorem and doubt is not None and status([*theorem.hypotheses, *premises], TRUE, doubt) == "holds"
-    )
-    if theorem and ((counterexample and theorem.hypotheses.isdisjoint(question.pending)) or is_denied):
+    # The theorem may rest on an earlier step, or a citation, that is false.
+    point = counterexample.point if counterexample else doubt
+    if theorem and point is not None and status([*theorem.hypotheses, *premises], TRUE, point) == "holds":
         raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
     wants_repair = counterexample and question.advise and question.repair and not shelf.locked
     is_unsettled = not (theorem or counterexample) and cpu_time() < deadline

@@ -10,7 +10,7 @@ def irrational():
 
 @cited("c", source="a book")
 def unevaluated():
-    return any(t**2 < 0 for t in reals)
+    return any(t**3 > x for t in reals)
 
 @cited("d", source="a book")
 def evaluated():
@@ -18,7 +18,7 @@ def evaluated():
 
 @lemma
 def declared():
-    unproved(any(t**2 < 0 for t in reals), "later")
+    unproved(any(t**3 > x for t in reals), "later")
 """
 COUNTS = ["1 proof with no instance", "2 cited or declared steps that nothing evaluated"]
 

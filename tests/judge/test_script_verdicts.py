@@ -186,3 +186,13 @@ def test_an_unproved_step_is_still_refuted_when_false(check_lemma):
 
 def test_declaring_one_gap_does_not_excuse_another(check_lemma):
     assert not check_lemma(f"unproved(y**2 >= 0, 'obvious'); return {HARD}").ok
+
+
+def test_restating_a_false_citation_is_refuted_where_it_can_be_evaluated(check_lemma):
+    above = """
+        @cited("Wrong", source="a book")
+        def wrong():
+            assume(sum(1 for j in range(m)) >= 10**6)
+            return x > 0
+    """
+    assert check_lemma("assume(m >= 10**6)\nreturn wrong()", above, timeout=3).verdict == "refuted"

@@ -243,4 +243,4 @@ def test_a_jump_is_not_differentiated(text):
 def test_an_integral_across_a_pole_is_not_confirmed():
     claim = calculus.is_integral(read("1/x**2"), X, read("-1"), ONE, read("-1/x"), read("-2"))
     assert claim.args[0].op == "forall"
-    assert status([], claim.args[0].args[1], {X: fmpq(0)}) == "undefined"
+    assert status([], claim.args[0].args[1], {claim.args[0].args[0]: fmpq(0)}) == "undefined"

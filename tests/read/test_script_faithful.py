@@ -102,6 +102,7 @@ PROVED = {
     "a cited sum of calls": "pair(lambda t: sp.expand((t + 1) ** 2))\nby_index(x, k)\nreturn x == x",
     "solving for an entry": "assume(n >= 2)\nreturn sp.solve(a[1] + a[0] - 2, a[1])[0] == 2 - a[0]",
     "an integral's derivative": "return sp.diff(sp.integrate(x * y, (x, 0, 1)), y) == 1 / 2",
+    "a power by both": "assume(x > 0)\nreturn sp.diff(x**y, x).diff(y).subs(x, 1) == 1",
     "argmin": "assume(n >= 1)\nr = argmin(a[i] for i in range(n))\nassert a[r] <= a[0]",
 }
 REFUTED = {
@@ -148,6 +149,7 @@ UNKNOWN = {
     "a call in an infinite sum": "return sp.summation(sp.apart(1 / (k**2 + k), k), (k, 1, sp.oo)) == 1",
     "one side only": "assume(y == 0)\nreturn sp.integrate(x * sp.sqrt(y) ** 2, (x, 0, 1)).diff(y) > 0",
     "a limit from outside": "return sp.limit(sp.simplify(sp.sqrt(x) ** 2), x, 0, '-') == 0",
+    "one side within": "assume(y == 0)\nreturn sp.limit(sp.simplify(x * sp.sqrt(y) ** 2), x, 1).diff(y) == 1",
     "a doubtful hypothesis": "assume(sp.limit(sp.sin(x) / x, x, 0) < y)\nreturn sp.cancel(y / y) == 1",
     "nested derivatives on a line": "assume(y == 0)\nreturn sp.diff(x + sp.sqrt(-(y**2)), x).diff(y) == 0",
     "a wrong input": "return sp.diff(E(x * y * z for z in bernoulli(1)), x).coeff(y) == 1",

@@ -147,12 +147,12 @@ def test_a_bad_mark_is_refused_with_its_line(check, line, words):
 def test_a_meaning_follows_its_symbol_and_no_equal_one(command, write):
     header = "import sympy as sp\nfrom proofkit import assume, describe, lemma, setting\n"
     sources = {
-        "model": "a, b = sp.symbols('a b')\ndescribe({a: 'the rate', b: 'the width'})\n"
+        "network": "a, b = sp.symbols('a b')\ndescribe({a: 'the rate', b: 'the width'})\n"
         "@setting\ndef wide():\n    assume(b > 1)",
-        "relay": "from model import a as rate",
-        "user": "from model import wide\nfrom relay import rate\n"
+        "relay": "from network import a as rate",
+        "user": "from network import wide\nfrom relay import rate\n"
         "@lemma\ndef imported():\n    assume(wide)\n    return rate == rate",
-        "own": "from model import a\ndescribe({a: 'the step'})\n@lemma\ndef again():\n    return a == a",
+        "own": "from network import a\ndescribe({a: 'the step'})\n@lemma\ndef again():\n    return a == a",
         "stranger": "a = sp.Symbol('a')\n@lemma\ndef unrelated():\n    return a == a",
     }
     for name, source in sources.items():
