@@ -161,6 +161,25 @@ def _products(
     return found
 
 
+@cache
+def _floors(fact: Term) -> frozenset[tuple[Monomial, bool]]:
+    """The monomials that the fact may keep from falling (True), and those that it may keep from rising."""
+    return frozenset(
+        (monomial, from_below)
+        for part in literals(fact)
+        for monomial, c in side(part).terms.items()
+        for from_below in ((c > 0,) if part.op in ("ge", "gt") else (True, False))
+    )
+
+
+def _is_loose(goal: Term, facts: Sequence[Term]) -> bool:
+    """Whether a monomial is free to run off and break the goal, so that only a conflict can prove it."""
+    return any(
+        monomial and not any((monomial, from_below) in _floors(fact) for fact in facts)
+        for monomial, from_below in _floors(goal)
+    )
+
+
 def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
     if effort > 1:
         for atom in deep_atoms(goal):
@@ -169,6 +188,8 @@ def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
     denial = conjuncts(negate(goal))
     _, near, far = neighbourhoods(scope, goal)
     products = _products(scope, denial, near, far) if len(_monomials(denial)) <= 24 else {}
+    if goal.op in ("ge", "gt", "eq") and scope.models and _is_loose(goal, [*far, *products]):
+        return False
     core = refuted(scope, list(dict.fromkeys([*denial, *far, *products])), "linear", LINEAR_EFFORT)
     if core is None:
         return False
