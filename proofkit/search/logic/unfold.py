@@ -154,7 +154,7 @@ def _facts_about_sums(scope: Scope, goal: Term) -> list[Term]:
 def by_unfolding_facts(scope: Scope, goal: Term, effort: int) -> bool:
     """Put the goal and the facts about it in the same terms, with no roots around their sums."""
     facts, changed = [], False
-    for fact in _facts_about_sums(scope, goal):
+    for fact in _facts_about_sums(scope, goal) if goal.op in ("ge", "gt") else ():
         plain = squared_fact(scope, fact)
         rewriting = unfolded(scope, side(plain))
         result = literal(plain.op, rewriting.poly)
