@@ -255,7 +255,7 @@ def _by_body(scope: Scope, goal: Term, total: Term, effort: int) -> bool:
         else [("sum_sign", goal.op, [each("all", "ge")])]
     )
     # Between integers, a strict inequality has been rounded to a weak one.
-    if effort and (goal.op == "gt" or (goal.op == "ge" and rest.offset < 0 and is_integer(goal.args[0]))):
+    if effort and (goal.op == "gt" or (goal.op == "ge" and rest.offset < 0)):
         plans.append(("sum_positive", "gt", [each("all", "ge"), each("any", "gt")]))
     for axiom, op, needed in plans:
         leftover = literal(op, rest)
