@@ -133,9 +133,13 @@ def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
         return TRUE
     if op == "eq" and (equations or args[0] is args[1]):
         return conjunction(derivative(side, x)[1] for side in args)
-    if equations and op in ("forall", "implies") and args[0] not in x.free:
-        # An integral's condition is on a closed interval, so one neighbourhood serves all its points.
-        return TRUE if (part := inner(args[1])) is TRUE else node(op, args[0], part)
+    if equations and op == "forall" and args[0] not in x.free:
+        # On a closed interval one neighbourhood serves all points. If its ends move, it grows too.
+        region, body = args[1].args if args[1].op == "implies" else (TRUE, args[1])
+        part = conjunction(inner(body, x=by) for by in (x, *args[: symbol in region.free]))
+        return TRUE if part is TRUE else node(op, args[0], implication(_closed(region), part))
+    if equations and op == "implies":
+        return implication(args[0], inner(args[1]))
     is_fixed = op in ("all", "ite", "implies") and not any(
         symbol in a.free for a in args[: 4 if op == "all" else 1]
     )
@@ -149,6 +153,12 @@ def _stays_true(condition: Term, x: Term, equations: bool = False) -> Term:
     if equations and op in (*RELATIONS, "not"):
         return TRUE
     raise Rejected("the kernel cannot differentiate a term whose domain moves like this")
+
+
+def _closed(region: Term) -> Term:
+    if region.op in ("and", "or"):
+        return node(region.op, *map(_closed, region.args))
+    return node("le", *region.args) if region.op == "lt" else region
 
 
 def stays_defined(moved: Sequence[Term], condition: Term) -> Term:

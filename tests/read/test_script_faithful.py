@@ -103,6 +103,7 @@ PROVED = {
     "solving for an entry": "assume(n >= 2)\nreturn sp.solve(a[1] + a[0] - 2, a[1])[0] == 2 - a[0]",
     "an integral's derivative": "return sp.diff(sp.integrate(x * y, (x, 0, 1)), y) == 1 / 2",
     "a power by both": "assume(x > 0)\nreturn sp.diff(x**y, x).diff(y).subs(x, 1) == 1",
+    "a moving limit": "return sp.integrate(x**2, (x, 0, y)).diff(y) == y**2",
     "argmin": "assume(n >= 1)\nr = argmin(a[i] for i in range(n))\nassert a[r] <= a[0]",
 }
 REFUTED = {
@@ -150,6 +151,7 @@ UNKNOWN = {
     "one side only": "assume(y == 0)\nreturn sp.integrate(x * sp.sqrt(y) ** 2, (x, 0, 1)).diff(y) > 0",
     "a limit from outside": "return sp.limit(sp.simplify(sp.sqrt(x) ** 2), x, 0, '-') == 0",
     "one side within": "assume(y == 0)\nreturn sp.limit(sp.simplify(x * sp.sqrt(y) ** 2), x, 1).diff(y) == 1",
+    "a moving end": "assume(y == 0)\nreturn sp.integrate(sp.sqrt(x) ** 2, (x, y, 1)).diff(y) == 0",
     "a doubtful hypothesis": "assume(sp.limit(sp.sin(x) / x, x, 0) < y)\nreturn sp.cancel(y / y) == 1",
     "nested derivatives on a line": "assume(y == 0)\nreturn sp.diff(x + sp.sqrt(-(y**2)), x).diff(y) == 0",
     "a wrong input": "return sp.diff(E(x * y * z for z in bernoulli(1)), x).coeff(y) == 1",
@@ -199,6 +201,7 @@ REFUSED = {
     "return (c @ A) @ (c @ A).T == 0": "row or a column",
     "return [sp.sin, 1 / x][0](0) == 0": "may be undefined",
     "return [[s + t for t in range(2)] for s in range(2)][0][-1] == 1": "negative index",
+    "return all(len(sp.solve((x - a[i]) * (x - a[0]), x)) == 2 for i in range(n))": "may be",
     "return a * b == a": "`@`",
     "return E(a[i] for i in range(n)) == 0": "range or a set is none",
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
+from itertools import permutations
 from typing import Any
 
 from ...errors import InputError
@@ -71,6 +72,10 @@ class Derivation(Calculus):
         self.require_unsealed(name)
         for term in inputs:
             _require_visible(name, term, about)
+        reads = [part for part in subterms(*inputs) if part.op == "read"]
+        for one, other in permutations(reads, 2):
+            if one.args[0] is other.args[0] and any(v.data.serial for v in one.free):
+                raise InputError(f"sympy's `{name}` cannot see that {show(one)} may be {show(other)}")
         result = self._run(
             name,
             list(args),
