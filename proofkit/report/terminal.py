@@ -190,6 +190,7 @@ def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) 
 def first_look_lines(lemma: LemmaResult) -> Iterator[Line]:
     """The steps that are false, or that a quick attempt did not settle. Nothing, if there are none."""
     shown = [step for step in lemma.steps if step._is_open or step.verdict in ("refuted", "undefined")]
+    shown = [step for step in shown if step.verdict != "cited"]
     if lemma.erratum or not any(step.witness is not None or not step.unevaluated for step in shown):
         return
     proved = sum(step.verdict == "proved" for step in lemma.steps)
