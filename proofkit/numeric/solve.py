@@ -12,7 +12,7 @@ from flint import fmpq
 from ..clock import cpu_time
 from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
-from ..terms.evaluate import Point, Undefined, Unsure
+from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.meter import Meter
 from ..terms.term import FALSE, Term, conjuncts, node, num, subterms, variables
 from . import smt
@@ -33,6 +33,7 @@ LEVELS = (2, 1, 3, 2, 2, 4, 8, 32, 3, 1, 6, 12, 20, 5, 3)  # the least size, at 
 SPREADS = (0.5, 2, 1, 8, 3, 30)
 MAX_UNKNOWNS = 80
 MAX_SOLVER_UNKNOWNS = 14
+MAX_NUMERAL = 20_000  # bits
 MAX_CONSTANT = 300  # nodes of an irrational value
 _LINEAR = ("num", "var", "add", "sub", "neg", "lt", "le", "eq", "ne", "and", "or")
 
@@ -215,7 +216,17 @@ def _exact(unknowns: Sequence[Term], values: Point, solved: dict[Term, Term], me
     """The value of each unknown. One that nothing constrains is 1."""
     terms = dict(zip(unknowns, map(Unroller(solved).number, unknowns), strict=True))
     given = {v: values.get(v, fmpq(1)) for term in terms.values() for v in term.free}
-    found = at_point(given, lambda state: {v: state(term) for v, term in terms.items()}, meter)
+
+    def values_in(state: State) -> Point:
+        """The smallest first: each turn of a nonlinear recurrence multiplies the length of the numerals."""
+        known: Point = {}
+        for v in sorted(terms, key=lambda v: terms[v].size):
+            known[v] = state(terms[v])
+            if isinstance(known[v], fmpq) and known[v].height_bits() > MAX_NUMERAL:
+                raise Unsure
+        return {v: known[v] for v in terms}
+
+    found = at_point(given, values_in, meter)
     if any(isinstance(x, Ball) and x.term.size > MAX_CONSTANT for x in found.values()):
         raise Unsure
     return {v: x.term if isinstance(x, Ball) else x for v, x in found.items()}

@@ -61,3 +61,13 @@ def test_a_wild_draw_does_not_stall_the_spot_checks(check_lemma):
     body = "assume(n >= 1, x > 0); unproved(sum(x**i / (1 + x) ** n for i in range(n)) > 0, 'positive terms')"
     (step,) = check_lemma(body).steps
     assert step.verdict == "tested" and not step.note.startswith("stopped")
+
+
+def test_a_cubic_recurrence_among_the_hypotheses_does_not_stall_their_check(check_lemma):
+    body = """
+        assume(0 < x < 1, 0 < y <= 1 / 10, m >= sp.log(1 / x) / y, u[0] == x)
+        assume(all(0 <= u[t] <= 1 / 2 for t in range(m + 1)))
+        assume(all(u[t + 1] == u[t] + y * u[t] * (z**2 - u[t] ** 2) for t in range(m)))
+        return u[0] > 0
+    """
+    assert check_lemma(body, "u = sp.IndexedBase('u', shape=(m + 1,))").verdict == "proved"
