@@ -32,7 +32,7 @@ from ..terms.term import (
     whole,
 )
 from ..terms.text import fill
-from .definedness import POSSIBLE, defined, sufficient
+from .definedness import POSSIBLE, defined
 from .normal import polynomial
 from .poly import UNIT, Poly, decode
 
@@ -179,7 +179,7 @@ def holds_nearby(moved: Sequence[Term], condition: Term) -> Term:
         part.op == "forall" or (part.op == "eq" and len(set(part.args)) > 1) for part in earlier
     )
     premise, claim = (conjunction(earlier), last) if is_open else (TRUE, condition)
-    general = implication(conjunction([sufficient(premise, _WIDEST), defined(claim, _WIDEST)]), claim)
+    general = implication(conjunction([defined(premise, _WIDEST), premise, defined(claim, _WIDEST)]), claim)
     for x in (x for x in moved if x in condition.free):
         general = _for_all(x, general)
     return general
@@ -213,7 +213,7 @@ def is_nth_derivative(term: Term, x: Term, order: Term, k: Term, general: Term) 
             whole(order),
             node("ge", order, ZERO),
             here,
-            _for_all(x, implication(sufficient(here, _WIDEST), each)),
+            _for_all(x, implication(conjunction([defined(here, _WIDEST), here]), each)),
         ]
     )
 

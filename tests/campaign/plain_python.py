@@ -185,12 +185,11 @@ def _listed(comprehension, over, rank):
 
 
 def _members(members):
-    """A filter need be defined only where the set is asked about."""
+    """A filter need be defined only where the set is asked about, which Python cannot tell."""
     try:
         return Indices(map(int, members))
     except NoValue:
-        run.spared = True
-        raise
+        raise TooClose from None
 
 
 def _assigned(later, has_call):

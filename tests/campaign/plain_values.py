@@ -259,7 +259,6 @@ class Array:
     def __eq__(self, other):
         """As in sympy, a matrix is no number; but 0 is the zero of any shape."""
         gaps = self.entries - (other.entries if isinstance(other, Array) else other.expr)
-        run.spared |= any(gap is sp.nan for gap in gaps.flat)
         return all(Real(gap) == 0 for gap in gaps.flat)
 
 

@@ -104,6 +104,8 @@ PROVED = {
     "an integral's derivative": "return sp.diff(sp.integrate(x * y, (x, 0, 1)), y) == 1 / 2",
     "a power by both": "assume(x > 0)\nreturn sp.diff(x**y, x).diff(y).subs(x, 1) == 1",
     "a moving limit": "return sp.integrate(x**2, (x, 0, y)).diff(y) == y**2",
+    "an unused piece": "t = sp.Piecewise((0, sp.Eq(x, 0)), (sp.cancel(x / x**2), True))\nreturn y == y",
+    "solving for any entry": "return all(sp.solve(2 * a[i] - x, a[i])[0] == x / 2 for i in range(n))",
     "argmin": "assume(n >= 1)\nr = argmin(a[i] for i in range(n))\nassert a[r] <= a[0]",
 }
 REFUTED = {
@@ -197,7 +199,7 @@ REFUSED = {
     "for s in reals:\n    congruence(lambda t: t.subs(s, 0), s, 1)": "cited schema",
     "congruence(lambda t: {x: 1, 1: 2}[t], x, 1)": "cited schema",
     "eventually(lambda t: t * t)": "explicit",
-    "return all((a[i] * x).coeff(a[0]) == 0 for i in range(n))": "cannot see into",
+    "return all((a[i] * x).coeff(a[0]) == 0 for i in range(n))": "may be",
     "return (c @ A) @ (c @ A).T == 0": "row or a column",
     "return [sp.sin, 1 / x][0](0) == 0": "may be undefined",
     "return [[s + t for t in range(2)] for s in range(2)][0][-1] == 1": "negative index",

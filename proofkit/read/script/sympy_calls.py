@@ -53,7 +53,7 @@ class Derivation(Calculus):
             raise InputError(
                 f"`{name}` is not supported with these arguments; docs/scripts.md lists its forms"
             ) from None
-        self.consume([args, keywords] if name in CALLS else [])
+        self.consume([args, keywords])  # it may stand under a piece or a range of this call
         return function(*args, **keywords)
 
     def rewrite(self, callee: Sympy, term: Any, /, *hints: Any, **flags: Any) -> Term:
@@ -162,9 +162,7 @@ def _require_visible(name: str, term: Term, about: frozenset[Term]) -> None:
     if term.op == "read":
         is_plain = all(index.op in ("var", "num") for index in term.args[1:])
         is_harmless = is_plain and (
-            is_linear and term.args[0] not in about
-            if is_local
-            else bool(about or is_linear or name in _OF_FRACTIONS)
+            is_linear if is_local else bool(about or is_linear or name in _OF_FRACTIONS)
         )
     elif term.op in BINDERS:
         is_harmless = is_linear and bool(about) and about.isdisjoint(term.free) and not is_local
