@@ -178,7 +178,7 @@ def z3_finds_no_conflict_at_a_point_where_all_is_tight(rng):
 
 
 def a_derivative_is_a_difference_quotient(rng):
-    text, step = CurveWriter(rng).number(rng.randint(1, 3)), fmpq(1, 2**20)
+    text, step = CurveWriter(rng).number(rng.randint(1, 3)), fmpq(1, 2**30)
     with suppress(Rejected):
         slope, smooth = calculus.analytic(read(text), NAMES["x"])
         for point in (some_point(rng) for _ in range(4)):
@@ -186,7 +186,7 @@ def a_derivative_is_a_difference_quotient(rng):
                 if model.value(normal(sufficient(smooth)), point):
                     moved = (by_name(point) | {"x": point[NAMES["x"]] + n * step} for n in (-1, 0, 1))
                     left, here, right = (meaning(text, values).value for values in moved)
-                    sides = sorted(float(gap * 2**20) for gap in (here - left, right - here))
+                    sides = sorted(float(gap * 2**30) for gap in (here - left, right - here))
                     found = float(model.value(polynomial(slope).term, point).value)
                     assert all(isclose(found, side, rel_tol=0.01, abs_tol=0.01) for side in sides), (
                         text,
