@@ -9,6 +9,7 @@ from ..numeric.monte_carlo import has_average, sample_check
 from ..numeric.points import extend
 from ..numeric.spot import hunt, spot_check
 from ..terms.evaluate import Point
+from ..terms.kinds import EXISTENCE_TESTS
 from ..terms.term import Term, subterms
 from .explain import subgoal
 
@@ -20,7 +21,7 @@ TRIES = 20
 def worth_showing(formula: Term, hypotheses: Sequence[Term], points: Sequence[Point], deadline: float) -> str:
     """Its text, if it is short, could be written as a step, held at some points and failed at none."""
     text = subgoal(formula)
-    if len(text) > MAX_LENGTH or any(part.op in ("has_mean", "integrable") for part in subterms(formula)):
+    if len(text) > MAX_LENGTH or any(part.op in EXISTENCE_TESTS for part in subterms(formula)):
         return ""
     premises, matrix = opened(formula)
     while matrix.op == "implies":  # where its premise is false, nothing has been seen

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..errors import Rejected
-from ..terms.kinds import KINDS
+from ..terms.kinds import EXISTENCE_TESTS, KINDS
 from ..terms.kinds.row import LAW
 from ..terms.laws import domain, region
 from ..terms.measurable import plainly_has_mean
@@ -154,6 +154,8 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
         case "pow" if args[1].op == "num" and args[1].data.q == 1 and args[1].data >= 0:
             return of(args[0])
     kind = KINDS[op]
+    if op in EXISTENCE_TESTS:  # it is 1 or 0, whatever becomes of its parts
+        return TRUE
     if kind.domain is None:
         raise Rejected(f"the kernel does not know where `{op}` is defined")
     if kind.gives == LAW:

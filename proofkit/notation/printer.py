@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Self
 
-from ..terms.kinds import KINDS
+from ..terms.kinds import EXISTENCE_TESTS, KINDS
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import (
     BINDERS,
@@ -236,7 +236,7 @@ class Printer:
             is_closed = template[-1] in ")]"  # else it reaches to the right, like a sum
             ends = (show(limit) if is_closed else self.limit(limit) for limit in limits)
             text = fill(template, show(index), *ends, show(body, QUANTIFIER if is_closed else PRODUCT))
-            if any(other.exists == term.op for other in KINDS.values()):
+            if term.op in EXISTENCE_TESTS:
                 return fill("exists({0})", text), ATOM
             return text, ATOM if is_closed else BIG
         if term.op == "array":

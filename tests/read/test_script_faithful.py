@@ -106,6 +106,8 @@ PROVED = {
     "a moving limit": "return sp.integrate(x**2, (x, 0, y)).diff(y) == y**2",
     "an unused piece": "t = sp.Piecewise((0, sp.Eq(x, 0)), (sp.cancel(x / x**2), True))\nreturn y == y",
     "solving for any entry": "return all(sp.solve(2 * a[i] - x, a[i])[0] == x / 2 for i in range(n))",
+    "an assumed integral": "assume(sp.Integral(1 / z, (z, x, 1)) > y + 1)\nreturn y + 1 > y",
+    "an assumed mean": "assume(E(sp.exp(x * t) for t in exponential(1)) <= y)\nreturn y + 1 > y",
     "argmin": "assume(n >= 1)\nr = argmin(a[i] for i in range(n))\nassert a[r] <= a[0]",
 }
 REFUTED = {

@@ -194,7 +194,7 @@ def check_integral(name, row):
 
 
 def check_has_no_value(name, row):
-    """Nobody writes these, and nothing may take them to be defined."""
+    """Nobody writes these, so their rows give them no value."""
     assert not any((row.domain, row.meaning, row.exact, row.whole))
 
 

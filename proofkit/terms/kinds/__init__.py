@@ -10,6 +10,7 @@ from .functions import FUNCTIONS
 from .laws import LAWS, OF_ARRAYS
 
 KINDS = CORE | FUNCTIONS | OPAQUE | LAWS | OF_ARRAYS
+EXISTENCE_TESTS = frozenset(kind.exists for kind in KINDS.values() if kind.exists)
 
 
 def exact_value(name: str, *args: fmpq) -> fmpq | None:
