@@ -23,6 +23,11 @@ BELOW_THE_BAR = """async (element) => {
   return element.getBoundingClientRect().top - document.querySelector("nav").getBoundingClientRect().bottom;
 }"""
 
+TRAVEL = """(steps) => new Promise((done) => {
+  addEventListener("popstate", () => done(), { once: true });
+  history.go(steps);
+})"""
+
 
 @pytest.fixture(scope="module")
 def report(_worker):
@@ -67,9 +72,14 @@ def depth(place):
     return place.evaluate(BELOW_THE_BAR)
 
 
+def anchor_of(page):
+    """Asked of the page once it has drawn, since `page.url` lags behind a change of the address."""
+    return page.evaluate("() => new Promise(requestAnimationFrame).then(() => location.hash)")
+
+
 def arrived(page):
     """The target of the address, which must be just below the bar."""
-    target = find(page, f"#{page.url.partition('#')[2]}")
+    target = find(page, anchor_of(page))
     assert target.is_visible() and 0 <= depth(target) <= 12
     return target
 
@@ -79,9 +89,14 @@ def follow(page, link):
     link.scroll_into_view_if_needed()
     before, anchor = depth(link), link.get_attribute("href")
     link.click()
-    assert page.url.endswith(anchor)
+    assert anchor_of(page) == anchor
     arrived(page)
     return lambda: link.is_visible() and abs(depth(link) - before) <= 2
+
+
+def travel(page, steps):
+    """Back or forward. Playwright's own calls return at any write to the history, and the page makes many."""
+    page.evaluate(TRAVEL, steps)
 
 
 def pressed(page):
@@ -162,12 +177,12 @@ def test_a_filter_leads_to_its_errata_and_outlasts_a_link_and_back(page, report)
     for link in (repairs.last, repairs.nth(5)):
         is_back = follow(page, link)
         assert pressed(page) == "erratum" and find(page, OTHER_LEMMAS).count() == 1
-        page.go_back()
+        travel(page, -1)
         assert is_back() and pressed(page) == "erratum"
         assert not find(page, OTHER_LEMMAS).count()
     page.reload()
     assert is_back() and pressed(page) == "erratum"
-    page.go_forward()
+    travel(page, 1)
     assert "erratum" not in arrived(page).get_attribute("class")
 
 
@@ -178,7 +193,7 @@ def test_taking_the_filter_off_keeps_the_place(page):
     before = depth(card)
     find(page, "button[data-kind='']").click()
     assert abs(depth(card) - before) <= 2 and find(page, "article.proved").first.is_visible()
-    page.go_back()
+    travel(page, -1)
     assert abs(depth(card) - before) <= 2 and pressed(page) == "cited"
 
 
@@ -189,7 +204,7 @@ def test_back_retraces_a_trail_of_links(page):
     trail.append(follow(page, find(page, "#of-lemma-d-5 .up")))
     trail.append(follow(page, find(page, ".results b a").last))
     for is_back in reversed(trail):
-        page.go_back()
+        travel(page, -1)
         assert is_back()
 
 
@@ -203,9 +218,12 @@ def test_an_address_and_a_reload_land_in_their_place(browser, file, viewport):
         page.mouse.wheel(0, 700)
         page.wait_for_function("() => history.state.offset < -300 || history.state.id !== 'of-theorem-4-3'")
         before = depth(find(card, ".closing"))
+        while before != (before := depth(find(card, ".closing"))):
+            pass  # the wheel is still turning
         page.reload()
         assert abs(depth(find(card, ".closing")) - before) <= 2
         page.goto(f"{file.as_uri()}#of-lemma-d-9")
+        page.wait_for_function("() => document.querySelector('#of-lemma-d-9.current')")
         arrived(page)
 
 
@@ -216,8 +234,8 @@ def test_the_keyboard_follows_links_and_returns_to_the_contents(page):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     assert "finding" in arrived(page).get_attribute("class")
-    page.go_back()
-    page.go_back()
+    travel(page, -1)
+    travel(page, -1)
     depth(theorem)
     assert theorem.evaluate("link => link === document.activeElement")
 
