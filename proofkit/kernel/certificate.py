@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..errors import Rejected
+from ..terms.kinds.row import FUNCTION
+from ..terms.signatures import sorts_agree
 from ..terms.term import TRUE, Term, conjuncts, substitute
 from . import linear, solver
 from .axioms import axiom
@@ -115,6 +117,8 @@ def _conclusion(step: Instance | Choose | Axiom | Product) -> Term:
 
 
 def has_sort(value: Term, variable: Term) -> bool:
+    if FUNCTION in (value.type, variable.type):  # a `lambda` need be neither whole nor measurable
+        return value.op == "var" and value.type == variable.type and sorts_agree(value, variable)
     rank = len(variable.data.shape)
     while rank and value.op == "array":
         value, rank = value.args[2], rank - 1

@@ -8,8 +8,9 @@ from functools import cache
 from ..errors import Rejected
 from ..terms.kinds import EXISTENCE_TESTS, KINDS
 from ..terms.kinds.row import LAW
-from ..terms.laws import domain, region
+from ..terms.laws import domain
 from ..terms.measurable import plainly_has_mean
+from ..terms.regions import limits_fit, region
 from ..terms.term import (
     AVERAGES,
     ONE,
@@ -27,6 +28,7 @@ from ..terms.term import (
     whole,
 )
 from ..terms.text import fill
+from .conditions import CONDITIONS
 from .obligations import obligations
 
 # Among the granted conditions, it lets a term be undefined at an outcome whose chance is 0. Either way the
@@ -121,6 +123,11 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
             return of(args[0])
         case "derived":
             return conjunction([*map(sufficient, obligations(term) if enough else ()), of(args[0])])
+        case "array":
+            ranged = node("all", args[0], ZERO, args[1], TRUE, TRUE)
+            return conjunction(
+                [of(args[1]), _each(ranged, TRUE, _defined(args[2], enough, _inside(ranged, known)))]
+            )
         case "forall" | "exists":
             return _everywhere(
                 term, TRUE, _defined(args[1], True, _without(args[0], known)) if enough else TRUE
@@ -156,6 +163,10 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
     kind = KINDS[op]
     if op in EXISTENCE_TESTS:  # it is 1 or 0, whatever becomes of its parts
         return TRUE
+    if op in CONDITIONS:
+        outside = _without(args[0], known) if kind.binds else known
+        if (found := CONDITIONS[op](term, enough, lambda part: _defined(part, enough, outside))) is not None:
+            return found
     if kind.domain is None:
         raise Rejected(f"the kernel does not know where `{op}` is defined")
     if kind.gives == LAW:
@@ -166,11 +177,10 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
     x, *over, body = args
     # An average says nothing of any one outcome.
     inner = _defined(body, enough, _without(x, known)) if enough or op not in AVERAGES else TRUE
-    needed = (TRUE if kind.domain == "True" else fill(kind.domain, *over),)
     return conjunction(
         [
             *map(of, over),
-            *needed,
+            limits_fit(term),
             _everywhere(term, region(term, POSSIBLE in known and x in inner.free), inner),
             existence(term),
         ]

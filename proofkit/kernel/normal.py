@@ -16,7 +16,7 @@ from flint import fmpq
 from ..errors import Rejected, TooLarge
 from ..terms.kinds import KINDS, exact_value
 from ..terms.kinds.functions import FUNCTIONS
-from ..terms.kinds.row import LAW
+from ..terms.kinds.row import NUMBER
 from ..terms.term import (
     FALSE,
     RELATIONS,
@@ -81,10 +81,12 @@ def polynomial(term: Term) -> Poly:
             return chosen * polynomial(args[1]) + (UNIT - chosen) * polynomial(args[2])
         case "minimum":
             return -polynomial(node("maximum", *args[:4], node("neg", args[4])))
+        case "inf":
+            return -polynomial(node("sup", *args[:2], node("neg", args[2])))
         case "sum" | "prod" | "maximum":
             return _fold(term)
     if KINDS[op].opaque:
-        return _opaque(term)
+        return Poly.atom(_kept_whole(term))
     if op not in FUNCTIONS:
         raise Rejected(f"`{op}` is not a number")
     return _function(op, args)
@@ -247,17 +249,25 @@ def _fold(term: Term) -> Poly:
     return Poly.atom(node(term.op, name, low, high, normal(test), polynomial(body).term))
 
 
-def _opaque(term: Term) -> Poly:
-    """Integrals and averages stay whole: splitting or swapping them needs conditions."""
+def canonical(term: Term) -> Term:
+    """The normal form of a term of any type."""
+    if term.type == NUMBER:
+        return polynomial(term).term
+    return normal(term) if is_formula(term) else term if term.op == "var" else _kept_whole(term)
 
-    def part(t: Term) -> Term:
-        if t.type == LAW:
-            return node(t.op, *map(part, t.args))
-        return normal(t) if is_formula(t) else polynomial(t).term
 
-    variable, (*over, body) = term.args[0], map(part, term.args[1:])
-    name = next(_names(variable, [*over, body], body.free.union(*(t.free for t in over))))
-    return Poly.atom(node(term.op, name, *over, part(substitute(body, {variable: name}))))
+@cache
+def _kept_whole(term: Term) -> Term:
+    """Only its parts are normalised: to split or swap integrals, series and averages needs conditions."""
+    binds = KINDS[term.op].binds
+    if not binds:
+        return node(term.op, *map(canonical, term.args))
+    variable, parts = term.args[0], list(map(canonical, term.args[1:]))
+    name = next(_names(variable, parts, frozenset().union(*(part.free for part in parts))))
+    renamed = (
+        canonical(substitute(p, {variable: name})) if n in binds else p for n, p in enumerate(parts, start=1)
+    )
+    return node(term.op, name, *renamed)
 
 
 def _sum(index: Term, low: Term, high: Term, body: Poly) -> Poly:

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from ..errors import Rejected
 from ..terms.kinds import KINDS
-from ..terms.laws import region
+from ..terms.regions import region
 from ..terms.term import RANGED, TRUE, ZERO, Term, conjunction, node, results_only, where, with_sizes
 
 Obligations = dict[Term, Term]  # each formula, with the `derived` term that it is for

@@ -11,11 +11,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..errors import Rejected
+from ..terms.kinds.row import FUNCTION
+from ..terms.measurable import is_measurable
+from ..terms.signatures import Signature, shape_in, sorts_agree
 from ..terms.term import (
     ONE,
     TRUE,
     Term,
     along_axes,
+    axes,
     bare,
     conjunction,
     conjuncts,
@@ -28,6 +32,7 @@ from ..terms.term import (
     variables,
     whole,
 )
+from ..terms.well_formed import ranks
 from .certificate import Certificate, replay
 from .definedness import necessary, sufficient
 from .logic import negate
@@ -170,19 +175,56 @@ def eliminate(theorem: Theorem, existence: Theorem, name: Term) -> Theorem:
     return Theorem(hypotheses | existence.hypotheses, theorem.claim, theorem.sources | existence.sources)
 
 
+def _fits_signature(variable: Term, values: Mapping[Term, Term]) -> list[Term]:
+    """The function has the variable's sizes, is total, and is whole or measurable if it must be."""
+    signature, value = Signature.of(variable), values.get(variable, variable)
+    wanted = [
+        substitute(size, values)
+        for sort in (*signature.parameters, signature.result)
+        for size in shape_in(sort)
+    ]
+    if value.op == "var":
+        if value.type != FUNCTION or not sorts_agree(value, variable):
+            raise Rejected("the function has another sort than the variable")
+        sizes = [size for sort in value.data.shape[0].args for size in shape_in(sort)]
+        return [node("eq", a, b) for a, b in zip(sizes, wanted, strict=True) if a is not b]
+    bound, body = [], value
+    while body.op == "lambda":
+        bound.append(body.args[0])
+        body = body.args[1]
+    whole_ones = [sort.op == "integers" for sort in signature.parameters]
+    if ranks(value) != ranks(variable) or [v.data.integer for v in bound] != whole_ones:
+        raise Rejected("the function has another sort than the variable")
+    sizes = [*(size for v in bound for size in v.data.shape), *axes(body)]
+    if not set(bound).isdisjoint(variables(*sizes)):
+        raise Rejected("the size of a function's value depends on its argument")
+    indices = new_indices(len(axes(body)), body, *bound, *sizes)
+    item = entry(body, indices)
+    if signature.is_random and not is_measurable(item):
+        raise Rejected("a random variable has to be measurable")
+    total = along_axes(
+        "all",
+        indices,
+        axes(body),
+        whole(item) if signature.result.op == "integers" else node("eq", item, item),
+    )
+    for parameter in reversed(bound):
+        total = node("forall", parameter, total)
+    return [*(node("eq", a, b) for a, b in zip(sizes, wanted, strict=True) if a is not b), total]
+
+
 def admissible(statement: Iterable[Term], values: Mapping[Term, Term]) -> list[Term]:
     """What must hold for the values to have the sorts of the variables that they replace."""
     conditions = []
     for variable in variables(*statement):
+        if variable.type == FUNCTION:
+            conditions += _fits_signature(variable, values)
+            continue
         sizes = [substitute(size, values) for size in variable.data.shape]
         if variable not in values and sizes == list(variable.data.shape):
             continue
         value = values.get(variable, variable)
-        shape, inner = [], value
-        while inner.op == "array":
-            shape.append(inner.args[1])
-            inner = inner.args[2]
-        shape += inner.data.shape if inner.op == "var" else ()
+        shape = axes(value)
         if len(shape) != len(sizes):
             raise Rejected("the value has another number of dimensions than the variable")
         conditions += [node("eq", a, b) for a, b in zip(shape, sizes, strict=True) if a is not b]

@@ -7,7 +7,7 @@ import re
 from ..terms.term import Term
 from .printer import ATOM, MAX_LENGTH, POWER, Printed, Printer
 from .spelling import ACCENTED, spelled, squeezed
-from .visible import ENTRIES
+from .wholes import ENTRIES
 
 _PHRASES = {" and ": r" \text{ and } ", " or ": r" \text{ or } ", ", ": ", "}
 
@@ -38,16 +38,40 @@ _FORMS = {
     "∫_{1}^{2} {3} d{0}": r"\int_{#1}^{#2} #3 \, \mathrm{d}#0",
     "𝔼_{{{0} ~ {1}}}[{2}]": r"\mathbb{E}_{#0 \sim #1}«[#2»]",
     "Pr_{{{0} ~ {1}}}[{2}]": r"\Pr_{#0 \sim #1}«[#2»]",
+    "𝔼[{0}]": r"\mathbb{E}«[#0»]",
+    "Pr[{0}]": r"\Pr«[#0»]",
+    "∇{0:atom}({1})": r"\nabla #0«(#1»)",
+    "{0:atom}′({1})": "{#0}'«(#1»)",
+    "{0:atom}⁻¹": "{#0}^{-1}",
+    "‖{0}‖₁": r"{«\lVert #0»\rVert }_{1}",
+    "‖{0}‖_∞": r"{«\lVert #0»\rVert }_{\infty}",
+    "‖{0}‖_F": r"{«\lVert #0»\rVert }_{F}",
+    "‖{0}‖_op": r"{«\lVert #0»\rVert }_{\mathrm{op}}",
+    "λ_max({0})": r"\lambda_{\max}«(#0»)",
+    "λ_min({0})": r"\lambda_{\min}«(#0»)",
+    "sup_{{{0}}} {1}": r"\sup_{#0} #1",
+    "inf_{{{0}}} {1}": r"\inf_{#0} #1",
+    "argmax_{{{0}}} {1}": r"\operatorname*{arg\,max}_{#0} #1",
+    "argmin_{{{0}}} {1}": r"\operatorname*{arg\,min}_{#0} #1",
+    "lim_{{{0}}} {1}": r"\lim_{#0} #1",
+    "Σ_{{{0} ≥ {1}}} {2}": r"\sum_{#0 = #1}^{\infty} #2",
+    "d/d{0} {1}": r"\frac{\mathrm{d}}{\mathrm{d}#0} #1",
+    "({0} at {1} = {2})": r"{«(#0»)}_{#1 = #2}",
     "∃ {0}": r"\exists \, #0",
     "∃ {0}: {1}": r"\exists \, #0 : #1",
     "∀ {0}: {1}": r"\forall \, #0 : #1",
 }
 _CALL = re.compile(r"([^{}]+)\((\{\d+\}(?:, \{\d+\})*)\)(?:\{\d+:where\})?")
+_WORDS = re.compile(
+    r"[ -][A-Za-z ,]*[a-z]{2}[A-Za-z ,]*|[a-z]{2,} [A-Za-z ]*"
+)  # of a sentence, such as " is convex"
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|left)(?![a-z])")
 
 
 class Latex(Printer):
     def spell(self, literal: str) -> str:
+        if literal not in _PHRASES and (words := _WORDS.fullmatch(literal)):
+            return rf"\text{{{words[0]}}}"
         return _PHRASES.get(literal) or spelled(literal)
 
     def cut(self, text: str) -> str:
@@ -68,6 +92,8 @@ class Latex(Printer):
             left, right = (r"\left", r"\right") if any(map(_TALL.search, texts)) else ("", "")
             form = _FORMS[template].replace("«", left).replace("»", right)
             return re.sub(r"#(\d)", lambda field: texts[int(field[1])], form)
+        if applied := re.fullmatch(r"\{0:atom\}\((.*)\)", template):
+            return texts[0] + self.fill("({0})", super().fill(applied[1], *texts))
         if call := _CALL.fullmatch(template):
             return self.spell(call[1]) + self.fill("({0})", super().fill(call[2], *texts))
         return super().fill(template, *texts)

@@ -10,10 +10,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Self
 
+from ..terms.build.variables import implied_by_sorts
 from ..terms.kinds import EXISTENCE_TESTS, KINDS
 from ..terms.kinds.functions import FUNCTIONS
+from ..terms.kinds.row import FUNCTION
+from ..terms.signatures import Signature, sizes_of, sort
 from ..terms.term import (
     BINDERS,
+    ONE,
     RELATIONS,
     TRUE,
     ZERO,
@@ -28,6 +32,7 @@ from ..terms.term import (
 from .names import RAISED, Names, built_in_name, names_for, primed
 from .spelling import SUPERSCRIPTS, look
 from .visible import OVER, continues, is_name, seen, uses_to_explain, walk
+from .wholes import is_property
 
 MAX_LENGTH = 40_000  # only a term that shares its parts, and so is far longer than its source, gets here
 
@@ -102,6 +107,8 @@ class Printer:
                 return self.name(term)
             case "pi":
                 return self.spell("π"), ATOM
+            case "infinity" | "minus_infinity":
+                return self.spell(term.type), ATOM if term.op == "infinity" else SUM
             case "true" | "false":
                 return self.spell(term.op), ATOM
             case "read":
@@ -141,6 +148,8 @@ class Printer:
             return show(args[0], SUM) + self.link(term), RELATION
         if term.op in FUNCTIONS and (notation := FUNCTIONS[term.op].notation):
             return fill(notation, *map(show, args)), POWER if notation.endswith("!") else ATOM
+        if is_property(term):
+            return fill("𝟙[{0}]", show(node("eq", term, ONE))), ATOM
         return fill(term.op + "({0})", self.listed(args)), ATOM
 
     def link(self, relation: Term) -> str:
@@ -204,14 +213,53 @@ class Printer:
         texts = [""] * len(parts)
         for _, field, form, _ in string.Formatter().parse(template):
             if field is not None and form not in ("where", "within"):
-                part, binding = parts[int(field)], ATOM if form == "atom" else QUANTIFIER
-                texts[int(field)] = (
-                    self.range(self._unshadowed(part)) if form == "range" else self.show(part, binding)
-                )
+                texts[int(field)] = self._field(parts[int(field)], form or "")
         text = self.fill(template, *texts)
         if any(f"}} {sign} {{" in template for sign in "∈⊆=≠⟺"):
             return text, QUANTIFIER if "⟺" in template else RELATION
-        return text, POWER if re.search(r"[²ᵀ](\{\d+:where\})?$", template) else ATOM
+        if re.search(r"\} (is|are|has|have|almost|[⪰≻~⊥]) ", template):
+            return text, QUANTIFIER if "almost" in template else RELATION
+        return text, POWER if re.search(r"[²ᵀ¹](\{\d+:where\})?$", template) else ATOM
+
+    def _field(self, part: Term, form: str) -> str:
+        if form == "range":
+            return self.range(self._unshadowed(part))
+        if form == "optimum":
+            return self.extreme(self._unshadowed(part), "argmax" if part.op == "sup" else "argmin")
+        return self.show(part, {"atom": ATOM, "statement": OR}.get(form, QUANTIFIER))
+
+    def extreme(self, term: Term, sign: str) -> str:
+        variable, test, body = term.args
+        over = [self.declaration([variable]), *(self.show(t, AND) for t in conjuncts(test) if t.data != "")]
+        return self.fill(sign + "_{{{0}}} {1}", self.spell(", ").join(over), self.show(body, BIG))
+
+    def approach(self, term: Term) -> str:
+        x, target, side, _ = term.args
+        sign = "" if side is ZERO else "⁺" if side is ONE else "⁻"
+        return self.fill("{0} → {1}" + sign, self.show(x), self.show(target, ATOM if sign else SUM))
+
+    def analytic(self, term: Term) -> Printed | None:
+        """An extreme, a limit or a derivative."""
+        show, fill, body = self.show, self.fill, term.args[-1]
+        match term.op.removeprefix("has_"):
+            case "sup" | "inf" as sign:
+                text = self.extreme(term, sign)
+            case "limit":
+                text = fill("lim_{{{0}}} {1}", self.approach(term), show(body, BIG))
+            case "derivative":
+                x, point = term.args[:2]
+                if point.op == "var" and point not in body.free:
+                    text = fill("d/d{0} {1}", show(point), show(substitute(body, {x: point}), ATOM))
+                else:
+                    slope = fill("d/d{0} {1}", show(x), show(body, ATOM))
+                    text = fill("({0} at {1} = {2})", slope, show(x), show(point))
+            case "eventually":
+                return fill("𝟙[{0} eventually as {1}]", show(body, AND), self.approach(term)), ATOM
+            case "lambda":
+                return fill("({0} ↦ {1})", show(term.args[0]), show(body)), ATOM
+            case _:
+                return None
+        return (fill("exists({0})", text), ATOM) if term.op in EXISTENCE_TESTS else (text, BIG)
 
     def limit(self, term: Term) -> str:
         """To stand above or below a sign."""
@@ -231,6 +279,8 @@ class Printer:
         (index, *limits, body), show, fill = term.args, self.show, self.fill
         if term.op in _BIG:
             return fill(_BIG[term.op] + "_{{{0}}} {1}", self.range(term), show(body, BIG)), BIG
+        if printed := self.analytic(term):
+            return printed
         if (kind := KINDS[term.op]).opaque:
             template = kind.notation or f"{term.op}({', '.join(f'{{{n}}}' for n in range(kind.arity))})"
             is_closed = template[-1] in ")]"  # else it reaches to the right, like a sum
@@ -277,11 +327,32 @@ class Printer:
         for use in walk(uses) if integer and shape else ():
             if use.op == "shown" and use.data == _SUBSET and use.args[1] is variables[0]:
                 return self.fill("{0} ⊆ {1}", *map(self.show, use.args[1:]))
+        if variables[0].type != FUNCTION:
+            return self.fill("{0} ∈ {1}", self.listed(variables), self.space(sort(integer, shape)))
+        signature, names = Signature.of(variables[0]), self.listed(variables)
+        sources = self.spell(" × ").join(self.space(s) for s in signature.parameters if s.op != "outcomes")
+        values = self.space(signature.result)
+        text = (
+            self.fill("{0}: {1} → {2}", names, sources, values)
+            if sources
+            else self.fill("{0} ∈ {1}", names, values)
+        )
+        if not signature.is_random or signature.result.op == "events":
+            return text
+        moments = [int(count.data.p) for count in signature.parameters[-1].args]
+        finite = (
+            " with all moments finite"
+            if not moments
+            else f" with {moments[0]} finite moment{'s' * (moments[0] > 1)}" * (moments[0] > 0)
+        )
+        return self.fill("random {0}", text) + "".join(map(self.spell, re.split(r"(\d+)", finite)))
+
+    def space(self, values: Term) -> str:
+        shape = values.args
         sizes = self.spell("×").join(self.show(size, ATOM) for size in shape)
         sizes = self.limit(shape[0]) if len(shape) == 1 else sizes
-        field = self.spell("ℤ" if integer else "ℝ")
-        space = self.fill("{0}^{1}" if len(shape) == 1 else "{0}^({1})", field, sizes) if shape else field
-        return self.fill("{0} ∈ {1}", self.listed(variables), space)
+        field = self.spell({"integers": "ℤ", "reals": "ℝ", "events": "σ-algebras"}[values.op])
+        return self.fill("{0}^{1}" if len(shape) == 1 else "{0}^({1})", field, sizes) if shape else field
 
     def declarations(self, variables: Iterable[Term], *uses: Term) -> list[str]:
         sorts: dict[object, list[Term]] = defaultdict(list)
@@ -346,8 +417,10 @@ def _least(hypothesis: Term) -> Term | None:
 
 def with_sizes(variables: Iterable[Term], hypotheses: Sequence[Term]) -> list[Term]:
     """The hypotheses, after those that the arrays make: no size is negative. `n ≥ 1` says `n ≥ 0` too."""
-    sizes = {node("ge", size, ZERO): size for v in variables for size in v.data.shape}
-    stated = [h for h in hypotheses if h not in sizes]
+    variables = list(variables)
+    sizes = {node("ge", size, ZERO): size for v in variables for size in sizes_of(v)}
+    implied = set(implied_by_sorts(variables))
+    stated = [h for h in hypotheses if h not in implied]
     bounded = {_least(part) for h in stated for part in conjuncts(h)}
     return [h for h, size in sizes.items() if size not in bounded and size.op != "num"] + stated
 

@@ -29,6 +29,7 @@ _CHARS = {
     for char, name in zip(chars, names.split(), strict=True)
 }
 SYMBOLS = {char: f"\\{name} " for name, char in _CHARS.items()}
+SYMBOLS |= {"↦": r"\mapsto ", "⪰": r"\succeq ", "≻": r"\succ ", "⊙": r"\odot ", "⁺": "^{+}", "⁻": "^{-}"}
 SYMBOLS |= {"−": "-", "‖": r"\| ", "√": r"\surd ", "𝟙": r"\mathbf{1}", "µ": r"\mu "}
 _CHARS |= {"ast": "*", "star": "*", "prime": "′", "top": "ᵀ", "|": "‖", "leq": "≤", "geq": "≥"}
 _CHARS |= {word: word for word in ("max", "min", "sup", "inf", "log")} | dict.fromkeys(",;!", "")

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 
 from ..terms.term import BINDERS, RELATIONS, TRUE, ZERO, Term, is_named, label, node, num, shown
+from .wholes import ENTRIES, compact
 
 OVER = "{0:over}"  # a quantifier's body, with how the range of its variable is printed
-ENTRIES = ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]")
 
 
 def is_name(term: Term) -> bool:
@@ -72,7 +72,7 @@ def seen(term: Term) -> Term:
             return node("neg", num(-term.data))
         case "num" if term.data.q != 1:
             return node("div", num(term.data.p), num(term.data.q))
-    return term
+    return term if (short := compact(term)) is None else short
 
 
 def continues(first: Term, second: Term) -> bool:

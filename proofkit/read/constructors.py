@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from ..errors import InputError
-from ..terms.build.binders import inclusive, integral
+from ..terms.build.binders import inclusive
+from ..terms.build.calculus import integral
 from ..terms.build.sorts import constant, describe, formula, number
 from ..terms.term import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, given, make, node
 

@@ -11,6 +11,8 @@ from typing import Any
 
 from ..errors import InputError, SizeMismatch
 from ..notation.printer import show
+from ..terms.build.calculus import BINDING
+from ..terms.build.chance import almost_surely
 from ..terms.build.sorts import formula
 from ..terms.build.words import CONSTANTS, DOMAINS
 from ..terms.spelling import syntax
@@ -35,7 +37,7 @@ _SPELT_OUT = "assume assumptions hypotheses premises conditions constraints ante
 
 def _formula(text: str, declared: Mapping[str, Term]) -> Term:
     try:
-        return formula(parse(text, declared))
+        return almost_surely(formula(parse(text, declared)))
     except SizeMismatch as error:
         raise error.worded(show) from None
 
@@ -59,6 +61,14 @@ def _free_names(tree: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[
     elif isinstance(tree, ast.Subscript):
         yield from ((name, sort or "real[n]") for name, sort in _free_names(tree.value, bound))
         yield from ((name, sort or "int") for name, sort in _free_names(tree.slice, bound))
+    elif (
+        isinstance(tree, ast.Call)
+        and getattr(tree.func, "id", "") in BINDING
+        and len(tree.args) > 2
+        and isinstance(tree.args[1], ast.Name)
+    ):
+        yield from _free_names(tree.args[0], bound | {tree.args[1].id})
+        yield from (pair for limit in tree.args[2:] for pair in _free_names(limit, bound))
     elif isinstance(tree, ast.Call):
         takes_vectors = isinstance(tree.func, ast.Name) and tree.func.id in ("dot", "norm")
         for arg in tree.args:
@@ -98,7 +108,7 @@ def typed_goal(claim: Any, assumptions: Sequence[Any], sorts: Mapping[str, str])
         converted, implicit = _from_sympy(parts)
     known = {v.data.name: v for v in variables(*converted.values())}
     whole = [name for name, v in known.items() if v.data.integer and not v.data.shape]
-    sizes = [size for name, sort in sorts.items() for size in read_sort(name, sort)[1]]
+    sizes = [size for name, sort in sorts.items() for size in read_sort(name, sort).sizes]
     whole += [name for name, _ in _uses(sizes)]
     sorts = dict.fromkeys(whole, "int") | sorts
     given = declare(sorts).keys() | known.keys()

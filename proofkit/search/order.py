@@ -6,8 +6,12 @@ from ..terms.term import AVERAGES, Term, conjuncts
 from .analysis import entry, orderings, radicals, squares
 from .analysis.expressions import PIECES
 from .arithmetic import denominators, extremes, ground, logarithms, roots, signs
+from .calculus import strategies as calculus
+from .chance import strategies as chance
 from .lemmas import powers
 from .logic import cases, hypotheses, structure, unfold
+from .maps import strategies as maps
+from .matrices import strategies as matrices
 from .measure import averages, integrals, pointwise
 from .scope import Scope
 from .strategy import Strategy
@@ -28,6 +32,8 @@ from .sums import (
 )
 
 FEW_FACTS = 22
+# Each has strategies for a literal that come `FIRST` or `LATER`, and some that come first `FOR_FORMULAS`.
+SUBJECTS = (chance, matrices, calculus, maps)
 SUM, FOLDS = ("sum",), ("sum", "prod")
 
 
@@ -156,19 +162,21 @@ LAST_RESORTS = (
 
 FOR_LITERALS = (
     *AT_A_GLANCE,
+    *(strategy for subject in SUBJECTS for strategy in subject.FIRST),
     *RESHAPING,
     *GATHERING_FACTS,
     *ARITHMETIC,
     *SIMPLIFYING,
     *MEASURE,
     *SUMS,
+    *(strategy for subject in SUBJECTS for strategy in subject.LATER),
     *REWRITING,
     *SOLVERS,
     *LAST_RESORTS,
 )
 # What is still tried on a literal whose simplified form has resisted.
 AS_IT_STANDS = (LINEAR, Strategy("bound as it stands", hypotheses.by_bounding, 1))
-FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {
+_BY_FORM: dict[str, tuple[Strategy, ...]] = {
     "and": (Strategy("each part", structure.each_part, 0), LINEAR),
     "or": (Strategy("one option", structure.one_option, 0), LINEAR, CONTRADICTION),
     "forall": (Strategy("for all", structure.for_all, 0),),
@@ -187,4 +195,8 @@ FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {
         Strategy("against a fact", structure.against_a_fact, 2),
         CLAUSE,
     ),
+}
+FOR_FORMULAS = {
+    op: (*(strategy for subject in SUBJECTS for strategy in subject.FOR_FORMULAS.get(op, ())), *general)
+    for op, general in _BY_FORM.items()
 }

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from .kinds import KINDS
 from .kinds.laws import LAWS
-from .kinds.row import LAW
 from .term import ONE, TRUE, ZERO, Term, conjunction, entry, implication, new_index, node, num
 from .text import fill
 
@@ -16,7 +15,7 @@ def stated(law: Term, text: str, outcome: Term = ZERO) -> Term:
 
 def domain(law: Term) -> Term:
     """What the parameters have to meet, apart from those of the law of a row."""
-    return stated(law, KINDS[law.op].domain or "False")
+    return TRUE if (text := KINDS[law.op].domain) == "True" else stated(law, text or "False")
 
 
 def chances(law: Term) -> list[tuple[Term, Term]]:
@@ -26,6 +25,8 @@ def chances(law: Term) -> list[tuple[Term, Term]]:
 
 def support(law: Term, x: Term, row: tuple[Term, ...] = (), sharp: bool = False) -> Term:
     """What holds of almost every outcome x. If `sharp`, that also rules out a value whose chance is 0."""
+    if law.op == "space":
+        return TRUE
     if law.op in LAWS:
         z, listed = entry(x, row), chances(law)
         inside = node("or", *(node("eq", z, value) for value, _ in listed))
@@ -41,11 +42,3 @@ def support(law: Term, x: Term, row: tuple[Term, ...] = (), sharp: bool = False)
         return each
     rising = node("le", entry(x, (*row, i)), entry(x, (*row, node("add", i, ONE))))
     return node("and", each, node("all", i, ZERO, node("sub", size, ONE), TRUE, rising))
-
-
-def region(binder: Term, sharp: bool) -> Term:
-    """Where the body of an integral or an average has to be defined."""
-    x, *over, _ = binder.args
-    if over[0].type == LAW:
-        return support(over[0], x, sharp=sharp)
-    return fill(KINDS[binder.op].region or "True", over[0], over[-1], x)

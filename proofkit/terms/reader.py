@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from flint import fmpq
 
 from ..errors import IllFormed, InputError
-from .build import binders, operators, words
+from .build import binders, calculus, maps, operators, words
 from .build.arrays import Array
 from .build.binders import FOLDS, Clause
 from .build.domains import Domain, IndexSet
@@ -269,7 +269,7 @@ class Reader:
             raise InputError("only `Pr` and `E` run over a law; for all vectors write `arrays(d)`")
         variable = self.new_local(target, over.integer, over.shape)
         self.names[variable.data.name] = over.member(variable)
-        return Clause(variable, domain=over)
+        return Clause(variable, test=over.admits(variable), domain=over)
 
     def comprehend(
         self,
@@ -337,13 +337,15 @@ class Reader:
 
     def read_call(self, tree: ast.Call) -> Any:
         callee = self.read_callee(tree.func)
-        is_mean = callee is words.CONSTANTS["E"] and any(isinstance(a, ast.GeneratorExp) for a in tree.args)
+        is_mean = callee is words.CONSTANTS["E"]
         return self.call(BuiltIn("E") if is_mean else callee, tree)
 
     def read_callee(self, tree: ast.expr) -> Any:
         return self.read(tree)
 
     def call(self, callee: Any, tree: ast.Call) -> Any:
+        if isinstance(callee, maps.Map) and not tree.keywords:
+            return callee(*self.read_all(tree.args))
         if not isinstance(callee, BuiltIn):
             raise InputError(f"{snippet(tree.func)} is {describe(callee)}, not a function; is a `*` missing?")
         name = callee.name
@@ -353,18 +355,31 @@ class Reader:
                 return words.arrays(shape, self.read(tree.keywords[0].value) if tree.keywords else Domain())
             case [ast.GeneratorExp() as loops], [] if name in ("Pr", "E"):
                 return self.comprehend(loops, partial(binders.average, name), is_average=True)
-            case _ if name in ("Pr", "E"):
-                raise InputError(
-                    f"`{name}` is written `{name}({'event' if name == 'Pr' else 'term'} for x in law)`"
-                )
+            case _, [_, *_] if name in words.FAMILIES and all(keyword.arg for keyword in tree.keywords):
+                args = self.read_all(tree.args)
+                return words.apply(name, args, **{f"{k.arg}": self.read(k.value) for k in tree.keywords})
             case _, [_, *_]:
                 raise InputError(f"`{name}` takes no {'other ' * (name == 'arrays')}keyword arguments")
             case [ast.GeneratorExp() | ast.ListComp() as loops], _ if name in FOLDS:
                 return self.read_fold(name, loops)
+            case [ast.GeneratorExp() as loops], _ if name in maps.COMPREHENSIONS:
+                return self.comprehend(loops, maps.COMPREHENSIONS[name])
+            case [body, ast.Name() as variable, *limits], _ if name in calculus.BINDING:
+                return self.read_binding(name, body, variable, limits)
             case [first, second], _ if name == "implies":
                 premise = formula(self.read(first))
                 return node("implies", premise, formula(self.read_guarded(premise, second)))
         return self.apply(name, self.read_all(tree.args))
+
+    def read_binding(self, name: str, body: ast.expr, variable: ast.Name, limits: list[ast.expr]) -> Any:
+        """A word such as `integral(t, x, a, b)`, which binds x in t."""
+        rest = [
+            a.value if isinstance(a, ast.Constant) and isinstance(a.value, str) else self.read(a)
+            for a in limits
+        ]
+        with self.scope():
+            x = self.new_local(variable, integer=False)
+            return words.called(name, calculus.BINDING[name], [self.read(body), x, *rest], {})
 
     def apply(self, name: str, args: list[Any]) -> Any:
         value = words.apply(name, args)

@@ -16,8 +16,8 @@ from ..display import as_latex
 from ..errors import IllFormed
 from .kinds import KINDS
 from .kinds.laws import OF_ARRAYS, OF_ROWS
-from .kinds.row import ARRAY, FORMULA, LAW
-from .well_formed import type_of
+from .kinds.row import FORMULA, LAW
+from .well_formed import rank, ranks, type_of
 
 RELATIONS = frozenset({"lt", "le", "eq", "ne", "ge", "gt"})
 CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "implies"})
@@ -31,7 +31,7 @@ class Sort(NamedTuple):
 
     name: str
     integer: bool
-    shape: tuple[Term, ...]
+    shape: tuple[Term, ...]  # an array's sizes, or a function's one `signature`
     serial: int
 
 
@@ -41,7 +41,7 @@ class Term:
     op: str
     args: tuple[Term, ...]
     data: Any
-    type: str  # number, formula, law, array or label
+    type: str  # one of those in `kinds/row.py`
     has_derived: bool  # whether it holds a result of sympy's
     free: frozenset[Term]
     height: int  # how deeply binders nest
@@ -135,7 +135,7 @@ def var(name: str, integer: bool = False, shape: tuple[Term, ...] = (), serial: 
 
 
 ZERO, ONE, PI, TRUE, FALSE = num(0), num(1), node("pi"), node("true"), node("false")
-
+INFINITY, MINUS_INFINITY = node("infinity"), node("minus_infinity")
 
 ARGUMENT = var("?x")  # a hint that mentions it is a function
 
@@ -182,13 +182,6 @@ def is_formula(term: Term) -> bool:
     return term.type == FORMULA
 
 
-def rank(term: Term) -> int:
-    """How many indices an entry has."""
-    if term.type != ARRAY:
-        return 0
-    return len(term.data.shape) if term.op == "var" else 1 + rank(term.args[2])
-
-
 def conjunction(parts: Iterable[Term]) -> Term:
     """It leaves out only `TRUE` and repeats, which can be neither false nor undefined first."""
     kept = tuple(dict.fromkeys(p for p in parts if p is not TRUE))
@@ -213,7 +206,10 @@ def in_range(index: Term, low: Term, high: Term) -> Term:
 
 
 def between(x: Term, low: Term, high: Term) -> Term:
-    return node("and", node("lt", low, x), node("lt", x, high))
+    """Either end may be infinite."""
+    above = TRUE if low is MINUS_INFINITY else node("lt", low, x)
+    below = TRUE if high is INFINITY else node("lt", x, high)
+    return conjunction([above, below]) if TRUE in (above, below) else node("and", above, below)
 
 
 def whole(term: Term) -> Term:
@@ -258,12 +254,68 @@ def entry(array: Term, indices: tuple[Term, ...]) -> Term:
     return given(inside, entry(substitute(body, {index: indices[0]}), indices[1:]))
 
 
+def _reads_inside(term: Term, array: Term, ranges: frozenset[tuple[Term, Term]] = frozenset()) -> bool:
+    """Whether the array is read only at indices that plainly run over its axes."""
+    if array not in term.free or term is array:
+        return True
+    if term.op == "read" and term.args[0] is array:
+        return ranges.issuperset(zip(term.args[1:], array.data.shape, strict=True))
+    parts = term.args[:1] if term.op == "shown" else term.args
+    inner = ranges
+    if term.op in BINDERS:
+        inner = frozenset(pair for pair in ranges if pair[0] is not parts[0])
+        if term.op == "array" or (term.op in RANGED and parts[1] is ZERO):
+            inner |= {(parts[0], parts[1 if term.op == "array" else 2])}
+    binds = KINDS[term.op].binds
+    return all(_reads_inside(part, array, inner if n in binds else ranges) for n, part in enumerate(parts))
+
+
+def axes(array: Term) -> tuple[Term, ...]:
+    """The sizes of an `array` term or variable."""
+    return (
+        (array.args[1], *axes(array.args[2]))
+        if array.op == "array"
+        else array.data.shape
+        if rank(array)
+        else ()
+    )
+
+
+def _as_seen_by(function: Term, argument: Term) -> Term:
+    """A function sees an array only within its own sizes and the array's, and 0 beyond."""
+    variable, body = function.args
+    shape = variable.data.shape
+    if not shape or (axes(argument) == shape and _reads_inside(body, variable)):
+        return argument
+    indices = new_indices(len(shape), argument, *shape)
+    inside = [
+        is_position(i, ZERO, n)
+        for sizes in (shape, axes(argument))
+        for i, n in zip(indices, sizes, strict=True)
+    ]
+    return along_axes(
+        "array", indices, shape, node("ite", conjunction(inside), entry(argument, indices), ZERO)
+    )
+
+
+def applied(function: Term, arguments: Sequence[Term]) -> Term:
+    """A function variable or a `lambda` at its arguments, and then at the indices of an entry, if any."""
+    if function.op == "lambda" and arguments:
+        value = substitute(function.args[1], {function.args[0]: _as_seen_by(function, arguments[0])})
+        return applied(value, arguments[1:])
+    return (
+        node("apply", function, *arguments) if len(ranks(function)) > 1 else entry(function, tuple(arguments))
+    )
+
+
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace free variables, all at once, renaming binders that would capture.
 
     A free array keeps its shape, which is part of its identity; a bound one has its shape updated.
     """
-    if any(old.op != "var" or (new.type, rank(new)) != (old.type, rank(old)) for old, new in values.items()):
+    if any(
+        old.op != "var" or (new.type, ranks(new)) != (old.type, ranks(old)) for old, new in values.items()
+    ):
         raise IllFormed("a variable is replaced by a value of its own type")
     done: dict[Term, Term] = dict(values)
 
@@ -277,6 +329,8 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     def rebuild(t: Term) -> Term:
         if t.op == "read":
             return entry(visit(t.args[0]), tuple(map(visit, t.args[1:])))
+        if t.op == "apply":
+            return applied(visit(t.args[0]), tuple(map(visit, t.args[1:])))
         if is_named(t) and not t.args[-1].free.difference(*(a.free for a in t.args[1:-1])).isdisjoint(values):
             return shown("{0:formula}", visit(t.args[0]), visit(t.args[-1]))  # the name no longer says it
         if t.op not in BINDERS:

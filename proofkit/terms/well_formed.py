@@ -10,7 +10,21 @@ from flint import fmpq
 from ..errors import IllFormed
 from .kinds import KINDS
 from .kinds.laws import OF_ARRAYS, OF_ROWS
-from .kinds.row import ALIKE, ANYTHING, ARRAY, ENTRY, FORMULA, INDEX, LABEL, NUMBER, OUTCOME, REAL, VARIABLE
+from .kinds.row import (
+    ALIKE,
+    ANYTHING,
+    ARRAY,
+    FORMULA,
+    FUNCTION,
+    INDEX,
+    LABEL,
+    LAW,
+    NUMBER,
+    OUTCOME,
+    REAL,
+    UNIONS,
+    VARIABLE,
+)
 
 
 def _require(condition: object, op: str, problem: str) -> None:
@@ -29,7 +43,12 @@ def _data_fits(op: str, args: Sequence[Any], data: Any) -> bool:
         case "var":
             is_sort = [type(getattr(data, name, None)) for name in ("name", "integer", "shape", "serial")]
             return is_sort == [str, bool, tuple, int] and all(
-                size.type == NUMBER and not any(v.data.shape for v in size.free) for size in data.shape
+                (
+                    size.type == NUMBER
+                    or (size.op == "signature" and len(data.shape) == 1 and not data.integer)
+                )
+                and not any(v.data.shape for v in size.free)
+                for size in data.shape
             )
         case "poly":  # each monomial is a fraction, and the position and power of each of its atoms
             return type(data) is tuple and all(
@@ -43,7 +62,7 @@ def _data_fits(op: str, args: Sequence[Any], data: Any) -> bool:
 
 def _check_binder(op: str, args: Sequence[Any]) -> None:
     kind, variable = KINDS[op], args[0]
-    _require(variable.op == "var", op, "binds a variable")
+    _require(variable.op == "var" and variable.type != FUNCTION, op, "binds a number or an array")
     sort = variable.data.integer, len(variable.data.shape)
     wanted = {INDEX: (True, 0), REAL: (False, 0), OUTCOME: (False, _axes(args[1])), VARIABLE: sort}
     _require(sort == wanted[kind.takes[0]], op, f"binds a {kind.takes[0]}")
@@ -51,6 +70,38 @@ def _check_binder(op: str, args: Sequence[Any]) -> None:
         _require(position in kind.binds or variable not in arg.free, op, "has its variable in its limits")
         sizes = (size for v in arg.free for size in v.data.shape)
         _require(not any(variable in size.free for size in sizes), op, "would capture the size of an array")
+
+
+def rank(term: Any) -> int:
+    """How many indices an entry has."""
+    if term.type != ARRAY:
+        return 0
+    return len(term.data.shape) if term.op == "var" else 1 + rank(term.args[2])
+
+
+def ranks(value: Any) -> tuple[int, ...]:
+    """That of each argument, if it is a function, and that of its values."""
+    if value.op == "lambda":
+        return (rank(value.args[0]), *ranks(value.args[1]))
+    if value.type != FUNCTION:
+        return (rank(value),)
+    return tuple(0 if sort.op == "outcomes" else len(sort.args) for sort in value.data.shape[0].args)
+
+
+def _check_wholes(op: str, args: Sequence[Any]) -> None:
+    """In the total reading a variable has no size. So an array or a function is spelt out, with its own."""
+    for position, arg in enumerate(args):
+        if arg.type in (ARRAY, FUNCTION) and (op, position) != ("apply", 0):
+            inner, bound = arg, set()
+            while inner.op in ("array", "lambda"):
+                sizes = inner.args[1:2] if inner.op == "array" else inner.args[0].data.shape
+                _require(all(bound.isdisjoint(size.free) for size in sizes), op, "takes no ragged array")
+                inner, bound = inner.args[-1], {*bound, inner.args[0]}
+            _require(inner.type in (NUMBER, LABEL), op, "takes arrays and functions spelt out")
+    if op == "apply":
+        *parameters, result = ranks(args[0])
+        fits = [rank(arg) for arg in args[1:]] == [*parameters, *[0] * result]
+        _require(args[0].op == "var" and fits, op, "takes a function's arguments, and an index an axis")
 
 
 def type_of(op: str, args: Sequence[Any], data: Any) -> str:
@@ -70,8 +121,10 @@ def type_of(op: str, args: Sequence[Any], data: Any) -> str:
             is_label = True
         elif wanted == ALIKE and arg.type in (NUMBER, FORMULA) and alike in (None, arg.type):
             alike = arg.type
-        elif wanted != ENTRY or arg.type not in (NUMBER, ARRAY):
+        elif arg.type not in UNIONS.get(wanted, ()):
             raise IllFormed(f"`{op}` takes a {wanted} where it has a {arg.type}")
+    if kind.opaque or kind.gives == LAW:
+        _check_wholes(op, args[1:] if kind.binds else args)
     if kind.binds:
         _check_binder(op, args)
     elif op == "read":
@@ -80,6 +133,16 @@ def type_of(op: str, args: Sequence[Any], data: Any) -> str:
         )
     elif op == "ordered":
         _require(not _axes(args[1]), op, "sorts only numbers")
+    elif op == "signature":
+        kinds = [sort.op for sort in args]
+        is_random = kinds[-2] == "outcomes" != kinds[-1] and all(
+            sort.op == "integers" and not sort.args for sort in args[:-2]
+        )
+        _require(
+            "signature" not in kinds and (is_random or set(kinds) <= {"reals", "integers"}),
+            op,
+            "takes the sorts of a function",
+        )
     elif op == "var" and data.shape:
-        return ARRAY
+        return FUNCTION if data.shape[0].op == "signature" else ARRAY
     return LABEL if is_label else alike or gives

@@ -9,7 +9,7 @@ from ...terms.term import Term, substitute
 from ...terms.text import N, X, Y, Z, template
 from ..normal import polynomial
 from ..poly import is_integer
-from . import analysis, folds, integrals, logic, probability
+from . import analysis, chance, folds, integrals, limits, logic, maps, matrices, probability, series
 from .functions import FORMULAS
 
 __all__ = ["FORMULAS", "SCHEMAS", "axiom", "parameters"]
@@ -20,8 +20,14 @@ _RULES: tuple[Callable[..., Term], ...] = (
     *analysis.SCHEMAS,
     *folds.SCHEMAS,
     *logic.SCHEMAS,
+    *maps.SCHEMAS,
+    *series.SCHEMAS,
+    *limits.SCHEMAS,
+    *chance.SCHEMAS,
+    *matrices.SCHEMAS,
 )
 SCHEMAS = {rule.__name__: rule for rule in _RULES}
+assert len(SCHEMAS) == len(_RULES), "two axioms have one name"
 
 
 def parameters(name: str) -> list[Term]:

@@ -91,7 +91,14 @@ class Array:
         is_read = self.body.op == "read" and self.body.args[1:] == self.indices
         if is_read and self.body.args[0].data.shape == self.shape:
             return self.body.args[0]
+        return self.spelt_out()
+
+    def spelt_out(self) -> Term:
+        """As the argument of a function or of a kind such as `det`."""
         return along_axes("array", self.indices, self.shape, self.body)
+
+    def each(self, formula: Term) -> Term:
+        return along_axes("all", self.indices, self.shape, formula)
 
     def transposed(self) -> Array:
         display = label("{0:atom}ᵀ", self.display)
@@ -126,6 +133,13 @@ def _match(left: Term, right: Term) -> None:
         raise SizeMismatch(left, right)
 
 
+def match_shapes(array: Array, shape: tuple[Term, ...]) -> None:
+    if len(array.shape) != len(shape):
+        raise InputError(f"shape mismatch: expected {len(shape)} dimensions, found {len(array.shape)}")
+    for found, wanted in zip(array.shape, shape, strict=True):
+        _match(found, wanted)
+
+
 def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Array:
     """Apply an operation entry by entry. A number stands for itself in every entry."""
     arrays = [v for v in values if isinstance(v, Array)]
@@ -157,6 +171,10 @@ def combine(operation: Callable[..., Term], *values: Term | Array) -> Term | Arr
         is_line,
         all_entries=all_entries,
     )
+
+
+def negative_of(array: Array) -> Array:
+    return replace(array, body=node("neg", array.body), display=node("neg", _pictured(array)))
 
 
 def either(test: Term, then: Array, otherwise: Array) -> Array:

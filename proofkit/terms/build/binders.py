@@ -15,6 +15,7 @@ from ..term import (
     Term,
     bare,
     conjunction,
+    conjuncts,
     fresh,
     given,
     is_formula,
@@ -73,6 +74,8 @@ def fold(op: str, clauses: Sequence[Clause], body: Term) -> Term:
 
 def folded(name: str, clauses: Sequence[Clause], value: Any) -> Term | Array:
     """One of `FOLDS`. Arrays can be summed too."""
+    if name == "sum" and any(c.domain and c.domain.start is not None for c in clauses):
+        return _series(clauses, number(value))
     if name == "sum" and isinstance(value, Array):
         for c in reversed(clauses):
             if c.index is None or c.domain:
@@ -80,6 +83,25 @@ def folded(name: str, clauses: Sequence[Clause], value: Any) -> Term | Array:
             value = summed(c.index, (c.low, c.high, c.test), value)
         return quantity(value)
     return fold(FOLDS[name], clauses, formula(value) if name in ("all", "any") else number(value))
+
+
+def _series(clauses: Sequence[Clause], body: Term) -> Term:
+    """Several clauses make one series, which has to converge absolutely as a whole."""
+
+    def nested(term: Term) -> Term:
+        for c in reversed(clauses):
+            if c.index is None or c.domain is None or c.domain.start is None:
+                term = fold("sum", [c], term)
+                continue
+            test = conjunction(part for part in conjuncts(c.test) if part is not c.domain.admits(c.index))
+            inside = term if test is TRUE else node("ite", test, term, ZERO)
+            term = node("series", c.index, c.domain.start, inside)
+        return term
+
+    if len(clauses) == 1:
+        return nested(body)
+    size = nested(node("abs", body))
+    return given(node("eq", size, size), nested(body))
 
 
 def listed(clauses: Sequence[Clause], value: Any) -> Array:
@@ -123,7 +145,7 @@ def inclusive(op: str, body: Term, symbol: Term, low: Term, high: Term) -> Term:
 
 def as_real(symbol: Term, body: Term, *others: Term) -> tuple[Term, Term]:
     """A new real variable, and the body with it for the symbol."""
-    movable(symbol, body, "the variable of an integral")
+    movable(symbol, body, "the variable of an integral, a limit or a derivative")
     # Taking an item or testing for a member does not ask again whether a whole symbol is whole.
     if symbol.data.integer and any(is_formula(t) and symbol in t.free for t in subterms(results_only(body))):
         raise InputError(
@@ -131,11 +153,6 @@ def as_real(symbol: Term, body: Term, *others: Term) -> tuple[Term, Term]:
         )
     x = fresh(var(symbol.data.name), body.free.union(*(other.free for other in others)))
     return x, substitute(body, {symbol: x})
-
-
-def integral(body: Term, symbol: Term, low: Term, high: Term) -> Term:
-    x, integrand = as_real(symbol, body, low, high)
-    return node("integral", x, low, high, integrand)
 
 
 def average(name: str, clauses: Sequence[Clause], value: Any) -> Term:

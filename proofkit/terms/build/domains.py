@@ -126,6 +126,15 @@ class Domain:
     subsets_of: IndexSet | None = None
     law: Term | None = None
     requires: Term = TRUE
+    start: Term | None = None  # of `range(start, oo)`
+
+    @staticmethod
+    def upwards(start: Term) -> Domain:
+        is_plain = start.op == "num" and start.data.q == 1
+        return Domain(integer=True, requires=TRUE if is_plain else whole(start), start=start)
+
+    def admits(self, variable: Term) -> Term:
+        return TRUE if self.start is None else node("ge", variable, self.start)
 
     def member(self, variable: Term) -> Term | Array | IndexSet:
         if (outer := self.subsets_of) is None:

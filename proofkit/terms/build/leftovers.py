@@ -51,7 +51,7 @@ def _may_fail(term: Term) -> bool:
     """Whether it may be undefined although its arguments are not."""
     if term.op in ("div", "pow") and (right := bare(term.args[1])).op == "num":
         return bool(right.data == 0 if term.op == "div" else right.data.q != 1 or right.data < 0)
-    return KINDS[term.op].domain != "True" or KINDS[term.op].opaque
+    return KINDS[term.op].domain != "True" or bool(KINDS[term.op].opaque and KINDS[term.op].binds)
 
 
 def is_defined(value: Any) -> Term:
@@ -59,6 +59,13 @@ def is_defined(value: Any) -> Term:
     if isinstance(value, Term):
         if not any(_may_fail(part) for part in subterms(value)):
             return TRUE
+        if value.op in ("array", "lambda"):
+            x, inner = value.args[0], is_defined(value.args[-1])
+            return (
+                node("forall", x, inner)
+                if value.op == "lambda"
+                else along_axes("all", [x], value.args[1:2], inner)
+            )
         return node("or", value, node("not", value)) if is_formula(value) else node("eq", value, value)
     if isinstance(value, Array):
         return conjunction([value.requires, TRUE if value.display.op == "var" else _each_entry(value)])

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from ...errors import InputError
-from ..term import ZERO, Term, is_formula, make, node, num
+from ..term import INFINITY, MINUS_INFINITY, ZERO, Term, is_formula, make, node, num
 from .arrays import Array, combine, either, equal, outer, product, squared_norm
 from .domains import IndexSet
 from .leftovers import all_but, keeping
+from .maps import Optimisers
 from .sorts import constant, describe, formula, number, quantity
 
 _SET_SIGNS = {"sub": "∖", "&": "∩", "|": "∪"}
@@ -21,6 +22,8 @@ _ADVICE = {
 
 
 def negative(value: Any) -> Term | Array:
+    if value is INFINITY or value is MINUS_INFINITY:
+        return MINUS_INFINITY if value is INFINITY else INFINITY
     return combine(lambda a: node("neg", a), quantity(value))
 
 
@@ -64,8 +67,15 @@ def _matrix_product(left: Term | Array, right: Term | Array) -> Term | Array:
     return outer(left, right)
 
 
+@runtime_checkable
+class Ordered(Protocol):
+    """What has an order of its own, as σ-algebras do."""
+
+    def compared(self, op: str, other: Any) -> Term: ...
+
+
 def compare(op: str, left: Any, right: Any) -> Term:
-    if isinstance(left, IndexSet) and isinstance(right, IndexSet):
+    if type(left) is type(right) and not isinstance(left, Term | Array) and isinstance(left, Ordered):
         return left.compared(op, right)
     a, b = quantity(left), quantity(right)
     if isinstance(a, Term) and isinstance(b, Term):
@@ -84,6 +94,8 @@ def compare(op: str, left: Any, right: Any) -> Term:
 def is_member(element: Any, members: Any) -> Term:
     if isinstance(members, IndexSet):
         return members.contains(number(element))
+    if isinstance(members, Optimisers):
+        return members.contains(element)
     if not isinstance(members, tuple | list | set):
         raise InputError(f"expected a set after `in`, found {describe(members)}")
     options = sorted(members) if isinstance(members, set) else members
@@ -103,6 +115,8 @@ def subscript(value: Any, key: Any) -> Any:
         if not -len(value) <= position < len(value):
             raise InputError(f"there is no item {position} among {len(value)}")
         return keeping(value[position], all_but(value, value[position]))
+    if hasattr(value, "item"):  # a list of σ-algebras
+        return value.item(number(key))
     item = quantity(value)
     if isinstance(item, Array) and item.is_sympy_matrix and not isinstance(key, tuple):
         key = _row_and_column(item, number(key))

@@ -7,12 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError
-from ..term import Term, bare, is_formula, label, shown, subterms
+from ..term import INFINITY, MINUS_INFINITY, ZERO, Term, bare, is_formula, label, shown, substitute, subterms
 from .arrays import Array, look
 from .domains import IndexSet
 
 
 def describe(value: object) -> str:
+    if value is INFINITY or value is MINUS_INFINITY:
+        return f"{value.type}, which can only be the end of a range"
     if isinstance(value, Term):
         return "a formula" if is_formula(value) else "a number"
     if isinstance(value, Array):
@@ -25,6 +27,8 @@ def describe(value: object) -> str:
     name = type(value).__name__
     others = {
         "BuiltIn": "a function",
+        "Map": "a function",
+        "Optimisers": "a set of optimisers; ask `u in argmin(...)`",
         "Infinity": "∞",
         "NegativeInfinity": "−∞",
         "Series": "a series; call `.removeO()` on it",
@@ -33,9 +37,14 @@ def describe(value: object) -> str:
 
 
 def number(value: object) -> Term:
-    if not isinstance(value, Term) or is_formula(value):
+    if not isinstance(value, Term) or is_formula(value) or value is INFINITY or value is MINUS_INFINITY:
         raise InputError(f"expected a number, found {describe(value)}")
     return value
+
+
+def end(value: Any) -> Term:
+    """A number, or either infinity."""
+    return value if value is INFINITY or value is MINUS_INFINITY else number(value)
 
 
 def formula(value: object) -> Term:
@@ -80,6 +89,14 @@ def check_size(size: Term) -> Term:
             or (part.op == "var" and part.data.integer and not part.data.shape and not part.data.serial)
         ):
             raise InputError("a size must be built from integer variables and whole numbers with +, - and *")
+    return size
+
+
+def array_size(value: Any) -> Term:
+    """The array is made on the spot, so its size may be a bound whole number too."""
+    size = bare(number(value))
+    local = (v for v in size.free if v.data.serial > 0 and v.data.integer and not v.data.shape)
+    check_size(substitute(size, dict.fromkeys(local, ZERO)))
     return size
 
 

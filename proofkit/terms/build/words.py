@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -9,17 +11,23 @@ from typing import Any
 from ...errors import InputError
 from ..kinds.functions import FUNCTIONS
 from ..kinds.laws import LAWS, OF_ARRAYS
-from ..term import ONE, PI, ZERO, Term, bare, make, new_index, node, num, shown, substitute
-from .arrays import Array, norm, outer, product
+from ..term import INFINITY, ONE, PI, ZERO, Term, bare, make, new_index, node, num, shown
+from . import calculus, chance, maps, matrices
+from .arrays import Array, combine, norm, outer, product
 from .binders import FOLDS
 from .domains import Domain, IndexSet
 from .leftovers import all_but, keeping
 from .operators import operate
-from .sorts import check_size, describe, formula, number, vector
+from .sorts import array_size, check_size, describe, formula, number, vector
 
-CONSTANTS = {"pi": PI, "E": shown("e", node("exp", ONE))}
+CONSTANTS = {"pi": PI, "E": shown("e", node("exp", ONE)), "oo": INFINITY}
 DOMAINS = {"reals": Domain(), "integers": Domain(integer=True)}
+# Each family's words, as Python functions. One that returns NotImplemented leaves the call to `apply`.
+FAMILIES: dict[str, Callable[..., Any]] = {**maps.WORDS, **calculus.WORDS, **matrices.WORDS, **chance.WORDS}
 WORDS = {
+    *FAMILIES,
+    *maps.COMPREHENSIONS,
+    *calculus.BINDING,
     *FUNCTIONS,
     *FOLDS,
     *LAWS,
@@ -28,22 +36,28 @@ WORDS = {
 } - {"pow"}
 
 
-def _size(value: Any) -> Term:
-    """The array is bound on the spot, so its size may be a bound whole number too."""
-    size = bare(number(value))
-    local = (v for v in size.free if v.data.serial > 0 and v.data.integer and not v.data.shape)
-    check_size(substitute(size, dict.fromkeys(local, ZERO)))
-    return size
-
-
 def arrays(shape: list[Any], entries: Any) -> Domain:
     if not shape or entries not in DOMAINS.values():
         raise InputError("`arrays` takes the sizes, and perhaps `of=integers`")
-    return Domain(entries.integer, tuple(map(_size, shape)))
+    return Domain(entries.integer, tuple(map(array_size, shape)))
 
 
-def apply(name: str, args: list[Any]) -> Any:
+def called(name: str, word: Callable[..., Any], args: list[Any], keywords: Mapping[str, Any]) -> Any:
+    try:
+        inspect.signature(word).bind(*args, **keywords)
+    except TypeError as error:
+        raise InputError(f"`{name}` cannot be called this way: {error}") from None
+    return word(*args, **keywords)
+
+
+def apply(name: str, args: list[Any], **keywords: Any) -> Any:
+    if name in FAMILIES and (value := called(name, FAMILIES[name], args, keywords)) is not NotImplemented:
+        return value
+    if keywords:
+        raise InputError(f"`{name}` takes no keyword arguments")
     match name, args:
+        case "range", [*start, Term(op="infinity")] if len(start) <= 1:
+            return Domain.upwards(number(start[0]) if start else ZERO)
         case "range", [_] | [_, _]:
             low, high = map(number, [ZERO, *args][-2:])
             return IndexSet(new_index(low, high, name="i"), low, high)
@@ -61,6 +75,10 @@ def apply(name: str, args: list[Any]) -> Any:
             return outer(*(v.transposed() if v.is_row else v for v in map(vector, (left, right))))
         case "norm", [value]:
             return norm(vector(value))
+        case "norm", [value, Term() as order]:
+            if bare(order) not in (ONE, num(2), INFINITY):
+                raise InputError("the order of a norm is 1, 2 or `oo`")
+            return norm(vector(value)) if bare(order) is num(2) else matrices.norm(vector(value), order)
         case "iff", [left, right]:
             both = node("and", node("implies", formula(left), formula(right)), node("implies", right, left))
             return shown("{0:atom} ⟺ {1:atom}", both, left, right)
@@ -79,15 +97,19 @@ def apply(name: str, args: list[Any]) -> Any:
         case "subsets", [IndexSet() as members] if members.low is ZERO:
             return Domain(True, (check_size(bare(members.high)),), subsets_of=members)
         case "sphere", [Term() as size]:
-            return Domain(shape=(_size(size),), law=node("sphere", bare(size)))
+            return Domain(shape=(array_size(size),), law=node("sphere", bare(size)))
         case (("iid" | "ordered"), [Term() as count, Domain(law=Term() as law) as rows]):
             if name == "ordered" and rows.shape:
                 raise InputError("only numbers can be `ordered`")
-            return replace(rows, shape=(_size(count), *rows.shape), law=node(name, bare(count), law))
+            return replace(rows, shape=(array_size(count), *rows.shape), law=node(name, bare(count), law))
         case _ if name in LAWS and len(args) == LAWS[name].arity:
             return Domain(law=node(name, *map(number, args)))
+        case _, [Array() as array] if name in FUNCTIONS and FUNCTIONS[name].arity == 1:
+            if array.is_sympy_matrix:
+                raise InputError(f"to sympy, `{name}` of a matrix is not taken entry by entry")
+            return combine(lambda entry: node(name, entry), array)
         case _ if name in FUNCTIONS and len(args) == FUNCTIONS[name].arity:
             return node(name, *map(number, args))
-    if name in FOLDS:
+    if name in FOLDS or name in maps.COMPREHENSIONS:
         raise InputError(f"`{name}` takes a comprehension, as in {name}(... for i in range(n))")
     raise InputError(f"`{name}` cannot take {' and '.join(map(describe, args)) or 'no arguments'}")

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from flint import fmpq
 
-from .binders import OPAQUE
+from .calculus import CALCULUS
+from .chance import CHANCE
 from .core import CORE
 from .functions import FUNCTIONS
 from .laws import LAWS, OF_ARRAYS
+from .maps import MAPS
+from .matrices import MATRICES
 
-KINDS = CORE | FUNCTIONS | OPAQUE | LAWS | OF_ARRAYS
+KINDS = CORE | FUNCTIONS | CALCULUS | MAPS | MATRICES | CHANCE | LAWS | OF_ARRAYS
 EXISTENCE_TESTS = frozenset(kind.exists for kind in KINDS.values() if kind.exists)
 
 

@@ -4,7 +4,24 @@ from __future__ import annotations
 
 from functools import partial
 
-from .row import ALIKE, ANYTHING, ARRAY, ENTRY, FORMULA, INDEX, LABEL, NUMBER, VARIABLE, Kind
+from .row import (
+    ABOVE_ALL,
+    ALIKE,
+    ANYTHING,
+    ARRAY,
+    BELOW_ALL,
+    ENTRY,
+    FORMULA,
+    FUNCTION,
+    INDEX,
+    LABEL,
+    NUMBER,
+    SORT,
+    VALUE,
+    VARIABLE,
+    Kind,
+    atom,
+)
 
 _partial = partial(Kind, measurable=True)
 _total = partial(_partial, domain="True")
@@ -14,7 +31,7 @@ _PAIR, _RANGE = (NUMBER, NUMBER), (INDEX, NUMBER, NUMBER, FORMULA)
 CORE: dict[str, Kind] = {
     "num": _total(()),
     "pi": _total(()),
-    "var": _total(()),  # an array, if it has a shape
+    "var": _total(()),  # an array if it has a shape, and a function if that is a signature
     "read": _partial((ARRAY, NUMBER), repeats=True, whole="with its arguments"),
     "add": _total(_PAIR, numpy="add"),
     "sub": _total(_PAIR, numpy="subtract"),
@@ -36,8 +53,18 @@ CORE: dict[str, Kind] = {
     **dict.fromkeys(("sum", "prod", "maximum", "minimum"), _partial((*_RANGE, NUMBER), binds=(3, 4))),
     **dict.fromkeys(("all", "any"), _partial((*_RANGE, FORMULA), FORMULA, binds=(3, 4))),
     **dict.fromkeys(("forall", "exists"), _total((VARIABLE, FORMULA), FORMULA, binds=(1,))),
-    # (index, size, entry): only ever substituted for a variable
-    "array": Kind((INDEX, NUMBER, ENTRY), ARRAY, binds=(2,)),
+    # (index, size, entry): as an argument, it is only its entries at the whole numbers 0 <= index < size
+    "array": _total((INDEX, NUMBER, ENTRY), ARRAY, binds=(2,)),
+    # (variable, value). An array that it binds has its stated shape, and is 0 outside.
+    "lambda": Kind((VARIABLE, VALUE), FUNCTION, binds=(1,), domain="True"),
+    # (function variable, *arguments, *indices)
+    "apply": atom((FUNCTION, ENTRY), repeats=True),
+    # Sorts, with their sizes. `outcomes` may say how many moments are finite, and `events` are σ-algebras.
+    **dict.fromkeys(("reals", "integers", "outcomes", "events"), Kind((NUMBER,), SORT, repeats=True)),
+    "signature": Kind((SORT, SORT, SORT), SORT, repeats=True),  # (*parameters, result)
+    # The end of a range, and never a number.
+    "infinity": _total((), ABOVE_ALL),
+    "minus_infinity": _total((), BELOW_ALL),
     # (condition, value): the value, but defined only where the condition holds
     "given": _partial((FORMULA, ALIKE), ALIKE),
     # (result, condition, source): sympy's result, which is right where the condition holds and the results

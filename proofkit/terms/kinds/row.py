@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from flint import fmpq
 
 # The types of terms. A label is only ever printed, and so is whatever is built from one.
 NUMBER, FORMULA, LAW, ARRAY, LABEL = "number", "formula", "law", "array", "label"
+FUNCTION, SORT, ABOVE_ALL, BELOW_ALL = "function", "sort", "∞", "−∞"
 # What else an argument may be asked to be. `ALIKE` is a number or a formula, as the result then is.
-ALIKE, ENTRY, ANYTHING = "number or formula", "number or array", "anything"
+ALIKE, ENTRY, VALUE, ANYTHING = "number or formula", "number or array", "value", "anything"
+LOWER, UPPER, END = "number or −∞", "number or ∞", "number or ±∞"
+UNIONS = {
+    ENTRY: (NUMBER, ARRAY),
+    VALUE: (NUMBER, ARRAY, FUNCTION),
+    LOWER: (NUMBER, BELOW_ALL),
+    UPPER: (NUMBER, ABOVE_ALL),
+    END: (NUMBER, BELOW_ALL, ABOVE_ALL),
+}
 # What a binder may bind.
 INDEX, REAL, OUTCOME, VARIABLE = "whole variable", "real variable", "outcome of the law", "variable"
 
@@ -35,7 +45,7 @@ class Kind:
 
     meaning: str | None = None  # in older kinds
     unfold: bool = False  # the normal form replaces it by its meaning
-    opaque: bool = False  # a binder that the normal form never splits, swaps or collapses
+    opaque: bool = False  # the normal form keeps it whole, and never splits, swaps or collapses it
     exact: Callable[..., fmpq | None] | None = None  # its value at rationals, where that is rational
     arb: str | None = None  # the method that encloses its value
 
@@ -58,3 +68,8 @@ class Kind:
     @property
     def arity(self) -> int:
         return len(self.takes)
+
+
+# A number that is defined wherever its arguments are, and one that is 1 where a property holds and else 0.
+atom = partial(Kind, domain="True", opaque=True)
+test = partial(atom, whole="always")

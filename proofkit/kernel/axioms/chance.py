@@ -1,0 +1,3 @@
+"""The axiom schemas for random variables."""
+
+SCHEMAS = ()

@@ -1,0 +1,3 @@
+"""The axiom schemas for series."""
+
+SCHEMAS = ()

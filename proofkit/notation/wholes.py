@@ -1,0 +1,82 @@
+"""Gives functions, arrays and random terms in normal form the look that their authors gave them."""
+
+from __future__ import annotations
+
+from ..terms.kinds import KINDS
+from ..terms.signatures import Signature
+from ..terms.term import ONE, Term, label
+
+ENTRIES = ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]")
+
+
+def _fields(start: int, stop: int) -> str:
+    return ", ".join(f"{{{n}}}" for n in range(start, stop))
+
+
+def _indexed(whole: Term, indices: tuple[Term, ...]) -> Term:
+    return label(f"{{0:atom}}[{_fields(1, len(indices) + 1)}]", whole, *indices) if indices else whole
+
+
+def _split(entry: Term) -> tuple[Term, tuple[Term, ...]] | None:
+    """The whole of which this is an entry, and its indices."""
+    match entry.op, entry.args:
+        case "read", (array, *indices):
+            return array, tuple(indices)
+        case "apply", (function, *rest):
+            parameters = Signature.of(function).parameters
+            shown = [arg for arg, sort in zip(rest, parameters, strict=False) if sort.op != "outcomes"]
+            call = label(f"{{0:atom}}({_fields(1, len(shown) + 1)})", function, *shown) if shown else function
+            return call, tuple(rest[len(parameters) :])
+        case "grad", (function, point, *indices):
+            return label("∇{0:atom}({1})", function, point), tuple(indices)
+        case "inverse", (matrix, *indices):
+            return label("{0:atom}⁻¹", matrix), tuple(indices)
+    return None
+
+
+def _gathered(array: Term) -> Term | None:
+    """The array by its name, if it only lists the entries of one."""
+    indices: tuple[Term, ...] = ()
+    while array.op == "array":
+        indices, array = (*indices, array.args[0]), array.args[2]
+    if not indices or (found := _split(array)) is None or found[1][-len(indices) :] != indices:
+        return None
+    whole = _indexed(found[0], found[1][: -len(indices)])
+    return whole if whole.free.isdisjoint(indices) else None
+
+
+def _by_name(argument: Term) -> Term:
+    return argument if (whole := _gathered(argument)) is None else whole
+
+
+def _named_function(function: Term) -> Term | None:
+    """The variable, if the function only applies it."""
+    bound: list[Term] = []
+    while function.op == "lambda":
+        bound, function = [*bound, function.args[0]], function.args[1]
+    call = compact(function) if function.op in ("array", "apply") else None
+    if call is None or call.op != "shown" or not call.data.startswith("{0:atom}("):
+        return None
+    return call.args[1] if [*map(_by_name, call.args[2:])] == bound else None
+
+
+def compact(term: Term) -> Term | None:
+    """What is printed in place of this term, if anything."""
+    op, args = term.op, term.args
+    if op in ("apply", "grad", "inverse") and (found := _split(term)) is not None:
+        return _indexed(*found)
+    if op in ("array", "lambda"):
+        return _gathered(term) if op == "array" else _named_function(term)
+    if op == "eq" and args[1] is ONE and args[0].op == "almost" and args[0].args[1].op == "space":
+        return label("{0:statement} almost surely", args[0].args[2])
+    if op == "eq" and args[1] is ONE and is_property(args[0]):
+        return label(KINDS[args[0].op].notation or "", *args[0].args)
+    if op in ("expect", "prob", "has_mean") and args[1].op == "space":
+        return label({"expect": "𝔼[{0}]", "prob": "Pr[{0}]", "has_mean": "exists(𝔼[{0}])"}[op], args[2])
+    return None
+
+
+def is_property(term: Term) -> bool:
+    """Whether it is 1 or 0, and its notation says what it means for it to be 1."""
+    kind = KINDS[term.op]
+    return kind.opaque and not kind.binds and kind.whole == "always" and kind.notation is not None

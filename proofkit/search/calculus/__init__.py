@@ -1,0 +1,1 @@
+"""Series, improper integrals, limits and derivatives."""

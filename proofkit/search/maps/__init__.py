@@ -1,0 +1,1 @@
+"""Arbitrary functions and vectors."""
