@@ -25,6 +25,13 @@ def by_identity(compute: Callable[[S], T]) -> Callable[[S], T]:
     return cached
 
 
+class Shared(list[T]):
+    """A large list that never changes. A process that sends it back only names it."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shared, (tuple(self),)
+
+
 class once(Generic[T]):
     """A property that is worked out at its first use."""
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
-from ..caching import by_identity
+from ..caching import Shared, by_identity
 from ..clock import cpu_time
 from ..kernel.witness import status
 from ..terms.evaluate import Point, State, Unsure
@@ -62,7 +62,7 @@ def distinct(points: Sequence[Point | None]) -> list[Point]:
     for point in (point for point in points if point is not None):
         if point not in (others := alike.setdefault(complexity(point), [])):
             others.append(point)
-    return [point for weight in sorted(alike) for point in alike[weight]]
+    return Shared(point for weight in sorted(alike) for point in alike[weight])
 
 
 def suffices(found: int, work: int) -> bool:

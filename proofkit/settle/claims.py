@@ -211,7 +211,7 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     points = extend(question.points, (), claim, SAMPLES)
     inner_points = extend(points, premises, matrix, SAMPLES)
     start = question.start or _first_look(question, inner_points)
-    PROVED_PARTS.update(start.parts)
+    PROVED_PARTS.update({part: [*proofs] for part, proofs in start.parts.items()})
     samples, counterexample, doubt = start.spots
     is_unconfirmable = points and not samples and bare(matrix).op == "eq" and has_average(matrix)
     outcome = Outcome(samples, note=UNCONFIRMABLE if is_unconfirmable and not counterexample else "")
@@ -296,7 +296,7 @@ def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     is_unsettled = not (theorem or counterexample) and cpu_time() < deadline
     if question.is_quick and (is_unsettled or wants_repair or (counterexample and not kept)):
         # A part with no proof may only have been cut short.
-        parts = {part: proofs for part, proofs in PROVED_PARTS.items() if proofs and not counterexample}
+        parts = {part: [*proofs] for part, proofs in PROVED_PARTS.items() if proofs and not counterexample}
         yield replace(outcome, start=Start(Spots(samples, counterexample, doubt), start.note, parts))
     elif not counterexample:
         yield replace(outcome if doubt is not None or not theorem else Outcome(samples), theorem=theorem)

@@ -6,52 +6,83 @@ Wall time would count a pause, and the work of every other process on a loaded m
 from __future__ import annotations
 
 import threading
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 TICK = 0.1  # seconds between looks
 PATIENCE = 100  # looks in a row without progress. They are counted, so a pause of the watcher adds nothing
 
 
-class Watchdog:
-    """Watches a process and its descendants for the length of a `with` block."""
+@dataclass
+class Watch:
+    """What has been seen of one job."""
 
-    def __init__(self, pid: int, seconds: float) -> None:
-        self.pid, self.seconds = pid, seconds
-        self.killed_as: Literal["overrun", "hung"] | None = None
-        self._over = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
+    seconds: float
+    killed_as: Literal["overrun", "hung"] | None = None
+    family: list[Any] = field(default_factory=list)  # the process, and its descendants
+    own: tuple[float, float] | None = None  # the times of the process itself
+    first: float | None = None
+    last: float | None = None
+    idle: int = 0
 
-    def __enter__(self) -> Watchdog:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *raised: object) -> None:
-        self._over.set()
-        self._thread.join()
-
-    def _watch(self) -> None:
-        if self._over.wait(TICK):
-            return
+    def look(self, pid: int) -> None:
         import psutil  # most jobs end before it is needed
 
-        family: list[Any] = []
-        first, last, idle, own = None, None, 0, (-1.0, -1.0)
-        while not self.killed_as:
-            with suppress(psutil.Error):  # one of them has just ended
-                process = psutil.Process(self.pid)
-                before, own = own, process.cpu_times()[:2]
-                if own == before or len(family) > 1:  # to list them is slow, and it waits while they work
-                    family = [process, *process.children(recursive=True)]
-                family = family or [process]
-                used = sum(sum(member.cpu_times()[:4]) for member in family)  # with the children that ended
-                first = used if first is None else first
-                last, idle = used, idle + 1 if used == last else 0
-                self.killed_as = (
-                    "overrun" if used - first > self.seconds else "hung" if idle >= PATIENCE else None
-                )
-            if not self.killed_as and self._over.wait(TICK):
-                break
-        for member in family if self.killed_as else family[1:]:
-            with suppress(psutil.Error):
-                member.kill()
+        with suppress(psutil.Error):  # one of them has just ended
+            process = psutil.Process(pid)
+            before, self.own = self.own, process.cpu_times()[:2]
+            if self.own == before or len(self.family) > 1:  # to list them is slow, and it waits for them
+                self.family = [process, *process.children(recursive=True)]
+            self.family = self.family or [process]
+            used = sum(sum(member.cpu_times()[:4]) for member in self.family)  # with children that ended
+            self.first = used if self.first is None else self.first
+            self.last, self.idle = used, self.idle + 1 if used == self.last else 0
+            if used - self.first > self.seconds or self.idle >= PATIENCE:
+                self.killed_as = "overrun" if used - self.first > self.seconds else "hung"
+                _kill(self.family)
+
+
+def _kill(processes: list[Any]) -> None:
+    for process in processes:
+        import psutil
+
+        with suppress(psutil.Error):
+            process.kill()
+
+
+class Watchdog:
+    """Watches a process and its descendants. Its thread lasts for as long as one job follows another."""
+
+    def __init__(self, pid: int) -> None:
+        self.pid = pid
+        self._watch: Watch | None = None
+        self._is_running = False
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def watching(self, seconds: float) -> Iterator[Watch]:
+        with self._lock:
+            self._watch = watch = Watch(seconds)
+            if not self._is_running:
+                self._is_running = True
+                threading.Thread(target=self._run, daemon=True).start()
+        try:
+            yield watch
+        finally:
+            with self._lock:
+                self._watch = None
+                _kill(watch.family[1:])
+
+    def _run(self) -> None:
+        while True:
+            earlier = self._watch
+            time.sleep(TICK)
+            with self._lock:
+                if (watch := self._watch) is None:
+                    self._is_running = False
+                    return
+                if watch is earlier and not watch.killed_as:
+                    watch.look(self.pid)

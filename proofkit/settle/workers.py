@@ -7,7 +7,6 @@ alike on every platform, and a user's script needs no `if __name__ == "__main__"
 from __future__ import annotations
 
 import gc
-import io
 import math
 import os
 import pickle
@@ -22,10 +21,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, TypeVar
 
-from flint import fmpq
-
 from ..errors import InternalError
 from .watchdog import Watchdog
+from .wire import Wire
 
 T = TypeVar("T")
 
@@ -34,7 +32,7 @@ ATTEMPTS = 3  # at a job whose worker dies or hangs
 MEMORY = 4 * 2**30  # bytes of address space
 MAX_JOBS = 8
 MAX_TERMS = 150_000  # a worker that remembers more than this is replaced
-MAX_SENT = 2**25  # bytes of requests, after which both ends forget what was sent
+MAX_SENT = 2**25  # bytes in either direction, after which both ends forget what was sent
 
 TIME_LIMIT = "stopped at the time limit"
 _OUT_OF_MEMORY, _TOO_DEEP = 71, 72  # a worker's exit statuses
@@ -69,23 +67,6 @@ class _Held(Enum):
 SHELF = _Held.SHELF  # as a job's argument, the shelf that the worker holds for this lemma or goal
 
 
-class _Packer(pickle.Pickler):
-    """Each object is packed once; later messages only refer to it. So what was sent must not change."""
-
-    dispatch_table = {fmpq: lambda x: (fmpq, (int(x.p), int(x.q)))}  # noqa: RUF012
-
-    def __init__(self) -> None:
-        self.buffer, self.sent = io.BytesIO(), 0
-        super().__init__(self.buffer)
-
-    def packed(self, message: object) -> bytes:
-        self.buffer.seek(0)
-        self.buffer.truncate()
-        self.dump(message)
-        self.sent += self.buffer.tell()
-        return self.buffer.getvalue()
-
-
 class Worker:
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
@@ -94,8 +75,7 @@ class Worker:
         self.lost = False  # whether that is no limit: the worker died or hung at each attempt
         self.used: list[Any] = []  # the entries for the lock, since `begin`
         self._shelf: tuple[Sequence[Any], bool, bool] = ((), False, False)
-        self._briefed = self._worn = False
-        self._packer = _Packer()
+        self._briefed = self._worn = self._is_laden = False
 
     @property
     def cut_short(self) -> bool:
@@ -118,6 +98,8 @@ class Worker:
                 stdout=subprocess.PIPE,
                 env={**os.environ, **_ENVIRONMENT},
             )
+            assert self.process.stdout is not None
+            self._wire, self._watchdog = Wire(self.process.stdout), Watchdog(self.process.pid)
         return self.process
 
     def wait_until_ready(self) -> None:
@@ -140,31 +122,33 @@ class Worker:
         assert process.stdin is not None and process.stdout is not None
         entries, *modes = self._shelf
         request = b""
-        if self._packer.sent > MAX_SENT:
-            request, self._packer = self._packer.packed(None), _Packer()
+        if self._is_laden:
+            request, self._wire = self._wire.packed(None), Wire(process.stdout)
+        wire = self._wire
         latest, used, keep = None, [], False
         self.stopped, self.lost = "", False
         try:
             shelf = None if self._briefed else ([*entries, *self.used], *modes)
-            request += self._packer.packed((job, args, shelf))
+            request += wire.packed((job, args, shelf))
             if not self.ready:
-                with Watchdog(process.pid, math.inf) as watchdog:
-                    self.ready = pickle.load(process.stdout) == ("ready",)
-            with Watchdog(process.pid, GRACE * seconds + 0.3) as watchdog:
+                with self._watchdog.watching(math.inf) as watch:
+                    self.ready = wire.load() == ("ready",)
+            with self._watchdog.watching(GRACE * seconds + 0.3) as watch:
                 self._briefed = True
                 process.stdin.write(request)
                 process.stdin.flush()
-                while (message := pickle.load(process.stdout))[0] == "partial":
+                while (message := wire.load())[0] == "partial":
                     _, latest, used = message
             if message[0] == "crash":
                 raise InternalError(message[1])
-            _, terms, used = message
-            keep, self._worn = terms < 2 * MAX_TERMS and not watchdog.killed_as, terms > MAX_TERMS
+            _, terms, sent, used = message
+            self._is_laden = max(sent, wire.sent) > MAX_SENT
+            keep, self._worn = terms < 2 * MAX_TERMS and not watch.killed_as, terms > MAX_TERMS
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-            limit = TIME_LIMIT if watchdog.killed_as == "overrun" else _LIMITS.get(process.returncode)
+            limit = TIME_LIMIT if watch.killed_as == "overrun" else _LIMITS.get(process.returncode)
             self.lost = limit is None
-            self.stopped = limit or _loss(watchdog.killed_as == "hung", process.returncode)
+            self.stopped = limit or _loss(watch.killed_as == "hung", process.returncode)
         finally:
             if not keep:
                 self.stop()
@@ -172,8 +156,7 @@ class Worker:
 
     def stop(self) -> None:
         process, self.process = self.process, None
-        self.ready = self._briefed = self._worn = False
-        self._packer = _Packer()
+        self.ready = self._briefed = self._worn = self._is_laden = False
         if process is not None:
             process.kill()
             with suppress(OSError), process:
@@ -212,17 +195,20 @@ def serve() -> None:
     if hasattr(os, "register_at_fork"):  # or a copy would hold the pipe open, and hide this process's death
         os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno()))
     requests: queue.Queue[Any] = queue.Queue()
+    wire = Wire(orders)
 
     def listen() -> None:
+        nonlocal wire
         try:
             while True:
-                for request in iter(pickle.Unpickler(orders).load, None):
+                for request in iter(wire.load, None):
                     requests.put(request)
+                wire = Wire(orders)
         finally:
             os._exit(0)  # the parent is gone, even if it was killed outright
 
     def reply(*message: Any) -> None:
-        replies.write(_Packer().packed(message))
+        replies.write(wire.packed(message))
         replies.flush()
 
     threading.Thread(target=listen, daemon=True).start()
@@ -235,8 +221,8 @@ def serve() -> None:
                 forget()
             shelf.used = []
             for value in job(*(shelf if arg is SHELF else arg for arg in args)):
-                reply("partial", value, shelf.used)
-            reply("done", terms_in_memory(), shelf.used)
+                reply("partial", value, [*shelf.used])
+            reply("done", terms_in_memory(), wire.sent, shelf.used)
         except MemoryError:
             os._exit(_OUT_OF_MEMORY)
         except RecursionError:

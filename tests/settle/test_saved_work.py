@@ -1,5 +1,7 @@
 """What is sent or worked out only once gives the answers that it would give each time."""
 
+import io
+
 import pytest
 from flint import fmpq
 
@@ -7,6 +9,7 @@ from proofkit import caching
 from proofkit.numeric import monte_carlo
 from proofkit.read.goal_input import typed_goal
 from proofkit.settle import workers
+from proofkit.settle.wire import Wire
 from proofkit.terms.term import var
 
 
@@ -19,8 +22,13 @@ def test_a_worker_gets_what_was_sent_before_and_after_both_ends_forget(worker, m
 
 
 def test_points_are_packed_once():
-    packer, points = workers._Packer(), [[fmpq(n, 7) for n in range(1000)]]
-    assert len(packer.packed(("first", points))) > 100 * len(packer.packed(("second", points)))
+    wire, points = Wire(io.BytesIO()), [[fmpq(n, 7) for n in range(1000)]]
+    assert len(wire.packed(("first", points))) > 100 * len(wire.packed(("second", points)))
+
+
+def test_what_is_sent_back_is_only_named(worker):
+    points = caching.Shared({var("x"): fmpq(n, 7)} for n in range(1000))
+    assert worker.run(5, iter, [points]) is points
 
 
 def test_values_that_come_and_go_are_not_mistaken_for_each_other(monkeypatch):

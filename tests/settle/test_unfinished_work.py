@@ -54,7 +54,8 @@ def sabotage(worker, monkeypatch):
 
         def altered(seconds, job, args):
             is_hit = job.__name__ == name and next(tries) < times
-            return attempt(0.01, substitute, ()) if is_hit else attempt(seconds, job, args)
+            limit = 0.01 if substitute is endless else seconds
+            return attempt(limit, substitute, ()) if is_hit else attempt(seconds, job, args)
 
         monkeypatch.setattr(worker, "_attempt", altered)
 
