@@ -16,7 +16,8 @@ from ..notation.printer import naming, show, statement
 from ..read.goal_input import Goal
 from ..settle.claims import Outcome, Question, settle
 from ..settle.workers import SHELF, Worker
-from ..terms.term import TRUE, ZERO, node
+from ..terms.build.variables import implied_by_sorts
+from ..terms.term import TRUE
 from .jobs import Jobs
 from .results import GoalResult, Statement
 
@@ -60,8 +61,7 @@ def settle_goals(
 
 
 def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> None:
-    sizes = (node("ge", size, ZERO) for v in goal.variables for size in v.data.shape)
-    hypotheses = list(dict.fromkeys([*sizes, *goal.hypotheses]))
+    hypotheses = list(dict.fromkeys([*implied_by_sorts(goal.variables), *goal.hypotheses]))
     others = [goal.claim, *goal.variables]
     jobs = Jobs(worker, seconds / 2)
     instances = jobs.instances(hypotheses, others, [])

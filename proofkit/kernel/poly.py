@@ -11,6 +11,7 @@ from ..caching import once
 from ..errors import TooLarge
 from ..terms.kinds import KINDS
 from ..terms.kinds.exact import MAX_BITS
+from ..terms.signatures import Signature
 from ..terms.term import Term, make, num
 
 MAX_PRODUCTS = 300_000  # of monomials, in one multiplication
@@ -175,6 +176,8 @@ def is_integer(term: Term) -> bool:
             return bool(term.data.q == 1)
         case "var":
             return bool(term.data.integer)
+        case "apply":
+            return Signature.of(term.args[0]).result.op == "integers"
         case "sum" | "prod" | "maximum":
             return is_integer(term.args[4])
         case "poly":
