@@ -13,6 +13,7 @@ from ..terms.kinds.functions import FUNCTIONS
 from ..terms.term import Term, make, subterms
 
 PIECEWISE = ("abs", "relu", "max", "indicator")
+ENTRIES = ("read", "apply", "grad")  # numbers of which nothing is known but what the facts say
 
 
 def literals(formula: Term) -> Iterator[Term]:
@@ -68,6 +69,13 @@ def closed_parts(term: Term) -> tuple[Term, ...]:
 @cache
 def kinds_in(term: Term) -> frozenset[str]:
     return frozenset(part.op for part in subterms(term))
+
+
+def owner(entry: Term) -> str:
+    """The name of the array, sequence or function that it is an entry of."""
+    if entry.op == "grad":
+        return "∇" + "".join(sorted(v.data.name for v in entry.args[0].free if v.data.shape))
+    return str(entry.args[0].data.name)
 
 
 def root_degree(atom: Term) -> int | None:

@@ -9,7 +9,7 @@ from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Monomial, Poly, decode, is_integer
 from ...terms.term import Term, conjuncts, substitute, var
-from ..algebra import closed_parts, coefficients, cofactor, replace, root_degree
+from ..algebra import ENTRIES, closed_parts, coefficients, cofactor, replace, root_degree
 from ..scope import Scope
 from .signs import quickly
 
@@ -183,7 +183,7 @@ def simplify(scope: Scope, poly: Poly) -> Rewriting:
         parts = closed_parts(rewriting.poly.term)
         return (
             any(_decided(rewriting, part) for part in parts)
-            or any(_fixed(rewriting, part) for part in parts if part.op in ("var", "read"))
+            or any(_fixed(rewriting, part) for part in parts if part.op in ("var", *ENTRIES))
             or any(
                 _piece(rewriting, part, lambda scope, test: scope.prove(test, 0))
                 for part in reversed(parts)

@@ -12,7 +12,7 @@ from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.poly import Poly
 from ...terms.term import Term, subterms
-from ..algebra import coefficients, factors, within
+from ..algebra import ENTRIES, coefficients, factors, within
 from ..notes import Note
 from ..scope import FEW_POINTS, Scope
 from . import signs
@@ -35,7 +35,7 @@ class End(NamedTuple):
 @cache
 def _rank(atom: Term) -> int:
     """Sums are bounded by entries, and entries by numbers."""
-    return 1 + atom.height if any(part.op == "read" for part in subterms(atom)) else atom.height
+    return 1 + atom.height if any(part.op in ENTRIES for part in subterms(atom)) else atom.height
 
 
 def _ends(scope: Scope, atom: Term, poly: Poly, gone: frozenset[Term]) -> tuple[list[End], list[End]]:

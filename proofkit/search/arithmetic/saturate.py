@@ -12,8 +12,9 @@ from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.functions import FUNCTIONS
+from ...terms.kinds.row import NUMBER
 from ...terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
-from ..algebra import atoms, closed_parts, deep_atoms, is_closed, is_range, literals
+from ..algebra import ENTRIES, atoms, closed_parts, deep_atoms, is_closed, is_range, literals, owner
 from ..notes import Chore, Note
 from ..scope import Scope
 from .denominators import cleared_fact
@@ -60,8 +61,9 @@ _RESOLVED: Chore[tuple[Term, int]] = Chore()
 
 @cache
 def reads(term: Term) -> tuple[tuple[Slot, Term], ...]:
-    found = ((r.args[0], n, i) for r in subterms(term) if r.op == "read" for n, i in enumerate(r.args[1:]))
-    return tuple(dict.fromkeys(((array.data.name, axis), index) for array, axis, index in found))
+    """What stands as an index of an array, or as a number among a function's arguments."""
+    found = ((r, n, i) for r in subterms(term) if r.op in ENTRIES for n, i in enumerate(r.args[1:]))
+    return tuple(dict.fromkeys(((owner(r), axis), at) for r, axis, at in found if at.type == NUMBER))
 
 
 @cache
@@ -162,7 +164,7 @@ def _offer(scope: Scope, formula: Term, generation: int) -> None:
 
 def _describe(scope: Scope, found: Iterable[Term], generation: int, in_goal: bool = False) -> None:
     for atom in found:
-        if atom.op in ("var", "read"):
+        if atom.op in ("var", *ENTRIES):
             continue
         facts: list[Term] = []
         if _DESCRIBED.first_time(scope, atom):

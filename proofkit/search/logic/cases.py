@@ -10,7 +10,7 @@ from ...kernel.normal import normal
 from ...kernel.poly import Poly, decode, is_integer
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import FALSE, TRUE, Term, conjunction, conjuncts, node
-from ..algebra import atoms, closed_parts, deep_atoms, is_range
+from ..algebra import ENTRIES, atoms, closed_parts, deep_atoms, is_range
 from ..arithmetic.equations import branch_test
 from ..arithmetic.ground import by_linear, neighbourhoods
 from ..arithmetic.saturate import reads
@@ -170,7 +170,7 @@ def on_clause(scope: Scope, goal: Term, effort: int) -> bool:
 
 def _on_least_value(scope: Scope, goal: Term, effort: int, most_values: int | None) -> bool:
     """Take apart the least value of an integer that stands inside a function or bounds a sum."""
-    inside = frozenset().union(*(a.free for a in deep_atoms(goal) if a.op not in ("var", "read", "inv")))
+    inside = frozenset().union(*(a.free for a in deep_atoms(goal) if a.op not in ("var", "inv", *ENTRIES)))
     for variable in sorted(v for v in inside if v.data.integer and not v.data.shape):
         lead = ((variable, 1),)
         bounds = [

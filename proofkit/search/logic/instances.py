@@ -34,6 +34,7 @@ from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Monomial, Poly, decode, is_integer
 from ...numeric.engine import Context, Engine
 from ...terms.kinds.functions import FUNCTIONS
+from ...terms.kinds.row import NUMBER
 from ...terms.term import (
     ARGUMENT,
     ONE,
@@ -49,7 +50,7 @@ from ...terms.term import (
     subterms,
     var,
 )
-from ..algebra import deep_atoms, is_closed, literals, quotient
+from ..algebra import ENTRIES, deep_atoms, is_closed, literals, quotient
 from ..arithmetic.equations import HOLE
 from ..arithmetic.functions import compare, describe
 from ..arithmetic.ground import LINEAR_EFFORT, Linearised, refuted
@@ -115,7 +116,7 @@ def _edges(quantified: Term) -> tuple[Term, ...]:
 
 @cache
 def _is_about_ranges(formula: Term) -> bool:
-    return all(t.op != "read" and (t.op != "var" or t.data.integer) for t in subterms(formula))
+    return all(t.op not in ENTRIES and (t.op != "var" or t.data.integer) for t in subterms(formula))
 
 
 def _given(clause: Term, step: Step) -> tuple[Step, ...]:
@@ -373,8 +374,8 @@ class _Refutation:
                 equal[model.value(Poly.atom(atom))].append(atom)
         for atom, age in atoms.items():
             value = model.value(Poly.atom(atom))
-            if atom.op in ("read", "inv") or atom.op in FUNCTIONS:
-                parts = [a if a.op == "var" and a.data.shape else model.value(decode(a)) for a in atom.args]
+            if atom.op in ("inv", *FUNCTIONS) or (atom.op in ENTRIES and not atom.height):
+                parts = [model.value(decode(a)) if a.type == NUMBER else a for a in atom.args]
                 other = first.setdefault((atom.op, *parts), atom)
                 if other is not atom and value != model.value(Poly.atom(other)):
                     for n, (old, new) in enumerate(zip(atom.args, other.args, strict=True)):

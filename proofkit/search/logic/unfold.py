@@ -9,7 +9,7 @@ from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly
 from ...terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms
-from ..algebra import coefficients, deep_atoms, within
+from ..algebra import ENTRIES, coefficients, deep_atoms, owner, within
 from ..arithmetic.equations import Rewriting, simplify
 from ..arithmetic.roots import squared_fact
 from ..arithmetic.saturate import CLEARED_FROM, notice, reads
@@ -26,7 +26,9 @@ _VALUES: Note[dict[Term, tuple[Poly, Term] | None]] = Note(dict)  # of atoms, ea
 
 def _rank(atom: Term) -> int:
     """An equation defines its lone atom of the lowest rank."""
-    return {"read": 0, "sum": 2}.get(atom.op, 4) if atom.op != "var" else 3 if atom.data.integer else 1
+    if atom.op == "var":
+        return 3 if atom.data.integer else 1
+    return 0 if atom.op in ENTRIES else 2 if atom.op == "sum" else 4
 
 
 def _definition(scope: Scope, atom: Term) -> tuple[Poly, Term] | None:
@@ -34,7 +36,7 @@ def _definition(scope: Scope, atom: Term) -> tuple[Poly, Term] | None:
     for equation in sorted(equations, key=lambda f: f.size):
         poly, stated = side(equation), side(CLEARED_FROM.of(scope.session).get(equation, equation))
         if stated.term is not poly.term and any(
-            a.op == "read" and _solvable(stated, a) for a in stated.atoms
+            a.op in ENTRIES and _solvable(stated, a) for a in stated.atoms
         ):
             continue  # x = y - g/L defines x; cleared, it would define g too, and unfolding would go round
         lone = [a for a in poly.atoms if _solvable(poly, a)]
@@ -109,13 +111,13 @@ def _defines(fact: Term) -> tuple[str, frozenset[str]] | None:
     while fact.op in ("forall", "or"):
         fact = max(fact.args, key=lambda part: part.size)
     lone = (
-        [a for a in side(fact).atoms if a.op == "read" and _solvable(side(fact), a)]
+        [a for a in side(fact).atoms if a.op in ENTRIES and _solvable(side(fact), a)]
         if fact.op == "eq"
         else []
     )
     if len(lone) != 1 or not fact.height:
         return None
-    name = lone[0].args[0].data.name
+    name = owner(lone[0])
     return name, _arrays(fact) - {name}
 
 
@@ -146,7 +148,7 @@ def by_plain_unfolding(scope: Scope, goal: Term, effort: int) -> bool:
 
 def _facts_about_sums(scope: Scope, goal: Term) -> list[Term]:
     """The inequalities with sums that bound an entry or a sum of the goal."""
-    own = {atom for atom in deep_atoms(goal) if atom.op in ("read", "sum")}
+    own = {atom for atom in deep_atoms(goal) if atom.op in (*ENTRIES, "sum")}
     stated = (f for f in scope.facts() if f.op in ("ge", "gt") and f.height and len(side(f).terms) > 1)
     return [fact for fact in stated if not own.isdisjoint(deep_atoms(fact))][:MAX_FACTS]
 

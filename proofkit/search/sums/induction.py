@@ -12,7 +12,7 @@ from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.term import ONE, Term, conjuncts, implication, in_range, node, num, substitute, subterms, var
-from ..algebra import cofactor, deep_atoms
+from ..algebra import ENTRIES, cofactor, deep_atoms
 from ..arithmetic.saturate import Slot, reads
 from ..arithmetic.signs import quickly, sign
 from ..axioms import use
@@ -123,7 +123,7 @@ def _step(scope: Scope, counter: Term, before: Term, after: Term, effort: int) -
     moving = [
         m
         for m in side(before).terms
-        if any(a.op in ("sum", "prod", "read") and counter in a.free for a, _ in m)
+        if any(a.op in ("sum", "prod", *ENTRIES) and counter in a.free for a, _ in m)
     ]
     shared = [m for m in moving if goal.op in ("ge", "gt") and cofactor(side(goal), m).terms]
     known_already = Link(before, lambda: before)

@@ -10,7 +10,7 @@ from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import Term, conjuncts, node, num, substitute, subterms
-from ..algebra import deep_atoms
+from ..algebra import ENTRIES, deep_atoms, owner
 from ..arithmetic.equations import Rewriting
 from ..arithmetic.signs import quickly
 from ..axioms import use
@@ -50,20 +50,20 @@ def _shift(scope: Scope, fold: Term, offset: Poly) -> tuple[Poly, Term] | None:
     return None if fact is None else (polynomial(moved), fact)
 
 
-def _offsets(fold: Term) -> Iterator[tuple[Term | str, fmpq]]:
+def _offsets(fold: Term) -> Iterator[tuple[str, fmpq]]:
     """Each array or function that takes the index plus a number, with that number."""
     for part in subterms(fold.args[4]):
         for argument in part.args if part.op not in ("poly", "sum", "prod", "indicator") else ():
             if argument.op in ("poly", "var") and not (argument.op == "var" and argument.data.shape):
                 rest = decode(argument) - Poly.atom(fold.args[0])
                 if rest.is_constant and rest.offset.q == 1:
-                    yield (part.args[0] if part.op == "read" else part.op), rest.offset
+                    yield (owner(part) if part.op in ENTRIES else part.op), rest.offset
 
 
 def _moved(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] | None:
     """Shift a fold that reads ahead of another, so that both read at one place."""
     for other in others:
-        theirs: dict[Term | str, fmpq] = {}
+        theirs: dict[str, fmpq] = {}
         for place, offset in _offsets(other):
             theirs[place] = min(offset, theirs.get(place, offset))
         own = [(place, offset) for place, offset in _offsets(fold) if place in theirs]

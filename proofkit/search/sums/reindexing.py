@@ -9,7 +9,7 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, decode
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import TRUE, Term, conjunction, in_range, new_index, node, substitute, subterms, var
-from ..algebra import coefficients, replace
+from ..algebra import ENTRIES, coefficients, replace
 from ..arithmetic.equations import Rewriting
 from ..axioms import use
 from ..lemmas.reversal import REVERSALS
@@ -25,7 +25,7 @@ def _counts_down(fold: Term) -> Iterator[bool]:
     """For each index, exponent or other argument that moves with the fold's: is it measured from the end?"""
     index, high = fold.args[0], fold.args[2]
     for part in subterms(fold.args[4]):
-        for argument in part.args if part.op in ("read", "inv", *FUNCTIONS) else ():
+        for argument in part.args if part.op in (*ENTRIES, "inv", *FUNCTIONS) else ():
             terms = decode(argument).terms if index in argument.free and argument.op != "read" else {}
             if slope := terms.get(((index, 1),)):
                 yield any(terms.get(m, 0) * c * slope < 0 for m, c in decode(high).terms.items() if m)

@@ -10,7 +10,7 @@ from ...kernel.logic import LITERALS, indicator, literal, negate, side
 from ...kernel.normal import normal, polynomial, unnest
 from ...kernel.poly import UNIT, Monomial, Poly, decode, is_integer
 from ...terms.term import TRUE, ZERO, Term, conjuncts, in_range, node, substitute, subterms, var
-from ..algebra import coefficients, is_closed, quotient
+from ..algebra import ENTRIES, coefficients, is_closed, owner, quotient
 from ..arithmetic.saturate import Slot, reads, sighted
 from ..arithmetic.signs import quickly
 from ..scope import Scope
@@ -212,16 +212,16 @@ def ranges_of(poly: Poly) -> list[Limits]:
 
 
 @cache
-def _constrained(formula: Term) -> frozenset[Term]:
+def _constrained(formula: Term) -> frozenset[str]:
     """The arrays of which the formula compares a lone entry with a number."""
     lone = (side(part).atoms for part in subterms(formula) if part.op in LITERALS)
-    return frozenset(atoms[0].args[0] for atoms in lone if len(atoms) == 1 and atoms[0].op == "read")
+    return frozenset(owner(atoms[0]) for atoms in lone if len(atoms) == 1 and atoms[0].op in ENTRIES)
 
 
 def _may_have_sign(scope: Scope, poly: Poly) -> bool:
     signed = _constrained(poly.term).union(*(_constrained(f) for f in scope.facts() if f.op == "forall"))
     factors = (f for atom in poly.atoms if atom.op == "sum" for m in decode(unnest(atom)[1]).terms for f in m)
-    return all(atom.args[0] in signed for atom, power in factors if atom.op == "read" and power % 2)
+    return all(owner(atom) in signed for atom, power in factors if atom.op in ENTRIES and power % 2)
 
 
 def termwise(scope: Scope, goal: Term, effort: int) -> bool:

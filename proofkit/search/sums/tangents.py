@@ -11,7 +11,7 @@ from ...kernel.logic import literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Monomial, Poly, decode
 from ...terms.term import ZERO, Term, node
-from ..algebra import cancelled, cofactor, deep_atoms
+from ..algebra import ENTRIES, cancelled, cofactor, deep_atoms
 from ..arithmetic.logarithms import expanded
 from ..scope import Scope
 from .links import Link, subtract, sums_in
@@ -25,7 +25,7 @@ def _over(top: Poly, bottom: Poly) -> Poly:
 def _points(goal: Term, atom: Term, inner: Poly, limits: Limits) -> Iterator[Poly]:
     """Where the goal has the same function outside its sums, where that is plain, and the mean."""
     for other in deep_atoms(goal):
-        if other.op == atom.op != "read" and other.args[1:] == atom.args[1:]:
+        if other.op == atom.op and atom.op not in ENTRIES and other.args[1:] == atom.args[1:]:
             yield decode(other.args[0])
             if atom.op == "log":
                 yield _over(UNIT, decode(other.args[0]))
@@ -37,7 +37,7 @@ def _points(goal: Term, atom: Term, inner: Poly, limits: Limits) -> Iterator[Pol
 
 
 def _tangents(atom: Term, power: int, inner: Poly, point: Poly) -> Iterator[Poly]:
-    if atom.op == "read":
+    if atom.op in ENTRIES:
         yield point**power + (point ** (power - 1) * (inner - point)).scaled(Poly.constant(power).offset)
         return
     value = polynomial(node(atom.op, point.term, *atom.args[1:]))
@@ -58,7 +58,7 @@ def _curves(goal: Term) -> Iterator[tuple[Term, Limits, Poly]]:
                 is_function = power == 1 and atom.op in ("log", "exp", "pow")
                 if is_function and not any(INDEX in a.free for a in atom.args[1:]):
                     inner = decode(atom.args[0])
-                elif atom.op == "read" and power > 2:
+                elif atom.op in ENTRIES and power > 2:
                     inner = Poly.atom(atom)
                 else:
                     continue

@@ -12,7 +12,7 @@ from ...kernel.logic import LITERALS, conjoin, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.term import FALSE, ONE, ZERO, Term, conjuncts, in_range, node, substitute
-from ..algebra import atoms, cofactor, deep_atoms, is_closed, quotient
+from ..algebra import ENTRIES, atoms, cofactor, deep_atoms, is_closed, quotient
 from ..arithmetic.equations import tidy
 from ..arithmetic.saturate import reads
 from ..arithmetic.signs import sign
@@ -79,7 +79,7 @@ def _are_alike(short: Poly, long: Poly) -> bool:
     if len(short.terms) != 1 or len(long.terms) != 1 or long.term.height > 1:
         return False
     if long.term.op == "indicator":
-        return short.is_constant or (short.term.op == "read" and reads(short.term) == reads(long.term))
+        return short.is_constant or (short.term.op in ENTRIES and reads(short.term) == reads(long.term))
     extra = quotient(next(iter(long.terms)), next(iter(short.terms)))
     return not short.is_constant and extra is not None and len(extra) == 1
 
@@ -103,7 +103,7 @@ def _subjects(formula: Term) -> frozenset[Term]:
     """What a fact is about: its sums, entries and maxima, and failing these its real variables."""
     found = deep_atoms(formula)
     return frozenset(
-        a for a in found if a.op == "read" or (a.op in ("sum", "maximum") and a.args[4].op != "num")
+        a for a in found if a.op in ENTRIES or (a.op in ("sum", "maximum") and a.args[4].op != "num")
     )
 
 
@@ -149,7 +149,7 @@ def _useful(links: list[Link], goal: Term, facts: list[Term]) -> list[Link]:
 def by_totals(scope: Scope, goal: Term, effort: int) -> bool:
     facts = _near(scope, goal)
     sums = sums_in([goal, *facts])
-    if not sums and not any(atom.op in ("read", "maximum") for atom in deep_atoms(goal)):
+    if not sums and not any(atom.op in (*ENTRIES, "maximum") for atom in deep_atoms(goal)):
         return False
     links = list(_summed_facts(scope, sums))
     links += series.links(scope, sums_in([goal, *facts, *(link.fact for link in links)]))

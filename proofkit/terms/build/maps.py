@@ -81,7 +81,8 @@ class Map(Function):
         """As a `lambda`, in which every size is spelt out."""
         variables = members(self.signature.parameters, self.display)
         arrays = (Array.of(v).spelt_out() if v.data.shape else v for v in variables)
-        indices = new_indices(len(shape := shape_in(self.signature.result)), *variables, *shape)
+        shape = shape_in(self.signature.result)
+        indices = new_indices(len(shape), *variables, *shape)
         body = node("apply", self.display, *arrays, *indices)
         body = Array(indices, shape, body, body).spelt_out()
         return reduce(lambda inner, v: node("lambda", v, inner), reversed(variables), body)
