@@ -14,8 +14,10 @@ from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds import exact_value
+from ..terms.kinds.row import FUNCTION
 from ..terms.meter import Meter
 from ..terms.term import BINDERS, RANGED, Term, bare, conjuncts, node, num, variables
+from ..terms.well_formed import rank
 from .blame import culprit
 from .draws import Draws
 from .floats import Rough, Trial, rational
@@ -70,7 +72,7 @@ class Sampler:
         self.hypotheses = [part for h in hypotheses for part in conjuncts(h)]
         self.variables = variables(*hypotheses, *others)
         self.spoken = variables(*hypotheses)
-        self.vectors = [v for v in self.spoken if len(v.data.shape) == 1]
+        self.vectors = [v for v in self.spoken if rank(v) == 1]
         self.draws = Draws([*hypotheses, *others], seed)
 
     def complete(self, start: Point, trusted: bool = False, loose: bool = False) -> Point | None:
@@ -81,6 +83,8 @@ class Sampler:
         self.draws.restyle()
         point = {v: start[v] for v in self.variables if v in start}
         new = [v for v in self.variables if v not in start]
+        if any(v.type == FUNCTION for v in new):
+            return None
         open_ = set(self.variables if loose else new)
         if loose and any(v.data.shape for v in point):
             open_ -= self.draws.sizes
@@ -115,11 +119,7 @@ class Sampler:
                         start = trial
                         break
         for v in self.variables:  # an array that nothing speaks of may be larger than one that is drawn
-            if (
-                v.data.shape
-                and v not in self.spoken
-                and all(size.free <= set(sizes) for size in v.data.shape)
-            ):
+            if rank(v) and v not in self.spoken and all(size.free <= set(sizes) for size in v.data.shape):
                 with suppress(Unsure):
                     start[v] = self.draws.array(True, _shape(start, v, self.meter, MAX_IDLE), "axis")
         return start

@@ -13,6 +13,7 @@ from ..clock import cpu_time
 from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
 from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.kinds.row import FUNCTION
 from ..terms.meter import Meter
 from ..terms.term import FALSE, Term, conjuncts, node, num, subterms, variables
 from . import smt
@@ -58,7 +59,7 @@ class Solver:
         self.variables = variables(*terms)
         self.structural = structural(terms, self.variables)
         self.draws = Draws(terms, seed=1)
-        self.applies = can_unroll(*terms)
+        self.applies = can_unroll(*terms) and all(v.type != FUNCTION for v in self.variables)
         self.unrollers: dict[tuple[Term, ...], Unroller] = {}
 
     def proposals(self, target: Callable[[int], Term], accept: Accept, allowance: int) -> Iterator[Point]:

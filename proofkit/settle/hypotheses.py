@@ -96,7 +96,7 @@ def find_narrowing(
         for condition in conjuncts(defined(hypothesis)):
             if derive(before, condition, seconds / 4, shelf, 1) is None:
                 found.append((hypothesis, condition))
-                yield found
+                yield [*found]
                 break
 
 
