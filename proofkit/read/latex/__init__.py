@@ -1,0 +1,1 @@
+"""Reads the mathematics of a LaTeX or Markdown document."""
