@@ -99,7 +99,7 @@ def group_end(tokens: Sequence[Token], start: int) -> int | None:
 
 
 def argument(tokens: Sequence[Token], start: int) -> tuple[Tokens, int]:
-    """The argument at `start`, which is one token or a group without its braces, and the position after it."""
+    """The token at `start`, or the group there without its braces, and the position after it."""
     while start < len(tokens) and tokens[start].text == " ":
         start += 1
     end = group_end(tokens, start) if start < len(tokens) and tokens[start].text == "{" else None
