@@ -1,0 +1,296 @@
+"""Splits mathematics into chains of links, and sets aside the notes and conditions printed beside them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from proofkit.read.latex.document import Chain, Link
+from proofkit.read.latex.macros import words
+from proofkit.read.latex.rows import Piece, Row, rows
+from proofkit.read.latex.tidy import ARROWS, GAP, RELATIONS, without_layout
+from proofkit.read.latex.tokens import Token, Tokens, spell
+
+_OPERATORS = frozenset(words(r"+-\cdot\times/\pm\mp\circ\otimes\odot\cup\cap\wedge\vee"))
+_SPACING = ("&", GAP)
+_STOPS = (",", ";", ".")
+_DOTS = frozenset(words(r"\dots\ldots\cdots\dotsc"))
+_JOINING = re.compile(r"(and|where|with|so|hence|thus|then|while|whereas|i\.e\.|that is|and so)[ ,]*")
+_RESTRICTING = re.compile(
+    r"\(? *(for|if|when|whenever|provided|unless|on|or|s\.?t\.|such|subject|as|w\.p)\b.*"
+)
+_PROSE = re.compile(r"[(\[].*|.*[\s~].*|by|since|because|otherwise|a\.[se]\.?", re.DOTALL)
+
+
+@dataclass
+class _Side:
+    tokens: list[Token] = field(default_factory=list)
+    fault: str | None = None
+
+
+@dataclass
+class _Draft:
+    """A chain that may still grow."""
+
+    sides: list[_Side] = field(default_factory=lambda: [_Side()])
+    relations: list[tuple[Token, Row]] = field(default_factory=list)
+    conditions: list[Token] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    arrow: tuple[Token, Row, _Draft] | None = None  # that leads to it, and from where
+    is_premise: bool = False
+    stopped: bool = False  # by punctuation
+
+    @property
+    def is_complete(self) -> bool:
+        last = self.sides[-1].tokens
+        return bool(self.relations and last) and last[-1].text not in _OPERATORS
+
+    def add(self, piece: Piece, row: Row) -> None:
+        if piece.text in RELATIONS:
+            # A relation may be printed at the end of a row and again at the start of the next.
+            if self.sides[-1].tokens or not self.relations or self.relations[-1][1] is row:
+                self.relations.append((piece.tokens[0], row))
+                self.sides.append(_Side())
+            self.stopped = False
+        else:
+            self.sides[-1].tokens += piece.tokens
+        self.sides[-1].fault = self.sides[-1].fault or row.fault
+
+    def links(self) -> list[Link]:
+        sides, condition = (
+            [without_layout(side.tokens) for side in self.sides],
+            without_layout(self.conditions),
+        )
+        links = []
+        for number, (relation, row) in enumerate(self.relations):
+            left, right = sides[number : number + 2]
+            fault = self.sides[number].fault or self.sides[number + 1].fault
+            if not (left and right):
+                fault = fault or f"nothing stands {'after' if left else 'before'} {relation.text}"
+            premise = self.is_premise and len(self.relations) == 1
+            links.append(Link(left, relation, right, condition, fault, row.skipped, premise))
+        return links
+
+    def chains(self) -> Iterator[Chain]:
+        links = self.links()
+        if links and self.arrow and (before := self.arrow[2].links()):
+            sign, row, _ = self.arrow
+            left = (*before[0].left, *(token for link in before for token in (link.relation, *link.right)))
+            right, fault = links[0].tokens, next((k.fault for k in (*before, links[0]) if k.fault), None)
+            if sign.text == "\\impliedby":
+                left, sign, right = right, sign._replace(text="\\implies"), left
+            arrow = Link(left, sign, right, links[0].condition, fault, row.skipped)
+            yield Chain((arrow,), tuple(self.labels))
+            links = links[1:]
+        if links:
+            yield Chain(tuple(links), tuple(self.labels))
+
+
+def chains(tokens: Sequence[Token], *, previous: Tokens = (), one_formula: bool = False) -> tuple[Chain, ...]:
+    """What starts with a relation goes on from `previous`. In `multline` the rows are one formula."""
+    splitter = _Splitter(previous, one_formula)
+    found = [row for row in rows(tokens) if row.pieces or row.labels]
+    for row, following in zip(found, [*found[1:], Row()], strict=False):
+        splitter.read(row, following)
+    return tuple(chain for draft in splitter.drafts for chain in draft.chains())
+
+
+class _Splitter:
+    def __init__(self, previous: Tokens, one_formula: bool) -> None:
+        self.previous, self.one_formula = previous, one_formula
+        self.drafts: list[_Draft] = []
+        self.columns: list[_Draft] = []  # the chains that a row may go on with
+        self.labels: list[str] = []
+        self.arrow: tuple[Token, Row, _Draft] | None = None
+
+    def read(self, row: Row, following: Row) -> None:
+        self.labels += row.labels
+        pieces = _without_lead(row.pieces)
+        if _content(pieces):
+            above, draft = self.columns, self._first(pieces, row, following)
+            self.columns = [draft]
+            self._fill(draft, pieces, row, above)
+        if self.columns:
+            self.columns[0].labels += self.labels
+            self.labels = []
+
+    def _new(self) -> _Draft:
+        self.drafts.append(_Draft(arrow=self.arrow))
+        self.arrow = None
+        return self.drafts[-1]
+
+    def _first(self, pieces: list[Piece], row: Row, following: Row) -> _Draft:
+        """The chain that the start of a row belongs to."""
+        first = _content(pieces)[0]
+        if not self.columns:
+            draft = self._new()
+            draft.sides[0].tokens += self.previous if first.text in RELATIONS else ()
+            return draft
+        above = self.columns[0]
+        if self.arrow:
+            return self._new()
+        if first.text in RELATIONS | ARROWS or not first.outside:
+            return above
+        if above.stopped:
+            return self._new()
+        last = above.sides[-1].tokens
+        indented = pieces[0].text in _SPACING
+        relates = any(piece.text in RELATIONS for piece in _up_to_note(pieces))
+        if not last or last[-1].text in _OPERATORS or first.text in _OPERATORS - {"-"} or self.one_formula:
+            return above
+        if first.text == "-":
+            is_aligned = indented and not any(piece.text == GAP for piece in pieces[:3])
+            if not relates or not above.relations or (indented and not is_aligned):
+                leads = not indented and not relates and above.relations and _starts_with_relation(following)
+                return self._new() if leads else above
+        elif not relates and not row.after_text:
+            is_pushed = any(piece.text == GAP for piece in pieces[:2])
+            if is_pushed or not (above.relations and _starts_with_relation(following)):
+                return above
+            if indented:
+                above.sides[-1].fault = f"the row at {first.tokens[0].place} may go on with it or start anew"
+                return above
+        return self._new()
+
+    def _fill(self, draft: _Draft, pieces: list[Piece], row: Row, above: list[_Draft]) -> None:
+        position, started = 0, False
+        while position < len(pieces):
+            piece = pieces[position]
+            if piece.text in ARROWS:
+                draft.is_premise = draft.arrow is None
+                self.arrow = (piece.tokens[0], row, draft)
+                pieces, position, started = _without_lead(pieces[position + 1 :]), 0, False
+                if _content(pieces):
+                    draft = self.columns[0] = self._new()
+            elif started and draft.is_complete and _breaks(pieces, position):
+                draft.stopped = any(piece.text in _STOPS for piece in pieces[position : position + 2])
+                rest = pieces[position:]
+                start = _next_formula(rest)
+                if start is None:
+                    arrow = next((at for at, p in enumerate(rest) if p.text in ARROWS), len(rest))
+                    draft.conditions += _condition(rest[:arrow])
+                    if any(piece.text not in (*_SPACING, *_STOPS) for piece in rest[:arrow]):
+                        return
+                    pieces, position, started = rest[arrow:], 0, False
+                    continue
+                pieces, position, started = rest[start:], 0, False
+                goes_on = pieces[0].text in RELATIONS and len(above) > len(self.columns)
+                draft = above[len(self.columns)] if goes_on else self._new()
+                self.columns.append(draft)
+            else:
+                if piece.text not in _SPACING:
+                    draft.add(piece, row)
+                    started = True
+                position += 1
+
+
+def _content(pieces: Sequence[Piece]) -> list[Piece]:
+    return [piece for piece in pieces if piece.text not in _SPACING]
+
+
+def _starts_with_relation(row: Row) -> bool:
+    return any(piece.text in RELATIONS for piece in _content(_without_lead(row.pieces))[:1])
+
+
+def _prose(piece: Piece) -> str | None:
+    """The words of a `\\text` that is no name."""
+    if piece.text != "\\text":
+        return None
+    said = spell(piece.tokens[2:-1])
+    is_prose = _PROSE.fullmatch(said) or _JOINING.fullmatch(said) or _RESTRICTING.fullmatch(said)
+    return said.strip(" ~,") if is_prose else None
+
+
+def _without_lead(pieces: list[Piece]) -> list[Piece]:
+    """Without a note or a word such as "so" at the start of a row."""
+    for position, piece in enumerate(pieces):
+        said = _prose(piece)
+        if piece.text == "\\therefore" or (said and (_JOINING.fullmatch(said) or said[0] in "([")):
+            return pieces[position + 1 :]
+        if piece.text not in _SPACING:
+            break
+    return pieces
+
+
+def _up_to_note(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    started = False
+    for position, piece in enumerate(pieces):
+        if started and (_prose(piece) or [p.text for p in pieces[position : position + 2]] == ["&", "&"]):
+            return
+        started |= piece.text not in _SPACING
+        yield piece
+
+
+def _breaks(pieces: list[Piece], position: int) -> bool:
+    """Whether a formula that could end before this position does."""
+    piece = pieces[position]
+    if piece.text == "\\forall" or _prose(piece) is not None:
+        return True
+    if piece.text not in (*_SPACING, *_STOPS):
+        return False
+    rest = pieces[position + 1 :]
+    following = next((other for other in rest if other.text not in _SPACING), None)
+    if following is None:
+        return True
+    if piece.text in _SPACING:
+        gap = [piece, *rest[: next(at for at, other in enumerate(rest) if other is following)]]
+        return following.text not in RELATIONS | _OPERATORS or sum(p.text == "&" for p in gap) > 1
+    if piece.text == ".":
+        return not following.text.isdigit() or rest[0].text in _SPACING
+    # A comma may also stand in a list, as in `i = 1, \dots, n`.
+    return (
+        rest[0].text in _SPACING
+        or following.text == "\\forall"
+        or _prose(following) is not None
+        or any(other.text in RELATIONS for other in rest)
+    )
+
+
+def _next_formula(rest: list[Piece]) -> int | None:
+    """Where a second formula starts in what follows a first, unless that is a note or a condition."""
+    start, joined = 0, False
+    while start < len(rest):
+        said = _prose(rest[start])
+        if said is not None and _JOINING.fullmatch(said):
+            joined = True
+        elif rest[start].text not in (*_SPACING, *_STOPS):
+            break
+        start += 1
+    marks = [piece.text for piece in rest[start:]]
+    relation = next((at for at, mark in enumerate(marks) if mark in RELATIONS | ARROWS), None)
+    if relation is None or marks[relation] in ARROWS or marks[0] in ("\\forall", "\\because"):
+        return None
+    if any(_prose(piece) is not None for piece in rest[start : start + relation]):
+        return None
+    if _is_range(rest[start:], relation) and not (joined and marks[relation] == "="):
+        return None
+    in_margin = sum(piece.text == "&" for piece in rest[:start]) > 0
+    return None if in_margin and not joined and relation and marks[relation - 1] != "&" else start
+
+
+def _is_range(pieces: Sequence[Piece], relation: int) -> bool:
+    """Whether it says over what a letter ranges, as `t \\ge 0`, `0 < x < 1` and `i = 1, \\dots, n` do."""
+    before = [piece for piece in pieces[:relation] if piece.text != ","]
+    is_simple = bool(before) and all(len(piece.tokens) == 1 for piece in before)
+    is_simple = is_simple and (len(before) == 1 or len(before) < relation)
+    if pieces[relation].text == "=":
+        return is_simple and any(piece.text in _DOTS or piece.text == "," for piece in pieces[relation:-2])
+    return is_simple
+
+
+def _condition(rest: Sequence[Piece]) -> list[Token]:
+    """What restricts a formula, of all that follows it in its row. A reason for it does not."""
+    content = [piece for piece in rest if piece.text not in _SPACING]
+    while content and content[0].text in _STOPS:
+        content.pop(0)
+    if not content:
+        return []
+    said, marks = _prose(content[0]), [piece.text for piece in content]
+    if said is not None:
+        restricts = bool(_RESTRICTING.fullmatch(said) or _JOINING.fullmatch(said))
+    else:
+        relation = next((at for at, mark in enumerate(marks) if mark in RELATIONS), None)
+        quantifies = any(piece.tokens[0].text == "\\forall" for piece in content[:2])
+        restricts = quantifies or (relation is not None and _is_range(content, relation))
+    return [token for piece in content for token in piece.tokens] if restricts else []

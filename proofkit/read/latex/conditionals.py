@@ -1,0 +1,90 @@
+"""The tests that macros make, where their outcome does not depend on typesetting."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from proofkit.read.latex.macros import NO_VALUE, TRUE, Macro, texts
+from proofkit.read.latex.stream import Stream
+from proofkit.read.latex.tokens import Tokens
+
+Macros = Mapping[str, Macro]
+
+_NO_CONDITIONALS = frozenset(
+    r"\iff \ifthenelse \iftoggle \ifbool \ifdef \ifundef \ifcsdef \ifcsundef \ifdefempty \ifstrequal \ifblank"
+    r" \ifstrempty \ifnumcomp \ifboolexpr \ifnumequal \ifdefstring".split()
+)
+_UNDEFINED = ("\\undefined", "\\@undefined")
+
+
+def opens_conditional(text: str, macros: Macros) -> bool:
+    if text in macros:
+        return macros[text].body in (("\\iftrue",), ("\\iffalse",))
+    return text.startswith("\\if") and text not in _NO_CONDITIONALS
+
+
+def outcome(test: str, stream: Stream, macros: Macros) -> bool | None:
+    """Of one of TeX's `\\if...`, or `None` if it cannot be told. Takes the operands that it knows of."""
+    if test in ("\\iftrue", "\\ifmmode", "\\iffalse"):
+        return test != "\\iffalse"
+    if test == "\\ifdefined" and stream.rest:
+        return stream.rest.pop().text in macros
+    if test == "\\ifx" and len(stream.rest) > 1:
+        first, second = stream.rest.pop().text, stream.rest.pop().text
+        if first in _UNDEFINED or second in _UNDEFINED:
+            return first not in macros and second not in macros
+        return macros.get(first, first) == macros.get(second, second)
+    if test in ("\\if", "\\ifnum") and stream.peek() == "0":
+        stream.rest.pop()
+        return False if test == "\\if" and stream.peek() in (" ", "\\par") else None
+    return None
+
+
+def skip_branch(stream: Stream, macros: Macros, *, to_else: bool) -> str:
+    """Drops tokens up to the matching `\\fi`, or `\\else` if that is wanted, and says which came."""
+    depth, previous = 0, ""
+    while stream.rest:
+        text = stream.rest.pop().text
+        if depth == 0 and (text == "\\fi" or (to_else and text == "\\else")):
+            return text
+        depth += (opens_conditional(text, macros) and previous != "\\newif") - (text == "\\fi")
+        previous = text
+    return "\\fi"
+
+
+def _plain(tokens: Tokens) -> str:
+    return "".join(texts(tokens)).strip()
+
+
+def _ifthen(stream: Stream, macros: Macros) -> bool | None:
+    test = Stream(stream.argument())
+    if test.accept("\\isempty"):
+        result = not test.name()
+    elif test.accept("\\equal"):
+        sides = test.argument(), test.argument()
+        if all(sides) and any(token.text in macros for side in sides for token in side):
+            return None
+        result = _plain(sides[0]) == _plain(sides[1])
+    else:
+        return None
+    test.skip_spaces()
+    return None if test.rest else result
+
+
+# Commands that take a test and then their branches: the test, and which branches follow.
+Test = Callable[[Stream, Macros], bool | None]
+_XPARSE: dict[str, Test] = {
+    "\\IfNoValue": lambda stream, _: stream.name() == NO_VALUE,
+    "\\IfValue": lambda stream, _: stream.name() != NO_VALUE,
+    "\\IfBoolean": lambda stream, _: stream.name() == TRUE,
+    "\\IfBlank": lambda stream, _: not stream.name(),
+}
+CHOICES: dict[str, tuple[Test, str]] = {
+    **{name + branches: (test, branches) for name, test in _XPARSE.items() for branches in ("TF", "T", "F")},
+    "\\ifthenelse": (_ifthen, "TF"),
+    "\\ifstrempty": (lambda stream, _: not stream.argument(), "TF"),
+    "\\ifblank": (lambda stream, _: not stream.name(), "TF"),
+    "\\notblank": (lambda stream, _: bool(stream.name()), "TF"),
+    "\\ifstrequal": (lambda stream, _: stream.name() == stream.name(), "TF"),
+    "\\@ifundefined": (lambda stream, macros: "\\" + stream.name() not in macros, "TF"),
+}

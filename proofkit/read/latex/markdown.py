@@ -1,0 +1,132 @@
+"""Markdown as the tokens of the LaTeX document that says the same.
+
+A Markdown parser reads the rows of a formula as lists and headings, and keeps no columns. So this finds
+the few constructs that matter, and the rest is prose.
+"""
+
+from __future__ import annotations
+
+import bisect
+import re
+from collections.abc import Iterator
+
+from proofkit.read.latex.environments import DISPLAYS, STATEMENTS, is_proof
+from proofkit.read.latex.sources import balanced
+from proofkit.read.latex.tokens import DECLARATION, PARAGRAPH, Place, Token, tokenize
+
+HEADINGS = ("\\part", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
+
+_CONSTRUCT = re.compile(
+    rf"""(?P<front>\A---\n(?s:.*?)\n---$)
+      | ^[ \t>]*(?P<fence>`{{3,}}|~{{3,}})(?P<language>[^`\n]*)\n(?P<code>(?s:.*?))(?:^[ \t>]*(?P=fence)|\Z)
+      | <!--(?P<comment>(?s:.*?))(?:-->|\Z)
+      | ^[ ]{{0,3}}(?P<level>\#{{1,6}})[ \t]+(?P<heading>.*)
+      | ^(?P<underlined>\w.*)\n(?P<rule>={{3,}}|-{{3,}})[ \t]*$
+      | ^:{{3,}}(?P<division>.*)
+      | ^[ \t>]*(?P<stars>\*{{1,3}}|_{{1,3}})(?P<lead>\w[^*_$\n]{{2,80}})(?P=stars)
+      | \$`(?P<quoted>[^`\n]+)`\$
+      | (?P<ticks>`+)[^`\n]+(?P=ticks)
+      | \\\$
+      | \$\$(?P<double>(?s:.{{1,20000}}?))\$\$(?:[ \t]*\{{\#(?P<label>[\w:-]+)\}})?
+      | \\{{1,2}}\[(?P<bracketed>\s(?s:.{{1,20000}}?))\\{{1,2}}\]
+      | (?P<environment>\\begin\{{(?P<name>(?:{"|".join(DISPLAYS)})\*?)\}}
+          (?s:.{{1,20000}}?)\\end\{{(?P=name)\}})
+      | \\{{1,2}}\((?P<parenthesised>.{{1,2000}}?)\\{{1,2}}\)
+      | \$(?P<single>(?:[^$\\\n]|\\.|\n(?![ \t]*\n)){{1,2000}}+)\$(?!\d)
+      | (?P<blank>\n[ \t>]*(?=\n))
+      | (?P<definition>^\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*)""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def markdown_tokens(text: str, file: str) -> list[Token]:
+    return list(_Markdown(text, file).tokens())
+
+
+class _Markdown:
+    def __init__(self, text: str, file: str) -> None:
+        self.text, self.file = text, file
+        self.starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self.divisions: list[str] = []
+        self.constructs = list(_CONSTRUCT.finditer(text))
+        # kramdown has no single dollars: there, double ones within a line are inline.
+        self.doubles_only = not any(found["single"] for found in self.constructs)
+
+    def place(self, offset: int) -> Place:
+        line = bisect.bisect_right(self.starts, offset)
+        return Place(self.file, line, offset - self.starts[line - 1] + 1)
+
+    def made(self, offset: int, *texts: str) -> list[Token]:
+        place = self.place(offset)
+        return [Token(text, place) for text in texts]
+
+    def prose(self, start: int, end: int) -> list[Token]:
+        said = re.sub(r"\]\([^)\s]*\)|[\\{}$%#*_\[\]>]", "", self.text[start:end])
+        return self.made(start, *re.sub(r"\s+", " ", said))
+
+    def mathematics(
+        self, found: re.Match[str], group: str, opening: str = "", closing: str = ""
+    ) -> list[Token]:
+        source, line = found[group], self.place(found.start()).line
+        if self.text[self.starts[line - 1] : found.start()].lstrip().startswith(">"):
+            source = re.sub(r"(?<=\n)[ \t]*>", lambda quote: " " * len(quote[0]), source)
+        source = re.sub(r"<!--\s*(proofkit:.*?)-->", r"% \1", source)
+        tokens = [t for t in tokenize(source, *self.place(found.start(group))) if t.text != PARAGRAPH]
+        ends = self.made(found.start(group), *opening.split()), self.made(found.end(group), *closing.split())
+        return [*ends[0], *balanced(tokens), *ends[1]]
+
+    def tokens(self) -> Iterator[Token]:
+        position = 0
+        for found in self.constructs:
+            yield from self.prose(position, found.start())
+            yield from self.construct(found)
+            position = found.end()
+        yield from self.prose(position, len(self.text))
+
+    def construct(self, found: re.Match[str]) -> list[Token]:
+        start = found.start()
+        if found["double"] is not None:
+            if self.doubles_only and self.is_within_line(found):
+                return self.mathematics(found, "double", "\\(", "\\)")
+            label = f"\\label {{ {' '.join(found['label'])} }} " if found["label"] else ""
+            return self.mathematics(found, "double", "\\[", label + "\\]")
+        for group in ("single", "quoted", "parenthesised"):
+            if found[group]:
+                return self.mathematics(found, group, "\\(", "\\)")
+        if found["bracketed"] or (found["fence"] and found["language"].strip() in ("math", "{math}")):
+            return self.mathematics(found, "code" if found["fence"] else "bracketed", "\\[", "\\]")
+        if found["environment"] or found["definition"]:
+            return self.mathematics(found, "environment" if found["environment"] else "definition")
+        if found["comment"] and found["comment"].lstrip().startswith("proofkit:"):
+            return self.made(start, DECLARATION + " ".join(found["comment"].split())[len("proofkit:") :])
+        if found["level"] or found["rule"]:
+            group = "heading" if found["level"] else "underlined"
+            level = len(found["level"]) if found["level"] else 1 + found["rule"].startswith("-")
+            return (
+                self.made(start, HEADINGS[level - 1], "{")
+                + self.prose(*found.span(group))
+                + self.made(start, "}")
+            )
+        if found["lead"]:
+            return self.made(
+                found.start("lead"), PARAGRAPH, "\\textbf", "{", *found["lead"].replace("\\", ""), "}"
+            )
+        if found["division"] is not None:
+            return self.division(found["division"], start)
+        return self.made(start, PARAGRAPH if found["blank"] is not None else " ")
+
+    def is_within_line(self, found: re.Match[str]) -> bool:
+        before = self.text[self.starts[self.place(found.start()).line - 1] : found.start()]
+        after = self.text[found.end() : found.end() + 200].partition("\n")[0]
+        return "\n" not in found["double"] and bool(re.search(r"\w", re.sub("<.*?>|%.*", "", before + after)))
+
+    def division(self, attributes: str, start: int) -> list[Token]:
+        """Quarto's and Pandoc's `::: {.proof}` and `::: {#thm-name}`."""
+        if not attributes.strip():
+            name = self.divisions.pop() if self.divisions else ""
+            return self.made(start, "\\end", "{", *name, "}") if name else []
+        names = [word for word in re.findall(r"[a-z]+", attributes) if word in STATEMENTS or is_proof(word)]
+        self.divisions.append(names[0] if names else "")
+        label = re.search(r"#([\w:-]+)", attributes)
+        labelled = ("\\label", "{", *label[1], "}") if label else ()
+        return self.made(start, "\\begin", "{", *names[0], "}", *labelled) if names else []
