@@ -16,7 +16,7 @@ from ...terms.term import ONE, Term, conjuncts
 from ..algebra import coefficients
 from ..notes import Note
 from ..scope import Scope
-from .expressions import call, fraction, linear_in, power
+from .expressions import call, fraction, leaves, linear_in, power
 
 BITS = 192
 WANTED = 48
@@ -39,6 +39,8 @@ class Sample(dict[Term, arb]):
         return value
 
     def _value(self, term: Term) -> arb:
+        if term in leaves(term):
+            return _NAN
         op, args = term.op, [self[arg] for arg in term.args]
         match op:
             case "poly":
@@ -52,8 +54,6 @@ class Sample(dict[Term, arb]):
                 return arb(term.data)
             case "pi":
                 return arb.pi()
-            case "var":
-                return _NAN
             case "inv":
                 return 1 / args[0]
             case "abs":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...kernel.logic import literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds.row import NUMBER
 from ...terms.term import ARGUMENT, Term, node, substitute
 from ..algebra import coefficients, deep_atoms
 from ..arithmetic.signs import as_inequalities, quickly
@@ -13,13 +14,17 @@ from ..scope import Scope
 from ..sums.sums import spread
 
 
+def _is_proper(atom: Term) -> bool:
+    return atom.op in ("integral", "integrable") and atom.args[1].type == atom.args[2].type == NUMBER
+
+
 def _integrals(formula: Term) -> list[Term]:
-    return [node("integral", *a.args) for a in deep_atoms(formula) if a.op in ("integral", "integrable")]
+    return [node("integral", *atom.args) for atom in deep_atoms(formula) if _is_proper(atom)]
 
 
 def by_integrands(scope: Scope, goal: Term, effort: int) -> bool:
     poly = side(goal)
-    found = [atom for atom in poly.atoms if atom.op == "integral"]
+    found = [atom for atom in poly.atoms if atom.op == "integral" and _is_proper(atom)]
     if found and goal.op == "eq":
         return as_inequalities(scope, goal, effort)
     for first in found[:1] if goal.op == "ge" else ():
