@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .kinds import KINDS
+from .kinds.chance import ON_THE_SPACE
 from .kinds.laws import LAWS
 from .term import ONE, TRUE, ZERO, Term, conjunction, entry, implication, new_index, node, num
 from .text import fill
@@ -10,7 +11,8 @@ from .text import fill
 
 def stated(law: Term, text: str, outcome: Term = ZERO) -> Term:
     """A formula of its row, for this law."""
-    return fill(text, law.args[0], law.args[-1] if law.op in LAWS else ZERO, outcome)
+    x, y, *_ = *(law.args if law.op in LAWS else law.args[:1]), ZERO, ZERO
+    return fill(text, x, y, outcome)
 
 
 def domain(law: Term) -> Term:
@@ -25,7 +27,7 @@ def chances(law: Term) -> list[tuple[Term, Term]]:
 
 def support(law: Term, x: Term, row: tuple[Term, ...] = (), sharp: bool = False) -> Term:
     """What holds of almost every outcome x. If `sharp`, that also rules out a value whose chance is 0."""
-    if law.op == "space":
+    if law.op in ON_THE_SPACE:
         return TRUE
     if law.op in LAWS:
         z, listed = entry(x, row), chances(law)

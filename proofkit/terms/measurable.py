@@ -1,4 +1,4 @@
-"""Which terms may stand under a probability or an integral, judged by their form alone.
+"""Which terms may stand under a probability or an integral, judged by their form.
 
 Only a quantifier over numbers or arrays can make a term other than Borel. It does not if it is algebraic
 (Tarski and Seidenberg). Quantifiers of one kind give an analytic set or its complement, which every law
@@ -10,7 +10,27 @@ from __future__ import annotations
 from functools import cache
 
 from .kinds import KINDS
-from .term import CONNECTIVES, RANGED, RELATIONS, Term, layers
+from .kinds.row import NUMBER
+from .signatures import Signature, members, sort
+from .term import (
+    CONNECTIVES,
+    FALSE,
+    ONE,
+    RANGED,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    along_axes,
+    axes,
+    conjunction,
+    entry,
+    is_position,
+    layers,
+    new_indices,
+    node,
+    whole,
+)
 
 _OPPOSITE = {"forall": "exists", "exists": "forall"}
 _RING = ("add", "sub", "neg", "mul", "poly", "abs", "relu", "max", "min")
@@ -19,6 +39,13 @@ _ALGEBRAIC = {*_RING, *RELATIONS, *CONNECTIVES, "var", "div", "inv", "sqrt", "it
 
 def _parts(term: Term) -> tuple[Term, ...]:
     return term.args[:1] if term.op in ("shown", "derived") else term.args
+
+
+def _is_borel_step(term: Term) -> bool:
+    """Whether it is Borel in its arguments. Random variables and sequences are, like arrays."""
+    if term.op != "apply":
+        return KINDS[term.op].measurable
+    return all(p.op == "outcomes" or p is sort(True) for p in Signature.of(term.args[0]).parameters)
 
 
 def _is_uncountable(term: Term) -> bool:
@@ -65,7 +92,7 @@ def _has_range(quantifier: Term, bound: frozenset[Term]) -> bool:
 def _is_borel(term: Term) -> bool:
     if term.free and _is_uncountable(term):
         return not term.args[0].data.integer and _is_algebraic(term, frozenset())
-    return not term.free or (KINDS[term.op].measurable and all(map(_is_borel, _parts(term))))
+    return not term.free or (_is_borel_step(term) and all(map(_is_borel, _parts(term))))
 
 
 def _has_one_kind(formula: Term, kind: str) -> bool:
@@ -87,13 +114,90 @@ def _has_one_kind(formula: Term, kind: str) -> bool:
 def is_measurable(term: Term) -> bool:
     if _is_uncountable(term):
         return _has_one_kind(term, term.op)
-    return KINDS[term.op].measurable and all(map(is_measurable, _parts(term)))
+    return _is_borel_step(term) and all(map(is_measurable, _parts(term)))
+
+
+def spelt_function(application: Term) -> Term:
+    """The function of an `apply`, as a `lambda` over arguments of the sizes that it is given there."""
+    function, *args = application.args
+    parameters, result = Signature.of(function)
+    sorts = tuple(sort(p.op == "integers", axes(arg)) for p, arg in zip(parameters, args, strict=False))
+    variables, spelt = members(sorts, application, result), []
+    for variable in variables:
+        indices = new_indices(len(shape := variable.data.shape), *shape)
+        spelt.append(along_axes("array", indices, shape, entry(variable, indices)))
+    indices = new_indices(len(result.args), result, *sorts, *variables)
+    body = along_axes("array", indices, result.args, node("apply", function, *spelt, *indices))
+    for variable in reversed(variables):
+        body = node("lambda", variable, body)
+    return body
+
+
+def _is_whole(term: Term) -> bool:
+    if term.op in ("shown", "given"):
+        return _is_whole(term.args[term.op == "given"])
+    if term.op == "apply":
+        return Signature.of(term.args[0]).result.op == "integers"
+    return KINDS[term.op].whole == "always" or (term.op == "var" and term.data.integer)
+
+
+def is_covered(application: Term, varying: frozenset[Term]) -> Term:
+    """That what is said of `spelt_function` bears on this `apply`, as the variables vary."""
+    parameters, result = Signature.of(application.args[0])
+    args, indices = application.args[1 : len(parameters) + 1], application.args[len(parameters) + 1 :]
+    conditions = [is_position(i, ZERO, size) for i, size in zip(indices, result.args, strict=True)]
+    for parameter, arg in zip(parameters, args, strict=True):
+        if parameter.op == "integers" and not _is_whole(arg):
+            conditions.append(whole(arg) if arg.type == NUMBER else FALSE)
+    fixed = (*conditions, result, *(size for arg in args for size in axes(arg)))
+    return conjunction(conditions) if all(part.free.isdisjoint(varying) for part in fixed) else FALSE
+
+
+def throughout(binder: Term, varying: frozenset[Term], condition: Term) -> Term:
+    """The condition for each value of the variable that matters, however the others vary."""
+    x = binder.args[0]
+    if x not in condition.free:
+        return condition
+    limits = (ZERO, binder.args[1]) if binder.op == "array" else binder.args[1:3]
+    if binder.op in (*RANGED, "array") and all(limit.free.isdisjoint(varying) for limit in limits):
+        return node("all", x, *limits, TRUE, condition)
+    return node("forall", x, condition)
+
+
+@cache
+def measurability(term: Term, varying: frozenset[Term]) -> Term:
+    """A total formula, free of these variables, that is enough for the term to be measurable in them."""
+    if term.free.isdisjoint(varying) or is_measurable(term):
+        return TRUE
+    op, parts, own = term.op, _parts(term), TRUE
+    if op == "apply" and not _is_borel_step(term):
+        if (covered := is_covered(term, varying)) is FALSE:
+            return FALSE
+        own = conjunction([node("eq", node("borel", spelt_function(term)), ONE), covered])
+    elif op in ("grad", "has_gradient"):  # any one function has a Borel gradient
+        own = TRUE if parts[0].free.isdisjoint(varying) else FALSE
+    elif op in ("derivative", "has_derivative"):
+        fixed = parts[2].free.isdisjoint(varying - {parts[0]})
+        return measurability(parts[1], varying) if fixed else FALSE
+    elif _is_uncountable(term) or not _is_borel_step(term):
+        return FALSE
+    binds, conditions = KINDS[op].binds, [own]
+    for position, part in enumerate(parts):
+        if position in binds:
+            x = parts[0]  # a whole one has countably many values, so each may be taken by itself
+            inner = measurability(part, varying - {x} if x.data.integer else varying | {x})
+            conditions.append(throughout(term, varying, inner))
+        elif position or not binds:
+            conditions.append(measurability(part, varying))
+    return FALSE if FALSE in conditions else conjunction(conditions)
 
 
 def _is_bounded(average: Term, random: frozenset[Term], tame: frozenset[Term]) -> bool:
     """Its body, as the `random` variables vary. The `tame` ones among them have bounded support."""
     x, law, body = average.args
-    is_tame = layers(law)[-1].op in ("bernoulli", "uniform", "sphere") and law.free.isdisjoint(random)
+    is_tame = layers(law)[-1].op in ("bernoulli", "rademacher", "uniform", "sphere") and law.free.isdisjoint(
+        random
+    )
     random, tame = random | {x}, tame | {x} if is_tame else tame - {x}
 
     def is_fixed(*terms: Term) -> bool:
@@ -123,7 +227,7 @@ def _is_bounded(average: Term, random: frozenset[Term], tame: frozenset[Term]) -
 
 def is_finite(law: Term) -> bool:
     """Whether it has finitely many outcomes."""
-    return bool(KINDS[layers(law)[-1].op].outcomes)
+    return bool(KINDS[op := layers(law)[-1].op].outcomes) or op == "uniform_range"
 
 
 def plainly_has_mean(mean: Term) -> bool:

@@ -11,6 +11,14 @@ _PAIR = (NUMBER, NUMBER)
 
 LAWS: dict[str, Kind] = {
     "bernoulli": _law(domain="0 <= x <= 1", outcomes=((0, "1 - x"), (1, "x"))),
+    "rademacher": _law((), domain="True", outcomes=((-1, "1/2"), (1, "1/2")), notation="rademacher"),
+    "uniform_range": _law(
+        _PAIR,
+        domain="floor(x) == x and floor(y) == y and x < y",
+        support="floor(z) == z and x <= z < y",
+        notation="uniform([{0}, {1}))",
+    ),
+    "poisson": _law(domain="x > 0", support="floor(z) == z and z >= 0"),
     "uniform": _law(
         _PAIR,
         domain="x < y",
