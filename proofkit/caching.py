@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -9,6 +10,11 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 MAX_KEPT = 512
+
+
+def collect_only_the_young() -> None:
+    """Terms are kept for good. To go through them, again and again, would take a sixth of all the time."""
+    gc.set_threshold(3000, 2000)
 
 
 def by_identity(compute: Callable[[S], T]) -> Callable[[S], T]:

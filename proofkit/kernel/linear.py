@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import count
+from math import gcd, lcm
 from typing import NamedTuple
 
 from ..errors import TooLarge
 from ..terms.term import FALSE, Term
 from .logic import LITERALS, literal, negate, side
-from .poly import Monomial, Poly
+from .poly import Monomial
 
 MAX_WORK = 40_000  # rows combined in one refutation
 
@@ -18,12 +20,18 @@ Core = frozenset[object]  # the facts and case assumptions that something follow
 
 class Row(NamedTuple):
     op: str  # gt, ge or eq
-    poly: Poly
+    terms: dict[int, int]  # no coefficient is 0
+    offset: int
     core: Core
 
 
 def contradiction(facts: Iterable[Term], work: int = MAX_WORK) -> Core | None:
     """Some of the facts that cannot hold together, if that shows without multiplying any."""
+    return _contradiction(tuple(facts), work)
+
+
+@lru_cache(maxsize=50_000)  # views, cases and steps ask the same small questions again
+def _contradiction(facts: tuple[Term, ...], work: int) -> Core | None:
     try:
         return _Search(work).cases([(fact, frozenset({fact})) for fact in facts], [], {}, [])
     except TooLarge:
@@ -57,7 +65,7 @@ class _Search:
             elif fact.op == "ne":
                 clauses.append(((literal("gt", side(fact)), literal("gt", -side(fact))), core))
             elif fact.op in LITERALS:
-                rows.append(Row(fact.op, side(fact), core))
+                rows.append(Row(fact.op, *_in_whole_numbers(fact), core))
         if (found := self.eliminate(rows)) is not None or not (clauses and split):
             return found
 
@@ -82,29 +90,29 @@ class _Search:
     def eliminate(self, rows: list[Row]) -> Core | None:
         while True:
             self.spend(len(rows))
-            for op, poly, core in rows:
-                if poly.is_constant and not (
-                    poly.offset > 0 and op != "eq" or poly.offset == 0 and op != "gt"
-                ):
+            for op, terms, offset, core in rows:
+                if not terms and not (offset > 0 and op != "eq" or offset == 0 and op != "gt"):
                     return core
-            rows = [row for row in rows if not row.poly.is_constant]
+            rows = [row for row in rows if row.terms]
             if not rows:
                 return None
-            equation = next((row for row in rows if row.op == "eq"), None)
-            if equation is not None:
-                unknown = next(m for m in equation.poly.terms if m)
-                rows = [_cancel(row, equation, unknown) for row in rows if row is not equation]
+            if equations := [row for row in rows if row.op == "eq"]:
+                unknown = next(iter(equations[0].terms))
+                rows = [_cancel(row, equations[0], unknown) for row in rows if row is not equations[0]]
                 continue
-            signs = Counter((m, c > 0) for row in rows for m, c in row.poly.terms.items() if m)
-            loose = {m for m, positive in signs if (m, not positive) not in signs}
-            if loose:
-                rows = [row for row in rows if loose.isdisjoint(row.poly.terms)]
+            signs: dict[int, list[int]] = {}  # in how many rows each unknown is negative, and positive
+            for row in rows:
+                for m, c in row.terms.items():
+                    signs.setdefault(m, [0, 0])[c > 0] += 1
+            pairs = {m: negative * positive for m, (negative, positive) in signs.items()}
+            if loose := {m for m, count in pairs.items() if not count}:
+                rows = [row for row in rows if loose.isdisjoint(row.terms)]
                 continue
-            unknown = min((m for m, _ in signs), key=lambda m: signs[m, True] * signs[m, False])
-            self.spend(signs[unknown, True] * signs[unknown, False])
-            lower = [row for row in rows if row.poly.terms.get(unknown, 0) > 0]
-            upper = [row for row in rows if row.poly.terms.get(unknown, 0) < 0]
-            rows = [row for row in rows if unknown not in row.poly.terms]
+            unknown = min(pairs, key=pairs.__getitem__)
+            self.spend(pairs[unknown])
+            lower = [row for row in rows if row.terms.get(unknown, 0) > 0]
+            upper = [row for row in rows if row.terms.get(unknown, 0) < 0]
+            rows = [row for row in rows if unknown not in row.terms]
             rows += [_cancel(a, b, unknown) for a in lower for b in upper]
 
     def spend(self, work: int) -> None:
@@ -113,9 +121,29 @@ class _Search:
             raise TooLarge
 
 
-def _cancel(row: Row, other: Row, unknown: Monomial) -> Row:
-    """Add a multiple of `other`: any multiple of an equation, a positive one of an inequality."""
-    if unknown not in row.poly.terms:
+_UNKNOWNS: dict[Monomial, int] = {}
+_NUMBERS = count()
+
+
+@cache
+def _in_whole_numbers(fact: Term) -> tuple[dict[int, int], int]:
+    """A positive multiple of a literal's polynomial: the coefficient of each unknown, and the constant."""
+    poly = side(fact)
+    scale = lcm(*(int(c.q) for c in poly.terms.values()))
+    terms = {_UNKNOWNS.setdefault(m, next(_NUMBERS)): int((c * scale).p) for m, c in poly.terms.items() if m}
+    return terms, int((poly.offset * scale).p)
+
+
+def _cancel(row: Row, other: Row, unknown: int) -> Row:
+    """A positive multiple of `row`, plus any multiple of an equation or a positive one of an inequality."""
+    if unknown not in row.terms:
         return row
-    poly = row.poly + other.poly.scaled(-row.poly.terms[unknown] / other.poly.terms[unknown])
-    return Row("gt" if other.op == "gt" else row.op, poly, row.core | other.core)
+    mine, theirs = row.terms[unknown], other.terms[unknown]
+    own, added = abs(theirs), -mine if theirs > 0 else mine
+    terms = {m: c * own for m, c in row.terms.items()}
+    for m, c in other.terms.items():
+        terms[m] = terms.get(m, 0) + c * added
+    offset = row.offset * own + other.offset * added
+    common = gcd(offset, *terms.values()) or 1
+    terms = {m: c // common for m, c in terms.items() if c}
+    return Row("gt" if other.op == "gt" else row.op, terms, offset // common, row.core | other.core)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 
 from flint import fmpq
 
@@ -20,6 +21,10 @@ MAX_DEGREE = 2_000
 Monomial = tuple[tuple[Term, int], ...]  # sorted by atom; powers are positive
 
 
+_NOUGHT = fmpq(0)
+_ORDER = attrgetter("order")
+
+
 def _order(factor: tuple[Term, int]) -> bytes:
     return factor[0].order
 
@@ -30,6 +35,7 @@ def monomial_key(monomial: Monomial) -> tuple[int, list[bytes], list[tuple[bytes
     return -degree, sorted(a.order[:8] for a, _ in monomial), [(a.order, n) for a, n in monomial]
 
 
+@lru_cache(maxsize=2**16)
 def times(left: Monomial, right: Monomial) -> Monomial:
     if not left or not right:
         return left or right
@@ -63,9 +69,12 @@ class Poly:
     def total(parts: Iterable[Poly]) -> Poly:
         terms: dict[Monomial, fmpq] = {}
         for part in parts:
+            if not terms:
+                terms = part.terms.copy()
+                continue
             for monomial, c in part.terms.items():
                 terms[monomial] = terms[monomial] + c if monomial in terms else c
-        return Poly({m: c for m, c in terms.items() if c})
+        return Poly(terms if all(terms.values()) else {m: c for m, c in terms.items() if c})
 
     @staticmethod
     def product(parts: Iterable[Poly]) -> Poly:
@@ -98,17 +107,17 @@ class Poly:
             for right, b in other.terms.items():
                 monomial = times(left, right)
                 terms[monomial] = terms[monomial] + a * b if monomial in terms else a * b
-        return Poly({m: c for m, c in terms.items() if c})
+        return Poly(terms if all(terms.values()) else {m: c for m, c in terms.items() if c})
 
     def __pow__(self, exponent: int) -> Poly:
         bits = max((c.height_bits() for c in self.terms.values()), default=0)
         if exponent > MAX_DEGREE or bits * exponent > MAX_BITS:
             raise TooLarge("a power is too high to expand")
-        return Poly.product([self] * exponent)
+        return self if exponent == 1 else Poly.product([self] * exponent)
 
     @property
     def offset(self) -> fmpq:
-        return self.terms.get((), fmpq(0))
+        return self.terms.get((), _NOUGHT)
 
     @property
     def is_constant(self) -> bool:
@@ -116,20 +125,20 @@ class Poly:
 
     @once
     def ordered(self) -> list[tuple[Monomial, fmpq]]:
-        return sorted(self.terms.items(), key=lambda item: monomial_key(item[0]))
+        return [(monomial, self.terms[monomial]) for monomial in sorted(self.terms, key=monomial_key)]
 
     @property
     def leading(self) -> fmpq:
-        return self.ordered[0][1]
+        return self.terms[min(self.terms, key=monomial_key)]
 
     @once
     def atoms(self) -> tuple[Term, ...]:
-        return tuple(sorted({atom for monomial in self.terms for atom, _ in monomial}))
+        return tuple(sorted({atom for monomial in self.terms for atom, _ in monomial}, key=_ORDER))
 
     @property
     def content(self) -> fmpq:
         """The largest rational that divides every coefficient but the constant one."""
-        result = fmpq(0)
+        result = _NOUGHT
         for monomial, c in self.terms.items():
             result = result.gcd(c) if monomial else result
         return result
@@ -138,17 +147,19 @@ class Poly:
     def term(self) -> Term:
         if self.is_constant:
             return num(self.offset)
-        if self.terms == {((self.atoms[0], 1),): 1}:
-            return self.atoms[0]
-        place = {atom: n for n, atom in enumerate(self.atoms)}
-        rows = tuple((int(c.p), int(c.q), tuple((place[a], n) for a, n in m)) for m, c in self.ordered)
-        term = make("poly", self.atoms, rows)
-        _DECODED.setdefault(term, Poly(dict(self.ordered)))
+        atoms = self.atoms
+        if len(self.terms) == 1 and self.terms.get(((atoms[0], 1),)) == 1:
+            return atoms[0]
+        place = {atom: n for n, atom in enumerate(atoms)}
+        rows = [(int(c.p), int(c.q), tuple([(place[a], n) for a, n in m])) for m, c in self.ordered]
+        term = make("poly", atoms, tuple(rows))
+        if term not in _DECODED:
+            _DECODED[term] = decoded = Poly(dict(self.ordered))
+            vars(decoded).update(atoms=atoms, ordered=self.ordered, term=term)
         return term
 
 
 UNIT = Poly.constant(1)
-_DECODED: dict[Term, Poly] = {}
 
 
 def expand(term: Term, atoms: list[Poly]) -> Poly:
@@ -158,14 +169,17 @@ def expand(term: Term, atoms: list[Poly]) -> Poly:
     )
 
 
-def decode(term: Term) -> Poly:
-    """The inverse of `Poly.term`."""
-    if term not in _DECODED:
+class _Decoded(dict[Term, Poly]):
+    def __missing__(self, term: Term) -> Poly:
         if term.op == "poly":
-            _DECODED[term] = Poly(dict(expand(term, [Poly.atom(a) for a in term.args]).ordered))
+            self[term] = Poly(dict(expand(term, [Poly.atom(a) for a in term.args]).ordered))
         else:
-            _DECODED[term] = Poly.constant(term.data) if term.op == "num" else Poly.atom(term)
-    return _DECODED[term]
+            self[term] = Poly.constant(term.data) if term.op == "num" else Poly.atom(term)
+        return self[term]
+
+
+_DECODED = _Decoded()
+decode = _DECODED.__getitem__  # the inverse of `Poly.term`
 
 
 @cache

@@ -55,8 +55,10 @@ class Record:
     entries: list[Entry] = field(default_factory=list)
 
 
-def lock_path(script: str | Path) -> Path:
-    return Path(script).with_suffix(SUFFIX)
+def lock_path(source: str | Path) -> Path:
+    """A document keeps its suffix, since its draft as a script may lie beside it."""
+    path = Path(source)
+    return path.with_suffix(SUFFIX) if path.suffix in (".py", SUFFIX) else path.with_name(path.name + SUFFIX)
 
 
 def format_of(line: str) -> int | None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import islice
+from functools import lru_cache
+from itertools import filterfalse, islice
 from typing import Any, NamedTuple
 
+from ..caching import once
 from ..clock import cpu_time
 from ..kernel import linear
 from ..kernel.certificate import Axiom, Certificate, Choose, Have, Step, conclusion, premises
@@ -53,8 +54,9 @@ class Reason(NamedTuple):
     needs: tuple[Term, ...]
 
 
-@lru_cache(maxsize=50_000)  # views, cases and steps ask the same small questions again
+@lru_cache(maxsize=50_000)
 def _conflict(facts: tuple[Term, ...], work: int) -> tuple[Term, ...] | None:
+    facts = tuple(f for f in dict.fromkeys(facts) if f is not TRUE)
     core = linear.contradiction(facts, work)
     if core is None:
         return None
@@ -137,12 +139,10 @@ class Scope:
         return self.session.prove(self, goal, effort)
 
     def knows(self, formula: Term) -> bool:
-        if formula.op in ("and", "true"):
-            return all(map(self.knows, formula.args))
-        for scope in self.chain:  # noqa: SIM110
+        for scope in self.chain:
             if formula in scope.reasons:
                 return True
-        return False
+        return formula.op in ("and", "true") and all(map(self.knows, formula.args))
 
     def treat_sums_as_numbers(self) -> None:
         """From now on, look into no sum here or below."""
@@ -152,7 +152,10 @@ class Scope:
 
     def offer(self, formula: Term) -> None:
         for fact in conjuncts(formula):
-            if not any(fact in s.offered for s in self.chain):
+            for scope in self.chain:
+                if fact in scope.offered:
+                    break
+            else:
                 self.offered[fact] = None
                 for monomial in side(fact).terms if fact.op in LITERALS else ():
                     self.by_monomial[monomial].append(fact)
@@ -169,19 +172,38 @@ class Scope:
 
     @property
     def version(self) -> int:
-        return sum(len(s.offered) for s in self.chain)
+        count = 0
+        for scope in self.chain:
+            count += len(scope.offered)
+        return count
 
     def facts(self) -> list[Term]:
         """The offered facts, innermost scope first."""
-        retired = {fact for s in self.chain for fact in s.retired}
-        return [f for f in dict.fromkeys(f for s in self.chain for f in s.offered) if f not in retired]
+        facts: dict[Term, None] = {}
+        retired: set[Term] = set()
+        for scope in self.chain:
+            facts |= scope.offered
+            retired |= scope.retired
+        return [*filterfalse(retired.__contains__, facts)]
 
-    def literals_with(self, monomial: Monomial) -> Iterator[Term]:
-        return (fact for s in self.chain for fact in s.by_monomial.get(monomial, ()))
+    def literals_with(self, monomial: Monomial) -> list[Term]:
+        found: list[Term] = []
+        for scope in self.chain:
+            if monomial in scope.by_monomial:
+                found += scope.by_monomial[monomial]
+        return found
+
+    def mentions(self, monomials: frozenset[Monomial]) -> int:
+        """How often the offered literals speak of these. It grows whenever more is known of them."""
+        count = 0
+        for scope in self.chain:
+            for monomial in scope.by_monomial.keys() & monomials:
+                count += len(scope.by_monomial[monomial])
+        return count
 
     # Sample points, which rule out false subgoals cheaply.
 
-    @cached_property
+    @once
     def pool(self) -> Pool:
         if self.parent is None:
             return Pool(())
@@ -196,7 +218,7 @@ class Scope:
     def _holds(self, model: State, formula: Term) -> bool | None:
         return holds(model, formula, self.session.witnesses)
 
-    @cached_property
+    @once
     def models(self) -> list[State]:
         return list(islice(self.pool, FEW_POINTS))
 
@@ -238,7 +260,7 @@ class Scope:
             return True
         denial = negate(goal)
         self.session.budget -= 1
-        conflict = _conflict(tuple(f for f in dict.fromkeys([denial, *facts]) if f is not TRUE), work)
+        conflict = _conflict((denial, *facts), work)
         if conflict is None:
             return False
         self.derive(Have(goal, Certificate((), conflict)), (f for f in conflict if f is not denial))

@@ -6,7 +6,6 @@ alike on every platform, and a user's script needs no `if __name__ == "__main__"
 
 from __future__ import annotations
 
-import gc
 import math
 import os
 import pickle
@@ -21,6 +20,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..caching import collect_only_the_young
 from ..errors import InternalError
 from .watchdog import Watchdog
 from .wire import Wire
@@ -187,7 +187,7 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     sys.setrecursionlimit(6000)
     sys.set_int_max_str_digits(0)  # the time limit already bounds the cost of long numerals
-    gc.set_threshold(500_000)  # terms are kept for good, so frequent collections find nothing
+    collect_only_the_young()
     # Libraries get other streams: one may print, and on Windows loading one waits for a read of stdin.
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
