@@ -9,6 +9,47 @@ if TYPE_CHECKING:
     from .read.script.declarations import cited, definition, erratum, lemma, setting
     from .read.script.meanings import describe
     from .read.script.schemas import schema
+    from .read.script.subject_words import (  # noqa: F401
+        Cov,
+        Var,
+        borel,
+        continuous,
+        convex,
+        det,
+        diag,
+        diff,
+        differentiable,
+        distributed,
+        eye,
+        frobenius,
+        generated,
+        grad,
+        hadamard,
+        identically_distributed,
+        independent,
+        inf,
+        integrable,
+        integral,
+        inv,
+        lambda_max,
+        lambda_min,
+        limit,
+        lipschitz,
+        measurable,
+        ones,
+        opnorm,
+        pd,
+        poisson,
+        psd,
+        rademacher,
+        same_law,
+        smooth,
+        strongly_convex,
+        sup,
+        trace,
+        unit,
+        zeros,
+    )
     from .read.script.words import (
         E,
         Pr,
@@ -44,63 +85,97 @@ if TYPE_CHECKING:
         uniform,
         unproved,
     )
+    from .read.sorted_symbols import declare
 
 __all__ = [
+    "Cov",
     "E",
     "InputError",
     "Pr",
+    "Var",
     "argmax",
     "argmin",
     "arrays",
     "assume",
     "bernoulli",
     "big_o",
+    "borel",
     "check",
     "choose",
     "cited",
     "consider",
+    "continuous",
     "contradiction",
+    "convex",
+    "declare",
     "definition",
     "describe",
+    "differentiable",
+    "distributed",
     "dot",
     "erratum",
     "exponential",
     "for_large",
     "for_small",
+    "frobenius",
     "gaussian",
+    "generated",
+    "grad",
+    "hadamard",
+    "identically_distributed",
     "iff",
     "iid",
     "implies",
+    "independent",
     "induction",
     "integers",
+    "integrable",
+    "integral",
+    "lambda_max",
+    "lambda_min",
     "lemma",
+    "lipschitz",
     "main",
+    "measurable",
     "norm",
+    "opnorm",
     "ordered",
     "outer",
+    "poisson",
     "prod",
     "prove",
+    "psd",
+    "rademacher",
     "reals",
     "relu",
+    "same_law",
     "schema",
     "setting",
+    "smooth",
     "sphere",
+    "strongly_convex",
     "subsets",
+    "sup",
     "suppose",
     "tends_to",
     "uniform",
     "unproved",
 ]
+# `import *` leaves these out, since sympy, numpy or pandas have the same names.
+_BY_NAME_ONLY = "det diag diff eye inf inv limit ones pd trace unit zeros".split()
 
 
 def __getattr__(name: str) -> object:
     """Names load on first use, since pytest imports this package in every project for the plugin."""
-    scripts = (f".read.script.{module}" for module in ("words", "declarations", "meanings", "schemas"))
-    for module in (".errors", *scripts, ".api") if name in __all__ else ():
+    scripts = (
+        f".read.script.{module}"
+        for module in ("words", "subject_words", "declarations", "meanings", "schemas")
+    )
+    for module in (".errors", *scripts, ".read.sorted_symbols", ".api") if name in __dir__() else ():
         if hasattr(found := _import(module, __name__), name):
             return getattr(found, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return sorted(__all__)
+    return sorted([*__all__, *_BY_NAME_ONLY])

@@ -13,7 +13,7 @@ from itertools import pairwise
 from ..errors import Rejected
 from ..terms.kinds.row import FUNCTION
 from ..terms.measurable import is_measurable
-from ..terms.signatures import Signature, shape_in, sorts_agree
+from ..terms.signatures import Signature, opened_function, shape_in, sorts_agree
 from ..terms.term import (
     ONE,
     TRUE,
@@ -188,10 +188,7 @@ def _fits_signature(variable: Term, values: Mapping[Term, Term]) -> list[Term]:
             raise Rejected("the function has another sort than the variable")
         sizes = [size for sort in value.data.shape[0].args for size in shape_in(sort)]
         return [node("eq", a, b) for a, b in zip(sizes, wanted, strict=True) if a is not b]
-    bound, body = [], value
-    while body.op == "lambda":
-        bound.append(body.args[0])
-        body = body.args[1]
+    *bound, body = opened_function(value)
     whole_ones = [sort.op == "integers" for sort in signature.parameters]
     if ranks(value) != ranks(variable) or [v.data.integer for v in bound] != whole_ones:
         raise Rejected("the function has another sort than the variable")

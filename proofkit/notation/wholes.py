@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..terms.kinds import KINDS
-from ..terms.signatures import Signature
+from ..terms.signatures import Signature, opened_function
 from ..terms.term import ONE, Term, label
 
 ENTRIES = ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]")
@@ -51,10 +51,8 @@ def _by_name(argument: Term) -> Term:
 
 def _named_function(function: Term) -> Term | None:
     """The variable, if the function only applies it."""
-    bound: list[Term] = []
-    while function.op == "lambda":
-        bound, function = [*bound, function.args[0]], function.args[1]
-    call = compact(function) if function.op in ("array", "apply") else None
+    *bound, value = opened_function(function)
+    call = compact(value) if value.op in ("array", "apply") else None
     if call is None or call.op != "shown" or not call.data.startswith("{0:atom}("):
         return None
     return call.args[1] if [*map(_by_name, call.args[2:])] == bound else None

@@ -13,11 +13,17 @@ from flint import fmpq
 
 from ..errors import InputError
 from ..terms.build.arrays import Array
+from ..terms.build.calculus import SIDES
+from ..terms.build.maps import Map
 from ..terms.build.sorts import check_size, constant, number
 from ..terms.build.words import CONSTANTS, apply
 from ..terms.kinds.functions import FUNCTIONS
+from ..terms.kinds.row import FUNCTION
+from ..terms.signatures import Signature, opened_function, sort
 from ..terms.term import (
     FALSE,
+    INFINITY,
+    MINUS_INFINITY,
     ONE,
     PI,
     RELATIONS,
@@ -32,7 +38,9 @@ from ..terms.term import (
     num,
     var,
 )
+from ..terms.text import read_sort
 from .constructors import CONSTRUCTORS
+from .sorted_symbols import SortedSymbol
 
 SYMPY_FUNCTIONS = {
     getattr(sp, own): name for name, f in FUNCTIONS.items() if hasattr(sp, own := f.sympy or name)
@@ -72,6 +80,7 @@ class Bridge:
     def __init__(self) -> None:
         self.by_name: dict[str, tuple[Term, str | None]] = {}
         self.declared: dict[str, Any] = {}  # the user's own symbols
+        self.functions: dict[str, tuple[Term, ...]] = {}  # what each of sympy's `Function`s takes
         self.symbols: dict[Term, Any] = {}
         self.terms: dict[Any, Term] = {}  # what each stand-in symbol stands for
         self.transparent: frozenset[Term] = frozenset()  # sympy must see into whatever mentions these
@@ -104,6 +113,24 @@ class Bridge:
         self.declare(made)
         return self.value(made)
 
+    def _claim_name(self, name: str, variable: Term, sign: str | None) -> Term:
+        if not name or name[0] in "#?":
+            raise InputError(f"`{name}` cannot be the name of a symbol")
+        self.register(variable, sign)
+        return variable
+
+    def function(self, function: Any) -> Term:
+        """One of sympy's, once it is known what it takes."""
+        integer, sign = _sort(sp.Symbol(name := function.__name__, **function._kwargs))
+        return self._claim_name(name, Signature(self.functions[name], sort(integer)).variable(name), sign)
+
+    def sorted_variable(self, symbol: SortedSymbol) -> Term:
+        self.declare([size for _, size in symbol.sizes])
+        sizes = {name: self.variable(size) for name, size in symbol.sizes}
+        return self._claim_name(
+            symbol.name, read_sort(symbol.name, symbol.sort).variable(symbol.name, sizes), None
+        )
+
     def variable(self, symbol: Any) -> Term:
         if isinstance(symbol, sp.Dummy):
             raise InputError(f"`{symbol.name}` is a Dummy, which its name does not identify; use a Symbol")
@@ -113,10 +140,7 @@ class Bridge:
             if symbol.shape is None:
                 raise InputError(f'`{symbol}` needs a shape, as in IndexedBase("{symbol}", shape=(m,))')
             shape = tuple(check_size(self.term(size)) for size in symbol.shape)
-        if not symbol.name or symbol.name[0] in "#?":
-            raise InputError(f"`{symbol.name}` cannot be the name of a symbol")
-        variable = var(str(symbol.name), integer, shape)
-        self.register(variable, sign)
+        variable = self._claim_name(symbol.name, var(str(symbol.name), integer, shape), sign)
         if not shape:
             self.symbols[variable] = symbol if symbol.is_real else sp.Symbol(symbol.name, real=True)
             self.terms[self.symbols[variable]] = variable
@@ -127,6 +151,13 @@ class Bridge:
         sign = self.by_name.get(variable.data.name, (None, None))[1]
         if sign is None:
             return []
+        if variable.type == FUNCTION:
+            *bound, claim = opened_function(Map(variable).as_term())
+            return [
+                reduce(
+                    lambda inner, x: node("forall", x, inner), bound[::-1], node(_SIGNS[sign], claim, ZERO)
+                )
+            ]
         indices = new_indices(len(variable.data.shape), variable)
         claim = node(_SIGNS[sign], entry(variable, indices), ZERO)
         return [along_axes("all", indices, variable.data.shape, claim)]
@@ -145,6 +176,13 @@ class Bridge:
             return (sp.Sum if op == "sum" else sp.Product)(self.expression(body), limits)
         if op == "integral" and self.opens(term):
             return sp.Integral(self.expression(args[3]), tuple(map(self.expression, args[:3])))
+        if op in ("infinity", "minus_infinity"):
+            return sp.oo if op == "infinity" else -sp.oo
+        if op == "series" and self.opens(term):
+            return sp.Sum(self.expression(args[2]), (*map(self.expression, args[:2]), sp.oo))
+        if op == "limit" and self.opens(term):
+            side = next(text for text, value in SIDES.items() if value is args[2])
+            return sp.Limit(*map(self.expression, (args[3], *args[:2])), side)
         if op == "read" and not self.transparent.isdisjoint(term.free):
             base = sp.IndexedBase(sp.Symbol(f"{args[0].data.name}#{args[0].digest.hex()}"), real=True)
             self.terms[base.name] = args[0]
@@ -182,6 +220,8 @@ class Bridge:
             return self.terms[value]
         if isinstance(value, DECLARED):
             return self.variable(value)
+        if value in (sp.oo, -sp.oo):
+            return INFINITY if value == sp.oo else MINUS_INFINITY
         if value in (sp.pi, sp.E):
             return PI if value == sp.pi else CONSTANTS["E"]
         return self._compound(value)
@@ -207,6 +247,11 @@ class Bridge:
             return entry(array, tuple(number(self.term(i)) for i in value.args[1:]))
         if (op := SYMPY_FUNCTIONS.get(value.func)) and op != "pow":
             return number(apply(op, [self.term(a) for a in value.args]))
+        if isinstance(value, sp.core.function.AppliedUndef):
+            self.functions.setdefault(value.func.__name__, (sort(False),) * len(value.args))
+            return number(Map(self.function(value.func))(*map(self.term, value.args)))
+        if isinstance(value, sp.Limit):
+            return CONSTRUCTORS["Limit"](*map(self.term, value.args[:3]), str(value.args[3]))
         name = type(value).__name__
         if (build := CONSTRUCTORS.get(name)) and type(value) is getattr(sp, name):
             parts = (

@@ -8,9 +8,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..terms.build.binders import inclusive
-from ..terms.build.calculus import integral
-from ..terms.build.sorts import constant, describe, formula, number
-from ..terms.term import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, given, make, node
+from ..terms.build.calculus import diff, integral, limit
+from ..terms.build.sorts import constant, describe, end, formula, number
+from ..terms.kinds.row import NUMBER
+from ..terms.term import FALSE, INFINITY, ONE, RELATIONS, TRUE, ZERO, Term, given, make, node
+
+MAX_ORDER = 4  # of a derivative that sympy does not take
 
 
 def limits(over: Any) -> tuple[Term, Any, Any]:
@@ -23,7 +26,30 @@ def _nested(binder: Callable[[Term, Term, Term, Term], Term], body: Any, first: 
     """The first limits are the innermost."""
     result = number(body)
     for over in (first, *others):
-        result = binder(result, *map(number, limits(over)))
+        symbol, low, high = limits(over)
+        result = binder(result, symbol, end(low), end(high))
+    return result
+
+
+def _folded(op: str, body: Term, symbol: Term, low: Term, high: Term) -> Term:
+    return inclusive(op, body, symbol, number(low), high if high is INFINITY else number(high))
+
+
+def _limit(body: Any, symbol: Any, target: Any, /, dir: Any = "+") -> Term:
+    """sympy comes from above unless it is told otherwise."""
+    if number(symbol).op == "var" and symbol.data.integer:
+        raise InputError("the variable of this limit has to be real; for a sequence write `tends_to`")
+    return limit(body, symbol, target, dir if end(target).type == NUMBER else "+-")
+
+
+def _derivative(body: Any, first: Any, /, *others: Any) -> Term:
+    result, symbol = number(body), None
+    for item in (part for by in (first, *others) for part in (by if isinstance(by, tuple) else (by,))):
+        if (order := constant(item)) is not None and (symbol is None or not 1 <= order <= MAX_ORDER):
+            raise InputError(f"an order follows its variable, and is from 1 to {MAX_ORDER}")
+        for _ in range(1 if order is None else order - 1):
+            result = diff(result, item if order is None else symbol)
+        symbol = item if order is None else None
     return result
 
 
@@ -68,9 +94,11 @@ CONSTRUCTORS: dict[str, Callable[..., Term]] = {
     "Implies": lambda premise, conclusion, /: _connective("implies", premise, conclusion),
     "Piecewise": _piecewise,
     "KroneckerDelta": lambda i, j, /: node("ite", _binary("eq", i, j), ONE, ZERO),
-    "Sum": partial(_nested, partial(inclusive, "sum")),
-    "Product": partial(_nested, partial(inclusive, "prod")),
+    "Sum": partial(_nested, partial(_folded, "sum")),
+    "Product": partial(_nested, partial(_folded, "prod")),
     "Integral": partial(_nested, integral),
+    "Limit": _limit,
+    "Derivative": _derivative,
 }
 # sympy's classes for the relations have other names.
 CONSTRUCTORS |= {

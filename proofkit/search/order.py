@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..terms.term import AVERAGES, Term, conjuncts
+from .algebra import ENTRIES
 from .analysis import entry, orderings, radicals, squares
 from .analysis.expressions import PIECES
 from .arithmetic import denominators, extremes, ground, logarithms, roots, signs
@@ -79,7 +80,7 @@ GATHERING_FACTS = (
     Strategy("binomials", binomials.with_relations, 1, ("binomial",), when=has_lemmas),
     Strategy("binomial theorem", binomials.by_theorem, 1, ("binomial",), opens_sums=True, when=has_lemmas),
     Strategy("whole powers", powers.with_sizes, 1, ("pow",), when=has_lemmas),
-    Strategy("terms of sums", totals.with_terms, 1, ("read",), when=few_facts),
+    Strategy("terms of sums", totals.with_terms, 1, ENTRIES, when=few_facts),
     Strategy("calculus", integrals.by_calculus, 1, ("integral", "integrable")),
 )
 ARITHMETIC = (
@@ -97,7 +98,7 @@ SIMPLIFYING = (
     Strategy("clear", denominators.by_clearing, 0, ("inv",), when=has_no_sums),
     Strategy("bound at once", hypotheses.by_bounding, 1, cap=1),
     Strategy("split on easy case", cases.on_easy_case, 1),
-    Strategy("unfold plainly", unfold.by_plain_unfolding, 1, ("read",)),
+    Strategy("unfold plainly", unfold.by_plain_unfolding, 1, ENTRIES),
     Strategy("roots of sums", cauchy.by_roots, 1, SUM, opens_sums=True),
     Strategy("square", roots.by_squaring, 1, ("pow",), when=has_no_sums),
     Strategy("split on piece with sum", cases.on_piece_with_sum, 1, PIECES, opens_sums=True),
@@ -116,7 +117,7 @@ MEASURE = (
 )
 SUMS = (
     Strategy("termwise", sums.termwise, 0, SUM),
-    Strategy("recurrence", induction.by_recurrence, 1, ("read",), opens_sums=True),
+    Strategy("recurrence", induction.by_recurrence, 1, ENTRIES, opens_sums=True),
     Strategy("filter", ranges.by_filter, 1, SUM),
     Strategy("rectangles", reindexing.by_rectangles, 1, SUM, opens_sums=True),
     Strategy("reverse", reindexing.by_reversing, 1, FOLDS, opens_sums=True, when=has_lemmas),

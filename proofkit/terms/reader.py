@@ -355,9 +355,8 @@ class Reader:
                 return words.arrays(shape, self.read(tree.keywords[0].value) if tree.keywords else Domain())
             case [ast.GeneratorExp() as loops], [] if name in ("Pr", "E"):
                 return self.comprehend(loops, partial(binders.average, name), is_average=True)
-            case _, [_, *_] if name in words.FAMILIES and all(keyword.arg for keyword in tree.keywords):
-                args = self.read_all(tree.args)
-                return words.apply(name, args, **{f"{k.arg}": self.read(k.value) for k in tree.keywords})
+            case _, [ast.keyword("given", condition)] if name in words.FAMILIES:
+                return words.apply(name, self.read_all(tree.args), given=self.read(condition))
             case _, [_, *_]:
                 raise InputError(f"`{name}` takes no {'other ' * (name == 'arrays')}keyword arguments")
             case [ast.GeneratorExp() | ast.ListComp() as loops], _ if name in FOLDS:
@@ -371,6 +370,9 @@ class Reader:
                 return node("implies", premise, formula(self.read_guarded(premise, second)))
         return self.apply(name, self.read_all(tree.args))
 
+    def variable_of_binder(self, name: ast.Name) -> Term:
+        return self.new_local(name, integer=False)
+
     def read_binding(self, name: str, body: ast.expr, variable: ast.Name, limits: list[ast.expr]) -> Any:
         """A word such as `integral(t, x, a, b)`, which binds x in t."""
         rest = [
@@ -378,7 +380,7 @@ class Reader:
             for a in limits
         ]
         with self.scope():
-            x = self.new_local(variable, integer=False)
+            x = self.variable_of_binder(variable)
             return words.called(name, calculus.BINDING[name], [self.read(body), x, *rest], {})
 
     def apply(self, name: str, args: list[Any]) -> Any:

@@ -58,3 +58,8 @@ def sorts_agree(first: Term, second: Term) -> bool:
     """Whether two function variables have one signature, apart from its sizes and moments."""
     mine, theirs = ([(s.op, len(shape_in(s))) for s in v.data.shape[0].args] for v in (first, second))
     return mine == theirs
+
+
+def opened_function(function: Term) -> tuple[Term, ...]:
+    """The variables of a `lambda`, and then its value."""
+    return (function.args[0], *opened_function(function.args[1])) if function.op == "lambda" else (function,)

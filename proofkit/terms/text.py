@@ -90,6 +90,15 @@ class WrittenSort(NamedTuple):
     def sizes(self) -> list[str]:
         return [size for _, sizes in self.parts for size in sizes]
 
+    def variable(self, name: str, scalars: Mapping[str, Term]) -> Term:
+        *parameters, result = (
+            node(kind, *(check_size(number(parse(size, scalars))) for size in sizes))
+            for kind, sizes in self.parts
+        )
+        if parameters:
+            return Signature(tuple(parameters), result).variable(name)
+        return var(name, result.op == "integers", result.args)
+
 
 def _read_part(text: str, kinds: Mapping[str, str]) -> tuple[str, list[str]] | None:
     match = re.fullmatch(r"(\w+)((?:\s*\[[^\[\]]+\])*)", text.strip())
@@ -137,15 +146,7 @@ def declare(sorts: Mapping[str, str]) -> dict[str, Term]:
         if len(parts) == 1 and not parts[0][1]
     }
 
-    def variable(name: str, parts: list[tuple[str, list[str]]]) -> Term:
-        *parameters, result = (
-            node(kind, *(check_size(number(parse(size, scalars))) for size in sizes)) for kind, sizes in parts
-        )
-        if parameters:
-            return Signature(tuple(parameters), result).variable(name)
-        return var(name, result.op == "integers", result.args)
-
-    return {name: variable(name, parts) for name, parts in found.items()}
+    return {name: WrittenSort(parts).variable(name, scalars) for name, parts in found.items()}
 
 
 # The variables of the formulas in the table of functions.

@@ -92,7 +92,7 @@ def _check_wholes(op: str, args: Sequence[Any]) -> None:
     """In the total reading a variable has no size. So an array or a function is spelt out, with its own."""
     for position, arg in enumerate(args):
         if arg.type in (ARRAY, FUNCTION) and (op, position) != ("apply", 0):
-            inner, bound = arg, set()
+            inner, bound = arg, set[Any]()
             while inner.op in ("array", "lambda"):
                 sizes = inner.args[1:2] if inner.op == "array" else inner.args[0].data.shape
                 _require(all(bound.isdisjoint(size.free) for size in sizes), op, "takes no ragged array")

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from ...errors import InputError, Rejected
 from ...kernel import calculus
 from ...kernel.definedness import sufficient
+from ...kernel.normal import normal
 from ...notation.printer import show
 from ...terms.build.binders import as_real, movable
-from ...terms.build.sorts import constant, number
+from ...terms.build.sorts import constant, end, number
+from ...terms.kinds.row import NUMBER
 from ...terms.term import (
+    FALSE,
     ONE,
+    TRUE,
     ZERO,
     Term,
     conjunction,
@@ -22,18 +27,51 @@ from ...terms.term import (
     node,
     results_only,
     substitute,
+    subterms,
     variables,
 )
 from ...terms.text import fill
-from ..constructors import limits
+from ..constructors import CONSTRUCTORS, limits
 from .sympy_results import Results, Series, Sympy, mentioned, plain, resting_on, source_of
 
 MAX_ORDER, MAX_SERIES = 20, 12
 
 
+_UNKNOWN_TO_SYMPY = ("apply", "grad", "derivative", "sup", "inf")
+_PIECES = ("abs", "relu", "max", "min", "sign", "floor", "ceil", "ite")
+
+
+def _holds(kinds: Sequence[str], x: Term, term: Term) -> bool:
+    return any(part.op in kinds and x in part.free for part in subterms(results_only(term)))
+
+
+def is_hidden_from_sympy(x: Term, term: Term) -> bool:
+    """Whether the variable stands in an argument of an arbitrary function."""
+    return _holds(_UNKNOWN_TO_SYMPY, x, term)
+
+
+def _may_hold(conditions: Callable[[], Term]) -> bool:
+    with suppress(Rejected, InputError):
+        return normal(sufficient(conditions())) is not FALSE
+    return False
+
+
 class Calculus(Results):
+    def _closed_form(self, name: str, written: Term, args: list[Any], x: Term, **keywords: Any) -> Term:
+        """sympy's value for what is written, if it has a finite one, and else that itself."""
+        self.moving([x])
+        with suppress(InputError):
+            if not is_hidden_from_sympy(x, args[0]):
+                result = number(self._run(name, args, [x], **keywords))
+                if not any(part.op in ("series", "integral", "limit") for part in subterms(result)):
+                    return self._equal(name, written, result)
+        return written
+
     def diff(self, _: Sympy, term: Any, first: Any, /, *others: Any) -> Term:
         result = number(term)
+        if any(is_hidden_from_sympy(x, result) for x in mentioned([first, *others])):
+            self.moving(mentioned([first, *others]))
+            return CONSTRUCTORS["Derivative"](result, first, *others)
         run: list[Term] = []  # the variables since the last order that is no number
         orders = _orders([first, *others])
         for x, order in orders:
@@ -90,7 +128,7 @@ class Calculus(Results):
 
         regions: list[Callable[[Term], Term]] = [
             partial(calculus.holds_nearby, [x]),
-            *[there] * isinstance(point, Term),
+            there,
         ]
         return self._beyond(term, [movable(number(x), number(term), "the variable")], *regions)
 
@@ -108,16 +146,24 @@ class Calculus(Results):
         )
 
     def limit(self, _: Sympy, term: Any, x: Any, point: Any, /, dir: Any = "+") -> Term:
-        source = self._towards(term, x, point)
+        movable(number(x), number(term), "the variable of a limit")
+        if end(point).type == NUMBER and not is_hidden_from_sympy(x, term):
+            conditions = partial(calculus.is_limit, results_only(term), x, point)
+            if _may_hold(lambda: conditions(substitute(results_only(term), {x: point}))):
+                source = self._towards(term, x, point)
+                result = number(self._run("limit", [term, x, point], [x], dir=dir))
+                text = f"limit of {show(term)} as {show(x)} → {show(point)}"
+                return self._checked(text, result, partial(conditions, result), source)
+        if not x.data.integer:
+            written = CONSTRUCTORS["Limit"](term, x, point, dir)
+            return self._closed_form("limit", written, [term, x, point], x, dir=dir)
+        # For a sequence, the limit through the reals is enough but not needed.
+        self.moving([x])
+        y, body = as_real(x, term, point)
         result = number(self._run("limit", [term, x, point], [x], dir=dir))
-
-        def conditions() -> Term:
-            if not isinstance(point, Term):
-                raise Rejected("the kernel does not check this limit")
-            return calculus.is_limit(results_only(term), x, point, result)
-
+        text = f"limit of {show(term)} as {show(x)} → {show(point)}"
         return self._checked(
-            f"limit of {show(term)} as {show(x)} → {_end(point)}", result, conditions, source
+            text, result, lambda: node("eq", CONSTRUCTORS["Limit"](body, y, point, dir), result), TRUE
         )
 
     def integrate(self, _: Sympy, term: Any, over: Any, /) -> Term:
@@ -137,30 +183,42 @@ class Calculus(Results):
                 self._near(term, [over]),
             )
         x, low, high = limits(over)
-        result = number(
-            self._run("integrate", [term, tuple(over)], [movable(x, term, "the variable of an integral")])
-        )
-        is_proper = isinstance(low, Term) and isinstance(high, Term)
+        written = CONSTRUCTORS["Integral"](term, over)
+        if low.type != NUMBER or high.type != NUMBER:
+            return self._closed_form("integrate", written, [term, tuple(over)], x)
+        if _holds((*_PIECES, *_UNKNOWN_TO_SYMPY), x, term) or not all(
+            _may_hold(partial(_is_regular_at, integrand, x, limit)) for limit in (low, high)
+        ):
+            backwards = node("neg", CONSTRUCTORS["Integral"](term, (x, high, low)))
+            order = normal(node("le", low, high))
+            signed = (
+                written
+                if order is TRUE
+                else backwards
+                if order is FALSE
+                else node("ite", node("le", low, high), written, backwards)
+            )
+            return self._closed_form("integrate", signed, [term, tuple(over)], x)
+        result = number(self._run("integrate", [term, tuple(over)], [x]))
 
         def between(condition: Term) -> Term:
             y, moved = as_real(x, condition, low, high)
             return node("forall", y, implication(fill("y < x < z or z < x < y", y, low, high), moved))
 
         def conditions() -> Term:
-            if not is_proper:
-                raise Rejected("the kernel does not check improper integrals")
             try:
                 primitive = number(self._run("integrate", [term, x], [x]))
             except InputError:
                 raise Rejected("no antiderivative was found to check it by") from None
             return calculus.is_integral(integrand, x, low, high, primitive, result)
 
-        text = f"integral of {show(term)} over {show(x)} from {_end(low)} to {_end(high)}"
-        return self._checked(text, result, conditions, self._beyond(term, [x], *[between] * is_proper))
+        text = f"integral of {show(term)} over {show(x)} from {show(low)} to {show(high)}"
+        return self._checked(text, result, conditions, self._beyond(term, [x], between))
 
 
-def _end(end: Any) -> str:
-    return show(end) if isinstance(end, Term) else str(end)
+def _is_regular_at(integrand: Term, x: Term, point: Term) -> Term:
+    y, body = as_real(x, integrand, point)
+    return substitute(conjunction([node("eq", body, body), calculus.analytic(body, y)[1]]), {y: point})
 
 
 def _orders(arguments: Sequence[Any]) -> list[tuple[Term, Term]]:

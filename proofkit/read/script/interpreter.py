@@ -20,14 +20,17 @@ from ...notation.spelling import pretty_name
 from ...terms.build.arrays import Array, look
 from ...terms.build.domains import Domain, IndexSet
 from ...terms.build.leftovers import Function, after_use, all_but, keeping
+from ...terms.build.maps import Map
 from ...terms.build.sorts import constant, formula, named, number
 from ...terms.kinds import KINDS
 from ...terms.reader import UNBOUND, BuiltIn, snippet
-from ...terms.term import FALSE, TRUE, Term, is_named, make, num
+from ...terms.term import FALSE, TRUE, Term, is_named, make, num, shown
 from ...terms.text import fill
 from ..outline import Place
 from .declarations import Declared, Definition
 from .frames import by_parameter, own_names
+from .functions import Unsorted, sorted_by_use
+from .matrix_calls import MATRIX_CALLS
 from .origins import Origins
 from .outer_names import OuterNames
 from .spellings import check_spellings
@@ -68,6 +71,7 @@ class Interpreter(OuterNames):
         self.line = owner.line
         self.derivation = Derivation(self.bridge, ask, self.on_result)
         self.calls: list[ast.AST] = []  # the helpers and definitions that are being read
+        self.awaited: set[str] = set()  # functions that were spoken of before their sorts were known
         self.results = 0  # of sympy's, so far
         self._defined: dict[object, Any] = {}
 
@@ -100,27 +104,32 @@ class Interpreter(OuterNames):
             return self.adopt(getattr(value, name), name, Origins.of_module(vars(value)))
         if value == Sympy("S") and isinstance(getattr(sp.S, name, None), sp.Rational):
             return self.bridge.term(getattr(sp.S, name))
-        return Sympy(name, value) if isinstance(value, Term | Series) else super().attribute(value, tree)
+        if isinstance(value, Array) and name == "I":
+            return MATRIX_CALLS["inv"](value)
+        is_method = isinstance(value, Term | Series) or (isinstance(value, Array) and name in MATRIX_CALLS)
+        return Sympy(name, value) if is_method else super().attribute(value, tree)
 
     # Python's own values
 
     def read_constant(self, tree: ast.Constant) -> Any:
         return tree.value if isinstance(tree.value, str | None) else super().read_constant(tree)
 
-    def read_unaryop(self, tree: ast.UnaryOp) -> Any:
-        if (
-            isinstance(tree.op, ast.USub)
-            and isinstance(tree.operand, ast.Attribute | ast.Name)
-            and self.read(tree.operand) is sp.oo
-        ):
-            return -sp.oo
-        return super().read_unaryop(tree)
-
     def read_dict(self, tree: ast.Dict) -> Any:
         if None in tree.keys:
             raise InputError("`**` in a dict is not supported")
         pairs = [(_key(self.read(k)), self.read(v)) for k, v in zip(tree.keys, tree.values, strict=True) if k]
         return keeping(dict(pairs), (value for key, value in pairs if dict(pairs)[key] is not value))
+
+    def variable_of_binder(self, name: ast.Name) -> Term:
+        """A symbol is bound wherever it stands, also in what was assigned or defined earlier."""
+        try:
+            symbol = self.read(name)
+        except InputError:
+            if name.id in self.names or name.id in self.owner.function.__globals__:
+                raise
+            return super().variable_of_binder(name)
+        self.derivation.moving([number(symbol)])
+        return number(symbol)
 
     def read_lambda(self, tree: ast.Lambda) -> Helper:
         return Helper(tree, self.names, self.owner)
@@ -164,6 +173,13 @@ class Interpreter(OuterNames):
                 return self.items(items) if name == "list" else tuple(self.items(items))
             case "print", _:
                 return None
+            case "diff", [_, Term() as symbol]:
+                self.derivation.moving([symbol])
+            case "grad", [Unsorted() as function, point]:
+                args = [sorted_by_use(self.bridge, function, [point]), point]
+            case _, [Unsorted() as function, *_]:
+                self.awaited.add(function.name)
+                return shown(name, TRUE)  # the lemma is read again
             case _, [Term(), *_] if name in _THROUGH_GAMMA and _is_beyond_domain(name, args):
                 raise InputError(f"sympy extends `{name}` through Γ, but proofkit does not; write `sp.gamma`")
         return super().apply(name, args)
@@ -180,6 +196,9 @@ class Interpreter(OuterNames):
             return self.define(callee, *self.arguments(tree))
         if isinstance(callee, Helper):
             return self.invoke(callee, *self.arguments(tree))
+        if isinstance(callee, Unsorted) and not tree.keywords:
+            args = self.read_all(tree.args)
+            return sorted_by_use(self.bridge, callee, args)(*args)
         if isinstance(callee, Sympy):
             args, keywords = self.arguments(tree)
             line, self.line = self.line, tree.lineno
@@ -341,7 +360,9 @@ def _frozen(value: Any) -> object:
     if type(value) in (list, tuple):
         return type(value), *map(_frozen, value)
     return (
-        value if isinstance(value, Term | Array | IndexSet | Domain | Declared | BuiltIn | str) else object()
+        value
+        if isinstance(value, Term | Array | IndexSet | Domain | Declared | BuiltIn | Map | str)
+        else object()
     )
 
 

@@ -9,10 +9,14 @@ from contextlib import suppress
 from importlib.util import resolve_name
 from typing import Any
 
+from sympy.core.function import UndefinedFunction
+
 from ...errors import InputError
 from ..bridge import DECLARED
+from ..sorted_symbols import SortedSymbol
 from .declarations import in_notebook, parsed, source_of
 
+_DESCRIBED = (*DECLARED, SortedSymbol, UndefinedFunction)
 TABLE = (
     "__proofkit_meanings__"  # in a module's globals, since equal symbols of two papers mean different things
 )
@@ -22,7 +26,7 @@ def describe(meanings: Mapping[Any, str], /) -> None:
     """Say what symbols stand for, as in `describe({m: "the number of examples"})`."""
     caller = sys._getframe(1)
     if not isinstance(meanings, Mapping) or not all(
-        isinstance(symbol, DECLARED) and isinstance(words, str) and words.strip()
+        isinstance(symbol, _DESCRIBED) and isinstance(words, str) and words.strip()
         for symbol, words in meanings.items()
     ):
         message = '`describe` takes symbols and their meanings, as in describe({m: "the number of examples"})'
@@ -44,7 +48,7 @@ def _imports(namespace: dict[str, Any]) -> Iterator[tuple[str, ast.alias]]:
 def meanings_at(name: str, namespace: dict[str, Any]) -> dict[str, str]:
     """Those of a symbol and of its sizes: from this module, or else from where the name was imported."""
     symbol, pending = namespace.get(name), [(name, namespace)]
-    if not isinstance(symbol, DECLARED):
+    if not isinstance(symbol, _DESCRIBED):
         return {}
     for name, namespace in pending:
         if symbol in (table := namespace.get(TABLE, {})):

@@ -9,17 +9,23 @@ from types import ModuleType
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import UndefinedFunction
 
 from ...errors import InputError
 from ...terms.build.domains import Domain
+from ...terms.build.variables import value_of
 from ...terms.reader import UNBOUND, BuiltIn, Reader
+from ...terms.term import INFINITY
 from ..bridge import SYMPY_FUNCTIONS, Bridge
-from . import words
+from ..sorted_symbols import SortedSymbol
+from . import subject_words, words
 from .declarations import Declared, parsed
 from .frames import own_names
+from .functions import Unsorted
 from .origins import Origins
 from .sympy_results import Sympy
 
+_SORTED = UndefinedFunction | SortedSymbol
 _PYTHON = (
     "abs",
     "min",
@@ -41,8 +47,9 @@ _BUILT_IN: dict[Any, str] = {
     **{getattr(builtins, name): name for name in _PYTHON},
     **{
         value: name
-        for name, value in vars(words).items()
-        if getattr(value, "__module__", "") == words.__name__
+        for module in (words, subject_words)
+        for name, value in vars(module).items()
+        if getattr(value, "__module__", "") == module.__name__ and value is not words.outside
     },
     **{function: name for function, name in SYMPY_FUNCTIONS.items() if name != "pow"},
     math.prod: "prod",
@@ -66,16 +73,18 @@ class OuterNames(Reader):
             value = function.__globals__[name]
         elif hasattr(builtins, name):
             value = getattr(builtins, name)
+        elif _BUILT_IN.get(value := vars(subject_words).get(name)):  # `import *` leaves some of them out
+            return BuiltIn(name)
         else:
             raise InputError(f"`{name}` is not declared")
         then = owner.globals_then.get(name, value)
-        if isinstance(value, sp.Basic | int | Fraction | tuple | list | Declared) and (
+        if isinstance(value, sp.Basic | int | Fraction | tuple | list | Declared | _SORTED) and (
             type(then) is not type(value) or (then is not value and then != value)
         ):
             raise InputError(f"`{name}` is declared again, differently, after `{owner.name}`; use two names")
         if owner not in self._origins:
             self._origins[owner] = Origins([*owner.ancestry[1:], parsed(owner.source)], function.__globals__)
-        if isinstance(value, sp.Symbol | sp.IndexedBase) and self._origins[owner].makes(name):
+        if isinstance(value, sp.Symbol | sp.IndexedBase | _SORTED) and self._origins[owner].makes(name):
             first = self._first_names.setdefault((owner, value), name)
             if first != name:
                 raise InputError(f"`{first}` and `{name}` are both declared as `{value}`; rename one symbol")
@@ -83,8 +92,19 @@ class OuterNames(Reader):
 
     def adopt(self, value: Any, name: str, origins: Origins) -> Any:
         """An outer Python value as one of the reader's."""
-        if isinstance(value, Declared | ModuleType | str | None) or value is sp.oo:
+        if isinstance(value, Declared | ModuleType | str | None):
             return value
+        if value is sp.oo:
+            return INFINITY
+        if isinstance(value, SortedSymbol):
+            return value_of(self.bridge.sorted_variable(value))
+        if isinstance(value, UndefinedFunction):
+            is_known = value.__name__ in self.bridge.functions
+            return value_of(self.bridge.function(value)) if is_known else Unsorted(value)
+        if type(value).__module__.startswith("sympy.stats"):
+            raise InputError(
+                f'sympy.stats is not read; write declare("{name}", "random real"), and assume `distributed`'
+            )
         if value is words.reals or value is words.integers:
             return Domain(integer=value is words.integers)
         if isinstance(value, tuple | list):
@@ -114,10 +134,5 @@ class OuterNames(Reader):
             return BuiltIn(known)
         if callable(value) and getattr(sp, own := getattr(value, "__name__", ""), None) is value:
             return Sympy(own)
-        if isinstance(value, sp.core.function.UndefinedFunction):
-            raise InputError(
-                f"`{name}` is an arbitrary function, which is not supported; "
-                "give it a body with @definition, or make it a parameter of a @schema"
-            )
         advice = "use sympy's" if getattr(value, "__module__", None) == "math" else "make it a @definition"
         raise InputError(f"`{name}` is plain Python, which cannot be read as mathematics; {advice}")

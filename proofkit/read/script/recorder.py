@@ -13,7 +13,9 @@ from ...kernel.theorem import ends, induction_premises
 from ...notation.printer import show
 from ...terms.build.arrays import Array
 from ...terms.build.binders import Clause, fold
+from ...terms.build.chance import OUTCOME, almost_surely
 from ...terms.build.domains import IndexSet
+from ...terms.build.maps import COMPREHENSIONS, Map
 from ...terms.build.sorts import formula, number, quantity
 from ...terms.laws import support
 from ...terms.reader import BuiltIn, snippet
@@ -23,14 +25,17 @@ from ...terms.term import (
     TRUE,
     Term,
     conjunction,
+    node,
     results_only,
     substitute,
     var,
     variables,
 )
 from ..outline import Assumed, Call, Chain, Claim, Heading, Induction, Outline, Place
+from ..sorted_symbols import SortedSymbol
 from .asymptotics import ASYMPTOTICS, Asymptotics
 from .declarations import Declared, Definition, Lemma, Setting
+from .functions import Unsorted
 from .interpreter import Helper
 from .meanings import meanings_at
 from .origins import Origins
@@ -52,12 +57,17 @@ class Recorder(Asymptotics):
         self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []
         self.named: dict[str, Term] = {}  # the Python names of its symbols
+        self.function_names: dict[str, str] = {}  # by their Python names
         self.own_meanings: dict[str, str] = {}  # of the symbols that it names, which outrank those of sizes
         self.described: set[tuple[Declared, str]] = set()
 
     def lookup(self, name: str) -> Any:
         value = super().lookup(name)
         symbol = value.display if isinstance(value, Array) else value
+        if isinstance(declared := self.owner.function.__globals__.get(name), SortedSymbol):
+            symbol = self.bridge.sorted_variable(declared)
+        elif isinstance(value, Map | Unsorted):
+            self.function_names[name] = value.name if isinstance(value, Unsorted) else value.display.data.name
         if isinstance(symbol, Term) and symbol.op == "var":
             self.named.setdefault(name, symbol)
             self._note_meaning(name, symbol)
@@ -113,6 +123,8 @@ class Recorder(Asymptotics):
             )
 
     def claim(self, statement: Term, line: int | None = None, **details: Any) -> Claim:
+        if OUTCOME in statement.free:
+            raise InputError("this cannot be random; state it as a step, as in `assert implies(p, q)`")
         if escaped := [v for v in statement.free if v.data.serial > 0 and v not in self.open_locals]:
             raise InputError(
                 f"`{escaped[0].data.name}` is used outside the block or comprehension that binds it"
@@ -183,7 +195,7 @@ class Recorder(Asymptotics):
 
     def _record(self, links: list[tuple[Term, int]], gap: str | None = None) -> Chain:
         self.started = True
-        formulas = [fold("all", self.clauses, link) for link, _ in links]
+        formulas = [almost_surely(fold("all", self.clauses, link)) for link, _ in links]
         if (gap or self.outline.lemma.cited_from) and any(v.data.serial < 0 for v in variables(*formulas)):
             raise InputError("only a proof can find a constant or threshold; here it must be explicit")
         summary = ends(formulas)
@@ -255,6 +267,8 @@ class Recorder(Asymptotics):
         if not isinstance(tree, ast.GeneratorExp):
             raise InputError(f"`induction` is written {STATEMENTS['induction']}")
         claim = formula(self.read_fold("all", tree))
+        if claim.op == "all":  # countably many null sets make one
+            claim = node("all", *claim.args[:4], almost_surely(claim.args[4]))
         try:
             base, step = induction_premises(results_only(claim))
         except Rejected as error:
@@ -292,7 +306,7 @@ class Recorder(Asymptotics):
             )
         if isinstance(callee, Setting):
             raise InputError(f"a setting is adopted with `assume({callee.name})`")
-        if isinstance(callee, BuiltIn) and callee.name in STATEMENTS:
+        if isinstance(callee, BuiltIn) and callee.name in STATEMENTS.keys() - COMPREHENSIONS.keys():
             raise InputError(f"`{callee.name}` is written {STATEMENTS[callee.name]}")
         return super().call(callee, tree)
 
@@ -312,7 +326,7 @@ class Recorder(Asymptotics):
             if isinstance(value, Setting):
                 self.adopt_setting(value)
             else:
-                hypothesis = self.claim(formula(value))
+                hypothesis = self.claim(almost_surely(formula(value)))
                 self.outline.hypotheses.append(hypothesis.formula)
                 self.items_here += [Assumed(hypothesis)] * hypothesis.formula.has_derived
 
@@ -336,7 +350,7 @@ def _under(clauses: list[Clause], condition: Term) -> Term:
             clause = replace(clause, test=conjunction([inside, clause.test]))
         if clause.index is not None or clause.test is not TRUE:
             condition = fold("all", [clause], condition)
-    return results_only(condition)
+    return results_only(node("forall", OUTCOME, condition) if OUTCOME in condition.free else condition)
 
 
 STATEMENTS = {

@@ -11,12 +11,11 @@ from typing import Any
 from ...errors import InputError
 from ...notation.printer import show
 from ...terms.build.binders import movable
+from ...terms.build.chance import OUTCOME
 from ...terms.build.leftovers import after_use, terms_of
 from ...terms.build.sorts import constant, number
 from ...terms.term import (
     BINDERS,
-    FALSE,
-    TRUE,
     Term,
     results_only,
     substitute,
@@ -24,7 +23,8 @@ from ...terms.term import (
     whole,
 )
 from ..constructors import CONSTRUCTORS, limits
-from .calculus_calls import Calculus
+from .calculus_calls import Calculus, is_hidden_from_sympy
+from .matrix_calls import MATRIX_CALLS
 from .sympy_results import Series, Sympy, mentioned, resting_on, source_of
 
 
@@ -38,8 +38,11 @@ class Derivation(Calculus):
                 raise InputError("a series still has its O-term; call `.removeO()` first")
             receiver = receiver.polynomial
         if name in CONSTRUCTORS and receiver is None:
-            self._moving(limits(over)[0] for over in args[1:] if name in ("Sum", "Product", "Integral"))
-            function = CONSTRUCTORS[name]
+            self.moving(limits(over)[0] for over in args[1:] if name in ("Sum", "Product", "Integral"))
+            self.moving(terms_of(args[1:2] if name == "Limit" else args[1:] if name == "Derivative" else ()))
+            function: Callable[..., Any] = CONSTRUCTORS[name]
+        elif name in MATRIX_CALLS:
+            function = MATRIX_CALLS[name]
         elif name in CALLS:
             function = partial(CALLS[name], self, callee)
         else:
@@ -106,8 +109,12 @@ class Derivation(Calculus):
             raise InputError(
                 "`subs` is ambiguous when a value mentions another replaced symbol; use a list of pairs"
             )
+        if any(OUTCOME in number(new).free for _, new in pairs):
+            raise InputError(
+                "`subs` cannot put in a random term, which an `E` around the symbol would not see"
+            )
         result: Term = term
-        self._moving([movable(old, result, "what `subs` replaces") for old, _ in pairs])
+        self.moving([movable(old, result, "what `subs` replaces") for old, _ in pairs])
         for values in [first] if isinstance(first, dict) else [dict([pair]) for pair in pairs]:
             result = after_use(
                 substitute(result, {old: number(new) for old, new in values.items()}), values.values()
@@ -121,12 +128,11 @@ class Derivation(Calculus):
 
     def fold(self, callee: Sympy, term: Any, over: Any, /) -> Term:
         """`summation` and `product`."""
-        name, (index, low, high) = callee.name, limits(over)
-        self._moving([index])
-        if not (isinstance(low, Term) and isinstance(high, Term)):
-            result = self._run(name, [number(term), tuple(over)], index.free)
-            return self._checked(f"infinite {name} of {show(term)}", result, lambda: FALSE, TRUE)
+        name, index = callee.name, limits(over)[0]
+        self.moving([index])
         written = CONSTRUCTORS["Sum" if name == "summation" else "Product"](term, over)
+        if written.op == "series" or is_hidden_from_sympy(index, term):
+            return self._closed_form(name, written, [term, tuple(over)], index)
         return self._equal(name, written, self._run(name, [term, tuple(over)], [index]))
 
 

@@ -11,6 +11,7 @@ import sympy as sp
 from ...errors import InputError, Rejected
 from ...kernel.obligations import obligations
 from ...notation.printer import show
+from ...terms.build.arrays import Array
 from ...terms.build.leftovers import Suggested, is_defined, terms_of
 from ...terms.build.sorts import number
 from ...terms.kinds.row import LABEL
@@ -42,7 +43,7 @@ class Sympy:
     """A sympy function, or a method with the term that it was called on."""
 
     name: str
-    receiver: Term | Series | None = None
+    receiver: Term | Array | Series | None = None
 
 
 def source_of(values: Sequence[Any]) -> Term:
@@ -105,7 +106,7 @@ class Results:
         holders = (term for term in terms_of(values) if term.has_derived)
         self.consumed |= {part.data for part in subterms(*holders) if part.op == "derived"}
 
-    def _moving(self, symbols: Iterable[Term]) -> None:
+    def moving(self, symbols: Iterable[Term]) -> None:
         for symbol in variables(*symbols) if self.seal else ():
             if self.seal and self.seal.holds(symbol):
                 raise InputError(
@@ -148,7 +149,7 @@ class Results:
 
     def _beyond(self, term: Term, moved: Sequence[Term], *regions: Callable[[Term], Term]) -> Term:
         """The source of a call that looks at other values of a variable, where the hypotheses say nothing."""
-        self._moving(moved)
+        self.moving(moved)
         source = TRUE
         for condition, call in obligations(term).items():
             wanted = [condition] if condition.free.isdisjoint(moved) else [at(condition) for at in regions]

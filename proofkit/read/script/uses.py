@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import sys
 from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -13,15 +14,22 @@ from ...errors import InputError, Rejected, SizeMismatch, TooLarge
 from ...kernel.theorem import admissible, decided
 from ...notation.printer import naming, show
 from ...terms.build.arrays import Array
+from ...terms.build.chance import OUTCOME, almost_surely
 from ...terms.build.domains import IndexSet
+from ...terms.build.maps import Map
 from ...terms.build.sorts import constant, describe, formula, quantity
+from ...terms.build.variables import implied_by_sorts, value_of
+from ...terms.kinds.row import FUNCTION
 from ...terms.reader import BuiltIn
-from ...terms.term import TRUE, ZERO, Term, node, substitute, subterms, variables
+from ...terms.signatures import Signature, sort, sorts_agree
+from ...terms.term import TRUE, Term, substitute, subterms, variables
 from ..naming import names_in
 from ..outline import Assumed, Block, Call, Chain, Citation, Item, Outline, Use, stated
 from .blocks import Blocks
-from .declarations import Lemma
+from .declarations import Definition, Lemma
+from .functions import Unsorted, abstracted, sorted_by_use
 from .generators import instances_of
+from .interpreter import Helper
 from .schemas import Schema
 from .seal import Seal
 from .suggest import Ask, answer
@@ -50,12 +58,15 @@ class Library:
         if lemma not in self.outlines:
             self.reading.append(lemma)
             try:
-                self.tracers[lemma] = Tracer(lemma, self)
-                self.outlines[lemma] = self.tracers[lemma].trace()
+                self.outlines[lemma] = (tracer := Tracer(lemma, self)).trace()
+                if tracer.awaited:  # a function that is never applied is one of a real number
+                    functions = dict.fromkeys(tracer.awaited, (sort(False),)) | tracer.bridge.functions
+                    self.outlines[lemma] = (tracer := Tracer(lemma, self, functions)).trace()
+                self.tracers[lemma] = tracer
                 # Captions are worded while it is read, and only now is it known which names clash.
                 if (names := names_in(self.outlines[lemma])).changed:
                     with naming(names):
-                        self.outlines[lemma] = Tracer(lemma, self).trace()
+                        self.outlines[lemma] = Tracer(lemma, self, tracer.bridge.functions).trace()
             except InputError as error:  # it has no source
                 self.outlines[lemma] = Outline(lemma.heading, error=error)
             finally:
@@ -68,8 +79,11 @@ class Library:
 class Tracer(Blocks):
     lemma: Lemma
 
-    def __init__(self, lemma: Lemma, library: Library) -> None:
+    def __init__(
+        self, lemma: Lemma, library: Library, functions: Mapping[str, tuple[Term, ...]] = {}
+    ) -> None:
         super().__init__(lemma, library.ask)
+        self.bridge.functions.update(functions)
         self.library = library
         self.schemas: tuple[Schema, ...] = ()  # those being read
 
@@ -114,7 +128,7 @@ class Tracer(Blocks):
         _mark_unused(outline.items, _calls_in(outline) | self.derivation.consumed)
         # A symbol that only a used lemma mentions adds no hypothesis here: what it needs must be proved.
         own = [v for v in variables(*outline.hypotheses, *outline.formulas) if not v.data.serial]
-        sizes = [node("ge", size, ZERO) for v in own for size in v.data.shape if (constant(size) or -1) < 0]
+        sizes = [h for h in implied_by_sorts(own) if h.op != "ge" or (constant(h.args[0]) or -1) < 0]
         outline.implicit = len(set(sizes))
         signs = [sign for v in own for sign in self.bridge.signs(v)]
         outline.hypotheses = list(dict.fromkeys([*sizes, *signs, *outline.hypotheses]))
@@ -150,7 +164,7 @@ class Tracer(Blocks):
                     and not call.keywords
                     and self.callee(call) == BuiltIn("assume")
                 ):
-                    premises += map(formula, self.read_all(call.args))
+                    premises += (almost_surely(formula(value)) for value in self.read_all(call.args))
                     continue
                 self._demand(schema, premises)
                 self.run([statement])
@@ -199,14 +213,17 @@ class Tracer(Blocks):
         if args:
             raise InputError(f"a lemma's symbols are replaced by name, as in `{lemma.name}(i=r)`")
         tracer = self.library.tracers[lemma]
-        symbols = {v.data.name: v for v in used.variables} | tracer.named
-        values = {}
-        for name, value in keywords.items():
-            if symbols.get(name) not in used.variables:
-                raise InputError(f"`{lemma.name}` has no symbol `{name}`")
-            values[symbols[name]] = self._replacement(symbols[name], value)
+        own = {v.data.name: v for v in used.variables}
+        symbols = own | {n: own[f] for n, f in tracer.function_names.items() if f in own} | tracer.named
+        for name in (name for name in keywords if symbols.get(name) not in used.variables):
+            raise InputError(f"`{lemma.name}` has no symbol `{name}`")
+        values: dict[Term, Term] = {}
+        for name in sorted(keywords, key=lambda name: symbols[name].type == FUNCTION):  # sizes come first
+            values[symbols[name]] = self._replacement(symbols[name], keywords[name], values)
         for variable in variables(*used.statement):
             if variable not in values and not variable.data.serial:
+                if variable.data.name in tracer.bridge.functions:
+                    self.bridge.functions.setdefault(variable.data.name, Signature.of(variable).parameters)
                 self.bridge.register(*tracer.bridge.by_name[variable.data.name])
         self.outline.formulas += values.values()
         try:
@@ -222,8 +239,47 @@ class Tracer(Blocks):
         self.items_here.append(Use(self.place, used, values, conditions))
         return [[substitute(link.formula, values) for link in chain.links] for chain in used.conclusion]
 
+    def _function_for(self, variable: Term, value: Any, sizes: dict[Term, Term]) -> Term:
+        """A declared function, a Python one, or for a random variable a random term."""
+        signature = Signature.of(variable)
+        sorts = tuple(substitute(s, sizes) for s in signature.parameters if s.op != "outcomes")
+        with self.scope():
+            names = (ast.Name(f"u{n}" if n else "u") for n in range(len(sorts)))
+            bound = tuple(
+                self.new_local(name, s.op == "integers", s.args) for name, s in zip(names, sorts, strict=True)
+            )
+            args = list(map(value_of, bound))
+            if isinstance(value, Unsorted):
+                value = sorted_by_use(self.bridge, value, args)
+            if isinstance(value, Map) and not signature.is_random and sorts_agree(value.display, variable):
+                return value.display
+            if isinstance(value, Definition | Helper) and bound:
+                value = (self.define if isinstance(value, Definition) else self.invoke)(value, args, {})  # type: ignore[arg-type]
+            elif bound:
+                if not callable(value):
+                    raise InputError(f"`{variable.data.name}` is a function, and {describe(value)} is none")
+                value = value(*args)
+        if (signature.result.op == "events") != hasattr(value, "generator"):
+            raise InputError(f"`{variable.data.name}` cannot be replaced by {describe(value)}")
+        found = quantity(getattr(value, "generator", value))
+        if len(signature.result.args) != (len(found.shape) if isinstance(found, Array) else 0):
+            raise InputError(
+                f"shape mismatch: the values of `{variable.data.name}` cannot be {describe(found)}"
+            )
+        return abstracted((*bound, OUTCOME) if signature.is_random else bound, found)
+
+    def _replacement(self, variable: Term, value: Any, sizes: dict[Term, Term]) -> Term:
+        found = (
+            self._function_for(variable, value, sizes)
+            if variable.type == FUNCTION
+            else self._entries(variable, value)
+        )
+        if OUTCOME in found.free:
+            raise InputError(f"`{variable.data.name}` is not random, so a random term cannot replace it")
+        return found
+
     @staticmethod
-    def _replacement(variable: Term, value: Any) -> Term:
+    def _entries(variable: Term, value: Any) -> Term:
         is_set = isinstance(value, IndexSet) and len(variable.data.shape) == 1
         value = value.as_array(value.high) if is_set else quantity(value)
         if len(variable.data.shape) != (len(value.shape) if isinstance(value, Array) else 0):

@@ -100,6 +100,19 @@ class Array:
     def each(self, formula: Term) -> Term:
         return along_axes("all", self.indices, self.shape, formula)
 
+    def as_vector(self) -> Array:
+        """sympy's vectors are matrices of one column. Any other array stays as it is."""
+        if not self.is_sympy_matrix or self.shape[1:] != (ONE,):
+            return self
+        body = substitute(self.body, {self.indices[1]: ZERO})
+        return replace(self, indices=self.indices[:1], shape=self.shape[:1], body=body, is_sympy_matrix=False)
+
+    def as_column(self) -> Array:
+        """A vector as a matrix, of one row if it is transposed."""
+        indices, shape = (*self.indices, new_index(*self.indices, *_parts(self))), (*self.shape, ONE)
+        order = slice(None, None, -1 if self.is_row else 1)
+        return replace(self, indices=indices[order], shape=shape[order], is_row=False, is_line=False)
+
     def transposed(self) -> Array:
         display = label("{0:atom}ᵀ", self.display)
         is_row = len(self.shape) == 1 and not self.is_row

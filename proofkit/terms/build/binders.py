@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import InputError
 from ..measurable import is_finite, is_measurable, plainly_has_mean
 from ..term import (
+    INFINITY,
     ONE,
     TRUE,
     ZERO,
@@ -139,6 +140,10 @@ def inclusive(op: str, body: Term, symbol: Term, low: Term, high: Term) -> Term:
     if first is not None and last is not None and last < first - 1:
         raise InputError("these limits run backwards, which to sympy is not an empty range; swap them")
     index = new_index(body, low, high, name=movable(symbol, body, "the index of a sum").data.name)
+    if high is INFINITY:
+        if op != "sum":
+            raise InputError("an infinite product is not supported; take its logarithm")
+        return node("series", index, low, substitute(body, {symbol: index}))
     end = high.args[0] if high.op == "sub" and high.args[1] is ONE else node("add", high, ONE)
     return node(op, index, low, end, TRUE, substitute(body, {symbol: index}))
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Any, Protocol, runtime_checkable
 
 from ...errors import InputError
-from ..term import INFINITY, MINUS_INFINITY, ZERO, Term, is_formula, make, node, num
+from ..term import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, is_formula, make, node, num
 from .arrays import Array, combine, either, equal, outer, product, squared_norm
 from .domains import IndexSet
 from .leftovers import all_but, keeping
 from .maps import Optimisers
+from .matrices import inv, square
 from .sorts import constant, describe, formula, number, quantity
 
+MAX_FACTORS = 6
 _SET_SIGNS = {"sub": "∖", "&": "∩", "|": "∪"}
 _ADVICE = {
     "&": "`&` joins index sets only; for formulas write `and`",
@@ -41,15 +44,32 @@ def operate(op: str, left: Any, right: Any) -> Any:
     a, b = quantity(left), quantity(right)
     if op == "@" or (op == "mul" and all(isinstance(v, Array) and v.is_sympy_matrix for v in (a, b))):
         return _matrix_product(a, b)
+    if op == "pow" and isinstance(a, Array) and a.is_sympy_matrix and (times := constant(b)) is not None:
+        return _matrix_power(a, times)
     if isinstance(a, Term) and isinstance(b, Term):
-        square = squared_norm(a, b) if op == "pow" else None
-        return node(op, a, b) if square is None else square
+        squares = squared_norm(a, b) if op == "pow" else None
+        return node(op, a, b) if squares is None else squares
     both = isinstance(a, Array) and isinstance(b, Array)
     if not {"add": both, "sub": both, "mul": not both, "div": isinstance(b, Term), "pow": False}[op]:
         raise InputError(
             _ADVICE.get(op) or f"shape mismatch: {describe(a)} and {describe(b)} cannot be combined this way"
         )
     return combine(lambda x, y: node(op, x, y), a, b)
+
+
+def _matrix_power(matrix: Array, times: int) -> Any:
+    if not 0 < abs(times) <= MAX_FACTORS:
+        raise InputError(
+            f"the power of a matrix is a whole constant from 1 to {MAX_FACTORS}, or its negative"
+        )
+    factors: list[Term | Array] = [square(matrix) if times > 0 else inv(matrix)] * abs(times)
+    return reduce(_matrix_product, factors)
+
+
+def _sole_entry(value: Term | Array, other: Term | Array) -> Any:
+    """Beside a number, sympy's `x.T * A * x` stands for its one entry."""
+    is_single = isinstance(value, Array) and value.is_sympy_matrix and value.shape == (ONE, ONE)
+    return subscript(value, (ZERO, ZERO)) if is_single and isinstance(other, Term) else value
 
 
 def _matrix_product(left: Term | Array, right: Term | Array) -> Term | Array:
@@ -78,12 +98,16 @@ def compare(op: str, left: Any, right: Any) -> Term:
     if type(left) is type(right) and not isinstance(left, Term | Array) and isinstance(left, Ordered):
         return left.compared(op, right)
     a, b = quantity(left), quantity(right)
+    if op not in ("eq", "ne") or ZERO not in (a, b):
+        a, b = _sole_entry(a, b), _sole_entry(b, a)
     if isinstance(a, Term) and isinstance(b, Term):
         return node(op, a, b)
     if op in ("eq", "ne") and ZERO in (a, b):  # the zero vector or matrix
         same = equal(a, b)
     elif not (isinstance(a, Array) and isinstance(b, Array)):
         raise InputError(f"shape mismatch: {describe(a)} is compared with {describe(b)}")
+    elif op not in ("eq", "ne") and a.is_sympy_matrix and a.shape == b.shape == (ONE, ONE):
+        return compare(op, a, _sole_entry(b, ZERO))
     elif op not in ("eq", "ne"):
         raise InputError("vectors have no order; compare their entries with all(...)")
     else:

@@ -28,9 +28,8 @@ def describe(value: object) -> str:
     others = {
         "BuiltIn": "a function",
         "Map": "a function",
+        "Unsorted": "a function",
         "Optimisers": "a set of optimisers; ask `u in argmin(...)`",
-        "Infinity": "∞",
-        "NegativeInfinity": "−∞",
         "Series": "a series; call `.removeO()` on it",
     }
     return kinds.get(type(value), others.get(name, f"a {name}"))
@@ -61,9 +60,9 @@ def quantity(value: object) -> Term | Array:
 
 def vector(value: object) -> Array:
     found = quantity(value)
-    if not isinstance(found, Array) or len(found.shape) != 1:
+    if not isinstance(found, Array) or len(found.as_vector().shape) != 1:
         raise InputError(f"expected a vector, found {describe(found)}")
-    return found
+    return found.as_vector()
 
 
 def constant(value: object) -> int | None:
