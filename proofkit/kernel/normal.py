@@ -81,6 +81,8 @@ def polynomial(term: Term) -> Poly:
             return chosen * polynomial(args[1]) + (UNIT - chosen) * polynomial(args[2])
         case "minimum":
             return -polynomial(node("maximum", *args[:4], node("neg", args[4])))
+        case "almost" if args[0] not in (body := normal(args[2])).free:
+            return indicator(body)
         case "inf":
             return -polynomial(node("sup", *args[:2], node("neg", args[2])))
         case "sum" | "prod" | "maximum":

@@ -12,9 +12,10 @@ from itertools import pairwise
 
 from ..errors import Rejected
 from ..terms.kinds.row import FUNCTION
-from ..terms.measurable import is_measurable
+from ..terms.measurable import measurability
 from ..terms.signatures import Signature, opened_function, shape_in, sorts_agree
 from ..terms.term import (
+    FALSE,
     ONE,
     TRUE,
     Term,
@@ -197,14 +198,14 @@ def _fits_signature(variable: Term, values: Mapping[Term, Term]) -> list[Term]:
         raise Rejected("the size of a function's value depends on its argument")
     indices = new_indices(len(axes(body)), body, *bound, *sizes)
     item = entry(body, indices)
-    if signature.is_random and not is_measurable(item):
-        raise Rejected("a random variable has to be measurable")
-    total = along_axes(
-        "all",
-        indices,
-        axes(body),
-        whole(item) if signature.result.op == "integers" else node("eq", item, item),
-    )
+    fits = whole(item) if signature.result.op == "integers" else node("eq", item, item)
+    if signature.is_random:
+        outcome = bound.pop()
+        if (measurable := measurability(item, frozenset({outcome}))) is FALSE:
+            raise Rejected("a random variable has to be measurable")
+        surely = node("eq", node("almost", outcome, node("space"), fits), ONE)
+        fits = conjunction([measurable, surely])
+    total = along_axes("all", indices, axes(body), fits)
     for parameter in reversed(bound):
         total = node("forall", parameter, total)
     return [*(node("eq", a, b) for a, b in zip(sizes, wanted, strict=True) if a is not b), total]

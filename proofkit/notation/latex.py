@@ -38,8 +38,7 @@ _FORMS = {
     "∫_{1}^{2} {3} d{0}": r"\int_{#1}^{#2} #3 \, \mathrm{d}#0",
     "𝔼_{{{0} ~ {1}}}[{2}]": r"\mathbb{E}_{#0 \sim #1}«[#2»]",
     "Pr_{{{0} ~ {1}}}[{2}]": r"\Pr_{#0 \sim #1}«[#2»]",
-    "𝔼[{0}]": r"\mathbb{E}«[#0»]",
-    "Pr[{0}]": r"\Pr«[#0»]",
+    "[{0}]": "«[#0»]",
     "∇{0:atom}({1})": r"\nabla #0«(#1»)",
     "{0:atom}′({1})": "{#0}'«(#1»)",
     "{0:atom}⁻¹": "{#0}^{-1}",
@@ -92,6 +91,10 @@ class Latex(Printer):
             left, right = (r"\left", r"\right") if any(map(_TALL.search, texts)) else ("", "")
             form = _FORMS[template].replace("«", left).replace("»", right)
             return re.sub(r"#(\d)", lambda field: texts[int(field[1])], form)
+        if average := re.fullmatch(r"(𝔼|Pr|Var|Cov)\[(.*)\]", template):
+            name = {"𝔼": r"\mathbb{E}", "Pr": r"\Pr"}.get(average[1], rf"\operatorname{{{average[1]}}}")
+            inside = re.sub(r"\{(\d)\}", lambda field: texts[int(field[1])], average[2].replace("|", r"\mid"))
+            return name + self.fill("[{0}]", inside)
         if applied := re.fullmatch(r"\{0:atom\}\((.*)\)", template):
             return texts[0] + self.fill("({0})", super().fill(applied[1], *texts))
         if call := _CALL.fullmatch(template):

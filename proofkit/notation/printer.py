@@ -217,7 +217,7 @@ class Printer:
         text = self.fill(template, *texts)
         if any(f"}} {sign} {{" in template for sign in "∈⊆=≠⟺"):
             return text, QUANTIFIER if "⟺" in template else RELATION
-        if re.search(r"\} (is|are|has|have|almost|[⪰≻~⊥]) ", template):
+        if re.search(r"\} (is|are|has|have|almost|[⪰≻~⊇]) ", template):
             return text, QUANTIFIER if "almost" in template else RELATION
         return text, POWER if re.search(r"[²ᵀ¹](\{\d+:where\})?$", template) else ATOM
 

@@ -72,7 +72,7 @@ def seen(term: Term) -> Term:
             return node("neg", num(-term.data))
         case "num" if term.data.q != 1:
             return node("div", num(term.data.p), num(term.data.q))
-    return term if (short := compact(term)) is None else short
+    return term if (short := compact(term)) is None else seen(short)
 
 
 def continues(first: Term, second: Term) -> bool:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from ..terms.kinds import KINDS
+from ..terms.kinds.chance import ON_THE_SPACE
 from ..terms.signatures import Signature, opened_function
+from ..terms.space import OUTCOME
 from ..terms.term import ONE, Term, label
 
 ENTRIES = ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]")
+_AVERAGES = {"expect": "𝔼[…]", "prob": "Pr[…]", "has_mean": "exists(𝔼[…])"}
 
 
 def _fields(start: int, stop: int) -> str:
@@ -63,14 +66,26 @@ def compact(term: Term) -> Term | None:
     op, args = term.op, term.args
     if op in ("apply", "grad", "inverse") and (found := _split(term)) is not None:
         return _indexed(*found)
+    if op == "lambda" and args[0] is OUTCOME:
+        return label("{0}", args[1])
     if op in ("array", "lambda"):
         return _gathered(term) if op == "array" else _named_function(term)
     if op == "eq" and args[1] is ONE and args[0].op == "almost" and args[0].args[1].op == "space":
         return label("{0:statement} almost surely", args[0].args[2])
     if op == "eq" and args[1] is ONE and is_property(args[0]):
         return label(KINDS[args[0].op].notation or "", *args[0].args)
-    if op in ("expect", "prob", "has_mean") and args[1].op == "space":
-        return label({"expect": "𝔼[{0}]", "prob": "Pr[{0}]", "has_mean": "exists(𝔼[{0}])"}[op], args[2])
+    if op == "generated":
+        values = [function.args[1] for function in args]
+        is_variable = (
+            len(args) == 1
+            and values[0].op == "apply"
+            and Signature.of(values[0].args[0]).result.op == "events"
+        )
+        return label("{0}" if is_variable else f"σ({_fields(0, len(args))})", *values)
+    if op in _AVERAGES and args[1].op in ON_THE_SPACE:
+        return label(
+            _AVERAGES[op].replace("…", "{0} | {1}" if args[1].args else "{0}"), args[2], *args[1].args[:1]
+        )
     return None
 
 

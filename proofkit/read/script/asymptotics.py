@@ -11,10 +11,14 @@ from ...terms.build.domains import Domain
 from ...terms.build.sorts import describe, formula, number
 from ...terms.reader import BuiltIn
 from ...terms.term import (
+    INFINITY,
     ZERO,
     Term,
+    fresh,
     node,
+    substitute,
     unknown,
+    var,
     where,
 )
 from .declarations import Definition
@@ -26,6 +30,7 @@ ASYMPTOTICS = {"big_o": None, "for_large": "beyond", "for_small": "below", "tend
 
 class Asymptotics(Interpreter):
     unknowns = 0
+    is_rereading = False  # then calls into sympy make no steps of their own
 
     def call(self, callee: Any, tree: ast.Call) -> Any:
         if isinstance(callee, BuiltIn) and callee.name in ASYMPTOTICS:
@@ -43,12 +48,31 @@ class Asymptotics(Interpreter):
         tree = function.tree if isinstance(function, Definition) else getattr(function, "tree", None)
         return self.new_local(ast.Name(tree.args.args[0].arg if tree and tree.args.args else name), integer)
 
+    def _as_limit(self, sequence: Any, value: Any, as_step: bool) -> Term | None:
+        """Only for a closed form in n alone can a threshold be guessed, and that says more than a limit."""
+        with self.scope():
+            n = self._parameter(sequence, integer=True)
+            was_rereading, self.is_rereading = self.is_rereading, True
+            term = number(self.at(sequence, n))
+            self.is_rereading = was_rereading
+        if as_step and term.free | number(value).free <= {n} and not term.height:
+            return None
+        x = fresh(var(n.data.name), term.free | {n})
+        at_infinity = node("limit", x, INFINITY, ZERO, substitute(term, {n: node("floor", x)}))
+        return node("eq", at_infinity, number(value))
+
     def asymptotic(self, name: str, tree: ast.Call, as_step: bool) -> Term:
         """The claim with an explicit constant or threshold: the author's, or one for the check to find."""
         args, keywords = self.arguments(tree)
         threshold = keywords.pop(ASYMPTOTICS[name] or "", None)
         if keywords or len(args) != (2 if name in ("big_o", "tends_to") else 1):
             raise InputError(f"`{name}` does not take these arguments")
+        if (
+            name == "tends_to"
+            and threshold is None
+            and (limit := self._as_limit(args[0], args[1], as_step)) is not None
+        ):
+            return limit
         if threshold is None:
             if not as_step:
                 raise InputError(f"`{name}` leaves a number to be found, so it must be a whole step")

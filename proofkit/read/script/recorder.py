@@ -52,7 +52,7 @@ class Recorder(Asymptotics):
         self.items_here = self.outline.items
         self.open_locals: list[Term] = []
         self.outer_names: set[str] = set()  # those that the current block may not assign
-        self.started = self.is_rereading = False
+        self.started = False
         self.called_at: Place | None = None  # the use of the schema that is being read
         self.hints: tuple[Term, ...] = ()
         self.settings: list[Setting] = []

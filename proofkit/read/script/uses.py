@@ -17,12 +17,13 @@ from ...terms.build.arrays import Array
 from ...terms.build.chance import OUTCOME, almost_surely
 from ...terms.build.domains import IndexSet
 from ...terms.build.maps import Map
+from ...terms.build.randomness import SigmaAlgebra, SigmaAlgebras
 from ...terms.build.sorts import constant, describe, formula, quantity
 from ...terms.build.variables import implied_by_sorts, value_of
-from ...terms.kinds.row import FUNCTION
+from ...terms.kinds.row import FUNCTION, NUMBER
 from ...terms.reader import BuiltIn
 from ...terms.signatures import Signature, sort, sorts_agree
-from ...terms.term import TRUE, Term, substitute, subterms, variables
+from ...terms.term import TRUE, Term, applied, given, new_indices, node, substitute, subterms, variables
 from ..naming import names_in
 from ..outline import Assumed, Block, Call, Chain, Citation, Item, Outline, Use, stated
 from .blocks import Blocks
@@ -259,14 +260,29 @@ class Tracer(Blocks):
                 if not callable(value):
                     raise InputError(f"`{variable.data.name}` is a function, and {describe(value)} is none")
                 value = value(*args)
-        if (signature.result.op == "events") != hasattr(value, "generator"):
-            raise InputError(f"`{variable.data.name}` cannot be replaced by {describe(value)}")
-        found = quantity(getattr(value, "generator", value))
+        found = (
+            self._generator(variable, value, bound) if signature.result.op == "events" else quantity(value)
+        )
         if len(signature.result.args) != (len(found.shape) if isinstance(found, Array) else 0):
             raise InputError(
                 f"shape mismatch: the values of `{variable.data.name}` cannot be {describe(found)}"
             )
         return abstracted((*bound, OUTCOME) if signature.is_random else bound, found)
+
+    @staticmethod
+    def _generator(variable: Term, value: Any, bound: tuple[Term, ...]) -> Term | Array:
+        """A declared σ-algebra is that of one random number, so only such a one can replace it."""
+        if isinstance(value, SigmaAlgebras):
+            indices = new_indices(len(value.shape), *value.start, value.requires, *bound)
+            entry = given(value.requires, node("apply", *value.start, *indices))
+            return Array(indices, value.shape, entry, value.display)
+        if isinstance(value, SigmaAlgebra) and len(value.term.args) == 1:
+            number = applied(value.term.args[0], [OUTCOME])
+            if number.type == NUMBER:
+                return given(value.requires, number)
+        raise InputError(
+            f"`{variable.data.name}` can be replaced by a declared σ-algebra, or by that of one number"
+        )
 
     def _replacement(self, variable: Term, value: Any, sizes: dict[Term, Term]) -> Term:
         found = (

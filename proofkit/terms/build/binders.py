@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import InputError
-from ..measurable import is_finite, is_measurable, plainly_has_mean
+from ..measurable import is_finite, measurability, plainly_has_mean
 from ..term import (
+    FALSE,
     INFINITY,
     ONE,
     TRUE,
@@ -206,6 +207,6 @@ def _drawn(draws: Sequence[tuple[Term, Term, Term]], body: Term, earlier: Term =
         )  # a later law need make sense only where it is reached
     else:
         inner = _drawn(rest, body, test)
-    if not is_measurable(inner):
+    if measurability(inner, frozenset({x})) is FALSE:
         raise InputError("quantifiers over numbers or arrays alternate here, so it may not be measurable")
     return node("prob" if is_formula(inner) else "expect", x, law, inner)
