@@ -34,12 +34,13 @@ from ..terms.term import (
     with_sizes,
 )
 from ..terms.text import fill
+from .labelling import has_inverse, refined_orderings
 from .logic import conjoin, disjoin, indicator, literal, negate, side
 from .poly import UNIT, Poly, decode, expand, is_integer
 
 MAX_UNROLLED = 24  # a constant range up to this length is written out
 MAX_ORDERINGS = 120  # of the binders of one multi-sum
-MAX_BINDERS = 8
+MAX_BINDERS, MAX_BINDERS_WITH_INVERSE = 8, 24
 
 Range = tuple[Term, Term, Term]  # index, low, high
 
@@ -345,8 +346,8 @@ def _sum_monomial(index: Term, low: Term, high: Term, body: Term) -> Poly:
         for _ in range(power):
             factors.append((rest, {index: 0} | {i: len(ranges) + n for n, (i, _, _) in enumerate(inner)}))
             ranges += [(a, b) for _, a, b in inner]
-    if len(ranges) > MAX_BINDERS:
-        raise TooLarge(f"a sum has more than {MAX_BINDERS} indices")
+    if len(ranges) > (most := MAX_BINDERS_WITH_INVERSE if has_inverse(body) else MAX_BINDERS):
+        raise TooLarge(f"a sum has more than {most} indices")
     return _multi_sum(index, ranges, factors, body)
 
 
@@ -365,7 +366,13 @@ def _multi_sum(
             for factor, indices in factors
         )
 
-    orderings = (s for s in permutations(range(len(ranges))) if [ordered[n] for n in s] == ranges)
+    # Refinement is faster and scales, but would change the normal form of sums that locks already hold.
+    orderings = (
+        refined_orderings(ranges, factors, polynomial)
+        if has_inverse(body)
+        else permutations(range(len(ranges)))
+    )
+    orderings = (s for s in orderings if [ordered[n] for n in s] == ranges)
     best = min(map(named, islice(orderings, MAX_ORDERINGS)), key=lambda p: (len(p.terms), p.term.digest))
     atoms = []
     for monomial, c in best.terms.items():

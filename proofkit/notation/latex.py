@@ -62,7 +62,7 @@ _FORMS = {
 }
 _CALL = re.compile(r"([^{}]+)\((\{\d+\}(?:, \{\d+\})*)\)(?:\{\d+:where\})?")
 _WORDS = re.compile(
-    r"[ -][A-Za-z ,]*[a-z]{2}[A-Za-z ,]*|[a-z]{2,} [A-Za-z ]*"
+    r"[ -][A-Za-z ,(]*[a-z]{2}[A-Za-z ,)]*|[a-z]{2,} [A-Za-z ]*"
 )  # of a sentence, such as " is convex"
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|left)(?![a-z])")
 

@@ -339,13 +339,14 @@ class Printer:
         )
         if not signature.is_random or signature.result.op == "events":
             return text
-        moments = [int(count.data.p) for count in signature.parameters[-1].args]
-        finite = (
-            " with all moments finite"
-            if not moments
-            else f" with {moments[0]} finite moment{'s' * (moments[0] > 1)}" * (moments[0] > 0)
+        random, moments = self.fill("random {0}", text), signature.parameters[-1].args
+        if not moments:
+            return random + self.spell(" (all moments finite)")
+        return (
+            random
+            if moments[0] is ZERO
+            else self.fill("{0} (moments finite up to order {1})", random, self.show(moments[0]))
         )
-        return self.fill("random {0}", text) + "".join(map(self.spell, re.split(r"(\d+)", finite)))
 
     def space(self, values: Term) -> str:
         shape = values.args

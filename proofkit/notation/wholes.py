@@ -6,9 +6,10 @@ from ..terms.kinds import KINDS
 from ..terms.kinds.chance import ON_THE_SPACE
 from ..terms.signatures import Signature, opened_function
 from ..terms.space import OUTCOME
-from ..terms.term import ONE, Term, label
+from ..terms.term import ONE, ZERO, Term, label, node
 
 ENTRIES = ("{0:atom}[{1}]", "{0:atom}[{1}, {2}]")
+_LESS_ONE = {(-1, 1, ()), (1, 1, ((0, 1),))}  # an atom less 1, as the data of a `poly`
 _AVERAGES = {"expect": "𝔼[…]", "prob": "Pr[…]", "has_mean": "exists(𝔼[…])"}
 
 
@@ -70,6 +71,12 @@ def compact(term: Term) -> Term | None:
         return label("{0}", args[1])
     if op in ("array", "lambda"):
         return _gathered(term) if op == "array" else _named_function(term)
+    if op in ("eq", "ne") and args[1] is ZERO and args[0].op == "poly" and set(args[0].data) == _LESS_ONE:
+        stated = node("eq", test := args[0].args[0], ONE)
+        if test.op == "almost" or is_property(test):
+            return stated if op == "eq" else node("not", stated)
+    if op == "almost" and args[1].op == "space":
+        return node("indicator", node("eq", term, ONE))
     if op == "eq" and args[1] is ONE and args[0].op == "almost" and args[0].args[1].op == "space":
         return label("{0:statement} almost surely", args[0].args[2])
     if op == "eq" and args[1] is ONE and is_property(args[0]):
