@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cache
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -16,15 +15,15 @@ PIECEWISE = ("abs", "relu", "max", "indicator")
 ENTRIES = ("read", "apply", "grad")  # numbers of which nothing is known but what the facts say
 
 
-def literals(formula: Term) -> Iterator[Term]:
+@cache
+def literals(formula: Term) -> tuple[Term, ...]:
     """The literals that stand under no quantifier."""
-    if formula.op in LITERALS:
-        yield formula
-    elif formula.op in ("and", "or"):
-        for part in formula.args:
-            yield from literals(part)
+    if formula.op in ("and", "or"):
+        return tuple(found for part in formula.args for found in literals(part))
+    return (formula,) if formula.op in LITERALS else ()
 
 
+@cache
 def is_range(formula: Term) -> bool:
     return formula.op in LITERALS and all(a.op == "var" and a.data.integer for a in side(formula).atoms)
 
@@ -56,6 +55,7 @@ def deep_atoms(formula: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(b for a in atoms(formula) for b in within(a)))
 
 
+@cache
 def is_closed(term: Term) -> bool:
     """Whether it mentions no variable that a binder around it has bound."""
     return not any(v.data.name == "#" for v in term.free)
@@ -68,7 +68,7 @@ def closed_parts(term: Term) -> tuple[Term, ...]:
 
 @cache
 def kinds_in(term: Term) -> frozenset[str]:
-    return frozenset(part.op for part in subterms(term))
+    return frozenset([term.op]).union(*map(kinds_in, term.args[:1] if term.op == "shown" else term.args))
 
 
 def owner(entry: Term) -> str:

@@ -10,7 +10,7 @@ from functools import cache
 from ...kernel.certificate import Choose, Instance, Product, has_sort
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ...kernel.normal import polynomial
-from ...kernel.poly import Poly, decode
+from ...kernel.poly import Monomial, Poly, decode
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
@@ -253,8 +253,11 @@ def _is_bookkeeping(atom: Term) -> bool:
     return atom.op == "indicator" and all(a.op == "var" and a.data.integer for a in atoms(atom.args[0]))
 
 
-def _assumptions(scope: Scope, fact: Term) -> int:
-    """Changes when something new is known that could simplify the fact."""
+@cache
+def _deciding(fact: Term) -> frozenset[Monomial]:
+    """The monomials of which some knowledge could simplify a literal, or settle an option of a clause."""
+    if fact.op == "or":
+        return frozenset(m for part in literals(fact) for m in side(part).terms if m)
     tests = [p.args[0] for p in closed_parts(fact) if p.op == "indicator"]
     monomials = [m for test in tests for part in literals(test) for m in side(part).terms if m]
     monomials += [
@@ -265,19 +268,23 @@ def _assumptions(scope: Scope, fact: Term) -> int:
         if m
     ]
     monomials += [m for a in side(fact).atoms if a.op == "inv" for m in decode(a.args[0]).terms if m]
-    return sum(1 for m in monomials for known in scope.literals_with(m) if len(side(known).terms) <= 4)
+    return frozenset(monomials)
+
+
+def _assumptions(scope: Scope, fact: Term) -> int:
+    """Changes when something new is known that could simplify the fact."""
+    if not (monomials := _deciding(fact)):
+        return 0
+    return sum([len(side(known).terms) <= 4 for m in monomials for known in scope.literals_with(m)])
 
 
 def _resolve(scope: Scope, clause: Term, generation: int) -> None:
     """Drop the options of a clause that plainly fail."""
-    if any(scope.knows(option) for option in clause.args):
-        scope.offer(next(option for option in clause.args if scope.knows(option)))
+    for option in filter(scope.knows, clause.args):
+        scope.offer(option)
         scope.retire(clause)
         return
-    evidence = sum(
-        1 for part in literals(clause) for m in side(part).terms if m for _ in scope.literals_with(m)
-    )
-    if not _RESOLVED.first_time(scope, (clause, evidence)):
+    if not _RESOLVED.first_time(scope, (clause, scope.mentions(_deciding(clause)))):
         return
     denials = [negate(option) for option in clause.args if quickly(scope, negate(option))]
     if denials:

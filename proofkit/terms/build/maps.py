@@ -37,6 +37,7 @@ def as_argument(value: Any, integer: bool, shape: tuple[Term, ...]) -> tuple[Ter
         if shape:
             raise InputError("shape mismatch: expected an array, found a number")
         return found, whole(found) if integer and not (found.op == "var" and found.data.integer) else TRUE
+    found = found.as_vector() if len(shape) == 1 else found
     match_shapes(found, shape)
     return found.spelt_out(), conjunction(
         [found.requires, found.each(whole(found.body)) if integer else TRUE]
