@@ -20,11 +20,13 @@ import meanings
 import rules
 import scripts
 import verdicts
+import wide
 
 from proofkit.errors import TooLarge
 from proofkit.settle.workers import workers
 
-TURNS = {meanings: 2, rules: 2, verdicts: 8, fuzz: 1, scripts: 8, forgeries: 2}  # CPU seconds for a property
+# CPU seconds for a property
+TURNS = {meanings: 2, rules: 2, verdicts: 8, fuzz: 1, scripts: 8, forgeries: 2, wide: 12}
 PROPERTIES = {check.__name__: check for part in TURNS for check in part.PROPERTIES}
 STALLED = 120  # seconds by the clock
 

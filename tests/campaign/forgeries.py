@@ -130,7 +130,8 @@ def an_axiom_holds_whatever_a_lock_gives_it(rng):
         formula = conclusion(Table().read_certificate([[step], [], 0]).steps[0])
     # The model tries a quantifier on a grid, and takes every mean to exist.
     if formula is None or any(
-        t.op in ("forall", "exists", "has_mean") or t.type == "law" for t in subterms(formula)
+        t.op in ("forall", "exists", "has_mean") or t.type == "law" or t.op not in SIGNATURES
+        for t in subterms(formula)
     ):
         return
     for point in _points(rng, formula):

@@ -14,7 +14,7 @@ from schema_samples import ARGUMENTS, TOLERANCES
 
 from proofkit.errors import Rejected
 from proofkit.kernel import calculus, solver
-from proofkit.kernel.axioms import FORMULAS, SCHEMAS, axiom, parameters
+from proofkit.kernel.axioms import FORMULAS, axiom, parameters
 from proofkit.kernel.certificate import Certificate, Choose, General, Instance, Product, conclusion, replay
 from proofkit.kernel.definedness import sufficient
 from proofkit.kernel.logic import LITERALS, negate
@@ -69,7 +69,7 @@ def each_formula_axiom_holds(rng):
 
 
 def each_schema_holds(rng):
-    return schema_holds(rng.choice(sorted(SCHEMAS)), rng)
+    return schema_holds(rng.choice(sorted(ARGUMENTS)), rng)
 
 
 def no_box_hides_a_point_that_just_fails(rng):

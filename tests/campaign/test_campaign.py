@@ -1,16 +1,21 @@
 """A short run of each property. `campaign.py` has the long one."""
 
 import random
+import re
 from collections import Counter
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import get_args
 
 import pytest
+import wide_goals
 from campaign import PROPERTIES, cases
 from random_goals import PLAIN, TRUTHS, from_truth
 from rules import formula_holds, schema_holds
+from schema_samples import ARGUMENTS
 from verdicts import POINTS, certificate_proves_no_false_neighbour, parts_of, stored_proof
+from wide import holds_in_its_models
 
 from proofkit.kernel.axioms import FORMULAS, SCHEMAS
 from proofkit.kernel.certificate import Step
@@ -18,6 +23,7 @@ from proofkit.lock.codec import leaves
 
 FEWER = {
     "both_proved": 8,
+    "wide_truth": 4,
     "each_verdict": 6,
     "each_schema": 1,
     "encloses": 60,
@@ -60,9 +66,20 @@ def test_formula_axiom(name):
     assert reaches(30, partial(formula_holds, name))
 
 
-@pytest.mark.parametrize("name", SCHEMAS)
+@pytest.mark.parametrize("name", ARGUMENTS)
 def test_schema(name):
     assert reaches(5, partial(schema_holds, name))
+
+
+def test_every_other_schema_has_a_test_of_its_own():
+    tests = "".join(file.read_text("utf-8") for file in (Path(__file__).parents[1] / "kernel").glob("*.py"))
+    assert not SCHEMAS.keys() - ARGUMENTS.keys() - set(re.findall(r"\w+", tests))
+
+
+@pytest.mark.parametrize("goal", wide_goals.TRUTHS, ids=lambda goal: goal.claim)
+def test_a_wide_truth_holds(goal):
+    found = holds_in_its_models(goal)
+    assert all(found) and (found or "gaussian" in goal.text)
 
 
 @pytest.mark.parametrize("truth", TRUTHS)

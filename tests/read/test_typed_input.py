@@ -65,7 +65,7 @@ def test_a_spelling_means_what_python_would(typed, meant):
         ("s > ½", "neither a name nor a number"),
         ("s > 0,5", "stray comma"),
         ("e^s > 0", "Euler"),
-        ("s < inf", "no infinity"),
+        ("s < inf", "end of a range"),
         ("𝜋 > 3", "write `pi`"),
         ("sum(f_i for i in range(3)) > 0", "`a[i]`"),
         ("sum(fᵢ for i in range(3)) > 0", "`a[i]`"),
