@@ -39,6 +39,7 @@ def _literal(op: str, poly: Poly) -> Term:
     return node(op, poly.term, ZERO)
 
 
+@cache
 def side(fact: Term) -> Poly:
     """The polynomial of a literal."""
     if fact.op not in LITERALS or fact.args[1] is not ZERO:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy as sp
@@ -52,6 +52,7 @@ _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive"
 _CONNECTIVES = {"and": sp.And, "or": sp.Or, "not": sp.Not, "implies": sp.Implies}
 
 
+@lru_cache(maxsize=1024)
 def _sort(symbol: Any) -> tuple[bool, str | None]:
     """Whether the symbol is whole, and its sign. Any other assumption would be lost, so it is refused."""
     facts = symbol.assumptions0 if not isinstance(symbol, sp.MatrixSymbol) else {}

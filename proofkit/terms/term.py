@@ -6,7 +6,7 @@ A term's `op` names its row in `kinds/`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -221,6 +221,7 @@ def is_position(index: Term, low: Term, high: Term) -> Term:
     return conjunction([*([] if is_whole else [whole(index)]), *in_range(index, low, high).args])
 
 
+@lru_cache(maxsize=4096)
 def with_sizes(variables: frozenset[Term]) -> frozenset[Term]:
     return variables.union(*(size.free for v in variables for size in v.data.shape))
 
@@ -313,20 +314,25 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
     A free array keeps its shape, which is part of its identity; a bound one has its shape updated.
     """
-    if any(
-        old.op != "var" or (new.type, ranks(new)) != (old.type, ranks(old)) for old, new in values.items()
-    ):
-        raise IllFormed("a variable is replaced by a value of its own type")
-    done: dict[Term, Term] = dict(values)
+    return _substitution(tuple(values.items())).visit(term)
 
-    def visit(t: Term) -> Term:
-        if t.free.isdisjoint(values):
+
+class _Substitution:
+    def __init__(self, pairs: tuple[tuple[Term, Term], ...]) -> None:
+        if any(old.op != "var" or (new.type, ranks(new)) != (old.type, ranks(old)) for old, new in pairs):
+            raise IllFormed("a variable is replaced by a value of its own type")
+        self.values, self.done = dict(pairs), dict(pairs)
+        self.replaced = frozenset(self.values)
+
+    def visit(self, t: Term) -> Term:
+        if self.replaced.isdisjoint(t.free):
             return t
-        if t not in done:
-            done[t] = rebuild(t)
-        return done[t]
+        if t not in self.done:
+            self.done[t] = self._rebuild(t)
+        return self.done[t]
 
-    def rebuild(t: Term) -> Term:
+    def _rebuild(self, t: Term) -> Term:
+        visit, values = self.visit, self.values
         if t.op == "read":
             return entry(visit(t.args[0]), tuple(map(visit, t.args[1:])))
         if t.op == "apply":
@@ -337,13 +343,14 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
             return make(t.op, tuple(map(visit, t.args)), t.data)
         inner = {v: value for v, value in values.items() if v in t.free}
         incoming = with_sizes(_CLOSED.union(*(value.free for value in inner.values())))
-        name, integer, shape, serial = t.args[0].data
-        bound = var(name, integer, tuple(map(visit, shape)), serial)
+        name, integer, shape, serial = (bound := t.args[0]).data
+        bound = var(name, integer, tuple(map(visit, shape)), serial) if shape else bound
         if bound is not t.args[0] or bound in incoming:
             inner[t.args[0]] = fresh(bound, incoming | t.free)
-        return make(t.op, tuple(substitute(a, inner) for a in t.args), t.data)
+        return make(t.op, tuple(map(_substitution(tuple(inner.items())).visit, t.args)), t.data)
 
-    return visit(term)
+
+_substitution = lru_cache(maxsize=4096)(_Substitution)  # many formulas get the same values, and share parts
 
 
 def subterms(*roots: Term) -> Iterator[Term]:
@@ -360,10 +367,15 @@ def subterms(*roots: Term) -> Iterator[Term]:
 
 def variables(*terms: Term) -> tuple[Term, ...]:
     """The free variables, with those in their shapes: scalars first, then by name."""
-    found = with_sizes(_CLOSED.union(*(t.free for t in terms)))
+    return _in_order(with_sizes(_CLOSED.union(*[t.free for t in terms])))
+
+
+@lru_cache(maxsize=4096)
+def _in_order(found: frozenset[Term]) -> tuple[Term, ...]:
     return tuple(sorted(found, key=lambda v: (len(v.data.shape), v.data.serial, v.data.name, v.digest)))
 
 
+@cache
 def conjuncts(formula: Term) -> tuple[Term, ...]:
     if formula.op == "and":
         return tuple(part for arg in formula.args for part in conjuncts(arg))

@@ -159,6 +159,7 @@ def template(text: str) -> Term:
     return parsed
 
 
+@cache
 def fill(text: str, *args: Term) -> Term:
     """A formula of the table at the given x, y and z."""
     return substitute(template(text), dict(zip((X, Y, Z), args, strict=False)))

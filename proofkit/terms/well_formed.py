@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 from flint import fmpq
@@ -26,6 +28,8 @@ from .kinds.row import (
     VARIABLE,
 )
 
+_TYPE = attrgetter("type")
+
 
 def _require(condition: object, op: str, problem: str) -> None:
     if not condition:
@@ -34,6 +38,16 @@ def _require(condition: object, op: str, problem: str) -> None:
 
 def _axes(law: Any) -> int:
     return (law.op in OF_ARRAYS) + (_axes(law.args[1]) if law.op in OF_ROWS else 0)
+
+
+def _are_monomials(rows: tuple[Any, ...], atoms: int) -> bool:
+    for p, q, powers in rows:
+        if not (type(p) is type(q) is int and q > 0):
+            return False
+        for i, n in powers:
+            if not (type(i) is type(n) is int and 0 <= i < atoms and n > 0):
+                return False
+    return True
 
 
 def _data_fits(op: str, args: Sequence[Any], data: Any) -> bool:
@@ -51,13 +65,13 @@ def _data_fits(op: str, args: Sequence[Any], data: Any) -> bool:
                 for size in data.shape
             )
         case "poly":  # each monomial is a fraction, and the position and power of each of its atoms
-            return type(data) is tuple and all(
-                type(p) is type(q) is int
-                and q > 0
-                and all(type(i) is type(n) is int and 0 <= i < len(args) and n > 0 for i, n in powers)
-                for p, q, powers in data
-            )
+            return type(data) is tuple and _are_monomials(data, len(args))
     return type(data) is str if op in ("shown", "derived") else data is None
+
+
+@lru_cache(maxsize=4096)
+def _sizes(variables: frozenset[Any]) -> frozenset[Any]:
+    return frozenset().union(*(size.free for v in variables for size in v.data.shape))
 
 
 def _check_binder(op: str, args: Sequence[Any]) -> None:
@@ -68,8 +82,7 @@ def _check_binder(op: str, args: Sequence[Any]) -> None:
     _require(sort == wanted[kind.takes[0]], op, f"binds a {kind.takes[0]}")
     for position, arg in enumerate(args[1:], start=1):
         _require(position in kind.binds or variable not in arg.free, op, "has its variable in its limits")
-        sizes = (size for v in arg.free for size in v.data.shape)
-        _require(not any(variable in size.free for size in sizes), op, "would capture the size of an array")
+        _require(variable not in _sizes(arg.free), op, "would capture the size of an array")
 
 
 def rank(term: Any) -> int:
@@ -104,25 +117,30 @@ def _check_wholes(op: str, args: Sequence[Any]) -> None:
         _require(args[0].op == "var" and fits, op, "takes a function's arguments, and an index an axis")
 
 
+@cache
+def _result(op: str, *types: str) -> str:
+    _require(op in KINDS, op, "is no kind of term")
+    takes = KINDS[op].takes
+    if KINDS[op].repeats and len(types) >= len(takes) - 1:
+        takes = takes[:-1] + takes[-1:] * (len(types) - len(takes) + 1)
+    _require(len(types) == len(takes), op, "has another number of arguments")
+    is_label, alike = False, None
+    for wanted, given in zip(takes, types, strict=True):
+        if given == wanted or wanted in (ANYTHING, INDEX, REAL, OUTCOME, VARIABLE):
+            continue
+        if given == LABEL:
+            is_label = True
+        elif wanted == ALIKE and given in (NUMBER, FORMULA) and alike in (None, given):
+            alike = given
+        elif given not in UNIONS.get(wanted, ()):
+            raise IllFormed(f"`{op}` takes a {wanted} where it has a {given}")
+    return LABEL if is_label else alike or KINDS[op].gives
+
+
 def type_of(op: str, args: Sequence[Any], data: Any) -> str:
     """The type of the term with these parts. Raises `IllFormed` if there is no such term."""
-    _require(op in KINDS, op, "is no kind of term")
-    kind = KINDS[op]
-    takes, gives = kind.takes, kind.gives
-    if kind.repeats and len(args) >= len(takes) - 1:
-        takes = takes[:-1] + takes[-1:] * (len(args) - len(takes) + 1)
-    _require(len(args) == len(takes), op, "has another number of arguments")
+    gives, kind = _result(op, *map(_TYPE, args)), KINDS[op]
     _require(_data_fits(op, args, data), op, "has other data")
-    is_label, alike = False, None
-    for wanted, arg in zip(takes, args, strict=True):
-        if arg.type == wanted or wanted in (ANYTHING, INDEX, REAL, OUTCOME, VARIABLE):
-            continue
-        if arg.type == LABEL:
-            is_label = True
-        elif wanted == ALIKE and arg.type in (NUMBER, FORMULA) and alike in (None, arg.type):
-            alike = arg.type
-        elif arg.type not in UNIONS.get(wanted, ()):
-            raise IllFormed(f"`{op}` takes a {wanted} where it has a {arg.type}")
     if kind.opaque or kind.gives == LAW:
         _check_wholes(op, args[1:] if kind.binds else args)
     if kind.binds:
@@ -145,4 +163,4 @@ def type_of(op: str, args: Sequence[Any], data: Any) -> str:
         )
     elif op == "var" and data.shape:
         return FUNCTION if data.shape[0].op == "signature" else ARRAY
-    return LABEL if is_label else alike or gives
+    return gives

@@ -107,7 +107,7 @@ ARGUMENTS = {
     [
         name
         for name, rule in SCHEMAS.items()
-        if (rule in (*folds.SCHEMAS, *logic.SCHEMAS) or name == "computed") and name != "product_log"
+        if (rule in (*folds.SCHEMAS, *logic.SCHEMAS) or name == "computed") and name in ARGUMENTS
     ],
 )
 def test_schema_holds_in_the_total_reading_and_as_written(name):

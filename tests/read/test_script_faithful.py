@@ -234,8 +234,9 @@ def test_the_refusal(check_lemma, body, advice):
     assert result.verdict == "error" and advice in result.notes[0] and "paper.py:" in result.notes[0]
 
 
-def test_an_arbitrary_function_is_refused_as_one(check_lemma):
-    assert "arbitrary function" in check_lemma("return f(x) == f(x)", "f = sp.Function('f')").notes[0]
+def test_nothing_is_assumed_of_an_arbitrary_function(check_lemma):
+    assert check_lemma("return f(x + x) == f(2 * x)", "f = sp.Function('f')").verdict == "proved"
+    assert check_lemma("return f(x) == f(-x)", "f = sp.Function('f')", timeout=2).verdict != "proved"
 
 
 def test_a_definition_is_read_once_however_often_it_is_mentioned(check_lemma):

@@ -62,9 +62,12 @@ class OuterNames(Reader):
         super().__init__(owner.source, dict.fromkeys(own_names(owner.tree), UNBOUND))
         self.owner, self.bridge = owner, Bridge()
         self._origins: dict[Declared, Origins] = {}
+        self._symbols: dict[tuple[Declared, str], Any] = {}  # to check a declaration is slow
         self._first_names: dict[tuple[Declared, sp.Basic], str] = {}
 
     def lookup(self, name: str) -> Any:
+        if (self.owner, name) in self._symbols:
+            return self._symbols[self.owner, name]
         function, owner = self.owner.function, self.owner
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         if name in cells:
@@ -88,7 +91,10 @@ class OuterNames(Reader):
             first = self._first_names.setdefault((owner, value), name)
             if first != name:
                 raise InputError(f"`{first}` and `{name}` are both declared as `{value}`; rename one symbol")
-        return self.adopt(value, name, self._origins[owner])
+        adopted = self.adopt(value, name, self._origins[owner])
+        if isinstance(value, sp.Symbol | sp.IndexedBase):
+            self._symbols[owner, name] = adopted
+        return adopted
 
     def adopt(self, value: Any, name: str, origins: Origins) -> Any:
         """An outer Python value as one of the reader's."""

@@ -62,7 +62,7 @@ class Recorder(Asymptotics):
         self.described: set[tuple[Declared, str]] = set()
 
     def lookup(self, name: str) -> Any:
-        value = super().lookup(name)
+        value = self.derivation.named(super().lookup(name))
         symbol = value.display if isinstance(value, Array) else value
         if isinstance(declared := self.owner.function.__globals__.get(name), SortedSymbol):
             symbol = self.bridge.sorted_variable(declared)
