@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import queue
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from ..advice.explain import values_of
@@ -20,6 +18,7 @@ from ..terms.build.variables import implied_by_sorts
 from ..terms.term import TRUE
 from .jobs import Jobs
 from .results import GoalResult, Statement
+from .team import on_team
 
 
 def settle_goal(identity: Any, goal: Goal | InputError, worker: Worker, seconds: float) -> GoalResult:
@@ -42,22 +41,7 @@ def settle_goals(
     goals: Iterable[tuple[Any, Goal | InputError]], team: Sequence[Worker], seconds: float
 ) -> Iterator[GoalResult]:
     """In their order, with each worker on one goal at a time."""
-    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
-    for worker in team:
-        idle.put(worker)
-
-    def on_a_worker(item: tuple[Any, Goal | InputError]) -> GoalResult:
-        worker = idle.get()
-        try:
-            return settle_goal(*item, worker, seconds)
-        finally:
-            idle.put(worker)
-
-    pool = ThreadPoolExecutor(len(team))
-    try:
-        yield from pool.map(on_a_worker, goals)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    return on_team(team, lambda item, worker: settle_goal(*item, worker, seconds), goals)
 
 
 def _settle(goal: Goal, worker: Worker, seconds: float, result: GoalResult) -> None:
