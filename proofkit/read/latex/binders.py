@@ -1,0 +1,205 @@
+"""The ranges of sums, extremes and quantifiers, and integrals and limits.
+
+A `clause` holds its variable, a condition, and then the limits, sizes or members that its text calls for.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from . import signs
+from .grammar import bound_by
+from .products import ONE, Products, is_differential
+from .symbols import ATOM
+from .syntax import DOTS, INFINITY, NOTHING, Node, Unread, factors, listed, product, quoted, scripts, spelled
+
+_EXTREMES = (r"\max", r"\min", r"\sup", r"\inf")
+ZERO = Node("number", "0")
+
+
+def conjunction(parts: Sequence[Node]) -> Node:
+    parts = [part for part in parts if part]
+    return Node("and", "", tuple(parts)) if len(parts) > 1 else parts[0] if parts else NOTHING
+
+
+def _shifted(node: Node, sign: str) -> Node:
+    return Node("sum", "+" + sign, (node, ONE))
+
+
+def enumerated(parts: Sequence[Node]) -> tuple[Node, Node] | None:
+    """The ends of `1, \\dots, n`, `1, 2, \\dots, n` or `0, 1, \\dots`."""
+    if DOTS not in parts or not 0 < (dots := parts.index(DOTS)) >= len(parts) - 2:
+        return None
+    first = parts[:dots]
+    if len(first) > 1 and [part.text for part in first] != [
+        str(int(first[0].text) + n) if first[0].text.isdigit() else "" for n in range(dots)
+    ]:
+        return None
+    return first[0], parts[-1] if dots < len(parts) - 1 else INFINITY
+
+
+def whole_range(members: Node) -> tuple[Node, Node] | None:
+    """The ends of a set of consecutive whole numbers."""
+    if members.is_fence("[") and members.args[0].kind != "list":
+        return ONE, members.args[0]
+    if members.is_fence(r"\{"):
+        return enumerated(listed(members.args[0]))
+    base, below, _ = scripts(members)
+    if signs.NUMBER_SETS.get(base.text.partition("^")[0]) == "N" and not scripts(members)[2]:
+        return (ZERO if "0" in spelled(below) and ">" not in spelled(below) else ONE), INFINITY
+    return None
+
+
+def space(members: Node) -> tuple[str, tuple[Node, ...], str] | None:
+    """For a set such as `\\mathbb{R}_+^{n \\times d}`: its letter, its sizes, and its relation to 0."""
+    base, below, above = scripts(members)
+    letter, _, mark = base.text.partition("^")
+    if letter not in signs.NUMBER_SETS:
+        return None
+    limit = (mark.strip("{}") + spelled(below)).replace(" ", "")
+    relation = {"": "", "+": r"\ge", r"\ge0": r"\ge", "++": ">", ">0": ">", "*": r"\ne"}.get(limit)
+    parts = factors(above) if above else ()
+    cuts = [-1, *(n for n, part in enumerate(parts) if part.is_sign(r"\times")), len(parts)]
+    sizes = tuple(product(parts[a + 1 : b]) for a, b in zip(cuts, cuts[1:], strict=False) if parts)
+    return None if relation is None or len(sizes) > 2 else (signs.NUMBER_SETS[letter], sizes, relation)
+
+
+class Binders(Products):
+    def big(self, node: Node) -> Node:
+        below, above, body = node.args
+        if node.text == r"\int":
+            return self._integral(below, above, body)
+        if node.text == r"\lim" and below.text == r"\to" and not above:
+            return self._limit(below.args[0], below.args[1], body)
+        if node.text not in (r"\sum", r"\prod", *_EXTREMES) or not below:
+            raise Unread(f"{quoted(Node('big', node.text, (below, above, NOTHING)))} is not read")
+        variables = bound_by(below)
+        clauses = self.clauses(below, above, is_counted=node.text not in _EXTREMES)
+        with self.binding(variables):
+            return Node("fold", node.text[1:], (*clauses, self.value(body)))
+
+    def _integral(self, low: Node, high: Node, body: Node) -> Node:
+        terms = body.args if body.kind == "sum" else (body,)
+        *rest, variable = factors(terms[-1])
+        if not (low and high and rest and is_differential(rest[-1]) and rest[-1].kind == "letter"):
+            raise Unread("an integral is read only with both its limits, and its differential last")
+        last = product(tuple(rest[:-1])) if rest[:-1] else ONE
+        limits = self.value(low), self.value(high)
+        with self.binding([variable]):
+            integrand = Node("sum", body.text, (*terms[:-1], last)) if body.kind == "sum" else last
+            return Node("integral", "", (self.variable(variable), self.value(integrand), *limits))
+
+    def _limit(self, variable: Node, target: Node, body: Node) -> Node:
+        base, below, above = scripts(target)
+        side = spelled(above) if spelled(above) in ("+", "-") and not below else ""
+        if variable in self.usage.whole or target.text.endswith(("^{+}", "^{-}")):
+            raise Unread(f"the limit in {quoted(variable)} is not read")
+        end = self.value(base if side else target)
+        with self.binding([variable]):
+            return Node("limit", side, (self.variable(variable), self.value(body), end))
+
+    def clauses(self, below: Node, above: Node = NOTHING, is_counted: bool = False) -> list[Node]:
+        """`is_counted` asks for finite or countable sets."""
+        variables = bound_by(below)
+        heading, *conditions = below.args if below.kind == "split" else (below,)
+        parts = listed(heading)
+        if not variables:
+            raise Unread(f"{quoted(below)} names no variable")
+        if parts[0].text == "=" and (ends := enumerated([parts[0].args[1], *parts[1:]])):
+            parts, above = parts[:1], ends[1]
+        clauses: list[Node] = []
+        waiting: list[Node] = []  # as in `i, j \in S`
+        with self.binding(variables):
+            for part in parts:
+                if part.kind != "chain" and part in variables:
+                    waiting.append(part)
+                    continue
+                own = [v for v in bound_by(part) if all(c.args[0] != self.variable(v) for c in clauses)]
+                if not own or part.kind != "chain":
+                    conditions.append(part)
+                elif part.text in ("=", r"\in") and part.args[0] == own[0]:
+                    clauses += [self._member(v, part, above, is_counted) for v in (*waiting, own[0])]
+                    waiting = []
+                elif ranges := self._between(part, own, is_counted):
+                    clauses += ranges
+                else:
+                    waiting += [v for v in own if v not in waiting]
+                    conditions.append(part)
+            if above and waiting and self.declared is not None:
+                raise Unread(f"{quoted(below)} gives no first value")
+            clauses += [self._unstated(variable, above, is_counted) for variable in waiting]
+            last = clauses[-1]
+            test = conjunction([last.args[1], *map(self.formula, conditions)])
+        found = [*clauses[:-1], Node("clause", last.text, (last.args[0], test, *last.args[2:]))]
+        for position, clause in enumerate(found):
+            later = {other.args[0].text for other in found[position:]}
+            if any(part.text in later for limit in clause.args[2:] for part in _symbols(limit)):
+                raise Unread(f"the range in {quoted(below)} depends on its own variable")
+        return found
+
+    def _clause(self, kind: str, variable: Node, *limits: Node, test: Node = NOTHING) -> Node:
+        return Node("clause", kind, (self.variable(variable), test, *limits))
+
+    def _range(self, variable: Node, low: Node, high: Node, test: Node = NOTHING) -> Node:
+        return self._clause("range", variable, self.value(low), self.value(high), test=test)
+
+    def _member(self, variable: Node, part: Node, above: Node, is_counted: bool) -> Node:
+        members = part.args[1]
+        if part.text == "=":
+            if not above:
+                raise Unread(f"{quoted(part)} has no last value")
+            return self._range(variable, members, above)
+        if above:
+            raise Unread(f"{quoted(above)} was not expected above {quoted(part)}")
+        if ends := whole_range(members):
+            return self._range(variable, *ends)
+        items = listed(members.args[0]) if members.is_fence(r"\{") else ()
+        if items and all(not item.letters and item != DOTS for item in items) and len({*items}) == len(items):
+            return self._clause("listed", variable, *map(self.value, items))
+        if is_counted:
+            return self._counted(variable, members)
+        test = self.formula(Node("chain", r"\in", (variable, members)))
+        found = space(members)
+        kind = "integers" if (found[0] == "Z" if found else variable in self.usage.whole) else "reals"
+        sizes = map(self.value, found[1] if found else ())
+        return self._clause(kind, variable, *sizes, test=NOTHING if found and not found[2] else test)
+
+    def _counted(self, variable: Node, members: Node) -> Node:
+        """A set of which nothing is known is taken to be finite, and is run through by number."""
+        if self.declared is not None:
+            raise Unread(f"give {quoted(variable)} a range")
+        text, indices = self.template(members) if members else (f"range of {spelled(variable)}", [])
+        keys = f"{ATOM} size of {text}", f"{ATOM} member of {text}"
+        return self._clause("members", variable, *(Node("symbol", key, tuple(indices)) for key in keys))
+
+    def _between(self, chain: Node, own: list[Node], is_counted: bool) -> list[Node]:
+        """`1 \\le i < j \\le n`, or `t \\ge 0`."""
+        relations, sides = chain.text.split(), list(chain.args)
+        if all(relation in (">", r"\ge") for relation in relations):
+            relations, sides = [{">": "<"}.get(r, r"\le") for r in reversed(relations)], sides[::-1]
+        if not (is_counted or all(v in self.usage.whole for v in own)) or not {*relations} <= {"<", r"\le"}:
+            return []
+        if sides[-1] in own and len(sides) == 2 and (not is_counted or sides[-1] in self.usage.whole):
+            relations, sides = [*relations, r"\le"], [*sides, INFINITY]
+        if sides[1:-1] != own or (is_counted and chain.text == ">" and chain.args[1] in self.bound):
+            return []
+        high = _shifted(sides[-1], "-") if relations[-1] == "<" and sides[-1] != INFINITY else sides[-1]
+        return [
+            self._range(variable, _shifted(low, "+") if relation == "<" else low, high)
+            for low, relation, variable in zip(sides, relations, own, strict=False)
+        ]
+
+    def _unstated(self, variable: Node, above: Node, is_counted: bool) -> Node:
+        """With no range given, an index has the one that it has in the nearest sum."""
+        if above:
+            raise Unread(f"{quoted(variable)} has no first value")
+        model = self.usage.ranges.get(variable) if self.declared is None else None
+        if model and model.args[1] != INFINITY and model.args[1].letters.isdisjoint(self.usage.bound):
+            return self._range(variable, model.args[0].args[1], model.args[1])
+        if is_counted:
+            return self._counted(variable, NOTHING)
+        return self._clause("integers" if variable in self.usage.whole else "reals", variable)
+
+
+def _symbols(node: Node) -> list[Node]:
+    return [node] * (node.kind == "symbol") + [symbol for arg in node.args for symbol in _symbols(arg)]

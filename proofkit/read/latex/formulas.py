@@ -1,0 +1,175 @@
+"""Reads formulas that come with no declarations. Their sorts are inferred from how they use their letters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...errors import InputError, SizeMismatch
+from ...terms.build.chance import almost_surely
+from ...terms.build.sorts import formula
+from ...terms.build.variables import implied_by_sorts
+from ...terms.term import ONE, Term, node
+from ...terms.text import declare, parse
+from . import grammar
+from .lexicon import Lexicon, Names
+from .meaning import Meaning
+from .randomness import random_symbols
+from .ranks import NUMBER, VECTOR, Ranks
+from .symbols import ATOM
+from .syntax import Misfit, Node, Unread, spelled, walk
+from .tokens import Token
+from .translation import Translation
+from .usage import Usage
+from .variables import SEED, written
+
+__all__ = ["Misfit", "Reading", "Unread", "Vocabulary", "mentions", "syntax_of"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    formula: Term
+    hypotheses: tuple[Term, ...]  # what the sorts say
+    indices: tuple[Term, ...]  # the whole variables that are free in subscripts
+    inferred: tuple[str, ...]
+    opaque: tuple[str, ...]  # what stands as an atom, so that a witness refutes nothing
+    text: str  # in the language of goals
+    sorts: dict[str, str]
+
+
+def syntax_of(tokens: Iterable[Token]) -> Node:
+    return grammar.parse(tuple(token.text for token in tokens))
+
+
+def mentions(tokens: Iterable[Token]) -> frozenset[str]:
+    """Its letters, or none if it cannot be parsed."""
+    try:
+        return syntax_of(tokens).letters
+    except Unread:
+        return frozenset()
+
+
+@lru_cache(maxsize=4096)
+def _variables(sorts: tuple[tuple[str, str], ...]) -> dict[str, Term]:
+    return declare(dict(sorts))
+
+
+class Vocabulary:
+    """The sorts that some formulas suggest. Where they disagree, the earlier ones decide."""
+
+    def __init__(self, formulas: Iterable[Sequence[Token]], names: Names | None = None) -> None:
+        trees: dict[Node, None] = {}
+        for tokens in formulas:
+            with suppress(Unread):
+                trees[syntax_of(tokens)] = None
+        self.usage = Usage(trees)
+        self.meaning = Meaning(self.usage)
+        self.lexicon = Lexicon(names or Names())
+        meanings = self._settle([*trees])
+        self.lexicon.whole = self._whole()
+        self.lexicon.random = random_symbols(meanings, self.lexicon.whole, self.meaning.sources)
+        for meaning in meanings:
+            if any(self.lexicon.ranks.get(part.text, NUMBER) != NUMBER for part in walk(meaning)):
+                with suppress(Unread, RecursionError):
+                    Translation(trial := self.lexicon.copy()).piece(meaning)
+                    self.lexicon = trial
+        for shape in self.lexicon.shapes.values():
+            for size in shape:
+                self.lexicon.size_text(size)
+
+    def _meanings(self, trees: Sequence[Node]) -> list[Node]:
+        found = []
+        for tree in trees:
+            with suppress(Unread, RecursionError):
+                found.append(self.meaning.mentioned(tree))
+        return found
+
+    def _settle(self, trees: Sequence[Node]) -> list[Node]:
+        """What is an index decides the ranks, and those may show that a superscript is an index too."""
+        usage, meanings = self.usage, self._meanings(trees)
+        while True:
+            symbols = [part for meaning in meanings for part in walk(meaning) if part.kind == "symbol"]
+            usage.families |= {symbol.text for symbol in symbols if "#" in symbol.text}
+            meanings, self.lexicon.ranks = self._meanings(trees), {}
+            self._ranks(self.lexicon).learn(meanings)
+            bases = (
+                part.args[0]
+                for meaning in meanings
+                for part in walk(meaning)
+                if part.kind == "power" and any(inner.kind == "symbol" for inner in walk(part.args[1]))
+            )
+            raised = {
+                re.split(r"_", base.text)[0] for base in bases if self.lexicon.ranks.get(base.text) == VECTOR
+            }
+            if raised <= usage.raised:
+                return meanings
+            usage.raised |= raised
+            meanings = self._meanings(trees)
+
+    def _ranks(self, lexicon: Lexicon) -> Ranks:
+        return Ranks(lexicon.ranks, self.meaning.sources, is_declared=False)
+
+    def _whole(self) -> set[str]:
+        found = set()
+        for symbol in self.usage.whole:
+            with suppress(Unread):
+                found.add(self.meaning.symbol(symbol).text)
+        return {key for key in found if self.lexicon.ranks.get(key, NUMBER) == NUMBER}
+
+    def read(self, tokens: Sequence[Token]) -> Reading:
+        """One whole formula. It need not be one of those given, and nothing is learnt from it."""
+        try:
+            return self._read(syntax_of(tokens))
+        except RecursionError:
+            raise Unread("the formula is nested too deeply") from None
+
+    def _read(self, tree: Node) -> Reading:
+        meaning, lexicon = self.meaning.formula(tree), self.lexicon.copy()
+        symbols = [part for part in walk(meaning) if part.kind == "symbol"]
+        if new := {symbol.text for symbol in symbols} - lexicon.ranks.keys():
+            self._ranks(lexicon).learn([meaning])
+            lexicon.random = lexicon.random | (
+                new & random_symbols([meaning], lexicon.whole, self.meaning.sources)
+            )
+        translation = Translation(lexicon)
+        text = translation.finished(translation.piece(meaning).text)
+        sorts = translation.sorts(text)
+        try:
+            variables = _variables(tuple(sorts.items()))
+            statement = almost_surely(formula(parse(text, variables)))
+        except InputError as error:
+            is_misfit = isinstance(error, SizeMismatch) or "shape mismatch" in error.message
+            raise (Misfit if is_misfit else Unread)(error.message) from None
+        sizes = [node("ge", variables[name], ONE) for name in sorts if name in lexicon.dimensions]
+        subscripts = {part.text for s in symbols if "#" in s.text for arg in s.args for part in walk(arg)}
+        names = {variable.key: translation.name(variable) for variable in translation.found}
+        indices = (names[key] for key in names if key in subscripts and key in self.usage.index_letters)
+        opaque = {key: self._source(key) for key in translation.opaque}
+        return Reading(
+            statement,
+            tuple(dict.fromkeys([*sizes, *implied_by_sorts(variables.values())])),
+            tuple(
+                variables[name] for name in indices if sorts[name] == "int" and name not in lexicon.dimensions
+            ),
+            (
+                *self._inferred(translation),
+                *(f"{names[key]} stands for {text}" for key, text in opaque.items()),
+            ),
+            tuple(opaque.values()),
+            text,
+            sorts,
+        )
+
+    def _source(self, key: str) -> str:
+        source = self.meaning.sources.get(key)
+        return spelled(source) if source else "the " + written(key.removeprefix(ATOM).strip())
+
+    def _inferred(self, translation: Translation) -> list[str]:
+        groups: dict[str, list[str]] = {}
+        for variable in translation.found:
+            if not variable.key.startswith(ATOM) and variable.key != SEED:
+                groups.setdefault(translation.finished(variable.sort), []).append(translation.name(variable))
+        return [f"{', '.join(names)}: {sort}" for sort, names in groups.items()]

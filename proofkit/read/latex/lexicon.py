@@ -1,0 +1,129 @@
+"""What is known of each symbol, and the names and sorts that it gets in the language of goals."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from ...terms.build import words
+from ...terms.text import ALIASES
+from .symbols import ATOM
+from .syntax import Misfit, Node
+
+Shape = tuple[int, ...]  # the sizes, by their numbers
+
+_RESERVED = {*words.WORDS, *words.CONSTANTS, *words.DOMAINS, *ALIASES, *keyword.kwlist}
+_RESERVED |= set("sp lemma definition setting assume suppose induction main proofkit describe".split())
+_SUFFIXES = {"hat": "hat", "tilde": "tilde", "bar": "bar", "dot": "dot", "underline": "low", "mathcal": "cal"}
+_SPOKEN = {"'": "_prime", "*": "_star", "+": "_plus", "-": "_minus", r"\lambda": "lam", r"\nabla ": "grad_"}
+
+
+def identifier(key: str) -> str:
+    r"""`\hat{\theta}_{#}^{*}` as `theta_hat_star`."""
+    text = re.sub(r"\([@,;|]*\)$", "", key)
+    for sign, word in _SPOKEN.items():
+        text = text.replace(sign, word)
+    while found := re.search(r"\\([A-Za-z]+)\{([^{}]*)\}", text):
+        suffix = f"_{_SUFFIXES[found[1]]}" if found[1] in _SUFFIXES else ""
+        text = text[: found.start()] + found[2] + suffix + text[found.end() :]
+    name = "_".join(re.findall(r"[A-Za-z0-9]+", text))[:40] or "u"
+    return name if name[0].isalpha() else f"u_{name}"
+
+
+class Names:
+    """A symbol keeps its name, and has another for each further sort."""
+
+    def __init__(self) -> None:
+        self.stems: dict[str, str] = {}
+        self.sorted: dict[tuple[str, str], str] = {}
+        self.taken = set(_RESERVED)
+
+    def fresh(self, name: str) -> str:
+        candidates = (name, f"{name}_", *(f"{name}_{letter}" for letter in "bcdefgh"))
+        numbered = (f"{name}_v{n}" for n in count(1))
+        found = next(c for options in (candidates, numbered) for c in options if c not in self.taken)
+        self.taken.add(found)
+        return found
+
+    def stem(self, key: str) -> str:
+        if key not in self.stems:
+            atoms = sum(other.startswith(ATOM) for other in self.stems)
+            self.stems[key] = self.fresh(f"atom{atoms + 1}" if key.startswith(ATOM) else identifier(key))
+        return self.stems[key]
+
+    def of(self, key: str, sort: str) -> str:
+        if (key, sort) not in self.sorted:
+            stem = self.stem(key)
+            self.sorted[key, sort] = self.fresh(stem) if stem in self.sorted.values() else stem
+        return self.sorted[key, sort]
+
+
+@dataclass
+class Sizes:
+    """Sizes that are found to be equal share a root, which may have a text such as `n + 1`."""
+
+    parents: list[int] = field(default_factory=list)
+    texts: dict[int, str] = field(default_factory=dict)
+
+    def new(self) -> int:
+        self.parents.append(len(self.parents))
+        return self.parents[-1]
+
+    def written(self, text: str) -> int:
+        found = next((size for size, other in self.texts.items() if other == text), None)
+        if found is None:
+            self.texts[found := self.new()] = text
+        return found
+
+    def root(self, size: int) -> int:
+        while self.parents[size] != size:
+            size = self.parents[size]
+        return size
+
+    def text(self, size: int) -> str | None:
+        return self.texts.get(self.root(size))
+
+    def unify(self, left: int, right: int) -> None:
+        left, right = self.root(left), self.root(right)
+        if left != right and left in self.texts and right in self.texts:
+            raise Misfit(f"one side has size {self.texts[left]}, the other {self.texts[right]}")
+        self.parents[right if left in self.texts else left] = left if left in self.texts else right
+
+
+@dataclass
+class Lexicon:
+    """Each table goes by the symbols' keys."""
+
+    names: Names
+    is_declared: bool = False
+    ranks: dict[str, str] = field(default_factory=dict)
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    sizes: Sizes = field(default_factory=Sizes)
+    whole: set[str] = field(default_factory=set)
+    random: set[str] = field(default_factory=set)
+    dimensions: set[str] = field(default_factory=set)  # the names that stand in sizes
+    guesses: dict[str, str] = field(default_factory=dict)
+    # The rest only declarations fill.
+    ranges: dict[str, tuple[tuple[Node, Node], ...]] = field(default_factory=dict)  # of each index
+    versions: dict[str, int] = field(default_factory=dict)
+    defined: set[str] = field(default_factory=set)
+    filtration: str = ""  # its key
+
+    def copy(self) -> Lexicon:
+        """One in which a formula can be tried."""
+        sizes = Sizes([*self.sizes.parents], {**self.sizes.texts})
+        tables = {name: getattr(self, name).copy() for name in ("ranks", "shapes", "dimensions", "guesses")}
+        return replace(self, sizes=sizes, **tables)
+
+    def size_text(self, size: int) -> str:
+        """A size that the text does not give is named here."""
+        if (text := self.sizes.text(size)) is None:
+            text = self.sizes.texts[self.sizes.root(size)] = next(self._size_names())
+            self.dimensions.add(text)
+        return text
+
+    def _size_names(self) -> Iterator[str]:
+        return (self.names.fresh(f"dim{n}") for n in count(1) if f"dim{n}" not in self.names.taken)

@@ -1,0 +1,348 @@
+"""From how a formula is written to what it means, as far as that needs no shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from . import signs
+from .binders import ZERO, Binders, conjunction, enumerated, space, whole_range
+from .grammar import bound_by
+from .products import ONE, function, is_derivative
+from .syntax import DOTS, INFINITY, NOTHING, Node, Unread, listed, quoted, scripted, scripts, spelled, walk
+from .usage import head_of, linear_parts, look
+
+_FENCED = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_NORMS = {"": "", "2": "2", "1": "1", r"\infty": "oo", "F": "F", r"\mathrm{F}": "F", r"\mathrm{op}": "op"}
+_CONNECTIVES = {r"\land": "and", r"\lor": "or", r"\implies": "implies", r"\iff": "iff"}
+_OF_EVENTS = {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or", r"\land": "and", r"\lor": "or"}
+_PLACE = Node("letter", "j''")  # the index of a sum that is written with dots
+
+
+def compare(relation: str, left: Node, right: Node) -> Node:
+    return Node("compare", relation, (left, right))
+
+
+def distributed(parts: Sequence[Node]) -> list[Node]:
+    """`a, b > 0` is two relations, and `i = 1, \\dots, n` one."""
+    found: list[Node] = []
+    waiting: list[Node] = []
+    for position, part in enumerate(parts):
+        if part.kind == "chain" and part.text == "=" and enumerated([part.args[1], *parts[position + 1 :]]):
+            members = Node("fence", r"\{ \}", (Node("list", "", (part.args[1], *parts[position + 1 :])),))
+            return [*found, *(Node("chain", r"\in", (v, members)) for v in (*waiting, part.args[0]))]
+        if head_of(part):
+            waiting.append(part)
+        elif waiting and (
+            part.kind != "chain" or part.text == "=" or " " in part.text or not head_of(part.args[0])
+        ):
+            break
+        else:
+            found += [*(Node("chain", part.text, (v, part.args[1])) for v in waiting), part]
+            waiting = []
+    if waiting:
+        raise Unread(f"{quoted(waiting[0])} is part of no relation")
+    return found
+
+
+class Meaning(Binders):
+    measure: str | None = None  # the subscript of the expectations that are interpreted
+
+    def formula(self, node: Node) -> Node:
+        match node.kind:
+            case "chain":
+                pairs = zip(node.text.split(), node.args, node.args[1:], strict=False)
+                return conjunction([self._relation(*pair) for pair in pairs])
+            case "list":
+                return conjunction([*map(self.formula, distributed(node.args))])
+            case "binary" if len(kinds := set(node.text.split())) == 1 and kinds <= _CONNECTIVES.keys():
+                kind, parts = _CONNECTIVES[kinds.pop()], [*map(self.formula, node.args)]
+                if kind in ("and", "or"):
+                    return Node(kind, "", tuple(parts))
+                return conjunction([Node(kind, "", pair) for pair in zip(parts, parts[1:], strict=False)])
+            case "command" if node.text == r"\neg":
+                return Node("not", "", (self.formula(node.args[0]),))
+            case "fence" if node.is_fence("(", "[", r"\{"):
+                return self.formula(node.args[0])
+            case "quantified":
+                clauses = self.clauses(node.args[0])
+                with self.binding(bound_by(node.args[0])):
+                    body = self.formula(node.args[1])
+                return Node("fold", "all" if node.text == r"\forall" else "any", (*clauses, body))
+            case "split" if node.text == ":" and node.args[1].text == r"\to" and head_of(node.args[0]):
+                return self.mapping(node.args[0], *node.args[1].args)
+        raise Unread(f"{quoted(node)} is not a relation")
+
+    def mentioned(self, node: Node) -> Node:
+        """A formula, or else a term that shows how its letters are used."""
+        try:
+            return self.formula(node)
+        except Unread:
+            sides = node.args if node.kind in ("chain", "list") else (node,)
+            return Node("mention", "", tuple(map(self.value, sides)))
+
+    def mapping(self, name: Node, source: Node, target: Node) -> Node:
+        """`f : A \\to B` says that a value is in B wherever its arguments are in A."""
+        parts = [part for part in source.args if not part.is_sign(r"\times")]
+        sets = parts if source.kind == "product" else [source]
+        places = [Node("symbol", f"{spelled(name)} argument {n}") for n in range(len(sets))]
+        value = self.symbol(name, places, f"({','.join('@' * len(places))})")
+        return Node("mapping", "", tuple(map(self._space, [*places, value], [*sets, target])))
+
+    def _space(self, element: Node, members: Node) -> Node:
+        letter, sizes, _ = space(members) or ("R" * (members.kind == "fence"), (), "")
+        return Node("space", letter, (element, *map(self.value, sizes)))
+
+    def _relation(self, relation: str, left: Node, right: Node) -> Node:
+        if relation in signs.ORDERS or relation in signs.LOEWNER:
+            return compare(relation, self.value(left), self.value(right))
+        if relation in (r"\in", r"\notin"):
+            member = self._membership(left, right)
+            return member if relation == r"\in" else Node("not", "", (member,))
+        raise Unread(f"the relation `{relation}` is not read")
+
+    def _membership(self, left: Node, members: Node) -> Node:
+        if members.kind == "big" and members.text in (r"\argmin", r"\argmax") and members.args[0]:
+            clauses = self.clauses(members.args[0])
+            with self.binding(bound_by(members.args[0])):
+                body = self.value(members.args[2])
+            return Node("optimum", "", (self.value(left), Node("fold", members.text[1:], (*clauses, body))))
+        element = self.value(left)
+        if ends := whole_range(members):
+            is_vague = self.declared is None and spelled(members).endswith("{N}")  # many start it at 0
+            low = compare(r"\le", ZERO if is_vague else self.value(ends[0]), element)
+            high = compare(r"\le", element, self.value(ends[1])) if ends[1] != INFINITY else NOTHING
+            return conjunction([Node("space", "Z", (element,)), low, high])
+        if found := space(members):
+            sign = compare(found[2], element, ZERO) if found[2] else NOTHING
+            return conjunction([self._space(element, members), sign])
+        items = listed(members.args[0]) if members.kind == "fence" else ()
+        if members.is_fence("(", "[") and len(items) == 2:
+            (opener, closer), (low, high) = members.text.split(), map(self.value, items)
+            above = compare("<" if opener == "(" else r"\le", low, element)
+            under = compare("<" if closer == ")" else r"\le", element, high)
+            return conjunction([c for c, end in ((above, low), (under, high)) if INFINITY not in walk(end)])
+        if members.is_fence(r"\{") and members.args[0].kind != "split" and DOTS not in items:
+            options = tuple(compare("=", element, self.value(item)) for item in items)
+            return Node("or", "", options) if len(options) > 1 else options[0]
+        text = Node("chain", r"\in", (NOTHING, members))
+        name = self.atom(text, Unread(f"the set {quoted(members)} is not read"))
+        return compare(">", Node("symbol", name.text + "(@)", (*name.args, element)), ZERO)
+
+    def event(self, node: Node) -> Node:
+        base, below, above = scripts(node)
+        if node.is_fence("(", "[", r"\{") and node.args[0].kind != "split":
+            return self.event(node.args[0])
+        if node.kind == "binary" and len(kinds := set(node.text.split())) == 1 and kinds <= _OF_EVENTS.keys():
+            return Node(_OF_EVENTS[kinds.pop()], "", tuple(map(self.event, node.args)))
+        if above.text in ("c", r"\mathrm{c}", "C"):
+            return Node("not", "", (self.event(scripted(base, below, NOTHING)),))
+        try:
+            return self.formula(node)
+        except Unread as error:
+            return compare(">", self.atom(Node("event", "", (node,)), error), ZERO)
+
+    def mean(self, name: str, operator: Node, operand: Node) -> Node:
+        _, below, above = scripts(operator)
+        if above:
+            raise Unread(f"{quoted(operator)} is not read")
+        given = NOTHING
+        if operand.kind == "split" and operand.text in (r"\mid", "|"):
+            operand, given = operand.args[0], self._condition(operand.args[1])
+        if self.declared is None:
+            self.measure = spelled(below) if self.measure is None else self.measure
+            if spelled(below) != self.measure or any(map(self.is_bound, below.letters)):
+                raise Unread(f"{quoted(operator)} may be over another law")
+        elif below:
+            if given or "filtration" not in self.declared:
+                raise Unread(f"{quoted(operator)} needs a declared filtration, and no other condition")
+            given = Node("symbol", "filtration", (self.value(below),))
+        if name == "Pr":
+            return Node("mean", name, (given, self.event(operand)))
+        arguments = listed(operand)
+        if len(arguments) != 1 + (name == "Cov"):
+            raise Unread(f"{quoted(operator)} of {quoted(operand)} is not read")
+        return Node("mean", name, (given, *map(self.value, arguments)))
+
+    def _condition(self, node: Node) -> Node:
+        parts = listed(node)
+        if any(part.kind in ("chain", "binary", "quantified") for part in parts):
+            return Node("event", "", (self.event(node),))
+        values = tuple(map(self.value, parts))
+        if self.declared is not None and values[0].text + " is a filtration" in self.declared:
+            return Node("symbol", "filtration", values[0].args)
+        if (
+            self.declared is None
+            and len(parts) == 1
+            and values[0].text.startswith((r"\mathcal", r"\mathscr"))
+        ):
+            return Node("algebra", values[0].text, values[0].args)
+        return Node("generated", "", values)
+
+    def value(self, node: Node) -> Node:
+        try:
+            return self._value(node)
+        except Unread as error:
+            return self.atom(node, error)
+
+    def _value(self, node: Node) -> Node:
+        match node.kind:
+            case "number" | "constant":
+                return node
+            case "letter" | "script" if head_of(node) or node.args[0].text == "1" and node.args[1]:
+                return self._lone_letter(node)
+            case "script":
+                return self._scripted(*node.args)
+            case "sum" if DOTS in node.args:
+                return self._dotted(node)
+            case "sum":
+                return Node("sum", node.text, tuple(map(self.value, node.args)))
+            case "product":
+                return self.product(node.args)
+            case "big":
+                return self.big(node)
+            case "fence":
+                return self._fenced(node)
+            case "factorial" if node.args[0].kind != "factorial":
+                return function("factorial", self.value(node.args[0]))
+            case "command" if node.text == r"\frac" and not is_derivative(node):
+                return Node("quotient", "", tuple(map(self.value, node.args)))
+            case "command" if node.text == r"\binom":
+                return function("binomial", *map(self.value, node.args))
+            case "command" if node.text == r"\sqrt":
+                radicand, *degree = map(self.value, node.args)
+                root = Node("quotient", "", (ONE, *degree))
+                return Node("power", "", (radicand, root)) if degree else function("sqrt", radicand)
+            case "binary" if node.text in (r"\wedge", r"\vee") and all(a.kind != "sum" for a in node.args):
+                return function("min" if node.text == r"\wedge" else "max", *map(self.value, node.args))
+            case "grid" if node.text == "cases":
+                return self._cases(node.args)
+        raise Unread(f"{quoted(node)} is not read")
+
+    def _lone_letter(self, node: Node) -> Node:
+        base, below, above = scripts(node)
+        if base.text == "1" and below in self.usage.whole:
+            return self.raised(Node("ones", "", (self.value(below),)), above)
+        if (
+            base.text == "1"
+            and not (below.kind == "chain" or below.is_fence(r"\{"))
+            or base.text in signs.VAGUE
+        ):
+            raise Unread(f"{quoted(node)} is not read")
+        if base.text == "1" and above:
+            raise Unread(f"{quoted(node)} is not read")
+        return self.factor([node], 0)[0]
+
+    def _scripted(self, base: Node, below: Node, above: Node) -> Node:
+        if base.is_fence(r"\lVert"):
+            return self.raised(self._norm(base.args[0], below), above)
+        if base.is_fence(r"\langle") and len(pair := listed(base.args[0])) == 2 and _may_be_matrix(below):
+            return self.raised(self._weighted("inner", pair, below), above)
+        if base.is_fence("(", "[") and below.kind == "row" and spelled(below) == "+":
+            return self.raised(function("relu", self.value(base.args[0])), above)
+        if below or (
+            above.is_fence("(") and linear_parts(above.args[0]) is not None and base.kind != "number"
+        ):
+            raise Unread(f"the index of {quoted(scripted(base, below, above))} is not read")
+        if above.kind == "row" and spelled(above) not in (r"\top", r"-\top"):
+            raise Unread(f"the superscript {quoted(above)} is not read")
+        return self.raised(self.value(base), above)
+
+    def _norm(self, inside: Node, below: Node) -> Node:
+        if (kind := _NORMS.get(spelled(below))) is not None:
+            return Node("norm", kind, (self.value(inside),))
+        notation = Node("script", "", (Node("sign", r"\|\cdot\|"), below, NOTHING))
+        if _may_be_matrix(below):
+            return self._weighted("norm", (inside,), below)
+        name = self.atom(notation, Unread(f"the norm with the subscript {quoted(below)} is not read"))
+        return Node("norm", name.text, (self.value(inside), *name.args))
+
+    def _weighted(self, kind: str, parts: Sequence[Node], weight: Node) -> Node:
+        """A norm or inner product that a matrix gives. Its last argument names it if that is no matrix."""
+        notation = scripted(Node("sign", kind), weight, NOTHING)
+        name = self.atom(notation, Unread("")) if self.declared is None else NOTHING
+        return Node("weighted", kind, (*map(self.value, (*parts, weight)), name))
+
+    def _fenced(self, node: Node) -> Node:
+        (opener, closer), inside = node.text.split(), node.args[0]
+        if inside.kind not in ("list", "split", "chain", "quantified", "sign"):
+            if opener + closer in ("()", "[]") or (opener == r"\{" and inside.letters):
+                return self._value(inside)
+            if opener in _FENCED and not inside.is_fence(r"\{"):
+                return function(_FENCED[opener], self.value(inside))
+            if opener == r"\lVert":
+                return self._norm(inside, NOTHING)
+        if opener == r"\langle" and inside.kind == "list" and len(inside.args) == 2:
+            return Node("inner", "", tuple(map(self.value, inside.args)))
+        raise Unread(f"{quoted(node)} is not read")
+
+    def _cases(self, rows: Sequence[Node]) -> Node:
+        """Conditions and values in turn. Where no condition holds there is no value."""
+        found: list[Node] = []
+        for row in rows:
+            if len(row.args) != 2:
+                raise Unread("each of the cases needs a value and a condition")
+            value, condition = row.args
+            if spelled(condition) == r"\otherwise" and row is rows[-1]:
+                return Node("cases", "", (*found, self.value(value)))
+            found += [self.formula(condition), self.value(value)]
+        return Node("cases", "", (*found, Node("quotient", "", (ZERO, ZERO))))
+
+    def _dotted(self, node: Node) -> Node:
+        """`a_1 + \\dots + a_n`, if only a subscript changes, and by 1 at a time."""
+        at = node.args.index(DOTS)
+        refusal = Unread(f"it is not clear what the dots in {quoted(node)} stand for")
+        if not 0 < at < len(node.args) - 1 or node.args.count(DOTS) > 1 or "-" in node.text[at - 1 : at + 2]:
+            raise refusal
+        ends: set[tuple[Node, Node]] = set()
+        term = _pattern(node.args[at - 1], node.args[at + 1], ends)
+        if not term or len(ends) != 1:
+            raise refusal
+        ((low, high),) = ends
+        for side in (node.args[max(at - 2, 0) : at], node.args[at + 1 : at + 3]):
+            steps: set[tuple[Node, Node]] = set()
+            if len(side) == 2 and _pattern(*side, steps) == term and not _is_step(*steps.pop()):
+                raise refusal
+        if (
+            high.kind == "product"
+            or (high.kind == "number" and low.kind != "number")
+            or low.kind == "letter"
+            and high.text == "+-"
+            and high.args[0] == low
+        ):
+            raise refusal
+        total = self.big(Node("big", r"\sum", (Node("chain", "=", (_PLACE, low)), high, term)))
+        others = [*map(self.value, (*node.args[: at - 1], *node.args[at + 2 :]))]
+        between = node.text[: at - 1] + node.text[at + 2 :]
+        return Node("sum", "+" + between, (total, *others)) if others else total
+
+
+def _may_be_matrix(node: Node) -> bool:
+    return node.kind not in ("row", "list") and any(
+        look(letter).is_capital and "cal{" not in letter for letter in node.letters
+    )
+
+
+def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
+    """What two terms share, with an index for the subscripts in which they differ."""
+    if first == last:
+        return first
+    if (first.kind, first.text, len(first.args)) != (last.kind, last.text, len(last.args)):
+        return NOTHING
+    parts = []
+    for position, (a, b) in enumerate(zip(first.args, last.args, strict=True)):
+        if first.kind == "script" and position == 1 and a != b:
+            if None in (linear_parts(a), linear_parts(b)):
+                return NOTHING
+            ends.add((a, b))
+            parts.append(_PLACE)
+        elif (part := _pattern(a, b, ends)) or a == b:
+            parts.append(part)
+        else:
+            return NOTHING
+    return Node(first.kind, first.text, tuple(parts))
+
+
+def _is_step(low: Node, high: Node) -> bool:
+    if low.kind == high.kind == "number":
+        return int(high.text) == int(low.text) + 1
+    return Node("sum", "++", (low, ONE)) == high or Node("sum", "+-", (high, ONE)) == low

@@ -1,0 +1,336 @@
+"""Infers which symbols are numbers, vectors and matrices: first from what must be, then from custom."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import product as choices
+
+from . import signs
+from .symbols import ATOM, is_atom
+from .syntax import Node, walk
+from .usage import look
+
+NUMBER, VECTOR, MATRIX, ROW = "number", "vector", "matrix", "row"
+RANKS = (NUMBER, VECTOR, MATRIX)  # by the number of indices
+MAX_UNKNOWN = 6  # factors of one product whose ranks are tried together
+
+_TRANSPOSED = {NUMBER: NUMBER, VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX}
+_TIMES = {(MATRIX, MATRIX): MATRIX, (MATRIX, VECTOR): VECTOR, (ROW, MATRIX): ROW, (VECTOR, ROW): MATRIX}
+_OF_MATRIX = ("trace", "det", "lambda_min", "lambda_max")
+_OF_ANY = ("exp", "log", "sqrt", "relu", "sign", "tanh", "sin", "cos")
+
+
+class Level(IntEnum):
+    """How bold a guess may be."""
+
+    FORCED = 0
+    FONT = 1
+    CASE = 2
+    NUMBERS = 3
+    VECTORS = 4
+    PRODUCTS = 5
+    REST = 6
+
+
+def multiplied(ranks: Sequence[str], is_dot: bool = False) -> str | None:
+    """The rank of a product, if it has one. A row and the next vector make a number."""
+    arrays: list[str] = []
+    for rank in ranks:
+        if arrays[-1:] == [ROW] and rank in (MATRIX, VECTOR):
+            del arrays[len(arrays) - (rank == VECTOR) :]
+        elif rank != NUMBER:
+            arrays.append(rank)
+    if is_dot and arrays == [VECTOR, VECTOR]:
+        return NUMBER
+    found: str | None = arrays[0] if arrays else NUMBER
+    for rank in arrays[1:]:
+        found = _TIMES.get((found or "", rank))
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _fits(
+    options: tuple[tuple[tuple[str, float], ...], ...], want: str | None, is_dot: bool
+) -> list[list[str]]:
+    """The ranks of the factors that give the wanted one, the likeliest first."""
+    found = []
+    for choice in choices(*options):
+        ranks = [rank for rank, _ in choice]
+        if (rank := multiplied(ranks, is_dot)) and want in (None, rank):
+            found.append((sum(cost for _, cost in choice), ranks))
+    return [ranks for _, ranks in sorted(found)]
+
+
+def slot(symbol: Node, position: int) -> str:
+    """The key of a function's argument."""
+    return f"{symbol.text} {position}"
+
+
+def arguments(symbol: Node) -> range:
+    return range(len(symbol.args) - symbol.text.count("@"), len(symbol.args))
+
+
+def modulus(rank: str) -> Node:
+    """Bars round an array may give a number or an array."""
+    return Node("symbol", f"{ATOM} modulus of a {rank}")
+
+
+class Ranks:
+    def __init__(self, known: dict[str, str], sources: Mapping[str, Node], is_declared: bool) -> None:
+        self.known, self.sources, self.is_declared = known, sources, is_declared
+        self.arrays: set[str] = set()  # known to be no numbers
+        self.level = Level.FORCED
+
+    def learn(self, formulas: Sequence[Node]) -> None:
+        """The earlier formulas have the last word."""
+        pending = [(formula, {n.text for n in walk(formula) if n.kind == "symbol"}) for formula in formulas]
+        for level in Level:
+            for formula, keys in pending:
+                if level > Level.FORCED and keys <= self.known.keys() and level < Level.REST:
+                    continue
+                self.level, before = level, len(self.known)
+                self.of(formula)
+                if len(self.known) > before and Level.FORCED < level < Level.REST:
+                    self._spread(pending)
+            self._spread(pending)
+
+    def _spread(self, formulas: Sequence[tuple[Node, set[str]]]) -> None:
+        self.level, before = Level.FORCED, -1
+        while before < len(self.known):
+            before = len(self.known)
+            for formula, keys in formulas:
+                if not keys <= self.known.keys() or any("@" in key for key in keys):
+                    self.of(formula)
+
+    def of(self, node: Node, want: str | None = None) -> str | None:
+        """Its rank, if that is known once it has been asked to have the wanted one."""
+        args = node.args
+        match node.kind:
+            case "symbol":
+                return self._symbol(node, want)
+            case "number":
+                return want if node.text == "0" else NUMBER
+            case "sum" | "hadamard":
+                return self._alike(args, want)
+            case "product":
+                return self._product(node, want)
+            case "quotient":
+                self.of(args[1], NUMBER)
+                return self.of(args[0], want)
+            case "power":
+                return self._power(args[0], args[1], want)
+            case "transpose":
+                self._is_array(args[0])
+                rank = self.of(args[0], want and _TRANSPOSED[want])
+                if rank is None and self.level >= Level.CASE and args[0].kind == "symbol":
+                    rank = self.of(args[0], MATRIX if self._is_matrix_like(args[0]) else VECTOR)
+                return rank and _TRANSPOSED[rank]
+            case "function":
+                return self._function(node, want)
+            case "norm" | "inner" | "weighted":
+                parts = args[:1] if node.kind == "norm" else args[:-2] if node.kind == "weighted" else args
+                if node.kind == "weighted":
+                    self.of(args[-2])
+                for part in parts:
+                    self._is_array(part)
+                if not self._alike(parts, MATRIX if node.text in ("F", "op") else None):
+                    self._guess(Level.VECTORS, parts, MATRIX if self._is_matrix_like(parts[0]) else VECTOR)
+                return NUMBER
+            case "identity":
+                return self.of(args[0], want or (MATRIX if self.level >= Level.CASE and args[1:] else None))
+            case "ones":
+                return VECTOR
+            case "gradient":
+                if self.is_declared:
+                    return self.of(args[0].args[-1], want)
+                rank = self._alike(
+                    [args[0].args[-1], own_gradient(node)] if args[0].text.count("@") == 1 else [], want
+                )
+                return self.of(
+                    own_gradient(node), rank or want or (VECTOR if self.level >= Level.CASE else None)
+                )
+            case "fold":
+                for clause in args[:-1]:
+                    self._clause(clause)
+                if node.text.startswith("arg"):
+                    self.of(args[-1], NUMBER)
+                    return self.of(args[0].args[0], want)
+                return self.of(args[-1], want)
+            case "mean":
+                self.of(args[0])
+                rank = self._alike(args[1:], want if node.text == "E" or want == NUMBER else None)
+                return rank if node.text == "E" or rank in (None, NUMBER) else MATRIX
+            case "integral" | "limit" | "derivative":
+                for part in (args[0], *args[2:]):
+                    self.of(part, NUMBER)
+                return self.of(args[1], want)
+            case "cases":
+                for condition in args[:-1:2]:
+                    self.of(condition)
+                return self._alike([*args[1::2], *args[-1:] * (args[-1].kind != "quotient")], want)
+            case "compare":
+                return self._compare(node)
+            case "optimum":
+                self._alike(args, None)
+            case "space":
+                self.of(args[0], RANKS[len(args) - 1] if node.text else None)
+            case "mapping":
+                for part in args:
+                    self.of(part)
+                self.of(args[-1])
+            case _:
+                for part in args:
+                    self.of(part)
+        return NUMBER
+
+    def _clause(self, clause: Node) -> None:
+        variable, test, *limits = clause.args
+        if clause.text in ("reals", "integers"):
+            self.of(variable, RANKS[len(limits)] if limits or clause.text == "integers" else None)
+        elif clause.text != "members":
+            self.of(variable, NUMBER)
+        for part in (variable, test):
+            self.of(part)
+        for limit in limits if clause.text != "members" else ():
+            self.of(limit, NUMBER)
+
+    def _symbol(self, node: Node, want: str | None) -> str | None:
+        key = node.text
+        for position, arg in enumerate(node.args):
+            if position not in arguments(node):
+                self.of(arg)
+            elif (rank := self.of(arg, self.known.get(slot(node, position)))) in RANKS:
+                self.known.setdefault(slot(node, position), rank or NUMBER)
+        if key in self.known:
+            return self.known[key]
+        name = look(key)
+        if want in RANKS and not (want == NUMBER and key in self.arrays):
+            self.known[key] = want or NUMBER
+        elif (
+            name.is_bold and not self.is_declared and self.level >= (Level.REST if "@" in key else Level.FONT)
+        ):
+            self.known[key] = MATRIX if name.is_capital else VECTOR
+        elif self.level == Level.REST:
+            self.known[key] = VECTOR if key in self.arrays else NUMBER
+        return self.known.get(key)
+
+    def _is_array(self, node: Node) -> None:
+        for term in node.args if node.kind == "sum" else (node,):
+            if term.kind == "symbol" and term.text not in self.known:
+                self.arrays.add(term.text)
+
+    def _guess(self, level: Level, nodes: Sequence[Node], rank: str) -> str | None:
+        return self._alike(nodes, rank) if self.level >= level else None
+
+    def _alike(self, nodes: Sequence[Node], want: str | None) -> str | None:
+        ranks = [self.of(node, want) for node in nodes]
+        rank = next(filter(None, ranks), None)
+        if rank and want is None:
+            for node, found in zip(nodes, ranks, strict=True):
+                if found is None:
+                    self.of(node, rank)
+        return rank
+
+    def _compare(self, node: Node) -> str:
+        if self._alike(node.args, None) is None:
+            if node.text in signs.LOEWNER:
+                self._guess(Level.CASE, node.args, MATRIX)
+            elif node.text not in ("=", r"\ne"):
+                self._guess(Level.FORCED if node.text in "<>" else Level.NUMBERS, node.args, NUMBER)
+        return NUMBER
+
+    def _power(self, base: Node, exponent: Node, want: str | None) -> str | None:
+        self.of(exponent, NUMBER)
+        if (rank := self.of(base, want)) or base.kind != "symbol":
+            return rank
+        name = look(base.text)
+        if self._is_matrix_like(base):
+            return self._guess(Level.PRODUCTS, [base], MATRIX) if exponent.text == "-" else None
+        is_plain = (
+            not name.is_bold and not exponent.args and exponent.kind == "number" and exponent.text == "2"
+        )
+        return self.of(base, NUMBER) if is_plain else None
+
+    def _function(self, node: Node, want: str | None) -> str | None:
+        if node.text in _OF_ANY:
+            return self.of(node.args[0], want) or self._guess(Level.NUMBERS, node.args, NUMBER)
+        if node.text in _OF_MATRIX:
+            self.of(node.args[0], MATRIX) if node.args[0].kind != "product" else self._square(node.args[0])
+        elif node.text == "diag":
+            rank = self.of(node.args[0], VECTOR if want == MATRIX else None)
+            rank = rank or self._guess(Level.VECTORS, node.args, VECTOR)
+            return rank and (VECTOR if rank == MATRIX else MATRIX)
+        elif node.text == "abs":
+            rank = self.of(node.args[0]) or self._guess(Level.VECTORS, node.args, NUMBER)
+            return self.of(modulus(rank), want) if rank not in (None, NUMBER) and rank else rank or want
+        else:
+            self._alike(node.args, NUMBER)
+        return NUMBER
+
+    def _square(self, product: Node) -> None:
+        """The trace of a number is that number, so only an unknown product is made a matrix."""
+        if self.of(product) is None and self.level >= Level.CASE:
+            self.of(product, MATRIX)
+
+    def _is_matrix_like(self, node: Node) -> bool:
+        if is_atom(node) and node.text in self.sources:
+            source = self.sources[node.text]
+            return source.kind == "grid" or any(self._is_matrix(letter) for letter in source.letters)
+        if node.kind == "symbol":
+            return look(node.text).is_capital and "cal{" not in node.text[:9]
+        if node.kind == "product":
+            return self._is_matrix_like(node.args[-1])
+        return (
+            node.kind != "quotient"
+            and bool(node.args)
+            and self._is_matrix_like(node.args[-(node.kind == "fold")])
+        )
+
+    def _is_matrix(self, letter: str) -> bool:
+        return self.known.get(letter) == MATRIX or (look(letter).is_bold and look(letter).is_capital)
+
+    def _options(self, node: Node, position: float, is_late: bool) -> tuple[tuple[str, float], ...]:
+        """The ranks that a factor may have, each with how unusual it would be. Numbers seldom come late."""
+        is_matrix = self._is_matrix_like(node)
+        if node.kind == "transpose":
+            return (MATRIX, 0 if is_matrix else 2), (ROW, 1)
+        if node.kind == "power":
+            return (NUMBER, 0.5), (MATRIX, 0 if is_matrix else 3)
+        is_bold = node.kind == "symbol" and look(node.text).is_bold
+        cost = 1.6 if is_late and node.kind != "quotient" or is_bold else 0.6 if is_matrix else 0
+        number = [(NUMBER, cost)] * (node.kind != "symbol" or node.text not in self.arrays)
+        row = [(ROW, 1.0)] * (node.kind != "symbol" and any(part.kind == "transpose" for part in walk(node)))
+        vector = 2 if is_matrix or node.kind == "quotient" else 1.5 - position
+        return (*number, (VECTOR, vector), (MATRIX, 0 if is_matrix else 3), *row)
+
+    def _product(self, node: Node, want: str | None) -> str | None:
+        ranks, is_dot = [self.of(arg) for arg in node.args], node.text == "dot"
+        unknown = [position for position, rank in enumerate(ranks) if rank is None]
+        if not unknown:
+            return multiplied([*filter(None, ranks)], is_dot)
+        has_arrays = any(rank not in (None, NUMBER) for rank in ranks) or want not in (None, NUMBER)
+        is_guess = self.level >= Level.PRODUCTS and (has_arrays or self._has_two_matrices(node, ranks))
+        if not is_guess and (want is None or len(unknown) > MAX_UNKNOWN):
+            return None
+        options = tuple(
+            ((rank or NUMBER, 0.0),)
+            if rank or position not in unknown[-MAX_UNKNOWN:]
+            else self._options(arg, position / len(ranks), MATRIX in ranks[:position])
+            for position, (arg, rank) in enumerate(zip(node.args, ranks, strict=True))
+        )
+        fits = _fits(options, want, is_dot)
+        for position in unknown if fits else ():
+            if is_guess or all(fit[position] == fits[0][position] for fit in fits):
+                self.of(node.args[position], fits[0][position])
+        return want or (multiplied(fits[0], is_dot) if fits else None)
+
+    def _has_two_matrices(self, node: Node, ranks: Sequence[str | None]) -> bool:
+        """Capitals side by side, of which nothing says that they are numbers, may not commute."""
+        return sum(r is None and self._is_matrix_like(a) for a, r in zip(node.args, ranks, strict=True)) > 1
+
+
+def own_gradient(node: Node) -> Node:
+    """With no declarations, the gradient is a function of its own."""
+    return Node("symbol", rf"\nabla {node.args[0].text}", node.args[0].args)
