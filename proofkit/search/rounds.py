@@ -136,6 +136,10 @@ class Search:
                 self.proofs[part] = proof
                 return True
             self.views[part] = list(self._views(part, few))
+        for delay, view in sorted(self.views[part], key=lambda entry: entry[0]) if most else ():
+            if delay < 1 and (proof := view.glance()):
+                self.proofs[part] = proof
+                return True
         turns = (
             (effort + delay, effort, view)
             for delay, view in self.views[part]

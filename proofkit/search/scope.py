@@ -77,6 +77,7 @@ class Session:
         self.prove, self.hints = prove, hints
         self.deadline = cpu_time() + seconds
         self.proofs = proofs  # of whole claims, shared with other searches
+        self.rounds = 0
         self.round = 0  # failures are remembered within one round of deepening
         self.budget = 0  # counts work and not time, so that every machine finds the same proof
         self.spent, self.allowance = 0, math.inf  # over the whole search

@@ -36,6 +36,7 @@ from .points import Pool, truth
 from .scope import OutOfBudget, Proof, Scope, Session
 
 BUDGET = 500  # of work at effort 0, and three times as much at each level above
+GLANCE = 250  # of work at effort 1, that each view has before any has more
 MAX_SIGNED = 8  # monomials in a named term whose sign is looked for
 MAX_ABSTRACT = 12  # sample points for which the named terms are tabulated
 MAX_ENTRIES = 800  # of an array that stands for a named term, in a sample point
@@ -55,6 +56,8 @@ class View:
         self.effort = -1
         self._scope: Scope | None = None
         self._cut_short: list[tuple[written.Way, int]] = []
+        self._is_glancing = False
+        self._round: int | None = None  # of a glance that was cut short
 
     def advance(self, effort: int) -> Proof | None:
         earlier: list[Proof] = self.session.proofs.setdefault(self.claim, []) if self.reusable else []
@@ -66,6 +69,17 @@ class View:
                 return proof
             self.effort += 1
         return None
+
+    def glance(self) -> Proof | None:
+        """Most proofs are short, in the right view. If this is cut short, `advance` goes on from there."""
+        if self.effort >= 1 or self._round is not None:
+            return None
+        self._is_glancing = True
+        proof = self.advance(1)
+        self._is_glancing = False
+        if not proof and self._cut_short:
+            self.effort, self._cut_short, self._round = 0, [], self.session.round
+        return proof
 
     def _ways(self, effort: int) -> Sequence[written.Way]:
         return (written.by_terms, *([written.by_shape] if effort else []), written.directly)
@@ -80,11 +94,12 @@ class View:
                 roots[key].pool = Pool(self.models)
             self._scope = roots[key]
         scope, goal = self._scope, normal(self.claim)
-        self.session.round += 1
+        self.session.rounds = max(self.session.rounds, self.session.round) + 1
+        self.session.round = self._round if effort == 1 and self._round else self.session.rounds
         # A way that was cut short first goes on where it was: more effort would only widen its search.
         resumed, self._cut_short = self._cut_short, []
         for way, level in [*resumed, *((way, effort) for way in self._ways(effort))]:
-            self.session.budget = BUDGET * 3**effort
+            self.session.budget = GLANCE if self._is_glancing and effort else BUDGET * 3**effort
             try:
                 if scope.knows(goal) or written.under_premises(scope, self.claim, level, way):
                     certificate, outside = scope.certificate(goal)
