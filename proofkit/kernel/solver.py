@@ -56,10 +56,10 @@ def _number(value: fmpq) -> str:
 
 
 @lru_cache(maxsize=1024)
-def unsatisfiable(facts: tuple[Term, ...]) -> bool:
+def unsatisfiable(facts: tuple[Term, ...], effort: int = REPLAY_EFFORT) -> bool:
     encoding = Encoding()
     assertions = [f"(assert {encoding.formula(fact)})" for fact in facts]
     solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()  # a new context: no dependence on history
-    solver.set("rlimit", REPLAY_EFFORT)
+    solver.set("rlimit", effort)
     solver.from_string("".join(encoding.declarations + assertions))
     return bool(solver.check() == z3.unsat)
