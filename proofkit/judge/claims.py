@@ -28,6 +28,7 @@ from .jobs import Jobs
 from .results import FormalStep, StepResult
 from .sympy_results import SympyResults
 
+FEW_POINTS = 5  # at which random draws check a claim that is proved
 NO_NUMBER = "no constant or threshold was found for which it could be proved"
 UNCONFIRMED = "the kernel could not confirm sympy's result"
 
@@ -144,6 +145,8 @@ class Claims:
             self.contradicted.add(claim.formula)
         if outcome.counterexample or not has_average(claim.formula):
             return outcome
+        if outcome.theorem:
+            question = replace(question, points=question.points[:: 1 + len(question.points) // FEW_POINTS])
         agreed, objection = jobs.finish(spot_check, by_sampling, question) or (0, "")
         if not objection:
             return replace(outcome, samples=max(outcome.samples, agreed))

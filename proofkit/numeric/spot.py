@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import cycle, islice
 from typing import NamedTuple
 
 from ..clock import cpu_time
+from ..errors import Rejected
 from ..kernel.counterexample import Counterexample, refute
 from ..kernel.definedness import defined
 from ..kernel.witness import status
@@ -23,6 +25,7 @@ from .solve import Solver
 from .unroll import can_unroll
 
 QUADRATURES = 4  # points at which a claim with an integral is tried
+BRIEF = 3  # times less work
 HUNT_WORK = 400  # for each try
 LONG_WORK = 1_500  # likewise
 
@@ -33,21 +36,24 @@ class Spots(NamedTuple):
     doubt: Point | None = None  # the claim is false there, by an integral, which the kernel does not evaluate
 
 
-def spot_check(hypotheses: Sequence[Term], claim: Term, points: Sequence[Point]) -> Spots:
+def spot_check(
+    hypotheses: Sequence[Term], claim: Term, points: Sequence[Point], brief: bool = False
+) -> Spots:
     held, found, meter = 0, None, Meter()
     # The work may run out first, so simple and wild points take turns.
     mixed = [*points[::3], *points[1::3], *points[2::3]]
     for point in points[:: 1 + len(points) // QUADRATURES] if has_integral(claim) else mixed:
-        if held and suffices(held, meter.work):
+        if suffices(held, meter.work * (BRIEF if brief else 1)) and (held or brief):
             break
         seen = answer_at(point, claim, meter)
         held += seen == "true"
         if seen == "false" or (seen == "undefined" and found is None):
+            with suppress(Rejected):
+                if (confirmed := refute(hypotheses, claim, point)).verdict == "refuted":
+                    return Spots(held, confirmed)
+                found = found or confirmed
+                continue
             checked = status(hypotheses, claim, point, meter)
-            if checked == "fails":
-                return Spots(held, refute(hypotheses, claim, point))
-            if checked == "undefined" and found is None:
-                found = refute(hypotheses, claim, point)
             held += checked == "holds"
             is_open = checked == "unsure" and seen == "false" and has_integral(claim) and not found
             if is_open and answer_at(point, claim, meter, certain=True) == "false":

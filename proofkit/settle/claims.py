@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -65,6 +65,7 @@ class Question:
     names: Names | None = None  # of the lemma, by which the advice goes
     pending: frozenset[Term] = frozenset()  # facts that pass for proved until their full attempts end
     is_quick: bool = False
+    credit: int = 0  # further work that a quick attempt may do
     is_suspect: bool = False  # it is more likely false than true, so the hunt goes first
     start: Start | None = None
 
@@ -195,110 +196,165 @@ def _untested(question: Question, matrix: Term, points: Sequence[Point], doubt: 
 
 def settle(question: Question, shelf: Shelf) -> Iterator[Outcome]:
     with naming(question.names or names_for(*question.declared, *question.hypotheses, question.claim)):
-        yield from _outcomes(question, shelf)
+        yield from _Attempt(question, shelf).outcomes()
 
 
-def _first_look(question: Question, points: Sequence[Point]) -> Start:
-    premises, matrix = opened(question.claim)
-    spots = spot_check([*question.hypotheses, *premises], matrix, points)
-    return Start(spots, "" if spots.counterexample else _untested(question, matrix, points, spots.doubt), {})
+class _Attempt:
+    def __init__(self, question: Question, shelf: Shelf) -> None:
+        self.question, self.shelf, self.deadline = question, shelf, cpu_time() + question.seconds
+        self.premises, self.matrix = opened(question.claim)
+        self.conditions = [*question.hypotheses, *self.premises]
+        self.points = extend(question.points, (), question.claim, SAMPLES)
+        self.inner_points = extend(self.points, self.premises, self.matrix, SAMPLES)
+        self.theorem: Theorem | None = None
+        self.counterexample: Counterexample | None = None
+        self.search: Search | None = None
+        self.pursuit: Pursuit | None = None
+        self.is_kept = False  # whether the counterexample is the lock's
+        self.is_thorough = question.start is not None  # whether the spot checks were
+        self.note = ""  # why it is not searched for
 
+    @property
+    def is_open(self) -> bool:
+        return not (self.theorem or self.counterexample)
 
-def _outcomes(question: Question, shelf: Shelf) -> Iterator[Outcome]:
-    deadline, claim = cpu_time() + question.seconds, question.claim
-    premises, matrix = opened(claim)
-    conditions = [*question.hypotheses, *premises]
-    points = extend(question.points, (), claim, SAMPLES)
-    inner_points = extend(points, premises, matrix, SAMPLES)
-    start = question.start or _first_look(question, inner_points)
-    PROVED_PARTS.update({part: [*proofs] for part, proofs in start.parts.items()})
-    samples, counterexample, doubt = start.spots
-    is_unconfirmable = points and not samples and bare(matrix).op == "eq" and has_average(matrix)
-    outcome = Outcome(samples, note=UNCONFIRMABLE if is_unconfirmable and not counterexample else "")
-    if start.note:
-        outcome = Outcome(0, note=start.note, is_denied=doubt is not None)
-    yield outcome
-
-    theorem, search, kept = None, None, None
-    try:
-        kept = shelf.counterexample(conditions, matrix)
-        counterexample = kept or counterexample
-        theorem = stored(question.fact_sets, claim, shelf)
-        if question.fact_sets and not (theorem or counterexample):
-            outcome = replace(outcome, note=NOT_LOCKED) if shelf.locked else outcome
-            search = None if shelf.locked else search_for(question, claim, points, deadline)
-    except TooLarge as error:
-        outcome = replace(outcome, note=str(error))
-    if search and question.is_quick:
-        search.session.allowance, search.session.is_quick = QUICK_WORK, True
-    if (
-        not (theorem or counterexample)
-        and shelf.locked
-        and (by_proof := _by_proof(question, deadline, shelf))
-    ):
-        yield by_proof
-        return
-    pursuit = None
-    if search and question.is_suspect:
-        pursuit = Pursuit(conditions, matrix, question.declared, deadline)
-        counterexample = pursuit.go_on(SUSPECT_WORK)
-    subgoals: dict[Term, str] = {}
-    for effort, tries, work in () if shelf.locked else SCHEDULE[: QUICK_TURNS if question.is_quick else None]:
-        if not (theorem or counterexample):
-            theorem = _theorem(search, claim, effort, shelf)
-        if search and effort > 1 and question.advise and not (theorem or counterexample):
-            yield (outcome := replace(outcome, stuck_at=_stuck_at(search, question, points, subgoals)))
-        if effort == 0 and (question.start or any(v.data.shape for v in variables(matrix, *conditions))):
-            continue  # to unroll arrays takes longer than many a proof
-        if search and effort == 1 and not question.is_quick:  # where proving is dear, refuting must not wait
-            spent = min(search.session.spent, 3000)
-            tries, work = tries + spent // 100, work + 150 * spent
-        if tries and not (theorem or counterexample):
-            counterexample = hunt(conditions, matrix, question.declared, points, tries, deadline)
-        if work and not (theorem or counterexample):
-            pursuit = pursuit or Pursuit(conditions, matrix, question.declared, deadline)
-            counterexample = pursuit.go_on(work)
-        if effort < QUICK_TURNS and question.start:
-            continue  # the quick attempt has done the rest
-        if effort in (1, 2) and not (theorem or counterexample):
-            counterexample = hunt_at_length(
-                conditions, matrix, question.declared, LONG_TRIES[effort], deadline
-            )
-        if (
-            effort == 1
-            and not (theorem or counterexample)
-            and (gap := _undefined_premise(question, deadline))
-        ):
-            yield _refuted(Outcome(), gap.claim, gap)
-            return
-        if (
-            effort == 1
-            and not (theorem or counterexample)
-            and (by_proof := _by_proof(question, deadline, shelf))
-        ):
+    def outcomes(self) -> Iterator[Outcome]:
+        question, shelf = self.question, self.shelf
+        if question.start:
+            PROVED_PARTS.update({part: [*proofs] for part, proofs in question.start.parts.items()})
+            self._take(question.start)
+        else:
+            self._spot_check(thoroughly=not question.fact_sets)
+        yield self.outcome
+        self._look_up()
+        if shelf.locked or not self.search:
+            self._test_further()
+        if shelf.locked and self.is_open and (by_proof := _by_proof(question, self.deadline, shelf)):
             yield by_proof
             return
-    if theorem or counterexample:
-        outcome = replace(outcome, stuck_at="")
-    if counterexample:
-        yield (outcome := _refuted(replace(outcome, samples=samples, note=""), matrix, counterexample))
-    if counterexample and not kept and question.advise and not question.is_quick:
-        counterexample = shrink(conditions, matrix, counterexample, deadline)
-        with suppress(TooLarge):
-            shelf.keep_counterexample(matrix, counterexample)
-        yield (outcome := _refuted(outcome, matrix, counterexample))
-        theorem = theorem or derive(question.hypotheses, claim, min(0.2, deadline - cpu_time()), shelf, 0)
-    # The theorem may rest on an earlier step, or a citation, that is false.
-    point = counterexample.point if counterexample else doubt
-    if theorem and point is not None and status([*theorem.hypotheses, *premises], TRUE, point) == "holds":
-        raise InternalError(f"the kernel proves what a spot check finds false: {show(claim)}")
-    wants_repair = counterexample and question.advise and question.repair and not shelf.locked
-    is_unsettled = not (theorem or counterexample) and cpu_time() < deadline
-    if question.is_quick and (is_unsettled or wants_repair or (counterexample and not kept)):
-        # A part with no proof may only have been cut short.
-        parts = {part: [*proofs] for part, proofs in PROVED_PARTS.items() if proofs and not counterexample}
-        yield replace(outcome, start=Start(Spots(samples, counterexample, doubt), start.note, parts))
-    elif not counterexample:
-        yield replace(outcome if doubt is not None or not theorem else Outcome(samples), theorem=theorem)
-    elif wants_repair:
-        yield from _repairs(question, outcome, counterexample, inner_points, deadline)
+        if not shelf.locked and (settled := (yield from self._take_turns())):
+            yield settled
+            return
+        yield from self._conclude()
+
+    def _spot_check(self, thoroughly: bool) -> None:
+        """A claim that is proved at once gets only the brief one, as a guard against the kernel."""
+        spots = spot_check(self.conditions, self.matrix, self.inner_points, brief=not thoroughly)
+        is_asked = not spots.counterexample and (thoroughly or spots.doubt is not None)
+        note = _untested(self.question, self.matrix, self.inner_points, spots.doubt) if is_asked else ""
+        self.is_thorough = thoroughly or spots.doubt is not None
+        self._take(Start(spots, note, {}))
+
+    def _take(self, start: Start) -> None:
+        self.start, (held, self.counterexample, doubt) = start, start.spots
+        is_unconfirmable = self.points and not held and bare(self.matrix).op == "eq"
+        note = UNCONFIRMABLE if is_unconfirmable and self.is_open and has_average(self.matrix) else ""
+        self.outcome = Outcome(0 if start.note else held, note=self.note or start.note or note)
+        self.outcome = replace(self.outcome, is_denied=doubt is not None)
+
+    def _test_further(self) -> None:
+        if self.is_open and not self.is_thorough:
+            self._spot_check(thoroughly=True)
+
+    def _look_up(self) -> None:
+        """In the lock. If that has nothing, a search is prepared."""
+        question, shelf = self.question, self.shelf
+        try:
+            if kept := shelf.counterexample(self.conditions, self.matrix):
+                self.counterexample, self.is_kept = kept, True
+            self.theorem = stored(question.fact_sets, question.claim, shelf)
+            if question.fact_sets and self.is_open and shelf.locked:
+                self.note = NOT_LOCKED
+            elif question.fact_sets and self.is_open:
+                self.search = search_for(question, question.claim, self.points, self.deadline)
+        except TooLarge as error:
+            self.note = str(error)
+        self.outcome = replace(self.outcome, note=self.note) if self.note else self.outcome
+        if self.search and question.is_quick:
+            self.search.session.allowance, self.search.session.is_quick = QUICK_WORK + question.credit, True
+
+    def _prove(self, effort: int) -> None:
+        if self.is_open:
+            self.theorem = _theorem(self.search, self.question.claim, effort, self.shelf)
+
+    def _pursue(self, work: int) -> None:
+        if work and self.is_open:
+            declared = self.question.declared
+            self.pursuit = self.pursuit or Pursuit(self.conditions, self.matrix, declared, self.deadline)
+            self.counterexample = self.pursuit.go_on(work)
+
+    def _take_turns(self) -> Generator[Outcome, None, Outcome | None]:
+        """Gives an outcome if it is one that needs no more said of it."""
+        question, search = self.question, self.search
+        self._pursue(SUSPECT_WORK if search and question.is_suspect else 0)
+        subgoals: dict[Term, str] = {}
+        for effort, tries, work in SCHEDULE[: QUICK_TURNS if question.is_quick else None]:
+            self._prove(effort)
+            if not self.is_open:
+                break
+            if effort == 1 and not self.is_thorough:
+                self._test_further()
+                yield self.outcome
+            if search and effort > 1 and question.advise:
+                stuck_at = _stuck_at(search, question, self.points, subgoals)
+                self.outcome = replace(self.outcome, stuck_at=stuck_at)
+                yield self.outcome
+            if effort == 0 and any(v.data.shape for v in variables(self.matrix, *self.conditions)):
+                continue  # to unroll arrays takes longer than many a proof
+            if (
+                search and effort == 1 and not question.is_quick
+            ):  # where proving is dear, refuting must not wait
+                spent = min(search.session.spent, 3000)
+                tries, work = tries + spent // 100, work + 150 * spent
+            if settled := self._refute(effort, tries, work):
+                return settled
+        if question.is_quick and question.credit:
+            self._prove(QUICK_TURNS)
+        return None
+
+    def _refute(self, effort: int, tries: int, work: int) -> Outcome | None:
+        question, deadline = self.question, self.deadline
+        problem = self.conditions, self.matrix, question.declared
+        if effort == 0 and question.start:
+            return None
+        if tries and self.is_open:
+            self.counterexample = hunt(*problem, self.points, tries, deadline)
+        self._pursue(work)
+        if effort < QUICK_TURNS and question.start:
+            return None  # the quick attempt has done the rest
+        if effort in LONG_TRIES and self.is_open:
+            self.counterexample = hunt_at_length(*problem, LONG_TRIES[effort], deadline)
+        if effort != 1 or not self.is_open:
+            return None
+        if gap := _undefined_premise(question, deadline):
+            return _refuted(Outcome(), gap.claim, gap)
+        return _by_proof(question, deadline, self.shelf)
+
+    def _conclude(self) -> Iterator[Outcome]:
+        question, shelf, deadline, matrix = self.question, self.shelf, self.deadline, self.matrix
+        theorem, found, (held, _, doubt) = self.theorem, self.counterexample, self.start.spots
+        outcome = self.outcome if self.is_open else replace(self.outcome, stuck_at="")
+        if found:
+            yield (outcome := _refuted(replace(outcome, samples=held, note=""), matrix, found))
+        if found and not self.is_kept and question.advise and not question.is_quick:
+            found = shrink(self.conditions, matrix, found, deadline)
+            with suppress(TooLarge):
+                shelf.keep_counterexample(matrix, found)
+            yield (outcome := _refuted(outcome, matrix, found))
+            seconds = min(0.2, deadline - cpu_time())
+            theorem = theorem or derive(question.hypotheses, question.claim, seconds, shelf, 0)
+        # The theorem may rest on an earlier step, or a citation, that is false.
+        point = found.point if found else doubt
+        grounds = [*theorem.hypotheses, *self.premises] if theorem else []
+        if theorem and point is not None and status(grounds, TRUE, point) == "holds":
+            raise InternalError(f"the kernel proves what a spot check finds false: {show(question.claim)}")
+        wants_repair = found and question.advise and question.repair and not shelf.locked
+        is_unsettled = not (theorem or found) and cpu_time() < deadline
+        if question.is_quick and (is_unsettled or wants_repair or (found and not self.is_kept)):
+            # A part with no proof may only have been cut short.
+            parts = {part: [*proofs] for part, proofs in PROVED_PARTS.items() if proofs and not found}
+            yield replace(outcome, start=Start(Spots(held, found, doubt), self.start.note, parts))
+        elif not found:
+            yield replace(outcome if doubt is not None or not theorem else Outcome(held), theorem=theorem)
+        elif wants_repair:
+            yield from _repairs(question, outcome, found, self.inner_points, deadline)

@@ -19,6 +19,10 @@ from .workers import SHELF, Worker
 
 T = TypeVar("T")
 
+# A lemma whose steps keep being proved is likely to be finished, and a full attempt would repeat the quick
+# one's work. So each proof lends the later quick attempts more work, until one of them fails.
+CREDIT, MAX_CREDIT = 400, 3600
+
 
 @dataclass
 class _Turn:
@@ -68,12 +72,14 @@ class Turns:
 
     def begin(self, worker: Worker) -> None:
         self._worker, self.used, self.saved, self.later = worker, [], 0.0, []
+        self._proved: int | None = 0
         worker.begin(self.entries, False, self.keeping)
 
     def run(self, seconds: float, job: Callable[..., Iterator[T]], *args: Any) -> T | None:
         question = args[0] if job is settle else None
         if question:
-            args = replace(question, is_quick=self.is_quick), SHELF
+            credit = min(CREDIT * (self._proved or 0), MAX_CREDIT)
+            args = replace(question, is_quick=self.is_quick, credit=credit), SHELF
             key = job, _key((bool(question.fact_sets), replace(question, fact_sets=())))
         else:
             key = job, _key(args)
@@ -88,6 +94,8 @@ class Turns:
         self.used += turn.used
         self.stopped, self.lost = turn.stopped, turn.lost
         if question and turn.found:
+            if self._proved is not None and question.fact_sets and not turn.found.counterexample:
+                self._proved = self._proved + 1 if turn.found.theorem else None
             self._queue(turn, question)
             return cast(T, replace(turn.found, earlier_seconds=old.seconds if old else 0))
         return cast("T | None", turn.found)
