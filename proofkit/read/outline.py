@@ -9,9 +9,12 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from ..caching import by_identity
-from ..errors import InputError
+from ..errors import InputError, Rejected
+from ..kernel.theorem import ends, induction_premises
+from ..notation.printer import show
+from ..terms.build.chance import OUTCOME, almost_surely
 from ..terms.evaluate import Point
-from ..terms.term import Term, node
+from ..terms.term import Term, node, results_only
 
 Severity = Literal["error", "gap", "slip"]
 SEVERITIES: tuple[Severity, ...] = ("error", "gap", "slip")
@@ -63,12 +66,24 @@ class Claim:
     cited: Citation | None = None  # if it is the conclusion of a cited schema
 
 
+def _comparison(link: Term) -> Term:
+    return _comparison(link.args[1]) if link.op == "implies" else link
+
+
 @dataclass(frozen=True)
 class Chain:
     """Links, and what they say of the two ends."""
 
     links: tuple[Claim, ...]
     ends: Term | None = None
+
+    @staticmethod
+    def of(links: Sequence[Claim]) -> Chain:
+        """In a calculation the ends matter most, but `0 < x <= 1` is two facts."""
+        summary = ends([link.formula for link in links])
+        first, last = (_comparison(link.formula) for link in (links[0], links[-1]))
+        minor = summary is not None and (len(links) > 2 or bool(first.args[0].free and last.args[-1].free))
+        return Chain(tuple(replace(link, minor=minor) for link in links), summary)
 
     @property
     def formulas(self) -> list[Term]:
@@ -112,6 +127,23 @@ class Induction:
     step: Claim
     claim: Term
 
+    @staticmethod
+    def of(whole: Claim) -> Induction:
+        """For an `all` over a range. Countably many null sets make one, so its body may be random."""
+        claim = whole.formula
+        claim = node("all", *claim.args[:4], almost_surely(claim.args[4])) if claim.op == "all" else claim
+        try:
+            base, step = induction_premises(results_only(claim))
+        except Rejected as error:
+            raise InputError(str(error)) from None
+        if OUTCOME in claim.free:
+            raise InputError("the range of an induction cannot be random")
+        return Induction(
+            replace(whole, formula=base, text=f"base case: {show(base)}"),
+            replace(whole, formula=step, text=f"inductive step: {show(step)}"),
+            claim,
+        )
+
 
 @dataclass(frozen=True)
 class Call:
@@ -133,7 +165,16 @@ class Assumed:
     claim: Claim
 
 
-Item = Induction | Chain | Use | Block | Choice | Call | Assumed
+@dataclass(frozen=True)
+class Unreadable:
+    """A step of a document that could not be read."""
+
+    place: Place
+    text: str
+    reason: str
+
+
+Item = Induction | Chain | Use | Block | Choice | Call | Assumed | Unreadable
 
 
 def stated(items: Sequence[Item]) -> Iterator[Chain]:

@@ -20,7 +20,7 @@ from .build.binders import FOLDS, Clause
 from .build.domains import Domain, IndexSet
 from .build.leftovers import all_but, keeping, unneeded
 from .build.sorts import constant, describe, formula, number, quantity
-from .term import FALSE, TRUE, Term, conjunction, make, node, num, shown, var
+from .term import FALSE, TRUE, Term, conjunction, given, in_range, make, node, num, shown, var
 
 MAX_DEPTH = 250
 MAX_GUARDS = 12  # links before a call that count as its guard; all of them would make a long chain quadratic
@@ -270,6 +270,14 @@ class Reader:
         variable = self.new_local(target, over.integer, over.shape)
         self.names[variable.data.name] = over.member(variable)
         return Clause(variable, test=over.admits(variable), domain=over)
+
+    def arbitrary(self, target: ast.expr, over: IndexSet | Domain) -> tuple[Term, Term]:
+        """For a block of steps: the member, and all that is asked of it."""
+        clause = self.enter(target, over)
+        assert clause.index is not None
+        limits = TRUE if clause.domain else in_range(clause.index, clause.low, clause.high)
+        requires = over.has_whole_limits if isinstance(over, IndexSet) else over.requires
+        return clause.index, given(requires, conjunction([limits, clause.test]))
 
     def comprehend(
         self,

@@ -18,8 +18,6 @@ from ...terms.term import (
     TRUE,
     Term,
     conjunction,
-    given,
-    in_range,
     node,
 )
 from ..outline import Block, Choice, Claim, Item
@@ -49,12 +47,9 @@ class Blocks(Recorder):
             raise InputError(f"`{target.id}` is already in use here; choose another name")
         for size in over.shape if isinstance(over, Domain) else ():
             check_size(size)
-        clause = self.enter(target, over)
-        assert clause.index is not None
-        self.open_locals.append(clause.index)
-        limits = TRUE if clause.domain else in_range(clause.index, clause.low, clause.high)
-        requires = over.has_whole_limits if isinstance(over, IndexSet) else over.requires
-        return clause.index, given(requires, conjunction([limits, clause.test]))
+        index, guard = self.arbitrary(target, over)
+        self.open_locals.append(index)
+        return index, guard
 
     def run_for(self, statement: ast.For) -> None:
         over = self.read(statement.iter)

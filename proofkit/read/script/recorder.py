@@ -8,9 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...errors import InputError, Rejected
-from ...kernel.theorem import ends, induction_premises
-from ...notation.printer import show
+from ...errors import InputError
 from ...terms.build.arrays import Array
 from ...terms.build.binders import Clause, fold
 from ...terms.build.chance import OUTCOME, almost_surely
@@ -198,14 +196,7 @@ class Recorder(Asymptotics):
         formulas = [almost_surely(fold("all", self.clauses, link)) for link, _ in links]
         if (gap or self.outline.lemma.cited_from) and any(v.data.serial < 0 for v in variables(*formulas)):
             raise InputError("only a proof can find a constant or threshold; here it must be explicit")
-        summary = ends(formulas)
-        # In a calculation the ends matter most, but `0 < x <= 1` is two facts.
-        is_bound = len(links) == 2 and not (links[0][0].args[0].free and links[1][0].args[-1].free)
-        minor = summary is not None and not is_bound
-        claims = (
-            self.claim(f, line, gap=gap, minor=minor) for f, (_, line) in zip(formulas, links, strict=True)
-        )
-        chain = Chain(tuple(claims), summary)
+        chain = Chain.of([self.claim(f, line, gap=gap) for f, (_, line) in zip(formulas, links, strict=True)])
         self.outline.formulas += chain.formulas
         self.items_here.append(chain)
         return chain
@@ -267,19 +258,10 @@ class Recorder(Asymptotics):
         if not isinstance(tree, ast.GeneratorExp):
             raise InputError(f"`induction` is written {STATEMENTS['induction']}")
         claim = formula(self.read_fold("all", tree))
-        if claim.op == "all":  # countably many null sets make one
-            claim = node("all", *claim.args[:4], almost_surely(claim.args[4]))
-        try:
-            base, step = induction_premises(results_only(claim))
-        except Rejected as error:
-            raise InputError(str(error)) from None
+        found = Induction.of(replace(self.claim(almost_surely(claim)), formula=claim))
         self.started = True
-        self.outline.formulas.append(claim)
-        parts = (
-            self.claim(f, text=f"{what}: {show(f)}")
-            for what, f in (("base case", base), ("inductive step", step))
-        )
-        self.items_here.append(Induction(next(parts), next(parts), claim))
+        self.outline.formulas.append(found.claim)
+        self.items_here.append(found)
 
     def consider(self, *trees: ast.expr) -> None:
         hints = [*map(self._hint, self.read_all(trees))]
