@@ -21,7 +21,7 @@ Generator = TypeVar("Generator", bound=Callable[[Any], Mapping[Any, Any]])
 Function = Callable[..., Any]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def parsed(source: str) -> ast.Module:
     return ast.parse(source)
 

@@ -61,10 +61,14 @@ def _generated(*generators: Any) -> list[Point]:
     points = []
     for generator in generators:
         for seed in range(INSTANCES):
+            rng = np.random.default_rng(seed)
+            unused = rng.bit_generator.state
             try:
-                points.append(point_of(generator(np.random.default_rng(seed))))
+                points.append(point_of(generator(rng)))
             except Exception as error:
                 raise from_user_code(
                     error, generator.__code__.co_filename, generator.__code__.co_firstlineno
                 ) from None
+            if rng.bit_generator.state == unused:  # it draws nothing, so it has only this one
+                break
     return [point for n, point in enumerate(points) if point not in points[:n]]

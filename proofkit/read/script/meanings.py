@@ -6,6 +6,7 @@ import ast
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from importlib.util import resolve_name
 from typing import Any
 
@@ -40,9 +41,17 @@ def _imports(namespace: dict[str, Any]) -> Iterator[tuple[str, ast.alias]]:
     )
     for cell in cells:
         with suppress(SyntaxError, ImportError):  # a notebook keeps the cells that failed
-            for line in (line for line in parsed(cell).body if isinstance(line, ast.ImportFrom)):
-                path = resolve_name("." * line.level + (line.module or ""), namespace.get("__package__"))
-                yield from ((path, alias) for alias in line.names)
+            yield from _imported_in(cell, namespace.get("__package__"))
+
+
+@lru_cache(maxsize=256)
+def _imported_in(source: str, package: str | None) -> list[tuple[str, ast.alias]]:
+    lines = (line for line in parsed(source).body if isinstance(line, ast.ImportFrom))
+    return [
+        (resolve_name("." * line.level + (line.module or ""), package), alias)
+        for line in lines
+        for alias in line.names
+    ]
 
 
 def meanings_at(name: str, namespace: dict[str, Any]) -> dict[str, str]:

@@ -40,7 +40,7 @@ def _own_nodes(scope: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
             stack += [(c, c if isinstance(c, ast.stmt) else statement) for c in ast.iter_child_nodes(tree)]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _bindings(scope: ast.AST) -> dict[str, list[ast.AST]]:
     """The statements that may give each name its value. Those that import `*` are listed under it."""
     found: dict[str, list[ast.AST]] = {}
@@ -57,7 +57,7 @@ def _bindings(scope: ast.AST) -> dict[str, list[ast.AST]]:
     return found
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _changed_in_place(scope: ast.AST) -> set[str]:
     """The names whose items are assigned, or that are added to as lists, anywhere in this scope."""
     found = set()
