@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
@@ -22,6 +22,7 @@ from .settle.workers import Worker, default_jobs, dismiss, workers
 if TYPE_CHECKING:
     from .read.script.declarations import Lemma
     from .run.checker import Checker
+    from .run.discover import Target
 
 STEP_SECONDS = 20.0
 GOAL_SECONDS = 5.0
@@ -72,7 +73,7 @@ def _kept_team() -> Iterator[list[Worker]]:
 
 
 def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECONDS) -> Report:
-    """Check scripts, folders or lemmas. `timeout` is in seconds, for each step."""
+    """Check scripts, documents, folders or lemmas. `timeout` is in seconds, for each step."""
     from .read.script.declarations import Lemma
 
     for target in targets:
@@ -80,6 +81,19 @@ def check(*targets: str | os.PathLike[str] | Lemma, timeout: float = STEP_SECOND
             raise InputError(
                 f"`check` takes paths and lemmas, each as an argument, not a {type(target).__name__}"
             )
+    return _checked(targets, timeout)
+
+
+def check_latex(text: str, *, timeout: float = STEP_SECONDS) -> Report:
+    """Check a derivation or a whole document, given as LaTeX. It may hold declarations, and reads no file."""
+    from .run.documents import Text
+
+    if not isinstance(text, str):
+        raise InputError(f"`check_latex` takes a string, not a {type(text).__name__}")
+    return _checked([Text(text)], timeout)
+
+
+def _checked(targets: Sequence[Target], timeout: float) -> Report:
     seconds = time_limit(timeout)
     with _kept_team() as team:
         from .run.checker import Checker

@@ -1,4 +1,4 @@
-"""The commands that check scripts."""
+"""The commands that check scripts and documents."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..api import STEP_SECONDS, open_checker
 from ..errors import InputError
 from .guard import GuardedCommand
 from .options import (
+    at_option,
     fresh_option,
     instances_option,
     jobs_option,
@@ -68,9 +69,10 @@ def _check(
 @click.command()
 @paths_argument
 @_check_options
-@click.option("--watch", is_flag=True, help="Check again whenever a script, or what it uses, changes.")
+@at_option
+@click.option("--watch", is_flag=True, help="Check again whenever a source, or what it uses, changes.")
 def check(paths: tuple[Path, ...], **options: Any) -> None:
-    """Check the lemmas in proof scripts, or in folders of them."""
+    """Check proof scripts, LaTeX or Markdown documents, or folders of them."""
     _check(paths, **options)
 
 
@@ -81,7 +83,7 @@ def check(paths: tuple[Path, ...], **options: Any) -> None:
 @jobs_option
 @fresh_option
 def lock(paths: tuple[Path, ...], **options: Any) -> None:
-    """Check scripts, and store their certificates beside them."""
+    """Check scripts or declared documents, and store their certificates beside them."""
     _check(paths, locking=True, **options)
 
 
@@ -124,7 +126,7 @@ def check_own(targets: list[Any], /, **options: Any) -> None:
 @jobs_option
 @fresh_option
 def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], **options: Any) -> None:
-    """Check proof scripts, and write the typeset derivations with their verdicts."""
+    """Check scripts or documents, and write the typeset derivations with their verdicts."""
     from .reports import write_reports
 
     sys.exit(write_reports(paths, outputs, **options))

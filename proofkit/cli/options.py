@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from ..api import STEP_SECONDS, time_limit
+from ..read.latex.tokens import Place
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
@@ -24,6 +25,20 @@ def timeout_option(default: float, each: str) -> Callable[[Callable[..., Any]], 
     )
 
 
+def _place(text: str) -> Place:
+    file, _, line = text.rpartition(":")
+    if not (file and line.isdecimal()):
+        raise ValueError(f"expected FILE:LINE, such as paper.tex:120, and not `{text}`")
+    return Place(file, int(line))
+
+
+at_option = click.option(
+    "--at",
+    type=_place,
+    multiple=True,
+    metavar="FILE:LINE",
+    help="Only the display there. It may be repeated.",
+)
 step_timeout_option = timeout_option(STEP_SECONDS, "step")
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many workers to use; one a core by default."

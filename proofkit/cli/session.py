@@ -13,7 +13,7 @@ from ..judge.results import LemmaResult, Report
 from ..report.github import workflow_commands
 from ..report.records import report_record
 from ..report.safe_text import one_line
-from ..report.summary import FEW_LEMMAS, summary_lines
+from ..report.summary import is_short, summary_lines
 from ..report.terminal import Line, first_look_lines, lemma_lines
 from ..run.bundled import located
 from ..run.checker import Checker
@@ -37,13 +37,16 @@ def _run(
 ) -> Report:
     """`shown` holds the findings that were printed before, and need not be again."""
     with screen.progress as progress:
-        task = progress.add_task("reading scripts", total=None)
+        task = progress.add_task("reading", total=None)
 
         def on_result(result: LemmaResult, total: int) -> None:
             progress.update(task, advance=1, total=total)
-            finding = repr((result.file, result.name, result.statement, result.verdict, result.seconds))
+            places = [step.line for step in result.steps if result.is_undeclared]
+            finding = repr(
+                (result.file, result.name, result.statement, result.verdict, result.seconds, places)
+            )
             if not quiet and finding not in shown and not (checker.locking and result.ok):
-                screen.write(lemma_lines(result, unused, verbose or total <= FEW_LEMMAS))
+                screen.write(lemma_lines(result, unused, verbose or is_short(result, total)))
             shown.add(finding)
 
         checker.on_result = on_result

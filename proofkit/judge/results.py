@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from ..advice.failure import Failure, Values
 from ..display import Displayed, Plotted, as_text
@@ -14,7 +14,9 @@ from ..read.outline import FormKind, Severity
 from ..terms.evaluate import Point
 from ..terms.term import Term
 
-Verdict = Literal["proved", "refuted", "undefined", "vacuous", "tested", "unknown", "error", "cited"]
+LinkVerdict = Literal["proved", "follows", "suspect", "open", "unread"]  # in a proof with no declarations
+Verdict = Literal["refuted", "undefined", "vacuous", "tested", "unknown", "error", "cited"] | LinkVerdict
+LINK_VERDICTS: tuple[LinkVerdict, ...] = get_args(LinkVerdict)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,27 @@ class FormalStep:
     witness: Point | None = None
 
 
+@dataclass(frozen=True)
+class Given:
+    """A formula elsewhere in a document."""
+
+    file: str
+    line: int
+    source: str
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A link as its document has it. All but the source is for a proof with no declarations."""
+
+    source: str
+    typeset: str = ""  # how it was read, as LaTeX of our own making
+    inferred: tuple[str, ...] = ()
+    given: tuple[Given, ...] = ()  # what it follows from, or what its mended form does
+    edit: str = ""
+    mended: str = ""
+
+
 @dataclass
 class StepResult(Displayed):
     file: str
@@ -62,6 +85,7 @@ class StepResult(Displayed):
     repairs: tuple[str, ...] = ()
     stuck_at: str = ""
     unevaluated: bool = False  # it is cited or declared unproved, and no point could test it
+    printed: Printed | None = None
     _is_open: bool = field(default=False, repr=False, compare=False)  # it has had only its quick attempt
     _formal: FormalStep | None = field(default=None, repr=False, compare=False)
 
@@ -100,11 +124,14 @@ class LemmaResult(Plotted):
     form: FormKind | None = None  # if its script declares that it is not the printed statement
     difference: str = ""  # and how
     meanings: dict[str, str] = field(default_factory=dict)  # of its symbols, named as in `example`
+    is_undeclared: bool = (
+        False  # it is a document's proof with no declarations, and has its worst link's verdict
+    )
     _formal: FormalLemma | None = field(default=None, repr=False, compare=False)
 
     @property
     def lacks_instance(self) -> bool:
-        return self.verdict == "proved" and self.example is None
+        return self.verdict == "proved" and self.example is None and not self.is_undeclared
 
     @property
     def unevaluated(self) -> int:
@@ -138,6 +165,14 @@ class Report(Plotted):
     paths: Sequence[Path] = ()  # what a command was asked to check
     skipped: list[Skipped] = field(default_factory=list)
     require_instances: bool = False  # whether a proof with no instance is a failure
+    warnings: list[InputError] = field(
+        default_factory=list
+    )  # faults in a document, which cost only some links
+    skipped_links: int = 0
+
+    @property
+    def read_nothing(self) -> bool:
+        return bool(self.lemmas) and all(lemma.verdict == "unread" for lemma in self.lemmas)
 
     @property
     def no_instance(self) -> int:
@@ -152,7 +187,7 @@ class Report(Plotted):
 
     @property
     def exit_status(self) -> int:
-        if self.errors or any(lemma.verdict == "error" for lemma in self.lemmas):
+        if self.errors or self.read_nothing or any(lemma.verdict == "error" for lemma in self.lemmas):
             return 2
         return int(any(map(self.fails, self.lemmas)) or bool(self.locked and self.regressions))
 

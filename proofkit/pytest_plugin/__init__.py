@@ -13,6 +13,8 @@ import pytest
 # Whatever its decorator is called, a lemma leaves one of these in its file.
 _TRACE = re.compile(rb"@|lemma|erratum|cited")
 _IMPORT = re.compile(rb"(from|import)\s+proofkit\b")
+_DECLARES = re.compile(rb"(%|<!--)\s*proofkit:")
+_ROOT = re.compile(rb"\\documentclass")
 COUNTS = pytest.StashKey[tuple[int, int]]()  # of a lemma: its proofs with no instance, its unevaluated steps
 _IS_NEAR = pytest.StashKey[dict[Path, bool]]()
 
@@ -49,7 +51,20 @@ def near_proofkit(file: Path, config: pytest.Config) -> bool:
     return _has(_IMPORT, file)
 
 
+def _document(file: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """One that is given by name, or a whole document that holds declarations."""
+    is_named = parent.session.isinitpath(file)
+    sources = file.parent.rglob("*.tex") if file.suffix == ".tex" and _has(_ROOT, file) else [file]
+    if not (is_named and file.suffix == ".tex") and not any(_has(_DECLARES, source) for source in sources):
+        return None
+    from .documents import Paper
+
+    return Paper.from_parent(parent, path=file)
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix in (".tex", ".md", ".qmd", ".Rmd"):
+        return _document(file_path, parent)
     is_lock = file_path.suffix == ".prooflock" and parent.config.getoption("--proofkit-locked")
     if not is_lock and not (file_path.suffix == ".py" and near_proofkit(file_path, parent.config)):
         return None

@@ -51,13 +51,19 @@ class _Run:
 
     def outline(self, item: LemmaItem) -> Outline:
         if not self.outlines:
-            paths = dict.fromkeys(other.path for other in item.session.items if isinstance(other, LemmaItem))
+            paths = dict.fromkeys(other.path for other in item.session.items if type(other) is LemmaItem)
             for outline in discover(list(paths), self.checker.ask).outlines:
                 self.outlines.setdefault(Path(outline.lemma.file), []).append(outline)
         return self.outlines[item.path.resolve()][item.position]
 
 
 _RUN = pytest.StashKey[_Run]()
+
+
+def run_of(config: pytest.Config) -> _Run:
+    if _RUN not in config.stash:
+        config.stash[_RUN] = _Run(config)
+    return config.stash[_RUN]
 
 
 class Script(pytest.File):
@@ -104,10 +110,10 @@ class LemmaItem(pytest.Item):
         self.position, self.line, self.label = position, line, one_line(label)
 
     def runtest(self) -> None:
-        if _RUN not in self.config.stash:
-            self.config.stash[_RUN] = _Run(self.config)
-        run = self.config.stash[_RUN]
-        checker, outline = run.checker, run.outline(self)
+        self.check(run_of(self.config).outline(self))
+
+    def check(self, outline: Outline) -> None:
+        checker = run_of(self.config).checker
         ((_, checked),) = checker.results([outline])
         regressions = checker.regressions(outline, checked.result)
         unreadable = checker.store.errors.get(lock_path(outline.lemma.file))

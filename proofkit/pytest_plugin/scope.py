@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from ..read.latex.sources import DOCUMENT_SUFFIXES
 from ..run.declaring import Sources
 from ..run.survey import survey, why_skipped
 from . import near_proofkit
@@ -19,10 +20,16 @@ def sources(config: pytest.Config) -> Sources:
     return config.stash.setdefault(_SOURCES, Sources())
 
 
+def is_hidden(file: Path, session: pytest.Session) -> bool:
+    return any(map(why_skipped, takewhile(lambda path: not session.isinitpath(path), [file, *file.parents])))
+
+
 def is_collected(file: Path, session: pytest.Session) -> bool:
     """A script that declares lemmas, or a lock that has no such script."""
-    if any(map(why_skipped, takewhile(lambda path: not session.isinitpath(path), [file, *file.parents]))):
+    if is_hidden(file, session):
         return False
+    if file.suffix != ".py" and file.with_suffix("").suffix in DOCUMENT_SUFFIXES:
+        return not file.with_suffix("").exists()
     return bool(sources(session.config).declarations(file.with_suffix(".py"))) == (file.suffix == ".py")
 
 

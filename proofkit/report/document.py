@@ -45,6 +45,7 @@ class Row:
     grounds: Prose
     counterexample: list[Prose]
     hints: list[str]
+    source: str = ""  # of a document's link
 
     @property
     def reason(self) -> str:
@@ -232,7 +233,8 @@ def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) 
         parts.insert(0, [purpose])
     failure = counterexample(step.witness, step.failure, terms.formula)
     grounds = [words for part in parts if any(part) for words in ("; ", *part)][1:]
-    return Row(number, step.verdict, formula, grounds, failure, [*map(sentence, hints(step))])
+    source = f"{step.line}: {step.printed.source}" if step.printed else ""
+    return Row(number, step.verdict, formula, grounds, failure, [*map(sentence, hints(step))], source)
 
 
 def calculations(steps: Sequence[StepResult]) -> list[Calculation]:

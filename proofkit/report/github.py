@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from ..judge.results import LemmaResult, Report
+from ..judge.results import LemmaResult, Report, StepResult
+from .printed import remarks
 from .records import short_path
 from .safe_text import without_controls
 from .terminal import failure_details, hints
@@ -34,7 +35,14 @@ class _Annotation(NamedTuple):
         return f"{place}: {self.title}: {self.message}".partition("\n")[0]
 
 
+def _suspect(proof: LemmaResult, step: StepResult) -> _Annotation:
+    details = "\n".join([*(f"{lead}: {words}" for lead, words in remarks(step)), f"read as: {step.text}"])
+    return _Annotation(step.file, step.line, f"{proof.label}: suspect", details)
+
+
 def _failures(lemma: LemmaResult) -> list[_Annotation]:
+    if lemma.is_undeclared:
+        return [_suspect(lemma, step) for step in lemma.steps if step.verdict == "suspect"]
     found = []
     for step in lemma.steps:
         if step.verdict not in ("proved", "cited") and not (step.declared or step.erratum):
@@ -66,4 +74,5 @@ def workflow_commands(report: Report) -> Iterator[str]:
     ]
     yield from _commands("error", _in_turn(errors, failures, regressions if report.locked else []))
     skipped = [_Annotation(entry.file, None, "skipped", entry.reason) for entry in report.skipped]
-    yield from _commands("warning", _in_turn(skipped, [] if report.locked else regressions))
+    faults = [_Annotation(fault.file, fault.line, "proofkit", fault.message) for fault in report.warnings]
+    yield from _commands("warning", _in_turn(skipped, faults, [] if report.locked else regressions))

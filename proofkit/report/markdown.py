@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from ..judge.results import Report
+from ..judge.results import LemmaResult, Report, StepResult
 from .breaks import lines
 from .document import Calculation, Math, Prose, Section, marked_status, merged, sentence, without_repeats
 from .papers import papers
+from .printed import inferred, remarks, tally, undeclared
+from .summary import document_lines, link_summary
 from .terminal import MARKS, error_line
 
 ROOM = 44
@@ -50,6 +52,7 @@ def derivation(calculation: Calculation) -> Iterator[str]:
             table[-1] += rf" && \text{{{verdict}{f', {row.reason}' if is_inside else ''}}}"
         if not is_inside:
             below.append(prose([f"({row.number}) " if row.formula else f"{verdict}, ", row.reason, "."]))
+        below += [prose([f"({row.number}) Line ", row.source])] * bool(row.source)
         if row.counterexample:
             below.append(f"> **Step {row.number}.** " + " ".join(map(prose, row.counterexample)))
         below += [prose([f"({row.number}) ", hint]) for hint in row.hints]
@@ -80,8 +83,25 @@ def section(part: Section, level: int = 3) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
+def link(step: StepResult) -> str:
+    """Its verdict, its reading, and a list of what is said of it."""
+    assert step.printed is not None
+    reading = f"${_formula(step.printed.typeset)}$" if step.printed.typeset else ""
+    said = [("source", step.printed.source), *remarks(step)]
+    head = f"**{text(MARKS[step.verdict][0])} {step.verdict}**, line {step.line}: {reading}"
+    return f"{head}\n\n" + "\n".join(f"- {prose([f'{lead}: ', words])}" for lead, words in said)
+
+
+def proof(lemma: LemmaResult, level: int = 3) -> str:
+    """One with no declarations."""
+    blocks = [f"{'#' * level} {text(lemma.label)} — {tally([lemma], zeros=False)}", *map(link, lemma.steps)]
+    sorts = inferred(lemma.steps)
+    return "\n\n".join([*blocks, *[prose(["Inferred: ", "; ".join(sorts), "."])] * bool(sorts)])
+
+
 def errors(report: Report) -> list[str]:
-    return [f"**Error:** {text(error_line(error).text)}" for error in report.errors]
+    found = [f"**Error:** {text(error_line(error).text)}" for error in report.errors]
+    return found + [f"**Note:** {text(line.text)}" for line in document_lines(report)]
 
 
 def render(report: Report) -> str:
@@ -90,4 +110,6 @@ def render(report: Report) -> str:
         blocks += [f"## {text(paper.title)}", prose([paper.scope]), paper.summary]
         blocks.append("\n".join(f"- {prose([line])}" for line in paper.overview))
         blocks += map(section, without_repeats(paper.sections))
+    if proofs := undeclared(report):
+        blocks += ["## Proofs with no declarations", f"{link_summary(proofs)}.", *map(proof, proofs)]
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -18,6 +18,7 @@ from ..terms.term import is_named
 from . import document, markdown
 from .declared import help_text, reading, remarks
 from .document import Math
+from .printed import tally, undeclared
 from .summary import omission_lines
 from .terminal import MARKS, count, error_line, hints
 
@@ -71,9 +72,11 @@ def _declaration(declared: Declared) -> Iterator[str]:
 def bundle(shown: object) -> dict[str, str]:
     if isinstance(shown, Report | LemmaResult):
         report = shown if isinstance(shown, Report) else Report([shown])
-        sections = document.without_repeats(map(_lemma, report.lemmas))
-        blocks = [*(markdown.section(part, 4) for part in sections), *markdown.errors(report)]
-        verdicts = [f"{lemma.label}: {document.marked_status(lemma)}" for lemma in report.lemmas]
+        lemmas, proofs = [lemma for lemma in report.lemmas if not lemma.is_undeclared], undeclared(report)
+        blocks = [markdown.section(part, 4) for part in document.without_repeats(map(_lemma, lemmas))]
+        blocks += [*(markdown.proof(proof, 4) for proof in proofs), *markdown.errors(report)]
+        verdicts = [f"{lemma.label}: {document.marked_status(lemma)}" for lemma in lemmas]
+        verdicts += [f"{proof.label}: {tally([proof], zeros=False)}" for proof in proofs]
         omitted = [
             line.text for line in omission_lines(report.skipped, report.no_instance, report.unevaluated)
         ]
@@ -83,6 +86,8 @@ def bundle(shown: object) -> dict[str, str]:
     elif isinstance(shown, StepResult) and shown._formal:
         (step,) = document.calculations([shown])
         blocks, plain = list(markdown.derivation(step)), f"{shown.text}: {shown.verdict}"
+    elif isinstance(shown, StepResult) and shown.printed:
+        blocks, plain = [markdown.link(shown)], f"{shown.printed.source}: {shown.verdict}"
     elif isinstance(shown, GoalResult):
         blocks, plain = list(_goal(shown)), repr(shown)
     elif isinstance(shown, Declared):

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..judge.results import LemmaResult, Report
 from ..notation.spelling import printable
-from . import graph
+from . import graph, printed
 from .coverage import EXCUSED, MISSING, coverage_of
 from .dependencies import is_whole, uses_of
 from .document import section, status
@@ -20,6 +20,7 @@ from .mathml import mathml
 from .numbered import number_of
 from .papers import MEANINGS, papers
 from .records import short_path
+from .summary import document_lines
 from .terminal import MARKS, count, error_line, provenance
 
 # Not every erratum deserves a cross.
@@ -34,6 +35,8 @@ def _place(lemma: LemmaResult) -> str:
 
 def _kinds(lemma: LemmaResult) -> list[str]:
     """The filters that show it. An erratum goes by its severity, since "refuted" says little of a typo."""
+    if lemma.is_undeclared:
+        return list(dict.fromkeys(step.verdict for step in lemma.steps))
     kind = f"{lemma.severity}s" if lemma.severity and lemma.ok else lemma.verdict
     return [kind, *["erratum"] * lemma.erratum]
 
@@ -53,6 +56,7 @@ def render(report: Report) -> str:
         "coverage": coverage_of,
         "display": lambda formula: mathml(formula, display=True),
         "fault": fault,
+        "inferred": printed.inferred,
         "kinds": _kinds,
         "link": links.link,
         "mark": lambda verdict: MARKS[verdict][0],
@@ -61,9 +65,11 @@ def render(report: Report) -> str:
         "obstacles": obstacles,
         "place": _place,
         "prose": links.prose,
+        "remarks": printed.remarks,
         "section": section,
         "severities": severity_counts,
         "status": status,
+        "tally": printed.tally,
         "users": links.users,
         "uses": uses_of,
     }
@@ -71,6 +77,7 @@ def render(report: Report) -> str:
     templates.globals |= {
         "EXCUSED": EXCUSED,
         "FORM_WORDS": FORM_WORDS,
+        "LINK_MEANINGS": printed.MEANINGS,
         "MEANINGS": MEANINGS,
         "MISSING": MISSING,
         "SEVERITY_MARKS": SEVERITY_MARKS,
@@ -81,6 +88,8 @@ def render(report: Report) -> str:
     page = templates.get_template("report.html").render(
         papers=[Findings(paper, report) for paper in papers(report)],
         errors=[error_line(error).text for error in report.errors],
+        proofs=printed.undeclared(report),
+        warnings=[line.text for line in document_lines(report)],
         total=len(report.lemmas),
         kinds=kinds,
         elsewhere=links.elsewhere,

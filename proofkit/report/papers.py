@@ -113,7 +113,7 @@ def _paper(folder: Path, lemmas: list[LemmaResult], paths: Sequence[Path]) -> Pa
     paper = Paper(folder, *_heading(package, folder.name if others else first.stem), lemmas, is_whole)
     try:
         paper.numbered = numbered_in(package)
-        if paper.numbered is None and not others and (own := numbered_in(first)):
+        if paper.numbered is None and not others and first.suffix == ".py" and (own := numbered_in(first)):
             paper.numbered, paper.is_whole = own, True  # a paper in one script
     except InputError as error:
         paper.error = error
@@ -124,6 +124,6 @@ def _paper(folder: Path, lemmas: list[LemmaResult], paths: Sequence[Path]) -> Pa
 
 def papers(report: Report) -> list[Paper]:
     folders: dict[Path, list[LemmaResult]] = {}
-    for lemma in report.lemmas:
+    for lemma in (lemma for lemma in report.lemmas if not lemma.is_undeclared):
         folders.setdefault(Path(lemma.file).parent, []).append(lemma)
     return [_paper(folder, lemmas, report.paths) for folder, lemmas in folders.items()]

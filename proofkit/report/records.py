@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
+from ..errors import InputError
 from ..judge.results import GoalResult, LemmaResult, Report, StepResult
 from .forms import errata_beside, form_of, severity_counts
 
@@ -33,7 +34,14 @@ def step_record(step: StepResult) -> dict[str, Any]:
         "seconds",
     )
     fields = asdict(replace(step, _formal=None))
-    return {"file": short_path(step.file), **{key: fields[key] for key in keys}}
+    record = {"file": short_path(step.file), **{key: fields[key] for key in keys}}
+    if printed := fields["printed"]:
+        record |= {"reading": step.text, "source": printed["source"], "inferred": printed["inferred"]}
+        if printed["given"]:
+            record["given"] = [given | {"file": short_path(given["file"])} for given in printed["given"]]
+        if printed["edit"]:
+            record |= {"edit": printed["edit"], "mended": printed["mended"]}
+    return record
 
 
 def mention(lemma: LemmaResult) -> dict[str, Any]:
@@ -60,10 +68,8 @@ def _lemma(lemma: LemmaResult, report: Report) -> dict[str, Any]:
     }
 
 
-def _errors(report: Report) -> list[dict[str, Any]]:
-    return [
-        {"file": e.file and short_path(e.file), "line": e.line, "message": e.message} for e in report.errors
-    ]
+def _errors(errors: Iterable[InputError]) -> list[dict[str, Any]]:
+    return [{"file": e.file and short_path(e.file), "line": e.line, "message": e.message} for e in errors]
 
 
 def _omissions(report: Report) -> dict[str, Any]:
@@ -74,7 +80,7 @@ def _omissions(report: Report) -> dict[str, Any]:
 def outcome_record(report: Report) -> dict[str, Any]:
     """What makes a check fail, for the commands that print something else of it."""
     failed = [mention(lemma) for lemma in report.lemmas if report.fails(lemma)]
-    return {"failed": failed, "errors": _errors(report), **_omissions(report)}
+    return {"failed": failed, "errors": _errors(report.errors), **_omissions(report)}
 
 
 def report_record(report: Report) -> dict[str, Any]:
@@ -82,7 +88,9 @@ def report_record(report: Report) -> dict[str, Any]:
     return {
         "lemmas": [_lemma(lemma, report) for lemma in report.lemmas],
         "severities": severity_counts(report.lemmas),
-        "errors": _errors(report),
+        "errors": _errors(report.errors),
+        "warnings": _errors(report.warnings),
+        "skipped_links": report.skipped_links,
         "regressions": regressions,
         **_omissions(report),
     }

@@ -8,11 +8,17 @@ from collections.abc import Iterator, Sequence
 
 from ..judge.results import GoalResult, LemmaResult, Regression, Report, Skipped
 from .forms import by_cause, errata_beside, form_of, severity_words
+from .printed import tally, undeclared
 from .records import short_path
 from .safe_text import safe_text
 from .terminal import Line, count, error_line, lemma_lines
 
 FEW_LEMMAS = 3  # up to so many are printed in full, unasked
+FEW_LINKS = 12
+
+
+def is_short(lemma: LemmaResult, total: int) -> bool:
+    return total <= FEW_LEMMAS and not (lemma.is_undeclared and len(lemma.steps) > FEW_LINKS)
 
 
 def regression_line(found: Regression) -> Line:
@@ -61,17 +67,38 @@ def _finding_lines(lemmas: Sequence[LemmaResult]) -> Iterator[Line]:
         yield Line("  main result  ", text, "cyan")
 
 
+def link_summary(proofs: Sequence[LemmaResult]) -> str:
+    links = count(sum(len(proof.steps) for proof in proofs), "link")
+    return f"{links} in {count(len(proofs), 'proof')} with no declarations: {tally(proofs)}"
+
+
+def document_lines(report: Report) -> Iterator[Line]:
+    for warning in report.warnings:
+        yield Line("  warning  ", error_line(warning).text, "yellow")
+    if report.skipped_links:
+        yield Line("  note  ", f"{count(report.skipped_links, 'link')} skipped by a declaration", "yellow")
+    if report.read_nothing:
+        yield Line("! error  ", "no link could be read", "red")
+
+
 def summary_lines(report: Report) -> Iterator[Line]:
     yield from map(error_line, report.errors)
-    counts = _tally(Counter("erratum" if r.erratum and r.ok else r.verdict for r in report.lemmas))
-    steps = sum(len(lemma.steps) for lemma in report.lemmas)
-    if report.lemmas:
-        text = f"{count(len(report.lemmas), 'lemma')}, {count(steps, 'step')}: {counts}"
-        text += f"  ({report.seconds:.1f} s)"
+    lemmas, proofs = [lemma for lemma in report.lemmas if not lemma.is_undeclared], undeclared(report)
+    seconds = f"  ({report.seconds:.1f} s)"
+    if lemmas:
+        counts = _tally(Counter("erratum" if r.erratum and r.ok else r.verdict for r in lemmas))
+        steps = sum(len(lemma.steps) for lemma in lemmas)
+        text = f"{count(len(lemmas), 'lemma')}, {count(steps, 'step')}: {counts}{seconds * (not proofs)}"
         yield Line("", text, style="bold red" if report.exit_status else "bold green")
-    yield from _finding_lines(report.lemmas)
+    if proofs:
+        yield Line("", link_summary(proofs) + seconds, style="bold red" if report.exit_status else "bold")
+    yield from _finding_lines(lemmas)
+    yield from document_lines(report)
     yield from omission_lines(report.skipped, report.no_instance, report.unevaluated)
-    for lemma in report.lemmas:
+    for step in (step for proof in proofs for step in proof.steps if step.verdict == "suspect"):
+        edit = step.printed.edit if step.printed else ""
+        yield Line("  suspect  ", f"{short_path(step.file)}:{step.line}: {edit}", "red")
+    for lemma in lemmas:
         if report.fails(lemma):
             why = lemma.unfinished or ("no instance" if lemma.ok else "")
             status = f"{lemma.verdict}: {why}" if why else lemma.verdict
@@ -84,6 +111,6 @@ def summary_lines(report: Report) -> Iterator[Line]:
 
 
 def report_text(report: Report) -> str:
-    verbose = len(report.lemmas) <= FEW_LEMMAS
-    lemmas = [safe_text(lemma_lines(lemma, verbose=verbose)) for lemma in report.lemmas]
+    total = len(report.lemmas)
+    lemmas = [safe_text(lemma_lines(lemma, verbose=is_short(lemma, total))) for lemma in report.lemmas]
     return "\n".join([*lemmas, safe_text(summary_lines(report))])

@@ -16,6 +16,7 @@ from ..notation.printer import SUM, Printer, naming, show
 from ..terms.term import TRUE
 from .chains import Opening, chains, formal, left_side, openings
 from .forms import FORM_WORDS
+from .printed import inferred, remarks, tally
 from .records import short_path
 
 MAX_VALUE = 160  # characters of one array; --json has it whole
@@ -31,6 +32,10 @@ MARKS = {
     "vacuous": ("∅", "magenta"),
     "tested": ("~", "yellow"),
     "unknown": ("?", "yellow"),
+    "follows": ("⊢", "green"),
+    "suspect": ("✗", "red"),
+    "open": ("·", "default"),
+    "unread": ("–", "yellow"),
 }
 
 
@@ -140,7 +145,7 @@ def _step_lines(step: StepResult, indent: str, gap: str, text: str, samples: int
     details = [step.note] if step.note else []
     if step.verdict in ("refuted", "undefined"):
         details += [
-            f"{short_path(step.file)}:{step.line}",
+            f"{short_path(step.file)}:{step.line}" + (f": {step.printed.source}" if step.printed else ""),
             *failure_details(step.witness, step.failure, step.text),
         ]
     elif step.verdict == "tested":
@@ -173,6 +178,8 @@ def meanings_of(lemma: LemmaResult) -> str:
 
 def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) -> list[Line]:
     """Unless `verbose`, a proved lemma gets one line, which still says what it rests on."""
+    if lemma.is_undeclared:
+        return list(_link_lines(lemma, verbose))
     mark, colour = MARKS[lemma.verdict]
     declared = "" if not lemma.ok or lemma.verdict in ("proved", "cited") else ", as declared"
     title = f"{lemma.label} — {erratum_kind(lemma)}{lemma.verdict}{declared}"
@@ -185,6 +192,37 @@ def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) 
     caveats += ["no instance found"] * (lemma.example is None)
     line = Line(f"{mark} ", f"{title}  {'; '.join(caveats)}".rstrip(), colour, colour)
     return [line, *_unused_lines("    ", (unused and lemma.unused) or None)]
+
+
+def _link_lines(proof: LemmaResult, verbose: bool) -> Iterator[Line]:
+    """Each link has a line. Unless `verbose`, that is all but for a suspect one."""
+    mark, colour = MARKS[proof.verdict]
+    title = f"{proof.label} — {tally([proof], zeros=False)}  ({short_path(proof.file)}:{proof.line})"
+    yield Line(f"{mark} ", title, colour, "bold")
+    margin = " " * (STEP_MARGIN + 2)
+    for step in proof.steps:
+        mark, colour = MARKS[step.verdict]
+        head, source = (
+            f"  {step.line:4} {mark} {step.verdict:10}",
+            step.printed.source if step.printed else "",
+        )
+        if not (verbose or step.verdict == "suspect"):
+            yield Line(head, _cut(step.text or step.note), colour, "dim" * (not step.text))
+            continue
+        yield Line(head, step.text or source, colour)
+        if step.text:
+            yield Line(f"{margin}source: ", source, "dim", "dim")
+        for lead, words in remarks(step):
+            yield Line(f"{margin}{lead}: ", words, "dim", "cyan" if lead == "edit" else "dim")
+        if step.verdict == "suspect":
+            yield Line(margin, f"{short_path(step.file)}:{step.line}", style=colour)
+    if sorts := inferred(proof.steps):
+        yield Line("    inferred ", "; ".join(sorts) if verbose else _cut("; ".join(sorts)), "dim", "dim")
+    yield Line("", "")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_VALUE else text[:MAX_VALUE] + " …"
 
 
 def first_look_lines(lemma: LemmaResult) -> Iterator[Line]:

@@ -6,11 +6,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from ..judge.results import Report
+from ..judge.results import LemmaResult, Report
 from ..notation.spelling import SYMBOLS, spelled
 from .breaks import breakable, lines, width
 from .document import Calculation, Math, Section, marked_status, merged, without_repeats
 from .papers import papers
+from .printed import inferred, remarks, tally, undeclared
+from .summary import document_lines, link_summary
 from .terminal import error_line
 
 ROOM = 46
@@ -103,6 +105,7 @@ def _calculation(calculation: Calculation) -> Iterator[str]:
             table[-1] += rf" \tag*{{\footnotesize {verdict}}}"
         below.append(text(f"({row.number}) {'' if row.formula else f'{row.verdict}: '}{row.reason}."))
         below += [*map(prose, row.counterexample), *map(text, row.hints)]
+        below += [rf"Line \texttt{{{text(row.source)}}}"] * bool(row.source)
     chain = "\\begin{align*}\n" + " \\\\\n".join(table) + "\n\\end{align*}\n" if table else ""
     yield chain + "{\\footnotesize " + " ".join(below) + "\\par}"
 
@@ -124,10 +127,27 @@ def _section(part: Section) -> Iterator[str]:
     yield " ".join(map(prose, part.closing))
 
 
+def _proof(lemma: LemmaResult) -> Iterator[str]:
+    """One with no declarations."""
+    yield rf"\subsection*{{{text(lemma.label)} \textnormal{{({tally([lemma], zeros=False)})}}}}"
+    for step in lemma.steps:
+        assert step.printed is not None
+        reading = prose([Math(step.printed.typeset)] * bool(step.printed.typeset))
+        said = (("source", step.printed.source), *remarks(step))
+        below = "".join(rf" \newline {text(lead)}: \texttt{{{text(words)}}}" for lead, words in said)
+        yield rf"\textbf{{{step.verdict}}}, line {step.line}: {reading}{{\footnotesize{below}\par}}"
+    if sorts := inferred(lemma.steps):
+        yield text(f"Inferred: {'; '.join(sorts)}.")
+
+
 def render(report: Report) -> str:
     blocks = [_OPENING, *(rf"\textbf{{Error:}} {text(error_line(error).text)}" for error in report.errors)]
+    blocks += [rf"\textbf{{Note:}} {text(line.text)}" for line in document_lines(report)]
     for paper in papers(report):
         blocks += [rf"\section*{{{text(paper.title)}}}", text(paper.scope), paper.summary]
         blocks += map(text, paper.overview)
         blocks += [block for part in without_repeats(paper.sections) for block in _section(part)]
+    if proofs := undeclared(report):
+        blocks += [r"\section*{Proofs with no declarations}", f"{link_summary(proofs)}."]
+        blocks += [block for lemma in proofs for block in _proof(lemma)]
     return "\n\n".join(filter(None, [*blocks, r"\end{document}"])) + "\n"

@@ -13,8 +13,12 @@ from ..judge.lemmas import LemmaCheck
 from ..judge.results import LemmaResult, Regression, Report
 from ..judge.steps import Checked
 from ..lock.files import SUFFIX, Entry
+from ..read.latex.document import Document, Passage
+from ..read.latex.tokens import Place
 from ..read.outline import Heading, Outline
 from ..read.script.suggest import Ask
+from ..referee.links import Finding
+from ..referee.proofs import judge_proofs
 from ..settle.sympy_jobs import asking
 from ..settle.turns import Turns
 from ..settle.workers import Worker
@@ -27,7 +31,7 @@ from .store import Store, lock_of
 PATIENCE = 1.5  # seconds that a check may take before first verdicts are worth showing
 
 
-def _is_selected(lemma: Heading, labels: Sequence[str]) -> bool:
+def _is_selected(lemma: Heading | Passage, labels: Sequence[str]) -> bool:
     return not labels or any(
         text in (lemma.name, lemma.label) or lemma.label.startswith(f"{text},") for text in labels
     )
@@ -42,12 +46,14 @@ class Checker:
     locking: bool = False  # write them
     require_instances: bool = False
     labels: Sequence[str] = ()
+    at: Sequence[Place] = ()  # of the displays that alone are checked
     on_result: Callable[[LemmaResult, int], None] = lambda result, total: None
     on_first_look: Callable[[LemmaResult], None] = lambda result: None  # while its final result is held up
     on_step: Callable[[str, int], None] = lambda label, total: None
     store: Store = field(default_factory=Store)
     # By the lemma's fingerprint: what else its result depends on, and that result.
     remembered: dict[bytes, tuple[object, Checked]] = field(default_factory=dict)
+    findings: dict[bytes, list[Finding]] = field(default_factory=dict)  # of displays with no declarations
     used_files: set[Path] = field(default_factory=set)  # the sources and locks behind the checks so far
 
     @property
@@ -64,15 +70,30 @@ class Checker:
         with run.schedule:
             # Which locks a fresh lock rests on is known only when every script has been read.
             on_read = (lambda outlines: None) if self.fresh and self.locking else run.add
-            report = self._report(discover(targets, self.ask, on_read), run)
+            found = discover(targets, self.ask, on_read, self.at)
+            report = self._report(found, run)
+        total = len(report.lemmas) + len(found.documents.undeclared)
+        for result in self.undeclared_results(found.documents.undeclared, total):
+            report.lemmas.append(result)
+            self.on_result(result, total)
         report.seconds = time.monotonic() - start
         return report
+
+    def undeclared_results(
+        self, proofs: Sequence[tuple[Document, Passage]], total: int
+    ) -> Iterator[LemmaResult]:
+        """Such proofs have no lock, so `lock` passes over them."""
+        chosen = [pair for pair in proofs if _is_selected(pair[1], self.labels) and not self.locking]
+        return judge_proofs(
+            chosen, self.team, self.seconds, self.findings, lambda passage: self.on_step(passage.label, total)
+        )
 
     def _report(self, found: Discovery, run: _Run) -> Report:
         self._note_files(found)
         report = Report(errors=[*found.errors, *self._absences(found)], skipped=found.skipped)
+        found.documents.note_omissions(report)
         report.locked, report.require_instances = self.locked, self.require_instances
-        if not self.fresh and not report.errors and not self.labels:
+        if not self.fresh and not report.errors and not (self.labels or self.at):
             lemmas = [outline.lemma for outline in found.outlines]
             report.regressions += [
                 Regression(record.label, str(path), None, "the locked lemma disappeared")
@@ -81,9 +102,9 @@ class Checker:
         locking = Locking(found, self.store, report, self.fresh) if self.locking else None
         selected = run.add(found.outlines)
         for outline, checked in run.results(selected):
-            report.lemmas.append(checked.result)
-            report.regressions += self.regressions(outline, checked.result)
-            self.on_result(checked.result, len(selected))
+            report.lemmas.append(found.documents.with_sources(outline, checked.result))
+            report.regressions += [] if self.at else self.regressions(outline, checked.result)
+            self.on_result(report.lemmas[-1], len(selected) + len(found.documents.undeclared))
             if locking:
                 locking.add(outline, run.schedule.final)
         own = set() if self.fresh else {lock_of(outline.lemma) for outline in selected}.union(found.locks)
@@ -94,6 +115,7 @@ class Checker:
 
     def _note_files(self, found: Discovery) -> None:
         self.used_files.update(found.loaded, (Path(error.file) for error in found.errors if error.file))
+        self.used_files.update(found.documents.files)
         self.used_files.update(lock_of(outline.lemma) for outline in Outline.closure(found.outlines))
 
     def _absences(self, found: Discovery) -> Iterator[InputError]:
@@ -103,10 +125,13 @@ class Checker:
             has_lock |= path.resolve().with_suffix(SUFFIX) in found.locks
             if not (has_lock and (self.locking or self.locked)):  # or else its lemmas moved, or disappeared
                 yield InputError(f"no lemmas were found in {path}")
-        if not (found.outlines or found.errors or found.empty):
-            yield InputError("there are no lemmas to check")
+        proofs = [passage for _, passage in found.documents.undeclared]
+        if not (found.outlines or found.errors or found.empty or (proofs and not self.locking)):
+            yield InputError("only a declared proof has a lock" if proofs else "there are no lemmas to check")
         for text in self.labels:
-            if not any(_is_selected(outline.lemma, [text]) for outline in found.outlines):
+            if not any(
+                _is_selected(lemma, [text]) for lemma in (*proofs, *(o.lemma for o in found.outlines))
+            ):
                 yield InputError(f"no lemma has the label or name `{text}`")
 
     def results(self, outlines: Sequence[Outline]) -> Iterator[tuple[Outline, Checked]]:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..judge.results import Skipped
+from ..read.latex.tokens import Place
 from ..read.outline import Outline
 from ..read.script.declarations import REGISTRY, Lemma
 from ..read.script.suggest import Ask
 from ..read.script.uses import Library
 from . import bundled
 from .declaring import Sources
+from .documents import Documents, Text
 from .importing import files_of_modules, importing_from, registered, root_of
 from .survey import Survey, is_installed, survey
 
@@ -29,7 +31,7 @@ class Running(NamedTuple):
     lemmas: Sequence[Lemma]
 
 
-Target = str | os.PathLike[str] | Lemma | Running
+Target = str | os.PathLike[str] | Lemma | Running | Text
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Discovery:
     locks: list[Path] = field(default_factory=list)  # under the paths
     empty: list[Path] = field(default_factory=list)  # the paths that hold no lemma, and serve none
     sources: Sources = field(default_factory=Sources)
+    documents: Documents = field(default_factory=Documents)
     loaded: dict[Path, bool] = field(default_factory=dict)  # the user's files that ran; have they lemmas?
     on_read: Callable[[Sequence[Outline]], object] = lambda outlines: None  # is told of each script's lemmas
 
@@ -95,7 +98,12 @@ def _add_paths(paths: Sequence[Path], found: Discovery, ask: Ask) -> None:
         found.locks += surveyed.locks
         skipped = skipped_with_lemmas(surveyed, sources, found.loaded)
         found.skipped += [entry for entry in skipped if Path(entry.file) not in everything]
-        if not surveyed.errors and bare.issuperset(scripts[path]):
+        is_bare = bare.issuperset(scripts[path])
+        if path.is_dir():
+            is_bare &= not found.documents.add_folder(surveyed.documents, has_scripts=not is_bare)
+        elif surveyed.documents:
+            is_bare = not found.documents.add_file(path)
+        if not surveyed.errors and is_bare:
             if helpers.isdisjoint(scripts[path]):
                 found.empty.append(path)
             else:
@@ -120,8 +128,9 @@ def discover(
     targets: Sequence[Target],
     ask: Ask,
     on_read: Callable[[Sequence[Outline]], object] = lambda outlines: None,
+    at: Collection[Place] = (),
 ) -> Discovery:
-    found, library = Discovery(on_read=on_read), Library(ask)
+    found, library = Discovery(documents=Documents(at), on_read=on_read), Library(ask)
     _add_paths(paths_among(targets), found, ask)
     for target in targets:
         if isinstance(target, Running):
@@ -129,6 +138,11 @@ def discover(
             found.outlines += map(library.outline, target.lemmas)
         elif isinstance(target, Lemma):
             found.outlines.append(library.outline(target))
+        elif isinstance(target, Text):
+            found.documents.add(target.read())
+    found.outlines += found.documents.declared
+    found.errors += [*found.documents.errors, *found.documents.absences()]
+    found.locks += found.documents.locks
     found.errors = list({str(error): error for error in found.errors}.values())
     found.skipped, found.locks = list(dict.fromkeys(found.skipped)), list(dict.fromkeys(found.locks))
     return found

@@ -1,4 +1,4 @@
-"""Which files under a path are scripts and locks, and which are skipped. Nothing is imported."""
+"""Which files under a path are scripts, documents and locks, and which are skipped. Nothing is imported."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
+from ..read.latex.sources import DOCUMENT_SUFFIXES
 from . import bundled
 
 LOCK_SUFFIX = ".prooflock"
@@ -40,6 +41,7 @@ def _is_foreign(folder: Path) -> bool:
 @dataclass
 class Survey:
     scripts: list[Path] = field(default_factory=list)
+    documents: list[Path] = field(default_factory=list)  # in a folder, any that may be one or part of one
     locks: list[Path] = field(default_factory=list)  # whether or not their scripts are still there
     skipped: dict[Path, str] = field(default_factory=dict)  # Python files, with the reason
     errors: list[InputError] = field(default_factory=list)
@@ -64,14 +66,19 @@ class Survey:
                 self.skipped[file] = why
             elif file.suffix == ".py":
                 self.scripts.append(file)
+            elif file.suffix in DOCUMENT_SUFFIXES and not why:
+                self.documents.append(file)
             elif file.suffix == LOCK_SUFFIX and not why:
                 self.locks.append(file.parent.resolve() / file.name)
 
     def _add_file(self, file: Path) -> None:
         if not file.exists():
             self.errors.append(InputError("no such file or folder", str(file)))
+        elif file.suffix in DOCUMENT_SUFFIXES:
+            self.documents.append(file)
         elif file.suffix != ".py":
-            message = "a proof script is a .py file; for a goal file use `proofkit prove`"
+            message = "a proof script is a .py file, and a document a .tex or .md file"
+            message += "; for a goal file use `proofkit prove`"
             self.errors.append(InputError(message, str(file)))
         else:
             self.scripts.append(file)

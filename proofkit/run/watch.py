@@ -27,7 +27,7 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
     """A script that is watched on its own may come to import its neighbours, so they count too."""
     for path in map(located, paths):
         found = survey(path)
-        yield from (*found.scripts, *found.skipped, *found.locks)
+        yield from (*found.scripts, *found.documents, *found.skipped, *found.locks)
         yield from () if path.is_dir() else path.parent.glob("*.py")
 
 

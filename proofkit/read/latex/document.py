@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from proofkit.read.latex.tokens import Place, Token, Tokens
+
+_END_OF_CALL = re.compile(r"(\\[A-Za-z]+|\\?.)( *\})*")
+_LAYOUT = re.compile(r"(?<!\\)(%.*|&)|\\\\+(?=\s|$)|\\(nonumber|notag)\b|\\label\{.*?\}|^ *>", re.MULTILINE)
 
 
 class Fault(NamedTuple):
@@ -129,3 +133,18 @@ class Document:
     labels: dict[str, Block | Chain] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     sources: dict[str, list[str]] = field(default_factory=dict)  # the lines of each file that was read
+
+    def line(self, place: Place) -> str:
+        return "".join(self.sources.get(place.file, [])[place.line - 1 : place.line]).strip()
+
+    def source(self, tokens: Tokens) -> str:
+        """The text from which these tokens came, with its macros, in one line."""
+        file = tokens[-1].place.file
+        places = [token.place for token in tokens if token.place.file == file]
+        first, last = min(places), max(places)
+        lines = self.sources.get(file, [])[first.line - 1 : last.line]
+        if lines:
+            end = _END_OF_CALL.match(lines[-1], last.column - 1)
+            lines[-1] = lines[-1][: end.end() if end else last.column]
+            lines[0] = lines[0][first.column - 1 :]
+        return " ".join(_LAYOUT.sub(" ", "\n".join(lines)).split())

@@ -1,0 +1,1 @@
+"""Judges the links of a document that has no declarations, from the formulas around them."""

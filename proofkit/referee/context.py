@@ -1,0 +1,288 @@
+"""Which formulas of the text a link may follow from.
+
+The prose is not understood. A few English words only keep a formula out: one that is still to be shown, denied,
+or supposed for a moment elsewhere.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..read.latex.document import Block, Chain, Declaration, Display, Document, Inline, Item, Link
+from ..read.latex.environments import SETTINGS
+from ..read.latex.formulas import mentions
+from ..read.latex.macros import texts
+from ..read.latex.tidy import ARROWS, RELATIONS
+from ..read.latex.tokens import Place, Token, Tokens
+
+MAX_FORMULAS, MAX_FOR_SORTS = 36, 30
+PER_LETTER = 60  # of the earlier formulas that mention it
+NEARBY = 8  # items, within which a special case such as t = 0 is taken to be still in force
+
+_AIM = re.compile(
+    r"\b(to (show|prove|verify|check|establish)|(will|shall|must|now|first|next) (show|prove)|we claim|want|wish"
+    r"|suffices|enough|goal|whether|contradict\w*|(not|n't) (true|hold|have|imply)|unless|instead of)\b[^.]*$",
+    re.I,
+)
+_SUPPOSING = re.compile(r"\b(let|suppose|assum\w+|if|when(ever)?|where|with|given|defin\w+|denot\w+|for|fix|set"
+                        r"|consider|satisf\w+|such that|choose|choosing|take|setting|solv\w+|requir\w+)\b", re.I)  # fmt: skip
+_CONCLUDING = re.compile(
+    r"\b(then|we (have|get|obtain)|holds?|follows|one has|impl\w+|gives?|yields?)\b", re.I
+)
+_EXPLAINING = re.compile(r"\W*(where|with|since|because|as|using|here)\b", re.I)
+_POSING = re.compile(
+    r"\b(let|suppose|assume|if|whenever|defin\w+|denote|set|choose|solv\w+|requir\w+|such that|satisf\w+"
+    r"|condition|provided|long as|want|need)\b( \w+){0,4}\W*$",
+    re.I,
+)
+
+
+class Formula(NamedTuple):
+    tokens: Tokens
+    condition: Tokens
+    place: Place
+    position: int  # of its item in the document
+    block: Block | None
+    is_inline: bool
+    printed: Tokens  # for a chain's two ends, just its last link
+
+
+class Scene(NamedTuple):
+    """All that is needed to judge the links of one display. It holds no part of the document."""
+
+    links: tuple[Link, ...]
+    context: tuple[tuple[Tokens, Tokens], ...]  # formulas with their conditions, the likeliest first
+    sorting: tuple[Tokens, ...]  # further mathematics that may tell the sorts
+    is_posed: bool  # the prose asks for it or defines by it, and does not assert it
+
+
+def is_posed(before: str) -> bool:
+    return bool(_POSING.search(before) or _AIM.search(before))
+
+
+class Surroundings:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.positions = {item: position for position, item in enumerate(document.items)}
+        self.formulas: list[Formula] = []
+        self.conclusions: dict[Block, set[tuple[str, ...]]] = {}
+        self.by_letter: dict[str, list[int]] = {}
+        self.by_chain: dict[Chain, list[Formula]] = {}
+        self.by_block: dict[Block | None, list[int]] = {}
+        sentence, block = "", None
+        for position, item in enumerate(document.items):
+            self.by_block.setdefault(item.block, []).append(position)
+            if not isinstance(item, Declaration):
+                sentence = re.split(r"\.\s|\.$", f"{sentence * (item.block is block)} {item.before}")[-1]
+                block = item.block
+                self._add(item, position, sentence)
+                sentence = "" if _ends_sentence(item, document) else sentence[-400:] + " ∘"
+        self._starts = [formula.position for formula in self.formulas]
+
+    def _add(self, item: Display | Inline, position: int, sentence: str) -> None:
+        block = item.block
+        states = block is not None and block.kind == "statement" and block.environment not in SETTINGS
+        for chain in item.chains:
+            found = [
+                Formula(
+                    tokens, link.condition, link.place, position, block, isinstance(item, Inline), link.tokens
+                )
+                for link, tokens in _asserted(chain)
+            ]
+            self.by_chain[chain] = found
+            for formula in found:
+                if block is not None and states and not _is_hypothesis(formula, sentence):
+                    self.conclusions.setdefault(block, set()).add(texts(formula.tokens))
+                if not _AIM.search(sentence) and not (_is_special_case(formula) and not block):
+                    for letter in mentions(formula.tokens):
+                        self.by_letter.setdefault(letter, []).append(len(self.formulas))
+                    self.formulas.append(formula)
+
+    def around(self, display: Display) -> tuple[Scene, list[Formula]]:
+        position, letters = self.positions[display], mentions(display.tokens)
+        cited = list(self._cited(display))
+        chosen = self._earlier(display, letters)
+        nearest = frozenset[str]().union(*(mentions(f.tokens) for f in chosen[:8] if _defines(f, letters)))
+        chosen = chosen[: MAX_FORMULAS - 6] + self._earlier(display, nearest - letters)[:6]
+        allowed = [f for f in (*cited, *self._explaining(position), *chosen) if self._is_fair(f, display)]
+        found = list({texts(formula.tokens): formula for formula in reversed(allowed)}.values())
+        found.sort(key=allowed.index)
+        context = tuple((formula.tokens, formula.condition) for formula in found)
+        sorting = tuple(self._for_sorts(display, letters))
+        return Scene(tuple(display.links), context, sorting, is_posed(display.before)), found
+
+    def _earlier(self, display: Display, letters: frozenset[str]) -> list[Formula]:
+        """Those in view that share a letter with it, by how near they are and how much they share."""
+        position = self.positions[display]
+        end, numbers = bisect_left(self._starts, position), set[int]()
+        for letter in letters:
+            own = self.by_letter.get(letter, [])
+            numbers.update(own[: bisect_left(own, end)][-PER_LETTER:])
+        statement = display.block.statement if display.block else None
+        for at in self.by_block.get(statement, ()) if statement else ():
+            numbers.update(range(bisect_left(self._starts, at), bisect_left(self._starts, at + 1)))
+        ranked = []
+        for number in sorted(numbers, reverse=True):
+            formula = self.formulas[number]
+            if formula.position != position and self._is_in_view(formula, display):
+                is_own = formula.block is not None and formula.block in (display.block, statement)
+                own_letters = mentions(formula.tokens)
+                foreign = (
+                    0 if _defines(formula, letters) else len(own_letters - letters) / len(own_letters | {""})
+                )
+                ranked.append((len(ranked) / 25 + 2 * foreign + (not is_own), formula))
+        return [formula for _, formula in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _is_in_view(self, formula: Formula, display: Display) -> bool:
+        block, own = formula.block, display.block
+        if block is None or (own is not None and own.within(block)):
+            is_stated = block is not None and block.kind == "statement"
+            is_near = 0 < self.positions[display] - formula.position <= NEARBY
+            return is_near or is_stated or not _is_special_case(formula)
+        if block.kind == "proof" or block.environment == "example" or _is_special_case(formula):
+            return False
+        return block.environment in SETTINGS or not formula.is_inline or self._concludes(formula, block)
+
+    def _concludes(self, formula: Formula, statement: Block) -> bool:
+        return texts(formula.tokens) in self.conclusions.get(statement, ())
+
+    def _is_fair(self, formula: Formula, display: Display) -> bool:
+        """It is no line of this display, no later one of the proof, and not what is being proved."""
+        block, position = display.block, self.positions[display]
+        if formula.position == position or (
+            formula.position > position and formula.block is block and not formula.is_inline
+        ):
+            return False
+        while block is not None:
+            if any(s is not None and self._concludes(formula, s) for s in (block, block.statement)):
+                return False
+            if block.kind == "proof" and block.statement is None and self._heads(formula, block):
+                return False
+            block = block.parent
+        return True
+
+    def _heads(self, formula: Formula, proof: Block) -> bool:
+        """Whether it is the last display before a proof that has no statement, and so may be its claim."""
+        start = self.by_block[proof][0] if proof in self.by_block else 0
+        above = reversed(self.document.items[max(start - NEARBY, 0) : start])
+        last = next((item for item in above if isinstance(item, Display)), None)
+        return last is not None and self.positions[last] == formula.position and not is_posed(last.before)
+
+    def _cited(self, display: Display) -> Iterator[Formula]:
+        near = " ".join([display.before, display.after[:80], *self._lines(display)])
+        for key in re.findall(r"ref\{([^}]*)\}", near):
+            for target in (self.document.labels.get(part.strip()) for part in key.split(",")):
+                if isinstance(target, Chain):
+                    yield from reversed(self.by_chain.get(target, [])[-2:])
+                elif target is not None and target.kind == "statement":
+                    items = (self.document.items[at] for at in self.by_block.get(target, ()))
+                    shown = (chain for item in items if isinstance(item, Display) for chain in item.chains)
+                    yield from (formula for chain in shown for formula in self.by_chain[chain][-1:])
+
+    def _lines(self, display: Display) -> list[str]:
+        return self.document.sources.get(display.place.file, [])[display.place.line - 1 : display.last_line]
+
+    def _explaining(self, position: int) -> Iterator[Formula]:
+        """The inline formulas of a clause such as "where ..." right after a display."""
+        following = self.document.items[position + 1 : position + 5]
+        for number, item in enumerate(following):
+            if not isinstance(item, Inline) or item.block is not self.document.items[position].block:
+                return
+            if not _EXPLAINING.match(item.before) if number == 0 else "." in item.before:
+                return
+            yield from (formula for chain in item.chains for formula in self.by_chain[chain])
+
+    def _for_sorts(self, display: Display, letters: frozenset[str]) -> Iterator[Tokens]:
+        position = self.positions[display]
+        statement = display.block.statement if display.block else None
+        stated = self.by_block.get(statement, [])[:40] if statement else []
+        near = [*range(position - 1, max(position - 12, -1), -1), *stated, *range(position + 1, position + 6)]
+        items: list[Item] = [
+            self.document.items[at] for at in dict.fromkeys(near) if at < len(self.document.items)
+        ]
+        found = []
+        for item in items:
+            if isinstance(item, Declaration):
+                found += [part for part in item.parts if not isinstance(part, str)]
+            elif isinstance(item, Inline):
+                found.append(item.tokens)
+            elif item.block in (display.block, statement):
+                found += [link.tokens for link in item.links[:3] if not link.fault]
+        return iter(
+            [tokens for tokens in found if len(tokens) > 1 and mentions(tokens) & letters][:MAX_FOR_SORTS]
+        )
+
+
+def _asserted(chain: Chain) -> Iterator[tuple[Link, Tokens]]:
+    """Each link, and what the chain says of its two ends."""
+    for link in chain.links:
+        if not (link.fault or link.premise) and link.relation.text != "\\iff":
+            yield link, link.right if link.relation.text in ARROWS else link.tokens
+    if len(chain.links) > 1 and (ends := through(chain.links)) is not None:
+        yield chain.links[-1], ends.tokens
+
+
+def through(links: tuple[Link, ...]) -> Link | None:
+    """The first side and the last, if the relations run one way."""
+    signs: dict[str, Token] = {link.relation.text: link.relation for link in links}
+    for way in (("<", "\\le", "="), (">", "\\ge", "="), ("\\preceq", "="), ("\\succeq", "=")):
+        if signs.keys() - {"\\coloneqq"} <= set(way) and not (links[0].fault or links[-1].fault):
+            relation = next((signs[text] for text in way if text in signs), links[-1].relation)
+            return replace(links[-1], left=links[0].left, relation=relation)
+    return None
+
+
+def _left(formula: Formula) -> Tokens:
+    marks = texts(formula.tokens)
+    return formula.tokens[: next((at for at, mark in enumerate(marks) if mark in RELATIONS), 0)]
+
+
+def _defines(formula: Formula, letters: frozenset[str]) -> bool:
+    left = _left(formula)
+    named = mentions(left)
+    is_equation = formula.tokens[len(left)].text in ("=", "\\coloneqq")
+    return is_equation and 0 < len(named) <= 3 and len(left) < 16 and named <= letters
+
+
+def _is_special_case(formula: Formula) -> bool:
+    """An inline t = 0 or i = j."""
+    left = _left(formula)
+    right = formula.tokens[len(left) + 1 :]
+    is_short = len(right) == 1 or not mentions(right)
+    return formula.is_inline and formula.tokens[len(left)].text == "=" and is_short and len(left) < 6
+
+
+def _is_hypothesis(formula: Formula, sentence: str) -> bool:
+    """Of a statement. When in doubt it is a conclusion, unless it only bounds a letter."""
+    left = _left(formula)
+    if formula.tokens[len(left)].text == "\\coloneqq":
+        return True
+    supposing, concluding = list(_SUPPOSING.finditer(sentence)), list(_CONCLUDING.finditer(sentence))
+    if concluding and (not supposing or concluding[-1].start() > supposing[-1].start()):
+        return False
+    if not supposing:
+        return formula.is_inline and len(left) < 3 and formula.tokens[len(left)].text != "="
+    since = sentence[supposing[-1].end() :]
+    # In "for all x > 0, f(x) > 1" the supposition is over by the second formula.
+    return (
+        "∘" not in since
+        or bool(re.search(r"\b(and|that)\W*$", since))
+        or (
+            formula.is_inline
+            and len(left) < 6
+            and formula.tokens[len(left)].text != "="
+            and since.count("∘") < 4
+            and not since.rstrip().endswith(":")
+        )
+    )
+
+
+def _ends_sentence(item: Display | Inline, document: Document) -> bool:
+    if isinstance(item, Inline):
+        return False
+    lines = document.sources.get(item.place.file, [])[item.place.line - 1 : item.last_line]
+    return bool(re.search(r"(?<!right)\.(\s|\$|\\\]|\\(end|label)\{[^}]*\})*$", "\n".join(lines)))

@@ -1,0 +1,275 @@
+"""The small edits of a link, as tokens."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from ..read.latex.document import Link
+from ..read.latex.macros import texts, words
+from ..read.latex.tokens import Token, Tokens, argument, group_end, spell
+
+_OPPOSITE = {"+": "-", "-": "+"}
+_RELATIONS = {
+    "\\le": ("\\ge",), "\\ge": ("\\le",), "<": ("=", "\\le", ">"), ">": ("=", "\\ge", "<"),
+    "\\preceq": ("\\succeq",), "\\succeq": ("\\preceq",),
+}  # fmt: skip
+_PARTNERS = [words(pair) for pair in (r"\min\max", r"\sup\inf", r"\sin\cos", r"\sinh\cosh", r"\sum\prod")]
+_PARTNER = {a: b for pair in _PARTNERS for a, b in (pair, pair[::-1])}
+_FUNCTIONS = frozenset(words(r"\log\ln\exp\sqrt"))
+_ACCENTS = frozenset(words(r"\bar\hat\tilde\overline\widehat\widetilde"))
+_FONTS = frozenset(words(r"\mathbf\boldsymbol\mathcal\mathit\vec"))
+_WORDS = frozenset(words(r"\text\mathrm\operatorname\mathbb\begin\end\mathsf"))
+_GREEK = frozenset(
+    words(
+        r"\alpha\beta\gamma\delta\epsilon\varepsilon\zeta\eta\theta\kappa\lambda\mu\nu\xi\rho\sigma\tau\phi"
+        r"\varphi\chi\psi\omega\ell\Gamma\Delta\Theta\Lambda\Sigma\Phi\Psi\Omega"
+    )
+)
+_OPENING, _CLOSING = (
+    frozenset(words(r"([\{\langle\lVert\lvert{")),
+    frozenset(words(r")]\}\rangle\rVert\rvert}")),
+)
+
+
+class Change(NamedTuple):
+    """Of the tokens from `start` to before `end`."""
+
+    kind: str
+    start: int
+    end: int
+    new: tuple[str, ...]
+
+
+class Edit(NamedTuple):
+    kind: str
+    link: Link
+    side: str  # "left", "right" or "relation"
+    description: str
+
+    @property
+    def is_telling(self) -> bool:
+        """A sound step that rests on prose is often one letter, term or factor from an identity."""
+        return self.kind not in ("letter", "term", "factor", "function")
+
+
+def edits(link: Link) -> Iterator[Edit]:
+    """The likeliest first. None leaves the two sides alike, since no author meant that."""
+    for text in _RELATIONS.get(link.relation.text, ()):
+        changed = replace(link, relation=link.relation._replace(text=text))
+        yield Edit("relation", changed, "relation", f"change {link.relation.text} to {text}")
+    letters = list(dict.fromkeys(texts(link.tokens[a:b]) for a, b in _letters(link.tokens)))
+    seen = {(_bare(link.left), _bare(link.right))}
+    for family in (_signs, _constants, _scripts, _multiples, _functions, _omissions, _renamings):
+        for side, tokens in (("right", link.right), ("left", link.left)):
+            changes = list(family(tokens, letters))
+            for group in chain(([change] for change in changes), _all_along(tokens, changes)):
+                changed = replace(link, **{side: _applied(tokens, group)})  # type: ignore[arg-type]
+                sides = _bare(changed.left), _bare(changed.right)
+                if sides not in seen and sides[0] != sides[1] and all(sides):
+                    seen.add(sides)
+                    yield Edit(group[0].kind, changed, side, _described(tokens, group, side))
+
+
+def _bare(tokens: Tokens) -> tuple[str, ...]:
+    return tuple(text for text in texts(tokens) if text not in ("{", "}", "\\left", "\\right", "\\cdot"))
+
+
+def _applied(tokens: Tokens, changes: Sequence[Change]) -> Tokens:
+    edited = list(tokens)
+    for _, start, end, new in sorted(changes, key=lambda change: -change.start):
+        edited[start:end] = [Token(text, tokens[min(start, len(tokens) - 1)].place) for text in new]
+    return tuple(edited)
+
+
+def _all_along(tokens: Tokens, changes: Sequence[Change]) -> Iterator[list[Change]]:
+    """The same change wherever the same token comes before it."""
+    alike: dict[object, list[Change]] = {}
+    for change in changes:
+        before = texts(tokens[max(change.start - (1 if change.end > change.start else 2), 0) : change.start])
+        old = texts(tokens[change.start : change.end])
+        group = alike.setdefault((before * (change.kind != "letter"), old, change.new), [])
+        if not group or group[-1].end < change.start:
+            group.append(change)
+    return (group for group in alike.values() if len(group) > 1)
+
+
+def _described(tokens: Tokens, changes: Sequence[Change], side: str) -> str:
+    start, end = max(changes[0].start - 3, 0), min(changes[0].end + 3, len(tokens))
+    while start and (tokens[start].text in "{}^_" or _depth(tokens[start:end], least=True) < 0):
+        start -= 1
+    while end < len(tokens) and (
+        _depth(tokens[start:end]) > 0 or tokens[end - 1].text in ("^", "_", "\\left", "\\right")
+    ):
+        end += 1
+    old = tokens[start:end]
+    new = _applied(old, [changes[0]._replace(start=changes[0].start - start, end=changes[0].end - start)])
+    where = f"all along the {side} side" if len(changes) > 1 else f"on the {side}"
+    return f"{where}, change {spell(old)} to {spell(new)}"
+
+
+def _depth(tokens: Tokens, *, least: bool = False) -> int:
+    depths = [0]
+    for token in tokens:
+        depths.append(depths[-1] + (token.text == "{") - (token.text == "}"))
+    return min(depths) if least else depths[-1]
+
+
+def _outside_words(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    position = 0
+    while position < len(tokens):
+        if tokens[position].text in _WORDS:
+            position = argument(tokens, position + 1)[1]
+        else:
+            yield position, tokens[position].text
+            position += 1
+
+
+def _is_letter(text: str) -> bool:
+    return text.isalpha() or text in _GREEK
+
+
+def _letters(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """Where each letter starts and ends, with its font and its accent."""
+    reached = 0
+    for position, text in _outside_words(tokens):
+        if position >= reached and (_is_letter(text) or text in _FONTS | _ACCENTS):
+            reached = (
+                position + 1 if _is_letter(text) else min(argument(tokens, position + 1)[1], len(tokens))
+            )
+            yield position, reached
+
+
+def _is_bare_script(tokens: Tokens, position: int) -> bool:
+    return position > 0 and tokens[position - 1].text in ("^", "_", "\\frac")
+
+
+def _braced(tokens: Tokens, position: int, new: Sequence[str]) -> tuple[str, ...]:
+    return ("{", *new, "}") if _is_bare_script(tokens, position) and len(new) > 1 else tuple(new)
+
+
+def _term_starts(tokens: Tokens) -> Iterator[int]:
+    yield from [0] * (tokens[0].text not in _OPPOSITE)
+    for position, text in _outside_words(tokens[:-1]):
+        opens = text in ("(", "[", "{") and tokens[position + 1].text not in _OPPOSITE
+        is_name = position > 0 and tokens[position - 1].text in _FONTS | _ACCENTS | {"_"}
+        if text in _OPPOSITE or (opens and not is_name):
+            yield position + 1
+
+
+def _term_end(tokens: Tokens, start: int) -> int:
+    depth = 0
+    for position in range(start, len(tokens)):
+        text = tokens[position].text
+        depth += (text in _OPENING) - (text in _CLOSING)
+        if depth < 0 or (depth == 0 and text in ("+", "-", ",") and not _is_bare_script(tokens, position)):
+            return position - (tokens[position - 1].text == "\\right")
+    return len(tokens)
+
+
+Letters = Sequence[tuple[str, ...]]
+
+
+def _signs(tokens: Tokens, _: Letters) -> Iterator[Change]:
+    for position, text in _outside_words(tokens):
+        if text in _OPPOSITE and not _is_bare_script(tokens, position):
+            leads = text == "-" and (position == 0 or tokens[position - 1].text in _OPENING)
+            yield Change("sign", position, position + 1, () if leads else (_OPPOSITE[text],))
+    for start in _term_starts(tokens):
+        if start == 0 or tokens[start - 1].text not in _OPPOSITE:
+            yield Change("sign", start, start, ("-",))
+
+
+def _numerals(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    reached = 0
+    for position, text in _outside_words(tokens):
+        if position >= reached and text.isdecimal():
+            reached = position + 1
+            while not _is_bare_script(tokens, position) and "".join(texts(tokens[reached:][:1])).isdecimal():
+                reached += 1
+            yield position, reached
+
+
+def _constants(tokens: Tokens, _: Letters) -> Iterator[Change]:
+    for start, end in _numerals(tokens):
+        value = int(spell(tokens[start:end])[:12])
+        others = (value - 1, value + 1, 2 * value, value // 2 if value % 2 == 0 else 1, 1, 2)
+        for other in dict.fromkeys(other for other in others if other != value and other >= (value != 1)):
+            yield Change("constant", start, end, _braced(tokens, start, str(other)))
+    for position, text in _outside_words(tokens):
+        if text == "\\frac":
+            above, middle = argument(tokens, position + 1)
+            below, end = argument(tokens, middle)
+            yield Change("constant", position + 1, end, ("{", *texts(below), "}", "{", *texts(above), "}"))
+
+
+def _scripts(tokens: Tokens, _: Letters) -> Iterator[Change]:
+    """Exponents, transposes and indices."""
+    for position, text in _outside_words(tokens):
+        if text in ("^", "_"):
+            inside, end = argument(tokens, position + 1)
+            script, kind = texts(inside), "exponent" if text == "^" else "index"
+            if text == "^" and not {"*", "\\star", "\\ast", "+", "("}.intersection(script[:1]):
+                yield Change(kind, position, end, ())
+            if script[-2:] in (("+", "1"), ("-", "1")) and script[:-2]:
+                yield Change(kind, position + 1, end, ("{", *script[:-2], "}"))
+            elif script and _is_letter(script[-1]) and script != ("T",):
+                yield from (Change(kind, position + 1, end, ("{", *script, sign, "1", "}")) for sign in "+-")
+        elif text == ")" and position and _is_letter(tokens[position - 1].text):
+            yield from (Change("index", position, position, (sign, "1")) for sign in "+-")
+    ends = [position + 1 for position, text in _outside_words(tokens) if text in (")", "]", "\\|", "\\rVert")]
+    for start, end in (*_letters(tokens), *((end, end) for end in ends)):
+        if not (start < end and _is_bare_script(tokens, start)):
+            end = argument(tokens, end + 1)[1] if texts(tokens[end : end + 1]) == ("_",) else end
+            if texts(tokens[end : end + 1]) != ("^",):
+                yield Change("exponent", end, end, ("^", "2"))
+                if (
+                    start == end
+                    or spell(tokens[start:end]).lower() != spell(tokens[start:end])
+                    or end - start > 2
+                ):
+                    yield Change("transpose", end, end, ("^", "\\top"))
+                    yield Change("exponent", end, end, ("^", "{", "-", "1", "}"))
+
+
+def _multiples(tokens: Tokens, _: Letters) -> Iterator[Change]:
+    for start in _term_starts(tokens):
+        if not tokens[start].text.isdecimal():
+            yield Change("constant", start, start, ("2", "\\cdot"))
+            yield Change("constant", start, start, words(r"\frac{1}{2}"))
+
+
+def _functions(tokens: Tokens, _: Letters) -> Iterator[Change]:
+    for position, text in _outside_words(tokens):
+        if text in _PARTNER:
+            yield Change("function", position, position + 1, (_PARTNER[text],))
+        elif text in _FUNCTIONS:
+            is_doubled = texts(tokens[position + 1 : position + 2]) == (text,)
+            end = group_end(tokens, position + 1) if texts(tokens[position + 1 :][:1]) == ("{",) else None
+            inside = ("(", *texts(tokens[position + 2 : end - 1]), ")") if end else ()
+            kind = "exponent" if text == "\\sqrt" else "repetition" if is_doubled else "function"
+            yield Change(kind, position, end or position + 1, inside)
+
+
+def _omissions(tokens: Tokens, _: Letters) -> Iterator[Change]:
+    for position, text in _outside_words(tokens):
+        if text in _OPPOSITE and position and tokens[position - 1].text not in _OPENING | {"^", "_"}:
+            yield Change("term", position, _term_end(tokens, position + 1), ())
+    for start, end in _letters(tokens):
+        if not _is_bare_script(tokens, start):
+            while texts(tokens[end : end + 1]) in (("_",), ("^",)):
+                end = argument(tokens, end + 1)[1]
+            yield Change("factor", start, end, ())
+
+
+def _renamings(tokens: Tokens, letters: Letters) -> Iterator[Change]:
+    """A letter in place of another, or as a further factor."""
+    counts = Counter(texts(tokens[start:end]) for start, end in _letters(tokens))
+    for start, end in sorted(_letters(tokens), key=lambda span: counts[texts(tokens[slice(*span)])]):
+        for letter in letters:
+            yield Change("letter", start, end, _braced(tokens, start, letter))
+    for start in _term_starts(tokens):
+        yield from (Change("factor", start, start, (*letter, "\\cdot")) for letter in letters)

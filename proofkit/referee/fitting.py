@@ -1,0 +1,199 @@
+"""Bends a world until formulas hold in it, by solving each comparison for a value that nothing else needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..terms.signatures import sizes_of
+from ..terms.term import ONE, RANGED, RELATIONS, Term, bare, subterms, variables
+from .world import Cell, NoValue, Style, Unknown, World
+
+STYLES: tuple[Style, ...] = ("small", "large", "mixed", "signed")
+TRIES = 5  # for a world of one style
+MAX_CELLS, MAX_STEPS = 3, 12  # that one comparison is solved for, and of the secant method
+
+
+class Fit(NamedTuple):
+    """Worlds that meet the formulas, and in which the claim has a value."""
+
+    formulas: tuple[Term, ...]
+    worlds: list[World]
+
+    def holds(self, claim: Term) -> bool:
+        truths = (world.truth(claim) for world in self.worlds)
+        seen = False
+        for truth in truths:
+            if truth is False:
+                return False
+            seen |= bool(truth)
+        return seen
+
+    def failures(self, claim: Term) -> list[World]:
+        """Among those whose numbers are positive, since a text seldom says so in a formula."""
+        return [world for world in self.worlds if world.style != "signed" and world.truth(claim) is False]
+
+    @property
+    def is_rough(self) -> bool:
+        return any(world.is_rough for world in self.worlds)
+
+
+def fit(formulas: Sequence[Term], claim: Term, *, needed: int = 0) -> Fit:
+    """Of as many of the formulas as can be met, the earliest first. The first `needed` must be."""
+    sizes = _sizes([*formulas, claim])
+    kept, worlds = tuple(formulas), list[World]()
+    for number, style in enumerate(STYLES):
+        best: tuple[list[bool], World] | None = None
+        for attempt in range(TRIES + 3 * (not worlds and not kept[needed:])):
+            world = World(number * 100 + attempt, style, sizes)
+            _bend(world, kept, tight=number < 2 and attempt < 3)
+            met = [bool(world.truth(formula)) for formula in kept]
+            if all(met[:needed]) and world.truth(claim) is not None:
+                best = (met, world) if best is None or met > best[0] else best
+                if all(met) or (attempt > 1 and not worlds):
+                    break
+        if best and (all(best[0]) or not worlds):
+            kept = tuple(formula for formula, is_met in zip(kept, best[0], strict=True) if is_met)
+            worlds.append(best[1])
+    return Fit(kept, worlds)
+
+
+def is_bound(formula: Term) -> bool:
+    """Whether it only says where a value lies, as η ≤ 1/L, or is about whole numbers alone."""
+    parts = [part for part in subterms(formula) if part.op in RELATIONS and part.op != "eq"]
+    if all(v.data.integer and not v.data.shape for v in formula.free):
+        return True
+    is_small = len(formula.free) <= 3 and sum(1 for _ in subterms(formula)) < 14
+    return bool(parts) and is_small and core(formula).op != "eq"
+
+
+def core(formula: Term) -> Term:
+    """The comparison under its notation, its conditions and its quantifiers."""
+    while True:
+        if formula.op in ("shown", "given", "all", "implies", "forall"):
+            formula = formula.args[0 if formula.op == "shown" else -1]
+        elif formula.op == "eq" and bare(formula.args[0]).op == "almost":
+            formula = bare(formula.args[0]).args[-1]
+        else:
+            return formula
+
+
+def defined_by(formula: Term) -> Term | None:
+    """The variable whose value stands alone on the left of an equation."""
+    comparison = core(formula)
+    left = core(comparison.args[0]) if comparison.op == "eq" else comparison
+    return left if left.op == "var" else left.args[0] if left.op in ("read", "apply") else None
+
+
+def _sizes(terms: Sequence[Term]) -> frozenset[Term]:
+    ends = [part.args[2] for part in subterms(*terms) if part.op in RANGED]
+    return frozenset(variables(*ends, *(size for v in variables(*terms) for size in sizes_of(v))))
+
+
+def _bend(world: World, formulas: Sequence[Term], *, tight: bool) -> None:
+    """If `tight`, inequalities hold with nothing to spare, so that what they do not imply is seen to fail."""
+    bounds = [formula for formula in formulas if is_bound(formula)]
+    for formula in bounds:
+        world.forget()
+        _meet(world, formula, tight=False)
+    world.forget()
+    for formula in _definitions_first([formula for formula in formulas if formula not in bounds]):
+        _meet(world, formula, tight=tight)
+
+
+def _definitions_first(formulas: list[Term]) -> list[Term]:
+    """Each after those of what it mentions, and a plain variable before a function's value."""
+    first: dict[Term, Term] = {}
+    for formula in formulas:
+        if (name := defined_by(formula)) is not None:
+            first.setdefault(name, formula)
+    ordered: dict[Term, None] = {}
+    started: set[Term] = set()
+
+    def visit(name: Term) -> None:
+        if name in first and name not in started:
+            started.add(name)
+            for other in variables(first[name]):
+                visit(other)
+            ordered[first[name]] = None
+
+    for name in sorted(first, key=lambda name: name.type == "function"):
+        visit(name)
+    return [*ordered, *(formula for formula in formulas if formula not in ordered)]
+
+
+def _meet(world: World, formula: Term, *, tight: bool) -> None:
+    with suppress(NoValue, Unknown):
+        for comparison in _comparisons(world, formula):
+            _solve(world, comparison, tight=tight)
+    world.bound = {}
+
+
+def _comparisons(world: World, formula: Term) -> Iterator[Term]:
+    """Each while the variables around it are bound."""
+    op, args = formula.op, formula.args
+    if op in ("shown", "given"):
+        yield from _comparisons(world, args[op == "given"])
+    elif op in ("and", "or"):
+        for part in args if op == "and" else [args[world.seed % len(args)]]:
+            yield from _comparisons(world, part)
+    elif op == "implies":
+        yield from _comparisons(world, args[1]) if world.value(args[0]) else ()
+    elif op == "all" or (op == "eq" and args[1] is ONE and bare(args[0]).op == "almost"):
+        index, *over, body = args if op == "all" else bare(args[0]).args
+        values = world.span(*map(world.value, over[:2])) if op == "all" else world.outcomes(over[0])
+        outer = world.bound
+        for value in values:
+            world.bound = {**outer, index: value}
+            if op != "all" or world.value(over[2]):
+                yield from _comparisons(world, body)
+        world.bound = outer
+    elif op in RELATIONS:
+        yield formula
+
+
+def _solve(world: World, comparison: Term, *, tight: bool) -> None:
+    start, (left, right) = len(world.seen), comparison.args
+    lone = world.cell_of(left)
+    if comparison.op == "eq" and lone is not None and lone not in world.seen:
+        value = world.value(right)
+        if lone not in world.seen and (value == int(value) or not lone[0].data.integer):
+            world.set(lone, value)
+            world.read(lone)
+            return
+    holds = world.value(comparison)
+    is_exact = comparison.op == "eq" or (tight and comparison.op in ("le", "ge"))
+    if holds and (comparison.op == "eq" or not is_exact):
+        return
+    fresh = list(world.seen)[start:]
+    # A function's value goes first, since to move its argument would change the value too.
+    fresh.sort(key=lambda cell: (cell[0].data.integer, cell != lone, cell[0].type != "function"))
+    for keeps_sign in (True, False):
+        for cell in fresh[:MAX_CELLS]:
+            old = world.cells[cell]
+            for value in _proposals(world, cell, left, right, is_exact=is_exact):
+                world.set(cell, value)
+                if (value * old > 0 or not keeps_sign) and world.truth(comparison):
+                    return
+            world.set(cell, old)
+
+
+def _proposals(world: World, cell: Cell, left: Term, right: Term, *, is_exact: bool) -> Sequence[float]:
+    if cell[0].data.integer:
+        return (2, 3, 1, 4, 5, 6, 8, 0, 12)
+
+    def gap(value: float) -> float:
+        world.set(cell, value)
+        return float(world.value(left) - world.value(right))
+
+    with suppress(NoValue, Unknown):
+        a, b = world.cells[cell], world.cells[cell] * 1.1 + 0.01
+        at_a = gap(a)
+        for _ in range(MAX_STEPS):
+            at_b = gap(b)
+            if abs(at_b) < 1e-13 or at_a == at_b or abs(b) > 1e6:
+                break
+            a, at_a, b = b, at_b, b - at_b * (b - a) / (at_b - at_a)
+        return (b,) if is_exact else (0.7 * b, 1.4 * b, b + 0.6, b - 0.6)
+    return ()

@@ -1,0 +1,132 @@
+"""The instances of a general formula that speak of the same values as a claim does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, product
+from typing import NamedTuple
+
+from ..errors import IllFormed, TooLarge
+from ..kernel.normal import canonical, normal
+from ..terms.term import BINDERS, RANGED, TRUE, ZERO, Term, bare, node, substitute
+from .fitting import core
+
+MAX_TRIED, MAX_KEPT = 27, 3
+_RUNNING = frozenset("ijklst")  # letters that seldom name one particular index
+
+
+class _Site(NamedTuple):
+    """A value of an array or a function, with the binders around it."""
+
+    head: Term
+    arguments: tuple[Term, ...]
+    around: tuple[Term, ...]
+
+
+def instances(formula: Term, indices: Sequence[Term], claim: Term) -> list[Term]:
+    """A formula is general in what it quantifies, in its free indices, and in the arguments that it defines."""
+    general = []
+    while bare(formula).op == "forall":
+        variable, formula = bare(formula).args
+        general.append(variable)
+    is_quantified = bool(general)
+    general += [v for v in (*indices, *_parameters(formula)) if v not in general and _is_general(v, formula)]
+    sites = list(_sites(claim))
+    options = [_values(variable, formula, sites) for variable in general]
+    found: dict[Term, tuple[float, Term]] = {}
+    for choice in islice(product(*options), MAX_TRIED):
+        with suppress(IllFormed, TooLarge):
+            instance = substitute(formula, {v: value for v, (value, _) in zip(general, choice, strict=True)})
+            if share := _share(instance, sites):
+                instance = _closed(instance, [binder for _, around in choice for binder in around])
+                if normal(instance) is not TRUE:
+                    found.setdefault(normal(instance), (share, instance))
+    best = sorted(found.values(), key=lambda pair: -pair[0])[:MAX_KEPT]
+    return [instance for share, instance in best if share == best[0][0]] or [formula] * (not is_quantified)
+
+
+def _parameters(formula: Term) -> list[Term]:
+    """The x of f(x) = x² + 1."""
+    comparison = core(formula)
+    if comparison.op != "eq" or core(comparison.args[0]).op != "apply":
+        return []
+    left, right = map(core, comparison.args)
+    plain = (_variable(argument) for argument in left.args[1:])
+    return [v for v in plain if v is not None and v in formula.free and v in right.free and right is not v]
+
+
+def _is_general(variable: Term, formula: Term) -> bool:
+    """Not the k of y = x_k, nor the n of a_n = 0."""
+    comparison = core(formula)
+    if len(comparison.args) != 2:
+        return True
+    left, right = (variable in side.free for side in comparison.args)
+    is_named = comparison.op == "eq" and not left
+    return (left and right) or (variable.data.name in _RUNNING and not is_named)
+
+
+def _variable(argument: Term) -> Term | None:
+    """The variable that an argument is, or spells out."""
+    argument, depth = core(argument), 0
+    while argument.op == "array":
+        argument, depth = core(argument.args[2]), depth + 1
+    if depth and argument.op == "read" and len(argument.args) == depth + 1:
+        return argument.args[0]
+    return argument if argument.op == "var" and not depth else None
+
+
+def _sites(term: Term, around: tuple[Term, ...] = ()) -> Iterator[_Site]:
+    if term.op in ("read", "apply"):
+        yield _Site(term.args[0], term.args[1:], around)
+    if term.op == "grad":
+        yield from (
+            _Site(head, term.args[1:2], around) for head in term.args[0].free if head.type == "function"
+        )
+    parts = (
+        term.args[:1] if term.op == "shown" else term.args[1:] if term.op in ("given", "grad") else term.args
+    )
+    for part in parts:
+        if part.args:
+            yield from _sites(part, (*around, term) if term.op in BINDERS else around)
+
+
+def _values(variable: Term, formula: Term, sites: list[_Site]) -> list[tuple[Term, tuple[Term, ...]]]:
+    found: dict[Term, tuple[Term, ...]] = {}
+    for own in _sites(formula):
+        for site in (s for s in sites if s.head is own.head and len(s.arguments) >= len(own.arguments)):
+            for pattern, target in zip(own.arguments, site.arguments, strict=False):
+                around = tuple(binder for binder in site.around if binder.args[0] in target.free)
+                value = _matched(variable, pattern, target)
+                if value is not None and all(b.op in (*RANGED, "array") for b in around):
+                    found.setdefault(value, around)
+    return [*found.items(), (variable, ())]
+
+
+def _matched(variable: Term, pattern: Term, target: Term) -> Term | None:
+    if _variable(pattern) is variable:
+        is_plain = _variable(target) is not None and target.op == "array"
+        return _variable(target) if is_plain else target
+    if variable in pattern.free and variable.data.integer and pattern.type == "number":
+        offset = canonical(node("sub", pattern, variable))
+        if offset.op == "num":
+            return node("sub", target, offset)
+    return None
+
+
+def _share(instance: Term, sites: list[_Site]) -> float:
+    """Of its values, those that the claim has too."""
+
+    def key(site: _Site, bound: set[Term]) -> tuple[Term, ...]:
+        return site.head, *(canonical(arg) for arg in site.arguments if arg.free.isdisjoint(bound))
+
+    theirs = [set(key(site, set())) for site in sites]
+    own = {key(site, {binder.args[0] for binder in site.around}) for site in _sites(instance)}
+    return sum(any(other.issuperset(mine) for other in theirs) for mine in own) / max(len(own), 1)
+
+
+def _closed(instance: Term, binders: Sequence[Term]) -> Term:
+    for binder in reversed(dict.fromkeys(binders)):
+        index, *over, _ = binder.args
+        instance = node("all", index, *(over if binder.op in RANGED else (ZERO, *over, TRUE)), instance)
+    return instance

@@ -1,0 +1,54 @@
+"""What every format says of a document's links: each one's source, its reading, and why it has its verdict."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ..judge.results import LINK_VERDICTS, Given, LemmaResult, Report, StepResult
+
+MEANINGS = {
+    "proved": "The kernel proved it from the sorts alone, wherever both sides are defined.",
+    "follows": "The kernel proved it from the listed formulas of the text, which are not vouched for.",
+    "suspect": "It fails, or has no meaning, and the small edit that is shown mends it.",
+    "open": "It was read, and is none of the above, as is usual for a definition or a step that rests on prose.",
+    "unread": "The reader stopped at what is named.",
+}
+
+
+def undeclared(report: Report) -> list[LemmaResult]:
+    return [lemma for lemma in report.lemmas if lemma.is_undeclared]
+
+
+def tally(lemmas: Iterable[LemmaResult], *, zeros: bool = True) -> str:
+    counts = Counter(step.verdict for lemma in lemmas for step in lemma.steps)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in LINK_VERDICTS if zeros or counts[verdict])
+
+
+def place_of(given: Given, step: StepResult) -> str:
+    return f"line {given.line}" if given.file == step.file else f"{Path(given.file).name}:{given.line}"
+
+
+def remarks(step: StepResult) -> Iterator[tuple[str, str]]:
+    """Each with the words that lead to it."""
+    printed = step.printed
+    if printed is None:
+        return
+    if printed.edit:
+        yield "edit", printed.edit
+        yield "mended", printed.mended
+    for given in printed.given:
+        yield f"given {place_of(given, step)}", given.source
+    if step.note:
+        yield "note", step.note
+    if step.witness:
+        yield "fails at", ", ".join(f"{name} = {_plain(value)}" for name, value in step.witness.items())
+
+
+def inferred(steps: Sequence[StepResult]) -> list[str]:
+    return list(dict.fromkeys(text for step in steps if step.printed for text in step.printed.inferred))
+
+
+def _plain(value: object) -> str:
+    return f"[{', '.join(map(_plain, value))}]" if isinstance(value, list) else str(value)
