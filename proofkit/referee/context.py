@@ -1,8 +1,4 @@
-"""Which formulas of the text a link may follow from.
-
-The prose is not understood. A few English words only keep a formula out: one that is still to be shown, denied,
-or supposed for a moment elsewhere.
-"""
+"""Which formulas of the text a link may follow from."""
 
 from __future__ import annotations
 
@@ -18,27 +14,11 @@ from ..read.latex.formulas import mentions
 from ..read.latex.macros import texts
 from ..read.latex.tidy import ARROWS, RELATIONS
 from ..read.latex.tokens import Place, Token, Tokens
+from . import cues
 
 MAX_FORMULAS, MAX_FOR_SORTS = 36, 30
 PER_LETTER = 60  # of the earlier formulas that mention it
 NEARBY = 8  # items, within which a special case such as t = 0 is taken to be still in force
-
-_AIM = re.compile(
-    r"\b(to (show|prove|verify|check|establish)|(will|shall|must|now|first|next) (show|prove)|we claim|want|wish"
-    r"|suffices|enough|goal|whether|contradict\w*|(not|n't) (true|hold|have|imply)|unless|instead of)\b[^.]*$",
-    re.I,
-)
-_SUPPOSING = re.compile(r"\b(let|suppose|assum\w+|if|when(ever)?|where|with|given|defin\w+|denot\w+|for|fix|set"
-                        r"|consider|satisf\w+|such that|choose|choosing|take|setting|solv\w+|requir\w+)\b", re.I)  # fmt: skip
-_CONCLUDING = re.compile(
-    r"\b(then|we (have|get|obtain)|holds?|follows|one has|impl\w+|gives?|yields?)\b", re.I
-)
-_EXPLAINING = re.compile(r"\W*(where|with|since|because|as|using|here)\b", re.I)
-_POSING = re.compile(
-    r"\b(let|suppose|assume|if|whenever|defin\w+|denote|set|choose|solv\w+|requir\w+|such that|satisf\w+"
-    r"|condition|provided|long as|want|need)\b( \w+){0,4}\W*$",
-    re.I,
-)
 
 
 class Formula(NamedTuple):
@@ -60,10 +40,6 @@ class Scene(NamedTuple):
     is_posed: bool  # the prose asks for it or defines by it, and does not assert it
 
 
-def is_posed(before: str) -> bool:
-    return bool(_POSING.search(before) or _AIM.search(before))
-
-
 class Surroundings:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -80,7 +56,7 @@ class Surroundings:
                 sentence = re.split(r"\.\s|\.$", f"{sentence * (item.block is block)} {item.before}")[-1]
                 block = item.block
                 self._add(item, position, sentence)
-                sentence = "" if _ends_sentence(item, document) else sentence[-400:] + " ∘"
+                sentence = "" if _ends_sentence(item, document) else f"{sentence[-400:]} {cues.FORMULA}"
         self._starts = [formula.position for formula in self.formulas]
 
     def _add(self, item: Display | Inline, position: int, sentence: str) -> None:
@@ -97,7 +73,7 @@ class Surroundings:
             for formula in found:
                 if block is not None and states and not _is_hypothesis(formula, sentence):
                     self.conclusions.setdefault(block, set()).add(texts(formula.tokens))
-                if not _AIM.search(sentence) and not (_is_special_case(formula) and not block):
+                if not cues.is_aim(sentence) and not (_is_special_case(formula) and not block):
                     for letter in mentions(formula.tokens):
                         self.by_letter.setdefault(letter, []).append(len(self.formulas))
                     self.formulas.append(formula)
@@ -113,7 +89,7 @@ class Surroundings:
         found.sort(key=allowed.index)
         context = tuple((formula.tokens, formula.condition) for formula in found)
         sorting = tuple(self._for_sorts(display, letters))
-        return Scene(tuple(display.links), context, sorting, is_posed(display.before)), found
+        return Scene(tuple(display.links), context, sorting, cues.is_posed(display.before)), found
 
     def _earlier(self, display: Display, letters: frozenset[str]) -> list[Formula]:
         """Those in view that share a letter with it, by how near they are and how much they share."""
@@ -170,7 +146,9 @@ class Surroundings:
         start = self.by_block[proof][0] if proof in self.by_block else 0
         above = reversed(self.document.items[max(start - NEARBY, 0) : start])
         last = next((item for item in above if isinstance(item, Display)), None)
-        return last is not None and self.positions[last] == formula.position and not is_posed(last.before)
+        return (
+            last is not None and self.positions[last] == formula.position and not cues.is_posed(last.before)
+        )
 
     def _cited(self, display: Display) -> Iterator[Formula]:
         near = " ".join([display.before, display.after[:80], *self._lines(display)])
@@ -192,7 +170,7 @@ class Surroundings:
         for number, item in enumerate(following):
             if not isinstance(item, Inline) or item.block is not self.document.items[position].block:
                 return
-            if not _EXPLAINING.match(item.before) if number == 0 else "." in item.before:
+            if not cues.explains(item.before) if number == 0 else "." in item.before:
                 return
             yield from (formula for chain in item.chains for formula in self.by_chain[chain])
 
@@ -261,24 +239,8 @@ def _is_hypothesis(formula: Formula, sentence: str) -> bool:
     left = _left(formula)
     if formula.tokens[len(left)].text == "\\coloneqq":
         return True
-    supposing, concluding = list(_SUPPOSING.finditer(sentence)), list(_CONCLUDING.finditer(sentence))
-    if concluding and (not supposing or concluding[-1].start() > supposing[-1].start()):
-        return False
-    if not supposing:
-        return formula.is_inline and len(left) < 3 and formula.tokens[len(left)].text != "="
-    since = sentence[supposing[-1].end() :]
-    # In "for all x > 0, f(x) > 1" the supposition is over by the second formula.
-    return (
-        "∘" not in since
-        or bool(re.search(r"\b(and|that)\W*$", since))
-        or (
-            formula.is_inline
-            and len(left) < 6
-            and formula.tokens[len(left)].text != "="
-            and since.count("∘") < 4
-            and not since.rstrip().endswith(":")
-        )
-    )
+    is_bound = formula.is_inline and len(left) < 6 and formula.tokens[len(left)].text != "="
+    return cues.supposes(sentence, is_bound=is_bound)
 
 
 def _ends_sentence(item: Display | Inline, document: Document) -> bool:

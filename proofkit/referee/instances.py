@@ -25,7 +25,7 @@ class _Site(NamedTuple):
 
 
 def instances(formula: Term, indices: Sequence[Term], claim: Term) -> list[Term]:
-    """A formula is general in what it quantifies, in its free indices, and in the arguments that it defines."""
+    """It is general in what it quantifies, in its free indices, and in the arguments that it defines."""
     general = []
     while bare(formula).op == "forall":
         variable, formula = bare(formula).args

@@ -26,6 +26,7 @@ from .proving import EDIT_WORK, WORK, grounds
 from .relevance import Premises, premises
 from .suspicion import is_convincing, witness
 
+INTERNAL_ERROR = "internal error, please report it"
 MAX_EDITS, MAX_PROOFS, MAX_MENDS = 220, 3, 40
 
 
@@ -44,15 +45,20 @@ class Finding:
 
 
 def judge_links(scene: Scene, start: int, seconds: float) -> Iterator[list[Finding]]:
-    """From the link at `start` on. Each time it yields, the last finding is what stands if the job is killed."""
+    """From the link at `start` on. The last finding of each yield stands if the job is killed."""
     findings: list[Finding] = []
     vocabulary = _vocabulary(scene, scene.links)
     for number in range(start, len(scene.links)):
         begun = cpu_time()
         forget()
-        trial = _Trial(scene, number, vocabulary, begun + seconds)
-        yield [*findings, trial.undecided()]
-        findings.append(replace(trial.finding(), seconds=cpu_time() - begun))
+        found = Finding("unread")
+        try:
+            trial = _Trial(scene, number, vocabulary, begun + seconds)
+            yield [*findings, found := trial.undecided()]
+            found = trial.finding()
+        except Exception as error:  # a bug must not cost the rest of the paper
+            found = replace(found, note=f"{INTERNAL_ERROR}: {error!r}")
+        findings.append(replace(found, seconds=cpu_time() - begun))
     yield findings
 
 

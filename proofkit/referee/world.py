@@ -17,15 +17,17 @@ from typing import Any, Literal
 import numpy as np
 
 from ..terms.kinds import KINDS
+from ..terms.kinds.functions import FUNCTIONS
 from ..terms.signatures import Signature
 from ..terms.term import INFINITY, MINUS_INFINITY, RELATIONS, Term, bare
 
 Cell = tuple[Term, tuple[Any, ...]]  # a variable, and its indices or arguments
-Style = Literal["small", "large", "mixed", "signed"]  # of the real numbers; all but the last are positive
+Style = Literal["small", "large", "mixed", "signed", "discrete"]  # of the reals; only "signed" are negative
 
 CHANCES = (0.1, 0.15, 0.2, 0.12, 0.25, 0.18)  # of the outcomes; every σ-algebra tells just which half came
 MAX_RANGE, MAX_WORK = 60, 400_000
 _RANGES = {"small": (0.15, 0.85), "large": (1.2, 2.6), "mixed": (0.2, 2.2), "signed": (-1.5, 1.5)}
+_COUNTS = frozenset("dmnKNT")  # letters that are seldom below 1
 _PROBES = (0.31, 0.83, 1.0, 1.57, 2.0, 3.0, -0.6)  # stand for all values of a bound variable
 _NODES, _WEIGHTS = (values.tolist() for values in np.polynomial.legendre.leggauss(14))
 
@@ -118,7 +120,9 @@ class World:
         draw = Random(f"{self.seed} {variable.data.name} {[*map(int, whole)]}")
         if variable.data.integer or (result is not None and result.op == "integers"):
             return draw.choice((2, 3, 3, 4, 5) if variable in self.sizes else (1, 2, 2, 3))
-        low, high = _RANGES[self.style]
+        if self.style == "discrete":  # so that an event such as X = x can happen
+            return draw.choice((1, 2))
+        low, high = _RANGES["large" if variable.data.name in _COUNTS and not place else self.style]
         share = draw.random()
         if real:  # smooth in its real arguments
             share = (1 + math.sin(7 * share + sum(draw.uniform(0.5, 1.5) * x for x in real))) / 2
@@ -312,7 +316,7 @@ def _given(world: World, term: Term) -> Any:
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(math, name) for name, kind in KINDS.items() if kind.derivative or kind.unfold if hasattr(math, name)},
+    **{name: getattr(math, name) for name in FUNCTIONS if hasattr(math, name)},
     "div": operator.truediv, "max": max, "min": min, "not": operator.not_, "indicator": int,
     "floor": lambda x: math.floor(x + 1e-9), "ceil": lambda x: math.ceil(x - 1e-9),
     "relu": lambda x: max(x, 0), "sign": lambda x: (x > 0) - (x < 0), "inv": lambda x: 1 / x,

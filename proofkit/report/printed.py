@@ -1,4 +1,4 @@
-"""What every format says of a document's links: each one's source, its reading, and why it has its verdict."""
+"""What every format says of a document's links: their sources, readings and the grounds of their verdicts."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ MEANINGS = {
     "proved": "The kernel proved it from the sorts alone, wherever both sides are defined.",
     "follows": "The kernel proved it from the listed formulas of the text, which are not vouched for.",
     "suspect": "It fails, or has no meaning, and the small edit that is shown mends it.",
-    "open": "It was read, and is none of the above, as is usual for a definition or a step that rests on prose.",
+    "open": "It was read and is none of the above, as is usual for a definition or a step resting on prose.",
     "unread": "The reader stopped at what is named.",
 }
 

@@ -86,18 +86,18 @@ class Documents:
 
     def add_folder(self, files: Sequence[Path], *, has_scripts: bool) -> bool:
         """Those that hold declarations; or, in a folder with nothing else to check, every LaTeX document."""
-        if any([self.add_file(file, only_declaring=True) for file in files if may_declare(file)]):
+        if sum(self.add_file(file, only_declaring=True) for file in files if may_declare(file)):
             return True
         roots = [file for file in files if file.suffix == ".tex" and not has_scripts and _has(_ROOT, file)]
-        return any([self.add_file(file) for file in roots])
+        return sum(map(self.add_file, roots)) > 0
 
     def add(self, document: Document) -> None:
-        from ..read.latex.declared import outline
-
         self.read.append(document)
         found = passages(document, self.at)
         for passage in found:
             if passage.declared:
+                from ..read.latex.declared import outline
+
                 self.declared[outline(document, passage)] = document, passage
             else:
                 self.undeclared.append((document, passage))

@@ -107,8 +107,11 @@ class _Splitter:
     def read(self, row: Row, following: Row) -> None:
         self.labels += row.labels
         pieces = _without_lead(row.pieces)
+        if start := _quantifier(pieces):
+            self.columns, condition, pieces = [], _content(pieces[: start - 1]), pieces[start:]
         if _content(pieces):
             above, draft = self.columns, self._first(pieces, row, following)
+            draft.conditions += [token for piece in condition for token in piece.tokens] if start else []
             self.columns = [draft]
             self._fill(draft, pieces, row, above)
         if self.columns:
@@ -211,6 +214,21 @@ def _without_lead(pieces: list[Piece]) -> list[Piece]:
         if piece.text not in _SPACING:
             break
     return pieces
+
+
+def _quantifier(pieces: list[Piece]) -> int:
+    """How many pieces at the start say `\\forall x \\in S,` of the formula after them."""
+    marks = [piece.text for piece in pieces]
+    if [piece.text for piece in _content(pieces)[:1]] != ["\\forall"]:
+        return 0
+    start = marks.index("\\forall")
+    relations = [at for at, mark in enumerate(marks) if mark in RELATIONS]
+    for at in range(start + 2, relations[-1] if relations else 0):
+        goes_on = relations[0] > at and marks[at + 2 : at + 3] in ([","], ["\\in"], [":"])
+        is_listing = not _DOTS.isdisjoint(marks[at - 1 : at + 4]) or marks[at + 1] in ("\\forall", *RELATIONS)
+        if (marks[at] in (":", *_SPACING) or (marks[at] == "," and not goes_on)) and not is_listing:
+            return at + 1
+    return 0
 
 
 def _up_to_note(pieces: Sequence[Piece]) -> Iterator[Piece]:

@@ -10,7 +10,7 @@ from proofkit.errors import InputError
 from proofkit.read.latex import conditionals
 from proofkit.read.latex.document import Document, Fault
 from proofkit.read.latex.environments import is_structural
-from proofkit.read.latex.macros import DEFINERS, Macro, latex_parameters, texts, words
+from proofkit.read.latex.macros import DEFINERS, Macro, key_values, latex_parameters, texts, words
 from proofkit.read.latex.packages import PACKAGES
 from proofkit.read.latex.sources import UNCLOSED, UNOPENED, balanced, find_source, read_source, tex_tokens
 from proofkit.read.latex.stream import Stream
@@ -29,6 +29,7 @@ _STRUCTURAL = frozenset(
         r"\subsubsection\paragraph\subparagraph\appendix\input\include\usepackage\newtheorem\left\right\qed"
         r"\proof\endproof\maketitle\caption\cite\footnote\text\textbf\emph\frac\sqrt\quad\qquad\relax"
         r"\normalsize\small\footnotesize\scriptsize\tiny\large\Large\LARGE\huge\Huge\else\fi\let"
+        r"\sfrac\nicefrac\tfrac\dfrac"
     )
 ) | frozenset(DEFINERS)
 
@@ -62,6 +63,8 @@ class Expander:
             "\\global": lambda _: setattr(self, "_global", True),
             "\\endinput": lambda _: self.stream.rest.clear(),
             "\\newif": self._new_if,
+            "\\newglossaryentry": self._glossary_entry,
+            "\\gls": self._gloss,
             "\\csname": self._csname,
             "\\expandafter": self._expand_after,
         }
@@ -212,6 +215,15 @@ class Expander:
         else:
             self._close(name)
         self.output += [Token(text, token.place) for text in (token.text, "{", *name, "}")]
+
+    def _glossary_entry(self, _: Token) -> None:
+        key, fields = self.stream.name(), key_values(self.stream.argument())
+        self._define(f"\\gls {key}", Macro(fields.get("text") or fields.get("name") or ()))
+
+    def _gloss(self, token: Token) -> None:
+        key = self.stream.name()
+        entry = self.macros.get(f"\\gls {key}")
+        self.stream.push([Token(text, token.place) for text in (entry.body if entry else ("\\gls ",))])
 
     def _new_if(self, _: Token) -> None:
         name = self.stream.name()

@@ -84,6 +84,14 @@ def latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
     return tuple(parameters)
 
 
+def key_values(tokens: Tokens) -> dict[str, tuple[str, ...]]:
+    """`name={x}, text=y`."""
+    stream, found = Stream([*tokens, *(token._replace(text=",") for token in tokens[-1:])]), {}
+    while (key := stream.until("=")) is not None:
+        found["".join(texts(key)).split(",")[-1].strip()] = texts(Stream(stream.until(",") or ()).argument())
+    return found
+
+
 def _command(stream: Stream) -> Macro:
     parameters = latex_parameters(stream)
     return Macro(texts(stream.argument()), parameters)

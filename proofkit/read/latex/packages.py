@@ -9,6 +9,9 @@ _ALWAYS = r"""
 \def\lefteqn#1{#1}\def\shoveleft#1{#1}\def\shoveright#1{#1}\newcommand\MoveEqLeft[1][]{}
 \def\splitfrac#1#2{#1#2}\def\splitdfrac#1#2{#1#2}\def\shortintertext{\intertext}\def\cr{\\}
 \def\sb{_}\def\sp{^}\def\eqalign#1{\begin{aligned}#1\end{aligned}}
+\newcommand\rule[3][]{}\newcommand\stackon[3][]{\overset{#3}{#2}}\def\ensurestackMath#1{#1}
+\NewDocumentCommand\only{d<> m}{#2}\let\uncover\only\let\visible\only\let\alert\only\let\structure\only
+\NewDocumentCommand\onslide{d<> g}{\IfValueT{#2}{#2}}\def\pause{}
 \def\Aboxed#1{#1}\def\index#1{}\newcommand\footnote[2][]{}\newcommand\todo[2][]{}\def\marginpar#1{}
 """
 

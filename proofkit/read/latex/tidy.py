@@ -49,7 +49,7 @@ _INVISIBLE = frozenset(
 # How many arguments go with the command, and whether one more stays.
 _DROPPED = {
     **dict.fromkeys(words(r"\phantom\hphantom\vphantom\color\vspace\mspace\tag\noalign"), (1, False)),
-    **dict.fromkeys(words(r"\mathpunct\alert\cancel"), (0, True)),
+    **dict.fromkeys(words(r"\mathpunct\cancel"), (0, True)),
     **dict.fromkeys(words(r"\textcolor\colorbox\raisebox\scalebox\mathcolor\href"), (1, True)),
     **dict.fromkeys(words(r"\ensuremath\boxed\smash\mathclap\mathllap\mathrlap\fbox"), (0, True)),
     **dict.fromkeys(words(r"\mathop\mathrel\mathbin\mathord\mathopen\mathclose\mathinner"), (0, True)),
