@@ -18,6 +18,7 @@ from . import cues
 
 MAX_FORMULAS, MAX_FOR_SORTS = 36, 30
 PER_LETTER = 60  # of the earlier formulas that mention it
+SAME_TOPIC = 60  # items, within which the text outside all proofs and statements keeps to its notation
 NEARBY = 8  # items, within which a special case such as t = 0 is taken to be still in force
 
 
@@ -28,14 +29,26 @@ class Formula(NamedTuple):
     position: int  # of its item in the document
     block: Block | None
     is_inline: bool
+    is_inner: bool  # a link of a chain, after the first
     printed: Tokens  # for a chain's two ends, just its last link
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether it is what a calculation arrives at."""
+        return len(self.tokens) != len(self.printed) or self.tokens[0] != self.printed[0]
+
+
+class Premise(NamedTuple):
+    tokens: Tokens
+    condition: Tokens = ()
+    is_inline: bool = False
 
 
 class Scene(NamedTuple):
     """All that is needed to judge the links of one display. It holds no part of the document."""
 
     links: tuple[Link, ...]
-    context: tuple[tuple[Tokens, Tokens], ...]  # formulas with their conditions, the likeliest first
+    context: tuple[Premise, ...]  # the likeliest first
     sorting: tuple[Tokens, ...]  # further mathematics that may tell the sorts
     is_posed: bool  # the prose asks for it or defines by it, and does not assert it
 
@@ -63,13 +76,11 @@ class Surroundings:
         block = item.block
         states = block is not None and block.kind == "statement" and block.environment not in SETTINGS
         for chain in item.chains:
-            found = [
-                Formula(
-                    tokens, link.condition, link.place, position, block, isinstance(item, Inline), link.tokens
-                )
-                for link, tokens in _asserted(chain)
-            ]
-            self.by_chain[chain] = found
+            found = self.by_chain[chain] = []
+            for link, tokens in _asserted(chain):
+                is_inner = link is not chain.links[0] and tokens == link.tokens
+                where = link.place, position, block, isinstance(item, Inline)
+                found.append(Formula(tokens, link.condition, *where, is_inner, link.tokens))
             for formula in found:
                 if block is not None and states and not _is_hypothesis(formula, sentence):
                     self.conclusions.setdefault(block, set()).add(texts(formula.tokens))
@@ -87,7 +98,7 @@ class Surroundings:
         allowed = [f for f in (*cited, *self._explaining(position), *chosen) if self._is_fair(f, display)]
         found = list({texts(formula.tokens): formula for formula in reversed(allowed)}.values())
         found.sort(key=allowed.index)
-        context = tuple((formula.tokens, formula.condition) for formula in found)
+        context = tuple(Premise(formula.tokens, formula.condition, formula.is_inline) for formula in found)
         sorting = tuple(self._for_sorts(display, letters))
         return Scene(tuple(display.links), context, sorting, cues.is_posed(display.before)), found
 
@@ -110,12 +121,15 @@ class Surroundings:
                 foreign = (
                     0 if _defines(formula, letters) else len(own_letters - letters) / len(own_letters | {""})
                 )
-                ranked.append((len(ranked) / 25 + 2 * foreign + (not is_own), formula))
+                is_inner = formula.is_inner and position - formula.position > 2
+                ranked.append((len(ranked) / 25 + 2 * foreign + (not is_own) + is_inner, formula))
         return [formula for _, formula in sorted(ranked, key=lambda pair: pair[0])]
 
     def _is_in_view(self, formula: Formula, display: Display) -> bool:
         block, own = formula.block, display.block
         if block is None or (own is not None and own.within(block)):
+            if own is None and self.positions[display] - formula.position > SAME_TOPIC:
+                return False
             is_stated = block is not None and block.kind == "statement"
             is_near = 0 < self.positions[display] - formula.position <= NEARBY
             return is_near or is_stated or not _is_special_case(formula)
@@ -134,7 +148,8 @@ class Surroundings:
         ):
             return False
         while block is not None:
-            if any(s is not None and self._concludes(formula, s) for s in (block, block.statement)):
+            is_derived = formula.block is block and block.kind == "proof" and formula.is_derived
+            if not is_derived and any(s and self._concludes(formula, s) for s in (block, block.statement)):
                 return False
             if block.kind == "proof" and block.statement is None and self._heads(formula, block):
                 return False

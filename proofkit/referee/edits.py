@@ -66,6 +66,11 @@ def edits(link: Link) -> Iterator[Edit]:
     for family in (_signs, _constants, _scripts, _multiples, _functions, _omissions, _renamings):
         for side, tokens in (("right", link.right), ("left", link.left)):
             changes = list(family(tokens, letters))
+            changes += (
+                _lost_terms(tokens, link.left if side == "right" else link.right)
+                if family is _omissions
+                else []
+            )
             for group in chain(([change] for change in changes), _all_along(tokens, changes)):
                 changed = replace(link, **{side: _applied(tokens, group)})  # type: ignore[arg-type]
                 sides = _bare(changed.left), _bare(changed.right)
@@ -265,6 +270,17 @@ def _omissions(tokens: Tokens, _: Letters) -> Iterator[Change]:
             yield Change("factor", start, end, ())
 
 
+def _lost_terms(tokens: Tokens, other: Tokens) -> Iterator[Change]:
+    """A term of the other side, which this one lacks."""
+    start, own = 0, spell(tokens)
+    while start < len(other):
+        end = max(_term_end(other, start + (other[start].text in _OPPOSITE)), start + 1)
+        term = texts(other[start:end])
+        if spell(other[start + 1 : end]) not in own and end - start < len(other):
+            yield Change("term", len(tokens), len(tokens), term if term[0] in _OPPOSITE else ("+", *term))
+        start = end
+
+
 def _renamings(tokens: Tokens, letters: Letters) -> Iterator[Change]:
     """A letter in place of another, or as a further factor."""
     counts = Counter(texts(tokens[start:end]) for start, end in _letters(tokens))
@@ -272,4 +288,16 @@ def _renamings(tokens: Tokens, letters: Letters) -> Iterator[Change]:
         for letter in letters:
             yield Change("letter", start, end, _braced(tokens, start, letter))
     for start in _term_starts(tokens):
+        start = next((end for first, end in _numerals(tokens) if first == start), start)
         yield from (Change("factor", start, start, (*letter, "\\cdot")) for letter in letters)
+    powers = {
+        texts(tokens[a : argument(tokens, b + 1)[1]])
+        for a, b in _letters(tokens)
+        if texts(tokens[b : b + 3]) == ("^", "{", "-")
+    }
+    for end in (
+        argument(tokens, b + 1)[1] if texts(tokens[b : b + 1]) == ("^",) else b
+        for a, b in _letters(tokens)
+        if not _is_bare_script(tokens, a)
+    ):
+        yield from (Change("factor", end, end, power) for power in sorted(powers))

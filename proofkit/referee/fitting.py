@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import compress
 
 from ..terms.signatures import sizes_of
 from ..terms.term import ONE, RANGED, RELATIONS, Term, bare, subterms, variables
@@ -15,48 +15,72 @@ TRIES = 5  # for a world of one style
 MAX_CELLS, MAX_STEPS = 3, 12  # that one comparison is solved for, and of the secant method
 
 
-class Fit(NamedTuple):
-    """Worlds that meet the formulas, and in which the claim has a value."""
+class Fit:
+    """Worlds in which the claim has a value, and that meet the sorts and as many of the formulas as can be.
 
-    formulas: tuple[Term, ...]
-    worlds: list[World]
+    The earliest formulas count most. A world is only made when it is asked for.
+    """
 
-    def holds(self, claim: Term) -> bool:
-        truths = (world.truth(claim) for world in self.worlds)
-        seen = False
-        for truth in truths:
-            if truth is False:
-                return False
-            seen |= bool(truth)
-        return seen
+    def __init__(self, sorts: Sequence[Term], formulas: Sequence[Term], claim: Term) -> None:
+        self.sorts, self.formulas, self.claim = sorts, tuple(formulas), claim
+        self._sizes = _sizes([*sorts, *formulas, claim])
+        self._styles: list[Style] = [*STYLES]
+        self._styles += ["discrete"] * 2 if _has_tie(claim) else []
+        self._made: list[World | None] = []
 
-    def failures(self, claim: Term) -> list[World]:
-        """Among those whose numbers are positive, since a text seldom says so in a formula."""
-        return [world for world in self.worlds if world.style != "signed" and world.truth(claim) is False]
+    def __iter__(self) -> Iterator[World]:
+        for number, style in enumerate(self._styles):
+            if number == len(self._made):
+                self._made.append(self._world(number, style))
+            if (world := self._made[number]) is not None:
+                yield world
+
+    def widen(self) -> None:
+        """More worlds, for an inequality that seldom fails."""
+        self._styles += STYLES[:3] * 3 if len(self._styles) < 3 * len(STYLES) else ()
+
+    @property
+    def is_met(self) -> bool:
+        return next(iter(self), None) is not None
 
     @property
     def is_rough(self) -> bool:
-        return any(world.is_rough for world in self.worlds)
+        return any(world.is_rough for world in self._made if world)
 
+    def holds(self, claim: Term) -> bool:
+        truths = set()
+        for world in self:
+            truths.add(world.truth(claim))
+            if False in truths or (truths == {None} and world.style == "mixed"):
+                return False
+        return True in truths
 
-def fit(formulas: Sequence[Term], claim: Term, *, needed: int = 0) -> Fit:
-    """Of as many of the formulas as can be met, the earliest first. The first `needed` must be."""
-    sizes = _sizes([*formulas, claim])
-    kept, worlds = tuple(formulas), list[World]()
-    for number, style in enumerate(STYLES):
+    def failures(self, claim: Term) -> Iterator[World]:
+        """Among those whose numbers are positive, since a text seldom says so in a formula."""
+        return (world for world in self if world.style != "signed" and world.truth(claim) is False)
+
+    def _world(self, number: int, style: Style) -> World | None:
+        is_first = not any(self._made)
         best: tuple[list[bool], World] | None = None
-        for attempt in range(TRIES + 3 * (not worlds and not kept[needed:])):
-            world = World(number * 100 + attempt, style, sizes)
-            _bend(world, kept, tight=number < 2 and attempt < 3)
-            met = [bool(world.truth(formula)) for formula in kept]
-            if all(met[:needed]) and world.truth(claim) is not None:
+        for attempt in range(TRIES + 3 * (not self.formulas)):
+            world = World(number * 100 + attempt, style, self._sizes)
+            _bend(world, [*self.sorts, *self.formulas], tight=style != "mixed" and attempt < 3)
+            met = [bool(world.truth(formula)) for formula in self.formulas]
+            if all(map(world.truth, self.sorts)) and world.truth(self.claim) is not None:
                 best = (met, world) if best is None or met > best[0] else best
-                if all(met) or (attempt > 1 and not worlds):
+                if all(met) or (attempt > 1 and is_first):
                     break
-        if best and (all(best[0]) or not worlds):
-            kept = tuple(formula for formula, is_met in zip(kept, best[0], strict=True) if is_met)
-            worlds.append(best[1])
-    return Fit(kept, worlds)
+        if best is None or not (all(best[0]) or is_first):
+            return None
+        self.formulas = tuple(compress(self.formulas, best[0]))
+        return best[1]
+
+
+def _has_tie(claim: Term) -> bool:
+    tests = (
+        part.args[-1 if part.op == "prob" else 0] for part in subterms(claim) if part.op in ("prob", "ite")
+    )
+    return any(part.op == "eq" for part in subterms(*tests))
 
 
 def is_bound(formula: Term) -> bool:

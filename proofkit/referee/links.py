@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +11,7 @@ from itertools import islice
 from ..clock import cpu_time
 from ..errors import TooLarge
 from ..judge.results import LinkVerdict
+from ..kernel.theorem import decided
 from ..notation.latex import latex
 from ..notation.names import names_for
 from ..notation.printer import naming, show
@@ -18,16 +19,16 @@ from ..read.latex.document import Link
 from ..read.latex.formulas import Misfit, Reading, Unread, Vocabulary
 from ..read.latex.tokens import Tokens, spell
 from ..search.rounds import forget
-from ..terms.term import Term
+from ..terms.term import FALSE, Term, variables
 from .context import Scene
 from .edits import Edit, edits
-from .fitting import Fit, core, fit
+from .fitting import Fit, core, is_bound
 from .proving import EDIT_WORK, WORK, grounds
-from .relevance import Premises, premises
-from .suspicion import is_convincing, witness
+from .relevance import Premises
+from .suspicion import is_another_case, is_idle, is_plausible, one_sided, witness
 
 INTERNAL_ERROR = "internal error, please report it"
-MAX_EDITS, MAX_PROOFS, MAX_MENDS = 220, 3, 40
+MAX_EDITS, MAX_PROOFS, MAX_MENDS = 220, 4, 10
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def judge_links(scene: Scene, start: int, seconds: float) -> Iterator[list[Findi
 
 def _vocabulary(scene: Scene, links: Sequence[Link]) -> Vocabulary:
     own = [tokens for link in links if not link.fault for tokens in (link.tokens, link.condition) if tokens]
-    return Vocabulary([*own, *(tokens for tokens, _ in scene.context), *scene.sorting])
+    return Vocabulary([*own, *(premise.tokens for premise in scene.context), *scene.sorting])
 
 
 class _Trial:
@@ -72,6 +73,7 @@ class _Trial:
         self.scene, self.number, self.vocabulary, self.deadline = scene, number, vocabulary, deadline
         self.link = scene.links[number]
         self.reading: Reading | None = None
+        self._neighbours: dict[str, Link | None] = {}
         self.error: Unread | None = Unread(self.link.fault) if self.link.fault else None
         try:
             self.reading = None if self.error else vocabulary.read(self.link.tokens)
@@ -93,8 +95,11 @@ class _Trial:
             return found
         with suppress(TooLarge):
             if self.reading is None:
-                return (isinstance(self.error, Misfit) and self._mended_shapes(found)) or found
-            if (given := self.support(self.reading.formula, WORK)) is not None:
+                return (
+                    isinstance(self.error, Misfit) and not self.scene.is_posed and self._mended(found)
+                ) or found
+            if (used := self.support(self.reading.formula, self.premises.fits())) is not None:
+                given = self.premises.sources(used)
                 return replace(found, verdict="follows" if given else "proved", given=given)
             return self._suspicion(found) or found
         return found
@@ -102,70 +107,77 @@ class _Trial:
     @cached_property
     def premises(self) -> Premises:
         assert self.reading is not None
-        return premises(self.scene, self.number, self.reading, self.vocabulary)
+        return Premises(self.scene, self.number, self.reading, self.vocabulary)
 
-    @cached_property
-    def alone(self) -> Fit:
-        assert self.reading is not None
-        sorts = self.premises.sorts
-        return fit(sorts, self.reading.formula, needed=len(sorts))
-
-    def fits(self) -> Iterator[Fit]:
-        """With no context, with all that can be met at once, and with each likely formula."""
-        yield self.alone
-        yield from self.premises.fits()
-
-    def support(self, claim: Term, work: int, among: Sequence[Fit] | None = None) -> tuple[int, ...] | None:
-        """The formulas of the text from which the kernel proves it, and that have a common instance."""
-        sorts, tried = self.premises.sorts, 0
-        for found in self.fits() if among is None else among:
-            if cpu_time() > self.deadline or tried >= MAX_PROOFS:
+    def support(self, claim: Term, fits: Iterable[Fit], work: int = WORK) -> frozenset[Term] | None:
+        """The facts from which the kernel proves it. A world shows that they have a common instance."""
+        tried: list[list[Term]] = []
+        for found in fits:
+            if cpu_time() > self.deadline or len(tried) >= MAX_PROOFS:
                 break
-            if not (found.holds(claim) or (found.is_rough and found.worlds and not tried)):
-                continue
-            tried += 1
-            for facts in self.premises.narrowed(found, claim):
-                if (used := grounds([*sorts, *facts], claim, self.deadline, work)) is not None:
-                    return self.premises.sources(used)
+            if found.holds(claim) or (not tried and found.is_met and found.is_rough):
+                for facts in (facts for facts in self.premises.narrowed(found, claim) if facts not in tried):
+                    tried.append(facts)
+                    used = grounds([*self.premises.sorts, *facts], claim, self.deadline, work)
+                    if used is not None:
+                        return used.difference(self.premises.sorts)
         return None
 
     def _suspicion(self, found: Finding) -> Finding | None:
         assert self.reading is not None
-        claim = self.reading.formula
-        if self.scene.is_posed or self.link.premise or self.premises.has_unread_condition:
+        claim, premises = self.reading.formula, self.premises
+        if self.scene.is_posed or self.link.premise or premises.has_unread_condition:
             return None
-        fits = list(self.fits())
-        if not self.alone.worlds:
-            return self._mended_domain(found)
+        if not premises.fit().is_met:
+            is_nowhere = grounds([*premises.sorts, decided(claim)], FALSE, self.deadline) is not None
+            return self._mended(replace(found, note="it is defined nowhere")) if is_nowhere else None
+        fits = [each for each in premises.fits() if each.is_met]
         # Where some of the context makes it hold, it is likely sound, and only too hard to prove.
-        if not all(each.failures(claim) for each in fits if each.worlds):
-            return None
+        for each in fits:
+            if not any(each.failures(claim)) and core(claim).op != "eq":
+                each.widen()
+            if not any(each.failures(claim)):
+                return None
         proofs = 0
-        for edit, mended in self._readable_edits():
-            holding = [each for each in fits if each.holds(mended.formula)]
-            if holding and is_convincing(
-                edit, claim, mended.formula, holding[0], self._mends_neighbour(edit)
-            ):
-                given = self.support(mended.formula, EDIT_WORK, holding[:2])
-                if given is not None and not self.premises.restates(edit.link, given):
-                    point = witness(holding[0].failures(claim)[0], claim)
-                    return replace(_suspect(found, edit, given), witness=point)
-                if (proofs := proofs + 1) >= MAX_PROOFS:
-                    break
+        for edit, mended in self._readable_edits(one_sided(claim).difference(*map(_mentioned, fits))):
+            holding = list(islice((each for each in fits if each.holds(mended)), 2))
+            if not holding or is_idle(mended, holding[-1].formulas, holding[0]):
+                continue
+            if not (is_plausible(edit, claim, mended, holding[0]) or self._mends_neighbour(edit)):
+                continue
+            if (used := self.support(mended, holding, EDIT_WORK)) is not None:
+                given, met = (
+                    premises.sources(used),
+                    next(each for each in holding if used <= {*each.formulas} or each is holding[-1]),
+                )
+                if not (
+                    is_idle(mended, [*used], met)
+                    or is_another_case(edit, [premises.formulas[at] for at in given], [*used])
+                ):
+                    return replace(
+                        _suspect(found, edit, given), witness=witness(next(met.failures(claim)), claim)
+                    )
+            if (proofs := proofs + 1) >= MAX_PROOFS:
+                break
         return None
 
-    def _readable_edits(self) -> Iterator[tuple[Edit, Reading]]:
+    def _readable_edits(self, unexplained: set[Term]) -> Iterator[tuple[Edit, Term]]:
+        """If one side has a variable that nothing else has, only an edit of its letters can help."""
         assert self.reading is not None
-        has_neighbour = len(self.scene.links) > 1
-        for edit in islice((e for e in edits(self.link) if e.is_telling or has_neighbour), MAX_EDITS):
+        is_even = core(self.reading.formula).op == "eq" and not one_sided(self.reading.formula)
+
+        def is_promising(edit: Edit) -> bool:
+            if edit.is_telling:
+                return not unexplained or edit.kind == "sign"
+            return is_even or self._broken_neighbour(edit.side) is not None
+
+        for edit in islice(filter(is_promising, edits(self.link)), MAX_EDITS):
             if cpu_time() > self.deadline:
                 return
-            if not edit.is_telling and not self._broken_neighbour(edit.side):
-                continue
             with suppress(Unread):
                 mended = self.vocabulary.read(edit.link.tokens)
                 if len(mended.opaque) <= len(self.reading.opaque):
-                    yield edit, mended
+                    yield edit, mended.formula
 
     def _broken_neighbour(self, side: str) -> Link | None:
         """The other link that has this side, if it fails too."""
@@ -173,54 +185,43 @@ class _Trial:
             at = self.number + (1 if side == "right" else -1)
             other = self.scene.links[at] if 0 <= at < len(self.scene.links) and side != "relation" else None
             shares = other is not None and (other.left == self.link.right or other.right == self.link.left)
-            self._neighbours[side] = (
-                other if other and shares and self._fares(other.tokens) is False else None
-            )
+            self._neighbours[side] = other if other and shares and self._holds(other) is False else None
         return self._neighbours[side]
 
-    @cached_property
-    def _neighbours(self) -> dict[str, Link | None]:
-        return {}
-
-    def _fares(self, tokens: Tokens) -> bool | None:
+    def _holds(self, link: Link) -> bool | None:
         with suppress(Unread):
-            formula = self.vocabulary.read(tokens).formula
-            return any(each.holds(formula) for each in self.fits())
+            formula = self.vocabulary.read(link.tokens).formula
+            return any(each.holds(formula) for each in self.premises.fits())
         return None
 
     def _mends_neighbour(self, edit: Edit) -> bool:
         if (other := self._broken_neighbour(edit.side)) is None:
             return False
-        mended = (
-            replace(other, left=edit.link.right)
-            if edit.side == "right"
-            else replace(other, right=edit.link.left)
-        )
-        return spell(mended.left) != spell(mended.right) and bool(self._fares(mended.tokens))
+        sides = (edit.link.right, other.right) if edit.side == "right" else (other.left, edit.link.left)
+        is_equation = other.relation.text == "=" and spell(sides[0]) != spell(sides[1])
+        return is_equation and bool(self._holds(replace(other, left=sides[0], right=sides[1])))
 
-    def _mended_domain(self, found: Finding) -> Finding | None:
-        assert self.reading is not None
-        if core(self.reading.formula).op != "eq" or not self.premises.is_defined_nowhere(self.deadline):
-            return None
-        return self._mended(replace(found, note="it is defined nowhere"), keeps_sorts=True)
-
-    def _mended_shapes(self, found: Finding) -> Finding | None:
-        return None if self.scene.is_posed else self._mended(found, keeps_sorts=False)
-
-    def _mended(self, found: Finding, *, keeps_sorts: bool) -> Finding | None:
+    def _mended(self, found: Finding) -> Finding | None:
         """By an edit that gives it a meaning, and one that is proved or follows."""
         tried = 0
-        for edit in islice(edits(self.link), 2 * MAX_EDITS):
-            links = (*self.scene.links[: self.number], edit.link, *self.scene.links[self.number + 1 :])
-            trial = _Trial(self.scene._replace(links=links), self.number, self.vocabulary, self.deadline)
+        for edit in islice(edits(self.link), MAX_EDITS):
             if cpu_time() > self.deadline or tried > MAX_MENDS:
                 break
-            if trial.reading is not None:
+            links = (*self.scene.links[: self.number], edit.link, *self.scene.links[self.number + 1 :])
+            trial = _Trial(self.scene._replace(links=links), self.number, self.vocabulary, self.deadline)
+            if trial.reading is not None and core(trial.reading.formula).op == "eq":
                 tried += 1
-                given = trial.support(trial.reading.formula, EDIT_WORK, [trial.alone])
-                if given is not None:
-                    return _suspect(found, edit, given)
+                if (
+                    used := trial.support(trial.reading.formula, islice(trial.premises.fits(), 4), EDIT_WORK)
+                ) is not None:
+                    return _suspect(found, edit, trial.premises.sources(used))
         return None
+
+
+def _mentioned(found: Fit) -> tuple[Term, ...]:
+    return variables(
+        *(formula for formula in found.formulas if not is_bound(formula) or len(formula.free) > 1)
+    )
 
 
 def _suspect(found: Finding, edit: Edit, given: tuple[int, ...]) -> Finding:

@@ -51,8 +51,8 @@ def judge_proofs(
 
 def _key(scene: Scene) -> bytes:
     links = [(texts(k.tokens), texts(k.condition), k.fault, k.skipped, k.premise) for k in scene.links]
-    formulas = [texts(tokens) for group in (*scene.context, scene.sorting) for tokens in group]
-    return blake2b(repr((links, formulas, scene.is_posed)).encode()).digest()
+    formulas = [(texts(tokens), texts(condition), inline) for tokens, condition, inline in scene.context]
+    return blake2b(repr((links, formulas, [*map(texts, scene.sorting)], scene.is_posed)).encode()).digest()
 
 
 def _findings(scene: Scene, worker: Worker, seconds: float) -> list[Finding]:

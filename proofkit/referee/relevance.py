@@ -4,145 +4,166 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import cache
 
-from ..kernel.theorem import decided
-from ..read.latex.document import Link
+from ..kernel.normal import canonical
 from ..read.latex.formulas import Reading, Unread, Vocabulary
 from ..read.latex.macros import texts
 from ..read.latex.tidy import ARROWS
-from ..read.latex.tokens import Tokens
-from ..terms.term import FALSE, Term, conjuncts, variables
-from .context import Scene
-from .fitting import Fit, defined_by, fit, is_bound
+from ..read.latex.tokens import Tokens, argument, spell, tokenize
+from ..terms.term import BINDERS, Term, conjuncts, subterms, variables
+from .context import Premise, Scene
+from .fitting import Fit, core, defined_by, is_bound
 from .instances import instances
-from .proving import grounds
 
-MAX_DEFINITIONS, MAX_OTHERS, MAX_BOUNDS, MAX_SINGLES = 6, 6, 10, 3
+MAX_DEFINITIONS, MAX_OTHERS, MAX_BOUNDS, MAX_SINGLES, MAX_IDENTITIES = 6, 5, 10, 3, 2
+OWN_LINKS = 4  # of the same display, before the link
 
 
-@dataclass
 class Premises:
-    claim: Term
-    sorts: list[Term]  # what the reading itself says
-    formulas: Sequence[Tokens]
-    origins: dict[Term, int] = field(default_factory=dict)  # the position of each among the formulas
-    bounds: list[Term] = field(default_factory=list)
-    definitions: list[Term] = field(default_factory=list)
-    others: list[Term] = field(default_factory=list)
-    has_unread_condition: bool = False
-    _fits: dict[tuple[Term, ...], Fit] = field(default_factory=dict)
+    """A formula's number is its position in the context, then among the earlier links, and last the condition."""
+
+    def __init__(self, scene: Scene, number: int, reading: Reading, vocabulary: Vocabulary) -> None:
+        link, self.claim, self.sorts = scene.links[number], reading.formula, list(reading.hypotheses)
+        earlier = scene.links[:number]
+        own = [Premise(k.right if k.relation.text in ARROWS else k.tokens, k.condition) for k in earlier]
+        self.formulas = [*scene.context, *own, Premise(_restriction(link.condition))]
+        last, count = len(self.formulas) - 1, len(scene.context)
+        asserted = [count + at for at, other in enumerate(earlier) if not (other.fault or other.premise)]
+        order = [last] * bool(link.condition) + [*range(count)]
+        order[3:3] = asserted[::-1][:OWN_LINKS]
+        readings = {at: read for at in order if (read := _read(vocabulary, self.formulas[at])) is not None}
+        self.has_unread_condition = bool(self.formulas[last].tokens) and last not in readings
+
+        self.origins: dict[Term, int] = {}
+        for at, read in readings.items():
+            for whole in conjuncts(read.formula):
+                for part in instances(whole, read.indices, self.claim):
+                    self.origins.setdefault(part, at)
+        self._fits: dict[tuple[Term, ...], Fit] = {}
+        self._choose([part for part in self.origins if not _names_an_atom(part)])
+        for at in sorted({self.origins[part] for part in (*self.definitions, *self.others)}):
+            self.sorts += [h for h in readings[at].hypotheses if h not in self.sorts]
+
+    def _choose(self, parts: list[Term]) -> None:
+        """Definitions of what the claim mentions, at any depth, and what explains how its sides differ."""
+        known = set(variables(self.claim))
+        self.definitions: list[Term] = []
+        named: dict[Term, int] = {}
+        for part in parts * 3:
+            name = defined_by(part)
+            is_wanted = name is not None and name in known and part not in self.definitions
+            if (
+                name is not None
+                and is_wanted
+                and named.setdefault(name, self.origins[part]) == self.origins[part]
+            ):
+                self.definitions.append(part)
+                known.update(variables(part))
+        del self.definitions[MAX_DEFINITIONS:]
+
+        rest = [part for part in parts if part not in self.definitions and not is_bound(part)]
+        familiar = set(_landmarks(self.claim)).union(*map(_landmarks, self.definitions))
+        sides = [_landmarks(side) for side in core(self.claim).args[:2]]
+        wanted = set(sides[0] ^ sides[1] if len(sides) == 2 else ()) or set(familiar)
+
+        def worth(part: Term) -> float:
+            marks = _landmarks(part)
+            shared = _weight(marks & familiar) + 2 * _weight(marks & wanted)
+            return shared / (_weight(marks) + 2) - rest.index(part) / 150
+
+        self.others: list[Term] = []
+        self.identities: list[Term] = []
+        left = list(rest)
+        while left and len(self.others) < MAX_OTHERS and worth(best := max(left, key=worth)) > 0.4:
+            left.remove(best)
+            if _is_identity(best):
+                self.identities += [best] * (len(self.identities) < MAX_IDENTITIES)
+                continue
+            self.others.append(best)
+            wanted = (wanted - _landmarks(best)) | (_landmarks(best) - familiar)
+            familiar |= _landmarks(best)
+        known.update(variables(*self.others))
+        bounds = (part for part in parts if is_bound(part) and part not in self.definitions)
+        self.bounds = [part for part in bounds if known.issuperset(variables(part))][:MAX_BOUNDS]
 
     def fits(self) -> Iterator[Fit]:
-        usual, others = (*self.definitions, *self.bounds), self.others
-        sets = [(*self.bounds,), usual, (*others, *usual)]
-        sets += [(other, *rest) for other in others[:MAX_SINGLES] for rest in (usual,)]
-        return (self._fit(formulas) for formulas in dict.fromkeys(sets) if formulas)
+        """With no context, and then with the likely parts of it."""
+        others, definitions = self.others, self.definitions
+        sets = [[], *([other] for other in others[:1]), definitions, others, [*others, *definitions]]
+        sets += [[other] for other in others[1:MAX_SINGLES]] + [[*others[:1], *definitions], others[:2]]
+        return map(self.fit, dict.fromkeys([(), *((*formulas, *self.bounds) for formulas in sets)]))
 
-    def _fit(self, formulas: tuple[Term, ...]) -> Fit:
+    def fit(self, formulas: tuple[Term, ...] = ()) -> Fit:
         if formulas not in self._fits:
-            self._fits[formulas] = fit([*self.sorts, *formulas], self.claim, needed=len(self.sorts))
+            self._fits[formulas] = Fit(self.sorts, formulas, self.claim)
         return self._fits[formulas]
 
     def narrowed(self, found: Fit, claim: Term) -> Iterator[list[Term]]:
         """First just those of its formulas without which the claim is seen to fail, and then all."""
-        facts = [formula for formula in found.formulas if formula not in self.sorts]
-        fewer = facts
-        for formula in reversed(facts if found.holds(claim) else ()):
-            rest = [other for other in fewer if other is not formula]
-            if formula not in self.bounds and self._fit(tuple(rest)).holds(claim):
-                fewer = rest
-        yield fewer
-        if len(fewer) < len(facts):
-            yield facts
+        fewer = facts = list(found.formulas)
+        for formula in reversed(facts if found.holds(claim) and core(claim).op == "eq" else ()):
+            rest = tuple(other for other in fewer if other is not formula)
+            if formula not in self.bounds and self.fit(rest).holds(claim):
+                fewer = list(rest)
+        mentioned = set(variables(claim, *(formula for formula in fewer if formula not in self.bounds)))
+        yield [formula for formula in fewer if mentioned.issuperset(variables(formula))]
+        hints = [hint for hint in self.identities if found.holds(hint)]
+        if hints:
+            yield [*fewer, *hints]
 
     def sources(self, used: frozenset[Term]) -> tuple[int, ...]:
         return tuple(sorted({self.origins[fact] for fact in used if fact not in self.sorts}))
 
-    def restates(self, link: Link, given: Sequence[int]) -> bool:
-        """Two formulas that differ a little are more often two cases than a slip."""
-        return any(texts(self.formulas[number]) == texts(link.tokens) for number in given)
 
-    def is_defined_nowhere(self, deadline: float) -> bool:
-        return grounds([*self.sorts, decided(self.claim)], FALSE, deadline) is not None
-
-
-def premises(scene: Scene, number: int, reading: Reading, vocabulary: Vocabulary) -> Premises:
-    link, claim = scene.links[number], reading.formula
-    own = [(k.right if k.relation.text in ARROWS else k.tokens, k.condition) for k in scene.links]
-    listed = [*scene.context, *own[:number], (link.condition, ())]
-    found = Premises(claim, _evaluable(reading.hypotheses), [tokens for tokens, _ in listed])
-    earlier = [len(scene.context) + at for at in range(number) if not scene.links[at].fault][::-1][:4]
-    order = [len(listed) - 1] * bool(link.condition) + [*range(len(scene.context))]
-    order[3:3] = [at for at in earlier if not scene.links[at - len(scene.context)].premise]
-    readings = {at: read for at in order if (read := _read(vocabulary, *listed[at])) is not None}
-    found.has_unread_condition = (
-        bool(link.condition) and len(listed) - 1 not in readings and not _only_quantifies(link.condition)
-    )
-    _choose(found, readings)
-    return found
+def _restriction(condition: Tokens) -> Tokens:
+    """The formula in a condition. `\\forall x` has none."""
+    while condition and condition[0].text in ("\\text", "\\forall"):
+        condition = condition[argument(condition, 1)[1] if condition[0].text == "\\text" else 1 :]
+    is_plain = all(text == "," or text.lstrip("\\").isalpha() and len(text) == 1 for text in texts(condition))
+    return () if is_plain else condition
 
 
-def _evaluable(hypotheses: Sequence[Term]) -> list[Term]:
-    return list(dict.fromkeys(hypotheses))
-
-
-def _only_quantifies(condition: Tokens) -> bool:
-    return condition[0].text == "\\forall" and all(
-        len(t.text) == 1 and t.text not in "<>=" for t in condition[1:]
-    )
-
-
-def _read(vocabulary: Vocabulary, tokens: Tokens, condition: Tokens) -> Reading | None:
+def _read(vocabulary: Vocabulary, premise: Premise) -> Reading | None:
+    tokens, condition, _ = premise
+    if spell(condition[:12]).replace(" ", "").startswith(("\\text{where", "\\text{with")):
+        condition = (*tokenize("\\text{for}"), *condition[argument(condition, 1)[1] :])
     with suppress(Unread):
-        return vocabulary.read((*tokens, *condition))
+        found = vocabulary.read((*tokens, *condition))
+        marks = texts(condition)
+        # A set of which nothing is known, such as dom f, is taken to hold every value of the sort.
+        if (
+            found.opaque
+            and marks.count("\\in") == 1
+            and len(found.opaque) > len(vocabulary.read(tokens).opaque)
+        ):
+            return vocabulary.read((*tokens, *condition[: marks.index("\\in")]))
+        return found
     return None
 
 
-def _choose(found: Premises, readings: dict[int, Reading]) -> None:
-    """Definitions of what the claim mentions, at any depth; then what says most about nothing else."""
-    claim, known = found.claim, set(variables(found.claim))
-    parts: list[Term] = []
-    for at, reading in readings.items():
-        if (
-            not known.isdisjoint(variables(reading.formula))
-            or defined_by(reading.formula) is not None
-            or is_bound(reading.formula)
-        ):
-            for whole in conjuncts(reading.formula):
-                for part in instances(whole, reading.indices, claim):
-                    if found.origins.setdefault(part, at) == at:
-                        parts.append(part)
-    own, named = set(known), set[Term]()
-    for _ in range(3):
-        for part in parts:
-            name = defined_by(part)
-            is_new = name not in named or (
-                name is not None
-                and name.type == "function"
-                and any(found.origins[d] == found.origins[part] for d in found.definitions)
-            )
-            if (
-                name is not None
-                and name in known
-                and is_new
-                and part not in found.definitions
-                and len(found.definitions) < MAX_DEFINITIONS
-            ):
-                found.definitions.append(part)
-                named.add(name)
-                known.update(variables(part))
-    rest = [part for part in parts if part not in found.definitions]
+@cache
+def _landmarks(term: Term) -> frozenset[Term]:
+    """Its variables, and the values, sums and averages in it."""
+    free = term.free
+    parts = (part for part in subterms(term) if part.op in (*BINDERS, "apply") and part.type == "number")
+    whole = (canonical(part) if part.op == "apply" else part for part in parts if part.free <= free)
+    return frozenset((*whole, *(v for v in free if v.data.serial == 0)))
 
-    def foreignness(part: Term) -> float:
-        mentioned = set(variables(part))
-        return (len(mentioned - own) + 2 * len(mentioned - known)) / max(len(mentioned), 1)
 
-    others = [part for part in rest if not is_bound(part) and foreignness(part) <= 1]
-    found.others = sorted(others, key=foreignness)[:MAX_OTHERS]
-    known.update(variables(*found.others))
-    found.bounds = [part for part in rest if is_bound(part) and known.issuperset(variables(part))][
-        :MAX_BOUNDS
-    ]
-    for at in {found.origins[part] for part in (*found.definitions, *found.others)}:
-        found.sorts += [h for h in readings[at].hypotheses if h not in found.sorts]
+def _weight(marks: Sequence[Term] | frozenset[Term]) -> float:
+    return sum(2 if mark.op != "var" else 0.3 if mark.data.integer else 1 for mark in marks)
+
+
+@cache
+def _is_identity(formula: Term) -> bool:
+    return core(formula).op == "eq" and Fit((), (), formula).holds(formula)
+
+
+def _names_an_atom(formula: Term) -> bool:
+    """As y = {y_1, ..., y_n} does, which says nothing that can be used."""
+    if defined_by(formula) is None:
+        return False
+    value = core(core(formula).args[1])
+    head = value.args[0] if value.op in ("apply", "read") else value
+    return head.op == "var" and head.data.name.startswith("atom")

@@ -111,7 +111,7 @@ def _match_brackets(found: list[Row]) -> None:
 
     def unmatched(position: int, what: str) -> None:
         row, piece = placed[position]
-        row.fault = row.fault or f"the {what} at {piece.tokens[0].place} has no partner"
+        row.fault = row.fault or f"the {what} on line {piece.tokens[0].place.line} has no partner"
 
     def give_up() -> None:
         while opened:

@@ -1,0 +1,58 @@
+"""The few English words that keep a formula from serving as a premise, or from being called suspect."""
+
+from __future__ import annotations
+
+import re
+
+FORMULA = "∘"  # stands for one in a sentence
+
+
+def _words(*alternatives: str, then: str = "") -> re.Pattern[str]:
+    return re.compile(rf"\b({'|'.join(alternatives)})\b{then}", re.IGNORECASE)
+
+
+_AIM = _words(
+    r"to (show|prove|verify|check|establish)|(will|shall|must|now|first|next|we|us) (show|prove)|we claim",
+    r"want|wish|suffices|enough|goal|whether|contradict\w*|(not|n't) (true|hold|have|imply)",
+    r"unless|instead of",
+    then="[^.]*$",
+)
+_SUPPOSING = _words(
+    r"let|suppose|assum\w+|if|when(ever)?|where|with|given|defin\w+|denot\w+|for|fix|set|consider|satisf\w+",
+    r"such that|choose|choosing|take|setting|solv\w+|requir\w+",
+)
+_CONCLUDING = _words(r"then|we (have|get|obtain)|holds?|follows|one has|impl\w+|gives?|yields?")
+_POSING = _words(
+    r"let|suppose|assume|if|whenever|defin(e|ed|ing)|denote|set|choose|solv\w+|requir\w+|such that|satisf\w+",
+    r"condition|provided|long as|need",
+    then=r"( (?!we|then|gives?|yields?)\w+){0,4}\W*$",
+)
+_EXPLAINING = re.compile(r"\W*(where|with|since|because|as|using|here)\b", re.IGNORECASE)
+
+
+def is_aim(before: str) -> bool:
+    """Whether what follows is still to be shown, or is denied."""
+    return bool(_AIM.search(before))
+
+
+def is_posed(before: str) -> bool:
+    """Whether what follows is asked for, supposed or defined, and so not asserted."""
+    return bool(_POSING.search(before)) or is_aim(before)
+
+
+def explains(before: str) -> bool:
+    return bool(_EXPLAINING.match(before))
+
+
+def supposes(sentence: str, *, is_bound: bool) -> bool:
+    """Whether the formula that ends this sentence of a statement is a hypothesis. When in doubt it is not."""
+    supposing, concluding = list(_SUPPOSING.finditer(sentence)), list(_CONCLUDING.finditer(sentence))
+    if concluding and (not supposing or concluding[-1].start() > supposing[-1].start()):
+        return False
+    if not supposing:
+        return False
+    # In "for all x > 0, f(x) > 1" the supposition is over by the second formula.
+    since = sentence[supposing[-1].end() :]
+    return (
+        FORMULA not in since or bool(re.search(r"\b(and|that)\W*$", since)) or (is_bound and ":" not in since)
+    )
