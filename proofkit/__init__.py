@@ -4,7 +4,7 @@ from importlib import import_module as _import
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api import check, main, prove
+    from .api import check, check_latex, main, prove
     from .errors import InputError
     from .read.script.declarations import cited, definition, erratum, lemma, setting
     from .read.script.meanings import describe
@@ -101,6 +101,7 @@ __all__ = [
     "big_o",
     "borel",
     "check",
+    "check_latex",
     "choose",
     "cited",
     "consider",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import gc
 import os
 import sys
 import threading
@@ -15,6 +14,7 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import TYPE_CHECKING, Any
 
+from .caching import collect_only_the_young
 from .errors import InputError
 from .judge.results import GoalResult, Report
 from .settle.workers import Worker, default_jobs, dismiss, workers
@@ -40,8 +40,8 @@ def time_limit(seconds: object) -> float:
 @contextmanager
 def open_checker(timeout: float, jobs: int | None = None, **options: Any) -> Iterator[Checker]:
     """For a command, which has the process to itself."""
-    gc.set_threshold(100_000)  # terms and syntax trees are kept for good
-    sys.setswitchinterval(0.001)  # or a worker would wait on the reader for each of its jobs
+    collect_only_the_young()
+    sys.setswitchinterval(0.0002)  # or a worker would wait on the reader for each of its jobs
     with workers(jobs or default_jobs()) as team:
         from .run.checker import Checker
 

@@ -210,10 +210,14 @@ class Surroundings:
         )
 
 
+def is_asserted(link: Link) -> bool:
+    return not (link.fault or link.premise) and link.relation.text != "\\iff"
+
+
 def _asserted(chain: Chain) -> Iterator[tuple[Link, Tokens]]:
     """Each link, and what the chain says of its two ends."""
     for link in chain.links:
-        if not (link.fault or link.premise) and link.relation.text != "\\iff":
+        if is_asserted(link):
             yield link, link.right if link.relation.text in ARROWS else link.tokens
     if len(chain.links) > 1 and (ends := through(chain.links)) is not None:
         yield chain.links[-1], ends.tokens

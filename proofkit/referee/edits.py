@@ -49,6 +49,7 @@ class Edit(NamedTuple):
     link: Link
     side: str  # "left", "right" or "relation"
     description: str
+    adds_minus: bool = False
 
     @property
     def is_telling(self) -> bool:
@@ -76,7 +77,8 @@ def edits(link: Link) -> Iterator[Edit]:
                 sides = _bare(changed.left), _bare(changed.right)
                 if sides not in seen and sides[0] != sides[1] and all(sides):
                     seen.add(sides)
-                    yield Edit(group[0].kind, changed, side, _described(tokens, group, side))
+                    adds_minus = group[0].new == ("-",) and group[0].start == group[0].end
+                    yield Edit(group[0].kind, changed, side, _described(tokens, group, side), adds_minus)
 
 
 def _bare(tokens: Tokens) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ class Fit:
         is_first = not any(self._made)
         best: tuple[list[bool], World] | None = None
         for attempt in range(TRIES + 3 * (not self.formulas)):
-            world = World(number * 100 + attempt, style, self._sizes)
+            world = World(number * 100 + attempt, style, self._sizes, wide=attempt < 2)
             _bend(world, [*self.sorts, *self.formulas], tight=style != "mixed" and attempt < 3)
             met = [bool(world.truth(formula)) for formula in self.formulas]
             if all(map(world.truth, self.sorts)) and world.truth(self.claim) is not None:
@@ -101,6 +101,12 @@ def core(formula: Term) -> Term:
             formula = bare(formula.args[0]).args[-1]
         else:
             return formula
+
+
+def is_equation(formula: Term) -> bool:
+    """Not the 1 that a property such as being semidefinite equals."""
+    comparison = core(formula)
+    return comparison.op == "eq" and core(comparison.args[0]).op not in ("psd", "pd")
 
 
 def defined_by(formula: Term) -> Term | None:

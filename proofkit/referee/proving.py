@@ -1,4 +1,4 @@
-"""Asks the kernel about one link, with a small and fixed amount of work."""
+"""Asks the kernel about one link, within a small and fixed amount of work."""
 
 from __future__ import annotations
 
@@ -13,17 +13,30 @@ from ..search.rounds import Search
 from ..terms.term import Term
 
 EFFORT = 3
-WORK, EDIT_WORK = 1500, 800
+ALLOWANCES = (6000, 4000, 2000, 1000)  # of the attempts in turn
 
 
-def grounds(facts: Sequence[Term], claim: Term, deadline: float, work: int = WORK) -> frozenset[Term] | None:
-    """Those of the facts from which the kernel proves the claim, wherever it is defined."""
-    known = [*facts, decided(claim)]
-    with suppress(TooLarge, Rejected):
-        search = Search([known, known], claim, [], deadline - cpu_time())
-        search.session.allowance, search.session.is_quick = work, True
-        if found := search.up_to(EFFORT):
-            theorem = certify(found.used, claim, found.certificate, found.granted)
-            if verdict(known, claim, theorem) == "proved":
-                return theorem.hypotheses - {decided(claim)}
-    return None
+class Prover:
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline
+        self.tried: set[tuple[frozenset[Term], Term]] = set()
+        self._allowances = list(ALLOWANCES)
+
+    @property
+    def is_spent(self) -> bool:
+        return not self._allowances
+
+    def used(self, facts: Sequence[Term], claim: Term) -> frozenset[Term] | None:
+        """Those of the facts from which the kernel proves the claim, wherever it is defined."""
+        if self.is_spent or (frozenset(facts), claim) in self.tried:
+            return None
+        self.tried.add((frozenset(facts), claim))
+        known = [*facts, decided(claim)]
+        with suppress(TooLarge, Rejected):
+            search = Search([known, known], claim, [], self.deadline - cpu_time())
+            search.session.allowance, search.session.is_quick = self._allowances.pop(0), True
+            if found := search.up_to(EFFORT):
+                theorem = certify(found.used, claim, found.certificate, found.granted)
+                if verdict(known, claim, theorem) == "proved":
+                    return theorem.hypotheses - {decided(claim)}
+        return None

@@ -12,8 +12,8 @@ from ..read.latex.macros import texts
 from ..read.latex.tidy import ARROWS
 from ..read.latex.tokens import Tokens, argument, spell, tokenize
 from ..terms.term import BINDERS, Term, conjuncts, subterms, variables
-from .context import Premise, Scene
-from .fitting import Fit, core, defined_by, is_bound
+from .context import Premise, Scene, is_asserted
+from .fitting import Fit, core, defined_by, is_bound, is_equation
 from .instances import instances
 
 MAX_DEFINITIONS, MAX_OTHERS, MAX_BOUNDS, MAX_SINGLES, MAX_IDENTITIES = 6, 5, 10, 3, 2
@@ -21,7 +21,7 @@ OWN_LINKS = 4  # of the same display, before the link
 
 
 class Premises:
-    """A formula's number is its position in the context, then among the earlier links, and last the condition."""
+    """The formulas are numbered: the context, then the display's earlier links, and last the condition."""
 
     def __init__(self, scene: Scene, number: int, reading: Reading, vocabulary: Vocabulary) -> None:
         link, self.claim, self.sorts = scene.links[number], reading.formula, list(reading.hypotheses)
@@ -29,21 +29,26 @@ class Premises:
         own = [Premise(k.right if k.relation.text in ARROWS else k.tokens, k.condition) for k in earlier]
         self.formulas = [*scene.context, *own, Premise(_restriction(link.condition))]
         last, count = len(self.formulas) - 1, len(scene.context)
-        asserted = [count + at for at, other in enumerate(earlier) if not (other.fault or other.premise)]
+        asserted = [count + at for at, other in enumerate(earlier) if is_asserted(other)]
         order = [last] * bool(link.condition) + [*range(count)]
         order[3:3] = asserted[::-1][:OWN_LINKS]
         readings = {at: read for at in order if (read := _read(vocabulary, self.formulas[at])) is not None}
         self.has_unread_condition = bool(self.formulas[last].tokens) and last not in readings
 
         self.origins: dict[Term, int] = {}
-        for at, read in readings.items():
-            for whole in conjuncts(read.formula):
-                for part in instances(whole, read.indices, self.claim):
-                    self.origins.setdefault(part, at)
-        self._fits: dict[tuple[Term, ...], Fit] = {}
-        self._choose([part for part in self.origins if not _names_an_atom(part)])
+        self._count = count
+        self._readings, self._fits = readings, dict[tuple[Term, ...], Fit]()
+        self._choose(self._new_instances(self.claim))
         for at in sorted({self.origins[part] for part in (*self.definitions, *self.others)}):
             self.sorts += [h for h in readings[at].hypotheses if h not in self.sorts]
+
+    def _new_instances(self, about: Term) -> list[Term]:
+        known = len(self.origins)
+        for at, read in self._readings.items():
+            for whole in conjuncts(read.formula):
+                for part in instances(whole, read.indices, about):
+                    self.origins.setdefault(part, at)
+        return [part for part in list(self.origins)[known:] if not _names_an_atom(part)]
 
     def _choose(self, parts: list[Term]) -> None:
         """Definitions of what the claim mentions, at any depth, and what explains how its sides differ."""
@@ -62,7 +67,7 @@ class Premises:
                 known.update(variables(part))
         del self.definitions[MAX_DEFINITIONS:]
 
-        rest = [part for part in parts if part not in self.definitions and not is_bound(part)]
+        left = [part for part in parts if part not in self.definitions and not is_bound(part)]
         familiar = set(_landmarks(self.claim)).union(*map(_landmarks, self.definitions))
         sides = [_landmarks(side) for side in core(self.claim).args[:2]]
         wanted = set(sides[0] ^ sides[1] if len(sides) == 2 else ()) or set(familiar)
@@ -70,17 +75,23 @@ class Premises:
         def worth(part: Term) -> float:
             marks = _landmarks(part)
             shared = _weight(marks & familiar) + 2 * _weight(marks & wanted)
-            return shared / (_weight(marks) + 2) - rest.index(part) / 150
+            return shared / (_weight(marks) + 2) - self.origins[part] / 150 * (
+                self.origins[part] < self._count
+            )
 
         self.others: list[Term] = []
         self.identities: list[Term] = []
-        left = list(rest)
         while left and len(self.others) < MAX_OTHERS and worth(best := max(left, key=worth)) > 0.4:
             left.remove(best)
             if _is_identity(best):
                 self.identities += [best] * (len(self.identities) < MAX_IDENTITIES)
                 continue
             self.others.append(best)
+            left += (
+                [part for part in self._new_instances(best) if not is_bound(part)]
+                if len(self.others) == 1
+                else []
+            )
             wanted = (wanted - _landmarks(best)) | (_landmarks(best) - familiar)
             familiar |= _landmarks(best)
         known.update(variables(*self.others))
@@ -90,8 +101,10 @@ class Premises:
     def fits(self) -> Iterator[Fit]:
         """With no context, and then with the likely parts of it."""
         others, definitions = self.others, self.definitions
-        sets = [[], *([other] for other in others[:1]), definitions, others, [*others, *definitions]]
-        sets += [[other] for other in others[1:MAX_SINGLES]] + [[*others[:1], *definitions], others[:2]]
+        sets = [[], others[:1], definitions, [*others[:1], *definitions], others, [*others, *definitions]]
+        sets += [[other] for other in others[1:MAX_SINGLES]]
+        if not is_equation(self.claim) and self.fit().holds(self.claim):  # floats cannot tell what it needs
+            sets = [[], others, [*others, *definitions]]
         return map(self.fit, dict.fromkeys([(), *((*formulas, *self.bounds) for formulas in sets)]))
 
     def fit(self, formulas: tuple[Term, ...] = ()) -> Fit:
@@ -102,14 +115,14 @@ class Premises:
     def narrowed(self, found: Fit, claim: Term) -> Iterator[list[Term]]:
         """First just those of its formulas without which the claim is seen to fail, and then all."""
         fewer = facts = list(found.formulas)
-        for formula in reversed(facts if found.holds(claim) and core(claim).op == "eq" else ()):
+        for formula in reversed(facts if found.holds(claim) and is_equation(claim) else ()):
             rest = tuple(other for other in fewer if other is not formula)
             if formula not in self.bounds and self.fit(rest).holds(claim):
                 fewer = list(rest)
         mentioned = set(variables(claim, *(formula for formula in fewer if formula not in self.bounds)))
         yield [formula for formula in fewer if mentioned.issuperset(variables(formula))]
         hints = [hint for hint in self.identities if found.holds(hint)]
-        if hints:
+        if hints and is_equation(claim):
             yield [*fewer, *hints]
 
     def sources(self, used: frozenset[Term]) -> tuple[int, ...]:
@@ -157,7 +170,7 @@ def _weight(marks: Sequence[Term] | frozenset[Term]) -> float:
 
 @cache
 def _is_identity(formula: Term) -> bool:
-    return core(formula).op == "eq" and Fit((), (), formula).holds(formula)
+    return is_equation(formula) and Fit((), (), formula).holds(formula)
 
 
 def _names_an_atom(formula: Term) -> bool:

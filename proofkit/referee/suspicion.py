@@ -12,10 +12,10 @@ from contextlib import suppress
 from ..notation.names import names_for
 from ..notation.printer import naming, show
 from ..read.latex.macros import texts
-from ..terms.term import AVERAGES, ZERO, Term, bare, node, subterms, variables
+from ..terms.term import AVERAGES, FALSE, RELATIONS, ZERO, Term, bare, node, subterms, variables
 from .context import Premise
 from .edits import Edit
-from .fitting import Fit, core
+from .fitting import Fit, core, is_bound, is_equation
 from .world import NoValue, Unknown, World
 
 
@@ -31,38 +31,52 @@ def one_sided(claim: Term) -> set[Term]:
 def is_plausible(edit: Edit, claim: Term, mended: Term, found: Fit) -> bool:
     """`found` has worlds in which the mended link holds, and some in which the claim fails."""
     if not edit.is_telling:
-        # Putting in what the prose says of a symbol leaves it on one side; a term may vanish on average.
-        vanishes = edit.kind == "term" and any(
-            part.op in (*AVERAGES, "sum", "integral") for part in subterms(claim)
+        # A term may vanish on average, and to put in what the prose says of a symbol leaves it on one side.
+        is_averaged = any(part.op in (*AVERAGES, "sum", "integral") for part in subterms(claim))
+        is_explained = one_sided(claim) <= set(variables(*filter(is_equation, found.formulas)))
+        may_vanish = edit.kind == "function" or (edit.kind == "term" and is_averaged)
+        return (
+            is_equation(claim) and is_explained and one_sided(claim) == one_sided(mended) and not may_vanish
         )
-        return core(claim).op == "eq" and edit.kind != "function" and not (vanishes or one_sided(claim))
-    if core(mended).op == "eq" or edit.kind == "sign":
+    if is_equation(mended) or edit.kind == "sign":
         return True
     # An inequality that holds for small numbers, or for large ones, may rest on the prose saying which.
-    is_identity = found.holds(node("eq", *core(mended).args)) if core(mended) is bare(mended) else False
-    positive = [world for world in found if world.style != "signed"]
-    return not is_identity or len([*found.failures(claim)]) == len(positive)
+    is_identity = Fit(found.sorts, (), claim).holds(_tied(mended))
+    return not is_identity or all(world.truth(claim) is False for world in found if world.style != "signed")
+
+
+def _tied(inequality: Term) -> Term:
+    comparison = bare(inequality)
+    return node("eq", *comparison.args) if comparison.op in RELATIONS else FALSE
+
+
+def is_tight(mended: Term, found: Fit) -> bool:
+    """Whether its sides are equal where the premises hold with nothing to spare."""
+    return is_equation(mended) or sum(bool(world.truth(_tied(mended))) for world in found) > 1
 
 
 def is_idle(mended: Term, used: Sequence[Term], found: Fit) -> bool:
     """Whether the mended inequality holds for a cheap reason, such as the signs of its sides."""
-    comparison = core(mended)
-    if comparison.op == "eq" and bare(comparison.args[0]).op not in ("psd", "pd"):
+    if is_equation(mended):
         return False
-    if one_sided(mended).difference(variables(*(fact for fact in used if ZERO not in core(fact).args))):
+    if one_sided(mended).difference(variables(*(fact for fact in used if not _is_sign(fact)))):
         return True
-    with suppress(NoValue, Unknown, KeyError):
-        if comparison is bare(mended):
-            sides = [[world.value(side) for side in comparison.args] for world in found]
+    with suppress(NoValue, Unknown):
+        if core(mended) is bare(mended) and bare(mended).op in RELATIONS:
+            sides = [[world.value(side) for side in bare(mended).args] for world in found]
             return all(left * right < 0 for left, right in sides)
     return False
+
+
+def _is_sign(fact: Term) -> bool:
+    return is_bound(fact) and ZERO in map(bare, core(fact).args)
 
 
 def is_another_case(edit: Edit, given: Sequence[Premise], used: Sequence[Term]) -> bool:
     """A link that differs a little from a formula above, or reverses one in a sentence, is seldom a slip."""
     if any(texts(premise.tokens) == texts(edit.link.tokens) for premise in given):
         return True
-    are_signs = all(ZERO in map(bare, core(fact).args) for fact in used)
+    are_signs = all(map(_is_sign, used))
     return edit.kind == "relation" and not are_signs and any(premise.is_inline for premise in given)
 
 

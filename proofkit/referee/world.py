@@ -41,8 +41,9 @@ class Unknown(Exception):
 
 
 class World:
-    def __init__(self, seed: int, style: Style, sizes: frozenset[Term]) -> None:
-        self.seed, self.style, self.sizes = seed, style, sizes
+    def __init__(self, seed: int, style: Style, sizes: frozenset[Term], *, wide: bool) -> None:
+        """Unless `wide`, the whole numbers that are no sizes are small enough to be indices."""
+        self.seed, self.style, self.sizes, self.wide = seed, style, sizes, wide
         self.cells: dict[Cell, float] = {}
         self.seen: dict[Cell, None] = {}  # in the order in which they were first read
         self.bound: dict[Term, Any] = {}
@@ -119,7 +120,9 @@ class World:
             (whole if value == int(value) else real).append(value)
         draw = Random(f"{self.seed} {variable.data.name} {[*map(int, whole)]}")
         if variable.data.integer or (result is not None and result.op == "integers"):
-            return draw.choice((2, 3, 3, 4, 5) if variable in self.sizes else (1, 2, 2, 3))
+            if variable in self.sizes:
+                return draw.choice((2, 3, 3, 4, 5) if self.wide else (3, 4))
+            return draw.randint(2, 9) if self.wide and self.style != "discrete" else draw.choice((1, 2, 2, 3))
         if self.style == "discrete":  # so that an event such as X = x can happen
             return draw.choice((1, 2))
         low, high = _RANGES["large" if variable.data.name in _COUNTS and not place else self.style]
