@@ -11,7 +11,9 @@ from functools import cache, partial, reduce
 from math import factorial
 
 from ..errors import Rejected
+from ..terms.kinds import KINDS
 from ..terms.kinds.functions import FUNCTIONS
+from ..terms.kinds.row import NUMBER
 from ..terms.term import (
     FALSE,
     ONE,
@@ -28,13 +30,14 @@ from ..terms.term import (
     num,
     substitute,
     subterms,
+    var,
     variables,
     whole,
 )
 from ..terms.text import fill
 from .definedness import POSSIBLE, defined
 from .normal import polynomial
-from .poly import UNIT, Poly, decode
+from .poly import UNIT, Poly, decode, is_integer
 
 _WIDEST = frozenset({POSSIBLE})  # as a premise, the condition for being defined has to be the weakest one
 
@@ -264,18 +267,46 @@ def slope(poly: Poly, x: Term) -> Poly:
     )
 
 
-def _check_differentiable(atom: Term) -> None:
-    if atom.op != "inv" and not (atom.op in FUNCTIONS and FUNCTIONS[atom.op].derivative):
-        raise Rejected(f"the kernel cannot differentiate `{atom.op}` here")
+def _has_rule(atom: Term) -> bool:
+    return atom.op == "inv" or (atom.op in FUNCTIONS and bool(FUNCTIONS[atom.op].derivative))
+
+
+def _is_whole_power(atom: Term, moving: frozenset[Term]) -> bool:
+    return atom.op == "pow" and moving.isdisjoint(atom.args[1].free) and is_integer(atom.args[1])
+
+
+def _is_fixed_sum(atom: Term, moving: frozenset[Term]) -> bool:
+    return atom.op == "sum" and all(moving.isdisjoint(part.free) for part in atom.args[:4])
+
+
+def _composed(atom: Term, moving: frozenset[Term]) -> tuple[Term, Term, Term]:
+    """An atom such as f(2x), as a new variable u, the number 2x, and f(u), in which nothing moves."""
+    kind = KINDS[atom.op]
+    if kind.opaque:
+        u = fresh(var("u"), frozenset(subterms(atom)) | moving)
+        for n, inner in enumerate(atom.args):
+            if inner.type == NUMBER and n not in kind.binds and not moving.isdisjoint(inner.free):
+                outer = node(atom.op, *atom.args[:n], u, *atom.args[n + 1 :])
+                if moving.isdisjoint(outer.free):
+                    return u, inner, outer
+        if len(own := atom.free & moving) == 1:
+            return u, min(own), substitute(atom, {min(own): u})
+    raise Rejected(f"the kernel cannot differentiate `{atom.op}` here")
 
 
 @cache
 def _slope_of_atom(atom: Term, x: Term) -> Poly:
+    moving = frozenset({x})
     if atom is x:
         return UNIT
-    _check_differentiable(atom)
-    # These forms bring in no new power.
-    own = {"inv": ("-(1/x)**2",), "pow": ("y*x**y/x", "x**y*log(x)")}
+    if _is_fixed_sum(atom, moving):
+        return polynomial(node("sum", *atom.args[:4], slope(decode(atom.args[4]), x).term))
+    if not _has_rule(atom):
+        u, inner, outer = _composed(atom, moving)
+        return polynomial(node("derivative", u, inner, outer)) * slope(decode(inner), x)
+    # These forms bring in no new power, unless the base may be 0.
+    by_base = "y*x**(y - 1)" if _is_whole_power(atom, moving) else "y*x**y/x"
+    own = {"inv": ("-(1/x)**2",), "pow": (by_base, "x**y*log(x)")}
     rules = own.get(atom.op) or FUNCTIONS[atom.op].derivative
     return Poly.total(
         polynomial(fill(rule, *atom.args)) * slope(decode(arg), x)
@@ -284,17 +315,34 @@ def _slope_of_atom(atom: Term, x: Term) -> Poly:
     )
 
 
-def regular(poly: Poly, x: Term) -> tuple[Term, Term]:
-    """Conditions for a normal form to be continuous in x along an interval, and to be differentiable."""
-    continuous, smooth = [], []
-    for atom in subterms(poly.term):
-        if x in atom.free and atom is not x and atom.op != "poly":
-            _check_differentiable(atom)
-            own = {"inv": ("x != 0", "True"), "pow": ("x >= 0 and (x > 0 or y > 0)", "x > 0")}
-            domain, inside = own.get(atom.op) or (
-                FUNCTIONS[atom.op].domain or "False",
-                FUNCTIONS[atom.op].smooth,
-            )
-            continuous.append(fill(domain, *atom.args))
-            smooth.append(fill(inside, *atom.args))
-    return conjunction(continuous), conjunction(smooth)
+def regular(poly: Poly, *moving: Term) -> tuple[Term, Term]:
+    """Two conditions on a normal form, as a function of some real variables together.
+
+    It is continuous on the set where the first holds. Where both hold it is differentiable.
+    """
+    return _regular(poly.term, frozenset(moving))
+
+
+@cache
+def _regular(term: Term, moving: frozenset[Term]) -> tuple[Term, Term]:
+    if term in moving or moving.isdisjoint(term.free):
+        return TRUE, TRUE
+    if _is_fixed_sum(term, moving):
+        each = [c if c is TRUE else node("all", *term.args[:4], c) for c in _regular(term.args[4], moving)]
+        return each[0], each[1]
+    parts = term.args
+    if term.op == "poly":
+        own = TRUE, TRUE
+    elif _is_whole_power(term, moving):
+        own = fill("x != 0 or y >= 0", *parts), TRUE
+    elif _has_rule(term):
+        special = {"inv": ("x != 0", "True"), "pow": ("x >= 0 and (x > 0 or y > 0)", "x > 0")}
+        texts = special.get(term.op) or (FUNCTIONS[term.op].domain or "False", FUNCTIONS[term.op].smooth)
+        own = fill(texts[0], *parts), fill(texts[1], *parts)
+    else:
+        u, inner, outer = _composed(term, moving)
+        smooth = node("eq", node("has_derivative", u, inner, outer), ONE)
+        own = node("or", node("eq", node("continuous", node("lambda", u, outer)), ONE), smooth), smooth
+        parts = (inner,)
+    continuous, differentiable = zip(own, *(_regular(part, moving) for part in parts), strict=True)
+    return conjunction(continuous), conjunction(differentiable)

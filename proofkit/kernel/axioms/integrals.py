@@ -1,16 +1,17 @@
 """The axiom schemas for integrals.
 
 In the total reading an integral is Lebesgue's over the open interval if that exists, and otherwise 0.
+An integrand that has one is measurable. These schemas but `dominated` take only finite ends.
 """
 
 from __future__ import annotations
 
-from ...errors import Rejected
-from ...terms.measurable import is_measurable
+from ...errors import Rejected, require
+from ...terms.measurable import is_measurable, measurability
 from ...terms.term import (
+    FALSE,
     ZERO,
     Term,
-    between,
     conjunction,
     fresh,
     implication,
@@ -21,6 +22,8 @@ from ...terms.term import (
 )
 from ..calculus import analytic
 from ..definedness import existence, sufficient
+from . import improper
+from .series import term_of, throughout
 
 
 def exists(integral: Term) -> Term:
@@ -31,43 +34,39 @@ def exists(integral: Term) -> Term:
     return existence(integral)
 
 
-def _throughout(integral: Term, claim: Term, closed: bool = False) -> Term:
+def _up_to_ends(integral: Term, claim: Term) -> Term:
     x, low, high, _ = integral.args
-    inside = node("and", node("le", low, x), node("le", x, high)) if closed else between(x, low, high)
-    return node("forall", x, implication(inside, claim))
-
-
-def _at(integral: Term, other: Term) -> Term:
-    """The other integrand, in this integral's variable."""
-    if other.args[1:3] != integral.args[1:3] or integral.args[0] in other.free:
-        raise Rejected("expected two integrals over one interval")
-    return substitute(other.args[3], {other.args[0]: integral.args[0]})
+    return node("forall", x, implication(node("and", node("le", low, x), node("le", x, high)), claim))
 
 
 def integral_sign(integral: Term, constant: Term, *others: Term) -> Term:
     """For the terms c₁, ∫f₁, c₂, ∫f₂, ... over the interval of `integral`: compare the integrands."""
+    require(integral.op == "integral", "expected an integral")
     x, low, high, _ = integral.args
     pointwise, total = constant, node("mul", constant, node("sub", high, low))
     needed = [node("le", low, high)]
     for weight, other in zip(others[::2], others[1::2], strict=True):
-        needed.append(exists(other))
-        pointwise = node("add", pointwise, node("mul", weight, _at(integral, other)))
+        needed.append(existence(other))
+        pointwise = node("add", pointwise, node("mul", weight, term_of(integral, other)))
         total = node("add", total, node("mul", weight, other))
-    exists(integral)
     if x in total.free:
         raise Rejected("a weight mentions the variable of integration")
-    needed.append(_throughout(integral, node("ge", pointwise, ZERO)))
+    needed.append(throughout(integral, node("ge", pointwise, ZERO)))
     return implication(conjunction(needed), node("ge", total, ZERO))
 
 
 def dominated(integral: Term, other: Term) -> Term:
-    smaller = node("le", node("abs", integral.args[3]), node("abs", _at(integral, other)))
-    return implication(node("and", exists(other), _throughout(integral, smaller)), exists(integral))
+    require(integral.op == "integral", "expected an integral")
+    x, _, _, body = integral.args
+    measurable = measurability(body, frozenset({x}))
+    require(measurable is not FALSE, "the integrand may not be measurable")
+    smaller = throughout(integral, node("le", node("abs", body), node("abs", term_of(integral, other))))
+    return implication(conjunction([existence(other), measurable, smaller]), existence(integral))
 
 
 def continuous(integral: Term) -> Term:
     smooth = sufficient(analytic(integral.args[3], integral.args[0])[1])
-    return implication(_throughout(integral, smooth, closed=True), exists(integral))
+    return implication(_up_to_ends(integral, smooth), exists(integral))
 
 
 def _smooth_map(integral: Term, hole: Term, function: Term) -> tuple[Term, Term, Term]:
@@ -77,13 +76,13 @@ def _smooth_map(integral: Term, hole: Term, function: Term) -> tuple[Term, Term,
     inner = substitute(function, {hole: integral.args[0]})
     slope, smooth = analytic(inner, integral.args[0])
     ordered = node("le", *integral.args[1:3])
-    return inner, slope, node("and", ordered, _throughout(integral, sufficient(smooth), closed=True))
+    return inner, slope, node("and", ordered, _up_to_ends(integral, sufficient(smooth)))
 
 
 def antiderivative(integral: Term, hole: Term, function: Term) -> Term:
     _, slope, smooth = _smooth_map(integral, hole, function)
     low, high = (substitute(function, {hole: end}) for end in integral.args[1:3])
-    premise = node("and", smooth, _throughout(integral, node("eq", slope, integral.args[3])))
+    premise = node("and", smooth, throughout(integral, node("eq", slope, integral.args[3])))
     return implication(premise, node("and", exists(integral), node("eq", integral, node("sub", high, low))))
 
 
@@ -98,7 +97,7 @@ def substitution(integral: Term, hole: Term, function: Term, low: Term, high: Te
         node("eq", substitute(function, {hole: a}), b)
         for a, b in zip((low, high), integral.args[1:3], strict=True)
     ]
-    premise = conjunction([smooth, _throughout(changed, node("gt", slope, ZERO)), *ends])
+    premise = conjunction([smooth, throughout(changed, node("gt", slope, ZERO)), *ends])
     both = node("eq", exists(integral).args[0], exists(changed).args[0])
     return implication(premise, node("and", both, node("eq", integral, changed)))
 
@@ -109,4 +108,5 @@ SCHEMAS = (
     continuous,
     antiderivative,
     substitution,
+    *improper.SCHEMAS,
 )

@@ -1,3 +1,207 @@
-"""The axiom schemas for series."""
+"""The axiom schemas for series, and those that series share with integrals. A `total` is either."""
 
-SCHEMAS = ()
+from __future__ import annotations
+
+from functools import reduce
+from math import factorial
+
+from ...errors import require
+from ...terms.regions import region
+from ...terms.term import (
+    INFINITY,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    fresh,
+    implication,
+    new_index,
+    node,
+    num,
+    substitute,
+    var,
+    whole,
+)
+from ...terms.text import N, X, fill, template
+from ..definedness import existence
+from .limits import alike, has_value
+
+MAX_DEGREE = 12  # of the polynomial in a power series
+
+
+def throughout(total: Term, claim: Term) -> Term:
+    require(total.op in ("integral", "series"), "expected an integral or a series")
+    return node("forall", total.args[0], implication(region(total, True), claim))
+
+
+def term_of(total: Term, other: Term) -> Term:
+    """What stands under the other, in this total's variable."""
+    is_like = other.op == total.op and other.args[1:-1] == total.args[1:-1]
+    require(is_like and total.args[0] not in other.free, "expected two totals over one range")
+    return substitute(other.args[-1], {other.args[0]: total.args[0]})
+
+
+def total_linearity(total: Term, *others: Term) -> Term:
+    """For weights and totals in turn: if its terms are this combination of theirs, then so is the total."""
+    pointwise = combined = ZERO
+    for weight, other in zip(others[::2], others[1::2], strict=True):
+        pointwise = node("add", pointwise, node("mul", weight, term_of(total, other)))
+        combined = node("add", combined, node("mul", weight, other))
+    same = throughout(total, node("eq", total.args[-1], pointwise))
+    require(total.args[0] not in combined.free, "a weight mentions the variable")
+    return implication(conjunction([*map(existence, others[1::2]), same]), has_value(total, combined))
+
+
+def total_sign(total: Term) -> Term:
+    weak, strict = (throughout(total, node(op, total.args[-1], ZERO)) for op in ("ge", "gt"))
+    somewhere = node("exists", total.args[0], region(total, True))
+    return node(
+        "and",
+        implication(weak, node("ge", total, ZERO)),
+        implication(node("and", existence(total), somewhere, strict), node("gt", total, ZERO)),
+    )
+
+
+def _parts(series: Term) -> tuple[Term, ...]:
+    require(series.op == "series", "expected a series")
+    return series.args
+
+
+def comparison_test(series: Term, other: Term) -> Term:
+    smaller = fill("abs(x) <= abs(y)", _parts(series)[2], term_of(series, other))
+    return implication(node("and", existence(other), throughout(series, smaller)), existence(series))
+
+
+def limit_of_sequence(sequence: Term, k: Term) -> Term:
+    x = fresh(var("x"), sequence.free)
+    return node("limit", x, INFINITY, ZERO, substitute(sequence, {k: node("floor", x)}))
+
+
+def limit_comparison(series: Term, other: Term, factor: Term) -> Term:
+    """A factor that converges keeps a series summable."""
+    k, _, body = _parts(series)
+    product = throughout(series, node("eq", body, node("mul", factor, term_of(series, other))))
+    premises = [existence(other), product, existence(limit_of_sequence(factor, k))]
+    return implication(conjunction(premises), existence(series))
+
+
+def series_tail(series: Term, middle: Term) -> Term:
+    k, start, body = _parts(series)
+    premise = conjunction([whole(start), whole(middle), node("le", start, middle)])
+    tail, head = node("series", k, middle, body), node("sum", k, start, middle, TRUE, body)
+    return implication(premise, alike(series, tail, head))
+
+
+def series_shift(series: Term, offset: Term) -> Term:
+    k, start, body = _parts(series)
+    require(k not in offset.free, "the offset mentions the index")
+    moved = node("series", k, node("sub", start, offset), substitute(body, {k: node("add", k, offset)}))
+    return implication(whole(offset), alike(series, moved))
+
+
+def partial_sums(series: Term) -> Term:
+    k, start, body = _parts(series)
+    n = new_index(series, k)
+    limit = limit_of_sequence(node("sum", k, start, n, TRUE, body), n)
+    return implication(node("and", whole(start), existence(series)), has_value(limit, series))
+
+
+def telescoping(series: Term, height: Term) -> Term:
+    """For terms that are the steps of `height`, a term in the index."""
+    k, start, body = _parts(series)
+    step = node("sub", substitute(height, {k: node("add", k, ONE)}), height)
+    limit = limit_of_sequence(height, k)
+    converges = has_value(limit, node("add", series, substitute(height, {k: start})))
+    return implication(
+        node("and", whole(start), throughout(series, node("eq", step, body))),
+        node(
+            "and",
+            implication(existence(series), converges),
+            implication(node("and", existence(limit), keeps_sign(series)), existence(series)),
+        ),
+    )
+
+
+def keeps_sign(total: Term) -> Term:
+    return node("or", *(throughout(total, node(op, total.args[-1], ZERO)) for op in ("ge", "le")))
+
+
+def bounded_sums(series: Term, bound: Term) -> Term:
+    k, start, body = _parts(series)
+    n = new_index(series, bound, k)
+    below = node("le", node("sum", k, start, n, TRUE, body), bound)
+    premises = [
+        whole(start),
+        throughout(series, node("ge", body, ZERO)),
+        node("forall", n, implication(node("le", start, n), below)),
+    ]
+    return implication(conjunction(premises), node("and", existence(series), node("le", series, bound)))
+
+
+def staircase(total: Term) -> Term:
+    """A series or a finite sum is the integral of a step function."""
+    require(total.op == "series" or (total.op == "sum" and total.args[3] is TRUE), "expected a plain sum")
+    k, low, body = *total.args[:2], total.args[-1]
+    x, high = fresh(var("x"), total.free), INFINITY if total.op == "series" else total.args[2]
+    area = node("integral", x, low, high, substitute(body, {k: node("floor", x)}))
+    if total.op == "series":
+        return implication(whole(low), alike(total, area))
+    return implication(node("and", whole(low), whole(high)), has_value(area, total))
+
+
+def _power_series(x: Term, premise: str, start: int, body: str, value: str, degree: Term = ZERO) -> Term:
+    """Each term has the factor n(n - 1)...(n - degree + 1)."""
+    falling = (node("sub", N, num(n)) for n in range(_degree(degree)))
+    series = node("series", N, num(start), reduce(lambda a, b: node("mul", a, b), falling, template(body)))
+    return substitute(implication(template(premise), has_value(series, template(value))), {X: x})
+
+
+def _degree(degree: Term) -> int:
+    require(degree.op == "num" and degree.data.q == 1 and 0 <= degree.data <= MAX_DEGREE, "expected a degree")
+    return int(degree.data.p)
+
+
+def geometric_series(x: Term, degree: Term) -> Term:
+    d = _degree(degree)
+    return _power_series(x, "-1 < x < 1", 0, "x**n", f"{factorial(d)}*x**{d}/(1 - x)**{d + 1}", degree)
+
+
+def exponential_series(x: Term, degree: Term) -> Term:
+    return _power_series(x, "True", 0, "x**n/gamma(n + 1)", f"x**{_degree(degree)}*exp(x)", degree)
+
+
+def hyperbolic_series(x: Term) -> Term:
+    """The even and the odd terms of the exponential series."""
+    return node(
+        "and",
+        _power_series(x, "True", 0, "(x**2)**n/gamma(2*n + 1)", "cosh(x)"),
+        _power_series(x, "True", 0, "x*(x**2)**n/gamma(2*n + 2)", "sinh(x)"),
+    )
+
+
+def logarithmic_series(x: Term) -> Term:
+    return _power_series(x, "-1 < x < 1", 1, "x**n/n", "-log(1 - x)")
+
+
+def basel_series() -> Term:
+    return _power_series(ZERO, "True", 1, "1/n**2", "pi**2/6")
+
+
+SCHEMAS = (
+    total_linearity,
+    total_sign,
+    comparison_test,
+    limit_comparison,
+    series_tail,
+    series_shift,
+    partial_sums,
+    telescoping,
+    bounded_sums,
+    staircase,
+    geometric_series,
+    exponential_series,
+    hyperbolic_series,
+    logarithmic_series,
+    basel_series,
+)

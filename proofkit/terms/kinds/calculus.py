@@ -22,9 +22,10 @@ _derivative = partial(Kind, (REAL, NUMBER, NUMBER), binds=(2,), opaque=True)
 
 CALCULUS: dict[str, Kind] = {
     "integral": _integral(domain="x <= y", region="x < z < y", exists="integrable"),
-    # (index, start, term): it exists if it converges absolutely
+    # (index, start, term), over the whole numbers from the start on. It exists if it converges absolutely.
     "series": _series(domain="floor(x) == x", region="x <= z", exists="summable"),
-    # (variable, target, side, term). The side is above if positive, below if negative, and else both.
+    # (variable, target, side, term). A finite target is approached from above if the side is positive, from
+    # below if it is negative, and else from both. It exists if it is finite.
     "limit": _limit((REAL, END, NUMBER, NUMBER), domain="True", exists="has_limit"),
     # (variable, point, term)
     "derivative": _derivative(domain="True", exists="has_derivative"),

@@ -89,6 +89,8 @@ FUNCTIONS: dict[str, Kind] = {
             "log": "implies(x > 0, log(x**y) == y*log(x))",
             "add": "implies(x > 0, x**(y + z) == x**y*x**z)",
             "successor": "implies(n >= 0, x**(n + 1) == x*x**n)",
+            "product": "implies(n >= 0, (x*y)**n == x**n*y**n)",
+            "split": "implies(n >= 0 and y >= 0 and floor(y) == y, x**(n + y) == x**n*x**y)",
             "whole": "implies(n >= 0 and floor(x) == x, floor(x**n) == x**n)",
             "convex": "implies(x > 0 and (y >= 1 or y <= 0), x**y >= 1 + y*(x - 1))",
             "exp": "implies(x >= 0 and y >= 0, 0 <= x**y <= exp(y*(x - 1)))",

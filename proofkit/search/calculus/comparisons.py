@@ -1,0 +1,285 @@
+"""Goals about integrals and series that have no closed form: bring them to one range, and compare terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...kernel.logic import literal, side
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds.row import NUMBER
+from ...terms.term import TRUE, Term, implication, new_index, node, substitute
+from ..algebra import coefficients
+from ..analysis.expressions import call, parts
+from ..arithmetic.equations import Rewriting
+from ..arithmetic.signs import as_inequalities
+from ..axioms import use
+from ..scope import Scope
+from .identities import equal
+from .integrals import along, integral_value, split
+from .pieces import is_concrete
+from .primitives import in_powers, over
+from .reasoning import NOTHING, at_least, by_axiom, exists, has, holds, put_in, same
+from .series import as_area, index_offset, series_in, series_value, shifted, tail
+from .totals import Inside
+
+MAX_STEPS = 12
+MAX_BOUNDS = 6
+PEELED = (0, 3, 20)  # terms of a series that are added up before the rest is compared with an integral
+
+EVALUATE = {"integral": integral_value, "series": series_value}
+
+
+def totals_in(poly: Poly) -> list[Term]:
+    return [atom for atom in poly.atoms if atom.op in EVALUATE]
+
+
+def _unshifted(scope: Scope, total: Term, poly: Poly) -> Poly | None:
+    """The same total, with its arbitrary function read at the variable itself."""
+    if total.op == "series":
+        return shifted(scope, total, index_offset(total))
+    inside = Inside(scope, total)
+    places = [decode(a.args[1]) for a in parts(inside.body.term) if a.op == "apply" and inside.x in a.free]
+    line = in_powers(places[0], inside.x) if len({place.term for place in places}) == 1 else None
+    if line is None or len(line) != 2 or places[0].term is inside.x:
+        return None
+    changed = along(inside, over(-line[0], line[1]), call("inv", line[1]))
+    return None if changed is None else Poly.atom(changed)
+
+
+def _cut(scope: Scope, total: Term, poly: Poly) -> Poly | None:
+    """The total in two parts, where another range in the polynomial ends inside its own."""
+    kinds = ("integral",) if total.op == "integral" else ("series", "sum")
+    others = (atom for atom in poly.atoms if atom.op in kinds and atom is not total)
+    ends = {end for other in others for end in other.args[1 : 2 if other.op == "series" else 3]}
+    for end in sorted(end for end in ends if end.type == NUMBER and end not in total.args[1:-1]):
+        if total.op == "series":
+            found = tail(scope, total, decode(end))
+        else:
+            found = (
+                Poly.total(map(Poly.atom, halves)) if (halves := split(scope, total, decode(end))) else None
+            )
+        if found is not None:
+            return found
+    return None
+
+
+def _aligned(scope: Scope, poly: Poly) -> Rewriting:
+    rewriting, seen = Rewriting(scope, poly), {poly.term}
+    for _ in range(MAX_STEPS):
+        own = totals_in(rewriting.poly)
+        is_alone = len(own) + sum(atom.op == "sum" for atom in rewriting.poly.atoms) < 2
+        moves = ((total, move(scope, total, rewriting.poly)) for move in (_unshifted, _cut) for total in own)
+        if is_alone or not any(new and new.term is not old and rewriting.put(old, new) for old, new in moves):
+            break
+        if rewriting.poly.term in seen:
+            break
+        seen.add(rewriting.poly.term)
+    return rewriting
+
+
+def _gathered(scope: Scope, poly: Poly, first: Term) -> tuple[Inside, Poly] | None:
+    """One total for all those over the first one's range, and the rest, which together are the polynomial."""
+    inside, weighted, rest = Inside(scope, first), [], poly
+    for total in (t for t in totals_in(poly) if t.op == first.op and t.args[1:-1] == first.args[1:-1]):
+        rest, *weight = coefficients(rest, total)
+        if len(weight) > 1 or (weight and totals_in(weight[0])):
+            return None
+        weighted += [(w, inside.term_of(total)) for w in weight]
+    body = Poly.total(weight * part for weight, part in weighted)
+    return (Inside(scope, inside.of(body)), rest) if inside.combine(body, weighted) else None
+
+
+def _vanishes(scope: Scope, goal: Term, poly: Poly, effort: int) -> bool:
+    facts = []
+    while totals := totals_in(poly):
+        if not (found := _gathered(scope, poly, totals[0])):
+            return False
+        inside, rest = found
+        if not (equal(inside.here, inside.body) or inside.here.prove(same(inside.body), effort)):
+            return False
+        if inside.combine(inside.body, []) is None:
+            return False
+        facts += [same(Poly.atom(inside.total), poly - rest), same(Poly.atom(inside.total))]
+        poly = rest
+    return (equal(scope, poly) or scope.prove(same(poly), effort)) and scope.follows(goal, same(poly), *facts)
+
+
+def _minorants(inside: Inside, rest: Poly) -> Iterator[Poly]:
+    """Terms that may lie below the total's own. The plainest come first."""
+    yield NOTHING
+    low, high = inside.total.args[1], inside.total.args[-2]
+    if inside.total.op == "integral" and low.type == high.type == NUMBER and rest.terms:
+        yield over(-rest, decode(high) - decode(low))
+    for smaller in islice(inside.lower_bounds(inside.body), MAX_BOUNDS):
+        yield smaller
+        yield from islice(inside.lower_bounds(smaller), 2)
+
+
+def _at_least(inside: Inside, smaller: Poly, op: str, effort: int) -> tuple[Poly, list[Term]] | None:
+    """The total of a smaller term, and facts from which this one is no less."""
+    scope, gap = inside.scope, inside.body - smaller
+    if not inside.here.prove(literal(op, gap), effort):
+        return None
+    value = EVALUATE[inside.total.op](scope, inside.of(smaller)) if smaller.terms else NOTHING
+    parts = [(UNIT, inside.body), *[(-UNIT, smaller)] * bool(smaller.terms)]
+    if value is None or (total := inside.combine(gap, parts)) is None or not inside.has_sign(gap, op):
+        return None
+    own = Poly.atom(inside.of(gap))
+    return value, [
+        literal(op, own),
+        same(own, total),
+        *[same(Poly.atom(inside.of(smaller)), value)] * bool(smaller.terms),
+    ]
+
+
+def _by_minorant(scope: Scope, goal: Term, inside: Inside, rest: Poly, effort: int) -> bool:
+    link = same(Poly.atom(inside.total), side(goal) - rest)
+    for smaller in _minorants(inside, rest):
+        for own, left in (("ge", goal.op), *[("gt", "ge")] * (goal.op == "gt")):
+            if smaller.terms or scope.plausible(literal(left, rest)):
+                if (found := _at_least(inside, smaller, own, effort)) is None:
+                    break
+                if scope.prove(easier := literal(left, rest + found[0]), effort):
+                    return scope.follows(goal, link, easier, *found[1])
+    return False
+
+
+def _by_reflection(scope: Scope, goal: Term, inside: Inside, rest: Poly, effort: int) -> bool:
+    """Average an integrand with its mirror image, which is all that convexity needs."""
+    low, high = inside.total.args[1], inside.total.args[-2]
+    if (
+        inside.total.op != "integral"
+        or not low.type == high.type == NUMBER
+        or is_concrete(inside.body, inside.x)
+    ):
+        return False
+    if (mirrored := along(inside, decode(low) + decode(high), -UNIT)) is None or mirrored.args[1:3] != (
+        low,
+        high,
+    ):
+        return False
+    both = side(goal) + rest + Poly.atom(mirrored)
+    facts = (
+        same(Poly.atom(inside.total), side(goal) - rest),
+        same(Poly.atom(inside.total), Poly.atom(mirrored)),
+    )
+    doubled = literal(goal.op, both)
+    found = _gathered(scope, side(doubled), mirrored) if doubled.op == goal.op else None
+    return bool(found and _by_minorant(scope, doubled, *found, effort)) and scope.follows(
+        goal, doubled, *facts
+    )
+
+
+def _as_integral(scope: Scope, rewriting: Rewriting, total: Term, low: Poly) -> bool:
+    """Put the integral of a step function from `low` on in place of a series or a sum."""
+    k, start = total.args[:2]
+    offset = decode(start) - low
+    if total.op == "series":
+        moved = shifted(scope, total, offset)
+        own = None if moved is None else series_in(moved)
+    else:
+        body = substitute(total.args[4], {k: node("add", k, offset.term)})
+        own = node("sum", k, low.term, (decode(total.args[2]) - offset).term, TRUE, body)
+        moved = polynomial(own) if use(scope, 0, "shift", total, (-offset).term) is not None else None
+    if moved is None or own is None:
+        return False
+    area = as_area(own)
+    is_area = by_axiom(scope, has(area, moved), "staircase", own)
+    return is_area and rewriting.put(total, Poly.atom(area), has(area, moved), same(Poly.atom(total), moved))
+
+
+def _against_integral(scope: Scope, goal: Term, effort: int) -> bool:
+    """Compare a sum or a series with an integral, as the area under its steps."""
+    poly = side(goal)
+    areas = [atom for atom in poly.atoms if atom.op == "integral" and atom.args[1].type == NUMBER]
+    sums = [atom for atom in poly.atoms if atom.op == "series" or (atom.op == "sum" and atom.args[3] is TRUE)]
+    if len(areas) != 1 or len(sums) != 1 or (sums[0].op == "series") == (areas[0].args[2].type == NUMBER):
+        return False
+    for rewriting, total in _peeled(scope, poly, sums[0], areas[0]):
+        if _as_integral(scope, rewriting, total, decode(areas[0].args[1])) and rewriting.proves(goal, effort):
+            return True
+    return False
+
+
+def _peeled(scope: Scope, poly: Poly, total: Term, area: Term) -> Iterator[tuple[Rewriting, Term]]:
+    """The polynomial with the sum as long as the integral's range: as it is, or without its first or last term."""
+    k, start = total.args[:2]
+    if total.op == "series":
+        yield Rewriting(scope, poly), total
+        if (parts := tail(scope, total, decode(start) + UNIT)) and (rewriting := Rewriting(scope, poly)).put(
+            total, parts
+        ):
+            yield rewriting, series_in(parts)
+        return
+    surplus = decode(total.args[2]) - decode(start) - decode(area.args[2]) + decode(area.args[1])
+    if not surplus.terms:
+        yield Rewriting(scope, poly), total
+    for middle in (decode(start) + UNIT, decode(total.args[2]) - UNIT) if surplus.term is UNIT.term else ():
+        if (fact := use(scope, 1, "split", total, middle.term)) is not None:
+            halves = [
+                polynomial(node("sum", k, *ends, *total.args[3:]))
+                for ends in ((start, middle.term), (middle.term, total.args[2]))
+            ]
+            if (rewriting := Rewriting(scope, poly)).put(total, Poly.total(halves), fact):
+                yield from ((rewriting, half.term) for half in halves if half.term.op == "sum")
+
+
+def _by_integral_test(scope: Scope, goal: Term, inside: Inside, rest: Poly, effort: int) -> bool:
+    """A series of known terms is no less than some of them and the integral of the others."""
+    k, start, link = inside.x, decode(inside.total.args[1]), same(Poly.atom(inside.total), side(goal) - rest)
+    if inside.total.op != "series" or not is_concrete(inside.body, k):
+        return False
+    is_negative = not inside.here.prove(at_least(inside.body), 1)
+    for count in PEELED[: 1 + effort]:
+        low = start + Poly.constant(count)
+        if (parts := tail(scope, inside.total, low + Poly.constant(is_negative))) is None:
+            return False
+        rewriting = Rewriting(scope, parts)
+        if not _as_integral(scope, rewriting, series_in(parts), low):
+            return False
+        steps = Inside(scope, next(atom for atom in rewriting.poly.atoms if atom.op == "integral"))
+        if (found := _at_least(steps, put_in(inside.body, k, Poly.atom(steps.x)), "ge", effort)) is None:
+            continue
+        easier = literal(goal.op, rest + rewriting.poly - Poly.atom(steps.total) + found[0])
+        if scope.prove(easier, effort):
+            return scope.follows(
+                goal, link, easier, same(Poly.atom(inside.total), parts), *rewriting.evidence, *found[1]
+            )
+    return False
+
+
+def by_partial_sums(scope: Scope, series: Term, bound: Poly, effort: int) -> bool:
+    """Show that a series of terms at least 0 converges, and to no more than the bound."""
+    inside, (k, start, body) = Inside(scope, series), series.args
+    if not (holds(inside.here, at_least(inside.body)) and inside.everywhere(at_least(inside.body))):
+        return False
+    n = new_index(series, bound.term)
+    below = node("le", node("sum", k, start, n, TRUE, body), bound.term)
+    each = normal(node("forall", n, implication(node("le", start, n), below)))
+    goal = normal(node("and", exists(series), at_least(bound, Poly.atom(series))))
+    return scope.prove(each, effort) and by_axiom(scope, goal, "bounded_sums", series, bound.term)
+
+
+def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
+    totals = totals_in(side(goal))
+    if not totals or not all(scope.knows(exists(t)) or EVALUATE[t.op](scope, t) for t in totals):
+        return False
+    if goal.op == "ne":
+        return False
+    if literal(goal.op, (rewriting := _aligned(scope, side(goal))).poly) is not goal and rewriting.proves(
+        goal, effort
+    ):
+        return True
+    if goal.op == "eq":
+        return _vanishes(scope, goal, side(goal), effort) or (
+            effort > 1 and as_inequalities(scope, goal, effort)
+        )
+    for first in {total.args[1:-1]: total for total in totals}.values():
+        found = _gathered(scope, side(goal), first)
+        if found and any(
+            way(scope, goal, *found, effort) for way in (_by_minorant, _by_integral_test, _by_reflection)
+        ):
+            return True
+    return _against_integral(scope, goal, effort)

@@ -1,0 +1,174 @@
+"""Limits and derivatives as the goal states them: their values, or that they have none."""
+
+from __future__ import annotations
+
+from ...errors import Rejected
+from ...kernel.axioms.improper import in_order
+from ...kernel.axioms.limits import BELOW, differentiated
+from ...kernel.logic import negate
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds.row import NUMBER
+from ...terms.term import FALSE, ONE, ZERO, Term, node, substitute
+from ..algebra import literals
+from ..scope import Scope
+from .approach import growth
+from .identities import equal
+from .limits import Finder, towards
+from .pieces import border, is_unknown, pieces
+from .reasoning import by_axiom, decided_sign, exists, has, holds, nonzero, put_in, remembered, same
+
+
+def _sides(scope: Scope, binder: Term) -> list[Finder]:
+    """One for each side, if it is approached from both."""
+    _, target, side, _ = binder.args
+    return (
+        [towards(scope, target, own) for own in (BELOW, ONE)]
+        if target.type == NUMBER and side is ZERO
+        else []
+    )
+
+
+def _found(finder: Finder, limit: Term) -> tuple[Poly, Term | None]:
+    body = finder.of(limit.args[3], limit.args[0])
+    return body, finder.value(body)
+
+
+@remembered
+def limit_value(scope: Scope, limit: Term) -> Poly | None:
+    value = _found(towards(scope, *limit.args[1:3]), limit)[1]
+    if value is not None:
+        return None if growth(value) else decode(value)
+    facts, values = [], []
+    for finder in _sides(scope, limit):
+        body, value = _found(finder, limit)
+        if value is None or growth(value):
+            return None
+        facts.append(finder.tends(body, value))
+        values.append(decode(value))
+    if not values or not equal(scope, *values):
+        return None
+    return (
+        values[1]
+        if by_axiom(scope, has(limit, values[1]), "both_sides", limit, using=(*facts, same(*values)))
+        else None
+    )
+
+
+def has_no_limit(scope: Scope, limit: Term) -> bool:
+    goal, sides = negate(exists(limit)), _sides(scope, limit)
+    facts, values = [], []
+    for finder in sides or [towards(scope, *limit.args[1:3])]:
+        body, value = _found(finder, limit)
+        if value is not None and growth(value):
+            return finder.has_none(body, value) and by_axiom(scope, goal, "both_sides", limit)
+        if value is not None:
+            facts.append(finder.tends(body, value))
+            values.append(decode(value))
+    if len(values) < 2 or not nonzero(scope, values[0] - values[1]):
+        return False
+    return by_axiom(scope, goal, "both_sides", limit, using=(*facts, negate(same(*values))))
+
+
+def _in_the_end(finder: Finder, formula: Term) -> bool:
+    for test in literals(formula):
+        if not finder.here.knows(test) and finder.x in test.free:
+            (finder.nonzero if test.op == "ne" else finder.sign)(decode(test.args[0]))
+    return holds(finder.here, formula) and finder.eventually(formula)
+
+
+def holds_in_the_end(scope: Scope, test: Term) -> bool:
+    """For an `eventually` term."""
+    x, target, side, formula = test.args
+    goal, finder = same(Poly.atom(test), UNIT), towards(scope, target, side)
+    formula = normal(substitute(formula, {x: finder.x}))
+    if _in_the_end(finder, formula):
+        return True
+    sides = _sides(scope, test)
+    return (
+        bool(sides)
+        and all(_in_the_end(s, formula) for s in sides)
+        and by_axiom(scope, goal, "both_sides", test)
+    )
+
+
+def fails_in_the_end(scope: Scope, test: Term) -> bool:
+    """On one side at least, the opposite holds in the end."""
+    x, target, side, formula = test.args
+    denied = scope.assuming(claim := same(Poly.atom(test), UNIT))
+    for finder in _sides(denied, test) or [towards(denied, target, side)]:
+        own = normal(substitute(formula, {x: finder.x}))
+        if by_axiom(denied, finder.in_the_end(own), "both_sides", test) and _in_the_end(finder, negate(own)):
+            finder.assume(own)
+            if finder.here.follows(FALSE, own, negate(own)) and finder.eventually(FALSE):
+                return scope.follows(negate(claim), denied.discharge(FALSE))
+    return False
+
+
+def quotient_of(derivative: Term) -> Term:
+    x, point, body = derivative.args
+    rise = node("sub", body, substitute(body, {x: point}))
+    return polynomial(node("limit", x, point, ZERO, node("div", rise, node("sub", x, point)))).term
+
+
+def _by_form(scope: Scope, derivative: Term) -> Poly | None:
+    x, point, body = derivative.args
+    try:
+        rate, smooth = (substitute(part, {x: point}) for part in differentiated(body, x))
+    except Rejected:
+        return None
+    if polynomial(rate).term is derivative:
+        return None
+    if holds(scope, normal(smooth)) and by_axiom(
+        scope, has(derivative, polynomial(rate)), "derivative_by_form", derivative
+    ):
+        return polynomial(rate)
+    return None
+
+
+def _of_area(scope: Scope, derivative: Term) -> Poly | None:
+    """Of an integral by its upper end."""
+    x, point, area = derivative.args
+    if area.op != "integral" or area.args[2] is not x or x in area.args[1].free | area.args[3].free:
+        return None
+    t, low, _, body = area.args
+    height, finder = put_in(decode(body), t, decode(point)), towards(scope, point, ZERO)
+    longer = polynomial(node("integral", t, low, (decode(point) + UNIT).term, body)).term
+    if not (holds(scope, normal(in_order("lt", low, point))) and holds(scope, exists(longer))):
+        return None
+    own = finder.of(body, t)
+    if (value := finder.value(own)) is None or growth(value) or not equal(scope, decode(value), height):
+        return None
+    known = finder.tends(own, value), same(decode(value), height)
+    return (
+        height
+        if by_axiom(scope, has(derivative, height), "accumulation", longer, point, using=known)
+        else None
+    )
+
+
+@remembered
+def derivative_value(scope: Scope, derivative: Term) -> Poly | None:
+    x, point, body = derivative.args
+    if is_unknown(derivative):
+        return None
+    if (found := _of_area(scope, derivative) or _by_form(scope, derivative)) is not None:
+        return found
+    for atom in pieces(decode(body), x):
+        if (gap := put_in(border(atom), x, decode(point))).terms and not decided_sign(scope, gap):
+            if not scope.prove(same(gap), 0):
+                return None
+    limit = quotient_of(derivative)
+    if (value := limit_value(scope, limit)) is None:
+        return None
+    is_known = by_axiom(
+        scope, has(derivative, value), "difference_quotient", derivative, using=(has(limit, value),)
+    )
+    return value if is_known else None
+
+
+def has_no_derivative(scope: Scope, derivative: Term) -> bool:
+    limit = quotient_of(derivative)
+    return has_no_limit(scope, limit) and by_axiom(
+        scope, negate(exists(derivative)), "difference_quotient", derivative, using=(negate(exists(limit)),)
+    )

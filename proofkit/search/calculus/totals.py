@@ -1,0 +1,202 @@
+"""What integrals and series have in common: a range, linearity, and comparison term by term."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice, product
+
+from ...kernel.axioms.series import throughout
+from ...kernel.logic import literal
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import UNIT, Poly, decode
+from ...terms.measurable import measurability
+from ...terms.regions import region
+from ...terms.term import Term, node
+from ..algebra import closed_parts, cofactor
+from ..analysis.expressions import call
+from ..arithmetic.signs import Signed, multiply
+from ..scope import Scope
+from .identities import equal, tidied
+from .pieces import bounds, is_unknown
+from .rational import scaled_zero
+from .reasoning import (
+    at_least,
+    by_axiom,
+    exists,
+    generalise,
+    has,
+    holds,
+    moving_parts,
+    put_in,
+    same,
+    signed,
+    weak_sign,
+)
+
+TOTALS = {"integral": "integral", "integrable": "integral", "series": "series", "summable": "series"}
+MAX_CHOICES = 4  # of bounds for the unknown parts of one term
+
+Evaluate = Callable[[Scope, Term], Poly | None]
+
+
+def canonical_total(term: Term) -> Term:
+    return polynomial(term).term
+
+
+def existing(scope: Scope, kind: str) -> list[Term]:
+    """The integrals or series that are stated to exist."""
+    tests = (part for fact in scope.facts() for part in closed_parts(fact) if TOTALS.get(part.op) == kind)
+    return [
+        total for total in dict.fromkeys(node(kind, *t.args) for t in tests) if scope.knows(exists(total))
+    ]
+
+
+class Inside:
+    """An arbitrary place `x` in the range of a total, where `here` holds what is known."""
+
+    def __init__(self, scope: Scope, total: Term) -> None:
+        arbitrary = scope.arbitrary(total.args[0])
+        assert arbitrary.variable is not None
+        self.scope, self.x, self.total = scope, arbitrary.variable, total
+        self.body = self.term_of(total)
+        self.here = arbitrary.assuming(normal(region(self.written(self.body), True)))
+
+    def term_of(self, total: Term) -> Poly:
+        return put_in(decode(total.args[-1]), total.args[0], Poly.atom(self.x))
+
+    def written(self, poly: Poly) -> Term:
+        """The total of another term over this range, with x for its variable."""
+        return node(self.total.op, self.x, *self.total.args[1:-1], poly.term)
+
+    def of(self, poly: Poly) -> Term:
+        return canonical_total(self.written(poly))
+
+    def everywhere(self, claim: Term) -> bool:
+        """Tell the outer scope of a formula that is known here."""
+        return generalise(self.here, self.x, throughout(self.written(self.body), claim), claim)
+
+    def combine(self, poly: Poly, parts: Sequence[tuple[Poly, Poly]]) -> Poly | None:
+        """The total of a term that is a weighted sum of others, whose totals are known to exist."""
+        pointwise = Poly.total(weight * part for weight, part in parts)
+        if not (equal(self.here, poly, pointwise) and self.everywhere(same(poly, pointwise))):
+            return None
+        value = Poly.total(weight * Poly.atom(self.of(part)) for weight, part in parts)
+        args = (term for weight, part in parts for term in (weight.term, self.of(part)))
+        return (
+            value
+            if by_axiom(self.scope, has(self.of(poly), value), "total_linearity", self.of(poly), *args)
+            else None
+        )
+
+    def from_parts(
+        self, parts: Sequence[tuple[Poly, Poly]], evaluate: Evaluate, known: Mapping[Term, Poly] | None = None
+    ) -> Poly | None:
+        """The value of this total, from those of the parts."""
+        values = []
+        for _, part in parts:
+            if (value := (known or {}).get(self.of(part)) or evaluate(self.scope, self.of(part))) is None:
+                return None
+            values.append(value)
+        if (combined := self.combine(self.body, parts)) is None:
+            return None
+        facts = [same(Poly.atom(self.total), combined)]
+        for (weight, part), value in zip(parts, values, strict=True):
+            if (gap := Poly.atom(self.of(part)) - value).terms:
+                facts.append(scaled_zero(self.scope, gap, weight))
+        return self.settle(Poly.total(w * value for (w, _), value in zip(parts, values, strict=True)), *facts)
+
+    def by_linearity(self, evaluate: Evaluate) -> Poly | None:
+        parts = [
+            (weight, Poly.monomial(moving)) for moving, weight in moving_parts(self.body, self.x).items()
+        ]
+        is_plain = len(parts) == 1 and parts[0][0].term is UNIT.term
+        return None if is_plain else self.from_parts(parts, evaluate)
+
+    def settle(self, value: Poly, *facts: Term) -> Poly | None:
+        """The value that the facts give this total, in a short form."""
+        short = tidied(self.scope, value)
+        is_known = self.scope.follows(has(self.total, short), exists(self.total), same(value, short), *facts)
+        return short if self.scope.knows(exists(self.total)) and is_known else None
+
+    def has_sign(self, poly: Poly, op: str = "ge") -> bool:
+        """Make known the sign of the total of a term, whose own sign is known here."""
+        fact = literal(op, Poly.atom(self.of(poly)))
+        if not self.everywhere(literal(op, poly)):
+            return False
+        if op == "gt" and not holds(
+            self.scope, normal(node("exists", self.x, region(self.written(poly), True)))
+        ):
+            return False
+        return by_axiom(self.scope, fact, "total_sign", self.of(poly))
+
+    def keeps_sign(self) -> bool:
+        direction = weak_sign(self.here, self.body)
+        return bool(direction) and self.everywhere(at_least(signed(self.body, direction)))
+
+    def dominated(self, small: Poly, large: Poly, *facts: Term) -> bool:
+        """If the total of the larger term exists, so does the other. The facts compare their sizes."""
+        claim = at_least(call("abs", large), call("abs", small))
+        sizes = (self.here.axiom("abs.cases", poly.term) for poly in (small, large))
+        if not (
+            (self.here.follows(claim, *sizes, *facts) or holds(self.here, claim)) and self.everywhere(claim)
+        ):
+            return False
+        name, args = (
+            "comparison_test" if self.total.op == "series" else "dominated",
+            (self.of(small), self.of(large)),
+        )
+        if name == "dominated" and not holds(
+            self.scope, normal(measurability(small.term, frozenset({self.x})))
+        ):
+            return False
+        return by_axiom(self.scope, exists(args[0]), name, *args)
+
+    def bounded_atoms(self, poly: Poly) -> list[Term]:
+        return [
+            a
+            for a in poly.atoms
+            if self.x in a.free and (is_unknown(a) or a.op in ("sin", "cos", "floor", "indicator", "abs"))
+        ]
+
+    def _times(self, weight: Poly, direction: int, gap: Poly) -> Term:
+        return multiply(self.here, [Signed("ge", signed(weight, direction)), Signed("ge", gap)]).fact
+
+    def envelopes(self, poly: Poly) -> Iterator[tuple[Poly, Poly, tuple[Term, ...]]]:
+        """Two terms between which a product lies, with bounds for one of its factors, and why."""
+        for atom in self.bounded_atoms(poly):
+            weight, own = cofactor(poly, ((atom, 1),)), Poly.atom(atom)
+            if len(weight.terms) == len(poly.terms) and (direction := weak_sign(self.here, weight)):
+                for low, high in islice(product(*(bounds(self.here, atom, d) for d in (1, -1))), MAX_CHOICES):
+                    facts = (
+                        self._times(weight, direction, own - low),
+                        self._times(weight, direction, high - own),
+                    )
+                    yield weight * low, weight * high, facts
+
+    def lower_bounds(self, poly: Poly) -> Iterator[Poly]:
+        """Terms that are known to be no larger, with bounds in place of the unknown factors."""
+        for atom in self.bounded_atoms(poly):
+            weight = cofactor(poly, ((atom, 1),))
+            if direction := weak_sign(self.here, weight):
+                for bound in bounds(self.here, atom, direction)[:MAX_CHOICES]:
+                    gap = signed(Poly.atom(atom) - bound, direction)
+                    fact, smaller = (
+                        self._times(weight, direction, gap),
+                        poly - weight * (Poly.atom(atom) - bound),
+                    )
+                    if self.here.follows(at_least(poly, smaller), fact):
+                        yield smaller
+
+    def by_majorant(self, evaluate: Evaluate) -> bool:
+        """Show that the total exists, by bounds on a factor or by a total that is stated to exist."""
+        for low, high, facts in self.envelopes(self.body):
+            if all(not end.terms or evaluate(self.scope, self.of(end)) for end in (low, high)):
+                sizes = [(signed(UNIT, weak_sign(self.here, end)), end) for end in (low, high) if end.terms]
+                large = Poly.total(weight * end for weight, end in sizes)
+                signs = [
+                    at_least(weight * end) for weight, end in sizes if self.here.knows(at_least(weight * end))
+                ]
+                if self.combine(large, sizes) and self.dominated(self.body, large, *facts, *signs):
+                    return True
+        others = (t for t in existing(self.scope, self.total.op) if t.args[1:-1] == self.total.args[1:-1])
+        return any(self.dominated(self.body, self.term_of(other)) for other in others)
