@@ -71,8 +71,10 @@ def has_no_limit(scope: Scope, limit: Term) -> bool:
 
 
 def _in_the_end(finder: Finder, formula: Term) -> bool:
-    for test in literals(formula):
-        if not finder.here.knows(test) and finder.x in test.free:
+    if formula.op == "and":
+        return all(_in_the_end(finder, part) for part in formula.args) and finder.eventually(formula)
+    for test in sorted(literals(formula), key=lambda test: test.op == "eq"):
+        if finder.x in test.free and not finder.here.prove(formula, 0):
             (finder.nonzero if test.op == "ne" else finder.sign)(decode(test.args[0]))
     return holds(finder.here, formula) and finder.eventually(formula)
 

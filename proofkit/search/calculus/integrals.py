@@ -47,26 +47,26 @@ from .reasoning import (
 from .totals import Inside, canonical_total, existing
 
 
-@remembered
 def integral_value(scope: Scope, integral: Term) -> Poly | None:
     """A closed form, or one in simpler integrals, or at least the integral itself if it exists."""
+    return _simpler(scope, integral) or (Poly.atom(integral) if is_integrable(scope, integral) else None)
+
+
+@remembered
+def _simpler(scope: Scope, integral: Term) -> Poly | None:
     low, high = integral.args[1:3]
     if not holds(scope, proper := normal(in_order("lt", low, high))):
         if not holds(scope, negate(proper)):
             wish(scope, proper)
-            return _itself(scope, integral)
+            return None
         return NOTHING if by_axiom(scope, has(integral, NOTHING), "empty_integral", integral) else None
     inside = Inside(scope, integral)
     if (simpler := resolved(inside.here, inside.body, inside.x)).term is not inside.body.term:
-        return inside.from_parts([(UNIT, simpler)], integral_value) or _itself(scope, integral)
+        return inside.from_parts([(UNIT, simpler)], integral_value)
     for way in (_across_kinks, _by_euler, _by_tables, _by_linearity, _by_parts, _by_sympy):
         if (value := way(inside)) is not None:
             return value
-    return _itself(scope, integral)
-
-
-def _itself(scope: Scope, integral: Term) -> Poly | None:
-    return Poly.atom(integral) if is_integrable(scope, integral) else None
+    return None
 
 
 def _by_linearity(inside: Inside) -> Poly | None:

@@ -21,7 +21,7 @@ from ..scope import Scope
 from ..sums.sums import INDEX
 from .approach import Approach, growth, hole, infinite
 from .identities import equal
-from .pieces import border, bounds, pieces, resolved
+from .pieces import border, bounds, is_concrete, pieces, resolved
 from .powers import logarithm
 from .rational import lowest
 from .reasoning import (
@@ -93,8 +93,6 @@ class Finder(Approach):
             return self.law(poly, [])
         if poly.term is self.x:
             return self.conclude(poly, self.way.target, "limit_of_variable", self.limit(poly))
-        if self.scope.knows(exists(self.limit(poly))):
-            return polynomial(self.limit(poly)).term
         for way in (
             self._by_continuity,
             self._as_sequence,
@@ -104,6 +102,8 @@ class Finder(Approach):
         ):
             if (found := way(poly)) is not None:
                 return found
+        if not is_concrete(poly, self.x) and self.scope.knows(exists(self.limit(poly))):
+            return polynomial(self.limit(poly)).term
         return self._by_bounds(poly)
 
     def _like(self, poly: Poly, other: Poly, value: Term | None = None) -> Term | None:

@@ -42,21 +42,21 @@ from .totals import Inside, canonical_total, existing
 MAX_STEP = 4  # between two terms that cancel in a telescoping series
 
 
-@remembered
 def series_value(scope: Scope, series: Term) -> Poly | None:
     """A closed form, or one in simpler series, or at least the series itself if it converges absolutely."""
+    return _simpler(scope, series) or (Poly.atom(series) if is_summable(scope, series) else None)
+
+
+@remembered
+def _simpler(scope: Scope, series: Term) -> Poly | None:
     inside = Inside(scope, series)
     if holds(scope, normal(whole(series.args[1]))):
         if (simpler := resolved(inside.here, inside.body, inside.x)).term is not inside.body.term:
-            return inside.from_parts([(UNIT, simpler)], series_value) or _itself(scope, series)
+            return inside.from_parts([(UNIT, simpler)], series_value)
         for way in (_past_kinks, _as_power_series, _by_telescoping, _by_linearity):
             if (value := way(inside)) is not None:
                 return value
-    return _itself(scope, series)
-
-
-def _itself(scope: Scope, series: Term) -> Poly | None:
-    return Poly.atom(series) if is_summable(scope, series) else None
+    return None
 
 
 def _by_linearity(inside: Inside) -> Poly | None:
