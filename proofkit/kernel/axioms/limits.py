@@ -201,12 +201,15 @@ def lhopital(limit: Term, bottom: Term, value: Term) -> Term:
     return implication(conjunction(premises), way.tends(node("div", top, bottom), value))
 
 
-def difference_quotient(derivative: Term) -> Term:
+def difference_quotient_of(derivative: Term) -> Term:
     require(derivative.op == "derivative", "expected a derivative")
     x, point, body = derivative.args
     rise = node("sub", body, substitute(body, {x: point}))
-    limit = node("limit", x, point, ZERO, node("div", rise, node("sub", x, point)))
-    return alike(derivative, limit)
+    return node("limit", x, point, ZERO, node("div", rise, node("sub", x, point)))
+
+
+def difference_quotient(derivative: Term) -> Term:
+    return alike(derivative, difference_quotient_of(derivative))
 
 
 def derivative_by_form(derivative: Term) -> Term:

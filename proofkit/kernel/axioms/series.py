@@ -127,16 +127,12 @@ def keeps_sign(total: Term) -> Term:
     return node("or", *(throughout(total, node(op, total.args[-1], ZERO)) for op in ("ge", "le")))
 
 
-def bounded_sums(series: Term, bound: Term) -> Term:
+def bounded_sums(series: Term, room: Term) -> Term:
+    """Terms that are at least 0, and that use up no more than the room, a term in the index."""
     k, start, body = _parts(series)
-    n = new_index(series, bound, k)
-    below = node("le", node("sum", k, start, n, TRUE, body), bound)
-    premises = [
-        whole(start),
-        throughout(series, node("ge", body, ZERO)),
-        node("forall", n, implication(node("le", start, n), below)),
-    ]
-    return implication(conjunction(premises), node("and", existence(series), node("le", series, bound)))
+    each = fill("0 <= x <= y - z and y >= 0", body, room, substitute(room, {k: node("add", k, ONE)}))
+    bounded = node("and", existence(series), node("le", series, substitute(room, {k: start})))
+    return implication(node("and", whole(start), throughout(series, each)), bounded)
 
 
 def staircase(total: Term) -> Term:

@@ -109,11 +109,14 @@ def _logarithm(rewriting: Rewriting, atom: Term) -> bool:
     return atom.op == "log" and logarithms.expand(rewriting, atom, 1)
 
 
+def sum_of_angles(op: str, first: Poly, second: Poly) -> Poly:
+    (sin_a, sin_b), (cos_a, cos_b) = ((call(name, first), call(name, second)) for name in ("sin", "cos"))
+    return sin_a * cos_b + cos_a * sin_b if op == "sin" else cos_a * cos_b - sin_a * sin_b
+
+
 def _add_angles(rewriting: Rewriting, atom: Term, first: Poly) -> bool:
     rest = decode(atom.args[0]) - first
-    (sin_a, sin_b), (cos_a, cos_b) = ((call(op, first), call(op, rest)) for op in ("sin", "cos"))
-    value = sin_a * cos_b + cos_a * sin_b if atom.op == "sin" else cos_a * cos_b - sin_a * sin_b
-    return _by_axiom(rewriting, atom, value, f"{atom.op}.add", first, rest)
+    return _by_axiom(rewriting, atom, sum_of_angles(atom.op, first, rest), f"{atom.op}.add", first, rest)
 
 
 def _angle(rewriting: Rewriting, atom: Term) -> bool:

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
+from ...errors import Rejected
+from ...kernel.calculus import slope
 from ...kernel.logic import literal, side
-from ...kernel.normal import normal, polynomial
+from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
-from ...terms.term import TRUE, Term, implication, new_index, node, substitute
+from ...terms.term import TRUE, Term, node, substitute
 from ..algebra import coefficients
-from ..analysis.expressions import call, parts
+from ..analysis.expressions import branches, call, linear_in, parts
 from ..arithmetic.equations import Rewriting
-from ..arithmetic.signs import as_inequalities
+from ..arithmetic.signs import Signed, as_inequalities, multiply
 from ..axioms import use
 from ..scope import Scope
-from .identities import equal
-from .integrals import along, integral_value, split
+from .identities import PLAIN, equal, rewritten
+from .integrals import along, by_primitive, integral_value, split
 from .pieces import is_concrete
 from .primitives import in_powers, over
 from .reasoning import NOTHING, at_least, by_axiom, exists, has, holds, put_in, same
-from .series import as_area, index_offset, series_in, series_value, shifted, tail
+from .series import as_area, by_height, index_offset, potential_bound, series_in, series_value, shifted, tail
 from .totals import Inside
 
 MAX_STEPS = 12
@@ -45,7 +48,15 @@ def _unshifted(scope: Scope, total: Term, poly: Poly) -> Poly | None:
     if line is None or len(line) != 2 or places[0].term is inside.x:
         return None
     changed = along(inside, over(-line[0], line[1]), call("inv", line[1]))
-    return None if changed is None else Poly.atom(changed)
+    if changed is None:
+        return None
+    there = Inside(scope, changed)
+    plain = rewritten(there.here, there.body, PLAIN)
+    is_same = there.combine(plain, [(UNIT, there.body)]) and scope.follows(
+        same(Poly.atom(total), value := Poly.atom(there.of(plain))),
+        *(same(Poly.atom(changed), other) for other in (Poly.atom(total), value)),
+    )
+    return Poly.atom(there.of(plain)) if is_same else None
 
 
 def _cut(scope: Scope, total: Term, poly: Poly) -> Poly | None:
@@ -106,44 +117,79 @@ def _vanishes(scope: Scope, goal: Term, poly: Poly, effort: int) -> bool:
     return (equal(scope, poly) or scope.prove(same(poly), effort)) and scope.follows(goal, same(poly), *facts)
 
 
-def _minorants(inside: Inside, rest: Poly) -> Iterator[Poly]:
-    """Terms that may lie below the total's own. The plainest come first."""
-    yield NOTHING
+def _from_claim(inside: Inside, rest: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """Where the rest depends on an end of the range, the term whose total it would be, and its primitive."""
+    x, total = Poly.atom(inside.x), inside.total
+    for end, direction in zip(total.args[1:-1], (1, -1), strict=False):
+        for v in (v for v in sorted(end.free & rest.term.free) if v not in inside.body.term.free):
+            if v not in (offset := decode(end) - Poly.atom(v)).term.free and not totals_in(rest):
+                height = signed(put_in(rest, v, x - offset), direction)
+                with suppress(Rejected):
+                    step = put_in(height, inside.x, x + UNIT) - height
+                    yield (step if total.op == "series" else slope(height, inside.x)), height
+
+
+def _minorants(inside: Inside, rest: Poly) -> Iterator[tuple[Poly, Poly | None]]:
+    """Terms that may lie below the total's own, the plainest first. Some come with a primitive."""
+    yield NOTHING, None
     low, high = inside.total.args[1], inside.total.args[-2]
     if inside.total.op == "integral" and low.type == high.type == NUMBER and rest.terms:
-        yield over(-rest, decode(high) - decode(low))
+        yield over(-rest, decode(high) - decode(low)), None
+    yield from _from_claim(inside, rest)
     for smaller in islice(inside.lower_bounds(inside.body), MAX_BOUNDS):
-        yield smaller
-        yield from islice(inside.lower_bounds(smaller), 2)
+        yield smaller, None
+        yield from ((least, None) for least in islice(inside.lower_bounds(smaller), 2))
+    yield from ((smaller, None) for smaller in islice(inside.simpler_terms(), MAX_BOUNDS))
 
 
-def _at_least(inside: Inside, smaller: Poly, op: str, effort: int) -> tuple[Poly, list[Term]] | None:
-    """The total of a smaller term, and facts from which this one is no less."""
-    scope, gap = inside.scope, inside.body - smaller
-    if not inside.here.prove(literal(op, gap), effort):
-        return None
-    value = EVALUATE[inside.total.op](scope, inside.of(smaller)) if smaller.terms else NOTHING
-    parts = [(UNIT, inside.body), *[(-UNIT, smaller)] * bool(smaller.terms)]
-    if value is None or (total := inside.combine(gap, parts)) is None or not inside.has_sign(gap, op):
-        return None
-    own = Poly.atom(inside.of(gap))
-    return value, [
-        literal(op, own),
-        same(own, total),
-        *[same(Poly.atom(inside.of(smaller)), value)] * bool(smaller.terms),
-    ]
+def _total_of(inside: Inside, poly: Poly, height: Poly | None) -> Poly | None:
+    if not poly.terms:
+        return NOTHING
+    own = inside.of(poly)
+    found = height and (by_primitive if own.op == "integral" else by_height)(
+        Inside(inside.scope, own), height
+    )
+    return found or EVALUATE[own.op](inside.scope, own)
+
+
+def _is_above(inside: Inside, smaller: Poly, op: str, effort: int) -> bool:
+    gap = inside.body - smaller
+    return inside.here.plausible(literal(op, gap)) and (
+        inside.here.prove(literal(op, gap), effort)
+        or (op == "ge" and equal(inside.here, gap) and inside.here.follows(at_least(gap), same(gap)))
+    )
+
+
+def _compared(inside: Inside, smaller: Poly, value: Poly, op: str) -> list[Term]:
+    """Facts from which the total is no less than that of a term known to be smaller, which has this value."""
+    gap, parts = inside.body - smaller, [(UNIT, inside.body), *[(-UNIT, smaller)] * bool(smaller.terms)]
+    if (total := inside.combine(gap, parts)) is None or not inside.has_sign(gap, op):
+        return []
+    own, other = (Poly.atom(inside.of(poly)) for poly in (gap, smaller))
+    return [literal(op, own), same(own, total), *[same(other, value)] * bool(smaller.terms)]
 
 
 def _by_minorant(scope: Scope, goal: Term, inside: Inside, rest: Poly, effort: int) -> bool:
     link = same(Poly.atom(inside.total), side(goal) - rest)
-    for smaller in _minorants(inside, rest):
+    for smaller, height in _minorants(inside, rest):
         for own, left in (("ge", goal.op), *[("gt", "ge")] * (goal.op == "gt")):
-            if smaller.terms or scope.plausible(literal(left, rest)):
-                if (found := _at_least(inside, smaller, own, effort)) is None:
-                    break
-                if scope.prove(easier := literal(left, rest + found[0]), effort):
-                    return scope.follows(goal, link, easier, *found[1])
+            if not smaller.terms and not scope.plausible(literal(left, rest)):
+                continue
+            if (
+                not _is_above(inside, smaller, own, effort)
+                or (value := _total_of(inside, smaller, height)) is None
+            ):
+                break
+            if is_so(scope, easier := literal(left, rest + value), effort):
+                return scope.follows(goal, link, easier, *_compared(inside, smaller, value, own))
     return False
+
+
+def is_so(scope: Scope, goal: Term, effort: int) -> bool:
+    """Prove a comparison of closed forms, which is often an identity."""
+    if goal.op in ("eq", "ge") and equal(scope, side(goal)):
+        return scope.follows(goal, same(side(goal)))
+    return scope.prove(goal, effort)
 
 
 def _by_reflection(scope: Scope, goal: Term, inside: Inside, rest: Poly, effort: int) -> bool:
@@ -204,7 +250,7 @@ def _against_integral(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def _peeled(scope: Scope, poly: Poly, total: Term, area: Term) -> Iterator[tuple[Rewriting, Term]]:
-    """The polynomial with the sum as long as the integral's range: as it is, or without its first or last term."""
+    """The sum, as long as the integral's range: as it is, or without its first or last term."""
     k, start = total.args[:2]
     if total.op == "series":
         yield Rewriting(scope, poly), total
@@ -240,26 +286,39 @@ def _by_integral_test(scope: Scope, goal: Term, inside: Inside, rest: Poly, effo
         if not _as_integral(scope, rewriting, series_in(parts), low):
             return False
         steps = Inside(scope, next(atom for atom in rewriting.poly.atoms if atom.op == "integral"))
-        if (found := _at_least(steps, put_in(inside.body, k, Poly.atom(steps.x)), "ge", effort)) is None:
-            continue
-        easier = literal(goal.op, rest + rewriting.poly - Poly.atom(steps.total) + found[0])
-        if scope.prove(easier, effort):
-            return scope.follows(
-                goal, link, easier, same(Poly.atom(inside.total), parts), *rewriting.evidence, *found[1]
-            )
+        curve = put_in(inside.body, k, Poly.atom(steps.x))
+        if (value := _total_of(steps, curve, None)) is None:
+            return False
+        easier = literal(goal.op, rest + rewriting.poly - Poly.atom(steps.total) + value)
+        if scope.plausible(easier) and _is_above(steps, curve, "ge", effort) and is_so(scope, easier, effort):
+            facts = same(Poly.atom(inside.total), parts), *rewriting.evidence
+            return scope.follows(goal, link, easier, *facts, *_compared(steps, curve, value, "ge"))
     return False
 
 
-def by_partial_sums(scope: Scope, series: Term, bound: Poly, effort: int) -> bool:
-    """Show that a series of terms at least 0 converges, and to no more than the bound."""
-    inside, (k, start, body) = Inside(scope, series), series.args
-    if not (holds(inside.here, at_least(inside.body)) and inside.everywhere(at_least(inside.body))):
-        return False
-    n = new_index(series, bound.term)
-    below = node("le", node("sum", k, start, n, TRUE, body), bound.term)
-    each = normal(node("forall", n, implication(node("le", start, n), below)))
-    goal = normal(node("and", exists(series), at_least(bound, Poly.atom(series))))
-    return scope.prove(each, effort) and by_axiom(scope, goal, "bounded_sums", series, bound.term)
+def _by_potential(scope: Scope, goal: Term, effort: int) -> bool:
+    for series in (total for total in totals_in(side(goal)) if total.op == "series"):
+        rest, *weight = coefficients(side(goal), series)
+        if (
+            len(weight) == 1
+            and (bound := potential_bound(scope, series))
+            and holds(scope, at_least(-weight[0]))
+        ):
+            gap = multiply(scope, [Signed("ge", -weight[0]), Signed("ge", bound - Poly.atom(series))])
+            if is_so(scope, easier := literal(goal.op, rest + weight[0] * bound), effort):
+                return scope.follows(goal, easier, gap.fact)
+    return False
+
+
+def by_both_signs(scope: Scope, goal: Term, effort: int) -> bool:
+    """An upper bound on the size of a term with totals is two bounds on the term."""
+    for size in (a for a in side(goal).atoms if a.op == "abs" and totals_in(decode(a.args[0]))):
+        line = linear_in(side(goal), size)
+        if goal.op in ("ge", "gt") and line and line[1].is_constant and line[1].offset < 0:
+            both = [literal(goal.op, line[0] + line[1] * branch) for branch in branches(size)]
+            if all(scope.prove(half, effort) for half in both):
+                return scope.follows(goal, *both, scope.axiom("abs.cases", *size.args))
+    return False
 
 
 def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
@@ -268,6 +327,8 @@ def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     if goal.op == "ne":
         return False
+    if goal.op != "eq" and _by_potential(scope, goal, effort):
+        return True
     if literal(goal.op, (rewriting := _aligned(scope, side(goal))).poly) is not goal and rewriting.proves(
         goal, effort
     ):

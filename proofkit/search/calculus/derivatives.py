@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from ...errors import Rejected
 from ...kernel.axioms.improper import in_order
-from ...kernel.axioms.limits import BELOW, differentiated
+from ...kernel.axioms.limits import BELOW, difference_quotient_of, differentiated
 from ...kernel.logic import negate
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import FALSE, ONE, ZERO, Term, node, substitute
-from ..algebra import literals
+from ..algebra import atoms, literals
 from ..scope import Scope
 from .approach import growth
 from .identities import equal
 from .limits import Finder, towards
-from .pieces import border, is_unknown, pieces
+from .pieces import border, is_unknown, pieces, resolved
 from .reasoning import by_axiom, decided_sign, exists, has, holds, nonzero, put_in, remembered, same
 
 
@@ -74,7 +75,11 @@ def _in_the_end(finder: Finder, formula: Term) -> bool:
     if formula.op == "and":
         return all(_in_the_end(finder, part) for part in formula.args) and finder.eventually(formula)
     for test in sorted(literals(formula), key=lambda test: test.op == "eq"):
-        if finder.x in test.free and not finder.here.prove(formula, 0):
+        if (
+            finder.x in test.free
+            and not any(KINDS[a.op].opaque and not is_unknown(a) for a in atoms(test))
+            and not finder.here.prove(formula, 0)
+        ):
             (finder.nonzero if test.op == "ne" else finder.sign)(decode(test.args[0]))
     return holds(finder.here, formula) and finder.eventually(formula)
 
@@ -105,12 +110,6 @@ def fails_in_the_end(scope: Scope, test: Term) -> bool:
             if finder.here.follows(FALSE, own, negate(own)) and finder.eventually(FALSE):
                 return scope.follows(negate(claim), denied.discharge(FALSE))
     return False
-
-
-def quotient_of(derivative: Term) -> Term:
-    x, point, body = derivative.args
-    rise = node("sub", body, substitute(body, {x: point}))
-    return polynomial(node("limit", x, point, ZERO, node("div", rise, node("sub", x, point)))).term
 
 
 def _by_form(scope: Scope, derivative: Term) -> Poly | None:
@@ -157,10 +156,10 @@ def derivative_value(scope: Scope, derivative: Term) -> Poly | None:
     if (found := _of_area(scope, derivative) or _by_form(scope, derivative)) is not None:
         return found
     for atom in pieces(decode(body), x):
-        if (gap := put_in(border(atom), x, decode(point))).terms and not decided_sign(scope, gap):
-            if not scope.prove(same(gap), 0):
-                return None
-    limit = quotient_of(derivative)
+        gap = resolved(scope, put_in(border(atom), x, decode(point)), None)
+        if not (scope.prove(same(gap), 0) or decided_sign(scope, gap)):
+            return None
+    limit = polynomial(difference_quotient_of(derivative)).term
     if (value := limit_value(scope, limit)) is None:
         return None
     is_known = by_axiom(
@@ -170,7 +169,7 @@ def derivative_value(scope: Scope, derivative: Term) -> Poly | None:
 
 
 def has_no_derivative(scope: Scope, derivative: Term) -> bool:
-    limit = quotient_of(derivative)
+    limit = polynomial(difference_quotient_of(derivative)).term
     return has_no_limit(scope, limit) and by_axiom(
         scope, negate(exists(derivative)), "difference_quotient", derivative, using=(negate(exists(limit)),)
     )

@@ -13,6 +13,7 @@ from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import PI, Term, conjuncts, make
 from ..analysis.expressions import call, parts, zero_of
+from ..analysis.identities import sum_of_angles
 from ..arithmetic.equations import HOLE, Rewriting
 from ..arithmetic.signs import quickly
 from ..scope import Scope
@@ -72,13 +73,26 @@ def _special_value(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly |
             if (known := zero_of(side(fact), atom)) is not None:
                 return known
     if atom.op in ("sin", "cos") and 1 <= 2 * inner.terms.get(((PI, 1),), fmpq(0)) <= MAX_SHIFT:
-        quarter = Poly.atom(PI).scaled(fmpq(1, 2))
-        (sin_a, sin_b), (cos_a, cos_b) = (
-            (call(op, quarter), call(op, inner - quarter)) for op in ("sin", "cos")
-        )
-        value = sin_a * cos_b + cos_a * sin_b if atom.op == "sin" else cos_a * cos_b - sin_a * sin_b
-        args = quarter.term, (inner - quarter).term
-        return value if by_axiom(scope, same(own, value), f"{atom.op}.add", *args) else None
+        return _add_angles(scope, atom, Poly.atom(PI).scaled(fmpq(1, 2)))
+    return None
+
+
+def _add_angles(scope: Scope, atom: Term, first: Poly) -> Poly | None:
+    rest = decode(atom.args[0]) - first
+    value = sum_of_angles(atom.op, first, rest)
+    return (
+        value
+        if by_axiom(scope, same(Poly.atom(atom), value), f"{atom.op}.add", first.term, rest.term)
+        else None
+    )
+
+
+def _multiple_angle(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
+    """Take off an angle in sight of which this is a multiple."""
+    for other in (decode(a.args[0]) for a in in_sight if {a.op, atom.op} <= {"sin", "cos"}):
+        times = lowest(decode(atom.args[0]) * call("inv", other))
+        if times.is_constant and times.offset.q == 1 and 1 < times.offset <= MAX_SHIFT:
+            return _add_angles(scope, atom, other)
     return None
 
 
@@ -119,13 +133,14 @@ def _twin(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
             if len(differ) == 1 and differ[0] in _positions(atom):
                 old, new = (decode(a.args[differ[0]]) for a in (atom, other))
                 for candidate in (new, -new) if atom.op in _ODD else (new,):
-                    if vanishes(scope, old - candidate):
+                    if vanishes(scope, old - candidate) or quickly(scope, same(old, candidate)):
                         return _with_argument(scope, atom, differ[0], candidate)
     return None
 
 
 PLAIN: tuple[Rule, ...] = (_simpler_argument, _special_value)
-CANONICAL: tuple[Rule, ...] = (*PLAIN, _logarithm, _power, _gamma, _twin)
+CANONICAL: tuple[Rule, ...] = (*PLAIN, _logarithm, _power, _gamma, _multiple_angle, _twin)
+LOGARITHMS: tuple[Rule, ...] = (*PLAIN, _logarithm)
 
 
 def rewritten(scope: Scope, poly: Poly, rules: Sequence[Rule]) -> Poly:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
@@ -15,12 +15,12 @@ from ...kernel.logic import conjoin, negate
 from ...kernel.normal import normal
 from ...kernel.poly import UNIT, Monomial, Poly, decode
 from ...terms.kinds.row import NUMBER
-from ...terms.term import FALSE, INFINITY, MINUS_INFINITY, ONE, ZERO, Term, node, num, substitute
-from ..algebra import factors
+from ...terms.term import FALSE, INFINITY, ONE, ZERO, Term, node, num, substitute
+from ..algebra import factors, kinds_in
 from ..analysis.expressions import call, parts, power
 from ..scope import Scope
-from .approach import growth
-from .identities import equal
+from .approach import growth, infinite
+from .identities import LOGARITHMS, equal, rewritten
 from .limits import Finder, towards
 from .pieces import border, is_concrete, is_unknown, pieces, resolved, zeros
 from .primitives import Shape, over, primitive
@@ -61,9 +61,12 @@ def _simpler(scope: Scope, integral: Term) -> Poly | None:
             return None
         return NOTHING if by_axiom(scope, has(integral, NOTHING), "empty_integral", integral) else None
     inside = Inside(scope, integral)
-    if (simpler := resolved(inside.here, inside.body, inside.x)).term is not inside.body.term:
+    simpler = resolved(inside.here, inside.body, inside.x)
+    if any(a.op == "log" and inside.x in a.free for a in parts(simpler.term)):
+        simpler = rewritten(inside.here, simpler, LOGARITHMS)
+    if simpler.term is not inside.body.term:
         return inside.from_parts([(UNIT, simpler)], integral_value)
-    for way in (_across_kinks, _by_euler, _by_tables, _by_linearity, _by_parts, _by_sympy):
+    for way in (_across_kinks, _by_euler, _by_tables, _by_linearity, _by_parts, _by_logarithm, _by_sympy):
         if (value := way(inside)) is not None:
             return value
     return None
@@ -122,18 +125,9 @@ def _across_kinks(inside: Inside) -> Poly | None:
 # Changing the variable
 
 
-def along(inside: Inside, start: Poly, rate: Poly) -> Term | None:
-    """The same integral in y, where x is start + rate·y. It exists just if this one does, and they are equal."""
-    scope, x, direction = inside.scope, inside.x, decided_sign(inside.scope, rate)
-    if not direction:
-        return None
-    images = [
-        over(decode(end) - start, rate).term
-        if end.type == NUMBER
-        else (INFINITY if growth(end) == direction else MINUS_INFINITY)
-        for end in inside.total.args[1:3]
-    ][::direction]
-    function = start + rate * Poly.atom(x)
+def _changed(inside: Inside, function: Poly, images: Sequence[Term], direction: int) -> Term | None:
+    """The same integral with a monotone function of its variable for that. Either exists if the other does."""
+    scope, x = inside.scope, inside.x
     new = node("integral", x, *images, function.term)
     for way, end in zip(ends(new), inside.total.args[1:3][::direction], strict=True):
         finder = towards(scope, *way[1:])
@@ -144,26 +138,48 @@ def along(inside: Inside, start: Poly, rate: Poly) -> Term | None:
             and not (growth(value) or growth(end))
             and equal(scope, decode(value), decode(end))
         ):
-            scope.follows(
-                finder.tends(function, end), finder.tends(function, value), same(decode(value), decode(end))
-            )
-    there = Inside(scope, canonical_total(new))
-    if not (holds(scope, normal(in_order("lt", *images))) and there.everywhere(positive(rate, direction))):
+            facts = finder.tends(function, value), same(decode(value), decode(end))
+            scope.follows(finder.tends(function, end), *facts)
+    there, speed = Inside(scope, canonical_total(new)), signed(slope(function, x), direction)
+    is_monotone = holds(there.here, positive(speed)) and there.everywhere(positive(speed))
+    if not (is_monotone and holds(scope, normal(in_order("lt", *images)))):
         return None
-    changed = there.of(put_in(inside.body, x, function) * signed(rate, direction))
-    args = inside.total, new, num(direction)
+    changed = there.of(put_in(inside.body, x, function) * speed)
     if not scope.knows(exists(inside.total)) and integral_value(scope, changed) is None:
         return None
     goal = conjoin([exists(changed), has(inside.total, Poly.atom(changed))])
-    return changed if by_axiom(scope, goal, "change_of_variable", *args) else None
+    return changed if by_axiom(scope, goal, "change_of_variable", inside.total, new, num(direction)) else None
 
 
-def _from_changed(inside: Inside, start: Poly, rate: Poly) -> Poly | None:
-    changed = along(inside, start, rate)
+def along(inside: Inside, start: Poly, rate: Poly) -> Term | None:
+    """The same integral in y, where x is start + rate·y."""
+    if not (direction := decided_sign(inside.scope, rate)):
+        return None
+    images = [
+        over(decode(end) - start, rate).term if end.type == NUMBER else infinite(growth(end) * direction)
+        for end in inside.total.args[1:3]
+    ]
+    return _changed(inside, start + rate * Poly.atom(inside.x), images[::direction], direction)
+
+
+def _from_changed(inside: Inside, changed: Term | None) -> Poly | None:
     if changed is None or (value := integral_value(inside.scope, changed)) is None:
         return None
     return inside.settle(
         value, same(Poly.atom(inside.total), Poly.atom(changed)), same(Poly.atom(changed), value)
+    )
+
+
+def _by_logarithm(inside: Inside) -> Poly | None:
+    """A power of a logarithm, from 0 to where that vanishes, leads to the Gamma integral."""
+    x, (low, high) = inside.x, inside.total.args[1:3]
+    has_power = any(
+        a.op == "pow" and "log" in kinds_in(a.args[0]) and x in a.free for a in parts(inside.body.term)
+    )
+    if not has_power or low is not ZERO or high.type != NUMBER:
+        return None
+    return _from_changed(
+        inside, _changed(inside, decode(high) * call("exp", -Poly.atom(x)), (ZERO, INFINITY), -1)
     )
 
 
@@ -237,7 +253,7 @@ def _by_euler(inside: Inside) -> Poly | None:
     if None in forms:
         return None
     if (low, high) not in ((ZERO, ONE), (ZERO, INFINITY)):
-        return _from_changed(inside, start, rate)
+        return _from_changed(inside, along(inside, start, rate))
     name, standards, values = "beta_integral" if is_bounded else "gamma_integral", [], {}
     for weight, (scale, args) in zip(moved.values(), filter(None, forms), strict=True):
         terms = [arg.term for arg in args]
@@ -282,7 +298,7 @@ def suggested_primitive(inside: Inside) -> Poly | None:
     return found and resolved(inside.here, found, inside.x)
 
 
-def _by_primitive(inside: Inside, function: Poly | None) -> Poly | None:
+def by_primitive(inside: Inside, function: Poly | None) -> Poly | None:
     if function is None or not is_primitive(inside, function):
         return None
     scope, facts, values = inside.scope, [], []
@@ -301,14 +317,14 @@ def _by_primitive(inside: Inside, function: Poly | None) -> Poly | None:
 
 
 def _by_tables(inside: Inside) -> Poly | None:
-    return _by_primitive(inside, suggested_primitive(inside))
+    return by_primitive(inside, suggested_primitive(inside))
 
 
 def _by_sympy(inside: Inside) -> Poly | None:
     is_worth_it = ATTEMPT.of(inside.scope.session).effort > 1 and is_concrete(inside.body, inside.x)
     if not is_worth_it or pieces(inside.body, inside.x) or suggested_primitive(inside):
         return None
-    return _by_primitive(inside, sympys_primitive(inside.body, inside.x))
+    return by_primitive(inside, sympys_primitive(inside.body, inside.x))
 
 
 def _by_parts(inside: Inside) -> Poly | None:
@@ -319,7 +335,7 @@ def _by_parts(inside: Inside) -> Poly | None:
         if function is not None and x in factor.term.free and is_concrete(factor, x):
             rest = slope(factor, x) * function
             whole = Inside(inside.scope, inside.of(body + rest))
-            if (value := _by_primitive(whole, factor * function)) is not None:
+            if (value := by_primitive(whole, factor * function)) is not None:
                 return inside.from_parts(
                     [(UNIT, whole.body), (-UNIT, rest)], integral_value, {whole.total: value}
                 )

@@ -1,29 +1,30 @@
-"""Finds limits: by continuity, by the term that outgrows the others, by logarithms and by l'Hôpital's rule."""
+"""Finds limits: by continuity, by the term that outgrows the others, by logarithms, by l'Hôpital's rule."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 
 from ...errors import Rejected
-from ...kernel.axioms.limits import ASYMPTOTES, differentiated
+from ...kernel.axioms.limits import ASYMPTOTES, difference_quotient_of, differentiated
 from ...kernel.axioms.series import limit_of_sequence
 from ...kernel.calculus import regular
 from ...kernel.logic import literal
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Monomial, Poly, decode
+from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
-from ...terms.term import FALSE, INFINITY, ZERO, Term, conjunction, make, node, substitute
-from ..algebra import cancelled, factors, replace
+from ...terms.term import FALSE, INFINITY, ONE, ZERO, Term, conjunction, make, node, substitute
+from ..algebra import cancelled, factors, kinds_in, replace
 from ..analysis.expressions import call, fraction, linear_in, parts
-from ..arithmetic.signs import Signed, multiply
+from ..arithmetic.signs import Signed, multiply, quickly
 from ..notes import Note
 from ..scope import Scope
 from ..sums.sums import INDEX
 from .approach import Approach, growth, hole, infinite
 from .identities import equal
-from .pieces import border, bounds, is_concrete, pieces, resolved
+from .pieces import border, bounds, is_concrete, is_unknown, pieces, resolved
 from .powers import logarithm
-from .rational import lowest
+from .rational import lowest, scaled_zero
 from .reasoning import (
     ATTEMPT,
     NOTHING,
@@ -97,14 +98,15 @@ class Finder(Approach):
             self._by_continuity,
             self._as_sequence,
             self._simplified,
+            self._by_slopes,
             self._as_fraction,
             self._by_parts,
         ):
             if (found := way(poly)) is not None:
                 return found
-        if not is_concrete(poly, self.x) and self.scope.knows(exists(self.limit(poly))):
-            return polynomial(self.limit(poly)).term
-        return self._by_bounds(poly)
+        if (found := self._by_bounds(poly)) is not None or is_concrete(poly, self.x):
+            return found
+        return polynomial(self.limit(poly)).term if self.scope.knows(exists(self.limit(poly))) else None
 
     def _like(self, poly: Poly, other: Poly, value: Term | None = None) -> Term | None:
         """The limit of another form of it."""
@@ -126,6 +128,10 @@ class Finder(Approach):
                 self.nonzero(decode(atom.args[0]))
             elif atom.op in ("log", "pow", "gamma"):
                 self.sign(decode(atom.args[0]))
+
+    def _is_elementary(self, poly: Poly) -> bool:
+        """Arbitrary functions apart. To ask whether any other binder is continuous would lead back here."""
+        return all(is_unknown(a) or not KINDS[a.op].opaque for a in parts(poly.term) if self.x in a.free)
 
     # Signs in the end
 
@@ -179,6 +185,7 @@ class Finder(Approach):
         with suppress(Rejected):
             if (
                 target.type == NUMBER
+                and self._is_elementary(poly)
                 and normal(substitute(regular(poly, self.x)[0], {self.x: target})) is not FALSE
             ):
                 return (
@@ -202,9 +209,56 @@ class Finder(Approach):
     def _simplified(self, poly: Poly) -> Term | None:
         for atom in pieces(poly, self.x):
             self.sign(border(atom))
+        for atom in (a for a in parts(poly.term) if a.op == "integral" and self.x in a.free):
+            if atom.args[1].type == atom.args[2].type == NUMBER:
+                self.sign(decode(atom.args[2]) - decode(atom.args[1]))
         simpler = resolved(self.here, poly, self.x)
         simpler = cancelled(poly) if simpler.term is poly.term else simpler
         return None if simpler.term is poly.term else self._like(poly, simpler)
+
+    def _by_slopes(self, poly: Poly) -> Term | None:
+        """Write f(u) as f(a) and u - a times a difference quotient, where u tends to a."""
+        weights = {
+            a: line[1]
+            for a in poly.atoms
+            if a.op == "apply" and self.x in a.free and (line := linear_in(poly, a))
+        }
+        if not any(self.x in a.free and a.op == "inv" for weight in weights.values() for a in weight.atoms):
+            return None
+        rest, products = poly, []
+        for atom, weight in weights.items():
+            inner, y = decode(atom.args[1]), hole(0).term
+            if len(atom.args) != 2 or (point := self.value(inner)) is None or growth(point):
+                return None
+            derivative = node("derivative", y, point, node("apply", atom.args[0], y))
+            outer, gap, slope = (
+                difference_quotient_of(derivative),
+                inner - decode(point),
+                polynomial(derivative),
+            )
+            if not (
+                holds(self.scope, exists(derivative))
+                and self.nonzero(gap)
+                and self.eventually(literal("ne", gap))
+            ):
+                return None
+            quotient = polynomial(substitute(outer.args[3], {y: inner.term}))
+            by_axiom(self.scope, has(outer, slope), "difference_quotient", derivative)
+            if (
+                self.conclude(quotient, slope.term, "limit_composition", self.limit(inner), outer, slope.term)
+                is None
+            ):
+                return None
+            products.append((lowest(weight * gap), quotient, slope.term))
+            rest -= weight * (Poly.atom(atom) - polynomial(node("apply", atom.args[0], point)))
+        products.append((lowest(rest), UNIT, ONE))
+        known = []
+        for factor, quotient, end in products:
+            if (value := self.value(factor)) is None or growth(value) or self.value(UNIT) is None:
+                return None
+            known += [(factor, value), (quotient, end)]
+        value = self.law(Poly.total(hole(2 * n) * hole(2 * n + 1) for n in range(len(products))), known)
+        return None if value is None else self._like(poly, Poly.total(a * b for a, b, _ in products), value)
 
     def _as_fraction(self, poly: Poly) -> Term | None:
         """Near a finite target, the terms of a sum may each have a pole."""
@@ -245,6 +299,9 @@ class Finder(Approach):
         if len(groups) > 1:
             return self._of_sum(poly, groups)
         ((monomial, coefficient),) = groups.items()
+        if quickly(self.scope, same(coefficient)):
+            scaled_zero(self.here, coefficient, Poly.monomial(monomial))
+            return self._like(poly, NOTHING)
         if coefficient.term is not UNIT.term:
             return self._of_product(coefficient, Poly.monomial(monomial))
         return self._of_atom(poly.term) if poly.term is monomial[0][0] else self._of_monomial(monomial)
@@ -259,7 +316,11 @@ class Finder(Approach):
         if atom.op == "sum":
             return self._of_partial_sums(atom)
         positions = [n for n, arg in enumerate(atom.args) if self.x in arg.free]
-        if atom.op in ("floor", "indicator") or any(atom.args[n].type != NUMBER for n in positions):
+        if (
+            atom.op in ("floor", "indicator")
+            or not self._is_elementary(own)
+            or any(atom.args[n].type != NUMBER for n in positions)
+        ):
             return None
         values = [self.value(decode(atom.args[n])) for n in positions]
         inner, end = decode(atom.args[positions[0]]), values[0]
@@ -311,7 +372,20 @@ class Finder(Approach):
         )
 
     def _of_monomial(self, monomial: Monomial) -> Term | None:
-        poly, values = Poly.monomial(monomial), [self.value(Poly.atom(atom)) for atom, _ in monomial]
+        poly = Poly.monomial(monomial)
+        growing = Poly.monomial(
+            f for f in monomial if (f[0].args[0] if f[0].op == "inv" else f[0]).op == "exp"
+        )
+        if len(growing.atoms) > 1 and (log := logarithm(self.here, growing.term)) is not None:
+            return self._like(poly, cancelled(poly * call("inv", growing)) * call("exp", log))
+        for atom in (
+            a
+            for a, _ in monomial
+            if a.op == "log" and "exp" in kinds_in(a) and self.way.target.type != NUMBER
+        ):
+            if (leading := self._by_leading_term(atom)) is not None:
+                return self._like(poly, cancelled(polynomial(replace(poly.term, atom, leading.term))))
+        values = [self.value(Poly.atom(atom)) for atom, _ in monomial]
         known = [value for value in values if value is not None]
         if len(known) < len(values):
             return None
@@ -375,8 +449,7 @@ class Finder(Approach):
             or len(moving_parts(total := decode(atom.args[0]), self.x)) < 2
         ):
             return None
-        end = self.value(total)
-        if end is None or not (growth(end) or end is ZERO) or (lead := self._dominant(total)) is None:
+        if (lead := self._dominant(total)) is None:
             return None
         lead = signed(lead, self.sign(lead) or 1)
         rest = cancelled(total * call("inv", lead))

@@ -8,11 +8,10 @@ from ...kernel.logic import LITERALS, negate, side
 from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.term import Term
 from ..algebra import factors, kinds_in, root_degree
-from ..analysis.expressions import PIECES, branches, call, linear_in, parts
+from ..analysis.expressions import PIECES, at, branches, call, linear_in, parts
 from ..analysis.regions import limits
 from ..arithmetic.saturate import notice
-from ..lemmas.powers import size
-from ..notes import Note
+from ..lemmas import powers
 from ..scope import Scope
 from .identities import rewritten
 from .rational import lowest, ratio
@@ -21,7 +20,6 @@ from .reasoning import (
     NOTHING,
     at_least,
     by_axiom,
-    exists,
     holds,
     moving_parts,
     same,
@@ -30,8 +28,6 @@ from .reasoning import (
 )
 
 BINDERS = ("integral", "series", "limit", "derivative")
-
-CLOSED_FORMS: Note[dict[Term, Poly]] = Note(dict)  # left by the strategy that proves that they exist
 
 
 def is_piece(atom: Term) -> bool:
@@ -63,16 +59,15 @@ def _piece(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
 
 
 def _closed_form(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
-    if atom.op in BINDERS and not is_unknown(atom):
-        scope.prove(exists(atom), ATTEMPT.of(scope.session).effort)
-    return next((CLOSED_FORMS.of(s)[atom] for s in scope.chain if atom in CLOSED_FORMS.of(s)), None)
+    find = ATTEMPT.of(scope.session).closed_form
+    return None if find is None or is_unknown(atom) else find(scope, atom)
 
 
-def resolved(scope: Scope, poly: Poly, x: Term) -> Poly:
-    """With the pieces that apply here, and with closed forms for inner binders, as far as they move with x."""
+def resolved(scope: Scope, poly: Poly, x: Term | None) -> Poly:
+    """With the pieces that apply here, and closed forms for inner binders, where they move with x."""
 
     def rule(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
-        is_wanted = x in atom.free and (is_piece(atom) or atom.op in BINDERS)
+        is_wanted = (x is None or x in atom.free) and (is_piece(atom) or atom.op in BINDERS)
         return (_piece if is_piece(atom) else _closed_form)(scope, atom, in_sight) if is_wanted else None
 
     return rewritten(scope, poly, [rule])
@@ -120,25 +115,34 @@ def _preimages(atom: Term, value: Poly, x: Term) -> Iterator[Poly]:
             yield from zeros(base - call("pow", value, call("inv", exponent)), x)
 
 
+def _open_sizes(scope: Scope, atom: Term) -> None:
+    """Offer both halves of each bound on the size of a term with this atom."""
+    for fact in (f for f in scope.facts() if f.op in ("ge", "gt")):
+        for size in (a for a in side(fact).atoms if a.op == "abs" and atom in decode(a.args[0]).atoms):
+            line = linear_in(side(fact), size)
+            for direction in (1, -1) if line and line[1].is_constant and line[1].offset < 0 else ():
+                half = at_least(at(side(fact), size, signed(decode(size.args[0]), direction)))
+                if scope.follows(half, fact, scope.axiom("abs.above", *size.args)):
+                    scope.offer(half)
+
+
 def bounds(scope: Scope, atom: Term, direction: int) -> list[Poly]:
-    """Terms that are known to lie below the atom if the direction is 1, and above it if -1. Simplest first."""
-    own, magnitude = Poly.atom(atom), call("abs", Poly.atom(atom))
+    """Terms known to lie below the atom if the direction is 1, and above it if -1. Simplest first."""
+    own = Poly.atom(atom)
     if atom.op == "pow" and is_integer(atom.args[1]) and scope.session.has_lemmas:
-        size.offer(scope, x=atom.args[0], k=atom.args[1])
+        powers.size.offer(scope, x=atom.args[0], k=atom.args[1])
     notice(scope, at_least(own), functions=True)
-    found = [(limit.value, [limit.fact]) for limit in limits(scope, atom) if limit.direction == direction]
-    for fact in list(scope.literals_with(((magnitude.term, 1),))):
-        line = linear_in(side(fact), magnitude.term)
-        if fact.op != "ne" and line and line[1].is_constant and line[1].offset < 0:
-            value = signed(line[0].scaled(1 / line[1].offset), direction)
-            found.append((value, [fact, scope.axiom("abs.above", atom)]))
+    _open_sizes(scope, atom)
     usable = {
-        value.term
-        for value, facts in found
-        if not any(
-            part is atom or (part.op == atom.op and part.args[:1] == atom.args[:1])
-            for part in parts(value.term)
-        )
-        and scope.follows(at_least(signed(own - value, direction)), *facts)
+        limit.value.term
+        for limit in limits(scope, atom)
+        if limit.direction == direction
+        and not any(_is_like(part, atom) for part in parts(limit.value.term))
+        and scope.follows(at_least(signed(own - limit.value, direction)), limit.fact)
     }
     return [decode(term) for term in sorted(usable, key=lambda term: (term.size, term.order))]
+
+
+def _is_like(part: Term, atom: Term) -> bool:
+    """A bound by another value of the same function would only lead on to the next."""
+    return part.op == atom.op and part.args[:1] == atom.args[:1] and (part is atom or part.free >= atom.free)

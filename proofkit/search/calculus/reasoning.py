@@ -15,6 +15,7 @@ from ...kernel.definedness import existence
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Monomial, Poly, decode
+from ...terms.kinds import EXISTENCE_TESTS
 from ...terms.term import FALSE, TRUE, Term, conjuncts, node, substitute, var
 from ..algebra import factors
 from ..arithmetic.signs import Signed, multiply, quickly, square
@@ -29,7 +30,7 @@ T = TypeVar("T")
 @dataclass(slots=True)
 class Attempt:
     effort: int = 1  # for side conditions
-    is_under_way: bool = False
+    closed_form: Callable[[Scope, Term], Poly | None] | None = None  # of any binder, while one is under way
     cases: dict[Term, None] = field(default_factory=dict)  # tests on which a closed form would have depended
 
 
@@ -106,6 +107,9 @@ def _settled(scope: Scope, formula: Term) -> Iterator[Term]:
     elif formula.op in ("and", "or"):
         for part in formula.args:
             yield from _settled(scope, part)
+    elif formula.op == "eq":
+        tests = (same(Poly.atom(atom), UNIT) for atom in side(formula).atoms if atom.op in EXISTENCE_TESTS)
+        yield from (fact for test in tests for fact in (test, negate(test)) if scope.knows(fact))
 
 
 def by_axiom(scope: Scope, goal: Term, name: str, *args: Term, using: tuple[Term, ...] = ()) -> bool:

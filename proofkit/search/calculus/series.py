@@ -8,13 +8,17 @@ from flint import fmpq
 
 from ...kernel.axioms import axiom
 from ...kernel.axioms.series import MAX_DEGREE, limit_of_sequence
-from ...kernel.logic import conjoin
+from ...kernel.certificate import Instance, has_sort
+from ...kernel.logic import conjoin, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Monomial, Poly, decode, is_integer
 from ...terms.term import INFINITY, TRUE, ZERO, Term, conjuncts, fresh, node, num, substitute, whole
-from ..algebra import coefficients, factors
+from ..algebra import coefficients, factors, kinds_in, literals
 from ..analysis.expressions import call, parts, power
+from ..arithmetic.saturate import notice
+from ..arithmetic.signs import Signed, multiply
 from ..scope import Scope
+from ..sums.sums import INDEX
 from .approach import growth
 from .identities import equal
 from .integrals import integral_value
@@ -35,6 +39,7 @@ from .reasoning import (
     put_in,
     remembered,
     same,
+    sign,
     wish,
 )
 from .totals import Inside, canonical_total, existing
@@ -258,7 +263,7 @@ def sequence_limit(scope: Scope, sequence: Poly, k: Term) -> Term | None:
 
 
 def _by_telescoping(inside: Inside) -> Poly | None:
-    scope, k = inside.scope, inside.x
+    k = inside.x
     height, rest = height_of(inside.body, k)
     if not height.terms:
         return None
@@ -267,6 +272,11 @@ def _by_telescoping(inside: Inside) -> Poly | None:
         return (
             inside.from_parts([(UNIT, step), (UNIT, rest)], series_value) if _table_parts(rest, k) else None
         )
+    return by_height(inside, height)
+
+
+def by_height(inside: Inside, height: Poly) -> Poly | None:
+    scope, k = inside.scope, inside.x
     if not is_height(inside, height) or (end := sequence_limit(scope, height, k)) is None or growth(end):
         return None
     if not (scope.knows(exists(inside.total)) or inside.keeps_sign() or is_summable(scope, inside.total)):
@@ -327,13 +337,81 @@ def _by_limit_comparison(inside: Inside) -> bool:
     return any(by_factor(inside, weight) for weight in weights if weight.term is not inside.body.term)
 
 
+def _potentials(inside: Inside) -> Iterator[tuple[Poly, Poly, tuple[Term, ...]]]:
+    """A positive weight, a term that falls by that times the series' term at each step, and why."""
+    here, k, own = inside.here, inside.x, Poly.atom(inside.x)
+    (monomial, scale), *_ = moving_parts(inside.body, k).items()
+    start, head = (
+        inside.total.args[1],
+        node("sum", INDEX, inside.total.args[1], k, TRUE, put_in(inside.body, k, Poly.atom(INDEX)).term),
+    )
+    notice(here, at_least(inside.body))
+    for fact in [f for f in here.facts() if f.op in ("ge", "gt", "eq") and k in f.free]:
+        for poly in (side(fact), -side(fact)) if fact.op == "eq" else (side(fact),):
+            height, rest = height_of(poly, k)
+            if not height.terms or (share := moving_parts(rest, k).get(monomial)) is None:
+                continue
+            weight = over(-share, scale)
+            rest += weight * inside.body
+            if sign(inside.scope, weight) <= 0 or (
+                rest.terms and not series_value(inside.scope, inside.of(rest))
+            ):
+                continue
+            facts = [fact]
+            if rest.terms:
+                later = tail(here, inside.of(rest), own)
+                if later is None or (after := tail(here, series_in(later), own + UNIT)) is None:
+                    continue
+                height -= Poly.atom(series_in(later))
+                facts.append(same(Poly.atom(series_in(later)), after))
+            for least in (NOTHING, *inside.lower_bounds(-height)):
+                if k not in least.term.free:
+                    yield weight, -height - least, tuple(facts)
+    for general in (f for f in inside.scope.facts() if f.op == "forall" and "sum" in kinds_in(f)):
+        if has_sort(k, general.args[0]):
+            instance = here.derive(Instance(general, k))
+            step = here.axiom("last_term", node("sum", *head.args[:2], (own + UNIT).term, *head.args[3:]))
+            for test in (t for t in literals(instance) if t.op in ("ge", "gt") and "sum" in kinds_in(t)):
+                if k not in (side(test) + polynomial(head)).term.free:
+                    yield UNIT, side(test), (instance, step, at_least(own, decode(start)))
+
+
+@remembered
+def potential_bound(scope: Scope, series: Term) -> Poly | None:
+    """An upper bound on a series of terms at least 0, from a recurrence or a bound on its partial sums."""
+    inside = Inside(scope, series)
+    here, k = inside.here, inside.x
+    if is_concrete(inside.body, k) or not holds(here, at_least(inside.body)):
+        return None
+    for weight, room, facts in _potentials(inside):
+        term, fall = weight * inside.body, room - put_in(room, k, Poly.atom(k) + UNIT)
+        needs = [at_least(term), at_least(fall, term), at_least(room)]
+        if not all(here.follows(need, *facts) or holds(here, need) for need in needs):
+            continue
+        scaled, bound = inside.of(term), put_in(room, k, decode(series.args[1]))
+        goal = conjoin([exists(scaled), at_least(bound, Poly.atom(scaled))])
+        if not (
+            inside.everywhere(conjoin(needs))
+            and by_axiom(scope, goal, "bounded_sums", inside.written(term), room.term)
+        ):
+            continue
+        share = call("inv", weight)
+        if sign(scope, share) > 0 and (value := inside.combine(inside.body, [(share, term)])):
+            gap = multiply(scope, [Signed("gt", share), Signed("ge", bound - Poly.atom(scaled))])
+            if scope.follows(
+                at_least(share * bound, Poly.atom(series)), gap.fact, same(Poly.atom(series), value)
+            ):
+                return share * bound
+    return None
+
+
 @remembered
 def is_summable(scope: Scope, series: Term) -> bool | None:
     inside = Inside(scope, series)
     if scope.knows(exists(series)) or _from_stated(inside) or inside.by_majorant(series_value):
         return True
     if not is_concrete(inside.body, inside.x):
-        return None
+        return potential_bound(scope, series) is not None or None
     return by_integral_test(inside) or _by_limit_comparison(inside) or None
 
 

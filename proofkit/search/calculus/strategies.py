@@ -13,7 +13,7 @@ from ..arithmetic.equations import Rewriting
 from ..notes import Chore
 from ..scope import Scope
 from ..strategy import Strategy
-from .comparisons import by_comparing
+from .comparisons import by_both_signs, by_comparing
 from .derivatives import (
     derivative_value,
     fails_in_the_end,
@@ -25,7 +25,7 @@ from .derivatives import (
 from .divergence import diverges
 from .identities import equal
 from .integrals import integral_value
-from .pieces import BINDERS, CLOSED_FORMS
+from .pieces import BINDERS
 from .reasoning import ATTEMPT, by_cases, exists, same
 from .series import series_value
 from .totals import existing
@@ -59,20 +59,18 @@ _STATED_FORMS: Chore[int] = Chore()
 def _at(scope: Scope, effort: int) -> Iterator[None]:
     session, attempt = scope.session, ATTEMPT.of(scope.session)
     before, attempt.effort = attempt.effort, min(effort, 2)
-    is_outermost, attempt.is_under_way = not attempt.is_under_way, True
+    outer, attempt.closed_form = attempt.closed_form, closed_form
     budget = session.budget
-    session.budget += ALLOWANCE * effort * is_outermost
+    session.budget += ALLOWANCE * effort * (outer is None)
     try:
         yield
     finally:
-        attempt.effort, attempt.is_under_way = before, not is_outermost
+        attempt.effort, attempt.closed_form = before, outer
         session.budget = min(session.budget, budget)
 
 
 def closed_form(scope: Scope, binder: Term) -> Poly | None:
-    if (value := VALUE[binder.op](scope, binder)) is not None and value.term is not binder:
-        CLOSED_FORMS.of(scope)[binder] = value
-    return value
+    return VALUE[binder.op](scope, binder)
 
 
 def _in_cases(scope: Scope, goal: Term, effort: int) -> bool:
@@ -123,7 +121,7 @@ def by_closed_forms(scope: Scope, goal: Term, effort: int) -> bool:
 
 def by_terms(scope: Scope, goal: Term, effort: int) -> bool:
     with _at(scope, effort):
-        return by_comparing(scope, goal, effort)
+        return by_both_signs(scope, goal, effort) or by_comparing(scope, goal, effort)
 
 
 def by_divergence(scope: Scope, goal: Term, effort: int) -> bool:

@@ -9,11 +9,12 @@ from ...kernel.axioms.series import throughout
 from ...kernel.logic import literal
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds.row import NUMBER
 from ...terms.measurable import measurability
 from ...terms.regions import region
 from ...terms.term import Term, node
-from ..algebra import closed_parts, cofactor
-from ..analysis.expressions import call
+from ..algebra import cancelled, closed_parts, cofactor
+from ..analysis.expressions import at, call
 from ..arithmetic.signs import Signed, multiply
 from ..scope import Scope
 from .identities import equal, tidied
@@ -187,6 +188,16 @@ class Inside:
                     if self.here.follows(at_least(poly, smaller), fact):
                         yield smaller
 
+    def simpler_terms(self) -> Iterator[Poly]:
+        """Terms that may bound this one: with one term of a denominator left, or one factor as at an end."""
+        ends = [decode(end) for end in self.total.args[1:-1] if end.type == NUMBER]
+        moving = [a for a in self.body.atoms if self.x in a.free and a is not self.x and not is_unknown(a)]
+        for atom in sorted(moving, key=lambda a: (a.op != "inv", -a.size)):
+            terms = moving_parts(decode(atom.args[0]), self.x) if atom.op == "inv" else {}
+            values = [call("inv", Poly.monomial(m) * c) for m, c in terms.items() if len(terms) > 1]
+            values += [put_in(Poly.atom(atom), self.x, end) for end in ends if len(moving) > 1]
+            yield from (cancelled(at(self.body, atom, value)) for value in values)
+
     def by_majorant(self, evaluate: Evaluate) -> bool:
         """Show that the total exists, by bounds on a factor or by a total that is stated to exist."""
         for low, high, facts in self.envelopes(self.body):
@@ -198,5 +209,19 @@ class Inside:
                 ]
                 if self.combine(large, sizes) and self.dominated(self.body, large, *facts, *signs):
                     return True
-        others = (t for t in existing(self.scope, self.total.op) if t.args[1:-1] == self.total.args[1:-1])
-        return any(self.dominated(self.body, self.term_of(other)) for other in others)
+        others = [
+            self.term_of(t)
+            for t in existing(self.scope, self.total.op)
+            if t.args[1:-1] == self.total.args[1:-1]
+        ]
+        if any(self.dominated(self.body, other) for other in others):
+            return True
+        sizes = [
+            (signed(UNIT, d), other)
+            for other in others
+            if len(others) > 1 and (d := weak_sign(self.here, other))
+        ]
+        large = Poly.total(weight * other for weight, other in sizes)
+        both = [at_least(large, signed(self.body, direction)) for direction in (1, -1)]
+        is_below = len(sizes) > 1 and all(self.here.prove(half, 2) for half in both)
+        return is_below and self.combine(large, sizes) is not None and self.dominated(self.body, large, *both)
