@@ -23,7 +23,7 @@ from .identities import PLAIN, equal, rewritten
 from .integrals import along, by_primitive, integral_value, split
 from .pieces import is_concrete
 from .primitives import in_powers, over
-from .reasoning import NOTHING, at_least, by_axiom, exists, has, holds, put_in, same
+from .reasoning import NOTHING, at_least, by_axiom, exists, has, holds, put_in, same, signed
 from .series import as_area, by_height, index_offset, potential_bound, series_in, series_value, shifted, tail
 from .totals import Inside
 

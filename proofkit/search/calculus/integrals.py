@@ -126,7 +126,7 @@ def _across_kinks(inside: Inside) -> Poly | None:
 
 
 def _changed(inside: Inside, function: Poly, images: Sequence[Term], direction: int) -> Term | None:
-    """The same integral with a monotone function of its variable for that. Either exists if the other does."""
+    """The same integral after a monotone change of variable. Either exists if the other does."""
     scope, x = inside.scope, inside.x
     new = node("integral", x, *images, function.term)
     for way, end in zip(ends(new), inside.total.args[1:3][::direction], strict=True):
