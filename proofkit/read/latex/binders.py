@@ -161,7 +161,9 @@ class Binders(Products):
         test = self.formula(Node("chain", r"\in", (variable, members)))
         found = space(members)
         kind = "integers" if (found[0] == "Z" if found else variable in self.usage.whole) else "reals"
-        sizes = map(self.value, found[1] if found else ())
+        kind = "any" if kind == "reals" and not (found or members.is_fence("(", "[")) else kind
+        above = scripts(members)[2] if scripts(members)[0].kind == "fence" else NOTHING
+        kind, sizes = "reals" if above else kind, map(self.value, found[1] if found else listed(above))
         return self._clause(kind, variable, *sizes, test=NOTHING if found and not found[2] else test)
 
     def _counted(self, variable: Node, members: Node) -> Node:
@@ -198,7 +200,7 @@ class Binders(Products):
             return self._range(variable, model.args[0].args[1], model.args[1])
         if is_counted:
             return self._counted(variable, NOTHING)
-        return self._clause("integers" if variable in self.usage.whole else "reals", variable)
+        return self._clause("integers" if variable in self.usage.whole else "any", variable)
 
 
 def _symbols(node: Node) -> list[Node]:

@@ -24,7 +24,7 @@ from .syntax import Misfit, Node, Unread, spelled, walk
 from .tokens import Token
 from .translation import Translation
 from .usage import Usage
-from .variables import SEED, written
+from .variables import written
 
 __all__ = ["Misfit", "Reading", "Unread", "Vocabulary", "mentions", "syntax_of"]
 
@@ -34,10 +34,24 @@ class Reading:
     formula: Term
     hypotheses: tuple[Term, ...]  # what the sorts say
     indices: tuple[Term, ...]  # the whole variables that are free in subscripts
-    inferred: tuple[str, ...]
-    opaque: tuple[str, ...]  # what stands as an atom, so that a witness refutes nothing
     text: str  # in the language of goals
     sorts: dict[str, str]
+    sizes: tuple[str, ...]  # the names that are taken to be at least 1
+    atoms: dict[str, str]  # what each name stands for that could not be interpreted
+
+    @property
+    def opaque(self) -> tuple[str, ...]:
+        """If there is any, a witness refutes nothing."""
+        return tuple(self.atoms.values())
+
+    @property
+    def inferred(self) -> tuple[str, ...]:
+        groups: dict[str, list[str]] = {}
+        for name, sort in self.sorts.items():
+            if name not in self.atoms:
+                groups.setdefault(sort, []).append(name)
+        sorts = (f"{', '.join(names)}: {sort}" for sort, names in groups.items())
+        return *sorts, *(f"{name} stands for {text}" for name, text in self.atoms.items())
 
 
 def syntax_of(tokens: Iterable[Token]) -> Node:
@@ -143,33 +157,28 @@ class Vocabulary:
         except InputError as error:
             is_misfit = isinstance(error, SizeMismatch) or "shape mismatch" in error.message
             raise (Misfit if is_misfit else Unread)(error.message) from None
-        sizes = [node("ge", variables[name], ONE) for name in sorts if name in lexicon.dimensions]
+        sizes = tuple(name for name in sorts if name in lexicon.positive)
+        hypotheses = [
+            *(node("ge", variables[name], ONE) for name in sizes),
+            *implied_by_sorts(variables.values()),
+        ]
         subscripts = {part.text for s in symbols if "#" in s.text for arg in s.args for part in walk(arg)}
-        names = {variable.key: translation.name(variable) for variable in translation.found}
-        indices = (names[key] for key in names if key in subscripts and key in self.usage.index_letters)
-        opaque = {key: self._source(key) for key in translation.opaque}
+        keys = {translation.name(variable): variable.key for variable in translation.found}
+        indices = (
+            name for name, key in keys.items() if key in subscripts and key in self.usage.index_letters
+        )
         return Reading(
             statement,
-            tuple(dict.fromkeys([*sizes, *implied_by_sorts(variables.values())])),
+            tuple(dict.fromkeys(hypotheses)),
             tuple(
                 variables[name] for name in indices if sorts[name] == "int" and name not in lexicon.dimensions
             ),
-            (
-                *self._inferred(translation),
-                *(f"{names[key]} stands for {text}" for key, text in opaque.items()),
-            ),
-            tuple(opaque.values()),
             text,
             sorts,
+            sizes,
+            {name: self._source(key) for name, key in keys.items() if key.startswith(ATOM)},
         )
 
     def _source(self, key: str) -> str:
         source = self.meaning.sources.get(key)
         return spelled(source) if source else "the " + written(key.removeprefix(ATOM).strip())
-
-    def _inferred(self, translation: Translation) -> list[str]:
-        groups: dict[str, list[str]] = {}
-        for variable in translation.found:
-            if not variable.key.startswith(ATOM) and variable.key != SEED:
-                groups.setdefault(translation.finished(variable.sort), []).append(translation.name(variable))
-        return [f"{', '.join(names)}: {sort}" for sort, names in groups.items()]

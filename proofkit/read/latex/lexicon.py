@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -105,25 +104,26 @@ class Lexicon:
     whole: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     dimensions: set[str] = field(default_factory=set)  # the names that stand in sizes
-    guesses: dict[str, str] = field(default_factory=dict)
+    positive: set[str] = field(default_factory=set)  # those that are a size by themselves
     # The rest only declarations fill.
     ranges: dict[str, tuple[tuple[Node, Node], ...]] = field(default_factory=dict)  # of each index
     versions: dict[str, int] = field(default_factory=dict)
-    defined: set[str] = field(default_factory=set)
+    defined: dict[str, str] = field(default_factory=dict)  # the name of each definition
     filtration: str = ""  # its key
 
     def copy(self) -> Lexicon:
         """One in which a formula can be tried."""
         sizes = Sizes([*self.sizes.parents], {**self.sizes.texts})
-        tables = {name: getattr(self, name).copy() for name in ("ranks", "shapes", "dimensions", "guesses")}
+        tables = {name: table.copy() for name, table in vars(self).items() if isinstance(table, dict | set)}
         return replace(self, sizes=sizes, **tables)
 
     def size_text(self, size: int) -> str:
         """A size that the text does not give is named here."""
         if (text := self.sizes.text(size)) is None:
-            text = self.sizes.texts[self.sizes.root(size)] = next(self._size_names())
+            names = (self.names.of(f"dim{n}", "int") for n in count(1))
+            text = self.sizes.texts[self.sizes.root(size)] = next(
+                n for n in names if n not in self.dimensions
+            )
             self.dimensions.add(text)
+            self.positive.add(text)
         return text
-
-    def _size_names(self) -> Iterator[str]:
-        return (self.names.fresh(f"dim{n}") for n in count(1) if f"dim{n}" not in self.names.taken)

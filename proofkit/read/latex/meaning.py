@@ -15,7 +15,8 @@ _FENCED = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _NORMS = {"": "", "2": "2", "1": "1", r"\infty": "oo", "F": "F", r"\mathrm{F}": "F", r"\mathrm{op}": "op"}
 _CONNECTIVES = {r"\land": "and", r"\lor": "or", r"\implies": "implies", r"\iff": "iff"}
 _OF_EVENTS = {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or", r"\land": "and", r"\lor": "or"}
-_PLACE = Node("letter", "j''")  # the index of a sum that is written with dots
+_ENTRY = Node("letter", r"\mathit{entry}")
+_PLACE = Node("letter", r"\mathit{j}")  # the index of a sum that is written with dots
 
 
 def compare(relation: str, left: Node, right: Node) -> Node:
@@ -106,13 +107,21 @@ class Meaning(Binders):
             with self.binding(bound_by(members.args[0])):
                 body = self.value(members.args[2])
             return Node("optimum", "", (self.value(left), Node("fold", members.text[1:], (*clauses, body))))
-        element = self.value(left)
+        element, (base, _, above) = self.value(left), scripts(members)
+        found = space(members)
+        if (above and base.kind == "fence" and linear_parts(above) is not None) or (
+            found and found[1] and (found[2] or found[0] == "N")
+        ):
+            with self.binding([_ENTRY]):
+                inside = self._membership(_ENTRY, scripted(base, scripts(members)[1], NOTHING))
+            sizes = map(self.value, found[1] if found else [above])
+            return Node("entrywise", "", (element, Node("symbol", _ENTRY.text), inside, *sizes))
         if ends := whole_range(members):
             is_vague = self.declared is None and spelled(members).endswith("{N}")  # many start it at 0
             low = compare(r"\le", ZERO if is_vague else self.value(ends[0]), element)
             high = compare(r"\le", element, self.value(ends[1])) if ends[1] != INFINITY else NOTHING
             return conjunction([Node("space", "Z", (element,)), low, high])
-        if found := space(members):
+        if found:
             sign = compare(found[2], element, ZERO) if found[2] else NOTHING
             return conjunction([self._space(element, members), sign])
         items = listed(members.args[0]) if members.kind == "fence" else ()
@@ -147,7 +156,7 @@ class Meaning(Binders):
             raise Unread(f"{quoted(operator)} is not read")
         given = NOTHING
         if operand.kind == "split" and operand.text in (r"\mid", "|"):
-            operand, given = operand.args[0], self._condition(operand.args[1])
+            operand, given = operand.args[0], self.condition(operand.args[1])
         if self.declared is None:
             self.measure = spelled(below) if self.measure is None else self.measure
             if spelled(below) != self.measure or any(map(self.is_bound, below.letters)):
@@ -163,7 +172,7 @@ class Meaning(Binders):
             raise Unread(f"{quoted(operator)} of {quoted(operand)} is not read")
         return Node("mean", name, (given, *map(self.value, arguments)))
 
-    def _condition(self, node: Node) -> Node:
+    def condition(self, node: Node) -> Node:
         parts = listed(node)
         if any(part.kind in ("chain", "binary", "quantified") for part in parts):
             return Node("event", "", (self.event(node),))

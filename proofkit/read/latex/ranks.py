@@ -176,6 +176,8 @@ class Ranks:
                 self._alike(args, None)
             case "space":
                 self.of(args[0], RANKS[len(args) - 1] if node.text else None)
+            case "entrywise":
+                self.of(args[0], RANKS[len(args) - 3])
             case "mapping":
                 for part in args:
                     self.of(part)
@@ -188,8 +190,8 @@ class Ranks:
     def _clause(self, clause: Node) -> None:
         variable, test, *limits = clause.args
         if clause.text in ("reals", "integers"):
-            self.of(variable, RANKS[len(limits)] if limits or clause.text == "integers" else None)
-        elif clause.text != "members":
+            self.of(variable, RANKS[len(limits)])
+        elif clause.text not in ("members", "any"):
             self.of(variable, NUMBER)
         for part in (variable, test):
             self.of(part)

@@ -79,10 +79,10 @@ class Symbols:
         base, below, above = scripts(node)
         if self.declared is not None:
             return self._declared_symbol(node, arguments, suffix)
-        has_numerals = self._key(base, below, above, "all")[0] + suffix in self.usage.families
-        key, indices = self._key(base, below, above, "numerals" if has_numerals else "letters")
+        has_numerals = self.key(base, below, above, "all")[0] + suffix in self.usage.families
+        key, indices = self.key(base, below, above, "numerals" if has_numerals else "letters")
         if "#" in key and not has_numerals:
-            key, indices = self._key(base, below, above, "numerals")
+            key, indices = self.key(base, below, above, "numerals")
         if self.is_bound(base.text) and node not in self.bound and (indices or arguments):
             key, indices = key + "[#]", [*indices, Node("symbol", base.text)]  # it may be a part of it
         return Node("symbol", key + suffix, (*indices, *arguments))
@@ -95,11 +95,13 @@ class Symbols:
             name + suffix in self.declared and not any(map(self.is_bound, node.letters))
         ):
             return Node("symbol", name + suffix, tuple(arguments))
-        options = [self._key(base, below, above, places) for places in ("letters", "numerals", "all")]
-        key, indices = next((found for found in options if found[0] + suffix in self.declared), options[-1])
+        for places in ("letters", "numerals", "all"):
+            key, indices = self.key(base, below, above, places)
+            if key + suffix in self.declared:
+                break
         return Node("symbol", key + suffix, (*indices, *arguments))
 
-    def _key(self, base: Node, below: Node, above: Node, places: str) -> tuple[str, list[Node]]:
+    def key(self, base: Node, below: Node, above: Node, places: str) -> tuple[str, list[Node]]:
         indices: list[Node] = []
 
         def script(part: Node, is_raised: bool = False) -> str:
@@ -110,7 +112,11 @@ class Symbols:
             if part.kind == "product" and len(part.args) <= 3 and all(map(self._is_place, part.args)):
                 return ",".join(script(arg) for arg in part.args)
             is_numeral = part.kind == "number" and places != "letters" and not is_raised
-            if is_numeral or self._is_place(part) or (places == "all" and self.declared is not None):
+            if (
+                is_numeral
+                or self._is_place(part)
+                or (places == "all" and self.declared is not None and part.letters)
+            ):
                 indices.append(self.value(part))
                 return "#"
             text, letters = self.template(part)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from . import signs
-from .lexicon import Lexicon
+from .lexicon import Lexicon, Shape
 from .pieces import (
     TRUE,
     Binding,
@@ -25,20 +26,31 @@ from .pieces import (
     transposed,
 )
 from .ranks import MATRIX, NUMBER, VECTOR, modulus, own_gradient
-from .syntax import INFINITY, Misfit, Node, Unread, numeral, replaced, walk
+from .syntax import INFINITY, NOTHING, Misfit, Node, Unread, numeral, replaced, walk
 from .variables import Variables, sort_text, written
 
 MAX_POWER = 4  # of a matrix, that is multiplied out
 
-_CONSTANTS = {r"\pi": "pi", "e": "E"}
+_CONSTANTS = {r"\pi": "pi", "e": "exp(1)"}
 _OF_ORDERS = {r"\preceq": r"\le", r"\succeq": r"\ge", r"\prec": "<", r"\succ": ">"}
+
+
+class Loop(NamedTuple):
+    """`for name in over if test`."""
+
+    name: str
+    over: str
+    test: str = ""
+
+    def __str__(self) -> str:
+        return f"for {self.name} in {self.over}" + f" if {self.test}" * bool(self.test)
 
 
 class Translation(Variables):
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__(lexicon)
-        self.loops: list[str] = []  # the `for` clauses around what is being written
-        self.means: list[str] = []  # that each expectation exists
+        self.loops: list[Loop] = []  # around what is being written
+        self.means: list[tuple[str, list[Loop]]] = []  # that each expectation exists
 
     def piece(self, node: Node) -> Piece:
         args = node.args
@@ -66,7 +78,9 @@ class Translation(Variables):
                 return left.written(call("hadamard", left, right).text)
             case "indicator":
                 return Piece(f"1 if {self.piece(args[0]).at(Binding.OR)} else 0", Binding.CHOICE)
-            case "and" | "or":
+            case "and":
+                return self._conjunction(args)
+            case "or":
                 return joined(node.kind, [*map(self.piece, args)])
             case "not":
                 return Piece(f"not {self.piece(args[0]).at(Binding.NOT)}", Binding.NOT)
@@ -80,6 +94,19 @@ class Translation(Variables):
                 return TRUE
         found: Piece = getattr(self, node.kind)(node)
         return found
+
+    def _conjunction(self, parts: Sequence[Node]) -> Piece:
+        """`a < b and b < c` is written `a < b < c`."""
+        found: list[Piece] = []
+        for before, part in zip((NOTHING, *parts), parts, strict=False):
+            piece = self.piece(part)
+            is_chain = before.kind == part.kind == "compare" and before.args[1] == part.args[0]
+            if is_chain and piece.binding == found[-1].binding == Binding.RELATION:
+                middle = self.piece(part.args[0]).at(Binding.SUM)
+                if piece.text.startswith(middle) and found[-1].text.endswith(middle):
+                    piece = Piece(found.pop().text + piece.text.removeprefix(middle), Binding.RELATION)
+            found.append(piece)
+        return joined("and", found)
 
     def identity(self, node: Node) -> Piece:
         name, *size = node.args
@@ -95,7 +122,7 @@ class Translation(Variables):
     def power(self, node: Node) -> Piece:
         base, exponent = self.piece(node.args[0]), number(self.piece(node.args[1]))
         if not base.shape:
-            return Piece(f"{base.at(Binding.ATOM)} ** {exponent.at(Binding.SIGN)}", Binding.POWER)
+            return Piece(f"{base.at(Binding.ATOM)}**{exponent.at(Binding.SIGN)}", Binding.POWER)
         if base.rank != MATRIX:
             raise Misfit("a vector is raised to a power")
         self.sizes.unify(*base.shape)
@@ -205,9 +232,48 @@ class Translation(Variables):
         if node.text:
             sizes = tuple(self.size(self.piece(size)) for size in node.args[1:])
             alike(self.sizes, [Piece("", shape=sizes), element])
-        if node.text in ("N", "Z") and not element.is_whole:
-            return related(call("floor", number(element)), "==", element)
+        if node.text in ("N", "Z") and not (element.is_whole or node.args[0].text in self.lexicon.whole):
+            return related(call("floor", element), "==", element)
         return TRUE
+
+    def entrywise(self, node: Node) -> Piece:
+        array, place, condition, *sizes = node.args
+        self.space(Node("space", "R", (array, *sizes)))
+        element = self.piece(array)
+        names = [self.lexicon.names.stem(key) for key in ("entry", "column")[: len(element.shape)]]
+        with self.scope():
+            entry = element.at(Binding.ATOM) + "".join(f"[{name}]" for name in names)
+            self.bound[place.text] = Piece(entry, is_whole=array.text in self.lexicon.whole)
+            text = self.piece(condition).text
+        loops = (
+            Loop(name, f"range({size_mark(size)})") for name, size in zip(names, element.shape, strict=True)
+        )
+        return Piece(f"all({text} {' '.join(map(str, loops))})")
+
+    def whole(self, node: Node) -> Piece:
+        """A function or a family, by its name."""
+        reaches = [*self.reaches]
+        name = self.symbol(node.args[0]).text.partition("›")[0] + "›"
+        self.reaches = reaches
+        return Piece(name)
+
+    def growing(self, node: Node) -> Piece:
+        earlier, later = (Piece(self._algebra(member)) for member in node.args)
+        return related(earlier, "<=", later)
+
+    def property(self, node: Node) -> Piece:
+        name, first = node.text, self.piece(node.args[0])
+        if name == "measurable":
+            return call(name, first, Piece(self._algebra(node.args[1])))
+        if name in ("symmetric", "invertible", "psd", "pd"):
+            if first.rank != MATRIX:
+                raise Misfit("this adjective is for a matrix")
+            self.sizes.unify(*first.shape)
+        if name == "symmetric":
+            return related(transposed(first), "==", first)
+        if name == "invertible":
+            return related(call("det", first), "!=", Piece("0"))
+        return call(name, first, *map(self.piece, node.args[1:]))
 
     def mapping(self, node: Node) -> Piece:
         for part in node.args:
@@ -226,15 +292,12 @@ class Translation(Variables):
         needed = (
             args if name == "E" else [] if name == "Pr" else [*args, multiplied(self.sizes, (args * 2)[:2])]
         )
-        loops = " ".join(self.loops)
-        self.means += [
-            f"all(integrable({n.text}) {loops})" if loops else f"integrable({n.text})" for n in needed
-        ]
+        self.means += [(f"integrable({term.text})", [*self.loops]) for term in needed]
         condition = [Piece(f"given={self._algebra(given)}")] if given else []
         return args[0].written(call(name, *args, *condition).text)
 
     def _given_event(self, node: Node) -> Piece:
-        (event,), nothing, first = node.args[0].args, Node("nothing"), node.args[1]
+        (event,), nothing, first = node.args[0].args, NOTHING, node.args[1]
         if node.text not in ("E", "Pr"):
             raise Unread(f"`{node.text}` is not read with an event as its condition")
         both = Node("and", "", (event, first))
@@ -248,6 +311,8 @@ class Translation(Variables):
         if given.kind == "generated":
             return call("generated", *args).text
         if self.lexicon.is_declared:
+            if given.text != "filtration":
+                raise Unread("a σ-algebra was expected")
             self._ranges(self.lexicon.filtration, args)
             return self.applied(self.lexicon.filtration, args, "sigma")
         if not all(arg.is_whole for arg in args):
@@ -260,9 +325,10 @@ class Translation(Variables):
         yield
         self.bound, self.loops = bound, loops
 
-    def _bind(self, variable: Node, is_whole: bool = False) -> Piece:
-        name = self.lexicon.names.stem(variable.text)
-        self.bound[variable.text] = Piece(name, shape=self.shape(variable.text), is_whole=is_whole)
+    def _bind(self, variable: Node, is_whole: bool = False, shape: Shape = ()) -> Piece:
+        self.bound[variable.text] = Piece(
+            self.lexicon.names.stem(variable.text), shape=shape, is_whole=is_whole
+        )
         return self.bound[variable.text]
 
     def fold(self, node: Node) -> Piece:
@@ -273,7 +339,7 @@ class Translation(Variables):
             before = len(self.loops)
             for position, clause in enumerate(clauses):
                 self.loop(clause, [*clauses[position + 1 :], body])
-            value, loops, name = self.piece(body), " ".join(self.loops[before:]), node.text
+            value, loops, name = self.piece(body), " ".join(map(str, self.loops[before:])), node.text
         is_finite = all(
             c.text == "members" or (c.text == "range" and INFINITY not in c.args) for c in clauses
         )
@@ -305,20 +371,25 @@ class Translation(Variables):
             over = self._range(variable, limits[0], limits[1], [test, *inside])
         elif clause.text == "members":
             over, indices = f"range({self._count(limits[0])})", [*map(self.piece, limits[1].args)]
-            index, is_whole = self._bind(variable, True), variable.text in self.lexicon.whole
+            index, is_whole = (
+                self._bind(variable, True, self.shape(variable.text)),
+                variable.text in self.lexicon.whole,
+            )
             args = [*indices, index._replace(shape=())]
             member = self.applied(limits[1].text, args, sort_text(index.shape, is_whole))
             self.bound[variable.text] = Piece(member, shape=index.shape, is_whole=is_whole)
         else:
             sizes = tuple(self.size(self.piece(limit)) for limit in limits)
-            shape = self._bind(variable, clause.text == "integers").shape
-            if sizes:
-                alike(self.sizes, [Piece("", shape=sizes), self.bound[variable.text]])
-            over = f"arrays({', '.join(map(size_mark, shape))})" if shape else clause.text
-        name = self.lexicon.names.stem(variable.text)
-        self.loops.append(f"for {name} in {over}")
-        condition = self.piece(test)
-        self.loops[-1] += f" if {condition.at(Binding.OR)}" * (condition != TRUE)
+            shape, is_whole = (
+                self.shape(variable.text) if clause.text == "any" else sizes,
+                clause.text == "integers",
+            )
+            self._bind(variable, is_whole and not shape, shape)
+            over = ", ".join([*map(size_mark, shape), *["of=integers"] * is_whole])
+            over = f"arrays({over})" if shape else "integers" if is_whole else "reals"
+        self.loops.append(Loop(self.lexicon.names.stem(variable.text), over))
+        if (condition := self.piece(test)) != TRUE:
+            self.loops[-1] = self.loops[-1]._replace(test=condition.at(Binding.OR))
 
     def _count(self, size: Node) -> str:
         return self.applied(size.text, [*map(self.piece, size.args)], "int")
@@ -346,6 +417,14 @@ class Translation(Variables):
     def counts_from_one(self, variable: Node, inside: Sequence[Node]) -> bool:
         """Then the loop counts from 0, so that `a[i]` stands for the entry."""
         return any(self._positions(variable, inside))
+
+    def count_like(self, parameters: Sequence[Node], ranges: Sequence[tuple[Node, Node]]) -> None:
+        """Bind the parameters of a definition, whose indices count as those of an array would."""
+        for position, parameter in enumerate(parameters):
+            low, high = ranges[position] if position < len(ranges) else (INFINITY, INFINITY)
+            before = self.bound[parameter.text]
+            name = self._bind(parameter, before.is_whole, before.shape)
+            self.bound[parameter.text] = plus(name, 1) if low.text == "1" and high != INFINITY else name
 
     def _guess_sizes(self, variable: Node, last: Piece, inside: Sequence[Node]) -> None:
         for key, axis in self._positions(variable, inside):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .lexicon import Lexicon, Shape
-from .pieces import Piece, alike, call, minus, number, plus, size_mark
+from .pieces import Binding, Piece, alike, call, minus, number, plus, size_mark
 from .ranks import NUMBER, RANKS, arguments, slot
 from .symbols import ATOM, is_atom
 from .syntax import INFINITY, Misfit, Node, Unread, numeral
@@ -15,6 +15,12 @@ from .syntax import INFINITY, Misfit, Node, Unread, numeral
 SEED = "chance"  # what a random function takes as one more argument
 
 _ENTRY = re.compile(r"(?P<letter>[^_]*)_\{(?P<places>#(,#){0,2}|[1-9])\}(?P<rest>(\^\{.*\})?)")
+
+
+class Undeclared(Unread):
+    def __init__(self, key: str) -> None:
+        super().__init__(f"`{written(key)}` is not declared")
+        self.key = key
 
 
 class Variable(NamedTuple):
@@ -45,7 +51,6 @@ class Variables:
         self.bound: dict[str, Piece] = {}
         self.found: list[Variable] = []
         self.reaches: list[Reach] = []
-        self.opaque: list[str] = []  # the keys of atoms
 
     def piece(self, node: Node) -> Piece:
         raise NotImplementedError
@@ -54,7 +59,6 @@ class Variables:
         """A mark that stands for its name until its sizes are known."""
         if (found := Variable(key, sort)) not in self.found:
             self.found.append(found)
-            self.opaque += [key] * (key.startswith(ATOM) and key not in self.opaque)
         return f"‹{self.found.index(found)}›"
 
     def finished(self, text: str) -> str:
@@ -63,6 +67,8 @@ class Variables:
         return re.sub(r"‹(\d+)›", lambda mark: self.name(self.found[int(mark[1])]), text)
 
     def name(self, variable: Variable) -> str:
+        if variable.key in self.lexicon.defined:
+            return self.lexicon.defined[variable.key]
         version = self.lexicon.versions.get(variable.key, 0)
         return self.lexicon.names.of(variable.key + " " * version, self.finished(variable.sort))
 
@@ -86,6 +92,7 @@ class Variables:
                 raise Unread("a size is built from whole numbers and letters with +, - and products")
             return self.sizes.new()
         self.lexicon.dimensions.update(map(self.name, marks))
+        self.lexicon.positive.update(map(self.name, marks if piece.binding == Binding.ATOM else ()))
         return self.sizes.written(self.finished(piece.text))
 
     def entry_of(self, node: Node) -> tuple[Node, Sequence[Node]] | None:
@@ -110,13 +117,18 @@ class Variables:
             if lexicon.is_declared or all(index.is_whole and index.text != "0" for index in indices):
                 for index, size in zip(indices, array.shape, strict=True):
                     self.reaches.append(Reach(index, Piece("1"), Piece(size_mark(size))))
-                return Piece(array.text + "".join(f"[{plus(index, -1).text}]" for index in indices))
+                places = "".join(f"[{plus(index, -1).text}]" for index in indices)
+                return Piece(array.text + places, is_whole=entry[0].text in lexicon.whole)
         if lexicon.is_declared and key not in lexicon.ranges:
-            raise Unread(f"`{written(key)}` is not declared")
+            raise Undeclared(key)
         args = [self._argument(node, position) for position in range(len(node.args))]
         shape, is_whole = self.shape(key), key in lexicon.whole
         result = Piece("", shape=shape, is_whole=is_whole and not shape)
         ranges = self._ranges(key, args)
+        if key in lexicon.defined:
+            args[: len(ranges)] = [
+                plus(r.index, -1) if r.high and r.low.text == "1" else r.index for r in ranges
+            ]
         if ranges and len(ranges) == len(args) and all(r.high for r in ranges) and key not in lexicon.defined:
             sizes = tuple(self.size(plus(minus(reach.high or reach.low, reach.low), 1)) for reach in ranges)
             name = self.variable(
