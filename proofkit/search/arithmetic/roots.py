@@ -39,22 +39,29 @@ def squared_fact(scope: Scope, fact: Term) -> Term:
 
 
 def by_squaring(scope: Scope, goal: Term, effort: int) -> bool:
-    """large ≥ small follows from large² ≥ small² and large ≥ 0."""
     poly = side(goal)
     for root in (a for a in poly.atoms if root_degree(a) == 2 and goal.op in ("ge", "gt")):
         rest, *higher = coefficients(poly, root)
         if len(higher) != 1 or not rest.terms:
             continue
         with_root = higher[0] * Poly.atom(root)
-        for large, small in ((with_root, -rest), (rest, -with_root)):
-            sign, squares = literal("ge", large), literal(goal.op, large * large - small * small)
-            if not (scope.plausible(squares) and scope.prove(sign, effort) and scope.prove(squares, effort)):
-                continue
-            denied, op = scope.assuming(negate(goal)), OPPOSITE[goal.op]
-            both = Signed(op, large + small)
-            if denied.follows(both.fact, negate(goal), sign):
-                product = denied.derive(Product((Signed(op, -poly).factor, both.factor)))
-                if denied.follows(FALSE, product, squares):
-                    denied.discharge(FALSE)
-                    return True
+        if any(by_sides(scope, goal, *sides, effort) for sides in ((with_root, -rest), (rest, -with_root))):
+            return True
     return False
+
+
+def by_sides(scope: Scope, goal: Term, large: Poly, small: Poly, effort: int) -> bool:
+    """large ≥ small follows from large² ≥ small² and large ≥ 0."""
+    sign, squares = literal("ge", large), literal(goal.op, large * large - small * small)
+    if not (scope.plausible(squares) and scope.prove(sign, effort) and scope.prove(squares, effort)):
+        return False
+    denied, op = scope.assuming(negate(goal)), OPPOSITE[goal.op]
+    both = Signed(op, large + small)
+    if not denied.follows(both.fact, negate(goal), sign):
+        return False
+    if not denied.follows(
+        FALSE, denied.derive(Product((Signed(op, small - large).factor, both.factor))), squares
+    ):
+        return False
+    denied.discharge(FALSE)
+    return True

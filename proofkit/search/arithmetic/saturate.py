@@ -67,7 +67,7 @@ def reads(term: Term) -> tuple[tuple[Slot, Term], ...]:
 
 
 @cache
-def _patterns(quantified: Term) -> tuple[tuple[Slot, Poly], ...]:
+def patterns(quantified: Term) -> tuple[tuple[Slot, Poly], ...]:
     """Where the bound variable is an index, each with what is added to it there."""
     bound = quantified.args[0]
     if bound.data.shape:
@@ -88,9 +88,9 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
     for slot, index in [*(r for term in more for r in reads(term)), *sighted(scope)]:
         if is_closed(index):
             indices[slot].append(index)
-    patterns = _patterns(quantified)
-    found = [_less(index, shift) for slot, shift in patterns for index in indices[slot]]
-    if not patterns:
+    own = patterns(quantified)
+    found = [_less(index, shift) for slot, shift in own for index in indices[slot]]
+    if not own:
         in_sight = {v for s in scope.chain for v in s.given.free} | {v for term in more for v in term.free}
         in_sight |= {v for s in scope.chain for v in _SATURATION.of(s).variables}
         found = sorted(
@@ -212,7 +212,7 @@ def _digest(scope: Scope, fact: Term) -> None:
                 _offer(scope, renamed, generation)
     if fact.op == "forall":
         goal = _SATURATION.of(scope).goal
-        first = [goal] if _patterns(fact) and goal is not None else []
+        first = [goal] if patterns(fact) and goal is not None else []
         for value in candidates(scope, fact, *first):
             if _is_promising(scope, fact, value) and _INSTANTIATED.first_time(scope, (fact, value)):
                 instance = scope.derive(Instance(fact, value))

@@ -16,7 +16,7 @@ from ..scope import Scope
 
 DEFINED = ("convex", "strongly_convex", "lipschitz", "smooth", "differentiable")
 QUALITIES = (*DEFINED, "continuous", "borel")
-TESTS = (*QUALITIES, "has_gradient", "has_derivative")
+TESTS = (*QUALITIES, "has_gradient", "has_derivative", "has_sup")
 
 
 def tested(formula: Term, op: str = "eq") -> Term | None:
@@ -107,7 +107,7 @@ def _ways(scope: Scope, goal: Term, test: Term, effort: int) -> Iterator[bool]:
 
 def by_quality(scope: Scope, goal: Term, effort: int) -> bool:
     """Nothing else can prove that a function has a quality."""
-    if (test := tested(goal)) is None:
+    if (test := tested(goal)) is None or test.op == "has_sup":
         return False
     _unpacked(scope)
     return scope.knows(goal) or any(_ways(scope, goal, test, effort))

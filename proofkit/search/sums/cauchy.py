@@ -124,7 +124,7 @@ def _statement(limits: Limits, a: Poly, b: Poly, c: Poly) -> Term:
     return literal("ge", first * second - cross * cross)
 
 
-def _inequality(scope: Scope, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term | None:
+def inequality(scope: Scope, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term | None:
     needed = for_each(conjunction(node("ge", poly.term, ZERO) for poly in (a, b, a * b - c * c)), limits)
     values = {_NAMES[name]: limit for name, limit in zip("lh", limits, strict=True)}
     if not (all(has_sort(limit, name) for name, limit in values.items()) and scope.prove(needed, 1)):
@@ -135,7 +135,7 @@ def _inequality(scope: Scope, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term
     return fact if scope.follows(fact, instance, needed) else None
 
 
-def _root_factors(*polys: Poly) -> list[Poly] | None:
+def root_factors(*polys: Poly) -> list[Poly] | None:
     """The factors of the square root of a product, if it has one once reciprocals cancel."""
     constant, powers = fmpq(1), Counter[Term]()
     for poly in polys:
@@ -187,7 +187,7 @@ def links(scope: Scope, formulas: Sequence[Term]) -> Iterator[Link]:
     in_sight = [opening for atom in sums_in(formulas) for opening in openings(atom)]
     for limits, squares in _squares(scope, formulas).items():
         for a, b in combinations(squares, 2):
-            crosses = [] if (roots := _root_factors(a, b)) is None else [Poly.product(roots)]
+            crosses = [] if (roots := root_factors(a, b)) is None else [Poly.product(roots)]
             for own, c in in_sight if scope.models else ():
                 is_root = own == limits and any(x.op == "abs" or root_degree(x) for x in c.atoms)
                 is_exact = is_root and may_hold(scope, node("eq", (a * b).term, (c * c).term), limits)
@@ -195,11 +195,11 @@ def links(scope: Scope, formulas: Sequence[Term]) -> Iterator[Link]:
                     crosses.append(c)
             for c in crosses:
                 if c.term not in (a.term, b.term):
-                    yield Link(_statement(limits, a, b, c), partial(_inequality, scope, limits, a, b, c))
+                    yield Link(_statement(limits, a, b, c), partial(inequality, scope, limits, a, b, c))
 
 
 def _under_roots(scope: Scope, fact: Term, limits: Limits, a: Poly, b: Poly, c: Poly) -> Term | None:
-    facts = [_inequality(scope, limits, a, b, c), summed(scope, a, limits, 1), summed(scope, b, limits, 1)]
+    facts = [inequality(scope, limits, a, b, c), summed(scope, a, limits, 1), summed(scope, b, limits, 1)]
     known = [f for f in facts if f is not None]
     return fact if len(known) == len(facts) and as_numbers(scope, fact, known, 2) else None
 
@@ -214,7 +214,7 @@ def by_roots(scope: Scope, goal: Term, effort: int) -> bool:
             inside = [decode(root.args[0]) for root in pair]
             for limits in ranges_of(inside[0] + inside[1]):
                 a, b = (_as_sum(poly, limits) for poly in inside)
-                if a is None or b is None or (parts := _root_factors(a, b)) is None:
+                if a is None or b is None or (parts := root_factors(a, b)) is None:
                     continue
                 c = Poly.product(polynomial(node("abs", part.term)) for part in parts)
                 pivot = tuple((root, 1) for root in pair)

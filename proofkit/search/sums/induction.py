@@ -37,14 +37,14 @@ def _recurrent(formula: Term) -> frozenset[Slot]:
     )
 
 
-def _recurrences(scope: Scope) -> frozenset[Slot]:
+def recurrences(scope: Scope) -> frozenset[Slot]:
     given = (fact for s in scope.chain for fact in conjuncts(s.given))
     return frozenset().union(*(_recurrent(fact) for fact in given if fact.op == "forall"))
 
 
 def _recurring(scope: Scope, goal: Term) -> Iterator[Poly]:
     """What counts the steps, where a fact or a term of the goal links each step to those before it."""
-    recurrent = _recurrences(scope)
+    recurrent = recurrences(scope)
     places = [(slot, decode(at)) for slot, at in reads(goal) if slot in recurrent and at.free <= goal.free]
     for (slot, late), (other, early) in permutations(places, 2):  # from one place in the sequence to another
         if slot == other and not early.is_constant and not (late - early).is_constant:

@@ -1,0 +1,171 @@
+"""What relates lengths, and the 1- and ∞-norms, to inner products and to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import combinations, product
+
+from ...kernel.certificate import Product
+from ...kernel.logic import LITERALS, literal, side
+from ...kernel.normal import polynomial
+from ...kernel.poly import Poly, decode
+from ...terms.term import TRUE, Term, conjuncts, node, num, substitute
+from ..algebra import PIECEWISE, cofactor, root_degree
+from ..arithmetic.functions import describe
+from ..arithmetic.roots import by_sides
+from ..lemmas import lengths
+from ..scope import Scope
+from ..sums import cauchy
+from ..sums.links import Link
+from ..sums.sums import INDEX, Limits, openings, summed
+from .combination import Row
+from .forms import is_plain
+from .vectors import Equations, opened, squared_norm, total
+
+MAX_NORMS = 6
+MAX_SIDES = 3  # that one length is bounded by
+
+
+def is_length(atom: Term) -> bool:
+    return root_degree(atom) == 2 and not is_plain(atom)
+
+
+@cache
+def _measured(length: Term) -> tuple[Limits, Poly] | None:
+    """The vector under a root, if there is one."""
+    parts = {space: body for space, body in opened(decode(length.args[0]), frozenset()).items() if body.terms}
+    for space, body in parts.items() if len(parts) == 1 else ():
+        if space is not None and (root := cauchy.root_factors(body)) is not None:
+            return space, Poly.product(root)
+    return None
+
+
+def _sized(atom: Term) -> tuple[Limits, Poly] | None:
+    """The vector of a 1-norm or of an ∞-norm."""
+    if atom.op not in ("sum", "maximum") or atom.args[3] is not TRUE or atom.args[4].op != "abs":
+        return None
+    return (atom.args[1], atom.args[2]), polynomial(substitute(atom.args[4].args[0], {atom.args[0]: INDEX}))
+
+
+def _meaning(scope: Scope, length: Term, fact: Term) -> Term | None:
+    if measured := _measured(length):
+        squared_norm(scope, *measured)
+    is_real = literal("ge", decode(length.args[0]))
+    rule = scope.axiom("root", length.args[0], num(2))
+    return fact if scope.prove(is_real, 1) and scope.follows(fact, rule, is_real) else None
+
+
+def _shown(scope: Scope, fact: Term) -> Term | None:
+    return fact if scope.prove(fact, 1) else None
+
+
+def _sign(scope: Scope, norm: Term) -> Link:
+    fact = literal("ge", Poly.atom(norm))
+    return Link(
+        fact, partial(_meaning, scope, norm, fact) if is_length(norm) else partial(_shown, scope, fact)
+    )
+
+
+def _product(scope: Scope, first: Link, second: Link) -> Link:
+    def prove() -> Term | None:
+        are_known = first.prove() is not None and second.prove() is not None
+        return scope.derive(Product((first.fact, second.fact))) if are_known else None
+
+    return Link(literal("ge", side(first.fact) * side(second.fact)), prove)
+
+
+def _cauchy(scope: Scope, first: Term, second: Term) -> Iterator[Link]:
+    u, v = _measured(first), _measured(second)
+    if u is None or v is None or u[0] != v[0]:
+        return
+
+    def prove(values: dict[str, Term]) -> Term | None:
+        squared_norm(scope, *u), squared_norm(scope, *v)
+        cauchy.inequality(scope, u[0], u[1] * u[1], v[1] * v[1], u[1] * v[1])
+        return lengths.between_roots.use(scope, 0, **values)
+
+    for cross in (u[1] * v[1], -u[1] * v[1]):
+        values = {"x": first.args[0], "y": second.args[0], "p": total(u[0], cross).term}
+        yield Link(lengths.between_roots.at(**values)[1], partial(prove, values))
+
+
+def _hoelder(scope: Scope, spread: Term, largest: Term) -> Iterator[Link]:
+    u, v = _sized(spread), _sized(largest)
+    if u and v and u[0] == v[0] and (spread.op, largest.op) == ("sum", "maximum"):
+        for cross in (u[1] * v[1], -u[1] * v[1]):
+            body = openings(spread)[0][1] * Poly.atom(largest) - cross
+            yield Link(literal("ge", total(u[0], body)), partial(summed, scope, body, u[0], 1))
+
+
+def _as_combination(
+    vector: Poly, others: Sequence[tuple[Term, Poly]], most: int
+) -> list[tuple[Term, Poly]] | None:
+    """Lengths, each with the multiple of its vector that the given one holds."""
+    if not vector.terms:
+        return []
+    for n, (length, other) in enumerate(others if most else ()):
+        rest = [*others[:n], *others[n + 1 :]]
+        for monomial, c in other.terms.items():
+            multiple = cofactor(vector, monomial).scaled(1 / c)
+            left = vector - multiple * other
+            if multiple.terms and len(left.terms) <= len(vector.terms):
+                if (found := _as_combination(left, rest, most - 1)) is not None:
+                    return [(length, multiple), *found]
+    return None
+
+
+def _triangles(scope: Scope, equations: Equations, roots: Sequence[Term]) -> Iterator[Link]:
+    vectors = {root: (m[0], equations.reduced(*m)) for root in roots if (m := _measured(root))}
+    for root, (space, vector) in vectors.items():
+        others = [(other, its) for other, (own, its) in vectors.items() if other is not root and own == space]
+        ways = (_as_combination(vector, others, most) for most in range(1, MAX_SIDES + 1))
+        if not (parts := next(filter(None, ways), None)):
+            continue
+        bound = Poly({})
+        for other, multiple in parts:
+            sizes = (size for size in (multiple, -multiple) if scope.prove(literal("ge", size), 0))
+            bound += next(sizes, polynomial(node("abs", multiple.term))) * Poly.atom(other)
+        fact = literal("ge", bound - Poly.atom(root))
+
+        def prove(fact: Term = fact, bound: Poly = bound, root: Term = root) -> Term | None:
+            for length in filter(is_length, side(fact).atoms):
+                for part in (_sign(scope, length), _square(scope, length)):
+                    scope.offer(TRUE if part.prove() is None else part.fact)
+            return fact if by_sides(scope, fact, bound, Poly.atom(root), 1) else None
+
+        yield Link(fact, prove)
+
+
+def _square(scope: Scope, length: Term) -> Link:
+    fact = literal("eq", Poly.atom(length) ** 2 - decode(length.args[0]))
+    return Link(fact, partial(_meaning, scope, length, fact))
+
+
+def _sizes(scope: Scope, atom: Term) -> Iterator[Link]:
+    """What abs, relu and max are at least."""
+    for fact in describe(scope, atom):
+        yield from (Link(part, partial(_shown, scope, part)) for part in conjuncts(fact) if part.op == "ge")
+
+
+def rows(scope: Scope, equations: Equations, target: Poly, others: Sequence[Row]) -> Iterator[Row]:
+    seen = dict.fromkeys(atom for poly in (target, *(row.poly for row in others)) for atom in poly.atoms)
+    norms = [atom for atom in seen if is_length(atom) or _sized(atom)][:MAX_NORMS]
+    roots, signs = list(filter(is_length, norms)), [_sign(scope, norm) for norm in norms]
+    found = [*signs, *(_square(scope, root) for root in roots)]
+    found += (
+        link for atom in seen if atom.op in PIECEWISE and not is_plain(atom) for link in _sizes(scope, atom)
+    )
+    if all(sum(power for atom, power in m if is_length(atom)) < 2 for m in target.terms):
+        found += _triangles(scope, equations, roots)
+    found += (link for pair in combinations(roots, 2) for link in _cauchy(scope, *pair))
+    found += (link for pair in product(norms, repeat=2) for link in _hoelder(scope, *pair))
+    found += (_product(scope, *pair) for pair in combinations(signs, 2))
+    bounds = [
+        row.link
+        for row in others
+        if row.link and row.is_signed and [a in norms for a in row.poly.atoms if not is_plain(a)] == [True]
+        if all(power == 1 for m in row.poly.terms for atom, power in m if atom in norms)
+    ]
+    found += (_product(scope, *pair) for pair in product(bounds, signs))
+    yield from (Row.of(link, 2) for link in found if link.fact.op in LITERALS)
