@@ -109,9 +109,9 @@ def _as_combination(
         for monomial, c in other.terms.items():
             multiple = cofactor(vector, monomial).scaled(1 / c)
             left = vector - multiple * other
-            if multiple.terms and len(left.terms) <= len(vector.terms):
-                if (found := _as_combination(left, rest, most - 1)) is not None:
-                    return [(length, multiple), *found]
+            is_shorter = multiple.terms and len(left.terms) <= len(vector.terms)
+            if is_shorter and (found := _as_combination(left, rest, most - 1)) is not None:
+                return [(length, multiple), *found]
     return None
 
 

@@ -11,13 +11,13 @@ from flint import fmpq
 
 from ...kernel.certificate import Instance, has_sort
 from ...kernel.logic import LITERALS, literal, negate, side
-from ...kernel.maps import ON_THE_LINE, entrywise, holds
-from ...kernel.normal import canonical, normal
+from ...kernel.maps import ON_THE_LINE, entrywise
+from ...kernel.normal import canonical
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import Signature
 from ...terms.term import ARGUMENT, TRUE, ZERO, Term, axes, conjuncts, subterms
-from ..algebra import is_closed, is_range, kinds_in
+from ..algebra import closed_parts, is_closed, is_range, kinds_in
 from ..arithmetic.equations import tidy
 from ..arithmetic.matching import matches
 from ..arithmetic.saturate import CLEARED_FROM, Slot, patterns, reads
@@ -153,14 +153,10 @@ class Sight:
         for slot, index in reads(term):
             if is_closed(index):
                 self._indices[slot][index] = None
-        for part in subterms(term) if "sup" in kinds_in(term) else ():
-            if (
-                part.op == "sup"
-                and is_closed(part)
-                and self.scope.prove(normal(holds("has_sup", *part.args)), 0)
-            ):
-                if part not in self._done and (bounds := use(self.scope, 0, "upper_bound", part)) is not None:
-                    self._done.add(part)
+        for part in closed_parts(term) if "sup" in kinds_in(term) else ():
+            if part.op == "sup" and part not in self._done:
+                self._done.add(part)
+                if (bounds := use(self.scope, 0, "upper_bound", part)) is not None:
                     self.learn(bounds, age)
 
     def learn(self, formula: Term, age: int) -> None:
@@ -173,22 +169,23 @@ class Sight:
                 self._clauses.append((fact, age))
             elif fact.op == "forall":
                 self.quantified[fact] = None
-                if any(limits[0] is ZERO for limits, _ in equations_in(fact)) and not self._is_recurrence(
-                    fact
-                ):
+                is_recurrence = any(shift.terms for _, shift in patterns(fact))
+                if not is_recurrence and any(limits[0] is ZERO for limits, _ in equations_in(fact)):
                     self.equations.add_vectors(fact)
                     self.scope.offer(fact)
                     self.see(fact, age)
-
-    def _is_recurrence(self, fact: Term) -> bool:
-        return any(shift.terms for _, shift in patterns(fact))
 
     def _learn_literal(self, fact: Term, age: int) -> None:
         if "indicator" in kinds_in(fact):
             rewriting = tidy(self.scope, side(fact))
             simpler = literal(fact.op, rewriting.poly)
             fact = simpler if self.scope.follows(simpler, fact, *rewriting.evidence) else fact
-        if fact.op in LITERALS and not is_range(fact) and tested(fact) is None and len(self.facts) < MAX_FACTS:
+        if (
+            fact.op in LITERALS
+            and not is_range(fact)
+            and tested(fact) is None
+            and len(self.facts) < MAX_FACTS
+        ):
             self.facts[fact] = None
             self.see(fact, age)
             if all(map(is_plain, side(fact).atoms)):

@@ -56,14 +56,11 @@ def _stated(scope: Scope, goal: Term) -> list[Term]:
 
 
 def _ranges(scope: Scope, goal: Term) -> list[Limits]:
-    """Those of the steps: what the goal sums over, or else from the start of a sequence to the goal's member."""
+    """Those of the steps: what the goal sums over, or from the start of a sequence to its member."""
     formulas = _stated(scope, goal)
     parts = (part for part in subterms(*formulas) if all(map(is_closed, part.args[1:3])))
     found = [
-        limits
-        for atom in parts
-        if atom.op in ("sum", "maximum")
-        for limits in [(atom.args[1], atom.args[2])]
+        limits for atom in parts if atom.op in ("sum", "maximum") for limits in [(atom.args[1], atom.args[2])]
     ]
     places = [
         i for f in formulas for slot, i in reads(f) if slot in induction.recurrences(scope) and is_closed(i)
