@@ -7,13 +7,25 @@ from dataclasses import dataclass, field, replace
 
 from ..kernel import theorem as kernel
 from ..lock.files import Entry
-from ..read.outline import Assumed, Block, Call, Chain, Choice, Claim, Induction, Item, Outline, Use
+from ..read.outline import (
+    Assumed,
+    Block,
+    Call,
+    Chain,
+    Choice,
+    Claim,
+    Induction,
+    Item,
+    Outline,
+    Unreadable,
+    Use,
+)
 from ..settle.hypotheses import narrow_points
 from ..settle.workers import Worker
 from ..terms.term import results_only, substitute
 from .claims import Claims
 from .facts import Context, Fact, Gap, assumed, resting_on
-from .results import LemmaResult
+from .results import LemmaResult, StepResult
 
 RECENT_LINKS = 12  # that a link may use; all of them would make a long chain quadratic
 
@@ -63,6 +75,8 @@ class Steps:
                     }
                 case Block():
                     new += self._block(item, here)
+                case Unreadable():
+                    self.claims.results.append(StepResult(*item.place, item.text, "error", note=item.reason))
                 case Choice():
                     return new + self._choice(item, items[position + 1 :], here)
         return new

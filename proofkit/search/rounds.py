@@ -14,7 +14,7 @@ from ..numeric.relevance import mentioned, pieces
 from ..terms.evaluate import Point
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, bare, conjuncts, subterms
 from .arithmetic import ground
-from .focus import FocusedView, reach_of, taken_from, within
+from .focus import FocusedView, is_slight, reach_of, taken_from, within
 from .lemmas import argument
 from .points import MAX_POINTS, models_at, truth, typical_first
 from .prover import prove
@@ -36,7 +36,8 @@ def forget() -> None:
 class Search:
     """Proves that the claim is defined and then that it holds, part by part.
 
-    The sets of facts are the main ones, all that are proved, and perhaps also those that are not.
+    The sets of facts are the main ones, all that are proved, and perhaps also those that are not. The
+    `grounds` are those that the author has named for this claim.
     """
 
     def __init__(
@@ -47,13 +48,14 @@ class Search:
         seconds: float,
         hints: tuple[Term, ...] = (),
         proofs: dict[Term, list[Proof]] | None = None,
+        grounds: Sequence[Term] = (),
     ) -> None:
         self.session, self.claim, self.fact_sets = (
             Session(prove, seconds, hints, {} if proofs is None else proofs),
             claim,
             fact_sets,
         )
-        self.goal = goal_of(claim)
+        self.goal, self.grounds = goal_of(claim), grounds
         self.granted: frozenset[Term] = frozenset()
         self.points = typical_first(points)[:MAX_POINTS]
         self.hinted = frozenset[Term]().union(*map(mentioned, hints))
@@ -163,6 +165,12 @@ class Search:
             reach_of(facts, mentioned(part) | mentioned(self.claim) | self.hinted), self._formulas(facts)
         )
 
+    def _named(self) -> list[Term]:
+        """The grounds, with the signs and ranges that go without saying."""
+        named = set(self._formulas(self.grounds))
+        offered = self._formulas([fact for facts in self.fact_sets for fact in facts])
+        return [formula for formula in offered if formula in named or is_slight(formula)]
+
     def _views(self, part: Term, few: View) -> Iterator[tuple[float, View]]:
         """Each with how long it waits for its turn. Opening every name is slow, so that comes late."""
         main, proved, *gaps = (
@@ -170,6 +178,10 @@ class Search:
         )
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         is_logical = is_logical or any(term.op in ("ite", "floor") for term in subterms(part))
+        if self.grounds and part in conjuncts(self.claim):
+            chosen = View(self.session, self._named(), part, self.models)
+            yield from ((-1.0, view) for view in (*abstract_views(chosen, self.proofs), chosen))
+            yield -0.5, LogicalView(self.session, chosen.formulas, part, self.models)
         for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
             yield (
                 wait + (0 if is_logical else 1.1),

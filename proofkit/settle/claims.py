@@ -60,6 +60,7 @@ class Question:
     seconds: float
     declared: Sequence[Term] = ()  # a witness gives these values too, whether or not they are mentioned
     hints: tuple[Term, ...] = ()
+    grounds: tuple[Term, ...] = ()  # the facts that the author has named
     advise: bool = True  # whether to simplify a counterexample, and say where a proof got stuck
     repair: bool = True  # whether advice includes a true statement near a false one
     names: Names | None = None  # of the lemma, by which the advice goes
@@ -90,7 +91,7 @@ class Outcome:
 
 def search_for(question: Question, claim: Term, points: Sequence[Point], deadline: float) -> Search:
     seconds = deadline - cpu_time()
-    return Search(question.fact_sets, claim, points, seconds, question.hints, PROVED_PARTS)
+    return Search(question.fact_sets, claim, points, seconds, question.hints, PROVED_PARTS, question.grounds)
 
 
 def _theorem(search: Search | None, claim: Term, effort: int, shelf: Shelf) -> Theorem | None:

@@ -38,7 +38,9 @@ class _Turn:
 
 def _key(value: Any) -> Hashable:
     if isinstance(value, Question):
-        return _key((value.hypotheses, value.claim, value.fact_sets, value.points, value.hints))
+        return _key(
+            (value.hypotheses, value.claim, value.fact_sets, value.points, value.hints, value.grounds)
+        )
     if isinstance(value, list | tuple):
         return tuple(map(_key, value))
     return id(value) if isinstance(value, dict) else cast(Hashable, value)
