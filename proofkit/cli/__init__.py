@@ -3,6 +3,7 @@
 import click
 
 from .check import check, init, lock, report
+from .draft import draft
 from .guard import GuardedGroup
 from .prove import prove
 from .review import coverage, errata, mutate
@@ -10,7 +11,7 @@ from .review import coverage, errata, mutate
 
 @click.group(
     cls=GuardedGroup,
-    commands=[check, coverage, errata, init, lock, mutate, prove, report],
+    commands=[check, coverage, draft, errata, init, lock, mutate, prove, report],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="proofkit")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..judge.results import LemmaResult, Printed, Report
 from ..lock.files import lock_path
+from ..read.latex.declared import outline
 from ..read.latex.document import Declaration, Display, Document, Passage
 from ..read.latex.passages import is_at, passages
 from ..read.latex.sources import MARKDOWN_SUFFIXES, read_source
@@ -96,8 +97,6 @@ class Documents:
         found = passages(document, self.at)
         for passage in found:
             if passage.declared:
-                from ..read.latex.declared import outline
-
                 self.declared[outline(document, passage)] = document, passage
             else:
                 self.undeclared.append((document, passage))
