@@ -75,6 +75,8 @@ class Surroundings:
     def _add(self, item: Display | Inline, position: int, sentence: str) -> None:
         block = item.block
         states = block is not None and block.kind == "statement" and block.environment not in SETTINGS
+        later = self.document.items[position + 1 : position + 12]
+        is_last = not any(o.block is block and not isinstance(o, Declaration) and o.chains for o in later)
         for chain in item.chains:
             found = self.by_chain[chain] = []
             for link, tokens in _asserted(chain):
@@ -82,7 +84,7 @@ class Surroundings:
                 where = link.place, position, block, isinstance(item, Inline)
                 found.append(Formula(tokens, link.condition, *where, is_inner, link.tokens))
             for formula in found:
-                if block is not None and states and not _is_hypothesis(formula, sentence):
+                if block is not None and states and not _is_hypothesis(formula, sentence, is_last=is_last):
                     self.conclusions.setdefault(block, set()).add(texts(formula.tokens))
                 if not cues.is_aim(sentence) and not (_is_special_case(formula) and not block):
                     for letter in mentions(formula.tokens):
@@ -253,13 +255,15 @@ def _is_special_case(formula: Formula) -> bool:
     return formula.is_inline and formula.tokens[len(left)].text == "=" and is_short and len(left) < 6
 
 
-def _is_hypothesis(formula: Formula, sentence: str) -> bool:
+def _is_hypothesis(formula: Formula, sentence: str, *, is_last: bool) -> bool:
     """Of a statement. When in doubt it is a conclusion, unless it only bounds a letter."""
     left = _left(formula)
     if formula.tokens[len(left)].text == "\\coloneqq":
         return True
     is_bound = formula.is_inline and len(left) < 6 and formula.tokens[len(left)].text != "="
-    return cues.supposes(sentence, is_bound=is_bound)
+    return cues.supposes(sentence, is_bound=is_bound) or (
+        is_bound and len(left) == 1 and not is_last and not cues.concludes(sentence)
+    )
 
 
 def _ends_sentence(item: Display | Inline, document: Document) -> bool:

@@ -44,6 +44,10 @@ def explains(before: str) -> bool:
     return bool(_EXPLAINING.match(before))
 
 
+def concludes(sentence: str) -> bool:
+    return bool(_CONCLUDING.search(sentence))
+
+
 def supposes(sentence: str, *, is_bound: bool) -> bool:
     """Whether the formula that ends this sentence of a statement is a hypothesis. When in doubt it is not."""
     supposing, concluding = list(_SUPPOSING.finditer(sentence)), list(_CONCLUDING.finditer(sentence))

@@ -24,8 +24,10 @@ class Fit:
     def __init__(self, sorts: Sequence[Term], formulas: Sequence[Term], claim: Term) -> None:
         self.sorts, self.formulas, self.claim = sorts, tuple(formulas), claim
         self._sizes = _sizes([*sorts, *formulas, claim])
-        self._styles: list[Style] = [*STYLES]
-        self._styles += ["discrete"] * 2 if _has_tie(claim) else []
+        self._styles: list[Style] = [*STYLES] * (
+            1 if is_equation(claim) else 3
+        )  # an inequality may hold by luck
+        self._styles[3:3] = ["discrete"] * 2 if _has_tie(claim) else []
         self._made: list[World | None] = []
 
     def __iter__(self) -> Iterator[World]:
@@ -34,10 +36,6 @@ class Fit:
                 self._made.append(self._world(number, style))
             if (world := self._made[number]) is not None:
                 yield world
-
-    def widen(self) -> None:
-        """More worlds, for an inequality that seldom fails."""
-        self._styles += STYLES[:3] * 3 if len(self._styles) < 3 * len(STYLES) else ()
 
     @property
     def is_met(self) -> bool:
@@ -59,8 +57,13 @@ class Fit:
         """Among those whose numbers are positive, since a text seldom says so in a formula."""
         return (world for world in self if world.style != "signed" and world.truth(claim) is False)
 
+    def always_fails(self, claim: Term) -> bool:
+        return all(world.truth(claim) is False for world in self if world.style != "signed")
+
     def _world(self, number: int, style: Style) -> World | None:
         is_first = not any(self._made)
+        if is_first and number > 4:
+            return None
         best: tuple[list[bool], World] | None = None
         for attempt in range(TRIES + 3 * (not self.formulas)):
             world = World(number * 100 + attempt, style, self._sizes, wide=attempt < 2)

@@ -18,7 +18,7 @@ from .context import Scene
 from .edits import Edit, edits
 from .fitting import Fit, is_bound, is_equation
 from .proving import Prover
-from .suspicion import is_another_case, is_idle, is_plausible, is_tight, one_sided, witness
+from .suspicion import is_another_case, is_hopeless, is_idle, is_plausible, is_tight, one_sided, witness
 from .trial import Trial
 
 MAX_EDITS, MAX_LOOSE, MAX_MEANINGS = 240, 6, 12
@@ -71,8 +71,6 @@ class _Search:
 
     def mend(self) -> Mend | None:
         for found in (found for found in self.premises.fits() if found.is_met):
-            if not any(found.failures(self.claim)) and not is_equation(self.claim):
-                found.widen()
             # Where some of the context makes it hold, it is likely sound, and only too hard to prove.
             if not any(found.failures(self.claim)):
                 return None
@@ -99,7 +97,7 @@ class _Search:
             ):
                 if tight := [found for found in holding if is_tight(mended, found)]:
                     yield edit, mended, tight[:2]
-                elif not edit.adds_minus:
+                elif not edit.adds_minus and is_hopeless(self.claim, holding[0]):
                     loose.append((edit, mended, holding[:1]))
         yield from loose if len(loose) <= MAX_LOOSE else ()
 

@@ -42,7 +42,12 @@ def is_plausible(edit: Edit, claim: Term, mended: Term, found: Fit) -> bool:
         return True
     # An inequality that holds for small numbers, or for large ones, may rest on the prose saying which.
     is_identity = Fit(found.sorts, (), claim).holds(_tied(mended))
-    return not is_identity or all(world.truth(claim) is False for world in found if world.style != "signed")
+    return not is_identity or found.always_fails(claim)
+
+
+def is_hopeless(claim: Term, found: Fit) -> bool:
+    """Whether no condition such as a small step could save it. A chance is often 0, which any bound allows."""
+    return any(part.op == "prob" for part in subterms(claim)) or found.always_fails(claim)
 
 
 def _tied(inequality: Term) -> Term:
