@@ -46,7 +46,7 @@ def is_plausible(edit: Edit, claim: Term, mended: Term, found: Fit) -> bool:
 
 
 def is_hopeless(claim: Term, found: Fit) -> bool:
-    """Whether no condition such as a small step could save it. A chance is often 0, which any bound allows."""
+    """Whether no condition, such as a small step, could save it. A chance of 0 meets any bound."""
     return any(part.op == "prob" for part in subterms(claim)) or found.always_fails(claim)
 
 
