@@ -124,7 +124,8 @@ def spelt_function(application: Term) -> Term:
     sorts = tuple(sort(p.op == "integers", axes(arg)) for p, arg in zip(parameters, args, strict=False))
     variables, spelt = members(sorts, application, result), []
     for variable in variables:
-        indices = new_indices(len(shape := variable.data.shape), *shape)
+        shape: tuple[Term, ...] = variable.data.shape
+        indices = new_indices(len(shape), *shape)
         spelt.append(along_axes("array", indices, shape, entry(variable, indices)))
     indices = new_indices(len(result.args), result, *sorts, *variables)
     body = along_axes("array", indices, result.args, node("apply", function, *spelt, *indices))

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from functools import reduce
+from typing import NamedTuple
 
+from .kinds.chance import SIGMA
+from .measurable import measurability, plainly_has_mean
 from .signatures import Signature
-from .term import INFINITY, ONE, Term, fresh, node, substitute, var
+from .term import INFINITY, ONE, TRUE, Term, fresh, is_formula, node, substitute, var
 
 OUTCOME = var("?ω", serial=1)  # no name in a source can be this
 SPACE = node("space")
@@ -23,12 +26,44 @@ def generated(*values: Term, x: Term = OUTCOME) -> Term:
     return node("generated", *(node("lambda", x, value) for value in values))
 
 
-def averaged(op: str, body: Term, field: Term | None = None) -> Term:
-    """The `expect` or `prob` of a random term. Given a σ-algebra, it is random again."""
-    if field is None:
-        return node(op, OUTCOME, SPACE, body)
-    inner = fresh(OUTCOME, body.free | field.free)
-    return node(op, inner, node("conditional", field, OUTCOME), substitute(body, {OUTCOME: inner}))
+class Frame(NamedTuple):
+    """How averages over the outcome x are taken: under a law, or on the space given a σ-algebra."""
+
+    x: Term = OUTCOME
+    under: Term = SPACE
+
+    @property
+    def is_conditional(self) -> bool:
+        return self.under.type == SIGMA
+
+    @property
+    def law(self) -> Term:
+        return SPACE if self.is_conditional else self.under
+
+    def average(self, body: Term) -> Term:
+        """The `expect` of a number or the `prob` of a formula. Given a σ-algebra, it is random again."""
+        op = "prob" if is_formula(body) else "expect"
+        if not self.is_conditional:
+            return node(op, self.x, self.under, body)
+        inner = fresh(self.x, body.free | self.under.free)
+        return node(op, inner, node("conditional", self.under, self.x), substitute(body, {self.x: inner}))
+
+    def mean(self, body: Term) -> Term:
+        return self.average(body) if self.x in body.free else body
+
+    def has_mean(self, body: Term) -> Term:
+        is_plain = self.x not in body.free or plainly_has_mean(node("expect", self.x, self.law, body))
+        return TRUE if is_plain else is_one(node("has_mean", self.x, self.law, body))
+
+    def almost(self, formula: Term) -> Term:
+        return almost(formula, self.x, self.law)
+
+    def measurable(self, term: Term) -> Term:
+        return measurability(term, frozenset({self.x}))
+
+    def knows(self, value: Term) -> Term:
+        """That the value is measurable in this frame's σ-algebra."""
+        return is_one(node("coarser", generated(value, x=self.x), self.under))
 
 
 def declared_moments(variable: Term) -> Term:

@@ -26,6 +26,8 @@ from ...terms.term import (
     implication,
     in_range,
     is_formula,
+    is_position,
+    layers,
     new_indices,
     node,
     num,
@@ -37,6 +39,14 @@ from ...terms.term import (
 )
 from ..definedness import existence
 from ..poly import decode
+
+# Where a law on the line is symmetric, and the mirror image of its outcome.
+_MIRRORS = {
+    "rademacher": ("True", "-z"),
+    "bernoulli": ("x == 1/2", "1 - z"),
+    "uniform": ("True", "x + y - z"),
+    "gaussian": ("True", "2*x - z"),
+}
 
 
 def _opened(average: Term) -> tuple[Term, ...]:
@@ -207,11 +217,19 @@ def distribution(law: Term, point: Term) -> Term:
 
 
 def antipodal(average: Term) -> Term:
+    """A symmetric law is that of its mirror image."""
     x, law, body = _opened(average)
-    require(law.op == "sphere", "expected the sphere")
-    (i,) = new_indices(1, x, law)
-    opposite = node("array", i, law.args[0], node("neg", entry(x, (i,))))
-    return node("eq", average, node(average.op, x, law, substitute(body, {x: opposite})))
+    indices, shape = new_indices(len(x.data.shape), x, law), shape_of(law)
+    if law.op == "sphere":
+        premise, opposite = TRUE, node("neg", entry(x, indices))
+    else:
+        *rows, line = layers(law)
+        require(all(r.op == "iid" for r in rows) and line.op in _MIRRORS, "expected a symmetric law")
+        premise, image = (stated(line, text, entry(x, indices)) for text in _MIRRORS[line.op])
+        inside = conjunction(is_position(i, ZERO, size) for i, size in zip(indices, shape, strict=True))
+        premise, opposite = conjunction([domain(line), premise]), node("ite", inside, image, ZERO)
+    mirrored = substitute(body, {x: along_axes("array", indices, shape, opposite)})
+    return implication(premise, node("eq", average, node(average.op, x, law, mirrored)))
 
 
 def exchange(mean: Term) -> Term:

@@ -70,7 +70,7 @@ def _generated(term: Term, enough: bool, of: Of) -> Term:
 
 
 def _same_law(term: Term, enough: bool, of: Of) -> Term:
-    return conjunction(_variable(*term.args[n : n + 2], enough, of) for n in (0, 2))
+    return conjunction(_variable(term.args[n], term.args[n + 1], enough, of) for n in (0, 2))
 
 
 def _mutual(term: Term, enough: bool, of: Of) -> Term:

@@ -134,7 +134,7 @@ def _toss(scope: Scope, average: Term, effort: int) -> Term | None:
     return None
 
 
-def _of_one_row(average: Term, body: Term) -> Term:
+def of_one_row(average: Term, body: Term) -> Term:
     """The average of the body when all rows are one."""
     x, law, _ = average.args
     own = fresh(var("ω", False, shape_of(law)[1:]), frozenset(subterms(average, body)))
@@ -143,10 +143,10 @@ def _of_one_row(average: Term, body: Term) -> Term:
     return node(average.op, own, law.args[1], substitute(body, {x: value}))
 
 
-def _marginal(scope: Scope, average: Term, effort: int) -> Term | None:
+def marginal(scope: Scope, average: Term, effort: int) -> Term | None:
     if len(rows := _rows(average)) != 1 or not is_closed(rows[0]):
         return None
-    single = _of_one_row(average, average.args[2])
+    single = of_one_row(average, average.args[2])
     return _solved(scope, average, use(scope, effort, "marginal", single, average.args[1].args[0], rows[0]))
 
 
@@ -163,7 +163,7 @@ def _independent(scope: Scope, average: Term, effort: int) -> Term | None:
         outside = {negate(normal(limit)) for limit in in_range(index, ZERO, count).args}
         options = [e.args if e.op == "or" else (e,) for e in map(normal, each)]
         each = [conjoin(disjoin(o for o in some if o not in outside) for some in options)]
-    single = _of_one_row(average, each[0])
+    single = of_one_row(average, each[0])
     joint = node(
         average.op, x, law, node("all" if average.op == "prob" else "prod", index, ZERO, count, TRUE, each[0])
     )
@@ -182,7 +182,7 @@ def _threshold(x: Term, event: Term) -> tuple[Term, bool] | None:
     return rest.scaled(-1 / weight[0].offset).term, weight[0].offset < 0
 
 
-def _interval(scope: Scope, average: Term, effort: int) -> Term | None:
+def interval(scope: Scope, average: Term, effort: int) -> Term | None:
     x, law, event = average.args
     if average.op != "prob" or law.op not in LAWS or not (text := LAWS[law.op].distribution):
         return None
@@ -231,11 +231,11 @@ def _by_rules(scope: Scope, goal: Term, effort: int, *rules: Rule) -> bool:
 
 
 def by_known_values(scope: Scope, goal: Term, effort: int) -> bool:
-    return _by_rules(scope, goal, effort, _not_random, _toss, _interval)
+    return _by_rules(scope, goal, effort, _not_random, _toss, interval)
 
 
 def by_simpler_averages(scope: Scope, goal: Term, effort: int) -> bool:
-    return _by_rules(scope, goal, effort, _linear, _marginal, _independent, _row_by_row)
+    return _by_rules(scope, goal, effort, _linear, marginal, _independent, _row_by_row)
 
 
 def by_certainty(scope: Scope, goal: Term, effort: int) -> bool:
@@ -286,7 +286,7 @@ def has_a_mean(scope: Scope, goal: Term, effort: int) -> bool:
         if goal is not _equation(atom, ONE):
             continue
         if len(rows := _rows(mean)) == 1 and is_closed(rows[0]):
-            single = _of_one_row(mean, mean.args[2])
+            single = of_one_row(mean, mean.args[2])
             own = _equation(node("has_mean", *single.args), ONE)
             fact = use(scope, effort, "marginal", single, mean.args[1].args[0], rows[0])
             if fact is not None and scope.prove(own, effort):

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import InputError
 from ..signatures import members, sort
-from ..space import OUTCOME, SPACE, averaged, generated, is_one
+from ..space import OUTCOME, SPACE, Frame, generated, is_one
 from ..term import (
     INFINITY,
     MINUS_INFINITY,
@@ -76,10 +76,10 @@ def sigma_algebra(*values: Any) -> SigmaAlgebra:
     return SigmaAlgebra(node("generated", *generators), label(template, *pictures), conjunction(requires))
 
 
-def _average(op: str, body: Term, field: SigmaAlgebra | None) -> Term:
+def _average(body: Term, field: SigmaAlgebra | None) -> Term:
     if field is None:
-        return averaged(op, unambiguous(body))
-    return given(field.requires, averaged(op, unambiguous(body), field.term))
+        return Frame().average(unambiguous(body))
+    return given(field.requires, Frame(under=field.term).average(unambiguous(body)))
 
 
 def _written(name: str, values: list[Any], field: SigmaAlgebra | None) -> Term:
@@ -99,13 +99,13 @@ def mean(value: Any, *, given: Any = None) -> Term | Array:
     found, field = quantity(value), _condition(given)
     picture = _written("𝔼", [found], field)
     if isinstance(found, Term):
-        return _as(picture, _average("expect", found, field))
+        return _as(picture, _average(found, field))
     needs = field.requires if field else TRUE
     indices = new_indices(len(found.shape), found.body, needs, field.term if field else TRUE)
     return replace(
         found,
         indices=indices,
-        body=_average("expect", found.at(indices), field),
+        body=_average(found.at(indices), field),
         display=picture,
         requires=conjunction([almost_surely(found.requires), needs]),
         all_entries=almost_surely(found.all_entries),
@@ -114,28 +114,30 @@ def mean(value: Any, *, given: Any = None) -> Term | Array:
 
 def chance(event: Any, *, given: Any = None) -> Term:
     field = _condition(given)
-    return _as(_written("Pr", [formula(event)], field), _average("prob", event, field))
+    return _as(_written("Pr", [formula(event)], field), _average(event, field))
 
 
 def _centred(value: Any, field: SigmaAlgebra | None) -> Term:
-    return node("sub", number(value), _average("expect", value, field))
+    return node("sub", number(value), _average(number(value), field))
 
 
 def variance(value: Any, *, given: Any = None) -> Term:
     field = _condition(given)
-    meaning = _average("expect", node("pow", _centred(value, field), num(2)), field)
+    meaning = _average(node("pow", _centred(value, field), num(2)), field)
     return _as(_written("Var", [value], field), meaning)
 
 
 def covariance(first: Any, second: Any, *, given: Any = None) -> Term:
     field = _condition(given)
-    meaning = _average("expect", node("mul", _centred(first, field), _centred(second, field)), field)
+    meaning = _average(node("mul", _centred(first, field), _centred(second, field)), field)
     return _as(_written("Cov", [first, second], field), meaning)
 
 
 def integrable(value: Any) -> Term:
     found = quantity(value)
-    test = is_one(averaged("has_mean", unambiguous(found if isinstance(found, Term) else found.body)))
+    test = is_one(
+        node("has_mean", OUTCOME, SPACE, unambiguous(found if isinstance(found, Term) else found.body))
+    )
     meaning = given(almost_surely(is_defined(found)), test if isinstance(found, Term) else found.each(test))
     return shown("{0} is integrable", meaning, pictured(found))
 

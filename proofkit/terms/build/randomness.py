@@ -74,7 +74,9 @@ def _fixed(index: Term) -> Term:
     return index
 
 
-def _listed(start: tuple[Term, ...], shape: tuple[Term, ...], display: Term, requires: Term) -> Any:
+def _listed(
+    start: tuple[Term, ...], shape: tuple[Term, ...], display: Term, requires: Term
+) -> SigmaAlgebra | SigmaAlgebras:
     if shape:
         return SigmaAlgebras(start, shape, display, requires)
     return SigmaAlgebra(generated(node("apply", *start)), display, requires)

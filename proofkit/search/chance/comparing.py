@@ -1,0 +1,155 @@
+"""Proves a literal about averages: by normal forms, outcome by outcome, or from estimates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.logic import LITERALS, literal, side
+from ...kernel.normal import normal, polynomial
+from ...terms.space import OUTCOME, SPACE, Frame
+from ...terms.term import FALSE, TRUE, ZERO, Term, node
+from ..algebra import halves, kinds_in
+from ..scope import Scope
+from . import estimates, tails
+from .clauses import clauses_of, completed, instance
+from .descent import tangent_bounds
+from .estimates import about_each
+from .existence import conditions
+from .facts import pointwise, sure_facts
+from .frames import PLAIN, averages_in, closed, has_averages, is_conditional, opened, random_variables, stated
+from .hypotheses import normal_facts, prepare
+from .outcomes import by_numbers, surely
+from .premises import EFFORT, WAYS, use
+from .rewriting import reworded
+from .tangents import by_tangent, frames_of, from_mean, tangent
+
+
+def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Iterator[list[Term]]:
+    """Further facts, the cheaper first."""
+    both = node("and", goal, simpler)
+    wanted = random_variables(both)
+    sure = [*sure_facts(scope), *(fact for fact in facts if "almost" in kinds_in(fact))]
+    yield [
+        *about_each(scope, simpler, estimates.signs),
+        *about_each(scope, both, estimates.instances),
+        *(f for frame in frames_of(both) for f in estimates.means_of_facts(scope, frame, sure, wanted)),
+        *(f for frame in frames_of(both) for f in tangent_bounds(scope, frame, goal)),
+    ]
+    yield [
+        *about_each(scope, goal, lambda here, a: tails.bounds_on_chance(here, a, goal)),
+        *about_each(scope, goal, tails.soft_maximum),
+    ]
+
+    def among(here: Scope, average: Term) -> Iterator[Term]:
+        others = list(dict.fromkeys([*averages_in(both), *estimates.sighted(here, average)]))
+        yield from estimates.products(here, average, others)
+        yield from estimates.comparisons(here, average, others)
+        yield from estimates.convexity(here, average)
+
+    yield [
+        *about_each(scope, simpler, estimates.limits),
+        *about_each(scope, goal, estimates.signs),
+        *about_each(scope, goal, among),
+    ]
+
+
+def _given_more(scope: Scope, goal: Term) -> bool:
+    """Condition on a σ-algebra of which the facts speak."""
+    if frames_of(goal) != [PLAIN] or (term := tangent(PLAIN, goal)) is None:
+        return False
+    own = (opened(average)[0].under for average in averages_in(term.term) if is_conditional(average))
+    for field in dict.fromkeys([*own, *conditions(scope, term.term)]):
+        inner = polynomial(Frame(OUTCOME, field).average(term.term))
+        tower = use(scope, "tower", *PLAIN, field, term.term)
+        if tower is not None and compare(scope, literal(goal.op, inner)):
+            sign = use(scope, "positivity", *PLAIN, node(goal.op, inner.term, ZERO))
+            there = normal(node(goal.op, PLAIN.average(term.term), ZERO))
+            if sign is not None and scope.follows(there, sign, tower) and from_mean(scope, PLAIN, goal, term):
+                return True
+    return False
+
+
+def compare(scope: Scope, goal: Term) -> bool:
+    """Make it known, almost surely if it is random."""
+    effort = EFFORT.of(scope.session)[0]
+    if scope.knows(closed(goal)):
+        return True
+    if not has_averages(goal):
+        return pointwise(scope, PLAIN, goal, max(effort, 1)) or (
+            bool(facts := normal_facts(scope))
+            and by_numbers(scope, PLAIN, goal, [*facts, *sure_facts(scope)], 1) is not None
+        )
+    prepare(scope)
+    simpler, link = reworded(scope, goal)
+    if simpler is TRUE:
+        return surely(scope, PLAIN, goal, [link])
+
+    def concluded() -> bool:
+        return scope.knows(closed(goal)) or surely(scope, PLAIN, goal, [link, closed(simpler)])
+
+    facts = normal_facts(scope)
+
+    def from_facts(level: int) -> bool:
+        sure = sure_facts(scope) if OUTCOME in simpler.free else []
+        return by_numbers(scope, PLAIN, simpler, [*facts, *sure], level) is not None
+
+    if from_facts(int(not has_averages(simpler))):
+        return concluded()
+    if not effort:
+        return False
+    if by_tangent(scope, goal, facts, 1):
+        return concluded()
+    for more in _rounds(scope, goal, simpler, facts):
+        new = [fact for fact in dict.fromkeys(more) if fact not in facts and fact is not TRUE]
+        facts += new
+        if new and from_facts(1):
+            return concluded()
+    if from_facts(effort) or any(
+        by_tangent(scope, g, facts, effort) for g in dict.fromkeys([goal, simpler]) if g.op in LITERALS
+    ):
+        return concluded()
+    if goal.op == "eq":
+        return all(compare(scope, half) for half in halves(goal)) and surely(
+            scope, PLAIN, goal, map(closed, halves(goal))
+        )
+    return goal.op in LITERALS and _given_more(scope, goal)
+
+
+def contradict(scope: Scope) -> bool:
+    """The facts cannot all hold."""
+    facts = [*normal_facts(scope), *sure_facts(scope)]
+    if by_numbers(scope, PLAIN, FALSE, facts, 1) is not None:
+        return True
+    literals = [c for fact in facts for c in clauses_of(fact) if has_averages(c.says)]
+    firsts = [f for c in literals if (f := instance(scope, c, completed(c, {}))) is not None]
+    every = node("and", *map(stated, firsts))
+    for more in _rounds(scope, every, every, facts) if firsts else ():
+        facts += [fact for fact in dict.fromkeys([*firsts, *more]) if fact not in facts]
+        if by_numbers(scope, PLAIN, FALSE, facts, 1) is not None:
+            return True
+    return False
+
+
+def _almost(scope: Scope, test: Term) -> None:
+    frame, claim = opened(test)
+    if frame.law is not SPACE:
+        pointwise(scope, frame, claim)
+    elif claim.op == "and" and all(compare(scope, part) for part in claim.args):
+        surely(scope, frame, claim, map(closed, claim.args))
+    elif not compare(scope, claim) and claim.op == "eq":
+        _vanishes(scope, claim)
+
+
+def _vanishes(scope: Scope, claim: Term) -> None:
+    """A term that is never negative, or else its square, has the mean 0."""
+    for term in (side(claim), -side(claim), side(claim) * side(claim)):
+        if (
+            pointwise(scope, PLAIN, literal("ge", term), 0)
+            and (fact := use(scope, "vanishing", *PLAIN, term.term)) is not None
+        ):
+            by_numbers(scope, PLAIN, claim, [fact], 1)
+            return
+
+
+WAYS["almost"].append(_almost)
+WAYS["literal"].append(compare)

@@ -1,0 +1,95 @@
+"""The mean of a smooth or convex function at a random point, by its tangent at another point in sight."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...kernel.axioms import axiom
+from ...kernel.logic import LITERALS, conjoin, negate, side
+from ...kernel.normal import normal, polynomial
+from ...terms.space import OUTCOME, SPACE, Frame
+from ...terms.term import AVERAGES, ONE, Term, conjuncts, node, substitute, subterms
+from ..algebra import is_closed, is_range
+from ..maps.qualities import stated as qualities
+from ..scope import Scope
+from .clauses import Clause, for_each, put
+from .definitions import definitions, is_recurrence
+from .facts import pointwise
+from .frames import PLAIN, closed, indices_of, is_leaf, opened, random_variables
+from .outcomes import citing, surely
+from .tangents import integrated
+
+MAX_PAIRS = 12
+
+
+def _places(function: Term, term: Term) -> Iterator[tuple[Term, bool]]:
+    """Each point at which the function is taken, and whether it is the gradient."""
+    for part in subterms(term):
+        if part.op in AVERAGES and part.args[1].op in ("space", "conditional"):
+            yield from _places(function, opened(part)[1])
+        elif any(v.data.name == "#" and not v.data.integer for v in part.free):
+            continue
+        elif part.op == "apply" and part.args[0] in function.free and len(part.args) == 2:
+            yield part.args[1], False
+        elif (part.op == "grad" and part.args[0] is function) or (
+            part.op == "derivative" and part.args[2].op == "apply" and part.args[2].args[0] in function.free
+        ):
+            yield part.args[1], True
+
+
+def _between(scope: Scope, frame: Frame, quality: Term, start: Term, end: Term) -> Iterator[Term]:
+    args = "descent" if quality.op == "smooth" else "first_order", quality, start, end
+    premise, found = map(normal, axiom(args[0], args[1:]).args)
+    if OUTCOME not in found.free or not all(pointwise(scope, PLAIN, part) for part in conjuncts(premise)):
+        return
+    top = polynomial(substitute(quality.args[0].args[1], {quality.args[0].args[0]: end})).term
+    for part in conjuncts(found):
+        is_upper = part.op in LITERALS and side(part).terms.get(((top, 1),), 0) < 0
+        if (is_upper or quality.op != "smooth") and surely(
+            scope, PLAIN, part, [closed(p) for p in conjuncts(premise)], citing(*args)
+        ):
+            yield from integrated(scope, frame, part)
+
+
+def tangent_bounds(scope: Scope, frame: Frame, goal: Term) -> Iterator[Term]:
+    for quality in qualities(scope) if frame.law is SPACE else ():
+        if quality.op not in ("smooth", "convex", "strongly_convex"):
+            continue
+        own = list(_places(quality.args[0], goal))
+        places = [*own, *(p for s in scope.chain for p in _places(quality.args[0], s.given))]
+        values = [at for at in dict.fromkeys(at for at, is_slope in own if not is_slope) if is_closed(at)]
+        starts = [at for at in dict.fromkeys(at for at, _ in places) if is_closed(at)]
+        pairs = ((start, end) for start in starts for end in values if start is not end)
+        for start, end in islice(pairs, MAX_PAIRS):
+            if _is_worthwhile(scope, quality, start, places):
+                yield from _between(scope, frame, quality, start, end)
+        if own and quality.op == "smooth":
+            yield from _along_recurrences(scope, frame, quality, [at for at, _ in own])
+
+
+def _is_worthwhile(scope: Scope, quality: Term, start: Term, places: list[tuple[Term, bool]]) -> bool:
+    """The facts or the goal speak of a gradient there, or at a point like it."""
+    return any(
+        is_slope and random_variables(at) == random_variables(start) and (at is start or not is_closed(at))
+        for at, is_slope in places
+    )
+
+
+def _along_recurrences(scope: Scope, frame: Frame, quality: Term, points: list[Term]) -> Iterator[Term]:
+    """From each member of a sequence to the next, where the goal sums over them."""
+    for clause, leaf in list(definitions(scope)):
+        moving = [at for at in points if random_variables(at) == {leaf.args[0]} and not is_closed(at)]
+        if moving and is_recurrence(clause.says, leaf) and clause.variables and clause.path[1].op == "or":
+            yield from _at_each_step(scope, frame, quality, moving[0], clause)
+
+
+def _at_each_step(scope: Scope, frame: Frame, quality: Term, at: Term, recurrence: Clause) -> list[Term]:
+    time, index = recurrence.variables[0], indices_of(next(filter(is_leaf, subterms(at))))[0]
+    inside = conjoin(negate(option) for option in recurrence.path[1].args if is_range(option))
+
+    def find(here: Scope, t: Term) -> Iterator[Term]:
+        start, end = (put(at, {index: step}) for step in (t, node("add", t, ONE)))
+        return _between(here, frame, quality, start, end)
+
+    return for_each(scope, time, lambda t: put(inside, {time: t}), find) if index.op == "var" else []

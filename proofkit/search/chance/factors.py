@@ -1,0 +1,139 @@
+"""A random monomial as a product, in which the exponential of a sum is several factors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from ...kernel.certificate import Product
+from ...kernel.logic import literal
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import Poly, decode
+from ...terms.space import Frame
+from ...terms.term import TRUE, Term, in_range, node, substitute, var
+from ..algebra import coefficients, root_degree
+from ..scope import Scope
+from .clauses import for_each
+from .facts import pointwise
+from .outcomes import surely
+from .premises import use
+
+MAX_FACTORS = 5
+
+
+def exponential(exponent: Poly) -> Poly:
+    return polynomial(node("exp", exponent.term))
+
+
+def factors(body: Poly) -> list[Poly]:
+    """Nothing, unless it is one monomial."""
+    found: list[Poly] = []
+    for atom, power in next(iter(body.terms)) if list(body.terms.values()) == [1] else ():
+        if atom.op == "exp":
+            found += (exponential(Poly({m: c * power})) for m, c in decode(atom.args[0]).ordered)
+        else:
+            found.append(Poly.monomial([(atom, power)]))
+    return found
+
+
+def joined(parts: Iterable[Poly]) -> Poly:
+    """Their product, with one exponential."""
+    parts = list(parts)
+    exponents = [decode(p.term.args[0]) for p in parts if p.term.op == "exp"]
+    return Poly.product(p for p in parts if p.term.op != "exp") * exponential(Poly.total(exponents))
+
+
+def splits(body: Poly) -> Iterator[tuple[Poly, Poly]]:
+    parts = factors(body)
+    for size in range(1, len(parts) // 2 + 1) if len(parts) <= MAX_FACTORS else (1,):
+        for chosen in combinations(range(len(parts)), size):
+            if 2 * size < len(parts) or 0 in chosen:
+                yield (
+                    joined(parts[n] for n in chosen),
+                    joined(p for n, p in enumerate(parts) if n not in chosen),
+                )
+
+
+def _exponents(monomial: Poly) -> list[Poly]:
+    return [decode(a.args[0]) for m in monomial.terms for a, n in m if a.op == "exp" for _ in range(n)]
+
+
+def _merging(scope: Scope, body: Poly) -> Iterator[Term]:
+    """From these, the monomial is itself with one exponential."""
+    exponents = _exponents(body)
+    rest = Poly({tuple(f for f in m if f[0].op != "exp"): c for m, c in body.terms.items()})
+    while len(exponents) > 1:
+        first, second, *others = exponents
+        rule = scope.axiom("exp.add", first.term, second.term)
+        if rule.op == "eq":
+            yield scope.derive(Product((rule,), (rest * Poly.product(map(exponential, others))).term))
+        exponents = [first + second, *others]
+
+
+def alike(scope: Scope, frame: Frame, first: Poly, second: Poly) -> bool:
+    """Make known that they are almost surely the same, where that is a matter of exponentials or is plain."""
+    claim = literal("eq", first - second)
+
+    def steps(inside: Scope) -> Iterable[Term]:
+        return [*_merging(inside, first), *_merging(inside, second)]
+
+    is_monomial = len(first.terms) == len(second.terms) == 1
+    return (
+        claim is TRUE
+        or (is_monomial and surely(scope, frame, claim, [], steps))
+        or pointwise(scope, frame, claim)
+    )
+
+
+def with_same_mean(scope: Scope, frame: Frame, first: Poly, second: Poly) -> bool:
+    """Make known that the means are the same, and that the second exists if the first does."""
+    return first.term is second.term or (
+        alike(scope, frame, first, second)
+        and use(scope, "same_mean", *frame, first.term, second.term) is not None
+    )
+
+
+def tidied(frame: Frame, body: Poly) -> Poly:
+    """With no even power of a size or of a root, and one random exponential."""
+    parts = []
+    for part in factors(body):
+        (((atom, power),),) = part.terms
+        degree = 2 if atom.op == "abs" else root_degree(atom)
+        if degree and power >= degree:
+            whole = decode(atom.args[0]) ** (power // degree * (2 if atom.op == "abs" else 1))
+            part = whole * Poly.atom(atom) ** (power % degree)
+        parts.append(part)
+    fixed = [p for p in parts if frame.x not in p.term.free]
+    return joined(fixed) * joined(p for p in parts if frame.x in p.term.free) if parts else body
+
+
+def as_product(scope: Scope, frame: Frame, body: Term) -> Term | None:
+    """A product over a range, which is made known to be the same."""
+    if body.op != "exp":
+        return body if body.op == "prod" else None
+    exponent, i, summand = decode(body.args[0]), var("?factor", integer=True), Poly({})
+    totals = [atom for atom in exponent.atoms if frame.x in atom.free]
+    for total in totals:
+        weights = coefficients(exponent, total)
+        if total.op != "sum" or len(weights) != 2 or total.args[1:3] != totals[0].args[1:3]:
+            return None
+        summand += weights[1] * polynomial(substitute(total.args[4], {total.args[0]: i}))
+    product = node("prod", i, *totals[0].args[1:3], TRUE, node("exp", summand.term))
+
+    def steps(inside: Scope) -> list[Term] | None:
+        return product_of_exponentials(inside, product)
+
+    return product if surely(scope, frame, normal(node("eq", body, product)), [], steps) else None
+
+
+def product_of_exponentials(scope: Scope, product: Term) -> list[Term]:
+    """The facts from which it is the exponential of a sum."""
+    own, low, high, _, factor = product.args
+
+    def positive(inside: Scope, i: Term) -> list[Term]:
+        return [inside.axiom("exp.positive", substitute(factor.args[0], {own: i}))]
+
+    return [
+        *for_each(scope, own, lambda i: in_range(i, low, high), positive),
+        scope.axiom("product_log", product),
+    ]

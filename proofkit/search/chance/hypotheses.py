@@ -1,0 +1,52 @@
+"""The facts about averages, in normal form."""
+
+from __future__ import annotations
+
+from ...terms.term import AVERAGES, TRUE, Term
+from ..notes import Note
+from ..scope import Scope
+from .clauses import LEARNT, Clause, clauses_of, restated
+from .facts import Memo, gathered, placed
+from .frames import has_averages
+from .rewriting import SET_ASIDE, in_normal_form
+
+_NORMAL: Memo = Note(dict)
+
+
+def is_about_averages(clause: Clause) -> bool:
+    is_plain = clause.test is None or clause.test.op in ("almost", *AVERAGES)
+    return is_plain and has_averages(clause.says)
+
+
+def _as_rule(scope: Scope, fact: Term) -> list[Term]:
+    return [in_normal_form(scope, fact)]
+
+
+def _without_itself(scope: Scope, clause: Clause) -> list[Term]:
+    """An empty fact is learnt before and after, so that no normal form is remembered across the change."""
+    SET_ASIDE.of(scope.session).add(clause)
+    LEARNT.of(scope).append(TRUE)
+    try:
+        return restated(scope, clause, _as_rule)
+    finally:
+        SET_ASIDE.of(scope.session).remove(clause)
+        LEARNT.of(scope).append(TRUE)
+
+
+def prepare(scope: Scope) -> None:
+    """An equation that its normal form changes may then give the value of a mean."""
+    equations = ((place, c) for place, c in placed(scope) if is_about_averages(c) and c.says.op == "eq")
+    for place, clause in sorted(equations, key=lambda pair: (len(pair[0].chain), pair[1].says.size)):
+        if clause not in (done := _NORMAL.of(place)):
+            done[clause] = []
+            found = _without_itself(place, clause)
+            as_given = restated(place, clause, lambda _, fact: [fact])
+            new = [fact for fact in found if fact not in as_given]
+            done[clause] = [*as_given, *new]
+            LEARNT.of(place).extend(new)
+            done.update((learnt, []) for fact in new for learnt in clauses_of(fact))
+
+
+def normal_facts(scope: Scope) -> list[Term]:
+    prepare(scope)
+    return list(gathered(scope, _NORMAL, lambda c: is_about_averages(c) and c.is_countable, _as_rule))

@@ -1,0 +1,102 @@
+"""From a variable to another of its law, and the means under the named laws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from ...kernel.axioms import axiom
+from ...kernel.normal import canonical, polynomial
+from ...kernel.poly import Poly, decode
+from ...terms.kinds.laws import LAWS
+from ...terms.space import OUTCOME, SPACE
+from ...terms.term import Term, axes, entry, make, num, substitute, var
+from ..algebra import coefficients, is_closed
+from ..scope import Scope
+from .clauses import Clause, Values, completed, guesses, instance, put, tests
+from .definitions import solved
+from .frames import indices_of, is_leaf, opened, random_variables
+from .premises import use
+
+
+def _variable(same_law: Term, second: bool) -> Term:
+    function = same_law.args[3 if second else 1]
+    return canonical(substitute(function.args[1], {function.args[0]: OUTCOME}))
+
+
+def _through(value: Term, body: Term) -> tuple[Term, Term] | None:
+    """A new variable, and the body as a function of it, if the body sees the outcome only in the value."""
+    u = var("?u", False, axes(value), 1)
+    places = tuple(var("#", True, serial=-1 - n) for n in range(len(axes(value))))
+    item = polynomial(entry(value, places)).term
+
+    @cache
+    def visit(term: Term) -> Term:
+        if term is item:
+            return u
+        if places and is_leaf(item) and is_leaf(term) and term.args[0] is item.args[0]:
+            pairs = dict(zip(indices_of(item), indices_of(term), strict=True))
+            if all(own in places or own is at for own, at in pairs.items()) and set(places) <= pairs.keys():
+                return entry(u, tuple(visit(pairs[place]) for place in places))
+        return (
+            make(term.op, tuple(map(visit, term.args)), term.data)
+            if OUTCOME in term.free and term.args
+            else term
+        )
+
+    return None if OUTCOME in (inner := visit(body)).free else (u, inner)
+
+
+def _is_onwards(clause: Clause, source: Term, target: Term) -> bool:
+    """Of two variables with one law, only one is put for the other."""
+    if random_variables(source) == random_variables(target):
+        return bool(clause.variables) or target < source
+    return sorted(random_variables(target)) < sorted(random_variables(source))
+
+
+def under_law(scope: Scope, body: Term) -> Iterator[tuple[Term, Term]]:
+    """Another mean that is that of the body and exists if that does, with the known fact that says so."""
+    named_first = sorted(tests(scope, "same_law"), key=lambda pair: pair[1].args[2] is SPACE)
+    for clause, pattern in named_first:
+        for second in (False, True)[: 1 + (pattern.args[2] is SPACE)]:
+            source = _variable(pattern, second)
+            if pattern.args[2] is SPACE and not _is_onwards(clause, source, _variable(pattern, not second)):
+                continue
+            for values in (
+                guesses(clause.variables, source, body)
+                if random_variables(source) <= random_variables(body)
+                else ()
+            ):
+                yield from _transferred(scope, clause, completed(clause, values), second, body)
+
+
+def _transferred(
+    scope: Scope, clause: Clause, values: Values, second: bool, body: Term
+) -> Iterator[tuple[Term, Term]]:
+    assert clause.test is not None
+    same_law = put(clause.test, values)
+    if same_law.op != "same_law" or same_law.args[1] is same_law.args[3]:
+        return
+    if (found := _through(_variable(same_law, second), body)) is None or instance(
+        scope, clause, values
+    ) is None:
+        return
+    means = axiom("transfer", (same_law, *found)).args[1].args[-1].args
+    if (link := use(scope, "transfer", same_law, *found)) is not None and is_closed(means[0]):
+        yield polynomial(means[not second]).term, link
+
+
+def named_value(scope: Scope, average: Term) -> Poly | None:
+    """The value of a mean of one monomial under a named law, which is made known."""
+    (frame, body), law = opened(average), average.args[1]
+    fact = None
+    if law.op in LAWS and (LAWS[law.op].outcomes or law.op == "uniform_range"):
+        fact = use(scope, "finite_law", *frame, body)
+    elif law.op in LAWS and decode(body).atoms == (frame.x,):
+        fact = use(scope, "moment", law, num(len(coefficients(decode(body), frame.x)) - 1))
+    elif (
+        law.op in LAWS and body.op == "exp" and len(parts := coefficients(decode(body.args[0]), frame.x)) == 2
+    ):
+        fact = use(scope, "generating_function", law, parts[1].term)
+    parts_of_fact = () if fact is None else fact.args if fact.op == "and" else (fact,)
+    return next((value for part in parts_of_fact if (value := solved(part, average)) is not None), None)

@@ -1,0 +1,300 @@
+"""Bounds on a chance: Markov's and Chebyshev's inequalities, Chernoff's method and the union bound."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from flint import fmpq
+
+from ...kernel.axioms.averages import at_outcome, spread
+from ...kernel.certificate import Instance, Product
+from ...kernel.logic import LITERALS, conjoin, disjoin, indicator, literal, negate, side
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import UNIT, Poly, decode
+from ...terms.space import Frame
+from ...terms.term import ZERO, Term, conjuncts, in_range, node, var
+from ..algebra import coefficients, replace, root_degree
+from ..arithmetic.equations import tidy
+from ..scope import Scope
+from .clauses import Clause, clauses, first_value, for_each, put
+from .estimates import about_each, sighted
+from .existence import bounds
+from .exponents import bounded, exponent
+from .factors import exponential
+from .facts import pointwise, sure_facts
+from .frames import (
+    PLAIN,
+    averages_in,
+    closed,
+    integrand,
+    is_about_chance,
+    mean,
+    opened,
+    parted,
+    stated,
+    unconditioned,
+)
+from .hypotheses import normal_facts
+from .numbers import implied
+from .outcomes import by_numbers, can_hide, citing, surely
+from .premises import use
+from .rewriting import in_normal_form, simplified
+from .tangents import by_tangent, integrated
+
+RATE = var("?rate")
+
+
+def _sides(formula: Term, average: Term) -> list[bool]:
+    """Whether the literal bounds it from above, or from below, or both."""
+    signs = (
+        {c < 0 for m, c in side(formula).terms.items() if average in dict(m)}
+        if formula.op in ("ge", "gt")
+        else {True, False}
+    )
+    return sorted(signs or {True}, reverse=True)
+
+
+def bounds_on_chance(scope: Scope, average: Term, goal: Term) -> Iterator[Term]:
+    frame, event = opened(average)
+    for is_upper in _sides(goal, average) if average.op == "prob" else ():
+        unlikely = event if is_upper else negate(event)
+        yield from _by_stated_events(scope, frame, unlikely)
+        yield from _of_event(scope, frame, unlikely, [*averages_in(goal), *sighted(scope, average)])
+
+
+def _of_event(scope: Scope, frame: Frame, event: Term, others: Sequence[Term]) -> Iterator[Term]:
+    if event.op in ("ge", "gt"):
+        yield from _by_moments(scope, frame, event, others)
+        yield from _by_chernoff(scope, frame, event)
+    if (options := _options(frame, event)) and (
+        fact := use(scope, "union_bound", *frame, event, *options)
+    ) is not None:
+        yield in_normal_form(scope, fact)
+
+        def of_part(here: Scope, chance: Term) -> Iterator[Term]:
+            if opened(chance)[1] is not event:
+                yield from _of_event(here, frame, opened(chance)[1], [*others, *sighted(here, chance)])
+
+        yield from about_each(scope, stated(fact), of_part)
+
+
+def _markov(scope: Scope, frame: Frame, event: Term, term: Poly, least: Poly) -> list[Term]:
+    """It is known that the term is never negative, and is at least so large where the event occurs."""
+    claim, chosen = literal("ge", term - least * indicator(event)), indicator(event)
+    facts = [closed(f, frame) for f in (literal("ge", term), _where_it_occurs(event, term, least))]
+
+    def steps(inside: Scope) -> Iterator[Term]:
+        for test, value in ((event, UNIT), (negate(event), Poly({}))):
+            case, settled = inside.assuming(test), literal("eq", chosen - value)
+            case.follows(settled, test, case.axiom("indicator", event))
+            yield case.discharge(case.derive(Product((settled,), least.term)))
+
+    return integrated(scope, frame, claim) if surely(scope, frame, claim, facts, steps) else []
+
+
+def _where_it_occurs(event: Term, term: Poly, least: Poly) -> Term:
+    return disjoin([negate(event), literal("ge", term - least)])
+
+
+def _chebyshev(scope: Scope, frame: Frame, event: Term, term: Poly, level: Poly) -> list[Term]:
+    """The event is that the term passes the level."""
+    sign, square = literal("ge", level), term * term
+    if (
+        not level.terms
+        or by_numbers(scope, PLAIN, sign, [*sure_facts(scope), *normal_facts(scope)], 1) is None
+    ):
+        return []
+
+    def steps(inside: Scope) -> Iterator[Term]:
+        case = inside.assuming(event)
+        signs = tuple(node("ge", part.term, ZERO) for part in (term - level, term + level))
+        if all(case.follows(normal(s), event, sign) for s in signs):
+            yield case.discharge(case.derive(Product(signs)))
+
+    is_square = surely(scope, frame, literal("ge", square), [], citing("square", term.term))
+    is_large = surely(scope, frame, _where_it_occurs(event, square, level * level), [closed(sign)], steps)
+    return _markov(scope, frame, event, square, level * level) if is_square and is_large else []
+
+
+def _by_moments(scope: Scope, frame: Frame, event: Term, others: Sequence[Term]) -> Iterator[Term]:
+    """Where the event occurs, some term that is never negative is large."""
+    fixed, r = parted(side(event), frame.x)
+    level, candidates = -fixed, [(r, -fixed)]
+    candidates += [(r - low, level - low) for low in bounds(scope, frame, r, upper=False)[:1] if low.terms]
+    if len(r.terms) == len(r.atoms) == 1:
+        atom, at = r.atoms[0], level.scaled(1 / r.leading)
+        for body in (
+            integrand(o) for o in dict.fromkeys(others) if o.op == "expect" and opened(o)[0] == frame
+        ):
+            candidates += ((body, decode(c)) for c in _where(body, atom, at) if frame.x not in c.free)
+    for term, least in {(a.term, b.term): (a, b) for a, b in candidates if b.terms}.values():
+        conditions = literal("ge", term), _where_it_occurs(event, term, least)
+        if all(pointwise(scope, frame, condition) for condition in conditions):
+            yield from _markov(scope, frame, event, term, least)
+    yield from _chebyshev(scope, frame, event, r, level)
+    if not any(atom.op == "abs" or root_degree(atom) for atom in r.atoms):
+        centre = simplified(scope, mean(frame, r))
+        yield from _chebyshev(scope, frame, event, r - centre, level - centre) if centre.terms else ()
+
+
+def _where(body: Poly, atom: Term, value: Poly) -> Iterator[Term]:
+    """The body where the atom has this value."""
+    yield polynomial(replace(body.term, atom, value.term)).term
+    if atom.op == "abs":
+        inside = decode(atom.args[0])
+        for part in inside.atoms:
+            if len(parts := coefficients(inside, part)) == 2 and parts[1].is_constant:
+                yield polynomial(
+                    replace(body.term, part, (value - parts[0]).scaled(1 / parts[1].offset).term)
+                ).term
+
+
+def _at_best_rate(scope: Scope, find: Callable[[Scope, Term], tuple[Term, Poly] | None]) -> Iterator[Term]:
+    """`find` gives a fact for any rate from 0 on, and a quadratic in it. Take the best rate for that."""
+    found: list[list[Poly]] = []
+
+    def each(inside: Scope, rate: Term) -> Iterator[Term]:
+        if (result := find(inside, rate)) is not None:
+            found.append(coefficients(result[1], rate))
+            if len(found[0]) == 3 and not any(rate in part.term.free for part in found[0]):
+                yield result[0]
+
+    for general in for_each(scope, RATE, lambda rate: node("ge", rate, ZERO), each):
+        _, slope, curve = (tidy(scope, part) for part in found[0])
+        best = polynomial(node("div", (-slope.poly).term, curve.poly.scaled(fmpq(2)).term))
+        if general.op == "forall":
+            fact = scope.derive(Instance(general, best.term))
+            allowed = literal("ge", best)
+            rest = (
+                [option for option in fact.args if option is not negate(allowed)] if fact.op == "or" else []
+            )
+            is_allowed = (
+                len(rest) == 1 and by_numbers(scope, PLAIN, allowed, normal_facts(scope), 1) is not None
+            )
+            yield rest[0] if is_allowed and scope.follows(rest[0], fact, allowed) else fact
+
+
+def _by_chernoff(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
+    def find(inside: Scope, rate: Term) -> tuple[Term, Poly] | None:
+        u = Poly.atom(rate) * side(event)
+        if (v := exponent(inside, frame, u)) is None:
+            return None
+        gap = exponential(u) - indicator(event)
+
+        def steps(here: Scope) -> Iterator[Term]:
+            occurs = here.assuming(event)
+            yield occurs.discharge(
+                occurs.derive(Product((node("ge", rate, ZERO), node(event.op, side(event).term, ZERO))))
+            )
+            yield from (here.axiom(name, u.term) for name in ("exp.positive", "exp.tangent"))
+            yield here.axiom("indicator", event)
+
+        if not surely(inside, frame, literal("ge", gap), [normal(node("ge", rate, ZERO))], steps):
+            return None
+        links = [
+            use(inside, "linearity", *frame, gap.term),
+            use(inside, "positivity", *frame, node("ge", gap.term, ZERO)),
+        ]
+        fact = literal("ge", exponential(v) - polynomial(spread(frame, indicator(event))[0]))
+        is_shown = inside.follows(fact, bounded(frame, u, v), *(link for link in links if link is not None))
+        return (in_normal_form(inside, fact), v) if is_shown else None
+
+    return iter(()) if frame.is_conditional else _at_best_rate(scope, find)
+
+
+def soft_maximum(scope: Scope, average: Term) -> Iterator[Term]:
+    """By Jensen's inequality, a bound on the exponential moments of a maximum is one on its mean."""
+    frame, body = opened(average)[0], integrand(average)
+
+    def find(inside: Scope, rate: Term) -> tuple[Term, Poly] | None:
+        u, at_mean = Poly.atom(rate) * body, Poly.atom(rate) * Poly.atom(average)
+        below = literal("ge", mean(frame, exponential(u)) - exponential(at_mean))
+        if (v := exponent(inside, frame, u)) is None or not by_tangent(inside, below, [], 1):
+            return None
+        fact = literal("ge", v - at_mean)
+        is_shown = inside.follows(
+            fact, below, bounded(frame, u, v), inside.axiom("exp.rising.strictly", v.term, at_mean.term)
+        )
+        return (fact, v - at_mean) if is_shown else None
+
+    if body.term.op == "maximum" and not frame.is_conditional:
+        yield from _at_best_rate(scope, find)
+
+
+# The union bound
+
+
+def _over_range(index: Term, conditions: Sequence[Term], body: Term) -> Term | None:
+    """`any`, over the whole numbers that meet the conditions."""
+    guard = conjoin(conditions)
+    low, last = first_value(guard, index), first_value(put(guard, {index: node("neg", index)}), index)
+    if low is None or last is None:
+        return None
+    high = (UNIT - decode(last)).term
+    rest = conjoin(c for c in conditions if c not in conjuncts(normal(in_range(index, low, high))))
+    return node("any", index, low, high, rest, body)
+
+
+def _options(frame: Frame, event: Term) -> list[Term]:
+    """Events of which one occurs if this one does."""
+    if event.op == "or":
+        return list(event.args)
+    if event.op == "exists" and event.args[0].data.integer and not event.args[0].data.shape:
+        fixed = [part for part in conjuncts(event.args[1]) if frame.x not in part.free]
+        found = _over_range(
+            event.args[0], fixed, conjoin(p for p in conjuncts(event.args[1]) if p not in fixed)
+        )
+        return [] if found is None else [found]
+    random = parted(side(event), frame.x)[1] if event.op in ("ge", "gt") else UNIT
+    if len(random.atoms) != 1 or random.leading < 0:
+        return []
+    (atom,) = random.atoms
+    if atom.op == "maximum":
+        return [node("any", *atom.args[:4], replace(event, atom, atom.args[4]))]
+    values = (
+        (atom.args[0], node("neg", atom.args[0]))
+        if atom.op == "abs"
+        else atom.args
+        if atom.op == "max"
+        else ()
+    )
+    return [normal(replace(event, atom, value)) for value in values]
+
+
+def _unlikely(clause: Clause, frame: Frame) -> Iterator[Term]:
+    """The events whose chance the clause bounds from above, for any of its indices."""
+    says = clause.says
+    for chance in (
+        (a for a in side(says).atoms if a.op == "prob") if says.op in LITERALS and clause.is_countable else ()
+    ):
+        own, event = opened(chance)
+        for is_upper in _sides(says, chance) if own == frame else ():
+            found: Term | None = event if is_upper else negate(event)
+            for outer, inner in reversed(list(zip(clause.path, clause.path[1:], strict=False))):
+                if outer.op == "forall" and found is not None:
+                    limits = (
+                        [negate(o) for o in inner.args if not is_about_chance(o)] if inner.op == "or" else []
+                    )
+                    found = _over_range(outer.args[0], limits, found)
+            if found is not None:
+                yield found
+
+
+def _by_stated_events(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
+    """Outside the events that the facts make unlikely, this one cannot occur."""
+    avoided = {normal(node("not", bad)): bad for clause in clauses(scope) for bad in _unlikely(clause, frame)}
+    avoided.pop(normal(event), None)
+    plain = (f for outer in scope.chain for f in conjuncts(outer.given) if not is_about_chance(f))
+    premises = [*plain, *(normal(at_outcome(fact, unconditioned(frame))) for fact in sure_facts(scope))]
+    found = (
+        implied(scope.session, [*filter(can_hide, premises), *avoided], negate(event), 2) if avoided else None
+    )
+    if found is not None:
+        step, used = found
+        others = [avoided[f] for f in used if f in avoided]
+        facts = [fact for fact in sure_facts(scope) if normal(at_outcome(fact, unconditioned(frame))) in used]
+        claim = normal(node("implies", event, node("or", *others)))
+        facts += (f for f in used if scope.knows(f))
+        is_implied = surely(scope, frame, claim, facts, lambda inside: [inside.derive(step)])
+        if is_implied and (fact := use(scope, "union_bound", *frame, event, *others)) is not None:
+            yield in_normal_form(scope, fact)
