@@ -2,49 +2,18 @@
 
 from __future__ import annotations
 
-import re
-from typing import Any
-
 from flint import fmpq
 
 from ..kernel.counterexample import Counterexample
 from ..kernel.witness import Ball, at_point
 from ..notation.printer import show
 from ..numeric.blame import culprit, undefined_part
-from ..terms.evaluate import Point, State, Undefined, Unsure
-from ..terms.term import BINDERS, Term, bare, fresh, make, substitute, var
-from .failure import Failure, Values
+from ..terms.evaluate import State, Undefined, Unsure
+from ..terms.term import BINDERS, Term, fresh, make, substitute, var
+from .failure import Failure
+from .values import numeral, values_of
 
-_OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "**"}
-
-
-def numeral(value: Any) -> Any:
-    """An exact value in the goal format."""
-    if isinstance(value, list):
-        return [numeral(item) for item in value]
-    if not isinstance(value, Term):
-        return str(value)
-    term = bare(value)
-    if term.op == "pow" and term.args[1].op == "num" and term.args[1].data == fmpq(1, 2):
-        return f"sqrt({numeral(term.args[0])})"
-    parts = [
-        text if re.fullmatch(r"\w+(\([^()]*\))?", text) else f"({text})" for text in map(numeral, term.args)
-    ]
-    if term.op in _OPERATORS:
-        return _OPERATORS[term.op].join(parts)
-    if term.op in ("num", "pi", "neg"):
-        return {"num": str(term.data), "pi": "pi", "neg": f"-{''.join(parts)}"}[term.op]
-    return f"{term.op}({', '.join(map(numeral, term.args))})"
-
-
-def values_of(point: Point) -> Values:
-    found: Values = {}
-    for variable in sorted(point, key=lambda v: (len(v.data.shape), v.data.serial, v.data.name)):
-        name = variable.data.name
-        while name in found:
-            name += "′"
-        found[name] = numeral(point[variable])
-    return found
+__all__ = ["explain", "numeral", "subgoal", "values_of"]
 
 
 def subgoal(formula: Term) -> str:

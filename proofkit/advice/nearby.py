@@ -18,6 +18,7 @@ from ..notation.printer import SIGNS, show
 from ..numeric.equations import degree
 from ..numeric.floats import Rough, Trial
 from ..terms.evaluate import Point, Undefined, Unsure
+from ..terms.kinds.row import FUNCTION
 from ..terms.meter import Meter
 from ..terms.term import (
     ONE,
@@ -235,7 +236,7 @@ def conditions(
 
     mentioned = {t.data for t in subterms(claim, *hypotheses) if t.op == "num" and t.data.height_bits() < 12}
     sizes = {s for v in variables(claim, *hypotheses) for size in v.data.shape for s in size.free}
-    for v in variables(claim, *hypotheses):
+    for v in (v for v in variables(claim, *hypotheses) if v.type != FUNCTION):
         distance = 0.6 + 0.5 * (v not in claim.free)
         if v.data.shape:
             yield ladder(v, "ge", [ZERO.data], distance + 0.3)

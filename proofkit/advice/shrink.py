@@ -14,22 +14,28 @@ from ..clock import cpu_time
 from ..kernel.counterexample import Counterexample, refute
 from ..kernel.witness import status
 from ..numeric.floats import Rough
+from ..numeric.models.search import needs_models
 from ..numeric.points import complexity
 from ..numeric.sampler import with_value
 from ..terms.evaluate import Point, State, Undefined, Unsure
+from ..terms.kinds.row import FUNCTION
 from ..terms.meter import Meter
 from ..terms.term import Term
 
 MAX_COMPLEXITY = 6_000  # a larger point is an author's own instance, and slow to evaluate
-MAX_STEPS = 300
+MAX_STEPS, FEW_STEPS = (
+    300,
+    25,
+)  # the latter where each may ask z3, and the point was simplified as it was found
 MAX_WORK = 40_000
 
 
 def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadline: float) -> Counterexample:
     point, wanted = found.point, "fails" if found.verdict == "refuted" else "undefined"
-    if complexity(point) > MAX_COMPLEXITY:
+    if complexity(point) > MAX_COMPLEXITY or found.is_by_proof:
         return found
     meter, tried = Meter(), set()
+    most = FEW_STEPS if needs_models(*hypotheses, claim) else MAX_STEPS
 
     def keeps(trial: Point) -> bool:
         if (key := repr(list(trial.values()))) in tried:
@@ -38,17 +44,21 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadl
         return status(hypotheses, claim, trial, meter) == wanted
 
     def has_time() -> bool:
-        return len(tried) < MAX_STEPS and meter.work < MAX_WORK and cpu_time() < deadline
+        return len(tried) < most and meter.work < MAX_WORK and cpu_time() < deadline
 
     start = None
     while start is not point and has_time():
         start = point
         point = next((trial for trial in _jointly(point) if has_time() and keeps(trial)), point)
-        for variable in list(point) if point is start else ():
+        for variable in _numeric(point) if point is start else ():
             for path, value in list(_cells(point[variable])):
                 trials = (_changed(point, variable, path, simpler, meter) for simpler in _simpler(value))
                 point = next((trial for trial in trials if has_time() and keeps(trial)), point)
     return refute(hypotheses, claim, point)
+
+
+def _numeric(point: Point) -> list[Term]:
+    return [v for v in point if v.type != FUNCTION]
 
 
 def _weight(value: Any) -> tuple[int, int, Any]:
@@ -87,7 +97,9 @@ def _changed(point: Point, variable: Term, path: tuple[int, ...], value: fmpq, m
     point = {**point, variable: with_value(point[variable], path, value)}
     with suppress(Undefined, Unsure):
         state = State({v: x for v, x in point.items() if not v.data.shape}, Rough, meter)
-        return {v: cut(x, [int(state(size).floor()) for size in v.data.shape]) for v, x in point.items()}
+        return point | {
+            v: cut(point[v], [int(state(n).floor()) for n in v.data.shape]) for v in _numeric(point)
+        }
     return point
 
 
@@ -107,9 +119,9 @@ def _jointly(point: Point) -> Iterator[Point]:
 
     for size in sorted({v for array in point for extent in array.data.shape for v in extent.free}):
         for position in range(min(int(point[size].floor()), 6)) if isinstance(point[size], fmpq) else ():
-            shorter = {v: without(x, v.data.shape, size, position) for v, x in point.items()}
-            yield shorter | {size: point[size] - 1}
-    reals = {v: x for v, x in point.items() if not v.data.integer}
+            shorter = {v: without(point[v], v.data.shape, size, position) for v in _numeric(point)}
+            yield point | shorter | {size: point[size] - 1}
+    reals = {v: point[v] for v in _numeric(point) if not v.data.integer}
     numbers = [x for value in reals.values() for _, x in _cells(value) if isinstance(x, fmpq)]
     for old in dict.fromkeys(x for x in numbers[:50] if numbers.count(x) > 1):
         for new in _simpler(old):

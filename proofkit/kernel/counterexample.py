@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 from ..errors import Rejected
 from ..terms.build.arrays import constant_term
 from ..terms.evaluate import Point
-from ..terms.term import TRUE, Term, bare, node, substitute, variables
+from ..terms.kinds.row import FUNCTION
+from ..terms.signatures import is_random
+from ..terms.term import FALSE, TRUE, Term, bare, node, substitute, variables
 from .theorem import Theorem, decided
-from .witness import status
+from .witness import Status, status
+
+Prove = Callable[[Sequence[Term], Term], Theorem | None]  # from these facts, this claim
 
 
 def opened(claim: Term) -> tuple[list[Term], Term]:
@@ -44,18 +49,57 @@ class Counterexample:
     claim: Term
     verdict: Literal["refuted", "undefined"]
     point: Point
+    is_by_proof: bool = False
 
 
-def refute(hypotheses: Sequence[Term], claim: Term, point: Point) -> Counterexample:
+def _is_proved(prove: Prove, facts: Sequence[Term], claim: Term) -> bool:
+    theorem = prove(facts, claim)
+    return bool(theorem and theorem.claim is claim and theorem.hypotheses <= {*facts} and not theorem.sources)
+
+
+def _by_proofs(hypotheses: Sequence[Term], claim: Term, point: Point, prove: Prove) -> Status:
+    """A proof may rule out a path of the evaluation, or else be of a whole formula at the point."""
+    helps = partial(_is_proved, prove, ())
+    found = status((), claim, point, prove=helps)
+    if found in ("holds", "outside") or status((), TRUE, point, prove=helps) != "holds":
+        return "unsure"
+    seen = {h: status([h], TRUE, point, prove=helps) for h in hypotheses}
+    if "outside" in seen.values():
+        return "outside"
+    if found == "unsure":
+        written = at(point, claim)
+        if helps(node("not", written)):
+            found = "fails"
+        elif _is_proved(prove, [decided(written)], FALSE):
+            found = "undefined"
+    is_met = found != "unsure" and all(seen[h] == "holds" or helps(at(point, h)) for h in hypotheses)
+    return found if is_met else "unsure"
+
+
+def refute(
+    hypotheses: Sequence[Term], claim: Term, point: Point, prove: Prove | None = None
+) -> Counterexample:
+    """`prove` looks for a theorem, where no evaluation settles a formula."""
     found = status(hypotheses, claim, point)
+    if is_by_proof := found == "unsure" and prove is not None:
+        assert prove is not None
+        found = _by_proofs(hypotheses, claim, point, prove)
     if found not in ("fails", "undefined"):
         raise Rejected(f"the point is no counterexample: {found}")
-    return Counterexample(frozenset(hypotheses), claim, "refuted" if found == "fails" else "undefined", point)
+    kind: Literal["refuted", "undefined"] = "refuted" if found == "fails" else "undefined"
+    return Counterexample(frozenset(hypotheses), claim, kind, point, is_by_proof)
+
+
+def _written(variable: Term, value: Any) -> Term | None:
+    """A recurrence has no term of its own, and the space none at all."""
+    if variable.type != FUNCTION:
+        return constant_term(value, len(variable.data.shape))
+    return value if isinstance(value, Term) and not value.free and not is_random(variable) else None
 
 
 def at(point: Point, formula: Term) -> Term:
     """The formula with the point's values written in."""
-    values = {v: constant_term(point[v], len(v.data.shape)) for v in variables(formula) if v in point}
+    values = {v: _written(v, point[v]) for v in variables(formula) if v in point}
     if len(values) < len(variables(formula)) or None in values.values():
         raise Rejected("the point has no value for a variable")
     return substitute(formula, {v: value for v, value in values.items() if value is not None})
@@ -76,4 +120,4 @@ def disprove(
             met |= {formula for formula in wanted if at(point, formula) is proof.claim}
     if status((), TRUE, point) != "holds" or not met.issuperset(wanted):
         raise Rejected("the point is not shown to be a counterexample")
-    return Counterexample(frozenset(hypotheses), claim, "refuted", point)
+    return Counterexample(frozenset(hypotheses), claim, "refuted", point, True)

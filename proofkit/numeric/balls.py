@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 from flint import arb, fmpq
 
 from ..terms.evaluate import Inexact, Unsure
+from ..terms.term import Term
 from .floats import computed, floor_of
 
 
@@ -31,6 +32,10 @@ class Narrow(Inexact):
     @classmethod
     def of(cls, number: fmpq | Narrow) -> Narrow:
         return number if isinstance(number, Narrow) else cls(arb(number), number.height_bits())
+
+    @classmethod
+    def enclosed(cls, ball: arb, term: Term) -> Self:
+        return cls(ball, 0)
 
     @classmethod
     def apply(cls, op: str, *args: Any) -> Self:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from flint import fmpq
 
+from ..terms.kinds.matrices import MATRICES
 from ..terms.term import RANGED, Term, subterms, variables
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ class Draws:
         self.sizes = {s for v in variables(*terms) for size in v.data.shape for s in size.free}
         self.lengths = self.sizes.union(*(limit.free for limit in limits))
         self.indices = {v for t in parts if t.op == "read" for i in t.args[1:] for v in i.free}
+        self.has_matrices = any(t.op in MATRICES for t in parts)  # long ones make products dear
         self.style = "small"
 
     def below(self, n: int) -> int:
@@ -42,6 +44,8 @@ class Draws:
         self.style = self.pick(_STYLES)
 
     def scalar(self, variable: Term) -> fmpq:
+        if self.has_matrices and variable in self.sizes:
+            return fmpq(self.pick((0, 1, 1, 2, 2, 2, 2, 3, 3)))
         if variable in self.lengths or variable in self.indices:
             return fmpq(
                 self.pick(

@@ -58,6 +58,10 @@ class Rough(Inexact):
         self.value = value
 
     @classmethod
+    def enclosed(cls, ball: arb, term: Term) -> Self:
+        return cls(ball)
+
+    @classmethod
     def apply(cls, op: str, *args: Any) -> Self:
         outer, ctx.prec = ctx.prec, ROUGH_BITS
         try:

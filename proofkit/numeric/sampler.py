@@ -22,12 +22,13 @@ from .blame import culprit
 from .draws import Draws
 from .floats import Rough, Trial, rational
 from .runs import defined_by, run
+from .structured import restructure
 
 MAX_ENTRIES = 400  # in a drawn array
 MAX_IDLE = 2_000
 MAX_BITS = 600
 MAX_WORK = 20_000  # after which a point is given up
-MAX_MENDS = 8  # of one hypothesis
+MAX_MENDS, MAX_RESTRUCTURES = 8, 4  # of one hypothesis
 REGULAR_TRIES = 4  # to find regular entries that meet what is said of their array
 LENGTHS = (40, 16, 100, 40, 300)  # of a long array
 STEPS = (6, 8, 7, 10, 20, 6, 50)  # of a long recurrence, whose numerals may double in length at each
@@ -85,7 +86,7 @@ class Sampler:
         new = [v for v in self.variables if v not in start]
         if any(v.type == FUNCTION for v in new):
             return None
-        open_ = set(self.variables if loose else new)
+        open_ = {v for v in (self.variables if loose else new) if v.type != FUNCTION}
         if loose and any(v.data.shape for v in point):
             open_ -= self.draws.sizes
         wanted = [h for h in self.hypotheses if not (trusted and h.free.isdisjoint(open_))]
@@ -140,8 +141,11 @@ class Sampler:
             if not movable or attempts[broken] > MAX_MENDS or self.meter.work > limit:
                 return False
             changed = None
+            if attempts[broken] < MAX_RESTRUCTURES:
+                changed = restructure(point, broken, settled, open_, self.draws, self.meter)
             if (
-                attempts[broken] > 1
+                changed is None
+                and attempts[broken] > 1
                 and (array := defined_by(broken)) is not None
                 and array in open_
                 and self.draws.below(4)

@@ -120,7 +120,9 @@ class Solver:
         unknowns = [u for v in self.variables for u in (unroller.entries(v) if v.data.shape else [v])]
         for values, solved in self._solutions(turn, constraints, target, unroller.arrays):
             with suppress(Unsure, Undefined):
-                yield unroller.assembled(self.variables, _exact(unknowns, values, sizes | solved, self.meter))
+                yield unroller.assembled(
+                    self.variables, exact_values(unknowns, values, sizes | solved, self.meter)
+                )
 
     def _solutions(
         self, turn: int, constraints: Term, target: Term, groups: dict[Term, Term]
@@ -169,7 +171,7 @@ class Solver:
             return
         for rounded in roundings(point, (4, 30, 1000)):
             with suppress(Unsure, Undefined):
-                values = _exact(fixed, rounded, solved, self.meter)
+                values = exact_values(fixed, rounded, solved, self.meter)
                 numerals = {v: x if isinstance(x, Term) else num(x) for v, x in values.items()}
                 if (left := Unroller(numerals).formula(rest)) is not FALSE:
                     self.work += NODE_WORK * len(list(subterms(rest)))
@@ -213,7 +215,7 @@ def _outside_tests(term: Term) -> frozenset[Term]:
     return frozenset().union(*map(_outside_tests, parts)) if parts else term.free
 
 
-def _exact(unknowns: Sequence[Term], values: Point, solved: dict[Term, Term], meter: Meter) -> Point:
+def exact_values(unknowns: Sequence[Term], values: Point, solved: dict[Term, Term], meter: Meter) -> Point:
     """The value of each unknown. One that nothing constrains is 1."""
     terms = dict(zip(unknowns, map(Unroller(solved).number, unknowns), strict=True))
     given = {v: values.get(v, fmpq(1)) for term in terms.values() for v in term.free}

@@ -109,7 +109,7 @@ def _constant(op: str, values: list[fmpq]) -> fmpq | None:
     return exact_value(op, *values)
 
 
-def _compared(op: str, left: Term, right: Term) -> Term:
+def compared(op: str, left: Term, right: Term) -> Term:
     if op in ("ge", "gt"):
         op, left, right = "le" if op == "ge" else "lt", right, left
     if left is right:
@@ -224,7 +224,7 @@ class Unroller:
     def _formula(self, term: Term, wanted: bool) -> Term:
         op, args = term.op, term.args
         if op in RELATIONS:
-            return _compared(op if wanted else NEGATED[op], *map(self.number, args))
+            return compared(op if wanted else NEGATED[op], *map(self.number, args))
         match op:
             case "true" | "false":
                 return TRUE if wanted == (op == "true") else FALSE

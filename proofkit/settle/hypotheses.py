@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from ..clock import cpu_time
-from ..errors import Rejected
-from ..kernel.counterexample import at
 from ..kernel.definedness import defined
 from ..kernel.theorem import Theorem
 from ..kernel.witness import status
 from ..lock.shelf import Shelf
+from ..numeric.models.search import has_functions, needs_models
 from ..numeric.points import extend, sample
 from ..terms.evaluate import Point
 from ..terms.term import FALSE, TRUE, Term, conjuncts, variables
 from .claims import SAMPLES, derive
-from .unbounded import refute_by_proof
+from .unbounded import instances, meets_by_proof
 
 # The search for a contradiction has to finish, so it gets about a third of the work that fits in its time.
 WORK_A_SECOND, LEAST_WORK = 2000, 5000
+MODEL_WORK = 500_000
 
 
 @dataclass(frozen=True)
@@ -33,19 +32,19 @@ class Instances:
     seconds: float = 0  # that the job took
 
 
-def _meets_by_proof(
-    hypotheses: Sequence[Term], others: Sequence[Term], point: Point, deadline: float, shelf: Shelf
-) -> bool:
-    """No evaluation settles a hypothesis about all reals, but at a small point the prover may."""
-    if not set(variables(*hypotheses, *others)) <= point.keys():
-        return False
-    open_ = [h for h in hypotheses if status([h], TRUE, point) != "holds"]
-    with suppress(Rejected):
-        return all(
-            status([h], TRUE, point) == "unsure" and derive([], at(point, h), deadline - cpu_time(), shelf, 3)
-            for h in open_
-        )
-    return False
+def _derived(deadline: float, shelf: Shelf, facts: Sequence[Term], claim: Term) -> Theorem | None:
+    return derive(facts, claim, deadline - cpu_time(), shelf, 3)
+
+
+def _drawn(
+    hypotheses: Sequence[Term], others: Sequence[Term], starts: Sequence[Point], seconds: float
+) -> list[Point]:
+    points = sample(hypotheses, others, starts, SAMPLES, seconds)
+    unconstrained = set(variables(*others)) - set(variables(*hypotheses))
+    if points or not any(v.data.shape for v in unconstrained):
+        return points
+    # The arrays may be too large to list.
+    return sample(hypotheses, sorted(v for v in unconstrained if not v.data.shape), starts, SAMPLES, seconds)
 
 
 def find_instances(
@@ -58,26 +57,26 @@ def find_instances(
 ) -> Iterator[Instances]:
     start = cpu_time()
     deadline = start + seconds
-    points = sample(hypotheses, others, starts, SAMPLES, seconds / 3)
-    unconstrained = set(variables(*others)) - set(variables(*hypotheses))
-    if not points and any(v.data.shape for v in unconstrained):  # the arrays may be too large to list
-        points = sample(
-            hypotheses, sorted(v for v in unconstrained if not v.data.shape), starts, SAMPLES, seconds / 3
-        )
-    example = next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None)
+    points = (
+        _drawn(hypotheses, others, starts, seconds / 3)
+        if starts or not has_functions(*hypotheses, *others)
+        else []
+    )
+    example, doubtful = next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None), []
+    if example is None and (needs_models(*hypotheses) or has_functions(*others)):
+        if starts:  # the author's may be all that is needed, and the plans slow
+            yield Instances(points, seconds=cpu_time() - start)
+        modelled, doubtful = instances(hypotheses, others, MODEL_WORK, deadline - seconds / 2)
+        points, example = modelled or points, next(iter(modelled), None)
     yield (found := Instances(points, example, seconds=cpu_time() - start))
     if example is not None:
         return
-    for point in [*starts, *points][:3]:
-        if _meets_by_proof(
-            hypotheses, others, point, min(cpu_time() + seconds / 4, deadline - seconds / 6), shelf
-        ):
-            yield Instances(points, point, seconds=cpu_time() - start)
+    named = set(variables(*hypotheses, *others))
+    for point in [p for p in (*starts, *points[:3], *doubtful) if named <= p.keys()][:3]:
+        until = min(cpu_time() + seconds / 4, deadline - seconds / 6)
+        if meets_by_proof(hypotheses, point, partial(_derived, until, shelf)):
+            yield Instances(points or [point], point, seconds=cpu_time() - start)
             return
-    prove = partial(derive, [], seconds=seconds / 10, shelf=shelf, effort=2)
-    if met := refute_by_proof(hypotheses, FALSE, variables(*others), deadline - seconds / 2, prove):
-        yield Instances(points, met.point, seconds=cpu_time() - start)
-        return
     work = max(LEAST_WORK, work_a_second * seconds)
     # No lock can vouch that there is no contradiction, so this search runs even where the others do not.
     contradiction = derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3, work)

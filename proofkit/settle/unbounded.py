@@ -1,44 +1,127 @@
-"""Counterexamples where a formula is about all reals or arrays: a few values suggest, and proofs confirm."""
+"""Points for statements about functions, random variables, limits or all reals.
+
+Plans propose them. The kernel confirms one by evaluation where it can, and else by proofs at the point.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import count
+from typing import Any
 
-from ..advice.shrink import shrink
+from ..clock import cpu_time
 from ..errors import Rejected, TooLarge
-from ..kernel.counterexample import Counterexample, at, disprove
+from ..kernel.counterexample import Counterexample, Prove, refute
+from ..kernel.definedness import defined
 from ..kernel.theorem import Theorem
 from ..kernel.witness import status
-from ..numeric.monte_carlo import has_average
-from ..numeric.quantifiers import at_trials, copies
-from ..numeric.spot import hunt
-from ..numeric.unroll import can_unroll
-from ..terms.term import TRUE, Term, node
+from ..numeric.answers import answer
+from ..numeric.floats import Rough, Trial
+from ..numeric.models.search import ModelSearch, existence, has_limits, needs_models
+from ..numeric.points import distinct
+from ..terms.evaluate import Point, Undefined, Unsure
+from ..terms.term import FALSE, TRUE, Term, conjunction, node
 
-TRIES = (8, 16, 24)  # of each hunt; each gives at most one point to confirm
-MAX_COPIES = 2000  # cases in the stand-ins
+MAX_TURNS = 120
+PROOF_WORK = 60_000  # that is charged for one attempt at a point
+# The search for instances ends once it has found so many and done so much work.
+ENOUGH = ((8, 0), (4, 15_000), (1, 40_000))
+
+
+class Refuter:
+    """It goes on from where the last call stopped."""
+
+    def __init__(
+        self, hypotheses: Sequence[Term], claim: Term, declared: Sequence[Term], deadline: float, prove: Prove
+    ) -> None:
+        self.hypotheses, self.claim, self.deadline, self._prove = hypotheses, claim, deadline, prove
+        self.applies = needs_models(*hypotheses, claim, *declared)
+        self._others = [claim, *declared]
+        self._search: ModelSearch | None = None
+        self._aims = self._targets()
+        self._proofs: dict[tuple[Term, ...], Theorem | None] = {}
+        self._waiting: list[Point] = []  # for proofs
+
+    def _targets(self) -> Iterator[tuple[int, Term]]:
+        false, exists = conjunction([node("not", self.claim), *existence(self.claim)]), defined(self.claim)
+        for turn in range(MAX_TURNS):
+            yield turn, false
+            if exists is not TRUE and turn % 4 < 2:
+                yield turn, node("not", exists)
+
+    def _proof(self, facts: Sequence[Term], claim: Term) -> Theorem | None:
+        if (key := (*facts, claim)) not in self._proofs:
+            self._proofs[key] = self._prove(facts, claim)
+        return self._proofs[key]
+
+    def _seems_to_fail(self, point: Point) -> bool:
+        """Floats have a say only where the kernel evaluates nothing."""
+        assert self._search is not None
+        with suppress(Undefined, Unsure):
+            state = Trial(point, Rough, self._search.meter)
+            if any(answer(state, h) != "true" for h in self.hypotheses if has_limits(h)):
+                return False
+            return not has_limits(self.claim) or answer(state, self.claim) in ("false", "undefined")
+        return False
+
+    def _at(self, point: Point) -> Counterexample | None:
+        assert self._search is not None
+        meter = self._search.meter
+        if not self._seems_to_fail(point) or status((), self.claim, point, meter) in ("holds", "outside"):
+            return None
+        seen = status(self.hypotheses, self.claim, point, meter)
+        if seen == "unsure":
+            self._waiting.append(point)
+        return refute(self.hypotheses, self.claim, point) if seen in ("fails", "undefined") else None
+
+    def _by_proof(self) -> Counterexample | None:
+        point, *self._waiting = distinct(self._waiting)
+        with suppress(Rejected, TooLarge):
+            return refute(self.hypotheses, self.claim, point, self._proof)
+        return None
+
+    def go_on(self, allowance: int) -> Counterexample | None:
+        if not self.applies:
+            return None
+        search = self._search = self._search or ModelSearch(self.hypotheses, self._others, self.deadline)
+        limit = search.work + allowance
+        while search.work < limit and cpu_time() < self.deadline and (aim := next(self._aims, None)):
+            for point in search.points(*aim):
+                if found := self._at(point):
+                    return found
+            if self._waiting and has_limits(self.claim) and aim[0] > 0:
+                break
+        for _ in range(1 + allowance // PROOF_WORK):
+            if self._waiting and cpu_time() < self.deadline and (found := self._by_proof()):
+                return found
+        return None
+
+
+def instances(
+    hypotheses: Sequence[Term], others: Sequence[Term], allowance: int, deadline: float
+) -> tuple[list[Point], list[Point]]:
+    """Points that the kernel confirms, the simplest first, and some at which it would need proofs."""
+    search, found, doubtful = ModelSearch(hypotheses, others, deadline), [], []
+    for turn in count():
+        if any(len(found) >= least and search.work > most for least, most in ENOUGH):
+            break
+        if search.work > allowance or cpu_time() > deadline:
+            break
+        for point in search.points(turn, simplest=not found):
+            seen = status(hypotheses, TRUE, point, search.meter)
+            (found if seen == "holds" else doubtful if seen == "unsure" else []).append(point)
+    return distinct(found), distinct(doubtful)
+
+
+def meets_by_proof(hypotheses: Sequence[Term], point: Point, prove: Prove) -> bool:
+    with suppress(Rejected, TooLarge):
+        return refute(hypotheses, FALSE, point, prove).verdict == "refuted"
+    return False
 
 
 def refute_by_proof(
-    hypotheses: Sequence[Term],
-    claim: Term,
-    declared: Sequence[Term],
-    deadline: float,
-    prove: Callable[[Term], Theorem | None],
+    hypotheses: Sequence[Term], claim: Term, declared: Sequence[Term], deadline: float, prove: Any
 ) -> Counterexample | None:
-    wanted = [*hypotheses, node("not", claim)]
-    if not 0 < sum(map(copies, wanted)) <= MAX_COPIES or any(map(has_average, wanted)):
-        return None
-    *conditions, stand_in = map(at_trials, (*hypotheses, claim))
-    for tries in TRIES if can_unroll(*conditions, stand_in) else ():
-        if (found := hunt(conditions, stand_in, declared, [], tries, deadline)) is None:
-            return None
-        point, proofs = shrink(conditions, stand_in, found, deadline).point, []
-        with suppress(Rejected, TooLarge):
-            for formula in (f for f in wanted if status([f], TRUE, point) != "holds"):
-                if (proof := prove(at(point, formula))) is None:
-                    break
-                proofs.append(proof)
-            return disprove(hypotheses, claim, point, [], proofs)
-    return None
+    refuter = Refuter(hypotheses, claim, declared, deadline, lambda facts, f: None if facts else prove(f))
+    return refuter.go_on(200_000)

@@ -18,34 +18,28 @@ from flint import fmpq
 
 from .kinds import exact_value
 from .kinds.functions import FUNCTIONS
-from .laws import domain
+from .kinds.row import NUMBER
 from .meter import Meter
-from .outcomes import by_count, outcomes
-from .term import ONE, RANGED, RELATIONS, Term, bare, layers, subterms
+from .term import ONE, RANGED, RELATIONS, Term, bare, subterms
 from .text import X, Y, template
+from .values import chance, maps, matrices, slopes
+from .values.evaluator import Numbers, Rule, Undefined, Unsure
+
+__all__ = ["Inexact", "Number", "Point", "State", "Undefined", "Unsure"]
+
+_RULES: dict[str, Rule] = {**maps.VALUES, **slopes.VALUES, **chance.VALUES, **matrices.VALUES}
 
 MAX_SUBSET = 6  # members of a set whose subsets are listed
 LARGE, LARGE_FUNCTION = 20_000, 200  # nodes, from which a term's value is remembered
 MAX_TERMS = 20_000  # in one range
 
-# A variable's value is a rational, a constant term such as sqrt(2), or a list of values.
+# A variable's value is a rational, a constant term such as sqrt(2), a list of values, or a `lambda`.
 Point: TypeAlias = dict[Term, Any]
 Number: TypeAlias = "fmpq | Inexact"
 
 # Indices take these very objects as values, which makes turning them back into positions cheap.
 _SMALL = [fmpq(n) for n in range(512)]
 _POSITIONS = {id(value): n for n, value in enumerate(_SMALL)}
-
-
-class Undefined(Exception):
-    """`term` has no value here."""
-
-    def __init__(self, term: Term) -> None:
-        self.term = term
-
-
-class Unsure(Exception):
-    """The precision is too low, or the numbers too large, to tell."""
 
 
 class Inexact(ABC):
@@ -65,8 +59,18 @@ class Inexact(ABC):
     def floor(self) -> fmpq: ...
 
     @classmethod
+    def limiting(cls, state: State, term: Term) -> Any:
+        """A series, a limit, or a derivative that has no exact value."""
+        raise Unsure
+
+    @classmethod
     def integral(cls, state: State, term: Term) -> Any:
-        """An integral whose limits are in order."""
+        """An integral whose ends are in order."""
+        return cls.limiting(state, term)
+
+    @classmethod
+    def enclosed(cls, ball: Any, term: Term) -> Self:
+        """The constant `term`, from an Arb ball around it."""
         raise Unsure
 
     @classmethod
@@ -78,11 +82,12 @@ class Inexact(ABC):
 class State:
     """A point, with the values of the indices in force and of the sums already taken."""
 
-    __slots__ = ("inexact", "known", "meter", "outcomes", "values")
+    __slots__ = ("calls", "inexact", "known", "meter", "outcomes", "values")
 
-    def __init__(self, point: Point, inexact: type[Inexact], meter: Meter | None = None) -> None:
+    def __init__(self, point: Point, inexact: Numbers, meter: Meter | None = None) -> None:
         self.inexact, self.outcomes, self.meter = inexact, inexact.outcomes, meter or Meter()
         self.known: dict[Any, Any] = {}
+        self.calls: dict[Any, Any] = {}
         self.values: Point = {}
         if point:
             self.values.update({v: x if type(x) is fmpq else self.load(x) for v, x in point.items()})
@@ -90,16 +95,50 @@ class State:
     def load(self, value: Any) -> Any:
         if type(value) is list:
             return [item if type(item) is fmpq else self.load(item) for item in value]
-        return self(value) if isinstance(value, Term) else value
+        return self(value) if isinstance(value, Term) and value.type == NUMBER else value
 
     def __call__(self, term: Term) -> Any:
         self.meter.work += 1 + term.size // 8 if term.size < 400 else 51
         return _compile(term)(self)
 
-    def bound(self, variable: Term, value: Any) -> State:
-        inner = State({}, self.inexact, self.meter)
-        inner.values, inner.outcomes = {**self.values, variable: value}, self.outcomes
+    def child(self, values: Point, inexact: Numbers | None = None) -> State:
+        """With other values, and perhaps other numbers. Its functions are the same, if it has any."""
+        inner = State({}, inexact or self.inexact, self.meter)
+        inner.values, inner.outcomes, inner.calls = values, self.outcomes, self.calls
         return inner
+
+    def bound(self, variable: Term, value: Any) -> State:
+        return self.child({**self.values, variable: value})
+
+    def under(self, variable: Term, value: Any, term: Term) -> Any:
+        """The term at another value of one number."""
+        outer, self.values[variable] = self.values.get(variable), value
+        try:
+            return self(term)
+        finally:
+            if outer is None:
+                del self.values[variable]
+            else:
+                self.values[variable] = outer
+
+    def once(self, label: str, term: Term, compute: Callable[[], Any]) -> Any:
+        """Something that depends only on the values of the term's variables."""
+        if (key := (*_key(self, term, _scalars(term)), label)) not in self.known:
+            self.known[key] = compute()
+        return self.known[key]
+
+    def call(self, function: Term, arguments: list[Any]) -> Any:
+        key = self.values.get(function), _frozen(arguments)
+        if key not in self.calls:
+            self.calls[key] = maps.called(self, function, arguments)
+        return self.calls[key]
+
+    def decide(self, term: Term) -> Any:
+        """What is said of all numbers or arrays. Only the kernel tries."""
+        raise Unsure
+
+    def holds(self, relation: str, left: Number, right: Number) -> bool:
+        return bool(getattr(operator, relation)(self.compare(left, right), 0))
 
     def compare(self, left: Number, right: Number) -> int:
         if type(left) is fmpq and type(right) is fmpq:
@@ -147,8 +186,9 @@ class State:
             return exact
         if term.op == "floor":
             return args[0].floor()
-        inner = State({}, self.inexact, self.meter)
-        inner.values = dict(zip((X, Y), args, strict=False))
+        if term.op == "pow" and type(args[1]) is fmpq and args[1].q == 1 and args[1] > 0:
+            return self.inexact.apply("pow", *args)
+        inner = self.child(dict(zip((X, Y), args, strict=False)))
         if entry.domain is None:
             raise Unsure
         if not inner(template(entry.domain)):
@@ -167,7 +207,15 @@ class State:
 
 
 Code = Callable[[State], Any]
+_DEAR = {*RANGED, "expect", "prob"}
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
+
+
+def _frozen(value: Any) -> Any:
+    """As a key. Hashing a rational itself is slow."""
+    if type(value) is list:
+        return tuple(map(_frozen, value))
+    return (value.p, value.q) if type(value) is fmpq else value
 
 
 def _read(term: Term) -> Code:
@@ -214,17 +262,27 @@ def _fold(term: Term) -> Code:
     return compute
 
 
+@cache
+def _scalars(term: Term) -> list[Term]:
+    return sorted(v for v in term.free if not v.data.shape)
+
+
+def _key(s: State, term: Term, scalars: list[Term]) -> tuple[Any, ...]:
+    """Arrays and functions keep their values in one state."""
+    parts: list[Any] = [term]
+    for variable in scalars:
+        x = s.values.get(variable)
+        if type(x) is fmpq:
+            x = _POSITIONS.get(id(x)) or (x.p if x.q == 1 else (x.p, x.q))
+        parts.append(x)
+    return tuple(parts)
+
+
 def _remembered(term: Term, compute: Code) -> Code:
-    scalars = sorted(v for v in term.free if not v.data.shape)
+    scalars = _scalars(term)
 
     def run(s: State) -> Any:
-        parts: list[Any] = [term]
-        for variable in scalars:
-            x = s.values.get(variable)
-            if type(x) is fmpq:
-                x = _POSITIONS.get(id(x)) or (x.p if x.q == 1 else (x.p, x.q))
-            parts.append(x)
-        if (found := s.known.get(key := tuple(parts))) is None:
+        if (found := s.known.get(key := _key(s, term, scalars))) is None:
             found = s.known[key] = compute(s)
         return found
 
@@ -237,7 +295,7 @@ def _over_subsets(term: Term) -> Code:
     entries = {t for t in subterms(body) if t.op == "read" and t.args[0] is subset}
     uses = [t for t in subterms(body) if entries.intersection(t.args[:1] if t.op == "shown" else t.args)]
     if len(subset.data.shape) != 1 or not all(t.op == "eq" and t.args[1] is ONE for t in uses):
-        return lambda s: _fail(Unsure())
+        return lambda s: s.decide(term)
 
     def run(s: State) -> bool:
         size, settling = s.whole(s(subset.data.shape[0]), term), term.op == "exists"
@@ -259,30 +317,9 @@ def _integral(term: Term) -> Code:
     low, high = term.args[1:3]
 
     def run(s: State) -> Any:
-        if s.compare(s(low), s(high)) > 0:
+        if low.type == high.type == NUMBER and s.holds("gt", s(low), s(high)):
             raise Undefined(term)
         return s.inexact.integral(s, term)
-
-    return run
-
-
-def _average(term: Term) -> Code:
-    x, law, body = term.args
-
-    def run(s: State) -> Any:
-        if not all(s(domain(part)) for part in layers(law)):
-            raise Undefined(term)
-        listed = by_count(s, term) or outcomes(s, law)
-        if listed is None:
-            return s.inexact.average(s, term)
-        total = fmpq(0)
-        for outcome, chance in listed:
-            inner = s.bound(x, outcome)
-            inner.outcomes //= len(listed)
-            value = inner(body)
-            value = fmpq(int(value)) if term.op == "prob" else value
-            total = s.arithmetic("add", total, s.arithmetic("mul", chance, value))
-        return total
 
     return run
 
@@ -330,7 +367,7 @@ def _comparison(op: str, left: Code, right: Code) -> Code:
 
     def run(s: State) -> Any:
         a, b = left(s), right(s)
-        return relation(a, b) if type(a) is fmpq and type(b) is fmpq else relation(s.compare(a, b), 0)
+        return relation(a, b) if type(a) is fmpq and type(b) is fmpq else s.holds(op, a, b)
 
     return run
 
@@ -346,7 +383,7 @@ def _connective(codes: list[Code], settling: bool) -> Code:
 
 
 def _divide(s: State, term: Term, top: Number, bottom: Number) -> Any:
-    if not (bottom if type(bottom) is fmpq else s.compare(bottom, _SMALL[0])):
+    if not (bottom if type(bottom) is fmpq else s.holds("ne", bottom, _SMALL[0])):
         raise Undefined(term)
     return top if type(top) is fmpq and not top else s.arithmetic("div", top, bottom)
 
@@ -359,7 +396,7 @@ def _fail(error: Exception) -> Any:
 def _compile(term: Term) -> Code:
     """Folds are computed once, and so are large terms, which may occur any number of times in others."""
     limit = LARGE_FUNCTION if term.op in FUNCTIONS else LARGE
-    is_dear = term.op in RANGED or (term.size > limit and term.op != "shown")
+    is_dear = term.op in _DEAR or (term.size > limit and term.op != "shown")
     return _remembered(term, _code(term)) if is_dear else _code(term)
 
 
@@ -384,12 +421,12 @@ def _code(term: Term) -> Code:
             return _over_subsets(term)
         case "integral":
             return _integral(term)
-        case "prob" | "expect":
-            return _average(term)
         case "pi":
             return lambda s: s.inexact.apply("pi")
         case "true" | "false":
             return lambda s: op == "true"
+    if (rule := _RULES.get(op)) is not None:
+        return lambda s: rule(s, term)
     codes = [_compile(arg) for arg in term.args]
     match op, codes:
         case "add" | "sub" | "mul", [a, b]:

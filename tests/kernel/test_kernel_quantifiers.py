@@ -131,7 +131,7 @@ def test_subsets_are_listed_but_vectors_are_not():
     assert at(3, "forall", f"{members} < n") == at(0, "exists", f"{members} > 0") == "fails"
     assert at(2, "forall", f"1/{members} > 0") == "undefined"
     assert at(-1, "forall", f"{members} < 0") == at(30, "forall", f"{members} <= n") == "unsure"
-    assert at(1, "forall", "b[0] <= 1") == at(1, "exists", "b[0] == 2") == "unsure"
+    assert (at(1, "forall", "b[0] <= 1"), at(1, "exists", "b[0] == 2")) == ("fails", "holds")
 
 
 def test_no_integral_is_evaluated_for_a_witness():

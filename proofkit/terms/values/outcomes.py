@@ -5,29 +5,16 @@ from __future__ import annotations
 from functools import cache, reduce
 from itertools import product
 from math import comb
-from typing import Any, Protocol
+from typing import Any
 
 from flint import fmpq
 
-from .kinds import KINDS
-from .laws import chances
-from .meter import Meter
-from .term import BINDERS, ZERO, Term, bare, in_range, node, subterms
+from ..kinds import KINDS
+from ..laws import chances
+from ..term import BINDERS, ZERO, Term, bare, in_range, node, subterms
+from .evaluator import Evaluator
 
 Outcomes = list[tuple[Any, Any]]  # each value with its chance, which is not 0
-
-
-class Evaluator(Protocol):
-    outcomes: int  # that are worth listing
-    meter: Meter
-
-    def __call__(self, term: Term) -> Any: ...
-
-    def compare(self, left: Any, right: Any) -> int: ...
-
-    def whole(self, value: Any, term: Term) -> int: ...
-
-    def arithmetic(self, op: str, left: Any, right: Any) -> Any: ...
 
 
 def _toss(state: Evaluator, law: Term) -> Outcomes:
@@ -41,6 +28,10 @@ def outcomes(state: Evaluator, law: Term) -> Outcomes | None:
         return None
     if KINDS[law.op].outcomes:
         return _toss(state, law)
+    if law.op == "uniform_range":
+        low, high = (state.whole(state(end), law) for end in law.args)
+        count = high - low
+        return [(fmpq(n), fmpq(1, count)) for n in range(low, high)] if count <= state.outcomes else None
     if law.op not in ("sphere", "iid"):
         return None
     size = state.whole(state(law.args[0]), law)

@@ -1,0 +1,89 @@
+"""Whether the functions of a point, and its probability space, are what their sorts say."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import TooLarge
+from ..terms.kinds.row import FUNCTION
+from ..terms.signatures import Signature, sizes_of
+from ..terms.term import Term, whole
+from ..terms.text import X
+from ..terms.values.maps import CHANCES, at_arguments, fits, is_recurrence, recurs_after
+from .paths import Symbolic
+from .unbounded import Deciding, Undecided
+
+_TOTAL: set[tuple[Any, ...]] = set()
+
+
+def _is_space(chances: Any) -> bool:
+    return type(chances) is list and all(type(p) is fmpq and p > 0 for p in chances) and sum(chances) == 1
+
+
+def _is_whole(state: Symbolic, value: Any) -> bool:
+    if type(value) is list:
+        return all(_is_whole(state, part) for part in value)
+    return bool(state.bound(X, value)(whole(X)))
+
+
+def _has_value(variable: Term, outcome: list[fmpq], state: Symbolic) -> bool:
+    parameters, result = Signature.of(variable)
+    sorts = parameters[: len(parameters) - len(outcome)]
+    arguments = [state.path.unknown(s.op == "integers", state.sizes(s.args)) for s in sorts]
+    value = at_arguments(state, state.values[variable], [*arguments, *outcome])
+    return fits(state, value, result.args) and (result.op != "integers" or _is_whole(state, value))
+
+
+def _is_sequence(variable: Term) -> bool:
+    first = Signature.of(variable).parameters[0] if variable.type == FUNCTION else variable
+    return first.op == "integers" and not first.args
+
+
+def _is_closed(state: Deciding, variable: Term, value: Term) -> bool:
+    """It may call only sequences, at earlier places. So they are all total, by induction on the place."""
+    if not is_recurrence(value):
+        return not value.free
+    is_called = (v in state.values and _is_sequence(v) for v in value.free)
+    return _is_sequence(variable) and all(is_called) and recurs_after(value) is not None
+
+
+def _takes_its_sorts(variable: Term, value: Any) -> bool:
+    for sort in Signature.of(variable).parameters:
+        if not isinstance(value, Term) or value.op != "lambda":
+            return False
+        if value.args[0].data.integer != (sort.op == "integers"):
+            return False
+        value = value.args[1]
+    return True
+
+
+def functions_fit(state: Deciding) -> bool:
+    """Raises `Undecided` where a function is not seen to be total."""
+    chances = state.values.get(CHANCES)
+    functions = {v: value for v, value in state.values.items() if v.type == FUNCTION and v is not CHANCES}
+    if chances is not None and not _is_space(chances):
+        return False
+    for variable, value in functions.items():
+        if not (_takes_its_sorts(variable, value) and _is_closed(state, variable, value)):
+            return False
+        if Signature.of(variable).is_random and chances is None:
+            return False
+    for variable, value in functions.items():
+        sizes = [state(size) for size in sizes_of(variable)]
+        if not all(type(n) is fmpq and n.q == 1 and n >= 0 for n in sizes):
+            return False
+        is_random = Signature.of(variable).is_random
+        outcomes = [[fmpq(n)] for n in range(len(chances or ()))] if is_random else [[]]
+        if (key := (variable, value, len(outcomes), *(n.p for n in sizes))) in _TOTAL:
+            continue
+        try:
+            if not all(state.always(partial(_has_value, variable, outcome)) for outcome in outcomes):
+                raise Undecided
+        except TooLarge:
+            raise Undecided from None
+        if not is_recurrence(value):
+            _TOTAL.add(key)
+    return True
