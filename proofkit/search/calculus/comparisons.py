@@ -8,12 +8,12 @@ from itertools import islice
 
 from ...errors import Rejected
 from ...kernel.calculus import slope
-from ...kernel.logic import literal, side
+from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
-from ...terms.term import TRUE, Term, node, substitute
-from ..algebra import coefficients
+from ...terms.term import TRUE, Term, conjuncts, node, substitute
+from ..algebra import coefficients, kinds_in
 from ..analysis.expressions import branches, call, linear_in, parts
 from ..arithmetic.equations import Rewriting
 from ..arithmetic.signs import Signed, as_inequalities, multiply
@@ -25,7 +25,7 @@ from .pieces import is_concrete
 from .primitives import in_powers, over
 from .reasoning import NOTHING, at_least, by_axiom, exists, has, holds, put_in, same, signed
 from .series import as_area, by_height, index_offset, potential_bound, series_in, series_value, shifted, tail
-from .totals import Inside
+from .totals import Inside, weighted
 
 MAX_STEPS = 12
 MAX_BOUNDS = 6
@@ -92,14 +92,14 @@ def _aligned(scope: Scope, poly: Poly) -> Rewriting:
 
 def _gathered(scope: Scope, poly: Poly, first: Term) -> tuple[Inside, Poly] | None:
     """One total for all those over the first one's range, and the rest, which together are the polynomial."""
-    inside, weighted, rest = Inside(scope, first), [], poly
+    inside, terms, rest = Inside(scope, first), [], poly
     for total in (t for t in totals_in(poly) if t.op == first.op and t.args[1:-1] == first.args[1:-1]):
         rest, *weight = coefficients(rest, total)
         if len(weight) > 1 or (weight and totals_in(weight[0])):
             return None
-        weighted += [(w, inside.term_of(total)) for w in weight]
-    body = Poly.total(weight * part for weight, part in weighted)
-    return (Inside(scope, inside.of(body)), rest) if inside.combine(body, weighted) else None
+        terms += [(w, inside.term_of(total)) for w in weight]
+    body = Poly.total(weight * part for weight, part in terms)
+    return (Inside(scope, inside.of(body)), rest) if inside.combine(body, terms) else None
 
 
 def _vanishes(scope: Scope, goal: Term, poly: Poly, effort: int) -> bool:
@@ -122,7 +122,7 @@ def _from_claim(inside: Inside, rest: Poly) -> Iterator[tuple[Poly, Poly]]:
     x, total = Poly.atom(inside.x), inside.total
     for end, direction in zip(total.args[1:-1], (1, -1), strict=False):
         for v in (v for v in sorted(end.free & rest.term.free) if v not in inside.body.term.free):
-            if v not in (offset := decode(end) - Poly.atom(v)).term.free and not totals_in(rest):
+            if v not in (offset := decode(end) - Poly.atom(v)).term.free:
                 height = signed(put_in(rest, v, x - offset), direction)
                 with suppress(Rejected):
                     step = put_in(height, inside.x, x + UNIT) - height
@@ -135,10 +135,11 @@ def _minorants(inside: Inside, rest: Poly) -> Iterator[tuple[Poly, Poly | None]]
     low, high = inside.total.args[1], inside.total.args[-2]
     if inside.total.op == "integral" and low.type == high.type == NUMBER and rest.terms:
         yield over(-rest, decode(high) - decode(low)), None
-    yield from _from_claim(inside, rest)
     for smaller in islice(inside.lower_bounds(inside.body), MAX_BOUNDS):
         yield smaller, None
         yield from ((least, None) for least in islice(inside.lower_bounds(smaller), 2))
+    if is_concrete(rest + inside.body, inside.x) and not any(atom.height for atom in rest.atoms):
+        yield from _from_claim(inside, rest)
     yield from ((smaller, None) for smaller in islice(inside.simpler_terms(), MAX_BOUNDS))
 
 
@@ -162,7 +163,7 @@ def _is_above(inside: Inside, smaller: Poly, op: str, effort: int) -> bool:
 
 def _compared(inside: Inside, smaller: Poly, value: Poly, op: str) -> list[Term]:
     """Facts from which the total is no less than that of a term known to be smaller, which has this value."""
-    gap, parts = inside.body - smaller, [(UNIT, inside.body), *[(-UNIT, smaller)] * bool(smaller.terms)]
+    gap, parts = inside.body - smaller, weighted((1, inside.body), (-1, smaller))
     if (total := inside.combine(gap, parts)) is None or not inside.has_sign(gap, op):
         return []
     own, other = (Poly.atom(inside.of(poly)) for poly in (gap, smaller))
@@ -337,10 +338,35 @@ def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
         return _vanishes(scope, goal, side(goal), effort) or (
             effort > 1 and as_inequalities(scope, goal, effort)
         )
+    if _against_integral(scope, goal, effort):
+        return True
     for first in {total.args[1:-1]: total for total in totals}.values():
         found = _gathered(scope, side(goal), first)
         if found and any(
             way(scope, goal, *found, effort) for way in (_by_minorant, _by_integral_test, _by_reflection)
         ):
             return True
-    return _against_integral(scope, goal, effort)
+    return False
+
+
+def stated_bounds(scope: Scope) -> list[Term]:
+    givens = (s.given for s in scope.chain if not kinds_in(s.given).isdisjoint(EVALUATE))
+    return [f for given in givens for f in conjuncts(given) if f.op in ("ge", "gt") and totals_in(side(f))]
+
+
+def by_stated_bounds(scope: Scope, goal: Term, effort: int) -> bool:
+    """Put totals in place of the numbers that are stated to bound them."""
+    poly, used = side(goal), []
+    for fact in stated_bounds(scope) if goal.op in ("ge", "gt") else ():
+        own = (m for m, _ in side(fact).ordered if m in poly.terms and not totals_in(Poly.monomial(m)))
+        share = next((poly.terms[m] / side(fact).terms[m] for m in own), 0)
+        if share > 0 and not set(totals_in(side(fact))) <= set(poly.atoms):
+            poly -= side(fact).scaled(share)
+            used.append(fact)
+    easier = literal(goal.op, poly)
+    return (
+        bool(used)
+        and easier.op in LITERALS
+        and by_comparing(scope, easier, effort)
+        and scope.follows(goal, easier, *used)
+    )

@@ -212,7 +212,7 @@ class Finder(Approach):
         for atom in (a for a in parts(poly.term) if a.op == "integral" and self.x in a.free):
             if atom.args[1].type == atom.args[2].type == NUMBER:
                 self.sign(decode(atom.args[2]) - decode(atom.args[1]))
-        simpler = resolved(self.here, poly, self.x)
+        simpler = resolved(self.here, poly, None)
         simpler = cancelled(poly) if simpler.term is poly.term else simpler
         return None if simpler.term is poly.term else self._like(poly, simpler)
 
@@ -394,9 +394,7 @@ class Finder(Approach):
             return self.law(context, [(Poly.atom(a), v) for (a, _), v in zip(monomial, known, strict=True)])
         small = Poly.monomial(f for f, value in zip(monomial, known, strict=True) if value is ZERO)
         large = Poly.monomial(f for f, value in zip(monomial, known, strict=True) if growth(value))
-        steady = Poly.monomial(
-            f for f, value in zip(monomial, known, strict=True) if value is not ZERO and not growth(value)
-        )
+        steady = Poly.monomial(f for f, value in zip(monomial, known, strict=True) if _is_steady(value))
         if not steady.is_constant:
             return self._of_product(steady, small * large)
         if small.is_constant:
@@ -449,7 +447,7 @@ class Finder(Approach):
             or len(moving_parts(total := decode(atom.args[0]), self.x)) < 2
         ):
             return None
-        if (lead := self._dominant(total)) is None:
+        if _is_steady(self.value(total)) or (lead := self._dominant(total)) is None:
             return None
         lead = signed(lead, self.sign(lead) or 1)
         rest = cancelled(total * call("inv", lead))
@@ -516,6 +514,10 @@ class Finder(Approach):
                 case = self.here.assuming(factor.fact)
                 facts += [case.discharge(multiply(case, [factor, gap]).fact) for gap in gaps]
         return facts
+
+
+def _is_steady(value: Term | None) -> bool:
+    return value is not None and value is not ZERO and not growth(value)
 
 
 def _difficulty(poly: Poly) -> int:

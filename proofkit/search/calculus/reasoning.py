@@ -31,7 +31,8 @@ T = TypeVar("T")
 class Attempt:
     effort: int = 1  # for side conditions
     closed_form: Callable[[Scope, Term], Poly | None] | None = None  # of any binder, while one is under way
-    cases: dict[Term, None] = field(default_factory=dict)  # tests on which a closed form would have depended
+    binders: list[Term] = field(default_factory=list)  # whose closed forms are sought, one inside another
+    cases: dict[Term, list[Term]] = field(default_factory=dict)  # tests that stood in the way of each
 
 
 ATTEMPT = Note(Attempt)
@@ -143,11 +144,6 @@ def generalise(here: Scope, x: Term, general: Term, *facts: Term) -> bool:
     return True
 
 
-def by_cases(scope: Scope, goal: Term, test: Term, prove: Callable[[Scope], bool]) -> bool:
-    cases = [scope.assuming(test), scope.assuming(negate(test))]
-    return all(map(prove, cases)) and scope.follows(goal, *(case.discharge(goal) for case in cases))
-
-
 # Signs
 
 
@@ -238,7 +234,9 @@ def nonzero(scope: Scope, poly: Poly, effort: int | None = None) -> bool:
 
 def wish(scope: Scope, test: Term) -> None:
     """Note that it would help to know whether the test holds."""
-    ATTEMPT.of(scope.session).cases[test] = None
+    attempt = ATTEMPT.of(scope.session)
+    for binder in attempt.binders:
+        attempt.cases.setdefault(binder, []).append(test)
 
 
 def decided_sign(scope: Scope, poly: Poly) -> int:

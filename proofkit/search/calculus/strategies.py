@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from ...kernel.logic import literal, negate, side
+from ...kernel.logic import negate, side
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import Term, node
+from ..algebra import kinds_in
 from ..analysis.expressions import parts
 from ..arithmetic.equations import Rewriting
-from ..notes import Chore
+from ..notes import Note
 from ..scope import Scope
 from ..strategy import Strategy
-from .comparisons import by_both_signs, by_comparing
+from .comparisons import by_both_signs, by_comparing, by_stated_bounds, stated_bounds
 from .derivatives import (
     derivative_value,
     fails_in_the_end,
@@ -26,12 +28,13 @@ from .divergence import diverges
 from .identities import equal
 from .integrals import integral_value
 from .pieces import BINDERS
-from .reasoning import ATTEMPT, by_cases, exists, same
+from .reasoning import ATTEMPT, exists, same
 from .series import series_value
 from .totals import existing
 
 ALLOWANCE = 6000  # of work for finding closed forms, beyond that of the goal
 MAX_CASES = 6  # one inside another
+MAX_BINDERS = 4  # likewise
 
 VALUE = {
     "integral": integral_value,
@@ -52,7 +55,7 @@ HAS_NONE: dict[str, Callable[[Scope, Term], bool | None]] = {
     "derivative": has_no_derivative,
 }
 
-_STATED_FORMS: Chore[int] = Chore()
+_CASES: Note[set[Term]] = Note(set)  # that have been assumed
 
 
 @contextmanager
@@ -70,16 +73,31 @@ def _at(scope: Scope, effort: int) -> Iterator[None]:
 
 
 def closed_form(scope: Scope, binder: Term) -> Poly | None:
-    return VALUE[binder.op](scope, binder)
+    under_way = ATTEMPT.of(scope.session).binders
+    if len(under_way) >= MAX_BINDERS:
+        return None
+    under_way.append(binder)
+    try:
+        return VALUE[binder.op](scope, binder)
+    finally:
+        under_way.pop()
 
 
-def _in_cases(scope: Scope, goal: Term, effort: int) -> bool:
+def in_cases(scope: Scope, goal: Term, effort: int) -> bool:
     """Split on a test that stood in the way of a closed form."""
-    tests = (t for t in list(ATTEMPT.of(scope.session).cases) if t.free and t.free <= goal.free)
+    wished = ATTEMPT.of(scope.session).cases
+    binders = (node(TESTED.get(a.op, a.op), *a.args) for a in parts(goal) if a.op in (*TESTED, *BINDERS))
+    tests = dict.fromkeys(
+        t for binder in binders for t in wished.get(binder, ()) if t.free and t.free <= goal.free
+    )
     test = next((t for t in tests if not (scope.prove(t, 0) or scope.prove(negate(t), 0))), None)
-    if test is None or sum(s.given in ATTEMPT.of(scope.session).cases for s in scope.chain) >= MAX_CASES:
+    if test is None or sum(s.given in _CASES.of(scope.session) for s in scope.chain) >= MAX_CASES:
         return False
-    return by_cases(scope, goal, test, lambda case: case.prove(goal, effort))
+    cases = [scope.assuming(test), scope.assuming(negate(test))]
+    _CASES.of(scope.session).update(case.given for case in cases)
+    return all(case.prove(goal, effort) for case in cases) and scope.follows(
+        goal, *(c.discharge(goal) for c in cases)
+    )
 
 
 def by_existence(scope: Scope, goal: Term, effort: int) -> bool:
@@ -94,29 +112,30 @@ def by_existence(scope: Scope, goal: Term, effort: int) -> bool:
         binder = node(TESTED[test.op], *test.args)
         if goal is not claim:
             return bool(HAS_NONE[binder.op](scope, binder))
-        return closed_form(scope, binder) is not None or _in_cases(scope, goal, effort)
+        return closed_form(scope, binder) is not None
 
 
-def _with_closed_forms(scope: Scope, poly: Poly) -> tuple[Rewriting, bool]:
-    """And whether each binder in it has been seen to exist."""
-    rewriting, seen, is_complete = Rewriting(scope, poly), set[Term](), True
-    while binders := [a for a in parts(rewriting.poly.term) if a.op in BINDERS and a not in seen]:
-        seen.add(binder := binders[0])
-        value = closed_form(scope, binder)
-        if value is not None and value.term is not binder:
-            rewriting.put(binder, value)
-        else:
-            is_complete = False
-    return rewriting, is_complete
-
-
-def by_closed_forms(scope: Scope, goal: Term, effort: int) -> bool:
+def by_closed_forms(scope: Scope, goal: Term, effort: int, avoiding: tuple[str, ...] = ()) -> bool:
+    """To bound a closed form with one of the kinds that it is `avoiding` is harder than to compare terms."""
+    rewriting, seen = Rewriting(scope, side(goal)), set[Term]()
     with _at(scope, effort):
-        rewriting, is_complete = _with_closed_forms(scope, side(goal))
-        simpler = literal(goal.op, rewriting.poly)
-        if simpler is not goal and goal.op in ("eq", "ge") and equal(scope, rewriting.poly):
+        while binders := [a for a in parts(rewriting.poly.term) if a.op in BINDERS and a not in seen]:
+            seen.add(binder := binders[0])
+            if (value := closed_form(scope, binder)) is not None and value.term is not binder:
+                rewriting.put(binder, value)
+        if rewriting.evidence and goal.op in ("eq", "ge") and equal(scope, rewriting.poly):
             return scope.follows(goal, same(rewriting.poly), *rewriting.evidence)
-    return rewriting.proves(goal, effort) or (not is_complete and _in_cases(scope, goal, effort))
+    new = kinds_in(rewriting.poly.term) - kinds_in(goal)
+    return (not goal.free or new.isdisjoint(avoiding)) and rewriting.proves(goal, effort)
+
+
+def by_stated(scope: Scope, goal: Term, effort: int) -> bool:
+    with _at(scope, effort):
+        return by_stated_bounds(scope, goal, effort)
+
+
+def has_stated(scope: Scope, goal: Term, effort: int) -> bool:
+    return bool(stated_bounds(scope))
 
 
 def by_terms(scope: Scope, goal: Term, effort: int) -> bool:
@@ -135,8 +154,11 @@ def by_divergence(scope: Scope, goal: Term, effort: int) -> bool:
 
 FIRST: tuple[Strategy, ...] = (
     Strategy("existence", by_existence, 1, (*TESTED, "eventually")),
-    Strategy("closed forms", by_closed_forms, 1, BINDERS),
+    Strategy("plain closed forms", partial(by_closed_forms, avoiding=("erf", "sum")), 1, BINDERS),
     Strategy("term by term", by_terms, 1, ("integral", "series")),
+    Strategy("stated totals", by_stated, 1, ("integral", "series", "sum"), when=has_stated),
+    Strategy("closed forms", by_closed_forms, 1, ("integral", "series")),
+    Strategy("split for a closed form", in_cases, 1, (*TESTED, *BINDERS)),
 )
 LATER: tuple[Strategy, ...] = ()
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {"false": (Strategy("divergence", by_divergence, 1),)}

@@ -52,6 +52,10 @@ def existing(scope: Scope, kind: str) -> list[Term]:
     ]
 
 
+def weighted(*parts: tuple[int, Poly]) -> list[tuple[Poly, Poly]]:
+    return [(Poly.constant(weight), part) for weight, part in parts if part.terms]
+
+
 class Inside:
     """An arbitrary place `x` in the range of a total, where `here` holds what is known."""
 
@@ -201,13 +205,12 @@ class Inside:
     def by_majorant(self, evaluate: Evaluate) -> bool:
         """Show that the total exists, by bounds on a factor or by a total that is stated to exist."""
         for low, high, facts in self.envelopes(self.body):
-            if all(not end.terms or evaluate(self.scope, self.of(end)) for end in (low, high)):
-                sizes = [(signed(UNIT, weak_sign(self.here, end)), end) for end in (low, high) if end.terms]
-                large = Poly.total(weight * end for weight, end in sizes)
-                signs = [
-                    at_least(weight * end) for weight, end in sizes if self.here.knows(at_least(weight * end))
-                ]
-                if self.combine(large, sizes) and self.dominated(self.body, large, *facts, *signs):
+            if all(evaluate(self.scope, self.of(end)) for end in (low, high) if end.terms):
+                width, excess = high - low, self.body - low
+                is_finite = self.combine(width, weighted((1, high), (-1, low))) and self.dominated(
+                    excess, width, *facts
+                )
+                if is_finite and self.combine(self.body, weighted((1, excess), (1, low))):
                     return True
         others = [
             self.term_of(t)
