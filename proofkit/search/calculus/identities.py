@@ -168,7 +168,7 @@ def _is_zero(scope: Scope, term: Term) -> bool | None:
     poly = decode(term)
     if not scope.plausible(same(poly)):
         return None
-    if vanishes(scope, poly):
+    if vanishes(scope, poly) or quickly(scope, same(poly)):
         return True
     form = rewritten(scope, poly, CANONICAL)
     return (vanishes(scope, form) and scope.follows(same(poly), same(poly, form), same(form))) or None

@@ -321,7 +321,7 @@ def _by_tables(inside: Inside) -> Poly | None:
 
 
 def _by_sympy(inside: Inside) -> Poly | None:
-    is_worth_it = ATTEMPT.of(inside.scope.session).effort > 1 and is_concrete(inside.body, inside.x)
+    is_worth_it = ATTEMPT.of(inside.scope.session).effort > 2 and is_concrete(inside.body, inside.x)
     if not is_worth_it or pieces(inside.body, inside.x) or suggested_primitive(inside):
         return None
     return by_primitive(inside, sympys_primitive(inside.body, inside.x))

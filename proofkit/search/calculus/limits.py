@@ -137,7 +137,7 @@ class Finder(Approach):
 
     def sign(self, poly: Poly) -> int:
         if not self._moves(poly):
-            return decided_sign(self.scope, poly) if poly.terms else 0
+            return decided_sign(self.scope, poly)
         if direction := sign(self.here, poly, 0):
             return direction
         found = factors(poly.term)[1]
@@ -148,9 +148,13 @@ class Finder(Approach):
             self.sign(decode(atom.args[0]))
         elif (value := self.value(poly)) is ZERO:
             self._compare_with_distance(poly)
-        elif value is not None and (direction := growth(value) or decided_sign(self.scope, decode(value))):
-            self.above(*self.negated(poly, value, direction), NOTHING)
+        elif value is not None:
+            self._sign_of_limit(poly, value)
         return sign(self.here, poly)
+
+    def _sign_of_limit(self, poly: Poly, value: Term) -> int:
+        direction = growth(value) or decided_sign(self.scope, decode(value))
+        return direction if direction and self.above(*self.negated(poly, value, direction), NOTHING) else 0
 
     def nonzero(self, poly: Poly) -> bool:
         if nonzero(self.here, poly, 0):
@@ -168,7 +172,7 @@ class Finder(Approach):
             quotient = poly * call("inv", distance) ** order
             if (value := self.value(quotient)) is not ZERO:
                 break
-        if value is None or value is ZERO or not (turn := self.sign(quotient)) or not self.nonzero(distance):
+        if value is None or not (turn := self._sign_of_limit(quotient, value)) or not self.nonzero(distance):
             return
         power = distance**order
         side = sign(self.here, power, 0)
@@ -208,7 +212,7 @@ class Finder(Approach):
 
     def _simplified(self, poly: Poly) -> Term | None:
         for atom in pieces(poly, self.x):
-            self.sign(border(atom))
+            self.sign(resolved(self.here, border(atom), None))
         for atom in (a for a in parts(poly.term) if a.op == "integral" and self.x in a.free):
             if atom.args[1].type == atom.args[2].type == NUMBER:
                 self.sign(decode(atom.args[2]) - decode(atom.args[1]))

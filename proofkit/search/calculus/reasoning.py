@@ -241,7 +241,7 @@ def wish(scope: Scope, test: Term) -> None:
 
 def decided_sign(scope: Scope, poly: Poly) -> int:
     """As `sign`, for a number on whose sign a closed form depends."""
-    if not (direction := sign(scope, poly)):
+    if not (direction := sign(scope, poly)) and poly.terms:
         wish(scope, positive(poly) if nonzero(scope, poly, 0) else same(poly))
     return direction
 

@@ -10,7 +10,7 @@ from ...kernel.logic import negate, side
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import Term, node
 from ..algebra import kinds_in
-from ..analysis.expressions import parts
+from ..analysis.expressions import linear_in, parts
 from ..arithmetic.equations import Rewriting
 from ..notes import Note
 from ..scope import Scope
@@ -61,7 +61,7 @@ _CASES: Note[set[Term]] = Note(set)  # that have been assumed
 @contextmanager
 def _at(scope: Scope, effort: int) -> Iterator[None]:
     session, attempt = scope.session, ATTEMPT.of(scope.session)
-    before, attempt.effort = attempt.effort, min(effort, 2)
+    before, attempt.effort = attempt.effort, min(effort, 3)
     outer, attempt.closed_form = attempt.closed_form, closed_form
     budget = session.budget
     session.budget += ALLOWANCE * effort * (outer is None)
@@ -83,6 +83,16 @@ def closed_form(scope: Scope, binder: Term) -> Poly | None:
         under_way.pop()
 
 
+def _in_case(case: Scope, goal: Term, effort: int) -> bool:
+    """An equation is first solved for a variable."""
+    for atom in (a for a in side(case.given).atoms if a.op == "var" and case.given.op == "eq"):
+        if (line := linear_in(side(case.given), atom)) and line[1].is_constant and not atom.data.integer:
+            rewriting = Rewriting(case, side(goal))
+            if rewriting.put(atom, line[0].scaled(-1 / line[1].offset), case.given):
+                return rewriting.proves(goal, effort)
+    return case.prove(goal, effort)
+
+
 def in_cases(scope: Scope, goal: Term, effort: int) -> bool:
     """Split on a test that stood in the way of a closed form."""
     wished = ATTEMPT.of(scope.session).cases
@@ -95,7 +105,7 @@ def in_cases(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     cases = [scope.assuming(test), scope.assuming(negate(test))]
     _CASES.of(scope.session).update(case.given for case in cases)
-    return all(case.prove(goal, effort) for case in cases) and scope.follows(
+    return all(_in_case(case, goal, effort) for case in cases) and scope.follows(
         goal, *(c.discharge(goal) for c in cases)
     )
 
