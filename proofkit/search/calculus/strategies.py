@@ -100,7 +100,8 @@ def in_cases(scope: Scope, goal: Term, effort: int) -> bool:
     tests = dict.fromkeys(
         t for binder in binders for t in wished.get(binder, ()) if t.free and t.free <= goal.free
     )
-    test = next((t for t in tests if not (scope.prove(t, 0) or scope.prove(negate(t), 0))), None)
+    ranked = sorted(tests, key=lambda t: -len(t.free))
+    test = next((t for t in ranked if not (scope.prove(t, 0) or scope.prove(negate(t), 0))), None)
     if test is None or sum(s.given in _CASES.of(scope.session) for s in scope.chain) >= MAX_CASES:
         return False
     cases = [scope.assuming(test), scope.assuming(negate(test))]
