@@ -13,10 +13,10 @@ from ...terms.term import (
     node,
     substitute,
 )
+from ..balls import is_computed
 from ..calculus import regular, slope
 from ..enclosure import on_box
 from ..normal import polynomial
-from ..witness import status
 
 
 def mean_value(x: Term, rate: Term, low: Term, high: Term) -> Term:
@@ -40,7 +40,7 @@ def mean_value(x: Term, rate: Term, low: Term, high: Term) -> Term:
 
 def computed(formula: Term) -> Term:
     """A formula with no variables, which Arb confirms."""
-    require(is_formula(formula) and status((), formula, {}) == "holds", "Arb does not confirm the formula")
+    require(is_formula(formula) and is_computed(formula), "Arb does not confirm the formula")
     return formula
 
 

@@ -439,7 +439,7 @@ class Finder(Approach):
             if (value := self.value(cancelled(other * call("inv", best)))) is None:
                 return None
             best = other if growth(value) else best
-        return best
+        return Poly.monomial(f for f in best.ordered[0][0] if not _is_steady(self.value(Poly.atom(f[0]))))
 
     def _by_leading_term(self, atom: Term) -> Poly | None:
         """A function of a sum, as that of its leading term and that of a factor that settles."""
