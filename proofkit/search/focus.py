@@ -69,7 +69,7 @@ def _size(formula: Term) -> int:
     return sum(1 for _ in subterms(normal(formula)))
 
 
-def is_slight(formula: Term) -> bool:
+def _is_slight(formula: Term) -> bool:
     """A sign or a range. It does no harm, and its absence is easily missed."""
     return not formula.height and _size(formula) <= MAX_SLIGHT
 
@@ -88,7 +88,7 @@ class FocusedView(View):
         super().__init__(session, [], claim, models)
         self.points, self.effort = points, 0
         self.offered = list(dict.fromkeys(p for f in formulas for p in taken_from(f) or (f,)))
-        self.chosen = [f for f in self.offered if is_slight(f) or not can_unroll(f)]
+        self.chosen = [f for f in self.offered if _is_slight(f) or not can_unroll(f)]
         self.is_crowded = len(self.offered) - len(self.chosen) >= MIN_FACTS
         self.variables, self.meter = variables(claim, *formulas), Meter()
 
@@ -102,7 +102,7 @@ class FocusedView(View):
             return None
         while (fact := self._next([*premises, node("not", matrix)], effort)) is not None:
             self.chosen.append(fact)
-        reach = self.claim.free.union(*(mentioned(f) for f in self.chosen if not is_slight(f)))
+        reach = self.claim.free.union(*(mentioned(f) for f in self.chosen if not _is_slight(f)))
         formulas = [f for f in self.offered if f in self.chosen and not (f.free and reach.isdisjoint(f.free))]
         if all(f in self.chosen for f in self.offered):
             return None
@@ -135,5 +135,5 @@ class FocusedView(View):
             for fact in rest
             if truth(model, fact) is False
         )
-        known = self.claim.free.union(*(f.free for f in self.chosen if not is_slight(f)))
+        known = self.claim.free.union(*(f.free for f in self.chosen if not _is_slight(f)))
         return min(votes, key=lambda f: (-votes[f], len(f.free - known), _size(f)), default=None)

@@ -13,13 +13,15 @@ from ..kernel.theorem import facts_of, goal_of
 from ..numeric.relevance import mentioned, pieces
 from ..terms.evaluate import Point
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, bare, conjuncts, subterms
+from .algebra import is_range
 from .arithmetic import ground
-from .focus import FocusedView, is_slight, reach_of, taken_from, within
+from .chance.strategies import is_on_the_space
+from .focus import FocusedView, reach_of, taken_from, within
 from .lemmas import argument
 from .points import MAX_POINTS, models_at, truth, typical_first
 from .prover import prove
 from .scope import FEW_POINTS, OutOfTime, Proof, Session
-from .views import LogicalView, View, abstract_views, linked_arrays, narrowed
+from .views import ChanceView, LogicalView, View, abstract_views, linked_arrays, narrowed
 
 MAX_EFFORT = 6
 
@@ -98,8 +100,10 @@ class Search:
             if c.free <= self.claim.free
         )
         for condition in dict.fromkeys(buried):
-            if condition not in required and all(
-                truth(model, condition) for model in self.models[:FEW_POINTS]
+            if (
+                condition not in required
+                and not is_on_the_space(self.claim)
+                and all(truth(model, condition) for model in self.models[:FEW_POINTS])
             ):
                 view = View(
                     self.session,
@@ -130,6 +134,12 @@ class Search:
             return True
         if part not in self.views:
             self.session.left.clear()
+        if part not in self.views and is_on_the_space(part):
+            self.views[part] = list(self._chance_views(part))
+            if proof := self.views[part][0][1].advance(0):
+                self.proofs[part] = proof
+                return True
+        if part not in self.views:
             formulas = self._bearing(self.fact_sets[0], part)
             few = View(
                 self.session, narrowed(formulas, part, linked_arrays(formulas, part)), part, self.models
@@ -169,7 +179,14 @@ class Search:
         """The grounds, with the signs and ranges that go without saying."""
         named = set(self._formulas(self.grounds))
         offered = self._formulas([fact for facts in self.fact_sets for fact in facts])
-        return [formula for formula in offered if formula in named or is_slight(formula)]
+        return [f for f in offered if f in named or is_range(normal(f)) or (len(f.free) < 2 and not f.height)]
+
+    def _chance_views(self, part: Term) -> Iterator[tuple[float, View]]:
+        """All the parts of a claim share one scope. The other strategies can only split it into cases."""
+        for wait, facts in zip((0, 0.5), self.fact_sets[1:], strict=False):
+            formulas = [formula for fact in facts for formula in conjuncts(necessary(fact))]
+            yield wait, ChanceView(self.session, formulas, part, [])
+            yield wait + 1.2, View(self.session, self._formulas(facts), part, self.models)
 
     def _views(self, part: Term, few: View) -> Iterator[tuple[float, View]]:
         """Each with how long it waits for its turn. Opening every name is slow, so that comes late."""

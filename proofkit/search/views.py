@@ -29,6 +29,7 @@ from ..terms.term import (
     subterms,
 )
 from .abstraction import Pattern, abstract, levels, placeholder, value_of
+from .chance import strategies as chance
 from .logic import instances, written
 from .logic.unfold import defining_arrays
 from .notes import Note
@@ -117,6 +118,16 @@ class LogicalView(View):
     def _ways(self, effort: int) -> Sequence[written.Way]:
         way = partial(instances.by_instances, written=self.formulas)
         return (way,) if 1 <= effort <= instances.MAX_EFFORT else ()
+
+
+class ChanceView(View):
+    """For claims about random variables, whose search is directed and chooses its own facts."""
+
+    def _ways(self, effort: int) -> Sequence[written.Way]:
+        return (chance.as_written,)
+
+    def glance(self) -> Proof | None:
+        return self.advance(1)
 
 
 @cache
