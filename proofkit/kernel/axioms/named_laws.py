@@ -30,6 +30,7 @@ from ...terms.term import (
     subterms,
     var,
 )
+from ...terms.text import fill
 from .averages import frame_of
 
 MAX_ORDER = 24
@@ -122,14 +123,22 @@ def moment(law: Term, order: Term) -> Term:
     return node("implies", domain(law), node("eq", mean, stated(law, _moment(law.op, k))))
 
 
-def generating_function(law: Term, rate: Term) -> Term:
-    require(law.op in _GENERATING, "expected a named law")
-    frame = frame_of(fresh(var("ω"), law.free | rate.free), law)
-    body, (exists, value) = node("exp", node("mul", rate, frame.x)), _GENERATING[law.op]
-    same = node("eq", frame.average(body), stated(law, value, rate))
-    return implication(
-        conjunction([domain(law), stated(law, exists, rate)]), conjunction([frame.has_mean(body), same])
-    )
+def generating_function(law: Term, rate: Term, *curve: Term) -> Term:
+    """The mean of exp(rate·z), or for a Gaussian z also that of exp(rate·z + curve·z²)."""
+    require(law.op in _GENERATING and len(curve) <= (law.op == "gaussian"), "expected a named law")
+    frame = frame_of(fresh(var("ω"), law.free.union(rate.free, *(c.free for c in curve))), law)
+    exponent = node("mul", rate, frame.x)
+    exists, value = (stated(law, text, rate) for text in _GENERATING[law.op])
+    for c in curve:
+        exponent, room = (
+            node("add", exponent, fill("x*y**2", c, frame.x)),
+            fill("1 - 2*x*y**2", c, law.args[1]),
+        )
+        top = node("add", value.args[0], fill("x*y**2", c, law.args[0]))
+        exists, value = node("gt", room, ZERO), fill("exp(x/y)/sqrt(y)", top, room)
+    body = node("exp", exponent)
+    same = node("eq", frame.average(body), value)
+    return implication(conjunction([domain(law), exists]), conjunction([frame.has_mean(body), same]))
 
 
 SCHEMAS = (transfer, finite_law, row_product, moment, generating_function)

@@ -11,17 +11,19 @@ from ...terms.term import FALSE, TRUE, ZERO, Term, node
 from ..algebra import halves, kinds_in
 from ..scope import Scope
 from . import estimates, tails
-from .clauses import clauses_of, completed, instance
+from .clauses import clauses, clauses_of, completed, instance
 from .descent import tangent_bounds
 from .estimates import about_each
 from .existence import conditions
+from .exponents import exponential_moment
 from .facts import pointwise, sure_facts
 from .frames import PLAIN, averages_in, closed, has_averages, is_conditional, opened, random_variables, stated
-from .hypotheses import normal_facts, prepare
+from .hypotheses import is_about_averages, normal_facts, prepare
 from .outcomes import by_numbers, surely
 from .premises import EFFORT, WAYS, use
+from .recurrences import along_time, by_telescoping
 from .rewriting import reworded
-from .tangents import by_tangent, frames_of, from_mean, tangent
+from .tangents import by_tangent, frames_of, from_mean, tangent, with_stated_bounds
 
 
 def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Iterator[list[Term]]:
@@ -38,6 +40,8 @@ def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Itera
     yield [
         *about_each(scope, goal, lambda here, a: tails.bounds_on_chance(here, a, goal)),
         *about_each(scope, goal, tails.soft_maximum),
+        *about_each(scope, goal, exponential_moment),
+        *about_each(scope, simpler, along_time),
     ]
 
     def among(here: Scope, average: Term) -> Iterator[Term]:
@@ -50,6 +54,7 @@ def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Itera
         *about_each(scope, simpler, estimates.limits),
         *about_each(scope, goal, estimates.signs),
         *about_each(scope, goal, among),
+        *with_stated_bounds(scope, goal, facts),
     ]
 
 
@@ -97,7 +102,7 @@ def compare(scope: Scope, goal: Term) -> bool:
         return concluded()
     if not effort:
         return False
-    if by_tangent(scope, goal, facts, 1):
+    if by_tangent(scope, goal, facts, 1) or by_telescoping(scope, goal, compare):
         return concluded()
     for more in _rounds(scope, goal, simpler, facts):
         new = [fact for fact in dict.fromkeys(more) if fact not in facts and fact is not TRUE]
@@ -122,8 +127,9 @@ def contradict(scope: Scope) -> bool:
         return True
     literals = [c for fact in facts for c in clauses_of(fact) if has_averages(c.says)]
     firsts = [f for c in literals if (f := instance(scope, c, completed(c, {}))) is not None]
-    every = node("and", *map(stated, firsts))
-    for more in _rounds(scope, every, every, facts) if firsts else ():
+    written = (instance(scope, c, completed(c, {})) for c in list(clauses(scope)) if is_about_averages(c))
+    every = node("and", *(stated(fact) for fact in written if fact is not None))
+    for more in _rounds(scope, every, node("and", *map(stated, firsts)), facts) if firsts else ():
         facts += [fact for fact in dict.fromkeys([*firsts, *more]) if fact not in facts]
         if by_numbers(scope, PLAIN, FALSE, facts, 1) is not None:
             return True

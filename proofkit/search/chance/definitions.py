@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from ...kernel.logic import literal, side
 from ...kernel.poly import Poly, decode
 from ...terms.term import Term, subterms
 from ..algebra import coefficients, kinds_in
 from ..scope import Scope
-from .clauses import Clause, clauses, completed, instance, matches
+from .clauses import LEARNT, Clause, clauses, completed, instance, matches
 from .frames import PLAIN, indices_of, is_leaf, stated
 from .outcomes import surely
 
@@ -28,25 +28,18 @@ def _lead(leaf: Term) -> int:
 
 
 @cache
-def defined_by(equation: Term) -> Term | None:
-    """The leaf that stands alone, and is later than any other of its variable."""
+def may_define(equation: Term) -> tuple[Term, ...]:
+    """The leaves that stand alone, and are later than any other of their variable."""
     if equation.op != "eq" or "conditional" in kinds_in(equation):
-        return None
+        return ()
     leaves = [part for part in subterms(equation) if is_leaf(part)]
-    alone = [
+    return tuple(
         leaf
         for leaf in side(equation).atoms
         if is_leaf(leaf)
         and solved(equation, leaf) is not None
         and all(_lead(o) < _lead(leaf) for o in leaves if o.args[0] is leaf.args[0] and o is not leaf)
-    ]
-
-    def rank(leaf: Term) -> tuple[bool, bool, Term]:
-        sign = side(equation).terms[((leaf, 1),)] > 0
-        is_opposed = all((c > 0) != sign for m, c in side(equation).terms.items() if m and m != ((leaf, 1),))
-        return is_recurrence(equation, leaf), is_opposed, leaf
-
-    return max(alone, key=rank, default=None)
+    )
 
 
 def is_recurrence(equation: Term, leaf: Term) -> bool:
@@ -54,9 +47,19 @@ def is_recurrence(equation: Term, leaf: Term) -> bool:
 
 
 def definitions(scope: Scope) -> Iterator[tuple[Clause, Term]]:
-    for clause in clauses(scope):
-        if clause.says is not clause.path[-1] and (leaf := defined_by(clause.says)) is not None:
-            yield clause, leaf
+    """An equation defines the variable of which least else is said."""
+    given = [clause for clause in clauses(scope) if clause.test is None or clause.test.op != "moments"]
+
+    def rank(equation: Term, leaf: Term) -> tuple[bool, int, bool, Term]:
+        terms, own = side(equation).terms, ((leaf, 1),)
+        is_opposed = all(c * terms[own] < 0 for m, c in terms.items() if m not in ((), own))
+        mentions = sum(leaf.args[0] in clause.says.free for clause in given if clause.path[0] not in learnt)
+        return is_recurrence(equation, leaf), -mentions, is_opposed, leaf
+
+    learnt = {fact for outer in scope.chain for fact in LEARNT.of(outer)}
+    for clause in given:
+        if clause.says is not clause.path[-1] and (leaves := may_define(clause.says)):
+            yield clause, max(leaves, key=partial(rank, clause.says))
 
 
 def unfolded(scope: Scope, leaf: Term) -> Poly | None:

@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...kernel.axioms import axiom
-from ...kernel.logic import LITERALS, conjoin, negate, side
+from ...kernel.logic import LITERALS, side
 from ...kernel.normal import normal, polynomial
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import AVERAGES, ONE, Term, conjuncts, node, substitute, subterms
-from ..algebra import is_closed, is_range
+from ...terms.term import AVERAGES, Term, conjuncts, substitute, subterms
+from ..algebra import is_closed
 from ..maps.qualities import stated as qualities
 from ..scope import Scope
-from .clauses import Clause, for_each, put
-from .definitions import definitions, is_recurrence
 from .facts import pointwise
-from .frames import PLAIN, closed, indices_of, is_leaf, opened, random_variables
+from .frames import PLAIN, closed, opened, random_variables
 from .outcomes import citing, surely
 from .tangents import integrated
 
@@ -64,8 +62,6 @@ def tangent_bounds(scope: Scope, frame: Frame, goal: Term) -> Iterator[Term]:
         for start, end in islice(pairs, MAX_PAIRS):
             if _is_worthwhile(scope, quality, start, places):
                 yield from _between(scope, frame, quality, start, end)
-        if own and quality.op == "smooth":
-            yield from _along_recurrences(scope, frame, quality, [at for at, _ in own])
 
 
 def _is_worthwhile(scope: Scope, quality: Term, start: Term, places: list[tuple[Term, bool]]) -> bool:
@@ -74,22 +70,3 @@ def _is_worthwhile(scope: Scope, quality: Term, start: Term, places: list[tuple[
         is_slope and random_variables(at) == random_variables(start) and (at is start or not is_closed(at))
         for at, is_slope in places
     )
-
-
-def _along_recurrences(scope: Scope, frame: Frame, quality: Term, points: list[Term]) -> Iterator[Term]:
-    """From each member of a sequence to the next, where the goal sums over them."""
-    for clause, leaf in list(definitions(scope)):
-        moving = [at for at in points if random_variables(at) == {leaf.args[0]} and not is_closed(at)]
-        if moving and is_recurrence(clause.says, leaf) and clause.variables and clause.path[1].op == "or":
-            yield from _at_each_step(scope, frame, quality, moving[0], clause)
-
-
-def _at_each_step(scope: Scope, frame: Frame, quality: Term, at: Term, recurrence: Clause) -> list[Term]:
-    time, index = recurrence.variables[0], indices_of(next(filter(is_leaf, subterms(at))))[0]
-    inside = conjoin(negate(option) for option in recurrence.path[1].args if is_range(option))
-
-    def find(here: Scope, t: Term) -> Iterator[Term]:
-        start, end = (put(at, {index: step}) for step in (t, node("add", t, ONE)))
-        return _between(here, frame, quality, start, end)
-
-    return for_each(scope, time, lambda t: put(inside, {time: t}), find) if index.op == "var" else []

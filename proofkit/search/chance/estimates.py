@@ -11,13 +11,13 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.measurable import spelt_function
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import AVERAGES, ZERO, Term, in_range, node, subterms
+from ...terms.term import ARGUMENT, AVERAGES, ZERO, Term, in_range, node, subterms
 from ..algebra import root_degree
 from ..scope import Scope
 from .clauses import clauses, clauses_of, completed, for_each, guesses, instance, put, restated
-from .definitions import defined_by
+from .definitions import may_define
 from .existence import bounds
-from .factors import factors, tidied
+from .factors import cleaned, factors, tidied
 from .facts import pointwise
 from .frames import (
     PLAIN,
@@ -99,7 +99,7 @@ def instances(scope: Scope, average: Term) -> Iterator[Term]:
         for pattern in (t for t in subterms(clause.says) if t.op in AVERAGES):
             for values in islice(guesses(clause.variables, pattern, average), 3):
                 if (fact := instance(scope, clause, completed(clause, values))) is not None:
-                    yield in_normal_form(scope, fact)
+                    yield cleaned(scope, in_normal_form(scope, fact))
 
 
 def means_of_facts(
@@ -116,12 +116,7 @@ def means_of_facts(
 
     for clause in (clause for fact in facts for clause in clauses_of(fact)):
         is_near = frame.law is not SPACE or not wanted.isdisjoint(random_variables(clause.says))
-        if (
-            clause.test is not None
-            and clause.test.op == "almost"
-            and is_near
-            and defined_by(clause.says) is None
-        ):
+        if clause.test is not None and clause.test.op == "almost" and is_near and not may_define(clause.says):
             yield from restated(scope, clause, find)
 
 
@@ -232,6 +227,10 @@ def convexity(scope: Scope, average: Term) -> Iterator[Term]:
             if body.op in ("log", "inv", "pow")
             else None
         )
-        if claim.op == "ge" and by_tangent(scope, claim, [] if inner is None else [inner], 1):
+        if frame.is_conditional and len(body.args) == 1 and not is_concave:
+            explicit = node("lambda", ARGUMENT, node(body.op, ARGUMENT))
+            if (fact := use(scope, "jensen", *frame, explicit, body.args[0])) is not None:
+                yield in_normal_form(scope, fact)
+        elif claim.op == "ge" and by_tangent(scope, claim, [] if inner is None else [inner], 1):
             yield in_normal_form(scope, closed(claim))
             yield from [] if inner is None else [in_normal_form(scope, inner)]

@@ -17,11 +17,11 @@ from ..algebra import coefficients, is_closed, literals, root_degree
 from ..scope import Scope
 from .clauses import clauses, completed, guesses, instance, matches, put, tests
 from .definitions import solved, unfolded
-from .factors import exponential, factors, joined, splits, tidied, with_same_mean
+from .factors import as_product, exponential, factors, joined, splits, tidied, with_same_mean
 from .facts import pointwise, sure_facts
 from .frames import PLAIN, closed, is_leaf, mean, opened, parted, random_variables, stated
 from .knowledge import apart, field_of, is_independent_of_any, knows
-from .laws import under_law
+from .laws import generating_function, under_law
 from .outcomes import by_numbers
 from .premises import WAYS, WITNESSES, establish, use
 
@@ -72,8 +72,8 @@ def _by_law(scope: Scope, test: Term) -> None:
             there = normal(is_one(node("has_mean", *other.args)))
             if establish(scope, there) and scope.follows(normal(frame.has_mean(body)), link, there):
                 return
-    elif body.op == "exp" and len(parts := coefficients(decode(body.args[0]), frame.x)) == 2:
-        use(scope, "generating_function", frame.law, parts[1].term)
+    else:
+        generating_function(scope, frame, body)
 
 
 def conditions(scope: Scope, term: Term) -> Iterator[Term]:
@@ -98,8 +98,9 @@ def _by_factors(scope: Scope, test: Term) -> None:
     frame, body = opened(test)[0], decode(opened(test)[1])
     if frame.law is not SPACE:
         return
-    if body.term.op == "prod":
-        use(scope, "mutual_product", OUTCOME, body.term)
+    if is_independent_of_any(scope) and (whole := as_product(scope, frame, body.term)) is not None:
+        use(scope, "mutual_product", OUTCOME, whole)
+        _like(scope, frame, body, polynomial(whole))
     for first, second in splits(body) if is_independent_of_any(scope) else ():
         is_apart = apart(scope, field_of(first.term), field_of(second.term))
         if is_apart and use(scope, "independent_product", OUTCOME, first.term, second.term) is not None:
@@ -134,27 +135,41 @@ def _given(scope: Scope, frame: Frame, known: Poly, rest: Poly) -> bool:
     return False
 
 
+def _size(term: Poly) -> Poly:
+    return polynomial(node("abs", term.term))
+
+
+def _dominating(scope: Scope, frame: Frame, body: Poly) -> Iterator[Poly]:
+    stated = [
+        b
+        for t, upper in ((body, True), (body, False), (_size(body), True))
+        for b in _stated_bounds(scope, t.term, upper, True)
+    ]
+    if stated:
+        yield Poly.total(map(_size, stated))
+    for first, second in (pair for split in splits(body) for pair in (split, split[::-1])):
+        if all(ends := [bounds(scope, frame, first, upper)[:1] for upper in (True, False)]):
+            yield Poly.total(_size(end) for (end,) in ends) * _size(second)
+    others = []
+    for clause, pattern in list(tests(scope, "has_mean")):
+        own, term = opened(pattern)
+        for values in islice(guesses(clause.variables, term, body.term), MAX_BOUNDS) if own == frame else ():
+            if instance(scope, clause, values := completed(clause, values)) is not None:
+                others.append(other := decode(put(term, values)))
+                if factors(body) and (c := other.terms.get(next(iter(body.terms)))) and len(other.terms) > 1:
+                    yield (_size(other) + _size(other - body.scaled(c))).scaled(1 / abs(c))
+    if others:
+        yield Poly.total([UNIT, *map(_size, others)]).scaled(fmpq(2))
+
+
 def _by_domination(scope: Scope, test: Term) -> None:
     frame, body = opened(test)
     if is_leaf(body) and (value := unfolded(scope, body)) is not None:
         _like(scope, frame, decode(body), value)
-    others = []
-    for clause, pattern in tests(scope, "has_mean"):
-        own, term = opened(pattern)
-        if own == frame and (frame.law is not SPACE or random_variables(term)):
-            for values in islice(guesses(clause.variables, term, body), MAX_BOUNDS):
-                if instance(scope, clause, values := completed(clause, values)) is not None:
-                    others.append(polynomial(node("abs", put(term, values))))
-    limits = [
-        polynomial(node("abs", b.term))
-        for upper in (True, False)
-        for b in _stated_bounds(scope, body, upper, True)
-    ]
-    for bound in (Poly.total([UNIT, *limits]),) * bool(limits) + tuple(
-        Poly.total([UNIT, *others]).scaled(fmpq(n)) for n in (1, 2)
-    ) * bool(others):
-        if use(scope, "domination", *frame, body, bound.term) is not None:
-            return
+    any(
+        use(scope, "domination", *frame, body, b.term) is not None
+        for b in _dominating(scope, frame, decode(body))
+    )
 
 
 def _stated_bounds(scope: Scope, atom: Term, upper: bool, may_be_random: bool = False) -> Iterator[Poly]:

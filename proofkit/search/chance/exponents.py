@@ -27,7 +27,7 @@ from .hoeffding import below_line
 from .knowledge import apart, field_of, is_independent_of_any
 from .outcomes import by_numbers, same, surely
 from .premises import use
-from .rewriting import simplified
+from .rewriting import in_normal_form, simplified
 
 
 def _moment(frame: Frame, u: Poly) -> Poly:
@@ -35,6 +35,7 @@ def _moment(frame: Frame, u: Poly) -> Poly:
 
 
 def bounded(frame: Frame, u: Poly, v: Poly) -> Term:
+    """Given a σ-algebra, it is about the outcome."""
     return literal("ge", exponential(v) - _moment(frame, u))
 
 
@@ -43,7 +44,8 @@ def exponent(scope: Scope, frame: Frame, u: Poly) -> Poly | None:
     fixed, random = parted(u, frame.x)
     if not random.terms:
         return fixed
-    for way in (_stated, _named, _of_largest, _of_sum, _of_parts, _by_hoeffding):
+    ways = (_stated, _named, _of_largest, _of_sum, _of_parts, _by_hoeffding)
+    for way in (_by_hoeffding,) if frame.is_conditional else ways:
         if (found := way(scope, frame, random)) is not None:
             own, v = found
             return _shifted(scope, frame, own, v, u - own)
@@ -57,7 +59,7 @@ def _follows(scope: Scope, frame: Frame, u: Poly, v: Poly, *facts: Term | None) 
     known = [fact for fact in facts if fact is not None]
     goal = bounded(frame, u, v)
     is_shown = len(known) == len(facts) and (
-        scope.follows(goal, *known) or by_numbers(scope, PLAIN, goal, known, 1) is not None
+        surely(scope, PLAIN, goal, known) or by_numbers(scope, PLAIN, goal, known, 1) is not None
     )
     return (u, v) if is_shown and exists(scope, frame, exponential(u)) else None
 
@@ -76,33 +78,39 @@ def _like(scope: Scope, frame: Frame, body: Poly, u: Poly) -> Term | None:
 
 def _shifted(scope: Scope, frame: Frame, u: Poly, v: Poly, shift: Poly) -> Poly | None:
     if shift.terms:
-        body = exponential(shift) * exponential(u)
-        linear = use(scope, "linearity", *frame, body.term)
-        scope.axiom("exp.positive", shift.term)
-        scaled = scope.derive(
-            Product(
-                (
-                    node("gt", exponential(shift).term, ZERO),
-                    node("ge", (exponential(v) - _moment(frame, u)).term, ZERO),
+        body, gap = exponential(shift) * exponential(u), exponential(v) - _moment(frame, u)
+        scaled = literal("ge", exponential(shift) * gap)
+
+        def steps(inside: Scope) -> list[Term]:
+            inside.axiom("exp.positive", shift.term)
+            return [
+                inside.derive(
+                    Product((node("gt", exponential(shift).term, ZERO), node("ge", gap.term, ZERO)))
                 )
-            )
-        )
+            ]
+
+        surely(scope, PLAIN, scaled, [closed(bounded(frame, u, v))], steps)
         facts = (
-            linear,
+            use(scope, "linearity", *frame, body.term),
             _like(scope, frame, body, u + shift),
-            scaled,
-            scope.axiom("exp.add", shift.term, v.term),
+            closed(scaled),
         )
-        if _follows(scope, frame, u + shift, v + shift, *facts) is None:
+        if (
+            _follows(scope, frame, u + shift, v + shift, *facts, scope.axiom("exp.add", shift.term, v.term))
+            is None
+        ):
             return None
-    simpler = simplified(scope, exponential(v + shift))
-    found = decode(simpler.term.args[0]) if simpler.term.op == "exp" else v + shift
-    is_shown = scope.follows(
-        bounded(frame, u + shift, found),
-        bounded(frame, u + shift, v + shift),
-        same(PLAIN, exponential(v + shift), simpler),
-    )
-    return found if is_shown else v + shift
+    u, v = u + shift, v + shift
+    simpler = simplified(scope, exponential(v))
+    facts = closed(bounded(frame, u, v)), same(PLAIN, exponential(v), simpler)
+    return _logarithm(simpler) if _follows(scope, frame, u, _logarithm(simpler), *facts) else v
+
+
+def exponential_moment(scope: Scope, average: Term) -> Iterator[Term]:
+    frame, body = opened(average)
+    if body.op == "exp" and (v := exponent(scope, frame, u := decode(body.args[0]))) is not None:
+        yield closed(bounded(frame, u, v))
+        yield in_normal_form(scope, closed(bounded(frame, u, v)))
 
 
 def _logarithm(bound: Poly) -> Poly:
@@ -151,23 +159,25 @@ def _named(scope: Scope, frame: Frame, u: Poly) -> Found:
 
 def _below(scope: Scope, frame: Frame, u: Poly, larger: Poly) -> Term | None:
     """Where exp(u) is known to be at most this, the fact that compares their means."""
-    gap = larger - exponential(u)
     if (
         not exists(scope, frame, exponential(u))
         and use(scope, "domination", *frame, exponential(u).term, larger.term) is None
     ):
         return None
+    return mean_sign(scope, frame, larger - exponential(u))
+
+
+def mean_sign(scope: Scope, frame: Frame, term: Poly) -> Term | None:
+    """Of a term that is known not to be negative: that its mean is not, by linearity and no other rule."""
     links = (
-        use(scope, "linearity", *frame, gap.term),
-        use(scope, "positivity", *frame, node("ge", gap.term, ZERO)),
+        use(scope, "linearity", *frame, term.term),
+        use(scope, "positivity", *frame, node("ge", term.term, ZERO)),
     )
-    fact = normal(node("ge", spread(frame, gap)[0], ZERO))
-    return (
-        fact
-        if all(link is not None for link in links)
-        and scope.follows(fact, *(link for link in links if link is not None))
-        else None
+    fact, known = (
+        normal(node("ge", spread(frame, term)[0], ZERO)),
+        [link for link in links if link is not None],
     )
+    return closed(fact) if len(known) == len(links) and surely(scope, PLAIN, fact, known) else None
 
 
 def _each(
@@ -331,7 +341,6 @@ def _by_hoeffding(scope: Scope, frame: Frame, u: Poly) -> Found:
         low, high = ends
         if low is None or high is None or frame.x in factor.term.free:
             continue
-        w, facts = polynomial(spread(frame, y)[0]), []
         if not exists(scope, frame, y):
             use(
                 scope,
@@ -340,12 +349,16 @@ def _by_hoeffding(scope: Scope, frame: Frame, u: Poly) -> Found:
                 y.term,
                 node("add", node("abs", low.term), node("abs", high.term)),
             )
+        own = polynomial(spread(frame, y)[0])
+        w = simplified(scope, own) if frame.is_conditional else own
+        facts, link = [], same(PLAIN, own, w)
         for gap, inside in ((y - low, w - low), (high - y, high - w)):
-            links = [
-                use(scope, "linearity", *frame, gap.term),
-                use(scope, "positivity", *frame, node("ge", gap.term, ZERO)),
-            ]
-            if not scope.follows(literal("ge", inside), *(link for link in links if link is not None)):
+            sign = mean_sign(scope, frame, gap)
+            if (
+                sign is None
+                or OUTCOME in w.term.free
+                or not surely(scope, PLAIN, literal("ge", inside), [sign, link])
+            ):
                 return None
             facts += [closed(literal("ge", gap), frame), literal("ge", inside)]
         values = {"x": factor.term, "y": y.term, "u": low.term, "v": high.term, "w": w.term}
@@ -359,5 +372,5 @@ def _by_hoeffding(scope: Scope, frame: Frame, u: Poly) -> Found:
             return None if (fact := below_line.use(inside, 0, **values)) is None else [fact]
 
         if surely(scope, frame, literal("ge", line - exponential(u)), facts, steps):
-            return _follows(scope, frame, u, v, _below(scope, frame, u, line))
+            return _follows(scope, frame, u, v, _below(scope, frame, u, line), link)
     return None

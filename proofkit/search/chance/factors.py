@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from ...kernel.certificate import Product
-from ...kernel.logic import literal
+from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.space import Frame
 from ...terms.term import TRUE, Term, in_range, node, substitute, var
-from ..algebra import coefficients, root_degree
+from ..algebra import atoms, cancelled, coefficients, cofactor, root_degree
+from ..arithmetic.equations import HOLE, Rewriting
+from ..lemmas.argument import lemma, plainly
 from ..scope import Scope
-from .clauses import for_each
+from .clauses import for_each, ranged
 from .facts import pointwise
-from .outcomes import surely
+from .frames import PLAIN
+from .outcomes import replaced, same, surely
 from .premises import use
 
 MAX_FACTORS = 5
@@ -58,6 +61,10 @@ def _exponents(monomial: Poly) -> list[Poly]:
     return [decode(a.args[0]) for m in monomial.terms for a, n in m if a.op == "exp" for _ in range(n)]
 
 
+_size_squared = lemma("True", "abs(x)**2 == x**2")(plainly)
+_root_squared = lemma("x >= 0", "sqrt(x)**2 == x")(plainly)
+
+
 def _merging(scope: Scope, body: Poly) -> Iterator[Term]:
     """From these, the monomial is itself with one exponential."""
     exponents = _exponents(body)
@@ -70,19 +77,26 @@ def _merging(scope: Scope, body: Poly) -> Iterator[Term]:
         exponents = [first + second, *others]
 
 
+def _squaring(scope: Scope, body: Poly) -> Iterator[Term]:
+    """From these, it is itself with no square of a size or of a root."""
+    rewriting = Rewriting(scope, body)
+    for atom in (a for a in body.atoms if a.op == "abs" or root_degree(a) == 2):
+        if cofactor(rewriting.poly, ((atom, 2),)).terms:
+            rule = (_size_squared if atom.op == "abs" else _root_squared).use(scope, 1, x=atom.args[0])
+            while rule is not None and rule.op == "eq" and rewriting.reduce(rule, ((atom, 2),)):
+                pass
+    return iter(rewriting.evidence)
+
+
 def alike(scope: Scope, frame: Frame, first: Poly, second: Poly) -> bool:
     """Make known that they are almost surely the same, where that is a matter of exponentials or is plain."""
     claim = literal("eq", first - second)
 
     def steps(inside: Scope) -> Iterable[Term]:
-        return [*_merging(inside, first), *_merging(inside, second)]
+        merged = (fact for body in (first, second) if len(body.terms) == 1 for fact in _merging(inside, body))
+        return [*merged, *_squaring(inside, first - second)]
 
-    is_monomial = len(first.terms) == len(second.terms) == 1
-    return (
-        claim is TRUE
-        or (is_monomial and surely(scope, frame, claim, [], steps))
-        or pointwise(scope, frame, claim)
-    )
+    return claim is TRUE or surely(scope, frame, claim, [], steps) or pointwise(scope, frame, claim)
 
 
 def with_same_mean(scope: Scope, frame: Frame, first: Poly, second: Poly) -> bool:
@@ -102,13 +116,29 @@ def tidied(frame: Frame, body: Poly) -> Poly:
         if degree and power >= degree:
             whole = decode(atom.args[0]) ** (power // degree * (2 if atom.op == "abs" else 1))
             part = whole * Poly.atom(atom) ** (power % degree)
+        elif (
+            atom.op == "log"
+            and (exponents := _exponents(inside := decode(atom.args[0])))
+            and len(inside.terms) == 1
+        ):
+            rest = Poly({tuple(f for f in m if f[0].op != "exp"): c for m, c in inside.terms.items()})
+            part = (polynomial(node("log", rest.term)) + Poly.total(exponents)) ** power
         parts.append(part)
     fixed = [p for p in parts if frame.x not in p.term.free]
     return joined(fixed) * joined(p for p in parts if frame.x in p.term.free) if parts else body
 
 
+def _each_occurs(frame: Frame, event: Term) -> Term | None:
+    some = ranged(negate(event), frame.x)
+    if some is None or some.args[3] is not TRUE:
+        return None
+    return node("prod", *some.args[:4], node("indicator", node("not", some.args[4])))
+
+
 def as_product(scope: Scope, frame: Frame, body: Term) -> Term | None:
     """A product over a range, which is made known to be the same."""
+    if body.op == "indicator" and (whole := _each_occurs(frame, body.args[0])) is not None:
+        return whole if pointwise(scope, frame, normal(node("eq", body, whole)), 2) else None
     if body.op != "exp":
         return body if body.op == "prod" else None
     exponent, i, summand = decode(body.args[0]), var("?factor", integer=True), Poly({})
@@ -137,3 +167,19 @@ def product_of_exponentials(scope: Scope, product: Term) -> list[Term]:
         *for_each(scope, own, lambda i: in_range(i, low, high), positive),
         scope.axiom("product_log", product),
     ]
+
+
+def cleaned(scope: Scope, fact: Term) -> Term:
+    """A known literal in whose exponents reciprocals have cancelled, and roots have been squared."""
+    values = {}
+    for atom in (a for a in atoms(fact) if a.op == "exp" and fact.op in LITERALS):
+        old = decode(atom.args[0])
+        new = cancelled(Poly.total(tidied(PLAIN, Poly.monomial(m)).scaled(c) for m, c in old.terms.items()))
+        if new.term is not old.term and pointwise(scope, PLAIN, equal := literal("eq", old - new)):
+            link = scope.axiom("equals", HOLE, node("exp", HOLE), old.term, new.term)
+            if scope.follows(same(PLAIN, Poly.atom(atom), exponential(new)), equal, link):
+                values[atom] = exponential(new)
+    if not values or (result := replaced(scope, PLAIN, fact.args[0], values)) is None:
+        return fact
+    simpler = literal(fact.op, decode(result))
+    return simpler if scope.follows(simpler, fact, same(PLAIN, side(fact), decode(result))) else fact

@@ -9,7 +9,7 @@ from ...kernel.axioms import axiom
 from ...kernel.normal import canonical, polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.laws import LAWS
-from ...terms.space import OUTCOME, SPACE
+from ...terms.space import OUTCOME, SPACE, Frame
 from ...terms.term import Term, axes, entry, make, num, substitute, var
 from ..algebra import coefficients, is_closed
 from ..scope import Scope
@@ -84,6 +84,14 @@ def _transferred(
     means = axiom("transfer", (same_law, *found)).args[1].args[-1].args
     if (link := use(scope, "transfer", same_law, *found)) is not None and is_closed(means[0]):
         yield polynomial(means[not second]).term, link
+
+
+def generating_function(scope: Scope, frame: Frame, body: Term) -> Term | None:
+    is_plain = frame.law.op in LAWS and body.op == "exp"
+    _, *rates = coefficients(decode(body.args[0]), frame.x) if is_plain else [Poly({})]
+    return (
+        use(scope, "generating_function", frame.law, *(r.term for r in rates)) if 0 < len(rates) < 3 else None
+    )
 
 
 def named_value(scope: Scope, average: Term) -> Poly | None:

@@ -8,19 +8,19 @@ from flint import fmpq
 
 from ...kernel.axioms.averages import at_outcome, spread
 from ...kernel.certificate import Instance, Product
-from ...kernel.logic import LITERALS, conjoin, disjoin, indicator, literal, negate, side
+from ...kernel.logic import LITERALS, disjoin, indicator, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import Frame
-from ...terms.term import ZERO, Term, conjuncts, in_range, node, var
+from ...terms.term import ZERO, Term, conjuncts, node, var
 from ..algebra import coefficients, replace, root_degree
 from ..arithmetic.equations import tidy
 from ..scope import Scope
-from .clauses import Clause, clauses, first_value, for_each, put
+from .clauses import Clause, clauses, for_each, over_range, ranged
 from .estimates import about_each, sighted
 from .existence import bounds
-from .exponents import bounded, exponent
-from .factors import exponential
+from .exponents import bounded, exponent, mean_sign
+from .factors import cleaned, exponential
 from .facts import pointwise, sure_facts
 from .frames import (
     PLAIN,
@@ -171,7 +171,7 @@ def _at_best_rate(scope: Scope, find: Callable[[Scope, Term], tuple[Term, Poly] 
             is_allowed = (
                 len(rest) == 1 and by_numbers(scope, PLAIN, allowed, normal_facts(scope), 1) is not None
             )
-            yield rest[0] if is_allowed and scope.follows(rest[0], fact, allowed) else fact
+            yield cleaned(scope, rest[0]) if is_allowed and scope.follows(rest[0], fact, allowed) else fact
 
 
 def _by_chernoff(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
@@ -191,13 +191,10 @@ def _by_chernoff(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
 
         if not surely(inside, frame, literal("ge", gap), [normal(node("ge", rate, ZERO))], steps):
             return None
-        links = [
-            use(inside, "linearity", *frame, gap.term),
-            use(inside, "positivity", *frame, node("ge", gap.term, ZERO)),
-        ]
+        if (sign := mean_sign(inside, frame, gap)) is None:
+            return None
         fact = literal("ge", exponential(v) - polynomial(spread(frame, indicator(event))[0]))
-        is_shown = inside.follows(fact, bounded(frame, u, v), *(link for link in links if link is not None))
-        return (in_normal_form(inside, fact), v) if is_shown else None
+        return (in_normal_form(inside, fact), v) if inside.follows(fact, bounded(frame, u, v), sign) else None
 
     return iter(()) if frame.is_conditional else _at_best_rate(scope, find)
 
@@ -224,27 +221,12 @@ def soft_maximum(scope: Scope, average: Term) -> Iterator[Term]:
 # The union bound
 
 
-def _over_range(index: Term, conditions: Sequence[Term], body: Term) -> Term | None:
-    """`any`, over the whole numbers that meet the conditions."""
-    guard = conjoin(conditions)
-    low, last = first_value(guard, index), first_value(put(guard, {index: node("neg", index)}), index)
-    if low is None or last is None:
-        return None
-    high = (UNIT - decode(last)).term
-    rest = conjoin(c for c in conditions if c not in conjuncts(normal(in_range(index, low, high))))
-    return node("any", index, low, high, rest, body)
-
-
 def _options(frame: Frame, event: Term) -> list[Term]:
     """Events of which one occurs if this one does."""
     if event.op == "or":
         return list(event.args)
-    if event.op == "exists" and event.args[0].data.integer and not event.args[0].data.shape:
-        fixed = [part for part in conjuncts(event.args[1]) if frame.x not in part.free]
-        found = _over_range(
-            event.args[0], fixed, conjoin(p for p in conjuncts(event.args[1]) if p not in fixed)
-        )
-        return [] if found is None else [found]
+    if (found := ranged(event, frame.x)) is not None:
+        return [found]
     random = parted(side(event), frame.x)[1] if event.op in ("ge", "gt") else UNIT
     if len(random.atoms) != 1 or random.leading < 0:
         return []
@@ -275,7 +257,7 @@ def _unlikely(clause: Clause, frame: Frame) -> Iterator[Term]:
                     limits = (
                         [negate(o) for o in inner.args if not is_about_chance(o)] if inner.op == "or" else []
                     )
-                    found = _over_range(outer.args[0], limits, found)
+                    found = over_range(outer.args[0], limits, found)
             if found is not None:
                 yield found
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
@@ -13,8 +13,9 @@ from ...terms.kinds.functions import FUNCTIONS
 from ...terms.space import Frame
 from ...terms.term import AVERAGES, ZERO, Term, new_index, node, substitute
 from ...terms.text import fill
-from ..algebra import coefficients
+from ..algebra import coefficients, cofactor, halves
 from ..scope import Scope
+from .clauses import clauses
 from .facts import sure_facts
 from .frames import PLAIN, closed, frame_under, has_averages, integrand
 from .outcomes import by_numbers, same, surely
@@ -72,12 +73,34 @@ def from_mean(scope: Scope, frame: Frame, goal: Term, term: Poly) -> bool:
 
 
 def by_tangent(scope: Scope, goal: Term, facts: Sequence[Term], effort: int) -> bool:
+    if goal.op == "eq":
+        both = halves(goal)
+        return all(by_tangent(scope, half, facts, effort) for half in both) and surely(
+            scope, PLAIN, goal, map(closed, both)
+        )
     for frame in frames_of(goal):
         if (term := tangent(frame, goal)) is not None:
             found = by_numbers(scope, frame, literal(goal.op, term), [*sure_facts(scope), *facts], effort)
             if found is not None and from_mean(scope, frame, goal, term):
                 return True
     return False
+
+
+def with_stated_bounds(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """Where a fact bounds a mean by a number that the goal mentions, the goal may hold with the mean instead."""
+    tighter = side(goal) if goal.op in ("ge", "gt") else Poly({})
+    for clause in clauses(scope) if tighter.terms else ():
+        if len(clause.path) == 1 and clause.says.op in ("ge", "gt", "eq") and has_averages(clause.says):
+            fixed = [
+                (m, c)
+                for m, c in side(clause.says).terms.items()
+                if m and not any(has_averages(a) for a, _ in m)
+            ]
+            if len(fixed) == 1 and not has_averages((weight := cofactor(tighter, fixed[0][0])).term):
+                tighter -= weight.scaled(1 / fixed[0][1]) * side(clause.says)
+    claim = literal(goal.op, tighter) if tighter.terms else goal
+    if claim is not goal and claim.op == goal.op and by_tangent(scope, claim, facts, 1):
+        yield in_normal_form(scope, closed(claim))
 
 
 def integrated(scope: Scope, frame: Frame, sure: Term) -> list[Term]:
