@@ -87,7 +87,7 @@ def by_tangent(scope: Scope, goal: Term, facts: Sequence[Term], effort: int) -> 
 
 
 def with_stated_bounds(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Term]:
-    """Where a fact bounds a mean by a number that the goal mentions, the goal may hold with the mean instead."""
+    """Where a fact bounds a mean by a number in the goal, the goal may hold with the mean instead."""
     tighter = side(goal) if goal.op in ("ge", "gt") else Poly({})
     for clause in clauses(scope) if tighter.terms else ():
         if len(clause.path) == 1 and clause.says.op in ("ge", "gt", "eq") and has_averages(clause.says):
