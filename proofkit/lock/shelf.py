@@ -91,7 +91,7 @@ class Shelf:
         def revive(data: Any) -> Counterexample:
             table = Table()
             point = {table.read(variable): table.read_value(value) for variable, value in data}
-            return refute(hypotheses, claim, point)
+            return refute(hypotheses, claim, point, self.theorem)
 
         return self._first("witness", claim, revive)
 

@@ -57,6 +57,7 @@ class Search:
             claim,
             fact_sets,
         )
+        self.session.claim = claim
         self.goal, self.grounds = goal_of(claim), grounds
         self.granted: frozenset[Term] = frozenset()
         self.points = typical_first(points)[:MAX_POINTS]

@@ -75,6 +75,7 @@ class Session:
         proofs: dict[Term, list[Proof]],
     ) -> None:
         self.prove, self.hints = prove, hints
+        self.claim = TRUE  # as it was written
         self.deadline = cpu_time() + seconds
         self.proofs = proofs  # of whole claims, shared with other searches
         self.rounds = 0

@@ -29,7 +29,7 @@ from ..search.rounds import MAX_EFFORT, PROVED_PARTS, Search
 from ..search.scope import Proof
 from ..terms.evaluate import Point
 from ..terms.term import TRUE, Term, bare, variables
-from .unbounded import refute_by_proof
+from .unbounded import Refuter
 
 SAMPLES = 60
 NOT_LOCKED = "its certificate is missing from the lock, or stale; run `proofkit lock`"
@@ -39,7 +39,8 @@ CONFIRMED_BY_PROOF = "what no evaluation settles at this point, the kernel prove
 SCHEDULE = ((0, 0, 10_000), (1, 4, 50_000), (2, 60, 300_000), (3, 0, 900_000), (MAX_EFFORT, 0, 0))
 LONG_TRIES = {1: 6, 2: 60}  # at long arrays, after these efforts
 QUICK_TURNS, QUICK_WORK = 2, 700  # of the schedule, and of the search, that a quick attempt has
-SUSPECT_WORK = 40_000
+SUSPECT_WORK, LOCKED_WORK = 40_000, 200_000
+POINT_WORK = 3_000  # of a proof at a point
 
 
 @dataclass(frozen=True)
@@ -154,17 +155,6 @@ def _undefined_premise(question: Question, deadline: float) -> Counterexample | 
     return None
 
 
-def _by_proof(question: Question, deadline: float, shelf: Shelf) -> Outcome | None:
-    def prove(formula: Term) -> Theorem | None:
-        return derive([], formula, (deadline - cpu_time()) / 4, shelf, 2)
-
-    premises, matrix = opened(question.claim)
-    found = refute_by_proof([*question.hypotheses, *premises], matrix, question.declared, deadline, prove)
-    if found is None:
-        return None
-    return Outcome(counterexample=found, failure=explain(matrix, found), note=CONFIRMED_BY_PROOF)
-
-
 def _repairs(
     question: Question, outcome: Outcome, found: Counterexample, points: Sequence[Point], deadline: float
 ) -> Iterator[Outcome]:
@@ -211,6 +201,7 @@ class _Attempt:
         self.counterexample: Counterexample | None = None
         self.search: Search | None = None
         self.pursuit: Pursuit | None = None
+        self.refuter = Refuter(self.conditions, self.matrix, question.declared, self.deadline, self._at_point)
         self.is_kept = False  # whether the counterexample is the lock's
         self.is_thorough = question.start is not None  # whether the spot checks were
         self.note = ""  # why it is not searched for
@@ -230,9 +221,8 @@ class _Attempt:
         self._look_up()
         if shelf.locked or not self.search:
             self._test_further()
-        if shelf.locked and self.is_open and (by_proof := _by_proof(question, self.deadline, shelf)):
-            yield by_proof
-            return
+        if shelf.locked and question.fact_sets and self.is_open:  # a lock may lack the point
+            self.counterexample = self.refuter.go_on(LOCKED_WORK)
         if not shelf.locked and (settled := (yield from self._take_turns())):
             yield settled
             return
@@ -278,7 +268,12 @@ class _Attempt:
         if self.is_open:
             self.theorem = _theorem(self.search, self.question.claim, effort, self.shelf)
 
+    def _at_point(self, facts: Sequence[Term], claim: Term) -> Theorem | None:
+        return derive(facts, claim, (self.deadline - cpu_time()) / 3, self.shelf, 2, POINT_WORK)
+
     def _pursue(self, work: int) -> None:
+        if work and self.is_open:
+            self.counterexample = self.refuter.go_on(work)
         if work and self.is_open:
             declared = self.question.declared
             self.pursuit = self.pursuit or Pursuit(self.conditions, self.matrix, declared, self.deadline)
@@ -301,11 +296,10 @@ class _Attempt:
                 self.outcome = replace(self.outcome, stuck_at=stuck_at)
                 yield self.outcome
             if effort == 0 and any(v.data.shape for v in variables(self.matrix, *self.conditions)):
+                self.counterexample = None if question.start else self.refuter.go_on(work)
                 continue  # to unroll arrays takes longer than many a proof
-            if (
-                search and effort == 1 and not question.is_quick
-            ):  # where proving is dear, refuting must not wait
-                spent = min(search.session.spent, 3000)
+            if search and effort == 1 and not question.is_quick:
+                spent = min(search.session.spent, 3000)  # where proving is dear, refuting must not wait
                 tries, work = tries + spent // 100, work + 150 * spent
             if settled := self._refute(effort, tries, work):
                 return settled
@@ -329,14 +323,15 @@ class _Attempt:
             return None
         if gap := _undefined_premise(question, deadline):
             return _refuted(Outcome(), gap.claim, gap)
-        return _by_proof(question, deadline, self.shelf)
+        return None
 
     def _conclude(self) -> Iterator[Outcome]:
         question, shelf, deadline, matrix = self.question, self.shelf, self.deadline, self.matrix
         theorem, found, (held, _, doubt) = self.theorem, self.counterexample, self.start.spots
         outcome = self.outcome if self.is_open else replace(self.outcome, stuck_at="")
         if found:
-            yield (outcome := _refuted(replace(outcome, samples=held, note=""), matrix, found))
+            note = CONFIRMED_BY_PROOF if found.is_by_proof else ""
+            yield (outcome := _refuted(replace(outcome, samples=held, note=note), matrix, found))
         if found and not self.is_kept and question.advise and not question.is_quick:
             found = shrink(self.conditions, matrix, found, deadline)
             with suppress(TooLarge):

@@ -11,7 +11,7 @@ from proofkit import api
 from proofkit.read.goal_input import typed_goal
 from proofkit.run import checker, schedule
 from proofkit.settle import claims
-from proofkit.settle.unbounded import refute_by_proof
+from proofkit.settle.unbounded import Refuter
 from proofkit.settle.workers import Worker, workers
 
 HARD = "x**4 + y**4 + z**4 + 1 >= 4 * x * y * z"  # true, and beyond a quick attempt
@@ -109,4 +109,4 @@ def test_deeply_nested_quantifiers_do_not_use_up_the_quick_attempt():
     names = "abcdefgh"
     loops = " ".join(f"for {name} in reals" for name in names)
     claim = typed_goal(f"all({' + '.join(names)} > 0 {loops})", [], {}).claim
-    assert refute_by_proof([], claim, [], math.inf, prove=None) is None
+    assert Refuter([], claim, [], math.inf, prove=None).go_on(10_000) is None
