@@ -8,12 +8,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from . import signs
-from .grammar import bound_by
-from .products import ONE, Products, is_differential
+from .grammar import bound_by, differential, is_free
+from .products import ONE, Products
 from .symbols import ATOM
-from .syntax import DOTS, INFINITY, NOTHING, Node, Unread, factors, listed, product, quoted, scripts, spelled
+from .syntax import DOTS, INFINITY, NOTHING, Node, Unread, factors, listed, product, quoted, replaced, scripts, spelled, walk
 
 _EXTREMES = (r"\max", r"\min", r"\sup", r"\inf")
+_COUNTERS = (*"ijkl", r"\ell")
+_MEASURES = (r"\mu", r"\nu", "P", "Q", r"\mathbb{P}")
 ZERO = Node("number", "0")
 
 
@@ -65,6 +67,8 @@ def space(members: Node) -> tuple[str, tuple[Node, ...], str] | None:
 
 
 class Binders(Products):
+    root = NOTHING  # the whole formula
+
     def big(self, node: Node) -> Node:
         below, above, body = node.args
         if node.text == r"\int":
@@ -73,28 +77,62 @@ class Binders(Products):
             return self._limit(below.args[0], below.args[1], body)
         if node.text not in (r"\sum", r"\prod", *_EXTREMES) or not below:
             raise Unread(f"{quoted(Node('big', node.text, (below, above, NOTHING)))} is not read")
+        if self._is_over_pairs(node):
+            below = Node("list", "", (*below.args, below))
         variables = bound_by(below)
         clauses = self.clauses(below, above, is_counted=node.text not in _EXTREMES)
         with self.binding(variables):
             return Node("fold", node.text[1:], (*clauses, self.value(body)))
 
+    def _is_over_pairs(self, node: Node) -> bool:
+        """`\\sum_{i \\ne j}` runs over j too, if j means nothing outside such sums."""
+        if not _compares_counters(node) or self.is_bound((other := node.args[0].args[1]).text):
+            return False
+        rest = self.root
+        for part in filter(_compares_counters, walk(self.root)):
+            rest = replaced(rest, part, NOTHING)
+        is_declared = self.declared is not None and other.text in self.declared
+        return other.text in node.args[2].letters and not is_free({other.text}, rest) and not is_declared
+
     def _integral(self, low: Node, high: Node, body: Node) -> Node:
         terms = body.args if body.kind == "sum" else (body,)
-        *rest, variable = factors(terms[-1])
-        if not (low and high and rest and is_differential(rest[-1]) and rest[-1].kind == "letter"):
-            raise Unread("an integral is read only with both its limits, and its differential last")
-        last = product(tuple(rest[:-1])) if rest[:-1] else ONE
+        parts = factors(terms[-1])
+        if not (found := differential(parts)) or found[1] < len(parts):
+            raise Unread("an integral is read only with its differential last")
+        measure = parts[found[0] + 1 :]
+        variable = measure[-1].args[0] if len(measure) > 1 else measure[0]
+        last = product(parts[: found[0]]) if found[0] else ONE
+        integrand = Node("sum", body.text, (*terms[:-1], last)) if body.kind == "sum" else last
+        if space(low) == ("R", (), "") and not high:
+            low, high = Node("sum", "-", (INFINITY,)), INFINITY
+        if not (low and high and len(measure) == 1):
+            return self._weighted_sum(variable, Node("row", "", (low, high, *measure)), integrand)
         limits = self.value(low), self.value(high)
         with self.binding([variable]):
-            integrand = Node("sum", body.text, (*terms[:-1], last)) if body.kind == "sum" else last
             return Node("integral", "", (self.variable(variable), self.value(integrand), *limits))
+
+    def _weighted_sum(self, variable: Node, measure: Node, integrand: Node) -> Node:
+        """Any measure gives finitely many functions the integrals that some finite one does (Richter)."""
+        if self.declared is not None:
+            raise Unread("an integral is read with both its limits, or over \\mathbb{R}")
+        if variable.text in _MEASURES or variable.text not in integrand.letters:
+            raise Unread("the variable of the integral is not shown")
+        clause = self._counted(variable, measure)
+        with self.binding([variable]):
+            point = clause.args[0]
+            weight = Node("symbol", clause.args[2].text.replace("size", "weight", 1) + "[#]", (*clause.args[2].args, point))
+            return Node("fold", "sum", (clause, Node("product", "", (Node("mass", "", (weight,)), self.value(integrand)))))
 
     def _limit(self, variable: Node, target: Node, body: Node) -> Node:
         base, below, above = scripts(target)
         side = spelled(above) if spelled(above) in ("+", "-") and not below else ""
-        if variable in self.usage.whole or target.text.endswith(("^{+}", "^{-}")):
-            raise Unread(f"the limit in {quoted(variable)} is not read")
+        if target.kind == "letter" and target.text.endswith(("^{+}", "^{-}")):
+            base, side = Node("letter", target.text[:-4]), target.text[-2]
         end = self.value(base if side else target)
+        if variable in self.usage.whole:
+            if end not in (INFINITY, Node("sum", "+", (INFINITY,))):
+                raise Unread(f"{quoted(variable)} is whole, so it can only tend to ∞")
+            side = "whole"
         with self.binding([variable]):
             return Node("limit", side, (self.variable(variable), self.value(body), end))
 
@@ -127,13 +165,13 @@ class Binders(Products):
                     conditions.append(part)
             if above and waiting and self.declared is not None:
                 raise Unread(f"{quoted(below)} gives no first value")
-            clauses += [self._unstated(variable, above, is_counted) for variable in waiting]
+            clauses += [self._unstated(variable, waiting, above, is_counted) for variable in waiting]
             last = clauses[-1]
             test = conjunction([last.args[1], *map(self.formula, conditions)])
         found = [*clauses[:-1], Node("clause", last.text, (last.args[0], test, *last.args[2:]))]
         for position, clause in enumerate(found):
             later = {other.args[0].text for other in found[position:]}
-            if any(part.text in later for limit in clause.args[2:] for part in _symbols(limit)):
+            if any(part.text in later for limit in clause.args[2:] for part in walk(limit) if part.kind == "symbol"):
                 raise Unread(f"the range in {quoted(below)} depends on its own variable")
         return found
 
@@ -170,7 +208,7 @@ class Binders(Products):
         """A set of which nothing is known is taken to be finite, and is run through by number."""
         if self.declared is not None:
             raise Unread(f"give {quoted(variable)} a range")
-        text, indices = self.template(members) if members else (f"range of {spelled(variable)}", [])
+        text, indices = self.template(members)
         keys = f"{ATOM} size of {text}", f"{ATOM} member of {text}"
         return self._clause("members", variable, *(Node("symbol", key, tuple(indices)) for key in keys))
 
@@ -183,7 +221,8 @@ class Binders(Products):
             return []
         if sides[-1] in own and len(sides) == 2 and (not is_counted or sides[-1] in self.usage.whole):
             relations, sides = [*relations, r"\le"], [*sides, INFINITY]
-        if sides[1:-1] != own or (is_counted and chain.text == ">" and chain.args[1] in self.bound):
+        is_partial = len(chain.args) == 2 and is_counted and sides[0].letters and sides[-1] == INFINITY
+        if sides[1:-1] != own or (is_partial and (sides[0] in self.bound or own[0] in self.usage.ranges)):
             return []
         high = _shifted(sides[-1], "-") if relations[-1] == "<" and sides[-1] != INFINITY else sides[-1]
         return [
@@ -191,17 +230,22 @@ class Binders(Products):
             for low, relation, variable in zip(sides, relations, own, strict=False)
         ]
 
-    def _unstated(self, variable: Node, above: Node, is_counted: bool) -> Node:
+    def _unstated(self, variable: Node, together: list[Node], above: Node, is_counted: bool) -> Node:
         """With no range given, an index has the one that it has in the nearest sum."""
         if above:
             raise Unread(f"{quoted(variable)} has no first value")
-        model = self.usage.ranges.get(variable) if self.declared is None else None
+        if self.declared is not None and (is_counted or variable in self.usage.whole):
+            return self._clause("own", variable)
+        model = next(filter(None, map(self.usage.ranges.get, (variable, *together))), None)
         if model and model.args[1] != INFINITY and model.args[1].letters.isdisjoint(self.usage.bound):
             return self._range(variable, model.args[0].args[1], model.args[1])
-        if is_counted:
-            return self._counted(variable, NOTHING)
+        if is_counted:  # `\sum_{i \ne j}` compares members of one set
+            is_counter = all(other.text in _COUNTERS for other in together)
+            return self._counted(variable, Node("sign", f"range of {spelled(together[0] if is_counter else variable)}"))
         return self._clause("integers" if variable in self.usage.whole else "any", variable)
 
 
-def _symbols(node: Node) -> list[Node]:
-    return [node] * (node.kind == "symbol") + [symbol for arg in node.args for symbol in _symbols(arg)]
+def _compares_counters(node: Node) -> bool:
+    if node.kind != "big" or node.args[0].text not in (r"\ne", "<", ">", r"\le", r"\ge"):
+        return False
+    return all(side.text.rstrip("'") in _COUNTERS for side in node.args[0].args)

@@ -68,7 +68,7 @@ def _inferred(plans: Plans, passage: Passage) -> Plan:
             )
     plan.steps = [step for step in plan.steps if not isinstance(step, Calculation) or step.links]
     plan.sorts = {name: sort for reading in readings for name, sort in reading.sorts.items()}
-    sizes = [f"{name} >= 1" for reading in readings for name in reading.sizes]
+    sizes = [fact for reading in readings for fact in reading.facts]
     plan.hypotheses = [*dict.fromkeys([*sizes, *_signs(vocabulary, context, plan.sorts), *plan.hypotheses])]
     atoms = (f"{name} stands for {text}" for reading in readings for name, text in reading.atoms.items())
     plan.remarks = [

@@ -12,7 +12,7 @@ from ...errors import InputError, SizeMismatch
 from ...terms.build.chance import almost_surely
 from ...terms.build.sorts import formula
 from ...terms.build.variables import implied_by_sorts
-from ...terms.term import ONE, Term, node
+from ...terms.term import Term
 from ...terms.text import declare, parse
 from . import grammar
 from .lexicon import Lexicon, Names
@@ -36,7 +36,7 @@ class Reading:
     indices: tuple[Term, ...]  # the whole variables that are free in subscripts
     text: str  # in the language of goals
     sorts: dict[str, str]
-    sizes: tuple[str, ...]  # the names that are taken to be at least 1
+    facts: tuple[str, ...]  # that the notation takes for granted, such as that a size is at least 1
     atoms: dict[str, str]  # what each name stands for that could not be interpreted
 
     @property
@@ -51,7 +51,7 @@ class Reading:
             if name not in self.atoms:
                 groups.setdefault(sort, []).append(name)
         sorts = (f"{', '.join(names)}: {sort}" for sort, names in groups.items())
-        return *sorts, *(f"{name} stands for {text}" for name, text in self.atoms.items())
+        return *sorts, *self.facts, *(f"{name} stands for {text}" for name, text in self.atoms.items())
 
 
 def syntax_of(tokens: Iterable[Token]) -> Node:
@@ -141,7 +141,7 @@ class Vocabulary:
             raise Unread("the formula is nested too deeply") from None
 
     def _read(self, tree: Node) -> Reading:
-        meaning, lexicon = self.meaning.formula(tree), self.lexicon.copy()
+        meaning, lexicon = self.meaning.statement(tree), self.lexicon.copy()
         symbols = [part for part in walk(meaning) if part.kind == "symbol"]
         if new := {symbol.text for symbol in symbols} - lexicon.ranks.keys():
             self._ranks(lexicon).learn([meaning])
@@ -151,17 +151,15 @@ class Vocabulary:
         translation = Translation(lexicon)
         text = translation.finished(translation.piece(meaning).text)
         sorts = translation.sorts(text)
+        sizes = (f"{name} >= 1" for name in sorts if name in lexicon.positive)
+        facts = tuple(dict.fromkeys([*sizes, *map(translation.finished, translation.facts)]))
         try:
             variables = _variables(tuple(sorts.items()))
-            statement = almost_surely(formula(parse(text, variables)))
+            statement, *hypotheses = (almost_surely(formula(parse(t, variables))) for t in (text, *facts))
         except InputError as error:
             is_misfit = isinstance(error, SizeMismatch) or "shape mismatch" in error.message
             raise (Misfit if is_misfit else Unread)(error.message) from None
-        sizes = tuple(name for name in sorts if name in lexicon.positive)
-        hypotheses = [
-            *(node("ge", variables[name], ONE) for name in sizes),
-            *implied_by_sorts(variables.values()),
-        ]
+        hypotheses += implied_by_sorts(variables.values())
         subscripts = {part.text for s in symbols if "#" in s.text for arg in s.args for part in walk(arg)}
         keys = {translation.name(variable): variable.key for variable in translation.found}
         indices = (
@@ -175,7 +173,7 @@ class Vocabulary:
             ),
             text,
             sorts,
-            sizes,
+            facts,
             {name: self._source(key) for name, key in keys.items() if key.startswith(ATOM)},
         )
 

@@ -13,6 +13,7 @@ MAX_TOKENS = 4_000
 
 _BARS = {"|": r"\lvert \rvert", r"\|": r"\lVert \rVert"}
 _SEPARATORS = (r"\mid", r"\parallel", "|", r"\|", ";", ":")
+_OPERATOR_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _QUANTIFIERS = (r"\forall", r"\exists")
 
 
@@ -70,12 +71,12 @@ def _indices(big: Node) -> set[str]:
     return {scripts(variable)[0].text for variable in bound_by(big.args[0])}
 
 
-def _is_free(letters: set[str], node: Node) -> bool:
+def is_free(letters: set[str], node: Node) -> bool:
     if node.kind == "big":
         letters = letters - _indices(node)
     if letters.isdisjoint(node.letters):
         return False
-    return node.kind == "letter" or any(_is_free(letters, arg) for arg in node.args)
+    return node.kind == "letter" or any(is_free(letters, arg) for arg in node.args)
 
 
 def _sum(terms: Sequence[tuple[str, Node]]) -> Node:
@@ -87,14 +88,34 @@ def _sum(terms: Sequence[tuple[str, Node]]) -> Node:
 def _widened(term: Node, later: list[tuple[str, Node]]) -> Node:
     """A sum ends at `+`, unless its index is still in use. It takes those terms out of `later`."""
     *before, big = factors(term)
-    if big.kind != "big" or "int" in big.text:
+    if big.kind != "big":
         return term
     body = big.args[2]
-    using = [n for n, (_, other) in enumerate(later) if _is_free(_indices(big), other)]
+    if "int" in big.text:
+        return _up_to_differential(term, later)
+    using = [n for n, (_, other) in enumerate(later) if is_free(_indices(big), other)]
     count = using[-1] + 1 if using else 0
     taken, later[:] = later[:count], later[count:]
     body = _widened(body, taken if using else later)
     return product((*before, Node("big", big.text, (*big.args[:2], _sum([("+", body), *taken])))))
+
+
+def differential(parts: Sequence[Node]) -> tuple[int, int] | None:
+    """Where the first `dx` or `d\\mu(x)` begins and ends."""
+    for letter in (signs.upright("d"), "d"):
+        for at, (part, after) in enumerate(zip(parts, parts[1:], strict=False)):
+            if part == Node("letter", letter) and scripts(after)[0].kind == "letter":
+                return at, at + 2 + (at + 2 < len(parts) and parts[at + 2].is_fence("("))
+    return None
+
+
+def _up_to_differential(term: Node, later: list[tuple[str, Node]]) -> Node:
+    *before, big = factors(term)
+    ends = [n for n, (_, other) in enumerate(later) if differential(factors(other)) or factors(other)[-1].kind == "big"]
+    if differential(factors(big.args[2])) or not ends or not differential(factors(later[ends[0]][1])):
+        return term
+    taken, later[:] = later[: ends[0] + 1], later[ends[0] + 1 :]
+    return product((*before, Node("big", big.text, (*big.args[:2], _sum([("+", big.args[2]), *taken])))))
 
 
 class _Parser:
@@ -229,7 +250,7 @@ class _Parser:
 
     def factors(self) -> Sequence[Node]:
         item = self.next
-        if item.kind == "operator":
+        if item.kind == "operator" or self._is_operator_letter():
             return self.big()
         if item.is_sign(*signs.FENCES, *_BARS):
             return [self.scripts(self.fence())]
@@ -243,14 +264,26 @@ class _Parser:
             item = Node("grid", item.text, tuple(rows))
         return [self.scripts(item)]
 
+    def _is_operator_letter(self) -> bool:
+        """Some authors type `\\Sigma_{i=1}^n` for a sum, and `\\Pi_i \\exp` for a product."""
+        letter, below, after = (*self.items[self.at : self.at + 3], NOTHING, NOTHING, NOTHING)[:3]
+        if letter.text not in _OPERATOR_LETTERS or below.kind != "_":
+            return False
+        is_before_number = after.text in (r"\mathbb{E}", r"\mathbb{P}", *signs.ELEMENTARY)
+        has_range = any(item.is_sign("=", r"\in") for item in below.args[0].args)
+        return has_range or (letter.text == r"\Pi" and is_before_number and below.letters <= {*"ijk"})
+
     def big(self) -> Sequence[Node]:
         name = self.take().text
+        name = _OPERATOR_LETTERS.get(name, name)
         _, below, above = scripts(self.scripts(Node("operator", name), is_limit=True))
         if name in (r"\max", r"\min") and not below and self.next.is_sign("(", "[", r"\{"):
             return [scripted(Node("letter", signs.upright(name[1:])), NOTHING, above)]
         body = factors(self.negated() if self.next.is_sign("-") else self.product())
         big = Node("big", name, (below, above, NOTHING))
         end = len(body) if name == r"\sum" or "int" in name else _reach(big, body)
+        if name == r"\int" and (found := differential(body)) and found[0]:
+            end = found[1]
         return [Node("big", name, (below, above, product(body[:end]))), *body[end:]]
 
     def fence(self) -> Node:
@@ -309,6 +342,6 @@ def _reach(big: Node, body: Sequence[Node]) -> int:
     """A product or a maximum ends at a sign or another such operator, if its index is not used again."""
     for end in range(1, len(body)):
         is_break = body[end].kind in ("big", "sign") and body[end - 1].kind != "sign"
-        if is_break and _indices(big) and not any(_is_free(_indices(big), part) for part in body[end:]):
+        if is_break and _indices(big) and not any(is_free(_indices(big), part) for part in body[end:]):
             return end
     return len(body)

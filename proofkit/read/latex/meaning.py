@@ -46,7 +46,11 @@ def distributed(parts: Sequence[Node]) -> list[Node]:
 
 
 class Meaning(Binders):
-    measure: str | None = None  # the subscript of the expectations that are interpreted
+    def statement(self, node: Node) -> Node:
+        self.root = node
+        if complex_letters := node.letters & self.usage.complex:
+            raise Unread(f"`{min(complex_letters)}` is complex, and only real numbers are read")
+        return self.formula(node)
 
     def formula(self, node: Node) -> Node:
         match node.kind:
@@ -76,10 +80,10 @@ class Meaning(Binders):
     def mentioned(self, node: Node) -> Node:
         """A formula, or else a term that shows how its letters are used."""
         try:
-            return self.formula(node)
+            return self.statement(node)
         except Unread:
             sides = node.args if node.kind in ("chain", "list") else (node,)
-            return Node("mention", "", tuple(map(self.value, sides)))
+            return Node("mention", "", tuple(self.value(side) for side in sides if side.kind != "sign"))
 
     def mapping(self, name: Node, source: Node, target: Node) -> Node:
         """`f : A \\to B` says that a value is in B wherever its arguments are in A."""
@@ -158,9 +162,7 @@ class Meaning(Binders):
         if operand.kind == "split" and operand.text in (r"\mid", "|"):
             operand, given = operand.args[0], self.condition(operand.args[1])
         if self.declared is None:
-            self.measure = spelled(below) if self.measure is None else self.measure
-            if spelled(below) != self.measure or any(map(self.is_bound, below.letters)):
-                raise Unread(f"{quoted(operator)} may be over another law")
+            given = self._other_law(operator, given) if self._is_other_law(below) else given
         elif below:
             if given or "filtration" not in self.declared:
                 raise Unread(f"{quoted(operator)} needs a declared filtration, and no other condition")
@@ -171,6 +173,21 @@ class Meaning(Binders):
         if len(arguments) != 1 + (name == "Cov"):
             raise Unread(f"{quoted(operator)} of {quoted(operand)} is not read")
         return Node("mean", name, (given, *map(self.value, arguments)))
+
+    def _is_other_law(self, below: Node) -> bool:
+        """The first subscript names the law of all, unless it is a time and others have none."""
+        laws = self.usage.laws
+        usual = NOTHING if not laws or (_is_time(laws[0]) and NOTHING in laws) else laws[0]
+        return below != usual or any(map(self.is_bound, below.letters))
+
+    def _other_law(self, operator: Node, given: Node) -> Node:
+        """It is conditional on the past, or else has some density."""
+        below = scripts(operator)[1]
+        if given:
+            raise Unread(f"{quoted(operator)} has two conditions")
+        if _is_time(below):
+            return Node("algebra", "past", (self.value(below),))
+        return self.density(scripted(Node("sign", "density"), below, NOTHING))
 
     def condition(self, node: Node) -> Node:
         parts = listed(node)
@@ -225,6 +242,12 @@ class Meaning(Binders):
                 return function("min" if node.text == r"\wedge" else "max", *map(self.value, node.args))
             case "grid" if node.text == "cases":
                 return self._cases(node.args)
+            case "grid" if node.text in signs.MATRICES and len({len(row.args) for row in node.args}) == 1:
+                cells = [self.value(cell) if cell else ZERO for row in node.args for cell in row.args]
+                if "dots" in spelled(node):
+                    raise Unread(f"the dots in {quoted(node)} are not read")
+                found = Node("grid", f"{len(node.args)} {spelled(node)}", tuple(cells))
+                return function("det", found) if node.text == "vmatrix" else found
         raise Unread(f"{quoted(node)} is not read")
 
     def _lone_letter(self, node: Node) -> Node:
@@ -246,6 +269,8 @@ class Meaning(Binders):
             return self.raised(self._norm(base.args[0], below), above)
         if base.is_fence(r"\langle") and len(pair := listed(base.args[0])) == 2 and _may_be_matrix(below):
             return self.raised(self._weighted("inner", pair, below), above)
+        if base.is_fence(r"\langle") and base.args[0].kind not in ("list", "split") and self.declared is None:
+            return self.raised(self.mean("E", scripted(base, below, NOTHING), base.args[0]), above)
         if base.is_fence("(", "[") and below.kind == "row" and spelled(below) == "+":
             return self.raised(function("relu", self.value(base.args[0])), above)
         if below or (
@@ -274,12 +299,15 @@ class Meaning(Binders):
     def _fenced(self, node: Node) -> Node:
         (opener, closer), inside = node.text.split(), node.args[0]
         if inside.kind not in ("list", "split", "chain", "quantified", "sign"):
-            if opener + closer in ("()", "[]") or (opener == r"\{" and inside.letters):
+            is_group = inside.kind not in ("letter", "number") and (opener == "[" or inside.letters)
+            if opener + closer == "()" or (opener + closer in ("[]", r"\{\}") and is_group):
                 return self._value(inside)
             if opener in _FENCED and not inside.is_fence(r"\{"):
                 return function(_FENCED[opener], self.value(inside))
             if opener == r"\lVert":
                 return self._norm(inside, NOTHING)
+            if opener == r"\langle" and self.declared is None:
+                return self.mean("E", node, inside)
         if opener == r"\langle" and inside.kind == "list" and len(inside.args) == 2:
             return Node("inner", "", tuple(map(self.value, inside.args)))
         raise Unread(f"{quoted(node)} is not read")
@@ -323,6 +351,10 @@ class Meaning(Binders):
         others = [*map(self.value, (*node.args[: at - 1], *node.args[at + 2 :]))]
         between = node.text[: at - 1] + node.text[at + 2 :]
         return Node("sum", "+" + between, (total, *others)) if others else total
+
+
+def _is_time(node: Node) -> bool:
+    return [part.text for part in linear_parts(node) or ()] in (["t"], ["k"], ["s"])
 
 
 def _may_be_matrix(node: Node) -> bool:

@@ -102,12 +102,16 @@ class Products(Symbols):
             return self._compound(parts, at)
         if base.text == r"\nabla" and after:
             return self._gradient(parts, at)
+        if part.text in self.usage.measures and after.is_fence("["):
+            density = self.density(scripted(Node("sign", "density"), part, NOTHING))
+            return Node("mean", "measure", (density, self.value(after.args[0]))), at + 2
         if name := self._operator(part, after):
             end = self._operand_end(name, parts, at + 1)
             try:
                 return self._operated(name, part, parts[at + 1 : end], parts[end:]), end
             except Unread as error:
-                end = end if scripts(after)[0].is_fence(*_BRACKETS) else len(parts)
+                is_closed = scripts(after)[0].is_fence(*_BRACKETS) and not self._may_go_on(name, after, parts[end:])
+                end = end if is_closed else len(parts)
                 return self.atom(product(tuple(parts[at:end])), error), end
         if part.text == r"\Delta" and head_of(after) and not self._is_number(part):
             letter, *others = scripts(after)
@@ -157,7 +161,9 @@ class Products(Symbols):
     def raised(self, base: Node, exponent: Node) -> Node:
         if not exponent:
             return base
-        if is_transposition(exponent) or (exponent.text == "T" and not self._is_number(exponent)):
+        if exponent == Node("letter", "T") and base.kind not in ("constant", "number"):
+            return Node("transpose_or_power", "", (base, Node("symbol", "T")))
+        if is_transposition(exponent):
             return Node("transpose", "", (base,))
         if is_inverse_transposition(exponent):
             return Node("transpose", "", (Node("power", "", (base, Node("sum", "-", (ONE,)))),))
@@ -178,6 +184,8 @@ class Products(Symbols):
         inside = fence.args[0]
         groups = inside.args if inside.kind == "split" else (inside,)
         arguments = [argument for group in groups for argument in listed(group)]
+        own = {outcome for name, outcome in self.usage.outcomes if name == head_of(head)}
+        arguments = [a.args[1] if a.text == "=" and own == {a.args[0]} else a for a in arguments]  # p(X = 0)
         is_plain = fence.is_fence("(") and not below and end == at + 2
         if (
             not is_plain
@@ -279,9 +287,24 @@ class Products(Symbols):
             end = self._operand_end(inner, parts, end + 1) if inner else end + 1
         return end
 
+    def _may_go_on(self, name: str, last: Node, rest: Parts) -> bool:
+        """Whether an expectation may take in what follows, as in `E(X - a)(Y - b)` or `E X \\cdot Y`."""
+        if name not in ("E", "Var") or not rest or scripts(last)[0].is_fence("[", r"\{"):
+            return False
+        if scripts(last)[0].is_fence("("):
+            is_factor = rest[0].kind not in ("sign", "big") and scripts(rest[0])[0].text not in signs.MEANS
+            return scripts(last)[0].args[0].kind == "sum" and is_factor
+        letters = {letter for part in rest for letter in part.letters}
+        return letters.isdisjoint(signs.MEANS) and any(look(x).is_capital and Node("letter", x) not in self.usage.whole for x in letters)
+
+    def density(self, name: Node) -> Node:
+        return Node("density", "", (self.atom(name, Unread("")),))
+
     def _operated(self, name: str, operator: Node, operand: Parts, rest: Parts) -> Node:
         whole = quoted(product((operator, *operand)))
         fence, below, above = scripts(operand[0])
+        if self._may_go_on(name, operand[0], rest):
+            raise Unread(f"it is not clear where the expectation {whole} ends; use square brackets")
         if fence.is_fence(*_BRACKETS):
             is_needless = fence.args[0].kind != "sum" and not (
                 name == "log" and fence.args[0].kind == "command"

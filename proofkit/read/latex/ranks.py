@@ -19,6 +19,7 @@ MAX_UNKNOWN = 6  # factors of one product whose ranks are tried together
 _TRANSPOSED = {NUMBER: NUMBER, VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX}
 _TIMES = {(MATRIX, MATRIX): MATRIX, (MATRIX, VECTOR): VECTOR, (ROW, MATRIX): ROW, (VECTOR, ROW): MATRIX}
 _OF_MATRIX = ("trace", "det", "lambda_min", "lambda_max")
+_RATES = frozenset({"q", *(f"\\{name}" for name in ("gamma", "rho", "eta", "kappa", "delta"))})
 _OF_ANY = ("exp", "log", "sqrt", "relu", "sign", "tanh", "sin", "cos")
 
 
@@ -127,6 +128,20 @@ class Ranks:
                 if rank is None and self.level >= Level.CASE and args[0].kind == "symbol":
                     rank = self.of(args[0], MATRIX if self._is_matrix_like(args[0]) else VECTOR)
                 return rank and _TRANSPOSED[rank]
+            case "transpose_or_power":
+                if self.level >= Level.CASE and look(args[0].text or "x").letter in _RATES:
+                    self.of(args[0], NUMBER)
+                is_number = self.of(args[0]) == NUMBER
+                return NUMBER if is_number else self.of(Node("transpose", "", args[:1]), want)
+            case "grid":
+                for cell in args:
+                    self.of(cell, MATRIX if self.level >= Level.CASE and self._is_matrix_like(cell) else None)
+                ranks, rows = {self.of(cell) for cell in args}, int(node.text.split()[0])
+                if rows == len(args) and ranks <= {None, NUMBER, VECTOR}:
+                    return VECTOR
+                return ROW if rows == 1 and ranks <= {None, NUMBER, ROW} else MATRIX
+            case "mass" | "density":
+                self.of(args[0], NUMBER)
             case "function":
                 return self._function(node, want)
             case "norm" | "inner" | "weighted":
@@ -160,8 +175,8 @@ class Ranks:
                 return self.of(args[-1], want)
             case "mean":
                 self.of(args[0])
-                rank = self._alike(args[1:], want if node.text == "E" or want == NUMBER else None)
-                return rank if node.text == "E" or rank in (None, NUMBER) else MATRIX
+                rank = self._alike(args[1:], want if node.text in ("E", "measure") or want == NUMBER else None)
+                return rank if node.text in ("E", "measure") or rank in (None, NUMBER) else MATRIX
             case "integral" | "limit" | "derivative":
                 for part in (args[0], *args[2:]):
                     self.of(part, NUMBER)
@@ -296,14 +311,14 @@ class Ranks:
     def _options(self, node: Node, position: float, is_late: bool) -> tuple[tuple[str, float], ...]:
         """The ranks that a factor may have, each with how unusual it would be. Numbers seldom come late."""
         is_matrix = self._is_matrix_like(node)
-        if node.kind == "transpose":
+        if node.kind.startswith("transpose"):
             return (MATRIX, 0 if is_matrix else 2), (ROW, 1)
         if node.kind == "power":
             return (NUMBER, 0.5), (MATRIX, 0 if is_matrix else 3)
         is_bold = node.kind == "symbol" and look(node.text).is_bold
         cost = 1.6 if is_late and node.kind != "quotient" or is_bold else 0.6 if is_matrix else 0
         number = [(NUMBER, cost)] * (node.kind != "symbol" or node.text not in self.arrays)
-        row = [(ROW, 1.0)] * (node.kind != "symbol" and any(part.kind == "transpose" for part in walk(node)))
+        row = [(ROW, 1.0)] * (node.kind != "symbol" and any(part.kind.startswith("transpose") for part in walk(node)))
         vector = 2 if is_matrix or node.kind == "quotient" else 1.5 - position
         return (*number, (VECTOR, vector), (MATRIX, 0 if is_matrix else 3), *row)
 

@@ -135,6 +135,7 @@ ORDERS_OF_GROWTH = frozenset(
     {"O", "o", r"\Theta", r"\Omega", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}"}
 )
 VAGUE = frozenset({r"\pm", r"\mp", *map(upright, ("const", "const.", "constant", "poly", "polylog"))})
+MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", "array"})
 NUMBER_SETS = {rf"\{font}{{{name}}}": name for font in ("mathbb", "mathbf") for name in "RNZ"}
 # Names that authors also type without a backslash.
 BARE_WORDS = "Var Cov var cov log exp sin cos tanh max min det diag Pr Tr tr ln KL".split()

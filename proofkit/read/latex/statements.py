@@ -91,7 +91,7 @@ class Statements:
     def statement(self, tree: Node, ranges: Ranges) -> Statement:
         meaning = self.meaning([tree], ranges)
         clauses = self.interpreted(meaning, ranges)
-        return self.written(meaning.formula(tree), clauses)
+        return self.written(meaning.statement(tree), clauses)
 
     def written(self, node: Node, clauses: Sequence[Node] = ()) -> Statement:
         """An index that is free in it ranges over the values at which every subscript is in its range."""

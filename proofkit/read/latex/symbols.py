@@ -66,7 +66,7 @@ class Symbols:
 
     def atom(self, node: Node, error: Unread) -> Node:
         """A function of which nothing is known, of every bound variable and index that it mentions."""
-        if self.declared is not None:
+        if self.declared is not None or node.kind == "sign":
             raise error
         text, args = self.template(node)
         is_vague = any(part.text in signs.VAGUE or _is_growth(part) for part in walk(node))

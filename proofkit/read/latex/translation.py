@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -25,7 +26,7 @@ from .pieces import (
     size_mark,
     transposed,
 )
-from .ranks import MATRIX, NUMBER, VECTOR, modulus, own_gradient
+from .ranks import MATRIX, NUMBER, ROW, VECTOR, modulus, own_gradient
 from .syntax import INFINITY, NOTHING, Misfit, Node, Unread, numeral, replaced, walk
 from .variables import Variables, sort_text, written
 
@@ -50,7 +51,14 @@ class Translation(Variables):
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__(lexicon)
         self.loops: list[Loop] = []  # around what is being written
+        self.facts: list[str] = []
         self.means: list[tuple[str, list[Loop]]] = []  # that each expectation exists
+
+    def state(self, fact: Piece) -> None:
+        """What the notation takes for granted. It is left out if it may depend on a bound variable."""
+        words = set(re.findall(r"[A-Za-z_]\w*", fact.text))
+        if words.isdisjoint(map(self.lexicon.names.stem, self.bound)) and fact.text not in self.facts:
+            self.facts.append(fact.text)
 
     def piece(self, node: Node) -> Piece:
         args = node.args
@@ -73,6 +81,12 @@ class Translation(Variables):
                 return divided(*map(self.piece, args))
             case "transpose":
                 return transposed(self.piece(args[0]))
+            case "transpose_or_power":
+                base = self.piece(args[0])
+                is_power = not base.shape and not any(p.kind.startswith("transpose") for p in walk(args[0]))
+                return self.power(node) if is_power else transposed(base)
+            case "mass":
+                return call("abs", self.piece(args[0]))
             case "hadamard":
                 left, right = alike(self.sizes, [*map(self.piece, args)])
                 return left.written(call("hadamard", left, right).text)
@@ -127,6 +141,10 @@ class Translation(Variables):
             raise Misfit("a vector is raised to a power")
         self.sizes.unify(*base.shape)
         stem, times = offset(exponent)
+        if halves := re.fullmatch(r"(-?\d+) / 2|(-?)0\.5", exponent.text):
+            stem, times = "", int(halves[1] or halves[2] + "1")
+            base, square = self.operator("root of a matrix", [base], base.shape), base
+            self.state(related(multiplied(self.sizes, [base, base]), "==", square))
         if stem or not 0 < abs(times) <= MAX_POWER:
             return self.operator("power of a matrix", [base, exponent], base.shape)
         factor = base if times > 0 else call("inv", base, shape=base.shape)
@@ -195,6 +213,20 @@ class Translation(Variables):
             raise Unread(f"`{written(applied.text)}` is not a function of one argument that `let` declares")
         name, _, point = number(self.symbol(applied)).text.partition("(")
         return Piece(f"grad({name}, {point}", shape=self.shape(f"{applied.text} 0"))
+
+    def grid(self, node: Node) -> Piece:
+        """Of blocks, only that equal ones give equal wholes is known."""
+        cells, count = [*map(self.piece, node.args)], int(node.text.split()[0])
+        width, ranks = len(cells) // count, {cell.rank for cell in cells}
+        is_row = count == 1 and width > 1 and ranks <= {NUMBER, ROW}
+        rank = VECTOR if is_row or (width == 1 and ranks <= {NUMBER, VECTOR}) else MATRIX
+        if ranks != {NUMBER}:
+            name = f"array of {count} by {width} blocks ({', '.join(cell.rank for cell in cells)})"
+            return self.operator(name, cells, self.shape(node.text, rank))._replace(is_row=is_row)
+        rows = [", ".join(cell.text for cell in cells[at : at + width]) for at in range(0, len(cells), width)]
+        sizes = (len(cells),) if rank == VECTOR else (count, width)
+        text = ", ".join(rows if rank == VECTOR else (f"[{row}]" for row in rows))
+        return Piece(f"(+[{text}])", shape=tuple(self.sizes.written(str(n)) for n in sizes), is_row=is_row)
 
     def cases(self, node: Node) -> Piece:
         *pairs, last = node.args
@@ -283,9 +315,10 @@ class Translation(Variables):
     def mean(self, node: Node) -> Piece:
         (given, *parts), name = node.args, node.text
         args = [*map(self.piece, parts)]
-        if given.kind == "event":
-            return self._given_event(node)
-        if name in ("Var", "Cov") and (args[0].shape or (given and name == "Cov")):
+        is_reweighted = given.kind in ("event", "density")
+        if is_reweighted and name not in ("Var", "Cov"):
+            return self._reweighted(node)
+        if name in ("Var", "Cov") and (args[0].shape or is_reweighted):
             centred = [Node("sum", "+-", (part, Node("mean", "E", (given, part)))) for part in parts]
             square = Node("product", "", (centred[0], Node("transpose", "", (centred[-1],))))
             return self.mean(Node("mean", "E", (given, square)))
@@ -296,15 +329,17 @@ class Translation(Variables):
         condition = [Piece(f"given={self._algebra(given)}")] if given else []
         return args[0].written(call(name, *args, *condition).text)
 
-    def _given_event(self, node: Node) -> Piece:
-        (event,), nothing, first = node.args[0].args, NOTHING, node.args[1]
-        if node.text not in ("E", "Pr"):
-            raise Unread(f"`{node.text}` is not read with an event as its condition")
-        both = Node("and", "", (event, first))
-        if node.text == "E":
-            both = Node("cases", "", (event, first, numeral(0)))
-        top, bottom = Node("mean", node.text, (nothing, both)), Node("mean", "Pr", (nothing, event))
-        return divided(self.mean(top), self.mean(bottom))
+    def _reweighted(self, node: Node) -> Piece:
+        """Given an event, or under a law with some density."""
+        (given, first, *_), name = node.args, node.text
+        if given.kind == "event":
+            event = given.args[0]
+            part = Node("and", "", (event, first)) if name == "Pr" else Node("cases", "", (event, first, numeral(0)))
+            top, bottom = Node("mean", name, (NOTHING, part)), Node("mean", "Pr", (NOTHING, event))
+        else:
+            weight, value = Node("mass", "", given.args), Node("indicator", "", (first,)) if name == "Pr" else first
+            top, bottom = (Node("mean", "E", (NOTHING, x)) for x in (Node("product", "", (weight, value)), weight))
+        return self.mean(top) if name == "measure" else divided(self.mean(top), self.mean(bottom))
 
     def _algebra(self, given: Node) -> str:
         args = [*map(self.piece, given.args)]
@@ -369,6 +404,8 @@ class Translation(Variables):
         variable, test, *limits = clause.args
         if clause.text == "range":
             over = self._range(variable, limits[0], limits[1], [test, *inside])
+        elif clause.text == "own":
+            over = self._own_range(variable, [test, *inside])
         elif clause.text == "members":
             over, indices = f"range({self._count(limits[0])})", [*map(self.piece, limits[1].args)]
             index, is_whole = (
@@ -397,12 +434,29 @@ class Translation(Variables):
     def _range(self, variable: Node, low: Node, high: Node, inside: Sequence[Node]) -> str:
         first, last = self.piece(low), None if high == INFINITY else self.piece(high)
         number(first), number(last or first)
+        if last and "‹" in first.text + last.text and not self.lexicon.is_declared:
+            is_size = not offset(first)[0] and offset(last)[1] >= offset(first)[1] - 1
+            self.state(related(last, ">=", first if is_size else plus(first, -1)))
         shift = int(self.counts_from_one(variable, inside))
         if shift and last and first.text == "1" and high.kind == "symbol" and not self.lexicon.is_declared:
             self._guess_sizes(variable, last, inside)
         self.bound[variable.text] = plus(self._bind(variable, True), shift)
         start, end = plus(first, -shift).text, plus(last, 1 - shift).text if last else "oo"
         return f"range({end})" if start == "0" and last else f"range({start}, {end})"
+
+    def _own_range(self, variable: Node, inside: Sequence[Node]) -> str:
+        """An index with no range has the declared one of the symbols that it is the index of."""
+        found = set()
+        for symbol in (part for node in inside for part in walk(node) if part.kind == "symbol"):
+            if entry := self.entry_of(symbol):
+                sizes = zip(entry[1], self.shape(entry[0].text), strict=True)
+                found |= {f"range({self.finished(size_mark(size))})" for index, size in sizes if index == variable}
+                self.bound[variable.text] = plus(self._bind(variable, True), 1)
+            for index, (low, high) in zip(symbol.args, self.lexicon.ranges.get(symbol.text, ()), strict=False):
+                found |= {self.finished(self._range(variable, low, high, inside))} if index == variable else set()
+        if len(found) != 1:
+            raise Unread(f"give `{variable.text}` a range")
+        return found.pop()
 
     def _positions(self, variable: Node, inside: Sequence[Node]) -> Iterator[tuple[str, int]]:
         """The arrays that count from 1 and have the variable as an index, each with the axis."""
@@ -436,9 +490,10 @@ class Translation(Variables):
             return Piece("-oo" if node.text == "-" else "oo")
         return number(self.piece(node))
 
-    def _with_real(self, variable: Node, body: Node) -> tuple[Piece, Piece]:
+    def _with_real(self, variable: Node, body: Node, is_whole: bool = False) -> tuple[Piece, Piece]:
         with self.scope():
-            means, name = [*self.means], number(self._bind(variable))
+            means, name = [*self.means], self._bind(variable)
+            self.bound[variable.text] = call("floor", name)._replace(is_whole=True) if is_whole else name
             found = self.piece(body)
             self.means = means
         if found.shape:
@@ -449,8 +504,8 @@ class Translation(Variables):
         return call("integral", *self._with_real(*node.args[:2]), *map(self._end, node.args[2:]))
 
     def limit(self, node: Node) -> Piece:
-        side = [Piece(f'"{node.text}"')] * bool(node.text)
-        return call("limit", *self._with_real(*node.args[:2]), self._end(node.args[2]), *side)
+        side = [Piece(f'"{node.text}"')] * (node.text in ("+", "-"))
+        return call("limit", *self._with_real(node.args[0], node.args[1], node.text == "whole"), self._end(node.args[2]), *side)
 
     def derivative(self, node: Node) -> Piece:
         variable, body = map(self.piece, node.args)

@@ -67,9 +67,17 @@ class Evidence:
     bound: set[str] = field(default_factory=set)
     ranges: dict[Node, Node] = field(default_factory=dict)  # the first sum over each index
     constants: set[str] = field(default_factory=set)
+    laws: list[Node] = field(default_factory=list)  # the subscript of each expectation
+    measures: set[str] = field(default_factory=set)
+    complex: set[str] = field(default_factory=set)
+    outcomes: set[tuple[Head, Node]] = field(default_factory=set)  # the X of p(X = 0)
     variables: set[str] = field(default_factory=set)  # where `e` or `\pi` cannot be the number
 
     def note(self, node: Node) -> None:
+        for part in node.args if node.kind != "script" else ():
+            base, below, _ = scripts(part)
+            if base.text in signs.MEANS or (base.is_fence(r"\langle") and base.args[0].kind != "list"):
+                self.laws.append(below)
         match node.kind:
             case "product":
                 self._product(node.args)
@@ -106,6 +114,7 @@ class Evidence:
             if part.text == "e" and (before.is_sign("/") or before.text in signs.ELEMENTARY):
                 self.constants.add(part.text)
             is_differential = before is parts[0] and before.text in ("d", r"\mathrm{d}") and not after
+            self.measures.update([part.text] * (is_differential and part.text in (r"\mu", r"\nu")))
             if (
                 before.text in (r"\nabla", r"\partial")
                 or is_differential
@@ -125,6 +134,7 @@ class Evidence:
                 self._bracket(part, head, after.args[0].args[0])
 
     def _bracket(self, part: Node, head: Head, inside: Node) -> None:
+        self.outcomes |= {(head, part.args[0]) for part in walk(inside) if part.kind == "chain"}
         if inside.kind in ("list", "split", "chain", "letter", "number", "sign") or (
             inside.kind == "script" and inside.args[2].kind != "number"
         ):
@@ -139,6 +149,8 @@ class Evidence:
             name = signs.NUMBER_SETS.get(scripts(right)[0].text.partition("^")[0])
             if relation in signs.ORDERS or (relation == r"\in" and (name or right.is_fence("(", "["))):
                 self._numbers((left, right))
+            if relation == r"\in" and scripts(right)[0].text == r"\mathbb{C}":
+                self.complex |= scripts(left)[0].letters
             if relation == r"\in" and name in ("N", "Z"):
                 self._whole(left)
             if relation == r"\in" and right.is_fence("[") and right.args[0].kind != "list":
@@ -203,6 +215,10 @@ class Usage:
         self.constants: dict[str, bool] = {}
         for source in reversed(self.sources):
             self.constants |= dict.fromkeys(source.constants, True) | dict.fromkeys(source.variables, False)
+        self.laws = [law for source in self.sources for law in source.laws]
+        self.measures = {letter for source in self.sources for letter in source.measures}
+        self.complex = {letter for source in self.sources for letter in source.complex}
+        self.outcomes = {pair for source in self.sources for pair in source.outcomes}
         self.brackets = {pair for source in self.sources for pair in source.brackets}
         self.ranges = {v: big for source in reversed(self.sources) for v, big in source.ranges.items()}
         self.whole = {symbol for source in self.sources for symbol in source.whole}
