@@ -61,6 +61,7 @@ class Claim:
     refutable: bool = True  # false for conditions that are sufficient but not necessary
     gap: str | None = None  # the author's reason for leaving it unproved
     hints: tuple[Term, ...] = ()  # values that the author suggests for quantifiers
+    grounds: tuple[Term, ...] = ()  # facts that the author says it follows from
     routine: bool = False  # it is reported only if it is not proved
     minor: bool = False  # later steps are first tried without it
     cited: Citation | None = None  # if it is the conclusion of a cited schema
