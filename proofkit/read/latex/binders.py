@@ -11,7 +11,21 @@ from . import signs
 from .grammar import bound_by, differential, is_free
 from .products import ONE, Products
 from .symbols import ATOM
-from .syntax import DOTS, INFINITY, NOTHING, Node, Unread, factors, listed, product, quoted, replaced, scripts, spelled, walk
+from .syntax import (
+    DOTS,
+    INFINITY,
+    NOTHING,
+    Node,
+    Unread,
+    factors,
+    listed,
+    product,
+    quoted,
+    replaced,
+    scripts,
+    spelled,
+    walk,
+)
 
 _EXTREMES = (r"\max", r"\min", r"\sup", r"\inf")
 _COUNTERS = (*"ijkl", r"\ell")
@@ -120,8 +134,16 @@ class Binders(Products):
         clause = self._counted(variable, measure)
         with self.binding([variable]):
             point = clause.args[0]
-            weight = Node("symbol", clause.args[2].text.replace("size", "weight", 1) + "[#]", (*clause.args[2].args, point))
-            return Node("fold", "sum", (clause, Node("product", "", (Node("mass", "", (weight,)), self.value(integrand)))))
+            weight = Node(
+                "symbol",
+                clause.args[2].text.replace("size", "weight", 1) + "[#]",
+                (*clause.args[2].args, point),
+            )
+            return Node(
+                "fold",
+                "sum",
+                (clause, Node("product", "", (Node("mass", "", (weight,)), self.value(integrand)))),
+            )
 
     def _limit(self, variable: Node, target: Node, body: Node) -> Node:
         base, below, above = scripts(target)
@@ -171,7 +193,12 @@ class Binders(Products):
         found = [*clauses[:-1], Node("clause", last.text, (last.args[0], test, *last.args[2:]))]
         for position, clause in enumerate(found):
             later = {other.args[0].text for other in found[position:]}
-            if any(part.text in later for limit in clause.args[2:] for part in walk(limit) if part.kind == "symbol"):
+            if any(
+                part.text in later
+                for limit in clause.args[2:]
+                for part in walk(limit)
+                if part.kind == "symbol"
+            ):
                 raise Unread(f"the range in {quoted(below)} depends on its own variable")
         return found
 
@@ -239,9 +266,13 @@ class Binders(Products):
         model = next(filter(None, map(self.usage.ranges.get, (variable, *together))), None)
         if model and model.args[1] != INFINITY and model.args[1].letters.isdisjoint(self.usage.bound):
             return self._range(variable, model.args[0].args[1], model.args[1])
-        if is_counted:  # `\sum_{i \ne j}` compares members of one set
-            is_counter = all(other.text in _COUNTERS for other in together)
-            return self._counted(variable, Node("sign", f"range of {spelled(together[0] if is_counter else variable)}"))
+        if is_counted and variable in self.usage.whole:
+            shared = variable.text.rstrip("'") in _COUNTERS
+            name = "an index" if shared else spelled(variable)
+            ends = (Node("symbol", f"{ATOM} {end} value of {name}") for end in ("first", "last"))
+            return self._clause("own", variable, *ends)
+        if is_counted:
+            return self._counted(variable, Node("sign", f"the range of {spelled(variable)}"))
         return self._clause("integers" if variable in self.usage.whole else "any", variable)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from ...terms.build.sorts import formula
 from ...terms.build.variables import implied_by_sorts
 from ...terms.term import Term
 from ...terms.text import declare, parse
-from . import grammar
+from . import grammar, signs
 from .lexicon import Lexicon, Names
 from .meaning import Meaning
 from .randomness import random_symbols
@@ -109,15 +108,19 @@ class Vocabulary:
             usage.families |= {symbol.text for symbol in symbols if "#" in symbol.text}
             meanings, self.lexicon.ranks = self._meanings(trees), {}
             self._ranks(self.lexicon).learn(meanings)
-            bases = (
-                part.args[0]
+            powers = [
+                (
+                    part.args[0].text.partition("_")[0],
+                    [p.text for p in walk(part.args[1]) if p.kind == "symbol"],
+                )
                 for meaning in meanings
                 for part in walk(meaning)
-                if part.kind == "power" and any(inner.kind == "symbol" for inner in walk(part.args[1]))
+                if part.kind == "power" and self.lexicon.ranks.get(part.args[0].text) == VECTOR
+            ]
+            raised = {letter for letter, indices in powers if indices}
+            usage.add_indices(
+                index for _, indices in powers for index in indices if index in signs.COUNTERS | {"t", "s"}
             )
-            raised = {
-                re.split(r"_", base.text)[0] for base in bases if self.lexicon.ranks.get(base.text) == VECTOR
-            }
             if raised <= usage.raised:
                 return meanings
             usage.raised |= raised

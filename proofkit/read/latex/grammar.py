@@ -111,7 +111,11 @@ def differential(parts: Sequence[Node]) -> tuple[int, int] | None:
 
 def _up_to_differential(term: Node, later: list[tuple[str, Node]]) -> Node:
     *before, big = factors(term)
-    ends = [n for n, (_, other) in enumerate(later) if differential(factors(other)) or factors(other)[-1].kind == "big"]
+    ends = [
+        n
+        for n, (_, other) in enumerate(later)
+        if differential(factors(other)) or factors(other)[-1].kind == "big"
+    ]
     if differential(factors(big.args[2])) or not ends or not differential(factors(later[ends[0]][1])):
         return term
     taken, later[:] = later[: ends[0] + 1], later[ends[0] + 1 :]

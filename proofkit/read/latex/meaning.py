@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from . import signs
 from .binders import ZERO, Binders, conjunction, enumerated, space, whole_range
+from .dots import without_dots
 from .grammar import bound_by
-from .products import ONE, function, is_derivative
+from .products import ONE, function, is_derivative, names_event
 from .syntax import DOTS, INFINITY, NOTHING, Node, Unread, listed, quoted, scripted, scripts, spelled, walk
 from .usage import head_of, linear_parts, look
 
@@ -16,7 +17,6 @@ _NORMS = {"": "", "2": "2", "1": "1", r"\infty": "oo", "F": "F", r"\mathrm{F}": 
 _CONNECTIVES = {r"\land": "and", r"\lor": "or", r"\implies": "implies", r"\iff": "iff"}
 _OF_EVENTS = {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or", r"\land": "and", r"\lor": "or"}
 _ENTRY = Node("letter", r"\mathit{entry}")
-_PLACE = Node("letter", r"\mathit{j}")  # the index of a sum that is written with dots
 
 
 def compare(relation: str, left: Node, right: Node) -> Node:
@@ -147,6 +147,8 @@ class Meaning(Binders):
             return self.event(node.args[0])
         if node.kind == "binary" and len(kinds := set(node.text.split())) == 1 and kinds <= _OF_EVENTS.keys():
             return Node(_OF_EVENTS[kinds.pop()], "", tuple(map(self.event, node.args)))
+        if node.kind == "list" and names_event(node):
+            return Node("and", "", tuple(map(self.event, node.args)))
         if above.text in ("c", r"\mathrm{c}", "C"):
             return Node("not", "", (self.event(scripted(base, below, NOTHING)),))
         try:
@@ -191,7 +193,8 @@ class Meaning(Binders):
 
     def condition(self, node: Node) -> Node:
         parts = listed(node)
-        if any(part.kind in ("chain", "binary", "quantified") for part in parts):
+        is_named = self.declared is None and names_event(node)
+        if is_named or any(part.kind in ("chain", "binary", "quantified") for part in parts):
             return Node("event", "", (self.event(node),))
         values = tuple(map(self.value, parts))
         if self.declared is not None and values[0].text + " is a filtration" in self.declared:
@@ -219,7 +222,7 @@ class Meaning(Binders):
             case "script":
                 return self._scripted(*node.args)
             case "sum" if DOTS in node.args:
-                return self._dotted(node)
+                return self._value(without_dots(node))
             case "sum":
                 return Node("sum", node.text, tuple(map(self.value, node.args)))
             case "product":
@@ -324,34 +327,6 @@ class Meaning(Binders):
             found += [self.formula(condition), self.value(value)]
         return Node("cases", "", (*found, Node("quotient", "", (ZERO, ZERO))))
 
-    def _dotted(self, node: Node) -> Node:
-        """`a_1 + \\dots + a_n`, if only a subscript changes, and by 1 at a time."""
-        at = node.args.index(DOTS)
-        refusal = Unread(f"it is not clear what the dots in {quoted(node)} stand for")
-        if not 0 < at < len(node.args) - 1 or node.args.count(DOTS) > 1 or "-" in node.text[at - 1 : at + 2]:
-            raise refusal
-        ends: set[tuple[Node, Node]] = set()
-        term = _pattern(node.args[at - 1], node.args[at + 1], ends)
-        if not term or len(ends) != 1:
-            raise refusal
-        ((low, high),) = ends
-        for side in (node.args[max(at - 2, 0) : at], node.args[at + 1 : at + 3]):
-            steps: set[tuple[Node, Node]] = set()
-            if len(side) == 2 and _pattern(*side, steps) == term and not _is_step(*steps.pop()):
-                raise refusal
-        if (
-            high.kind == "product"
-            or (high.kind == "number" and low.kind != "number")
-            or low.kind == "letter"
-            and high.text == "+-"
-            and high.args[0] == low
-        ):
-            raise refusal
-        total = self.big(Node("big", r"\sum", (Node("chain", "=", (_PLACE, low)), high, term)))
-        others = [*map(self.value, (*node.args[: at - 1], *node.args[at + 2 :]))]
-        between = node.text[: at - 1] + node.text[at + 2 :]
-        return Node("sum", "+" + between, (total, *others)) if others else total
-
 
 def _is_time(node: Node) -> bool:
     return [part.text for part in linear_parts(node) or ()] in (["t"], ["k"], ["s"])
@@ -361,29 +336,3 @@ def _may_be_matrix(node: Node) -> bool:
     return node.kind not in ("row", "list") and any(
         look(letter).is_capital and "cal{" not in letter for letter in node.letters
     )
-
-
-def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
-    """What two terms share, with an index for the subscripts in which they differ."""
-    if first == last:
-        return first
-    if (first.kind, first.text, len(first.args)) != (last.kind, last.text, len(last.args)):
-        return NOTHING
-    parts = []
-    for position, (a, b) in enumerate(zip(first.args, last.args, strict=True)):
-        if first.kind == "script" and position == 1 and a != b:
-            if None in (linear_parts(a), linear_parts(b)):
-                return NOTHING
-            ends.add((a, b))
-            parts.append(_PLACE)
-        elif (part := _pattern(a, b, ends)) or a == b:
-            parts.append(part)
-        else:
-            return NOTHING
-    return Node(first.kind, first.text, tuple(parts))
-
-
-def _is_step(low: Node, high: Node) -> bool:
-    if low.kind == high.kind == "number":
-        return int(high.text) == int(low.text) + 1
-    return Node("sum", "++", (low, ONE)) == high or Node("sum", "+-", (high, ONE)) == low

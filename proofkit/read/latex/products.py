@@ -12,6 +12,7 @@ from .usage import head_of, is_transposition, look
 Parts = Sequence[Node]
 
 ONE = Node("number", "1")
+_SEPARATORS = {"|": "|", r"\mid": "|"} | dict.fromkeys(("||", r"\|", r"\parallel"), "||")
 _BRACKETS = ("(", "[", r"\{")
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 _EXTREMES = {signs.upright("max"): "max", signs.upright("min"): "min"}
@@ -40,6 +41,14 @@ def is_derivative(node: Node) -> bool:
 def _is_event(node: Node) -> bool:
     inside = node.args[0] if node.kind in ("split", "fence") else node
     return inside.kind in ("chain", "quantified") or (inside.kind == "list" and _is_event(inside.args[0]))
+
+
+def names_event(node: Node) -> bool:
+    """Whether it is made of letters such as A and B_i, with signs for sets."""
+    base, _, above = scripts(node)
+    if node.kind in ("binary", "split", "list") or node.is_fence(*_BRACKETS):
+        return all(map(names_event, node.args))
+    return base.text in (*"ABCE", r"\mathcal{E}") and above.text in ("", "c")
 
 
 class Products(Symbols):
@@ -110,7 +119,9 @@ class Products(Symbols):
             try:
                 return self._operated(name, part, parts[at + 1 : end], parts[end:]), end
             except Unread as error:
-                is_closed = scripts(after)[0].is_fence(*_BRACKETS) and not self._may_go_on(name, after, parts[end:])
+                is_closed = scripts(after)[0].is_fence(*_BRACKETS) and not self._may_go_on(
+                    name, after, parts[end:]
+                )
                 end = end if is_closed else len(parts)
                 return self.atom(product(tuple(parts[at:end])), error), end
         if part.text == r"\Delta" and head_of(after) and not self._is_number(part):
@@ -195,7 +206,8 @@ class Products(Symbols):
             whole = product((Node("sign", prefix), *parts[at:end]) if prefix else tuple(parts[at:end]))
             return self.atom(whole, Unread(f"{quoted(whole)} is not read")), end
         commas = [",".join("@" * len(listed(group))) for group in groups]
-        suffix = f"({inside.text.split()[0].join(commas) if inside.kind == 'split' else commas[0]})"
+        separator = _SEPARATORS.get(inside.text.partition(" ")[0], ";")
+        suffix = f"({separator.join(commas)})"
         if self.declared is not None and scripts(head)[2].text == "2":
             raise Unread(f"{quoted(head)} may be a square or a composition; put the exponent last")
         found = self.symbol(head, [*map(self.value, arguments)], suffix)
@@ -262,7 +274,7 @@ class Products(Symbols):
             is_mean = fence.is_fence("[", r"\{") or (fence.is_fence("(") and not self._is_number(part))
             return "E" * (is_mean and "Exp" not in base.text)
         if base.text in ("P", r"\mathbf{P}", r"\mathrm{P}"):
-            return "Pr" * (fence.is_fence(*_BRACKETS) and _is_event(fence.args[0]))
+            return "Pr" * (fence.is_fence(*_BRACKETS) and (_is_event(fence.args[0]) or names_event(fence)))
         for table in (signs.MEANS, signs.ELEMENTARY, signs.OF_MATRICES, _EXTREMES):
             if base.text in table:
                 return table[base.text]
@@ -295,7 +307,9 @@ class Products(Symbols):
             is_factor = rest[0].kind not in ("sign", "big") and scripts(rest[0])[0].text not in signs.MEANS
             return scripts(last)[0].args[0].kind == "sum" and is_factor
         letters = {letter for part in rest for letter in part.letters}
-        return letters.isdisjoint(signs.MEANS) and any(look(x).is_capital and Node("letter", x) not in self.usage.whole for x in letters)
+        return letters.isdisjoint(signs.MEANS) and any(
+            look(x).is_capital and Node("letter", x) not in self.usage.whole for x in letters
+        )
 
     def density(self, name: Node) -> Node:
         return Node("density", "", (self.atom(name, Unread("")),))

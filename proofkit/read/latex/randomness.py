@@ -45,7 +45,9 @@ def random_symbols(formulas: Sequence[Node], whole: Container[str], sources: Map
             outside.update(part for part in _outside_means(formula) if part.kind == "symbol")
         elif formula.kind == "compare" and formula.text in (">", r"\ge") and formula.args[1].kind == "number":
             outside.add(formula.args[0])
-        levels = (part.args[1] for part in parts if part.kind in ("quotient", "compare") and part is not formula)
+        levels = (
+            part.args[1] for part in parts if part.kind in ("quotient", "compare") and part is not formula
+        )
         outside.update(symbol for symbol in _symbols(*levels) if _PARAMETER.fullmatch(symbol.text))
         fixed |= {part.args[0].text for part in parts if part.kind in ("clause", "integral", "limit")}
         fixed |= {s.text for part in parts if part.kind == "clause" for s in _symbols(*part.args[2:])}

@@ -60,7 +60,7 @@ def _fits(
     for choice in choices(*options):
         ranks = [rank for rank, _ in choice]
         if (rank := multiplied(ranks, is_dot)) and want in (None, rank):
-            found.append((sum(cost for _, cost in choice), ranks))
+            found.append((sum(cost for _, cost in choice) + 3 * (rank == ROW), ranks))
     return [ranks for _, ranks in sorted(found)]
 
 
@@ -83,6 +83,7 @@ class Ranks:
         self.known, self.sources, self.is_declared = known, sources, is_declared
         self.arrays: set[str] = set()  # known to be no numbers
         self.level = Level.FORCED
+        self.averaging = 0  # how many means are open
 
     def learn(self, formulas: Sequence[Node]) -> None:
         """The earlier formulas have the last word."""
@@ -175,7 +176,11 @@ class Ranks:
                 return self.of(args[-1], want)
             case "mean":
                 self.of(args[0])
-                rank = self._alike(args[1:], want if node.text in ("E", "measure") or want == NUMBER else None)
+                self.averaging += 1
+                rank = self._alike(
+                    args[1:], want if node.text in ("E", "measure") or want == NUMBER else None
+                )
+                self.averaging -= 1
                 return rank if node.text in ("E", "measure") or rank in (None, NUMBER) else MATRIX
             case "integral" | "limit" | "derivative":
                 for part in (args[0], *args[2:]):
@@ -318,7 +323,9 @@ class Ranks:
         is_bold = node.kind == "symbol" and look(node.text).is_bold
         cost = 1.6 if is_late and node.kind != "quotient" or is_bold else 0.6 if is_matrix else 0
         number = [(NUMBER, cost)] * (node.kind != "symbol" or node.text not in self.arrays)
-        row = [(ROW, 1.0)] * (node.kind != "symbol" and any(part.kind.startswith("transpose") for part in walk(node)))
+        row = [(ROW, 1.0)] * (
+            node.kind != "symbol" and any(part.kind.startswith("transpose") for part in walk(node))
+        )
         vector = 2 if is_matrix or node.kind == "quotient" else 1.5 - position
         return (*number, (VECTOR, vector), (MATRIX, 0 if is_matrix else 3), *row)
 
@@ -345,6 +352,8 @@ class Ranks:
 
     def _has_two_matrices(self, node: Node, ranks: Sequence[str | None]) -> bool:
         """Capitals side by side, of which nothing says that they are numbers, may not commute."""
+        if self.averaging or any("@" in arg.text and not look(arg.text).is_bold for arg in node.args):
+            return False
         return sum(r is None and self._is_matrix_like(a) for a, r in zip(node.args, ranks, strict=True)) > 1
 
 

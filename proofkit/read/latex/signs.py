@@ -136,6 +136,7 @@ ORDERS_OF_GROWTH = frozenset(
 )
 VAGUE = frozenset({r"\pm", r"\mp", *map(upright, ("const", "const.", "constant", "poly", "polylog"))})
 MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", "array"})
+COUNTERS = frozenset({*"ijklmn", r"\ell"})
 NUMBER_SETS = {rf"\{font}{{{name}}}": name for font in ("mathbb", "mathbf") for name in "RNZ"}
 # Names that authors also type without a backslash.
 BARE_WORDS = "Var Cov var cov log exp sin cos tanh max min det diag Pr Tr tr ln KL".split()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from . import signs
 from .grammar import bound_by
 from .lexicon import Lexicon
 from .meaning import Meaning
@@ -15,8 +16,6 @@ from .syntax import Node, walk
 from .translation import Loop, Translation
 from .usage import Usage, evidence, linear_parts
 from .variables import Reach, Undeclared
-
-_COUNTERS = (*"ijklmn", r"\ell")
 
 
 class Statement(NamedTuple):
@@ -72,7 +71,7 @@ class Statements:
         }
         usage.whole |= {Node("letter", key) for key in lexicon.whole - self.labels}
         if ranges.are_whole is not False:
-            usage.whole |= {v for v in ranges.variables if ranges.are_whole or v.text in _COUNTERS}
+            usage.whole |= {v for v in ranges.variables if ranges.are_whole or v.text in signs.COUNTERS}
         if is_naming:
             usage.whole = {*ranges.variables}
         usage.applied = self.functions

@@ -334,11 +334,20 @@ class Translation(Variables):
         (given, first, *_), name = node.args, node.text
         if given.kind == "event":
             event = given.args[0]
-            part = Node("and", "", (event, first)) if name == "Pr" else Node("cases", "", (event, first, numeral(0)))
+            part = (
+                Node("and", "", (event, first))
+                if name == "Pr"
+                else Node("cases", "", (event, first, numeral(0)))
+            )
             top, bottom = Node("mean", name, (NOTHING, part)), Node("mean", "Pr", (NOTHING, event))
         else:
-            weight, value = Node("mass", "", given.args), Node("indicator", "", (first,)) if name == "Pr" else first
-            top, bottom = (Node("mean", "E", (NOTHING, x)) for x in (Node("product", "", (weight, value)), weight))
+            weight, value = (
+                Node("mass", "", given.args),
+                Node("indicator", "", (first,)) if name == "Pr" else first,
+            )
+            top, bottom = (
+                Node("mean", "E", (NOTHING, x)) for x in (Node("product", "", (weight, value)), weight)
+            )
         return self.mean(top) if name == "measure" else divided(self.mean(top), self.mean(bottom))
 
     def _algebra(self, given: Node) -> str:
@@ -405,7 +414,7 @@ class Translation(Variables):
         if clause.text == "range":
             over = self._range(variable, limits[0], limits[1], [test, *inside])
         elif clause.text == "own":
-            over = self._own_range(variable, [test, *inside])
+            over = self._own_range(variable, limits, [test, *inside])
         elif clause.text == "members":
             over, indices = f"range({self._count(limits[0])})", [*map(self.piece, limits[1].args)]
             index, is_whole = (
@@ -444,19 +453,31 @@ class Translation(Variables):
         start, end = plus(first, -shift).text, plus(last, 1 - shift).text if last else "oo"
         return f"range({end})" if start == "0" and last else f"range({start}, {end})"
 
-    def _own_range(self, variable: Node, inside: Sequence[Node]) -> str:
+    def _own_range(self, variable: Node, unknown: Sequence[Node], inside: Sequence[Node]) -> str:
         """An index with no range has the declared one of the symbols that it is the index of."""
         found = set()
         for symbol in (part for node in inside for part in walk(node) if part.kind == "symbol"):
             if entry := self.entry_of(symbol):
                 sizes = zip(entry[1], self.shape(entry[0].text), strict=True)
-                found |= {f"range({self.finished(size_mark(size))})" for index, size in sizes if index == variable}
+                found |= {
+                    f"range({size_mark(self.sizes.root(size))})" for index, size in sizes if index == variable
+                }
                 self.bound[variable.text] = plus(self._bind(variable, True), 1)
-            for index, (low, high) in zip(symbol.args, self.lexicon.ranges.get(symbol.text, ()), strict=False):
-                found |= {self.finished(self._range(variable, low, high, inside))} if index == variable else set()
-        if len(found) != 1:
+            for index, (low, high) in zip(
+                symbol.args, self.lexicon.ranges.get(symbol.text, ()), strict=False
+            ):
+                found |= {self._range(variable, low, high, inside)} if index == variable else set()
+        if unknown and not found:
+            self._bind(variable, True)
+            return f"range({self._count(unknown[0])}, {self._count(unknown[1])} + 1)"
+        if not unknown and len({*map(self.finished, found)}) != 1:
             raise Unread(f"give `{variable.text}` a range")
-        return found.pop()
+        first, *others = (
+            int(size) for text in sorted(found) for size in re.findall(r"«(\d+)»", text) or [-1]
+        )
+        for size in others if unknown else ():
+            self.sizes.unify(first, size)
+        return min(found)
 
     def _positions(self, variable: Node, inside: Sequence[Node]) -> Iterator[tuple[str, int]]:
         """The arrays that count from 1 and have the variable as an index, each with the axis."""
@@ -505,7 +526,12 @@ class Translation(Variables):
 
     def limit(self, node: Node) -> Piece:
         side = [Piece(f'"{node.text}"')] * (node.text in ("+", "-"))
-        return call("limit", *self._with_real(node.args[0], node.args[1], node.text == "whole"), self._end(node.args[2]), *side)
+        return call(
+            "limit",
+            *self._with_real(node.args[0], node.args[1], node.text == "whole"),
+            self._end(node.args[2]),
+            *side,
+        )
 
     def derivative(self, node: Node) -> Piece:
         variable, body = map(self.piece, node.args)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from . import signs
 from .grammar import bound_by
-from .syntax import DOTS, NOTHING, Node, listed, scripts, walk
+from .syntax import DOTS, INFINITY, NOTHING, Node, listed, scripts, walk
 
 Head = tuple[str, bool]  # a letter, and whether it has a subscript
 
@@ -181,8 +181,11 @@ class Evidence:
         if node.kind == "big" and node.args[1] and "int" not in node.text:
             self._whole(*variables, node.args[1], *node.args[0].args[1:])
             self.ranges |= {v: self.ranges.get(v, node) for v in variables if node.args[0].text == "="}
-        elif node.text in (r"\sum", r"\prod") and node.args[0].kind == "chain" and len(node.args[0].args) > 2:
-            self._whole(*node.args[0].args)
+        elif node.text in (r"\sum", r"\prod") and node.args[0].text.partition(" ")[0] in signs.ORDERS:
+            is_counted = len(node.args[0].args) > 2 or all(v.text in signs.COUNTERS for v in variables)
+            self._whole(*node.args[0].args * is_counted)
+        elif node.text == r"\lim" and INFINITY in walk(node.args[0]):
+            self._whole(*(variable for variable in variables if variable.text in (*signs.COUNTERS, "N")))
 
     def _enumeration(self, parts: tuple[Node, ...]) -> None:
         if parts[0].kind == "chain" and parts[0].text == "=" and parts[0].args[1].kind == "number":
@@ -228,6 +231,10 @@ class Usage:
         self.raised: set[str] = set()  # the letters on which a superscript is an index
         self.families: set[str] = set()  # the symbols in which a numeral is an index too
 
+    def add_indices(self, letters: Iterable[str]) -> None:
+        self.index_letters.update(letters)
+        self.whole.update(Node("letter", letter) for letter in self.index_letters)
+
     def _indices_in(self, subscript: Node) -> list[Node]:
         parts = linear_parts(subscript) or []
         is_step = subscript.kind == "sum" and any(term.kind == "number" for term in subscript.args)
@@ -239,7 +246,7 @@ class Usage:
 
     def _is_counter(self, letter: str) -> bool:
         name = letter.rstrip("'")
-        return name in (*"ijklmn", r"\ell") or (name in "st" and (letter, False) not in self.numbers)
+        return name in signs.COUNTERS or (name in "st" and (letter, False) not in self.numbers)
 
     def is_number(self, node: Node) -> bool:
         return head_of(node) in self.numbers or node in self.whole

@@ -1,0 +1,79 @@
+"""Reads `a_1 + \\dots + a_n` as a sum, if one number changes from term to term, and by 1."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .syntax import DOTS, NOTHING, Node, Unread, numeral, quoted, replaced, scripted
+from .usage import linear_parts
+
+_INDEX = Node("letter", r"\mathit{j}")
+
+
+class _Change(NamedTuple):
+    old: Node
+    new: Node
+    is_subscript: bool
+
+
+def without_dots(node: Node) -> Node:
+    terms, at = node.args, node.args.index(DOTS)
+    refusal = Unread(f"it is not clear what the dots in {quoted(node)} stand for")
+    if not 0 < at < len(terms) - 1 or terms.count(DOTS) > 1 or "-" in node.text[at - 1 : at + 2]:
+        raise refusal
+    changes: set[_Change] = set()
+    term = _pattern(terms[at - 1], terms[at + 1], changes)
+    if not term or len({change[:2] for change in changes}) != 1:
+        raise refusal
+    low, high, _ = next(iter(changes))
+    is_confirmed = at > 1 and node.text[at - 2] == "+" and terms[at - 2] in _instances(term, _before(low))
+    others: set[_Change] = set()
+    is_contradicted = at > 1 and not is_confirmed and _pattern(terms[at - 2], terms[at + 1], others) == term
+    if is_contradicted or not (is_confirmed or all(change.is_subscript for change in changes)):
+        raise refusal
+    if not _runs_upwards(low, high):
+        raise refusal
+    if is_confirmed and terms[at - 2] == _instances(term, _before(low))[0]:
+        low, at, terms = _before(low), at - 1, terms[: at - 1] + terms[at:]
+        node = Node("sum", node.text[:at] + node.text[at + 1 :], terms)
+    total = Node("big", r"\sum", (Node("chain", "=", (_INDEX, low)), high, term))
+    parts = (*terms[: at - 1], total, *terms[at + 2 :])
+    return Node("sum", node.text[:at] + node.text[at + 2 :], parts) if len(parts) > 1 else total
+
+
+def _before(node: Node) -> Node:
+    if node.kind == "number":
+        return numeral(int(node.text) - 1)
+    if node.text == "++" and node.args[1].text.isdigit():
+        stem, amount = node.args[0], int(node.args[1].text) - 1
+        return Node("sum", "++", (stem, numeral(amount))) if amount else stem
+    return NOTHING
+
+
+def _instances(term: Node, value: Node) -> tuple[Node, ...]:
+    """The term at that value, also as it is written with no exponent 1."""
+    is_power = term.kind == "script" and term.args[2] == _INDEX and value.text == "1"
+    return replaced(term, _INDEX, value), *([scripted(*term.args[:2], NOTHING)] if is_power else ())
+
+
+def _runs_upwards(low: Node, high: Node) -> bool:
+    if high.kind == "number":
+        return low.kind == "number" and int(low.text) < int(high.text)
+    has_step = high.kind == "product" or any(part.kind == "product" for part in high.args)
+    return not has_step and bool(high.letters) and not (high.text == "+-" and high.args[0] == low)
+
+
+def _pattern(first: Node, last: Node, changes: set[_Change], is_subscript: bool = False) -> Node:
+    """What two terms share, with the index where they differ."""
+    if first == last:
+        return first
+    end = last.args[0] if last.is_fence("(") and first.kind == "number" else last
+    if (is_subscript or first.kind == "number") and None not in (linear_parts(first), linear_parts(end)):
+        changes.add(_Change(first, end, is_subscript))
+        return _INDEX
+    if (first.kind, first.text, len(first.args)) != (last.kind, last.text, len(last.args)):
+        return NOTHING
+    pairs = enumerate(zip(first.args, last.args, strict=True))
+    parts = tuple(_pattern(a, b, changes, first.kind == "script" and n == 1) for n, (a, b) in pairs)
+    is_whole = all(part or (not a and not b) for part, a, b in zip(parts, first.args, last.args, strict=True))
+    return Node(first.kind, first.text, parts) if is_whole else NOTHING
