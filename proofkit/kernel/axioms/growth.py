@@ -58,6 +58,8 @@ def _as_it_is(frame: Frame, atom: Term, order: Term) -> Term:
         return node("and", _has_bound(frame, atom, "ge"), _has_bound(frame, atom, "le"))
     if atom.op == "exp":
         return frame.has_mean(node("exp", node("mul", order, atom.args[0])))
+    if atom.op == "abs" and order is ONE:
+        return frame.has_mean(atom.args[0])
     if order.op == "num":
         return frame.has_mean(node("pow", atom, num(max(1, order.data.ceil()))))
     return frame.has_mean(node("pow", node("abs", atom), order))

@@ -158,14 +158,18 @@ def independent_product(x: Term, first: Term, second: Term) -> Term:
 
 
 def mutual_product(x: Term, product: Term) -> Term:
+    """For a `prod` of independent factors, or `all` of independent events."""
     frame = frame_of(x, SPACE)
-    require(product.op == "prod" and product.args[3] is TRUE, "expected a product with no filter")
+    require(product.op in ("prod", "all") and product.args[3] is TRUE, "expected a product with no filter")
     *limits, _, factor = product.args
     require(not any(x in limit.free for limit in limits), "expected a range that is fixed")
-    apart = is_one(node("mutual", *limits, generated(factor, x=x)))
-    same = node("eq", frame.average(product), node("prod", *limits, TRUE, frame.mean(factor)))
-    premise = node("and", apart, node("all", *limits, TRUE, frame.has_mean(factor)))
-    return node("implies", premise, conjunction([frame.has_mean(product), same]))
+    value, exists = (
+        (factor, frame.has_mean(product)) if product.op == "prod" else (node("indicator", factor), TRUE)
+    )
+    apart = is_one(node("mutual", *limits, generated(value, x=x)))
+    same = node("eq", frame.average(product), node("prod", *limits, TRUE, frame.average(factor)))
+    premise = node("and", apart, node("all", *limits, TRUE, frame.has_mean(value)))
+    return node("implies", premise, conjunction([exists, same]))
 
 
 SCHEMAS = (

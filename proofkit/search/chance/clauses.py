@@ -13,10 +13,10 @@ from ...kernel.axioms.averages import test_of
 from ...kernel.certificate import General, Instance, has_sort
 from ...kernel.logic import LITERALS, conjoin, negate, side
 from ...kernel.normal import canonical, normal
-from ...kernel.poly import UNIT, Poly, decode
+from ...kernel.poly import Poly, decode
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.kinds.row import NUMBER
-from ...terms.term import AVERAGES, TRUE, Term, conjuncts, implication, in_range, node, substitute, subterms
+from ...terms.term import AVERAGES, TRUE, Term, conjuncts, implication, node, substitute, subterms
 from ..algebra import ENTRIES, coefficients, cofactor, is_closed, is_range, literals, owner
 from ..arithmetic.signs import quickly
 from ..notes import Note
@@ -275,24 +275,3 @@ def plainly_known(scope: Scope, goal: Term) -> bool:
 
 def _guard(clause: Term, option: Term) -> Term:
     return conjoin(negate(other) for other in clause.args if other is not option)
-
-
-def over_range(index: Term, conditions: Sequence[Term], body: Term) -> Term | None:
-    """`any`, over the whole numbers that meet the conditions."""
-    guard = conjoin(conditions)
-    low, last = first_value(guard, index), first_value(put(guard, {index: node("neg", index)}), index)
-    if low is None or last is None:
-        return None
-    high = (UNIT - decode(last)).term
-    rest = conjoin(c for c in conditions if c not in conjuncts(normal(in_range(index, low, high))))
-    return node("any", index, low, high, rest, body)
-
-
-def ranged(formula: Term, x: Term) -> Term | None:
-    """A normal `exists` as `any`, with what does not depend on the outcome x as its range and filter."""
-    if formula.op != "exists" or formula.args[0].data[1:3] != (True, ()):
-        return None
-    fixed = [part for part in conjuncts(formula.args[1]) if x not in part.free]
-    return over_range(
-        formula.args[0], fixed, conjoin(p for p in conjuncts(formula.args[1]) if p not in fixed)
-    )

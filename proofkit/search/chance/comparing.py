@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
@@ -37,8 +38,12 @@ def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Itera
         *(f for frame in frames_of(both) for f in estimates.means_of_facts(scope, frame, sure, wanted)),
         *(f for frame in frames_of(both) for f in tangent_bounds(scope, frame, goal)),
     ]
+    exponential_first = not kinds_in(goal).isdisjoint(("exp", "log"))
+    for is_exponential in (exponential_first, not exponential_first):
+        yield list(
+            about_each(scope, goal, partial(tails.bounds_on_chance, goal=goal, is_exponential=is_exponential))
+        )
     yield [
-        *about_each(scope, goal, lambda here, a: tails.bounds_on_chance(here, a, goal)),
         *about_each(scope, goal, tails.soft_maximum),
         *about_each(scope, goal, exponential_moment),
         *about_each(scope, simpler, along_time),
@@ -102,6 +107,8 @@ def compare(scope: Scope, goal: Term) -> bool:
         return concluded()
     if not effort:
         return False
+    if goal.op == "eq" and surely(scope, PLAIN, goal, list(about_each(scope, goal, estimates.mirrored))):
+        return True
     if by_tangent(scope, goal, facts, 1) or by_telescoping(scope, goal, compare):
         return concluded()
     for more in _rounds(scope, goal, simpler, facts):

@@ -8,6 +8,7 @@ from itertools import islice
 from ...kernel.axioms import axiom
 from ...kernel.logic import LITERALS, side
 from ...kernel.normal import normal, polynomial
+from ...terms.kinds.chance import ON_THE_SPACE
 from ...terms.space import OUTCOME, SPACE, Frame
 from ...terms.term import AVERAGES, Term, conjuncts, substitute, subterms
 from ..algebra import is_closed
@@ -24,7 +25,7 @@ MAX_PAIRS = 12
 def _places(function: Term, term: Term) -> Iterator[tuple[Term, bool]]:
     """Each point at which the function is taken, and whether it is the gradient."""
     for part in subterms(term):
-        if part.op in AVERAGES and part.args[1].op in ("space", "conditional"):
+        if part.op in (*AVERAGES, "almost") and part.args[1].op in ON_THE_SPACE:
             yield from _places(function, opened(part)[1])
         elif any(v.data.name == "#" and not v.data.integer for v in part.free):
             continue

@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement, islice, product
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds.chance import ON_THE_SPACE
 from ...terms.measurable import spelt_function
 from ...terms.space import OUTCOME, SPACE, Frame
 from ...terms.term import ARGUMENT, AVERAGES, ZERO, Term, in_range, node, subterms
@@ -75,6 +76,11 @@ def signs(scope: Scope, average: Term) -> Iterator[Term]:
         yield from _if_sure(scope, frame, literal("ge", UNIT - body), 1)
     if (value := simplified(scope, Poly.atom(average))).term is not average:
         yield same(PLAIN, Poly.atom(average), value)
+
+
+def mirrored(scope: Scope, average: Term) -> Iterator[Term]:
+    if average.args[1].op not in ON_THE_SPACE and (fact := use(scope, "antipodal", average)) is not None:
+        yield fact
 
 
 def limits(scope: Scope, average: Term) -> Iterator[Term]:

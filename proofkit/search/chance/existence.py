@@ -11,6 +11,7 @@ from ...kernel.axioms.averages import test_of
 from ...kernel.logic import LITERALS, conjoin, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
+from ...terms.laws import chances
 from ...terms.space import OUTCOME, SPACE, Frame, is_one
 from ...terms.term import INFINITY, ONE, TRUE, ZERO, Term, node, subterms
 from ..algebra import coefficients, is_closed, literals, root_degree
@@ -206,7 +207,7 @@ def bounds(scope: Scope, frame: Frame, term: Poly, upper: bool) -> list[Poly]:
     """Fixed terms that may well bound this one. They are only suggested."""
     found = list(_stated_bounds(scope, term.term, upper)) if len(term.terms) == 1 else []
     for test in (t for t in subterms(*sure_facts(scope)) if t.op == "almost" and is_closed(t)):
-        if (said := opened(test)[1]).op == "ge" and len(term.terms) > 1:
+        if (said := opened(test)[1]).op == "ge" and term.term.op == "poly":
             gap = side(said).scaled(abs(term.ordered[0][1] / side(said).terms.get(term.ordered[0][0], 1)))
             found.append(term + gap if upper else term - gap)
     options = []
@@ -217,6 +218,10 @@ def bounds(scope: Scope, frame: Frame, term: Poly, upper: bool) -> list[Poly]:
             options.append([fixed])
         elif len(random) == 1 and random[0][1] == 1 and fixed.is_constant:
             options.append([fixed * b for b in _of_atom(scope, frame, random[0][0], upper == (c > 0))])
+        elif len(random) == 1 and fixed.is_constant:
+            (atom, power), is_far = random[0], upper == (c > 0)
+            ends = (b**power for high in (True, False) for b in _of_atom(scope, frame, atom, high)[:1])
+            options.append([fixed * b for b in (*ends, Poly({}))[:: 1 if is_far else -1]])
         else:
             options.append([Poly({})] if upper != (c > 0) else [])
     found += map(Poly.total, islice(product(*options), MAX_BOUNDS))
@@ -227,7 +232,9 @@ def _of_atom(scope: Scope, frame: Frame, atom: Term, upper: bool) -> list[Poly]:
     found, op = list(_stated_bounds(scope, atom, upper)), atom.op
     if atom is frame.x and frame.law.op == "uniform":
         found.append(polynomial(frame.law.args[upper]))
-    if op == "inv" or op == "log" or op == "exp":
+    if atom is frame.x and (values := [value for value, _ in chances(frame.law)]):
+        found.append(polynomial(values[upper]))
+    if op in ("inv", "log", "exp"):
         inner = bounds(scope, frame, decode(atom.args[0]), upper != (op == "inv"))
         found += (polynomial(node(op, b.term)) for b in inner if b.terms or op == "exp")
     if op == "max" and not upper:

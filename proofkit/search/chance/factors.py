@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from ...kernel.certificate import Product
-from ...kernel.logic import LITERALS, literal, negate, side
+from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.space import Frame
@@ -15,7 +15,7 @@ from ..algebra import atoms, cancelled, coefficients, cofactor, root_degree
 from ..arithmetic.equations import HOLE, Rewriting
 from ..lemmas.argument import lemma, plainly
 from ..scope import Scope
-from .clauses import for_each, ranged
+from .clauses import for_each
 from .facts import pointwise
 from .frames import PLAIN
 from .outcomes import replaced, same, surely
@@ -128,17 +128,8 @@ def tidied(frame: Frame, body: Poly) -> Poly:
     return joined(fixed) * joined(p for p in parts if frame.x in p.term.free) if parts else body
 
 
-def _each_occurs(frame: Frame, event: Term) -> Term | None:
-    some = ranged(negate(event), frame.x)
-    if some is None or some.args[3] is not TRUE:
-        return None
-    return node("prod", *some.args[:4], node("indicator", node("not", some.args[4])))
-
-
 def as_product(scope: Scope, frame: Frame, body: Term) -> Term | None:
     """A product over a range, which is made known to be the same."""
-    if body.op == "indicator" and (whole := _each_occurs(frame, body.args[0])) is not None:
-        return whole if pointwise(scope, frame, normal(node("eq", body, whole)), 2) else None
     if body.op != "exp":
         return body if body.op == "prod" else None
     exponent, i, summand = decode(body.args[0]), var("?factor", integer=True), Poly({})

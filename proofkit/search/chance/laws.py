@@ -102,9 +102,7 @@ def named_value(scope: Scope, average: Term) -> Poly | None:
         fact = use(scope, "finite_law", *frame, body)
     elif law.op in LAWS and decode(body).atoms == (frame.x,):
         fact = use(scope, "moment", law, num(len(coefficients(decode(body), frame.x)) - 1))
-    elif (
-        law.op in LAWS and body.op == "exp" and len(parts := coefficients(decode(body.args[0]), frame.x)) == 2
-    ):
-        fact = use(scope, "generating_function", law, parts[1].term)
+    else:
+        fact = generating_function(scope, frame, body)
     parts_of_fact = () if fact is None else fact.args if fact.op == "and" else (fact,)
     return next((value for part in parts_of_fact if (value := solved(part, average)) is not None), None)

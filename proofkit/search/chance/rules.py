@@ -16,8 +16,10 @@ from ..measure import averages as named
 from ..scope import Scope
 from .clauses import clauses, completed, instance, matches, plainly
 from .definitions import solved
+from .events import options_of
 from .existence import conditions
 from .factors import as_product, factors, joined, splits, tidied, with_same_mean
+from .facts import pointwise
 from .frames import (
     PLAIN,
     indices_of,
@@ -156,11 +158,29 @@ def _independent(scope: Scope, average: Term) -> Poly | None:
             link = use(scope, "independent_product", OUTCOME, first.term, second.term)
             value = mean(frame, first) * mean(frame, second)
             return _same(scope, average, value, link, _with_body(scope, average, first * second))
+    if body.term.op == "indicator":
+        return _of_events(scope, average, body.term.args[0])
     product = as_product(scope, frame, body.term)
     if product is None or (link := use(scope, "mutual_product", OUTCOME, product)) is None:
         return None
-    value = polynomial(node("prod", *product.args[:4], frame.mean(product.args[4])))
+    value = polynomial(node("prod", *product.args[:4], frame.average(product.args[4])))
     return _same(scope, average, value, link, _with_body(scope, average, polynomial(product)))
+
+
+def _of_events(scope: Scope, average: Term, event: Term) -> Poly | None:
+    """It or its opposite says that independent events all occur."""
+    for some in (some for options in (event, negate(event)) for some in options_of(PLAIN, options)):
+        if some.op == "any" and some.args[3] is TRUE:
+            each = node("all", *some.args[:4], node("not", some.args[4]))
+            value = polynomial(node("prod", *some.args[:4], PLAIN.average(each.args[4])))
+            links = [use(scope, "mutual_product", OUTCOME, each), use(scope, "linearity", *PLAIN, each)]
+            joint = polynomial(node("indicator", each))
+            if None not in links and joint.term is not integrand(average).term:
+                if not pointwise(scope, PLAIN, literal("eq", integrand(average) - joint), 2):
+                    joint, value = UNIT - joint, UNIT - value
+                links += [_with_body(scope, average, joint), use(scope, "linearity", *PLAIN, joint.term)]
+            return _same(scope, average, value, *links)
+    return None
 
 
 def _rows(frame: Frame, term: Term) -> list[Term]:

@@ -82,7 +82,7 @@ def _impossible(scope: Scope, goal: Term, effort: int) -> bool:
 
 FIRST = (Strategy("random variables", _as_subgoal, 0, tuple(sorted(_OF_THE_SPACE)), when=_is_outside),)
 LATER = (
-    Strategy("means of monomials", by_chance, 1, (*AVERAGES, "has_mean"), when=_is_named),
+    Strategy("means of monomials", by_chance, 1, (*AVERAGES, "has_mean"), when=_is_named, cap=0),
     Strategy("facts about means", by_chance, 1, when=_has_random_facts),
 )
 FOR_FORMULAS = {"false": (Strategy("impossible means", _impossible, 1, when=_has_random_facts),)}

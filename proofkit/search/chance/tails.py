@@ -16,8 +16,9 @@ from ...terms.term import ZERO, Term, conjuncts, node, var
 from ..algebra import coefficients, replace, root_degree
 from ..arithmetic.equations import tidy
 from ..scope import Scope
-from .clauses import Clause, clauses, for_each, over_range, ranged
+from .clauses import Clause, clauses, for_each
 from .estimates import about_each, sighted
+from .events import options_of, over_range
 from .existence import bounds
 from .exponents import bounded, exponent, mean_sign
 from .factors import cleaned, exponential
@@ -54,26 +55,36 @@ def _sides(formula: Term, average: Term) -> list[bool]:
     return sorted(signs or {True}, reverse=True)
 
 
-def bounds_on_chance(scope: Scope, average: Term, goal: Term) -> Iterator[Term]:
+def bounds_on_chance(scope: Scope, average: Term, goal: Term, is_exponential: bool) -> Iterator[Term]:
+    """By Chernoff's method, or else by moments."""
     frame, event = opened(average)
     for is_upper in _sides(goal, average) if average.op == "prob" else ():
         unlikely = event if is_upper else negate(event)
-        yield from _by_stated_events(scope, frame, unlikely)
-        yield from _of_event(scope, frame, unlikely, [*averages_in(goal), *sighted(scope, average)])
+        yield from () if is_exponential else _by_stated_events(scope, frame, unlikely)
+        if unlikely.op in LITERALS:
+            unlikely = literal(unlikely.op, simplified(scope, side(unlikely), frame))
+        yield from _of_event(
+            scope, frame, unlikely, [*averages_in(goal), *sighted(scope, average)], is_exponential
+        )
 
 
-def _of_event(scope: Scope, frame: Frame, event: Term, others: Sequence[Term]) -> Iterator[Term]:
+def _of_event(
+    scope: Scope, frame: Frame, event: Term, others: Sequence[Term], is_exponential: bool
+) -> Iterator[Term]:
     if event.op in ("ge", "gt"):
-        yield from _by_moments(scope, frame, event, others)
-        yield from _by_chernoff(scope, frame, event)
-    if (options := _options(frame, event)) and (
+        yield from (
+            _by_chernoff(scope, frame, event) if is_exponential else _by_moments(scope, frame, event, others)
+        )
+    if (options := options_of(frame, event)) and (
         fact := use(scope, "union_bound", *frame, event, *options)
     ) is not None:
         yield in_normal_form(scope, fact)
 
         def of_part(here: Scope, chance: Term) -> Iterator[Term]:
             if opened(chance)[1] is not event:
-                yield from _of_event(here, frame, opened(chance)[1], [*others, *sighted(here, chance)])
+                yield from _of_event(
+                    here, frame, opened(chance)[1], [*others, *sighted(here, chance)], is_exponential
+                )
 
         yield from about_each(scope, stated(fact), of_part)
 
@@ -219,28 +230,6 @@ def soft_maximum(scope: Scope, average: Term) -> Iterator[Term]:
 
 
 # The union bound
-
-
-def _options(frame: Frame, event: Term) -> list[Term]:
-    """Events of which one occurs if this one does."""
-    if event.op == "or":
-        return list(event.args)
-    if (found := ranged(event, frame.x)) is not None:
-        return [found]
-    random = parted(side(event), frame.x)[1] if event.op in ("ge", "gt") else UNIT
-    if len(random.atoms) != 1 or random.leading < 0:
-        return []
-    (atom,) = random.atoms
-    if atom.op == "maximum":
-        return [node("any", *atom.args[:4], replace(event, atom, atom.args[4]))]
-    values = (
-        (atom.args[0], node("neg", atom.args[0]))
-        if atom.op == "abs"
-        else atom.args
-        if atom.op == "max"
-        else ()
-    )
-    return [normal(replace(event, atom, value)) for value in values]
 
 
 def _unlikely(clause: Clause, frame: Frame) -> Iterator[Term]:
