@@ -15,6 +15,7 @@ from ..terms.evaluate import Point
 from ..terms.term import FALSE, RELATIONS, TRUE, Term, bare, conjuncts, subterms
 from .algebra import is_range
 from .arithmetic import ground
+from .chance.frames import has_averages
 from .chance.strategies import is_on_the_space
 from .focus import FocusedView, reach_of, taken_from, within
 from .lemmas import argument
@@ -194,6 +195,9 @@ class Search:
         main, proved, *gaps = (
             View(self.session, self._bearing(facts, part), part, self.models) for facts in self.fact_sets
         )
+        if has_averages(part):  # under a named law, it comes after the older strategies have had a turn
+            for wait, view in zip((1.0, 1.5), (proved, *gaps), strict=False):
+                yield wait, ChanceView(self.session, view.formulas, part, [])
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         is_logical = is_logical or any(term.op in ("ite", "floor") for term in subterms(part))
         if self.grounds and part in conjuncts(self.claim):
