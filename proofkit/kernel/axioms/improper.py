@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from flint import arb, ctx
+
 from ...errors import require
 from ...terms.kinds.row import NUMBER
 from ...terms.term import (
@@ -18,8 +20,10 @@ from ...terms.term import (
     var,
 )
 from ...terms.text import fill, parse
+from ..areas import area
 from ..calculus import regular
 from ..definedness import existence
+from ..enclosure import BITS
 from ..normal import polynomial
 from .limits import BELOW, Way, alike, differentiated, has_value
 from .series import keeps_sign, term_of, throughout
@@ -91,8 +95,8 @@ def accumulation(integral: Term, point: Term) -> Term:
     end, height = fresh(x, integral.free | point.free), substitute(body, {x: point})
     inside = [in_order("lt", low, point), in_order("lt", point, high)]
     premise = conjunction([existence(integral), *inside, Way(x, point, ZERO).tends(body, height)])
-    area = node("integral", x, low, end, body)
-    return implication(premise, has_value(node("derivative", end, point, area), height))
+    so_far = node("integral", x, low, end, body)
+    return implication(premise, has_value(node("derivative", end, point, so_far), height))
 
 
 def change_of_variable(integral: Term, new: Term, sign: Term) -> Term:
@@ -134,6 +138,16 @@ def monotone_integrand(integral: Term) -> Term:
     return implication(premise, existence(integral))
 
 
+def enclosed_integral(integral: Term, least: Term, most: Term) -> Term:
+    """Two numbers between which Arb finds it."""
+    _, low, high, _ = _parts(integral)
+    require(least.op == most.op == "num", "expected two numbers")
+    with ctx.workprec(BITS):
+        require(arb(least.data) < area(integral) < arb(most.data), "Arb does not confirm the bounds")
+    premise = node("and", existence(integral), node("le", low, high))
+    return implication(premise, fill("y <= x <= z", integral, least, most))
+
+
 def _euler(high: Term, body: str, value: str, *args: Term) -> Term:
     x, *names = _NAMES.values()
     rule = implication(
@@ -159,6 +173,7 @@ SCHEMAS = (
     change_of_variable,
     bounded_factor,
     monotone_integrand,
+    enclosed_integral,
     gamma_integral,
     beta_integral,
 )

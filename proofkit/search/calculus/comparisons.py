@@ -6,15 +6,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from flint import fmpq
+
 from ...errors import Rejected
+from ...kernel.areas import area
 from ...kernel.calculus import slope
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
-from ...terms.term import TRUE, Term, conjuncts, node, substitute
+from ...terms.term import INFINITY, TRUE, Term, conjuncts, node, num, substitute
 from ..algebra import coefficients, kinds_in
 from ..analysis.expressions import branches, call, linear_in, parts
+from ..analysis.regions import rounded
+from ..analysis.samples import value_of
 from ..arithmetic.equations import Rewriting
 from ..arithmetic.signs import Signed, as_inequalities, multiply
 from ..axioms import use
@@ -23,12 +28,13 @@ from .identities import PLAIN, equal, rewritten
 from .integrals import along, by_primitive, integral_value, split
 from .pieces import is_concrete
 from .primitives import in_powers, over
-from .reasoning import NOTHING, at_least, by_axiom, exists, has, holds, put_in, same, signed
+from .reasoning import NOTHING, at_least, by_axiom, exists, has, holds, put_in, same, sign, signed
 from .series import as_area, by_height, index_offset, potential_bound, series_in, series_value, shifted, tail
 from .totals import Inside, weighted
 
 MAX_STEPS = 12
 MAX_BOUNDS = 6
+TAIL = 16  # from where an integrand is bounded, and no longer enclosed
 PEELED = (0, 3, 20)  # terms of a series that are added up before the rest is compared with an integral
 
 EVALUATE = {"integral": integral_value, "series": series_value}
@@ -232,9 +238,11 @@ def _as_integral(scope: Scope, rewriting: Rewriting, total: Term, low: Poly) -> 
         moved = polynomial(own) if use(scope, 0, "shift", total, (-offset).term) is not None else None
     if moved is None or own is None:
         return False
-    area = as_area(own)
-    is_area = by_axiom(scope, has(area, moved), "staircase", own)
-    return is_area and rewriting.put(total, Poly.atom(area), has(area, moved), same(Poly.atom(total), moved))
+    steps = as_area(own)
+    is_area = by_axiom(scope, has(steps, moved), "staircase", own)
+    return is_area and rewriting.put(
+        total, Poly.atom(steps), has(steps, moved), same(Poly.atom(total), moved)
+    )
 
 
 def _against_integral(scope: Scope, goal: Term, effort: int) -> bool:
@@ -250,7 +258,7 @@ def _against_integral(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
-def _peeled(scope: Scope, poly: Poly, total: Term, area: Term) -> Iterator[tuple[Rewriting, Term]]:
+def _peeled(scope: Scope, poly: Poly, total: Term, integral: Term) -> Iterator[tuple[Rewriting, Term]]:
     """The sum, as long as the integral's range: as it is, or without its first or last term."""
     k, start = total.args[:2]
     if total.op == "series":
@@ -260,7 +268,7 @@ def _peeled(scope: Scope, poly: Poly, total: Term, area: Term) -> Iterator[tuple
         ):
             yield rewriting, series_in(parts)
         return
-    surplus = decode(total.args[2]) - decode(start) - decode(area.args[2]) + decode(area.args[1])
+    surplus = decode(total.args[2]) - decode(start) - decode(integral.args[2]) + decode(integral.args[1])
     if not surplus.terms:
         yield Rewriting(scope, poly), total
     for middle in (decode(start) + UNIT, decode(total.args[2]) - UNIT) if surplus.term is UNIT.term else ():
@@ -288,13 +296,53 @@ def _by_integral_test(scope: Scope, goal: Term, inside: Inside, rest: Poly, effo
             return False
         steps = Inside(scope, next(atom for atom in rewriting.poly.atoms if atom.op == "integral"))
         curve = put_in(inside.body, k, Poly.atom(steps.x))
-        if (value := _total_of(steps, curve, None)) is None:
-            return False
+        if (value := _total_of(steps, curve, None)) is None or totals_in(value):
+            curve = value = NOTHING
         easier = literal(goal.op, rest + rewriting.poly - Poly.atom(steps.total) + value)
         if scope.plausible(easier) and _is_above(steps, curve, "ge", effort) and is_so(scope, easier, effort):
             facts = same(Poly.atom(inside.total), parts), *rewriting.evidence
             return scope.follows(goal, link, easier, *facts, *_compared(steps, curve, value, "ge"))
     return False
+
+
+def _by_quadrature(scope: Scope, goal: Term, effort: int) -> bool:
+    """An integral with no variables in it is enclosed, apart from its tails."""
+    for integral in (t for t in totals_in(side(goal)) if t.op == "integral" and not t.free):
+        rest, *weight = coefficients(side(goal), integral)
+        low, high = integral.args[1:3]
+        if low.type != NUMBER or high.type != NUMBER:
+            if _by_cutting_tail(scope, goal, integral, effort):
+                return True
+            continue
+        if (
+            len(weight) != 1
+            or not (ball := area(integral)).is_finite()
+            or not (direction := sign(scope, weight[0]))
+        ):
+            continue
+        least, most = (num(rounded(ball - fmpq(d, 2**50), d, 48)) for d in (1, -1))
+        bound = decode(least if direction > 0 else most)
+        gap = signed(Poly.atom(integral) - bound, direction)
+        if holds(scope, at_least(decode(high), decode(low))) and by_axiom(
+            scope, at_least(gap), "enclosed_integral", integral, least, most
+        ):
+            product = multiply(scope, [Signed("gt", signed(weight[0], direction)), Signed("ge", gap)])
+            easier = literal(goal.op, rest + weight[0] * bound)
+            return scope.prove(easier, effort) and scope.follows(goal, easier, product.fact)
+    return False
+
+
+def _by_cutting_tail(scope: Scope, goal: Term, integral: Term, effort: int) -> bool:
+    end = integral.args[1] if integral.args[2] is INFINITY else integral.args[2]
+    if end.type == NUMBER and not abs(value_of(decode(end))) < TAIL:
+        return False
+    cut = Poly.constant(0 if end.type != NUMBER else TAIL if integral.args[2] is INFINITY else -TAIL)
+    rewriting, halves = Rewriting(scope, side(goal)), split(scope, integral, cut)
+    return (
+        bool(halves)
+        and rewriting.put(integral, Poly.total(map(Poly.atom, halves)))
+        and rewriting.proves(goal, effort)
+    )
 
 
 def _by_potential(scope: Scope, goal: Term, effort: int) -> bool:
@@ -346,7 +394,7 @@ def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
             way(scope, goal, *found, effort) for way in (_by_minorant, _by_integral_test, _by_reflection)
         ):
             return True
-    return False
+    return _by_quadrature(scope, goal, effort)
 
 
 def stated_bounds(scope: Scope) -> list[Term]:

@@ -408,10 +408,12 @@ def potential_bound(scope: Scope, series: Term) -> Poly | None:
 @remembered
 def is_summable(scope: Scope, series: Term) -> bool | None:
     inside = Inside(scope, series)
-    if scope.knows(exists(series)) or _from_stated(inside) or inside.by_majorant(series_value):
+    if scope.knows(exists(series)) or _from_stated(inside) or potential_bound(scope, series):
+        return True
+    if inside.by_majorant(series_value):
         return True
     if not is_concrete(inside.body, inside.x):
-        return potential_bound(scope, series) is not None or None
+        return None
     return by_integral_test(inside) or _by_limit_comparison(inside) or None
 
 
