@@ -386,7 +386,7 @@ def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
         return _vanishes(scope, goal, side(goal), effort) or (
             effort > 1 and as_inequalities(scope, goal, effort)
         )
-    if _against_integral(scope, goal, effort):
+    if _by_quadrature(scope, goal, effort) or _against_integral(scope, goal, effort):
         return True
     for first in {total.args[1:-1]: total for total in totals}.values():
         found = _gathered(scope, side(goal), first)
@@ -394,7 +394,7 @@ def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
             way(scope, goal, *found, effort) for way in (_by_minorant, _by_integral_test, _by_reflection)
         ):
             return True
-    return _by_quadrature(scope, goal, effort)
+    return False
 
 
 def stated_bounds(scope: Scope) -> list[Term]:

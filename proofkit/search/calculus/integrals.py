@@ -397,7 +397,7 @@ def is_integrable(scope: Scope, integral: Term) -> bool | None:
     is_rough = not is_concrete(inside.body, inside.x) or any(a.op == "floor" for a in parts(inside.body.term))
     if (is_rough and _is_monotone(inside)) or inside.by_majorant(integral_value):
         return True
-    return _from_larger(inside) or _by_halves(inside) or None
+    return _from_larger(inside) or _by_halves(inside) or inside.by_simpler_term(integral_value) or None
 
 
 def _from_larger(inside: Inside) -> bool:

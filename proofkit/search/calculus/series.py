@@ -414,7 +414,12 @@ def is_summable(scope: Scope, series: Term) -> bool | None:
         return True
     if not is_concrete(inside.body, inside.x):
         return None
-    return by_integral_test(inside) or _by_limit_comparison(inside) or None
+    return (
+        by_integral_test(inside)
+        or _by_limit_comparison(inside)
+        or inside.by_simpler_term(series_value)
+        or None
+    )
 
 
 def as_area(total: Term) -> Term:

@@ -6,19 +6,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from ...kernel.axioms.series import throughout
+from ...kernel.certificate import Instance, has_sort
 from ...kernel.logic import literal
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
 from ...terms.measurable import measurability
 from ...terms.regions import region
-from ...terms.term import Term, node
-from ..algebra import cancelled, closed_parts, cofactor
+from ...terms.term import Term, conjuncts, node
+from ..algebra import cancelled, closed_parts, cofactor, kinds_in
 from ..analysis.expressions import at, call
 from ..arithmetic.signs import Signed, multiply
+from ..notes import Chore
 from ..scope import Scope
 from .identities import equal, tidied
-from .pieces import bounds, is_unknown
+from .pieces import bounds, is_concrete, is_unknown
 from .rational import scaled_zero
 from .reasoning import (
     at_least,
@@ -38,6 +40,8 @@ TOTALS = {"integral": "integral", "integrable": "integral", "series": "series", 
 MAX_CHOICES = 4  # of bounds for the unknown parts of one term
 
 Evaluate = Callable[[Scope, Term], Poly | None]
+
+_INSTANTIATED: Chore[Term] = Chore()
 
 
 def canonical_total(term: Term) -> Term:
@@ -65,6 +69,14 @@ class Inside:
         self.scope, self.x, self.total = scope, arbitrary.variable, total
         self.body = self.term_of(total)
         self.here = arbitrary.assuming(normal(region(self.written(self.body), True)))
+        if not is_concrete(self.body, self.x) and _INSTANTIATED.first_time(self.here, self.x):
+            self._instantiate()
+
+    def _instantiate(self) -> None:
+        """What is stated of all places is wanted at this one, however many others are in sight."""
+        for fact in conjuncts(self.scope.chain[-1].given):
+            if fact.op == "forall" and "apply" in kinds_in(fact) and has_sort(self.x, fact.args[0]):
+                self.here.offer(self.here.derive(Instance(fact, self.x)))
 
     def term_of(self, total: Term) -> Poly:
         return put_in(decode(total.args[-1]), total.args[0], Poly.atom(self.x))
@@ -201,6 +213,15 @@ class Inside:
             values = [call("inv", Poly.monomial(m) * c) for m, c in terms.items() if len(terms) > 1]
             values += [put_in(Poly.atom(atom), self.x, end) for end in ends if len(moving) > 1]
             yield from (cancelled(at(self.body, atom, value)) for value in values)
+
+    def by_simpler_term(self, evaluate: Evaluate) -> bool:
+        """Show that the total exists, since that of a simpler and larger term does."""
+        for large in islice(self.simpler_terms(), MAX_CHOICES):
+            facts = at_least(self.body), at_least(large, self.body)
+            is_above = all(map(self.here.plausible, facts)) and all(holds(self.here, fact) for fact in facts)
+            if is_above and evaluate(self.scope, self.of(large)) and self.dominated(self.body, large, *facts):
+                return True
+        return False
 
     def by_majorant(self, evaluate: Evaluate) -> bool:
         """Show that the total exists, by bounds on a factor or by a total that is stated to exist."""
