@@ -2,8 +2,37 @@
 
 from __future__ import annotations
 
-from ..strategy import Strategy
+from collections.abc import Callable
 
-FIRST: tuple[Strategy, ...] = ()
+from ...kernel.logic import side
+from ...terms.term import Term
+from ..lemmas.argument import Gap
+from ..scope import Scope
+from ..strategy import Strategy
+from .facts import asserted, has_matrix_kind, has_product, speaks_of_matrices
+from .properties import by_forms, by_meaning
+from .theory import Theory
+
+Run = Callable[[Scope, Term, int], bool]
+
+
+def _has_matrices(scope: Scope, goal: Term, effort: int) -> bool:
+    return has_matrix_kind(goal) or any(speaks_of_matrices(outer.given) for outer in scope.chain)
+
+
+def by_rewriting(scope: Scope, goal: Term, effort: int) -> bool:
+    return goal.op == "eq" and asserted(goal) is None and Theory.of(scope, [goal]).shows_zero(side(goal), effort)
+
+
+def _compares_words(scope: Scope, goal: Term, effort: int) -> bool:
+    return asserted(goal) is None and (goal.height > 0 or goal.op == "false" or any(v.data.shape for v in goal.free)) and _has_matrices(scope, goal, effort)
+
+
+FORMS = Strategy("quadratic forms", by_forms, 1, when=_compares_words)
+FIRST: tuple[Strategy, ...] = (
+    Strategy("matrix algebra", by_rewriting, 0, ("sum", "read", "inverse"), when=_has_matrices),
+    Strategy("definiteness", by_meaning, 1, ("psd", "pd", "det")),
+    FORMS,
+)
 LATER: tuple[Strategy, ...] = ()
-FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {}
+FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {"false": (FORMS,)}

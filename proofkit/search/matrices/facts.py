@@ -1,0 +1,149 @@
+"""Finds what a scope says of matrices, and draws from the axioms what their properties mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from ...kernel.certificate import Choose
+from ...kernel.logic import LITERALS, literal, negate, side
+from ...kernel.normal import normal, polynomial, unnest
+from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds.matrices import MATRICES
+from ...terms.term import ZERO, Term, conjuncts, node, subterms, var
+from ..algebra import closed_parts, kinds_in
+from ..arithmetic.signs import quickly
+from ..scope import Scope
+from .lifting import as_equation
+
+_LINEAR_ALGEBRA = frozenset(
+    {"forall", "or", "and", "ge", "eq", "poly", "num", "var", "read", "sum", "true", "indicator", "inv"}
+)
+
+
+def has_matrix_kind(formula: Term) -> bool:
+    return not kinds_in(formula).isdisjoint(MATRICES)
+
+
+@cache
+def has_product(formula: Term) -> bool:
+    """Whether a multi-sum in it runs over both indices of a matrix."""
+    nests = (unnest(part) for part in subterms(formula) if part.op == "sum")
+    return any(
+        atom.op == "read" and len(atom.args) > 2 and {index for index, _, _ in ranges} >= set(atom.args[-2:])
+        for ranges, inner in nests
+        for atom in decode(inner).atoms
+    )
+
+
+@cache
+def speaks_of_matrices(formula: Term) -> bool:
+    """It has a kind such as `det`, an equation between matrices or their products, or a quadratic form."""
+    if has_matrix_kind(formula):
+        return True
+    return any(
+        fact.op == "forall"
+        and kinds_in(fact) <= _LINEAR_ALGEBRA
+        and any(len(v.data.shape) > 1 for v in fact.free)
+        and (has_product(fact) if fact.args[0].data.shape else _is_equation(fact))
+        for fact in conjuncts(formula)
+    )
+
+
+def _is_equation(fact: Term) -> bool:
+    inner = (part for part in fact.args[1].args if part.op == "forall")
+    return as_equation(fact) is not None or any(map(as_equation, inner))
+
+
+@cache
+def sequences_in(formula: Term) -> frozenset[Term]:
+    """The matrices whose rows follow one another, as in a recurrence."""
+    reads = (part for part in subterms(formula) if part.op == "read" and len(part.args) == 3)
+    return frozenset(read.args[0] for read in reads if read.args[1].op == "poly")
+
+
+def _reals(formula: Term) -> frozenset[Term]:
+    return frozenset(v for v in formula.free if v.data.shape or not v.data.integer)
+
+
+def connected(facts: Sequence[Term], subjects: Iterable[Term]) -> list[Term]:
+    """The facts that shared arrays and reals link to the subjects, and those on whole numbers alone."""
+    reach = frozenset[Term]().union(*map(_reals, subjects))
+    while reach != (wider := reach.union(*(own for own in map(_reals, facts) if own & reach))):
+        reach = wider
+    return [fact for fact in facts if not reach or _reals(fact) <= reach]
+
+
+def holds(op: str, array: Term) -> Term:
+    return literal("eq", polynomial(node(op, array)) - UNIT)
+
+
+def is_regular(array: Term) -> Term:
+    return normal(node("ne", node("det", array), ZERO))
+
+
+def asserted(fact: Term) -> Term | None:
+    """The atom `psd`, `pd` or `det`, if the fact says that it is 1, or for `det`, that it is not 0."""
+    if fact.op not in LITERALS or len(side(fact).atoms) != 1:
+        return None
+    (atom,) = side(fact).atoms
+    if atom.op in ("psd", "pd"):
+        return atom if fact is holds(atom.op, atom.args[0]) else None
+    return atom if atom.op == "det" and fact is is_regular(atom.args[0]) else None
+
+
+def consequences(scope: Scope, rule: Term, premise: Term) -> tuple[Term, ...]:
+    """What an instance of an axiom concludes from a known premise."""
+    denials = set(negate(premise).args if premise.op == "and" else (negate(premise),))
+    for clause in conjuncts(rule):
+        if clause.op == "or" and len(rest := [o for o in clause.args if o not in denials]) == 1:
+            if scope.follows(rest[0], clause, premise):
+                return conjuncts(rest[0])
+    return ()
+
+
+def chosen(scope: Scope, facts: Iterable[Term]) -> Iterator[Term]:
+    """The facts, with a witness for each that promises one."""
+    for fact in facts:
+        if fact.op == "exists":
+            _, integer, shape, _ = fact.args[0].data
+            name = var(f"?{fact.digest.hex()}", integer, shape, len(scope.chain))
+            yield from conjuncts(scope.derive(Choose(fact, name)))
+        else:
+            yield fact
+
+
+def _inverted(formulas: Iterable[Term]) -> list[Term]:
+    parts = (part for f in formulas if "inverse" in kinds_in(f) for part in subterms(f) if part.op == "inverse")
+    arrays = (part.args[0] for part in parts)
+    return [array for array in arrays if not any(v.data.name == "#" for v in array.free)]
+
+
+def gathered(scope: Scope, subjects: Sequence[Term], extra: Sequence[Term]) -> tuple[Term, ...]:
+    """The facts that bear on the subjects, and what they say by the axioms. `extra` are known too."""
+    facts = [*extra, *connected(scope.facts(), [*subjects, *extra])]
+    regular = []
+    for fact in facts:
+        if (atom := asserted(fact)) is not None and atom.op != "det":
+            rule = scope.axiom("definite" if atom.op == "pd" else "semidefinite", *atom.args)
+            facts += (f for f in consequences(scope, rule, fact) if f.op != "exists" and asserted(f) is None)
+            facts += (f for f in consequences(scope, rule, fact) if f is holds("psd", *atom.args) is not fact)
+        elif atom is not None:
+            regular.append(atom.args[0])
+    for array in sorted({*_inverted([*subjects, *facts]), *regular}, key=lambda array: (array.size, array)):
+        if quickly(scope, premise := is_regular(array)):
+            facts += consequences(scope, scope.axiom("inverse_matrix", array), premise)
+    return tuple(dict.fromkeys(facts))
+
+
+def atoms_of_kind(formulas: Iterable[Term], *kinds: str) -> list[Term]:
+    return list(dict.fromkeys(part for f in formulas for part in closed_parts(f) if part.op in kinds))
+
+
+def has_sign(formula: Term, atom: Term, sign: int) -> bool:
+    """Whether the formula is an inequality in which the atom has only coefficients of this sign."""
+    if formula.op not in ("ge", "gt"):
+        return False
+    own: Poly = side(formula)
+    signs = [c * sign > 0 for m, c in own.terms.items() if atom in dict(m)]
+    return bool(signs) and all(signs)
