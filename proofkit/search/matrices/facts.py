@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
+from ...errors import TooLarge
 from ...kernel.certificate import Choose
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial, unnest
@@ -48,6 +50,16 @@ def speaks_of_matrices(formula: Term) -> bool:
         and (has_product(fact) if fact.args[0].data.shape else _is_equation(fact))
         for fact in conjuncts(formula)
     )
+
+
+@cache
+def may_speak_of_matrices(written: Term) -> bool:
+    """As `speaks_of_matrices`, without normalising a formula that plainly does not."""
+    if has_matrix_kind(written) or not any(len(v.data.shape) > 1 for v in written.free):
+        return has_matrix_kind(written)
+    with suppress(TooLarge):
+        return not kinds_in(written).isdisjoint(("all", "forall")) and speaks_of_matrices(normal(written))
+    return False
 
 
 def _is_equation(fact: Term) -> bool:
@@ -96,25 +108,30 @@ def consequences(scope: Scope, rule: Term, premise: Term) -> tuple[Term, ...]:
     """What an instance of an axiom concludes from a known premise."""
     denials = set(negate(premise).args if premise.op == "and" else (negate(premise),))
     for clause in conjuncts(rule):
-        if clause.op == "or" and len(rest := [o for o in clause.args if o not in denials]) == 1:
-            if scope.follows(rest[0], clause, premise):
-                return conjuncts(rest[0])
+        rest = [option for option in clause.args if option not in denials]
+        if clause.op == "or" and len(rest) == 1 and scope.follows(rest[0], clause, premise):
+            return conjuncts(rest[0])
     return ()
+
+
+def witness_for(scope: Scope, promise: Term) -> Term:
+    _, integer, shape, _ = promise.args[0].data
+    return var(f"?{promise.digest.hex()}", integer, shape, len(scope.chain))
 
 
 def chosen(scope: Scope, facts: Iterable[Term]) -> Iterator[Term]:
     """The facts, with a witness for each that promises one."""
     for fact in facts:
         if fact.op == "exists":
-            _, integer, shape, _ = fact.args[0].data
-            name = var(f"?{fact.digest.hex()}", integer, shape, len(scope.chain))
-            yield from conjuncts(scope.derive(Choose(fact, name)))
+            yield from conjuncts(scope.derive(Choose(fact, witness_for(scope, fact))))
         else:
             yield fact
 
 
 def _inverted(formulas: Iterable[Term]) -> list[Term]:
-    parts = (part for f in formulas if "inverse" in kinds_in(f) for part in subterms(f) if part.op == "inverse")
+    parts = (
+        part for f in formulas if "inverse" in kinds_in(f) for part in subterms(f) if part.op == "inverse"
+    )
     arrays = (part.args[0] for part in parts)
     return [array for array in arrays if not any(v.data.name == "#" for v in array.free)]
 

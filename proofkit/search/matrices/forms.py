@@ -17,8 +17,8 @@ from ..algebra import cofactor
 from ..sums.sums import Limits
 from .letters import COLUMN, ROW, Side, is_number, pieces
 from .lifting import in_sight
-from .numbers import Combination, accumulate, sides_of
-from .ratios import NOUGHT, ONE, Ratio
+from .numbers import Combination, sides_of
+from .ratios import ONE, Ratio
 from .results import CAUCHY_SCHWARZ, NONNEGATIVE, WEIGHTED_SQUARES, over
 from .rewriting import Values
 from .theory import Theory
@@ -58,7 +58,9 @@ def _polarised(fact: Term) -> Term | None:
         return None
     (size,) = fact.args[0].data.shape
     parts = (node("mul", c, node("indicator", node("eq", _INDEX, i))) for c, i in ((_S, ROW), (_T, COLUMN)))
-    value = substitute(side(fact.args[1]).term, {fact.args[0]: node("array", _INDEX, size, node("add", *parts))})
+    value = substitute(
+        side(fact.args[1]).term, {fact.args[0]: node("array", _INDEX, size, node("add", *parts))}
+    )
     mixed = cofactor(polynomial(value), ((_S, 1), (_T, 1))).scaled(fmpq(1, 2))
     limits = sides_of(along_axes("array", (ROW, COLUMN), (size, size), NUMBER_ONE))
     entries = in_sight(mixed, dict(zip((ROW, COLUMN), limits, strict=True)))
@@ -120,8 +122,7 @@ class Gram:
     def __init__(self, theory: Theory, values: Values, form: Form, vectors: Sequence[Vector]) -> None:
         self.theory, self.values, self.form = theory, values, form
         own = [v for v in vectors if v.rows == form.side and len(pieces(v.word)) <= 2][:MAX_VECTORS]
-        self.diagonal = {vector: value for vector in own if (value := self._entry(vector, vector))}
-        self.diagonal |= {vector: NOUGHT for vector in own if vector not in self.diagonal}
+        self.diagonal = self._all = {vector: self._entry(vector, vector) for vector in own}
         self._pairs: dict[tuple[Vector, Vector], Ratio] = {}
 
     def _entry(self, left: Vector, right: Vector) -> Ratio:
@@ -129,11 +130,19 @@ class Gram:
         product: Combination = numbers.between(numbers.flipped(left.word), self.form.matrix, right.word)
         return self.values.of(numbers.traced(product, left.columns))[0]
 
+    def keep(self, test: Callable[[Ratio], bool], afresh: bool = False) -> None:
+        """Go on with the vectors at which the value of the form passes."""
+        self.diagonal = {v: d for v, d in (self._all if afresh else self.diagonal).items() if test(d)}
+
     def pairs(self) -> dict[tuple[Vector, Vector], Ratio]:
         for pair in combinations(self.diagonal, 2):
             if pair not in self._pairs and pair[0].columns == pair[1].columns:
                 self._pairs[pair] = self._entry(*pair)
-        return {pair: v for pair, v in self._pairs.items() if pair[0] in self.diagonal and pair[1] in self.diagonal}
+        return {
+            pair: v
+            for pair, v in self._pairs.items()
+            if pair[0] in self.diagonal and pair[1] in self.diagonal
+        }
 
     def signs(self) -> list[Bound]:
         return [Bound(v, (v,), partial(self._derived, vector)) for vector, v in self.diagonal.items()]
@@ -143,7 +152,11 @@ class Gram:
         for pair, value in self.pairs().items():
             first, second = (self.diagonal[vector] for vector in pair)
             if value:
-                found.append(Bound(first * second - value * value, (value, first, second), partial(self._derived, *pair)))
+                found.append(
+                    Bound(
+                        first * second - value * value, (value, first, second), partial(self._derived, *pair)
+                    )
+                )
         return found
 
     def _derived(self, *vectors: Vector) -> Term:

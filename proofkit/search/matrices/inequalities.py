@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import FALSE, TRUE, Term, conjuncts
-from ..algebra import atoms, deep_atoms, kinds_in, literals
+from ..algebra import atoms, deep_atoms, literals
 from ..arithmetic.denominators import cleared_fact
-from ..arithmetic.ground import by_solver, refuted
+from ..arithmetic.ground import by_solver
 from ..arithmetic.signs import sign
 from ..scope import Scope
 from .forms import Bound, Form, Gram, Vector, diagonal_forms, extended, halves, of_rank_one, stated_forms
@@ -19,10 +19,11 @@ from .letters import is_number
 from .ratios import Ratio
 from .results import concluded
 from .rewriting import Relation, Use
+from .selection import conflict
 from .theory import Theory
 
-MAX_FACTS, MAX_BOUNDS = 40, 30
-SOLVER_EFFORT = 20_000  # times four for each further level of effort
+MAX_FACTS, MAX_BOUNDS = 40, 120
+SOLVER_EFFORT = 40_000  # times four for each further level of effort
 
 Derive = Callable[[], Sequence[Term]]  # makes known the facts that a formula over words stands for
 
@@ -47,7 +48,9 @@ class Comparison:
     def _scalar_facts(self) -> list[Term]:
         """Not those on functions that the goal lacks, nor on entries, unless the goal has some."""
         own = {atom.op for atom in deep_atoms(self.goal)} | {"var", "sum", "inv", "pow", "abs"}
-        own |= {"opnorm", "lambda_max"} | ({"inverse", "read", "indicator"} if own & {"inverse", "read"} else set())
+        own |= {"opnorm", "lambda_max"} | (
+            {"inverse", "read", "indicator"} if own & {"inverse", "read"} else set()
+        )
         plain = (f for f in self.theory.facts if not {"forall", "exists"} & {p.op for p in (f, *f.args)})
         return [f for f in plain if all(atom.op in own for atom in deep_atoms(f))][:MAX_FACTS]
 
@@ -89,7 +92,9 @@ class Comparison:
         return [simpler, *(f for atom in reciprocals for f in _reciprocal(self.denied, atom))]
 
     def _unsolved(self, relation: Relation) -> list[Term]:
-        found = self.theory.equation(self.numbers.quotient(relation.terms[""]), [Use(Ratio(UNIT), "", relation, "")])
+        found = self.theory.equation(
+            self.numbers.quotient(relation.terms[""]), [Use(Ratio(UNIT), "", relation, "")]
+        )
         return [] if found is None or found.op != "eq" else [cleared_fact(self.denied, found)]
 
     def _bound(self, bound: Bound) -> Term:
@@ -112,78 +117,80 @@ class Comparison:
             vectors += of_rank_one(theory, vectors)
         return vectors, names
 
-    def _prune(self, grams: Sequence[Gram]) -> None:
-        """Drop each vector at which a form holds a word that nothing keeps from being huge."""
-        longest = max(map(len, self.seeds.values()), default=0) + 2
-        for is_rough in (True, False):
-            while True:
-                signs: dict[Term, set[bool]] = defaultdict(set)
-                for gram in grams:
-                    for value in gram.diagonal.values():
-                        for monomial, c in value.top.terms.items():
-                            for atom, _ in monomial:
-                                signs[atom].add(c > 0)
-                    for value in () if is_rough else gram.pairs().values():
-                        for atom in value.top.atoms:
-                            signs[atom] |= {True, False}
-                free = {
-                    atom
-                    for atom, word in self._words(signs).items()
-                    if atom not in self.in_sight and len(signs[atom]) == 1 and (len(word) > longest or not is_rough)
-                }
-                if not free:
-                    break
-                for gram in grams:
-                    gram.diagonal = {v: d for v, d in gram.diagonal.items() if free.isdisjoint(d.top.atoms)}
+    def _strangers(self, ratio: Ratio) -> list[Term]:
+        return [atom for atom in self._words(ratio.top.atoms) if atom not in self.in_sight]
 
-    def _selections(self, facts: Sequence[Term]) -> Iterator[list[Bound]]:
+    def _free(self, grams: Sequence[Gram]) -> set[Term]:
+        """The words that nothing keeps from being huge."""
+        signs: dict[Term, set[bool]] = defaultdict(set)
+        for gram in grams:
+            for value in gram.diagonal.values():
+                for monomial, c in value.top.terms.items():
+                    for atom, _ in monomial:
+                        signs[atom].add(c > 0)
+            for value in gram.pairs().values():
+                for atom in value.top.atoms:
+                    signs[atom] |= {True, False}
+        return {atom for atom in self._words(signs) if atom not in self.in_sight and len(signs[atom]) == 1}
+
+    def _bounds(self, grams: Sequence[Gram], longest: int) -> list[Bound]:
+        """Those whose new words are no longer than this, and are not free to meet them."""
+        for gram in grams:
+            gram.keep(lambda v: all(len(self.numbers.words[a]) <= longest for a in self._strangers(v)), True)
+        while free := self._free(grams):
+            for gram in grams:
+                gram.keep(lambda v, free=free: free.isdisjoint(v.top.atoms))
+        signs = [bound for gram in grams for bound in gram.signs()]
+        known = {atom for bound in signs for atom in self._strangers(bound.slack)}
+        minors = [bound for gram in grams for bound in gram.minors()]
+        counts = Counter(atom for bound in minors for atom in self._strangers(bound.entries[0]))
+        known.update(atom for atom, count in counts.items() if count > 1 and longest)
+        return [*signs, *(bound for bound in minors if known.issuperset(self._strangers(bound.slack)))]
+
+    def _degenerate(self, grams: Sequence[Gram], bounds: Sequence[Bound]) -> list[Bound]:
+        """However large a form is at one vector, where it is 0 at another it is 0 at the pair."""
+        known = {atom for bound in bounds for atom in self._strangers(bound.slack)}
+        found = []
+        for gram in grams:
+            gram.keep(lambda _: True, True)
+            for bound in gram.minors():
+                pair, *ends = (known.issuperset(self._strangers(entry)) for entry in bound.entries)
+                found += [bound] * (pair and any(ends))
+        return found
+
+    def _selections(self) -> Iterator[list[Bound]]:
         """Growing sets of inequalities."""
-        yield []
-        forms = list(stated_forms(self.theory, facts))
+        if not self.seeds and not self.theory.rules.rules:
+            yield []
+            return
+        forms = list(stated_forms(self.theory, self.theory.facts))
         vectors, names = self._vectors(forms)
         forms += diagonal_forms(self.theory, vectors, names)
         grams = [Gram(self.theory, self.values, form, vectors) for form in forms]
         self.theory.scope.session.spend(sum(len(gram.diagonal) for gram in grams) // 2)
-        whole = [dict(gram.diagonal) for gram in grams]
-        self._prune(grams)
-        signs = [bound for gram in grams for bound in gram.signs() if bound.slack]
-        minors = [bound for gram in grams for bound in gram.minors() if bound.slack]
-        yield [bound for bound in signs if not self._strangers(bound, self.in_sight)]
-        yield signs
-        yield [bound for bound in (*signs, *minors) if not self._strangers(bound, self.in_sight)]
-        known = self.in_sight | self._words(atom for bound in signs for atom in bound.slack.top.atoms)
-        yield [*signs, *(bound for bound in minors if not self._strangers(bound, known))]
-        yield [*signs, *minors]
-        # However large the form is at one vector, where it is 0 at the other it is 0 at the pair.
-        for gram, diagonal in zip(grams, whole, strict=True):
-            gram.diagonal = diagonal
-        for reach in (self.in_sight, known):
-            edges = (
-                bound
-                for gram in grams
-                for bound in gram.minors()
-                if bound.slack
-                and not self._words(bound.entries[0].top.atoms).keys() - reach.keys()
-                and any(not self._words(e.top.atoms).keys() - reach.keys() for e in bound.entries[1:])
-            )
-            yield [*signs, *edges]
+        longest = max(map(len, self.seeds.values()), default=0)
+        yield self._bounds(grams, 0)
+        yield (near := self._bounds(grams, longest + 1))
+        if self.goal.op != "ge" or self.effort > 1:
+            yield [*near, *self._degenerate(grams, near)]
+        yield self._bounds(grams, longest + 2)
 
-    def _strangers(self, bound: Bound, known: dict[Term, str]) -> bool:
-        return any(atom not in known for atom in self._words(bound.slack.top.atoms))
-
-    def settles(self, forms: Sequence[Term] = ()) -> bool:
-        """`forms` are further known facts that a form is never negative."""
+    def settles(self) -> bool:
         scope, limit = self.theory.scope, SOLVER_EFFORT * 4 ** min(self.effort - 1, 3)
-        for bounds in self._selections([*self.theory.facts, *forms]):
-            bounds.sort(key=lambda bound: len(bound.slack.top.terms))
+        tried = set()
+        for bounds in self._selections():
+            bounds.sort(key=lambda b: (len(b.entries), len(self._strangers(b.slack)), len(b.slack.top.terms)))
             unsolved = (
                 self._source(literal("eq", r.terms[""].top), partial(self._unsolved, r))
                 for r in self.values.unsolved
             )
-            query = [*self.stated, *unsolved, *map(self._bound, bounds[:MAX_BOUNDS])]
-            query = [formula for formula in dict.fromkeys(query) if formula is not TRUE]
-            if refuted(scope, query, "nlsat", limit):
-                needed = _fewest(scope, query, limit)
+            offered = tuple(dict.fromkeys(map(self._bound, bounds[:MAX_BOUNDS])))
+            given = [*self.stated, *unsolved, *(f for f in offered if f is FALSE)]
+            if offered in tried:
+                continue
+            tried.add(offered)
+            given = [formula for formula in dict.fromkeys(given) if formula is not TRUE]
+            if needed := conflict(scope, given, [f for f in offered if f.op in LITERALS], limit):
                 facts = [fact for formula in needed for fact in self.sources[formula]()]
                 if by_solver(self.denied, FALSE, facts, 16 * limit):
                     return scope.follows(self.goal, self.denied.discharge(FALSE))
@@ -194,7 +201,3 @@ def _reciprocal(scope: Scope, atom: Term) -> Iterator[Term]:
     yield scope.axiom("inverse", *atom.args)
     if scope.knows(nonzero := literal("ne", Poly.atom(atom.args[0]))):
         yield nonzero
-
-
-def _fewest(scope: Scope, query: list[Term], limit: int) -> Sequence[Term]:
-    return refuted(scope, query, "core", limit) or query

@@ -1,4 +1,4 @@
-"""Reads multi-sums of entries back as words. The indices are the vertices of a graph, and matrices its edges."""
+"""Reads multi-sums of entries back as words. Indices are the vertices of a graph, and matrices its edges."""
 
 from __future__ import annotations
 
@@ -54,10 +54,12 @@ def as_equation(fact: Term) -> Equation | None:
 def in_sight(entry: Poly, sides: Mapping[Term, Limits]) -> Poly:
     """Without the tests that these indices are in range, which a product with the identity leaves."""
     tests = [test for i, limits in sides.items() for test in conjuncts(normal(in_range(i, *limits)))]
-    values = {test: UNIT for test in tests} | {negate(test): Poly({}) for test in tests}
+    values = dict.fromkeys(tests, UNIT) | {negate(test): Poly({}) for test in tests}
     if entry.term.op != "poly" or not any(a.op == "indicator" and a.args[0] in values for a in entry.atoms):
         return entry
-    atoms = [values.get(a.args[0], Poly.atom(a)) if a.op == "indicator" else Poly.atom(a) for a in entry.atoms]
+    atoms = [
+        values.get(a.args[0], Poly.atom(a)) if a.op == "indicator" else Poly.atom(a) for a in entry.atoms
+    ]
     return expand(entry.term, atoms)
 
 
@@ -79,7 +81,9 @@ class _Graph:
                 ranges, inner = [], atom
             names = {index: self._vertex((low, high)) for index, low, high in ranges}
             (factors,) = decode(inner).terms
-            self.atoms += (polynomial(substitute(a, names)).term for a, power in factors for _ in range(power))
+            self.atoms += (
+                polynomial(substitute(a, names)).term for a, power in factors for _ in range(power)
+            )
         self._absorb()
         self.atoms = [part for atom in self.atoms for part in self._selected(atom, selects)]
 

@@ -113,7 +113,10 @@ class Numbers(Alphabet):
         """The trace of a word, or the number that it is. Only the identity needs its side."""
         if not word:
             return ONE if side is None else self.of(polynomial(self.trace(word, side)))
-        if not is_number(word) and (turn := next((n for n, a in enumerate(word) if not self.rows(a)), -1)) >= 0:
+        if (
+            not is_number(word)
+            and (turn := next((n for n, a in enumerate(word) if not self.rows(a)), -1)) >= 0
+        ):
             scale, rest = self.joined(word[turn:], word[:turn])
             return scale * self.value(rest)
         word = min(self.readings(word))
@@ -157,7 +160,9 @@ class Numbers(Alphabet):
         return self.real(ratio.top).scaled(1 / constant) * Poly.product(reciprocals)
 
     def entries(self, combination: Combination, row: Term = ROW, column: Term = COLUMN) -> Term:
-        parts = (node("mul", self.quotient(c).term, self.entry(w, row, column)) for w, c in combination.items())
+        parts = (
+            node("mul", self.quotient(c).term, self.entry(w, row, column)) for w, c in combination.items()
+        )
         return reduce(lambda total, part: node("add", total, part), parts, ZERO)
 
     def array(self, combination: Combination, rows: Side, columns: Side) -> Term:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.logic import LITERALS, negate, side
+from ...kernel.logic import negate, side
 from ...kernel.normal import normal
 from ...terms.term import FALSE, ONE, Term, along_axes, axes, conjuncts, entry, node, subterms
 from ..algebra import halves, is_closed
@@ -49,14 +49,27 @@ def _attempts(scope: Scope, goal: Term, effort: int, extra: Sequence[Term]) -> I
     if goal.op in ("gt", "ne", "eq", "false") and (margins := _margins(scope, facts)):
         yield [*base, *margins]
     theory = Theory.of(scope, [goal], base)
-    words = (theory.numbers.words.get(a) for a in theory.numbers.of(side(goal)).top.atoms) if goal is not FALSE else ()
+    words = (
+        (theory.numbers.words.get(a) for a in theory.numbers.of(side(goal)).top.atoms)
+        if goal is not FALSE
+        else ()
+    )
     if any(word and not is_number(word) for word in words):  # the trace of a product needs a root of a factor
         for fact in theory.facts:
             if (atom := asserted(fact)) is not None and atom.op == "psd":
-                yield [*base, *chosen(scope, consequences(scope, scope.axiom("square_root", *atom.args), fact))]
+                yield [
+                    *base,
+                    *chosen(scope, consequences(scope, scope.axiom("square_root", *atom.args), fact)),
+                ]
     if effort > 1:
         inverted = dict.fromkeys(part.args[0] for part in subterms(goal) if part.op == "inverse")
-        definite = [fact for array in inverted if is_closed(array) and not scope.knows(fact := holds("psd", array)) and scope.prove(fact, effort - 1)]
+        definite = [
+            fact
+            for array in inverted
+            if is_closed(array)
+            and not scope.knows(fact := holds("psd", array))
+            and scope.prove(fact, effort - 1)
+        ]
         if (more := [*extra, *definite, *_extremes(scope, goal, facts, every=True)]) != base:
             yield more
 
@@ -92,8 +105,12 @@ def by_meaning(scope: Scope, goal: Term, effort: int) -> bool:
             and scope.follows(goal, is_regular(flipped), scope.axiom("det_transposed", array))
         )
     rule = scope.axiom("definite" if atom.op == "pd" else "semidefinite", array)
+    if scope.knows(goal):
+        return True
     (clause,) = (part for part in conjuncts(rule) if goal in part.args)
-    needed = sorted((negate(option) for option in clause.args if option is not goal), key=lambda f: f.op != "eq")
+    needed = sorted(
+        (negate(option) for option in clause.args if option is not goal), key=lambda f: f.op != "eq"
+    )
     return all(scope.prove(part, effort) for part in needed) and scope.follows(goal, clause, *needed)
 
 

@@ -76,8 +76,10 @@ def concluded(scope: Scope, goal: Term, *facts: Term) -> Term:
     return goal
 
 
-def _summed(scope: Scope, total: Term, op: str, each: Callable[[Scope, Term, Term], list[Term]]) -> list[Term]:
-    """That a sum is `eq` or `ge` 0. `each` gets an index in range and its term, and gives the facts for that."""
+def _summed(
+    scope: Scope, total: Term, op: str, each: Callable[[Scope, Term, Term], list[Term]]
+) -> list[Term]:
+    """That a sum is `eq` or `ge` 0. `each` gives the facts for that at an index in range, with its term."""
     while total.op != "sum":
         total = total.args[total.op == "given"]
     index, low, high, _, body = total.args

@@ -101,7 +101,9 @@ class Rules:
     def complete(self, length: int, turns: int) -> bool:
         """Settle so many overlaps of rules, none longer than this. False if there were none."""
         settled = 0
-        while self._waiting and self._waiting[0][0] <= length and (settled < turns or not self._waiting[0][0]):
+        while (
+            self._waiting and self._waiting[0][0] <= length and (settled < turns or not self._waiting[0][0])
+        ):
             self.numbers.scope.session.spend(1)
             self._settle(heapq.heappop(self._waiting)[2])
             settled += 1

@@ -9,6 +9,7 @@ from ...kernel.logic import literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import TRUE, Term, along_axes
+from ..algebra import kinds_in
 from ..arithmetic.denominators import by_clearing
 from ..arithmetic.equations import tidy
 from ..notes import Note
@@ -31,14 +32,16 @@ class Theory:
     def __init__(self, scope: Scope, facts: tuple[Term, ...], sequences: frozenset[Term]) -> None:
         self.scope, self.facts = scope, facts
         self.numbers = numbers = Numbers(scope, sequences)
-        given = []
+        self.given: list[Relation] = []
         for equation in filter(None, map(as_equation, facts)):
             if sequences_in(equation.fact) and equation.columns is not None:
                 continue  # its instances are the equations between vectors
             if terms := numbers.combination(equation.entry, equation.rows, equation.columns):
-                given.append(Relation(terms, equation.rows, equation))
-        self.rules = Rules(numbers, given)
-        lifted = ((fact, numbers.of(side(fact))) for fact in facts if fact.op == "eq" and fact.height)
+                self.given.append(Relation(terms, equation.rows, equation))
+        self.rules = Rules(numbers, self.given)
+        # To put a norm or an eigenvalue for a word would only raise the degree.
+        equations = (f for f in facts if f.op == "eq" and kinds_in(f).isdisjoint(("opnorm", "lambda_max")))
+        lifted = ((fact, numbers.of(side(fact))) for fact in equations)
         self._scalars = [
             Relation({"": ratio}, None, fact)
             for fact, ratio in lifted
