@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .syntax import DOTS, NOTHING, Node, Unread, numeral, quoted, replaced, scripted
-from .usage import linear_parts
-
-_INDEX = Node("letter", r"\mathit{j}")
+from .usage import DOTTED_INDEX, linear_parts
 
 
 class _Change(NamedTuple):
@@ -36,7 +34,7 @@ def without_dots(node: Node) -> Node:
     if is_confirmed and terms[at - 2] == _instances(term, _before(low))[0]:
         low, at, terms = _before(low), at - 1, terms[: at - 1] + terms[at:]
         node = Node("sum", node.text[:at] + node.text[at + 1 :], terms)
-    total = Node("big", r"\sum", (Node("chain", "=", (_INDEX, low)), high, term))
+    total = Node("big", r"\sum", (Node("chain", "=", (DOTTED_INDEX, low)), high, term))
     parts = (*terms[: at - 1], total, *terms[at + 2 :])
     return Node("sum", node.text[:at] + node.text[at + 2 :], parts) if len(parts) > 1 else total
 
@@ -52,8 +50,8 @@ def _before(node: Node) -> Node:
 
 def _instances(term: Node, value: Node) -> tuple[Node, ...]:
     """The term at that value, also as it is written with no exponent 1."""
-    is_power = term.kind == "script" and term.args[2] == _INDEX and value.text == "1"
-    return replaced(term, _INDEX, value), *([scripted(*term.args[:2], NOTHING)] if is_power else ())
+    is_power = term.kind == "script" and term.args[2] == DOTTED_INDEX and value.text == "1"
+    return replaced(term, DOTTED_INDEX, value), *([scripted(*term.args[:2], NOTHING)] if is_power else ())
 
 
 def _runs_upwards(low: Node, high: Node) -> bool:
@@ -70,7 +68,7 @@ def _pattern(first: Node, last: Node, changes: set[_Change], is_subscript: bool 
     end = last.args[0] if last.is_fence("(") and first.kind == "number" else last
     if (is_subscript or first.kind == "number") and None not in (linear_parts(first), linear_parts(end)):
         changes.add(_Change(first, end, is_subscript))
-        return _INDEX
+        return DOTTED_INDEX
     if (first.kind, first.text, len(first.args)) != (last.kind, last.text, len(last.args)):
         return NOTHING
     pairs = enumerate(zip(first.args, last.args, strict=True))

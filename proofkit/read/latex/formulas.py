@@ -17,8 +17,8 @@ from . import grammar, signs
 from .lexicon import Lexicon, Names
 from .meaning import Meaning
 from .randomness import random_symbols
-from .ranks import NUMBER, VECTOR, Ranks
-from .symbols import ATOM
+from .ranks import NUMBER, VECTOR, Level, Ranks
+from .symbols import ATOM, is_atom
 from .syntax import Misfit, Node, Unread, spelled, walk
 from .tokens import Token
 from .translation import Translation
@@ -26,6 +26,13 @@ from .usage import Usage
 from .variables import written
 
 __all__ = ["Misfit", "Reading", "Unread", "Vocabulary", "mentions", "syntax_of"]
+
+NEAR = 6  # formulas, whose misfit has the sorts inferred again
+RETRIES = (
+    (16, Level.PRODUCTS),
+    (NEAR, Level.PRODUCTS),
+    (2, Level.REST),
+)  # how many get the first say, and how far
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,13 @@ def mentions(tokens: Iterable[Token]) -> frozenset[str]:
         return frozenset()
 
 
+def _surely_read(node: Node) -> list[Node]:
+    return [
+        node,
+        *(part for arg in node.args[: 1 if node.kind == "either" else None] for part in _surely_read(arg)),
+    ]
+
+
 @lru_cache(maxsize=4096)
 def _variables(sorts: tuple[tuple[str, str], ...]) -> dict[str, Term]:
     return declare(dict(sorts))
@@ -80,15 +94,16 @@ class Vocabulary:
                 trees[syntax_of(tokens)] = None
         self.usage = Usage(trees)
         self.meaning = Meaning(self.usage)
-        self.lexicon = Lexicon(names or Names())
+        names = names or Names()
+        self.ranks = self._ranks({})
         meanings = self._settle([*trees])
-        self.lexicon.whole = self._whole()
+        self.lexicon, misfits = self._fitted(meanings, self.ranks.known, names)
+        # A letter may mean something else further off, so a misfit gives the nearer formulas the first say.
+        for count, level in RETRIES if any(misfits[:NEAR]) else ():
+            lexicon, others = self._fitted(meanings, self._from_nearer(meanings, count, level), names)
+            if others[:NEAR] < misfits[:NEAR]:
+                self.lexicon, misfits = lexicon, others
         self.lexicon.random = random_symbols(meanings, self.lexicon.whole, self.meaning.sources)
-        for meaning in meanings:
-            if any(self.lexicon.ranks.get(part.text, NUMBER) != NUMBER for part in walk(meaning)):
-                with suppress(Unread, RecursionError):
-                    Translation(trial := self.lexicon.copy()).piece(meaning)
-                    self.lexicon = trial
         for shape in self.lexicon.shapes.values():
             for size in shape:
                 self.lexicon.size_text(size)
@@ -106,8 +121,8 @@ class Vocabulary:
         while True:
             symbols = [part for meaning in meanings for part in walk(meaning) if part.kind == "symbol"]
             usage.families |= {symbol.text for symbol in symbols if "#" in symbol.text}
-            meanings, self.lexicon.ranks = self._meanings(trees), {}
-            self._ranks(self.lexicon).learn(meanings)
+            meanings, self.ranks = self._meanings(trees), self._ranks({})
+            self.ranks.learn(meanings)
             powers = [
                 (
                     part.args[0].text.partition("_")[0],
@@ -115,7 +130,7 @@ class Vocabulary:
                 )
                 for meaning in meanings
                 for part in walk(meaning)
-                if part.kind == "power" and self.lexicon.ranks.get(part.args[0].text) == VECTOR
+                if part.kind == "power" and self.ranks.known.get(part.args[0].text) == VECTOR
             ]
             raised = {letter for letter, indices in powers if indices}
             usage.add_indices(
@@ -126,15 +141,35 @@ class Vocabulary:
             usage.raised |= raised
             meanings = self._meanings(trees)
 
-    def _ranks(self, lexicon: Lexicon) -> Ranks:
-        return Ranks(lexicon.ranks, self.meaning.sources, is_declared=False)
+    def _ranks(self, known: dict[str, str]) -> Ranks:
+        return Ranks(known, self.meaning.sources, is_declared=False)
 
-    def _whole(self) -> set[str]:
-        found = set()
+    def _from_nearer(self, meanings: Sequence[Node], count: int, level: Level) -> dict[str, str]:
+        """What the text declares stands, and what it transposes or takes the norm of is no number."""
+        ranks = self._ranks({})
+        ranks.arrays = {*self.ranks.arrays}
+        stated = [part for meaning in meanings for part in walk(meaning) if part.kind in ("space", "mapping")]
+        ranks.learn([*meanings[:count], *stated], level)
+        ranks.learn(meanings)
+        return ranks.known
+
+    def _fitted(
+        self, meanings: Sequence[Node], ranks: dict[str, str], names: Names
+    ) -> tuple[Lexicon, list[bool]]:
+        """With the sizes that the formulas imply, and for each whether it does not fit."""
+        lexicon, misfits = Lexicon(names, ranks=ranks), [False] * len(meanings)
         for symbol in self.usage.whole:
             with suppress(Unread):
-                found.add(self.meaning.symbol(symbol).text)
-        return {key for key in found if self.lexicon.ranks.get(key, NUMBER) == NUMBER}
+                key = self.meaning.symbol(symbol).text
+                lexicon.whole.update([key] * (ranks.get(key, NUMBER) == NUMBER))
+        for position, meaning in enumerate(meanings):
+            if any(ranks.get(part.text, NUMBER) != NUMBER for part in walk(meaning)):
+                try:
+                    Translation(trial := lexicon.copy()).piece(meaning)
+                    lexicon = trial
+                except (Unread, RecursionError) as error:
+                    misfits[position] = isinstance(error, Misfit)
+        return lexicon, misfits
 
     def read(self, tokens: Sequence[Token]) -> Reading:
         """One whole formula. It need not be one of those given, and nothing is learnt from it."""
@@ -147,12 +182,15 @@ class Vocabulary:
         meaning, lexicon = self.meaning.statement(tree), self.lexicon.copy()
         symbols = [part for part in walk(meaning) if part.kind == "symbol"]
         if new := {symbol.text for symbol in symbols} - lexicon.ranks.keys():
-            self._ranks(lexicon).learn([meaning])
+            self._ranks(lexicon.ranks).learn([meaning])
             lexicon.random = lexicon.random | (
                 new & random_symbols([meaning], lexicon.whole, self.meaning.sources)
             )
         translation = Translation(lexicon)
-        text = translation.finished(translation.piece(meaning).text)
+        try:
+            text = translation.finished(translation.piece(meaning).text)
+        except Misfit as error:  # the shape of an atom is only a guess
+            raise Unread(error.message) if any(map(is_atom, _surely_read(meaning))) else error from None
         sorts = translation.sorts(text)
         sizes = (f"{name} >= 1" for name in sorts if name in lexicon.positive)
         facts = tuple(dict.fromkeys([*sizes, *map(translation.finished, translation.facts)]))

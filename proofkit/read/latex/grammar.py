@@ -167,8 +167,6 @@ class _Parser:
         return bool(self.bar) and self.next == self.bar
 
     def statement(self) -> Node:
-        if self.next.is_sign(*_QUANTIFIERS):
-            return self.quantified()
         found = self.infix("split", _SEPARATORS, self.implication)
         while self.next.is_sign(r"\forall", r"\if"):
             if self.take().text == r"\if":
@@ -200,6 +198,8 @@ class _Parser:
         return self.infix("list", (",",), lambda: self.infix("binary", (r"\land", r"\lor"), self.chain))
 
     def chain(self) -> Node:
+        if self.next.is_sign(*_QUANTIFIERS):
+            return self.quantified()
         if self.next.is_sign(r"\neg"):
             return Node("command", self.take().text, (self.chain(),))
         return self.infix("chain", signs.RELATIONS, lambda: self.infix("binary", signs.LOOSE, self.sum))

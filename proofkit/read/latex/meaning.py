@@ -9,7 +9,20 @@ from .binders import ZERO, Binders, conjunction, enumerated, space, whole_range
 from .dots import without_dots
 from .grammar import bound_by
 from .products import ONE, function, is_derivative, names_event
-from .syntax import DOTS, INFINITY, NOTHING, Node, Unread, listed, quoted, scripted, scripts, spelled, walk
+from .syntax import (
+    DOTS,
+    INFINITY,
+    NOTHING,
+    Node,
+    Unread,
+    factors,
+    listed,
+    quoted,
+    scripted,
+    scripts,
+    spelled,
+    walk,
+)
 from .usage import head_of, linear_parts, look
 
 _FENCED = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
@@ -103,7 +116,22 @@ class Meaning(Binders):
         if relation in (r"\in", r"\notin"):
             member = self._membership(left, right)
             return member if relation == r"\in" else Node("not", "", (member,))
+        if relation == r"\sim":
+            return self._distributed(left, right)
         raise Unread(f"the relation `{relation}` is not read")
+
+    def _distributed(self, left: Node, right: Node) -> Node:
+        """The second parameter of a normal law is its variance."""
+        name, *rest = factors(right)
+        law = signs.LAWS.get(name.text, "")
+        if len(rest) != 1 or not rest[0].is_fence("(", "[") or not law:
+            raise Unread(f"the law {quoted(right)} is not read")
+        if factors(left)[0] == name and self.declared is None:  # one law is rewritten as another
+            return compare("=", self.value(left), self.value(right))
+        parameters = [*map(self.value, listed(rest[0].args[0]))]
+        if len(parameters) != (2 if law in ("gaussian", "uniform") else 1) or rest[0].args[0].kind == "split":
+            raise Unread(f"the law {quoted(right)} is not read")
+        return Node("distributed", law, (Node("mean", "law", (NOTHING, self.value(left))), *parameters))
 
     def _membership(self, left: Node, members: Node) -> Node:
         if members.kind == "big" and members.text in (r"\argmin", r"\argmax") and members.args[0]:
@@ -227,6 +255,8 @@ class Meaning(Binders):
                 return Node("sum", node.text, tuple(map(self.value, node.args)))
             case "product":
                 return self.product(node.args)
+            case "big" if self.declared is None and node.text != r"\sum":  # its shape may rule it out
+                return Node("either", "", (self.big(node), self.atom(node, Unread(""))))
             case "big":
                 return self.big(node)
             case "fence":

@@ -85,10 +85,10 @@ class Ranks:
         self.level = Level.FORCED
         self.averaging = 0  # how many means are open
 
-    def learn(self, formulas: Sequence[Node]) -> None:
+    def learn(self, formulas: Sequence[Node], up_to: Level = Level.REST) -> None:
         """The earlier formulas have the last word."""
         pending = [(formula, {n.text for n in walk(formula) if n.kind == "symbol"}) for formula in formulas]
-        for level in Level:
+        for level in map(Level, range(up_to + 1)):
             for formula, keys in pending:
                 if level > Level.FORCED and keys <= self.known.keys() and level < Level.REST:
                     continue
@@ -130,10 +130,10 @@ class Ranks:
                     rank = self.of(args[0], MATRIX if self._is_matrix_like(args[0]) else VECTOR)
                 return rank and _TRANSPOSED[rank]
             case "transpose_or_power":
-                if self.level >= Level.CASE and look(args[0].text or "x").letter in _RATES:
-                    self.of(args[0], NUMBER)
-                is_number = self.of(args[0]) == NUMBER
-                return NUMBER if is_number else self.of(Node("transpose", "", args[:1]), want)
+                is_rate = args[0].kind == "symbol" and look(args[0].text).letter in _RATES
+                rank = self.of(args[0], NUMBER if is_rate and self.level >= Level.CASE else None)
+                is_power = rank == NUMBER or (is_rate and rank is None)
+                return rank if is_power else self.of(Node("transpose", "", args[:1]), want)
             case "grid":
                 for cell in args:
                     self.of(cell, MATRIX if self.level >= Level.CASE and self._is_matrix_like(cell) else None)
@@ -141,6 +141,11 @@ class Ranks:
                 if rows == len(args) and ranks <= {None, NUMBER, VECTOR}:
                     return VECTOR
                 return ROW if rows == 1 and ranks <= {None, NUMBER, ROW} else MATRIX
+            case "distributed":
+                self._alike([args[0].args[1], *args[1:2] * (node.text == "gaussian")], None)
+                self.of(args[-1])
+            case "either":
+                return self._alike(args, want)
             case "mass" | "density":
                 self.of(args[0], NUMBER)
             case "function":
@@ -233,14 +238,15 @@ class Ranks:
         elif (
             name.is_bold and not self.is_declared and self.level >= (Level.REST if "@" in key else Level.FONT)
         ):
-            self.known[key] = MATRIX if name.is_capital else VECTOR
+            is_entry = "@" in key and key not in self.arrays  # as in w(e)
+            self.known[key] = MATRIX if name.is_capital else NUMBER if is_entry else VECTOR
         elif self.level == Level.REST:
             self.known[key] = VECTOR if key in self.arrays else NUMBER
         return self.known.get(key)
 
     def _is_array(self, node: Node) -> None:
         for term in node.args if node.kind == "sum" else (node,):
-            if term.kind == "symbol" and term.text not in self.known:
+            if term.kind == "symbol" and self.known.get(term.text) != NUMBER:
                 self.arrays.add(term.text)
 
     def _guess(self, level: Level, nodes: Sequence[Node], rank: str) -> str | None:

@@ -20,6 +20,7 @@ _FROM_SYMPY = frozenset(
 )
 _FROM_PROOFKIT = frozenset(
     "Cov E Pr Var argmax argmin arrays assume convex declare definition det diag diff differentiable dot "
+    "bernoulli distributed gaussian poisson uniform "
     "eye frobenius generated grad hadamard iff implies independent induction inf integers integrable "
     "integral inv lambda_max lambda_min lemma limit lipschitz main measurable norm ones opnorm outer pd "
     "prod psd reals relu setting smooth strongly_convex sup suppose trace zeros".split()

@@ -129,6 +129,14 @@ MEANS = _spellings(
         "Cov": r"\mathrm{Cov} \mathrm{cov} \mathbf{Cov}",
     }
 )
+LAWS = _spellings(
+    {
+        "gaussian": r"N \mathcal{N} \mathrm{N} \mathrm{Normal}",
+        "uniform": r"U \mathcal{U} \mathrm{U} \mathrm{Unif} \mathrm{Uniform}",
+        "bernoulli": r"\mathrm{Ber} \mathrm{Bern} \mathrm{Bernoulli}",
+        "poisson": r"\mathrm{Poi} \mathrm{Poiss} \mathrm{Poisson}",
+    }
+)
 INDICATORS = frozenset({r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathrm{1}", r"\mathrm{Ind}"})
 IDENTITIES = frozenset({"I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}", r"\mathbb{I}"})
 ORDERS_OF_GROWTH = frozenset(

@@ -14,7 +14,7 @@ from .pieces import Binding, Piece, joined, offset, plus, related
 from .ranks import Ranks
 from .syntax import Node, walk
 from .translation import Loop, Translation
-from .usage import Usage, evidence, linear_parts
+from .usage import DOTTED_INDEX, Usage, evidence, linear_parts
 from .variables import Reach, Undeclared
 
 
@@ -74,6 +74,7 @@ class Statements:
             usage.whole |= {v for v in ranges.variables if ranges.are_whole or v.text in signs.COUNTERS}
         if is_naming:
             usage.whole = {*ranges.variables}
+        usage.whole.add(DOTTED_INDEX)
         usage.applied = self.functions
         usage.raised = {key.partition("^")[0].partition("_")[0] for key in lexicon.ranges if "^{#" in key}
         declared = {*lexicon.ranges, *(["filtration"] if lexicon.filtration else ())}

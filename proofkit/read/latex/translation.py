@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from typing import NamedTuple
 
 from . import signs
@@ -121,6 +122,17 @@ class Translation(Variables):
                     piece = Piece(found.pop().text + piece.text.removeprefix(middle), Binding.RELATION)
             found.append(piece)
         return joined("and", found)
+
+    def either(self, node: Node) -> Piece:
+        """The reading, or else an atom."""
+        before = {name: copy(part) for name, part in vars(self).items() if isinstance(part, list | dict)}
+        try:
+            return self.piece(node.args[0])
+        except Misfit:
+            raise
+        except Unread:
+            vars(self).update(before)
+            return self.piece(node.args[1])
 
     def identity(self, node: Node) -> Piece:
         name, *size = node.args
@@ -328,6 +340,14 @@ class Translation(Variables):
         self.means += [(f"integrable({term.text})", [*self.loops]) for term in needed]
         condition = [Piece(f"given={self._algebra(given)}")] if given else []
         return args[0].written(call(name, *args, *condition).text)
+
+    def distributed(self, node: Node) -> Piece:
+        variable, *parameters = map(self.piece, (node.args[0].args[1], *node.args[1:]))
+        if any(piece.shape for piece in (variable, *parameters)):
+            raise Unread("only the law of a number is read")
+        if node.text == "gaussian":
+            parameters[1] = call("sqrt", parameters[1])
+        return call("distributed", variable, call(node.text, *parameters))
 
     def _reweighted(self, node: Node) -> Piece:
         """Given an event, or under a law with some density."""

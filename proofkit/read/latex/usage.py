@@ -15,6 +15,7 @@ from .syntax import DOTS, INFINITY, NOTHING, Node, listed, scripts, walk
 Head = tuple[str, bool]  # a letter, and whether it has a subscript
 
 _FUNCTION_LIKE = frozenset([*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\Gamma"])
+DOTTED_INDEX = Node("letter", r"\mathit{j}")  # of a sum that is written with dots
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}")
 
 
@@ -227,6 +228,7 @@ class Usage:
         self.whole = {symbol for source in self.sources for symbol in source.whole}
         for subscript in {part for source in self.sources for part in source.subscripts}:
             self.whole.update(self._indices_in(subscript))
+        self.whole.add(DOTTED_INDEX)
         self.index_letters = {symbol.text for symbol in self.whole if symbol.kind == "letter"}
         self.raised: set[str] = set()  # the letters on which a superscript is an index
         self.families: set[str] = set()  # the symbols in which a numeral is an index too
