@@ -34,6 +34,7 @@ class Signed(NamedTuple):
         return node(self.op, self.poly.term, ZERO)
 
 
+GUESSES: Note[list[Poly]] = Note(list)  # whose signs are being tried in turn, so that most subgoals are false
 # Each with the version of the scope at which it was tried.
 _NOT_QUICK: Note[dict[Term, int]] = Note(dict)
 _MONOMIAL_SIGNS: Note[dict[Monomial, tuple[int, Signed | None]]] = Note(dict)
@@ -80,10 +81,12 @@ def sign(scope: Scope, poly: Poly, effort: int = 0, strict: bool = False) -> Sig
         Signed(op, p, d) for op in (("gt",) if strict else ("gt", "ge")) for p, d in ((poly, 1), (-poly, -1))
     ]
     weak = next((o for o in options[2:] if scope.knows(o.fact)), None)
-    for option in options:
-        if scope.prove(option.fact, effort if weak is None else 0):
-            return option
-    return None
+    guesses = GUESSES.of(scope.session)
+    guesses.append(poly)
+    try:
+        return next((o for o in options if scope.prove(o.fact, effort if weak is None else 0)), None)
+    finally:
+        guesses.pop()
 
 
 def nonzero(scope: Scope, poly: Poly, effort: int = 0) -> Signed | None:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.poly import UNIT, Poly
-from ...terms.kinds.row import FUNCTION
-from ...terms.term import FALSE, Term, subterms
-from ..algebra import atoms, halves, kinds_in
-from ..arithmetic.roots import by_sides, squared_fact
-from ..arithmetic.signs import sign
-from ..logic.cases import split
+from ...terms.term import FALSE, Term
+from ..algebra import halves
+from ..arithmetic.roots import squared_fact
+from ..arithmetic.saturate import notice
+from ..arithmetic.signs import quickly, sign
 from ..notes import Note
 from ..scope import Scope
 from ..sums.links import Link
@@ -20,33 +18,15 @@ from . import inequalities, jensen, norms, slopes
 from .certify import Combined, MayVanish, certified
 from .combination import Combiner, Row
 from .congruence import identify
-from .forms import Reading, is_plain, takes_reals
-from .qualities import tested
-from .sight import NOT_POINTWISE, Sight
-from .vectors import as_inner_product, equations_in, total, vanishing
+from .forms import Reading, is_plain
+from .qualities import unpack_smoothness
+from .sight import Sight
+from .vectors import as_inner_product
 
 BASIC, RICH, WIDE = range(3)  # how many instances are taken
 MAX_RETRIES = 3  # after a fact that was counted on has no proof
 
 _TRIED: Note[set[tuple[Term, int]]] = Note(set)
-
-
-@cache
-def _has_subject(formula: Term) -> bool:
-    if "sup" in kinds_in(formula) or any(v.type == FUNCTION and takes_reals(v) for v in formula.free):
-        return True
-    quantified = (part for part in subterms(formula) if part.op == "forall")
-    return any(part.args[0].data.shape or _equates_vectors(part) for part in quantified)
-
-
-def _equates_vectors(fact: Term) -> bool:
-    return any(len(zero.terms) > 1 and not zero.term.height for _, zero in equations_in(fact))
-
-
-def applies(scope: Scope, goal: Term, effort: int) -> bool:
-    """Whether there is a function, an equation between vectors, or a fact about all of them."""
-    is_pointwise = kinds_in(goal).isdisjoint(NOT_POINTWISE) and all(a.op != "indicator" for a in atoms(goal))
-    return is_pointwise and any(map(_has_subject, (goal, *(s.given for s in scope.chain))))
 
 
 def _known(fact: Term) -> Row:
@@ -56,6 +36,7 @@ def _known(fact: Term) -> Row:
 def gathered(
     scope: Scope, seeds: Sequence[Term], level: int, step: Term | None = None
 ) -> tuple[Sight, list[Row]]:
+    unpack_smoothness(scope)
     sight = Sight(scope, seeds, int(level == WIDE), step)
     slopes.learn_defined_gradients(sight)
     identify(sight)
@@ -124,49 +105,32 @@ def _at_level(scope: Scope, goal: Term, level: int) -> bool:
     return False
 
 
-def _by_squaring(scope: Scope, goal: Term, effort: int) -> bool:
-    poly = side(goal)
-    degrees = {sum(power for atom, power in m if norms.is_length(atom)) for m in poly.terms}
-    if goal.op not in ("ge", "gt") or max(degrees) != 1:
-        return False
-    large = Poly({m: c for m, c in poly.terms.items() if c > 0})
-    return scope.prove(literal("ge", large), 0) and by_sides(scope, goal, large, large - poly, effort)
-
-
-def by_combining(scope: Scope, goal: Term, effort: int) -> bool:
+def by_levels(scope: Scope, goal: Term, effort: int) -> bool:
     tried = _TRIED.of(scope)
-    if (
-        goal.op == "ne"
-        or tested(goal) is not None
-        or (goal is not FALSE and _by_squaring(scope, goal, effort))
-    ):
-        return scope.knows(goal)
     for level in range(min(effort, WIDE) + 1):
+        if goal.op not in LITERALS and goal is not FALSE:
+            break
         try:
             if (goal, level) not in tried and _at_level(scope, goal, level):
                 return True
         except MayVanish as doubt:
-            zero = literal("eq", doubt.divisor)
-            if not scope.knows(negate(zero)) and split(scope, goal, [negate(zero), zero], effort):
+            if by_vanishing(scope, goal, doubt.divisor, effort):
                 return True
         tried.add((goal, level))
-    return False
+    return scope.knows(goal)
 
 
-def is_about_vectors(scope: Scope, goal: Term, effort: int) -> bool:
-    return not all(map(is_plain, atoms(goal))) and applies(scope, goal, effort)
+def by_cases(scope: Scope, goal: Term, test: Term, effort: int) -> bool:
+    if quickly(scope, test) or quickly(scope, negate(test)):
+        return False
+    cases = []
+    for case in map(scope.assuming, (test, negate(test))):
+        notice(case, goal)
+        if not (case.prove(goal, 0) or by_levels(case, goal, effort)):
+            return False
+        cases.append(case.discharge(goal))
+    return scope.follows(goal, *cases)
 
 
-def is_about_numbers(scope: Scope, goal: Term, effort: int) -> bool:
-    return all(map(is_plain, atoms(goal))) and len(scope.chain) < 4 and applies(scope, goal, effort)
-
-
-def by_distance(scope: Scope, goal: Term, effort: int) -> bool:
-    """Two vectors are equal by the equations, or because the distance between them is at most 0."""
-    for limits, zero in equations_in(goal)[:1]:
-        sight, _ = gathered(scope, [goal], RICH)
-        fact = sight.equations.zero(limits, zero)
-        if fact is None and by_combining(scope, literal("ge", -total(limits, zero * zero)), effort):
-            fact = vanishing(scope, limits, zero)
-        return fact is goal
-    return False
+def by_vanishing(scope: Scope, goal: Term, divisor: Poly, effort: int) -> bool:
+    return by_cases(scope, goal, literal("ne", divisor), effort)

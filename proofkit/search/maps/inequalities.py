@@ -26,6 +26,7 @@ from .certify import settled
 from .combination import Row
 from .qualities import stated
 from .sight import Sight, calls, function_variable
+from .vectors import as_vector, squared_norm
 
 MAX_POINTS = 6  # of one function
 
@@ -115,19 +116,37 @@ def _curvatures(scope: Scope, smooth: Term) -> Iterator[tuple[Term, Poly]]:
 def _stretch(scope: Scope, quality: Term, x: Term, y: Term) -> Iterator[Link]:
     """A Lipschitz constant, between lengths."""
     f, bound = quality.args
-    change, apart = difference(applied(f, [x]), applied(f, [y])), inner(difference(x, y), difference(x, y))
-    if change.type == NUMBER:
-        uses = [(lengths.stretched, {"p": size}) for size in (change, node("neg", change))]
-    else:
-        uses = [(lengths.stretched_root, {"y": inner(change, change)})]
-    for lemma, own in uses:
-        values = {name: canonical(value) for name, value in (own | {"x": apart, "q": bound}).items()}
+    change, gap = difference(applied(f, [x]), applied(f, [y])), difference(x, y)
+    sizes = [change, node("neg", change)] if change.type == NUMBER else []
 
-        def prove(lemma: Lemma = lemma, values: dict[str, Term] = values) -> Term | None:
+    def link(lemma: Lemma, **terms: Term) -> Link:
+        values = {name: canonical(value) for name, value in terms.items()}
+
+        def prove() -> Term | None:
             use(scope, 0, "from_definition", quality, x, y)
-            return lemma.use(scope, 1, **values)
+            for space, vector in filter(None, (as_vector(canonical(part)) for part in (change, gap))):
+                squared_norm(scope, space, vector)
+            return lemma.use(scope, 1, q=bound, **values)
 
-        yield Link(lemma.at(**values)[1], prove)
+        return Link(lemma.at(q=bound, **values)[1], prove)
+
+    if not sizes:
+        yield link(lengths.stretched_root, x=inner(gap, gap), y=inner(change, change))
+    elif axes(x):
+        yield from (link(lengths.stretched, x=inner(gap, gap), p=size) for size in sizes)
+    else:
+        yield from (link(lengths.stretched_number, y=gap, p=size) for size in sizes)
+
+
+def doubtful_gaps(scope: Scope) -> Iterator[Poly]:
+    """What co-coercivity divides by, where that is known to be at least 0 and no more."""
+    for smooth in (quality for quality in stated(scope) if quality.op == "smooth"):
+        for quality in (q for q in stated(scope, smooth.args[0]) if q.op in CONVEXITIES):
+            gap = modulus(smooth) - modulus(quality)
+            if scope.prove(literal("ge", gap), 0) and not any(
+                scope.prove(literal(op, gap), 0) for op in ("gt", "eq")
+            ):
+                yield gap
 
 
 def _times(point: Term) -> set[Term]:

@@ -48,12 +48,20 @@ def _sized(atom: Term) -> tuple[Limits, Poly] | None:
     return (atom.args[1], atom.args[2]), polynomial(substitute(atom.args[4].args[0], {atom.args[0]: INDEX}))
 
 
-def _meaning(scope: Scope, length: Term, fact: Term) -> Term | None:
+def _from_root(scope: Scope, length: Term, fact: Term) -> Term | None:
     if measured := _measured(length):
         squared_norm(scope, *measured)
     is_real = literal("ge", decode(length.args[0]))
     rule = scope.axiom("root", length.args[0], num(2))
     return fact if scope.prove(is_real, 1) and scope.follows(fact, rule, is_real) else None
+
+
+def meaning(scope: Scope, length: Term) -> bool:
+    """Offer that it is at least 0, and what its square is."""
+    links = [link for link in (_sign(scope, length), _square(scope, length)) if link.prove() is not None]
+    for link in links:
+        scope.offer(link.fact)
+    return len(links) == 2
 
 
 def _shown(scope: Scope, fact: Term) -> Term | None:
@@ -63,7 +71,7 @@ def _shown(scope: Scope, fact: Term) -> Term | None:
 def _sign(scope: Scope, norm: Term) -> Link:
     fact = literal("ge", Poly.atom(norm))
     return Link(
-        fact, partial(_meaning, scope, norm, fact) if is_length(norm) else partial(_shown, scope, fact)
+        fact, partial(_from_root, scope, norm, fact) if is_length(norm) else partial(_shown, scope, fact)
     )
 
 
@@ -129,17 +137,15 @@ def _triangles(scope: Scope, equations: Equations, roots: Sequence[Term]) -> Ite
         fact = literal("ge", bound - Poly.atom(root))
 
         def prove(fact: Term = fact, bound: Poly = bound, root: Term = root) -> Term | None:
-            for length in filter(is_length, side(fact).atoms):
-                for part in (_sign(scope, length), _square(scope, length)):
-                    scope.offer(TRUE if part.prove() is None else part.fact)
-            return fact if by_sides(scope, fact, bound, Poly.atom(root), 1) else None
+            are_real = all(meaning(scope, length) for length in filter(is_length, side(fact).atoms))
+            return fact if are_real and by_sides(scope, fact, bound, Poly.atom(root), 1) else None
 
         yield Link(fact, prove)
 
 
 def _square(scope: Scope, length: Term) -> Link:
     fact = literal("eq", Poly.atom(length) ** 2 - decode(length.args[0]))
-    return Link(fact, partial(_meaning, scope, length, fact))
+    return Link(fact, partial(_from_root, scope, length, fact))
 
 
 def _sizes(scope: Scope, atom: Term) -> Iterator[Link]:

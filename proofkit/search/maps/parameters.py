@@ -117,6 +117,9 @@ class Parameters:
         with np.errstate(all="ignore"):
             points = _sampled(len(self.atoms), list(stated.values()))
             wildness = np.abs(np.log(np.abs(points[:, : len(self.atoms)]) / usual + 1e-3)).sum(axis=1)
+            for _, ratio in (condition for condition in stated.values() if condition[0] in ("gt", "ge")):
+                terms = terms_at(ratio.top, points)
+                wildness -= np.log(np.abs(terms.sum(axis=1)) / np.abs(terms).sum(axis=1) + 1e-3)
         self.points = points[np.argsort(wildness, kind="stable")]
         self._values: dict[Monomial, Floats] = {}
 

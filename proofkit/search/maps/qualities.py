@@ -59,7 +59,7 @@ def is_explicit(function: Term) -> bool:
     return [argument for argument in body.args if u in argument.free] != [spelt]
 
 
-def _unpacked(scope: Scope) -> None:
+def unpack_smoothness(scope: Scope) -> None:
     """Smoothness is two other qualities."""
     for quality in (q for q in stated(scope) if q.op == "smooth"):
         if (parts := use(scope, 0, "from_definition", quality)) is not None:
@@ -109,7 +109,7 @@ def by_quality(scope: Scope, goal: Term, effort: int) -> bool:
     """Nothing else can prove that a function has a quality."""
     if (test := tested(goal)) is None or test.op == "has_sup":
         return False
-    _unpacked(scope)
+    unpack_smoothness(scope)
     return scope.knows(goal) or any(_ways(scope, goal, test, effort))
 
 

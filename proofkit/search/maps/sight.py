@@ -16,7 +16,7 @@ from ...kernel.normal import canonical
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import Signature
-from ...terms.term import ARGUMENT, TRUE, ZERO, Term, axes, conjuncts, subterms
+from ...terms.term import ARGUMENT, FALSE, TRUE, ZERO, Term, axes, conjuncts, subterms
 from ..algebra import closed_parts, is_closed, is_range, kinds_in
 from ..arithmetic.equations import tidy
 from ..arithmetic.matching import matches
@@ -24,10 +24,10 @@ from ..arithmetic.saturate import CLEARED_FROM, Slot, patterns, reads
 from ..arithmetic.signs import quickly
 from ..axioms import use
 from ..scope import Scope
-from ..sums.sums import INDEX
+from ..sums.sums import INDEX, Limits
 from .forms import is_plain
 from .qualities import tested
-from .vectors import Equations, as_inner_product, as_point, equations_in
+from .vectors import Equations, as_inner_product, as_point, equations_in, total, vanishing
 
 PASSES = 3
 MAX_STATED = 30
@@ -68,7 +68,7 @@ def calls(term: Term) -> tuple[Call, ...]:
 
 
 @cache
-def _vectors_in(formula: Term) -> tuple[Term, ...]:
+def vectors_in(formula: Term) -> tuple[Term, ...]:
     """Those whose inner products it takes, or that it equates."""
     sums = (part for part in subterms(formula) if part.op == "sum" and is_closed(part))
     ways = [*equations_in(formula), *(way for atom in sums for way in as_inner_product(atom)[:1])]
@@ -95,7 +95,7 @@ def hypotheses(scope: Scope) -> list[Term]:
     def is_stated(fact: Term) -> bool:
         if fact.op in LITERALS:
             return not generations.get(fact) and cleared.get(fact, fact) is fact
-        return fact.op != "exists" and not _is_drawn(scope, fact) and (fact.op == "forall" or fact.height > 0)
+        return fact.height > 0 and not _is_drawn(scope, fact)
 
     return [f for f in scope.facts() if _is_usable(f) and (f in given or is_stated(f))]
 
@@ -148,7 +148,7 @@ class Sight:
             if is_closed(call.point):
                 self.calls[call] = self.points[call.place][call.point] = None
                 self.ages.setdefault(call.point, age)
-        for vector in _vectors_in(term):
+        for vector in vectors_in(term):
             self.ages.setdefault(vector, age + (vector.args[2].op == "grad"))
         for slot, index in reads(term):
             if is_closed(index):
@@ -167,6 +167,9 @@ class Sight:
                 self._learn_literal(fact, age)
             elif fact.op == "or" and not self._resolved(fact, age):
                 self._clauses.append((fact, age))
+            elif fact.op == "exists":
+                for limits, vector in equations_in(negate(fact)):
+                    self._learn_length(fact, limits, vector)
             elif fact.op == "forall":
                 self.quantified[fact] = None
                 is_recurrence = any(shift.terms for _, shift in patterns(fact))
@@ -174,6 +177,12 @@ class Sight:
                     self.equations.add_vectors(fact)
                     self.scope.offer(fact)
                     self.see(fact, age)
+
+    def _learn_length(self, differs: Term, limits: Limits, vector: Poly) -> None:
+        positive = literal("gt", total(limits, vector * vector))
+        denied = self.scope.assuming(negate(positive))
+        if (zero := vanishing(denied, limits, vector)) is not None and denied.follows(FALSE, zero, differs):
+            self.learn(denied.discharge(FALSE), 0)
 
     def _learn_literal(self, fact: Term, age: int) -> None:
         if "indicator" in kinds_in(fact):

@@ -17,6 +17,7 @@ from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import ONE, TRUE, ZERO, Term, applied, axes, conjuncts, entry, node, substitute, var
 from ..algebra import cancelled, coefficients, cofactor, literals
 from ..arithmetic.equations import tidy
+from ..arithmetic.roots import squared_fact
 from ..arithmetic.signs import Signed
 from ..axioms import use
 from ..lemmas import lengths
@@ -27,6 +28,7 @@ from .certify import settled
 from .combination import Row
 from .congruence import whole_value
 from .inequalities import is_differentiable, modulus, points_of, reciprocal, stepped
+from .norms import is_length
 from .qualities import definitions, stated
 from .sight import Sight, calls
 from .vectors import Space, as_point, as_vector, for_each_index, squared_norm, total, vanishing
@@ -143,6 +145,9 @@ class _Minimum:
             if o.op == "ge" and self._at(o, point) is TRUE and not self.of(side(o), point).terms
         ]
         self.height = side(tight[0]) if tight else Poly({})
+        if len(self.height.terms) == 2 and all(map(is_length, self.height.atoms)):  # its square is smooth
+            squares = (decode(m[0][0].args[0]).scaled(c * abs(c)) for m, c in self.height.terms.items())
+            self.height = Poly.total(squares)
         self.conditions = [negate(option) for option in options if option not in tight[:1]]
 
     def _at(self, formula: Term, point: Term) -> Term:
@@ -195,7 +200,10 @@ class _Minimum:
                 ):
                     return None
                 facts.append(inside.derive(Product((above.factor, weight.factor))))
-            return [*facts, inside.derive(Instance(self.fact, here))]
+            there = inside.derive(Instance(self.fact, here))
+            for least in (o for o in literals(there) if o.op == "ge" and inside.follows(o, there, *facts)):
+                facts += [least, squared_fact(inside, least)]
+            return facts
 
         return _rising(self.scope, Poly.total([self.of(self.height, between), *bounds]), prove)
 

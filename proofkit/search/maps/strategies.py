@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..strategy import Strategy
-from . import engine, qualities, suprema, telescopes
+from . import goals, qualities, suprema, telescopes, unbounded
 
 BOUNDS = Strategy("bounds of suprema", suprema.with_bounds, 1, when=suprema.are_in_sight)
 
@@ -13,22 +13,23 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("has a supremum", suprema.is_bounded, 1, ("has_sup",)),
     BOUNDS,
     Strategy("least bound", suprema.by_least_bound, 1, ("sup",)),
-    Strategy("linear rate", telescopes.by_shrinking, 1, ("pow", "exp"), when=engine.is_about_vectors),
-    Strategy("instances at points", engine.by_combining, 1, when=engine.is_about_vectors),
-    Strategy("average step", telescopes.by_averaging, 1, opens_sums=True, when=engine.is_about_vectors),
+    Strategy("linear rate", telescopes.by_shrinking, 1, ("pow", "exp"), when=goals.is_about_vectors),
+    Strategy("instances at points", goals.by_combining, 1, when=goals.is_about_vectors),
+    Strategy("average step", telescopes.by_averaging, 1, opens_sums=True, when=goals.is_about_vectors),
+    Strategy("equations of vectors", goals.with_equations, 1, ("apply", "grad"), when=goals.is_about_entries),
 )
 LATER: tuple[Strategy, ...] = (
-    Strategy("instances for numbers", engine.by_combining, 2, when=engine.is_about_numbers),
+    Strategy("instances for numbers", goals.by_combining, 2, when=goals.is_about_numbers),
+    Strategy("instances as numbers", goals.by_arithmetic, 1, when=goals.is_near_the_top),
+    Strategy("long vector for numbers", unbounded.by_long_vector, 2, when=goals.is_about_numbers),
 )
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {
-    "forall": (Strategy("equal vectors", engine.by_distance, 1, when=engine.applies),),
-    "exists": (
-        Strategy(
-            "point in sight", suprema.by_point, 1, when=lambda _, goal, __: bool(goal.args[0].data.shape)
-        ),
-    ),
+    "forall": (Strategy("equal vectors", goals.by_distance, 1, when=goals.applies),),
+    "exists": (Strategy("point in sight", suprema.by_point, 1, when=suprema.promises_array),),
     "false": (
         BOUNDS,
-        Strategy("instances in conflict", engine.by_combining, 1, when=engine.applies),
+        Strategy("instances in conflict", goals.by_combining, 1, when=goals.applies),
+        Strategy("long vector", unbounded.by_long_vector, 1, when=goals.is_near_the_top),
+        Strategy("late step", unbounded.by_late_step, 1, when=unbounded.has_sequence),
     ),
 }

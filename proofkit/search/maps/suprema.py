@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations_with_replacement
 
 from ...kernel.certificate import Instance, has_sort
@@ -17,11 +18,12 @@ from ..arithmetic.signs import as_inequalities
 from ..axioms import use
 from ..notes import Chore
 from ..scope import Scope
+from .certify import MayVanish
 from .combination import Row
 from .engine import BASIC, RICH, combined, gathered
 from .inequalities import reciprocal
 from .qualities import tested
-from .sight import Sight, hypotheses
+from .sight import Sight, hypotheses, vectors_in
 from .vectors import as_vector, total
 
 MAX_WITNESSES = 6
@@ -29,21 +31,35 @@ MAX_WITNESSES = 6
 _OFFERED: Chore[tuple[Term, Term]] = Chore()
 
 
+def _origin(like: Term) -> Term:
+    return canonical(entrywise(like.data.shape, lambda: ZERO))
+
+
+def bound_of(scope: Scope, value: Poly, seeds: list[Term], level: int) -> Poly | None:
+    """An upper bound on a term in the latest arbitrary variable: what is left when facts cancel all of it."""
+    u = next(s.variable for s in scope.chain if s.variable is not None)
+    sight, rows = gathered(scope, [literal("ge", value), *seeds], level)
+    sight.moving |= set() if u.data.shape or u.data.integer else {u}
+    polys = [value, *(row.poly for row in rows)]
+    fixed = {atom: None for poly in polys for atom in poly.atoms if u not in atom.free}
+    seen = dict.fromkeys(point for poly in polys for point in vectors_in(poly.term) if u not in point.free)
+    pairs = combinations_with_replacement([*filter(None, map(as_vector, seen))][: MAX_WITNESSES * level], 2)
+    products = (total(a[0], a[1] * b[1]) for a, b in pairs if a[0] == b[0])
+    spare = {poly.term: Row(poly, None) for poly in (UNIT, *map(Poly.atom, fixed), *products)}
+    with suppress(MayVanish):
+        if found := combined(sight, -value, [*rows, *spare.values()], level, u):
+            return found.rest + value
+    return None
+
+
 def _found_bound(scope: Scope, supremum: Term, level: int) -> Term | None:
-    """What is left over when the facts at an arbitrary point cancel all that depends on it."""
     arbitrary = scope.arbitrary(supremum.args[0])
     u = arbitrary.variable
     assert u is not None
     test, body = (canonical(substitute(part, {supremum.args[0]: u})) for part in supremum.args[1:])
-    inside, target = arbitrary.assuming(test), -decode(body)
-    sight, rows = gathered(inside, [literal("ge", target)], level)
-    sight.moving |= {u} if not u.data.shape else set()
-    fixed = {a: None for poly in (target, *(row.poly for row in rows)) for a in poly.atoms if u not in a.free}
-    vectors = [v for point in sight.ages if u not in point.free and (v := as_vector(point)) and v[0]]
-    pairs = combinations_with_replacement(vectors[:MAX_WITNESSES] if level > BASIC else (), 2)
-    spare = [UNIT, *map(Poly.atom, fixed), *(total(a[0], a[1] * b[1]) for a, b in pairs if a[0] == b[0])]
-    result = combined(sight, target, [*rows, *(Row(poly, None) for poly in spare)], level, u)
-    return None if result is None else (result.rest - target).term
+    seeds = [normal(node("ge", substitute(body, {u: _origin(u)}), ZERO))] * (level > BASIC)
+    bound = bound_of(arbitrary.assuming(test), decode(body), seeds, level)
+    return None if bound is None else bound.term
 
 
 def _bounds(scope: Scope, supremum: Term, effort: int) -> Iterator[Term | None]:
@@ -107,12 +123,15 @@ def by_least_bound(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
+def promises_array(scope: Scope, goal: Term, effort: int) -> bool:
+    return bool(goal.args[0].data.shape)
+
+
 def by_point(scope: Scope, goal: Term, effort: int) -> bool:
     """An array that is promised may be one in sight, or 0."""
     bound, body = goal.args
     sight = Sight(scope, [goal])
-    origin = canonical(entrywise(bound.data.shape, lambda: ZERO))
-    for point in [*list(sight.values_like(bound, sight.ages))[:MAX_WITNESSES], origin]:
+    for point in [*list(sight.values_like(bound, sight.ages))[:MAX_WITNESSES], _origin(bound)]:
         instance = normal(substitute(body, {bound: point}))
         if has_sort(point, bound) and scope.prove(instance, effort):
             return scope.by_contradiction(goal, [Instance(negate(goal), point)], instance)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, negate, side
@@ -32,8 +32,9 @@ from ..sums.sums import INDEX, Limits, openings
 from . import potentials
 from .certify import MayVanish
 from .combination import Row
-from .engine import BASIC, RICH, by_combining, combined, gathered
+from .engine import BASIC, RICH, combined, gathered
 from .forms import is_plain
+from .goals import by_combining
 from .sight import calls, hypotheses
 from .vectors import at, summed_by, total
 
@@ -93,9 +94,17 @@ class _Average:
         )
 
     def _terms(self, polys: Sequence[Poly]) -> Iterator[Poly]:
-        for atom in dict.fromkeys(atom for poly in polys for atom in poly.atoms):
-            for body in [body for limits, body in openings(atom) if limits == self.limits][:1]:
-                yield self.count * at(body, self.t) - Poly.atom(atom)
+        parts = (
+            tuple(f for f in monomial if not is_plain(f[0])) for poly in polys for monomial in poly.terms
+        )
+        for part in dict.fromkeys(parts):
+            ways = (
+                (atom, body) for atom, _ in part for limits, body in openings(atom) if limits == self.limits
+            )
+            for atom, body in islice(ways, 1):
+                yield (self.count * at(body, self.t) - Poly.atom(atom)) * cofactor(
+                    Poly.monomial(part), ((atom, 1),)
+                )
 
     def prove(self) -> bool:
         stated, t, (_, high) = _stated(self.scope, self.goal), self.t, self.limits

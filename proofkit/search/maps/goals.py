@@ -1,0 +1,174 @@
+"""Which goals the instances at points are for, and the forms in which these are handed to them."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from ...kernel.certificate import Product
+from ...kernel.logic import LITERALS, literal, side
+from ...kernel.normal import polynomial
+from ...kernel.poly import Poly
+from ...terms.kinds.row import FUNCTION
+from ...terms.term import FALSE, Term, node, subterms
+from ..algebra import atoms, factors, kinds_in
+from ..arithmetic.equations import branch_test, simplify
+from ..arithmetic.ground import by_nlsat
+from ..arithmetic.roots import by_sides
+from ..arithmetic.saturate import notice
+from ..arithmetic.signs import GUESSES, Signed, monomial_sign
+from ..scope import Scope
+from ..sums.cauchy import root_factors
+from .congruence import whole_value
+from .engine import BASIC, RICH, by_cases, by_levels, by_vanishing, gathered
+from .forms import is_plain, takes_reals
+from .inequalities import doubtful_gaps
+from .norms import is_length, meaning
+from .qualities import tested
+from .sight import NOT_POINTWISE
+from .vectors import equations_in, opened, total, vanishing
+
+MAX_PIECES = 3
+MAX_NUMBERS = 14  # facts that are handed to arithmetic
+
+
+@cache
+def _has_subject(formula: Term) -> bool:
+    if "sup" in kinds_in(formula) or any(v.type == FUNCTION and takes_reals(v) for v in formula.free):
+        return True
+    quantified = (part for part in subterms(formula) if part.op == "forall")
+    return any(part.args[0].data.shape or _equates_vectors(part) for part in quantified)
+
+
+def _equates_vectors(fact: Term) -> bool:
+    return any(len(zero.terms) > 1 and not zero.term.height for _, zero in equations_in(fact))
+
+
+def applies(scope: Scope, goal: Term, effort: int) -> bool:
+    """Whether there is a function, an equation between vectors, or a fact about all of them."""
+    is_pointwise = kinds_in(goal).isdisjoint(NOT_POINTWISE) and all(a.op != "indicator" for a in atoms(goal))
+    is_meant = is_pointwise and not GUESSES.of(scope.session) and tested(goal) is None
+    return is_meant and any(map(_has_subject, (goal, *(s.given for s in scope.chain))))
+
+
+def _is_entry(atom: Term) -> bool:
+    found = whole_value(atom) if atom.op in ("apply", "grad") else None
+    return found is not None and found[0] is not None
+
+
+def is_about_vectors(scope: Scope, goal: Term, effort: int) -> bool:
+    return not all(is_plain(a) or _is_entry(a) for a in atoms(goal)) and applies(scope, goal, effort)
+
+
+def is_near_the_top(scope: Scope, goal: Term, effort: int) -> bool:
+    return len(scope.chain) < 4 and applies(scope, goal, effort)
+
+
+def is_about_entries(scope: Scope, goal: Term, effort: int) -> bool:
+    return any(map(_is_entry, atoms(goal))) and is_near_the_top(scope, goal, effort)
+
+
+def is_about_numbers(scope: Scope, goal: Term, effort: int) -> bool:
+    return all(map(is_plain, atoms(goal))) and is_near_the_top(scope, goal, effort)
+
+
+def with_equations(scope: Scope, goal: Term, effort: int) -> bool:
+    """Not a proof: offers the equations between vectors, for a goal about their entries."""
+    gathered(scope, [goal], RICH)
+    notice(scope, goal)
+    return False
+
+
+def _by_squaring(scope: Scope, goal: Term, effort: int) -> bool:
+    """Between lengths, compare the squares."""
+    poly = side(goal)
+    degrees = {sum(power for atom, power in m if is_length(atom)) for m in poly.terms}
+    if goal.op not in ("ge", "gt") or max(degrees) != 1:
+        return False
+    signs = {m: monomial_sign(scope, m) for m in poly.terms}
+    large = Poly({m: c for m, c in poly.terms.items() if (sign := signs[m]) and sign.direction * c > 0})
+    small = large - poly
+    if any(atom.op == "sum" for atom in small.atoms) or not scope.prove(literal("ge", large), 0):
+        return False
+    if not all(meaning(scope, atom) for atom in poly.atoms if is_length(atom)):
+        return False
+    squares = large * large - small * small
+    plain = simplify(scope, squares)
+    return (
+        by_levels(scope, simpler := literal(goal.op, plain.poly), effort)
+        and scope.follows(literal(goal.op, squares), simpler, *plain.evidence)
+        and by_sides(scope, goal, large, small, 0)
+    )
+
+
+def _by_roots(scope: Scope, goal: Term, effort: int) -> bool:
+    """A bound on the square of a change in value is one on the change, up and down."""
+    parts = opened(side(goal), frozenset())
+    change = root_factors(-parts[None]) if goal.op == "ge" and len(parts) == 2 else None
+    if not change or not any(atom.op == "apply" and not is_plain(atom) for atom in parts[None].atoms):
+        return False
+    constant, own = factors((side(goal) - parts[None]).term)
+    plain = [(part, power) for part, power in own if all(map(is_plain, part.atoms))]
+    scale = root_factors(Poly.product(part**power for part, power in plain))
+    radicand = Poly.product(part**power for part, power in own if (part, power) not in plain).scaled(constant)
+    length, rise = polynomial(node("sqrt", radicand.term)), Poly.product(change)
+    if scale is None or not is_length(length.term) or not meaning(scope, length.term):
+        return False
+    both = [Signed("ge", Poly.product(scale) * length + way) for way in (rise, -rise)]
+    if not all(by_combining(scope, bound.fact, effort) for bound in both):
+        return False
+    product = scope.derive(Product(tuple(bound.factor for bound in both)))
+    return scope.follows(goal, product, *simplify(scope, side(product)).evidence)
+
+
+def _pieces(scope: Scope, goal: Term) -> list[Term]:
+    facts = (goal, *gathered(scope, [goal], BASIC)[0].facts)
+    found = (a for fact in facts for a in atoms(fact) if a.op in ("abs", "relu", "max") and not is_plain(a))
+    return [branch_test(atom) for atom in dict.fromkeys(found)][:MAX_PIECES]
+
+
+def by_combining(scope: Scope, goal: Term, effort: int) -> bool:
+    if goal.op == "ne":
+        return False
+    if goal is not FALSE and (_by_squaring(scope, goal, effort) or _by_roots(scope, goal, effort)):
+        return True
+    return (
+        by_levels(scope, goal, effort)
+        or any(by_vanishing(scope, goal, gap, effort) for gap in doubtful_gaps(scope))
+        or any(by_cases(scope, goal, test, 1) for test in _pieces(scope, goal))
+    )
+
+
+def by_arithmetic(scope: Scope, goal: Term, effort: int) -> bool:
+    """Where the weights would depend on the values themselves, leave the simplest instances to a solver."""
+    sight, rows = gathered(scope, [goal], RICH if is_about_numbers(scope, goal, effort) else BASIC)
+
+    def reduced(fact: Term) -> tuple[Term, list[Term]]:
+        poly, evidence = side(fact), []
+        for space, body in opened(poly, frozenset()).items():
+            change = body - sight.equations.reduced(space, body)
+            if change.terms and (zero := sight.equations.zero_total(space, change)) is not None:
+                poly, evidence = poly - total(space, change), [*evidence, zero]
+        return literal(fact.op, poly), evidence
+
+    simpler, evidence = reduced(goal)
+    links = [row.link for row in rows if row.link and not all(map(is_plain, row.poly.atoms))]
+    links.sort(key=lambda link: len(set(atoms(link.fact)) - {*atoms(goal), *atoms(simpler)}))
+    facts = []
+    for link in (link for link in links[:MAX_NUMBERS] if link.prove() is not None):
+        fact, reasons = reduced(link.fact)
+        facts += [fact] * (fact.op in LITERALS and scope.follows(fact, link.fact, *reasons))
+    inner = scope.assuming(*facts)
+    notice(inner, simpler, functions=True)
+    is_proved = inner.prove(simpler, 0) or (simpler.op in LITERALS and by_nlsat(inner, simpler, effort))
+    return is_proved and scope.follows(goal, inner.discharge(simpler), *facts, *evidence)
+
+
+def by_distance(scope: Scope, goal: Term, effort: int) -> bool:
+    """Two vectors are equal by the equations, or because the distance between them is at most 0."""
+    for limits, zero in equations_in(goal)[:1]:
+        sight, _ = gathered(scope, [goal], RICH)
+        fact = sight.equations.zero(limits, zero)
+        if fact is None and by_combining(scope, literal("ge", -total(limits, zero * zero)), effort):
+            fact = vanishing(scope, limits, zero)
+        return fact is goal
+    return False
