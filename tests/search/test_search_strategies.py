@@ -13,8 +13,8 @@ from proofkit.search.notes import Chore, Note
 from proofkit.search.rounds import MAX_EFFORT, Search
 from proofkit.search.scope import Count, OutOfBudget, Scope, Session
 from proofkit.search.strategy import Strategy, in_turn
-from proofkit.terms.kinds.functions import FUNCTIONS
-from proofkit.terms.term import BINDERS, ONE, TRUE, ZERO, node, var
+from proofkit.terms.kinds import KINDS
+from proofkit.terms.term import ONE, TRUE, ZERO, node, var
 
 X = var("x")
 GIVEN, GOAL = (normal(node("gt", node("exp", X), bound)) for bound in (ONE, ZERO))
@@ -48,7 +48,7 @@ def test_the_records_are_well_formed(module):
     assert all(len(set(strategies)) == len(strategies) for strategies in LISTS[module])
     for strategy in listed:
         assert 0 <= strategy.effort <= MAX_EFFORT
-        assert set(strategy.needs) <= {*FUNCTIONS, *BINDERS, "indicator", "inv", "read"}
+        assert set(strategy.needs) <= KINDS.keys()
         for function in filter(None, (strategy.run, strategy.when)):
             assert function.__qualname__.isidentifier()  # no lambda or closure
     phases = [value for value in vars(module).values() if isinstance(value, tuple)]

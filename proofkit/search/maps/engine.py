@@ -40,6 +40,7 @@ def gathered(
     sight = Sight(scope, seeds, int(level == WIDE), step)
     slopes.learn_defined_gradients(sight)
     identify(sight)
+    inequalities.learn_constants(sight)
     rows = [*jensen.rows(sight), *(slopes.at_minima(sight) if level > BASIC else ())]
     rows += inequalities.rows(sight, level > BASIC)
     rows += slopes.under_lipschitz(sight)

@@ -10,7 +10,7 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import Poly
 from ...terms.kinds.row import FUNCTION
 from ...terms.term import FALSE, Term, node, subterms
-from ..algebra import atoms, factors, kinds_in
+from ..algebra import atoms, factors, is_range, kinds_in
 from ..arithmetic.equations import branch_test, simplify
 from ..arithmetic.ground import by_nlsat
 from ..arithmetic.roots import by_sides
@@ -22,7 +22,7 @@ from .congruence import whole_value
 from .engine import BASIC, RICH, by_cases, by_levels, by_vanishing, gathered
 from .forms import is_plain, takes_reals
 from .inequalities import doubtful_gaps
-from .norms import is_length, meaning
+from .norms import is_length, meaning, sized
 from .qualities import tested
 from .sight import NOT_POINTWISE
 from .vectors import equations_in, opened, total, vanishing
@@ -35,8 +35,10 @@ MAX_NUMBERS = 14  # facts that are handed to arithmetic
 def _has_subject(formula: Term) -> bool:
     if "sup" in kinds_in(formula) or any(v.type == FUNCTION and takes_reals(v) for v in formula.free):
         return True
+    if "abs" in kinds_in(formula) and any(p.op == "maximum" and sized(p) for p in subterms(formula)):
+        return True
     quantified = (part for part in subterms(formula) if part.op == "forall")
-    return any(part.args[0].data.shape or _equates_vectors(part) for part in quantified)
+    return any(not part.args[0].data.integer or _equates_vectors(part) for part in quantified)
 
 
 def _equates_vectors(fact: Term) -> bool:
@@ -68,7 +70,7 @@ def is_about_entries(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def is_about_numbers(scope: Scope, goal: Term, effort: int) -> bool:
-    return all(map(is_plain, atoms(goal))) and is_near_the_top(scope, goal, effort)
+    return all(map(is_plain, atoms(goal))) and not is_range(goal) and is_near_the_top(scope, goal, effort)
 
 
 def with_equations(scope: Scope, goal: Term, effort: int) -> bool:
@@ -85,9 +87,15 @@ def _by_squaring(scope: Scope, goal: Term, effort: int) -> bool:
     if goal.op not in ("ge", "gt") or max(degrees) != 1:
         return False
     signs = {m: monomial_sign(scope, m) for m in poly.terms}
+    if not all(signs[m] for m in poly.terms if any(is_length(atom) for atom, _ in m)):
+        return False
     large = Poly({m: c for m, c in poly.terms.items() if (sign := signs[m]) and sign.direction * c > 0})
     small = large - poly
-    if any(atom.op == "sum" for atom in small.atoms) or not scope.prove(literal("ge", large), 0):
+    if (
+        not large.terms
+        or any(atom.op == "sum" for atom in small.atoms)
+        or not scope.prove(literal("ge", large), 0)
+    ):
         return False
     if not all(meaning(scope, atom) for atom in poly.atoms if is_length(atom)):
         return False

@@ -16,7 +16,9 @@ from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
 from ...terms.term import ZERO, Term, applied, axes, conjuncts, node, var
 from ..algebra import atoms, is_closed, kinds_in, root_degree
+from ..arithmetic.ground import by_linear
 from ..arithmetic.saturate import reads
+from ..arithmetic.signs import quickly
 from ..axioms import use
 from ..lemmas import lengths
 from ..lemmas.argument import Lemma
@@ -26,7 +28,7 @@ from .certify import settled
 from .combination import Row
 from .qualities import stated
 from .sight import Sight, calls, function_variable
-from .vectors import as_vector, squared_norm
+from .vectors import as_vector, squared_norm, total, vanishing
 
 MAX_POINTS = 6  # of one function
 
@@ -54,6 +56,13 @@ def is_differentiable(scope: Scope, function: Term, point: Term) -> bool:
 
 def supporting(scope: Scope, quality: Term, point: Term) -> Term | None:
     """The fact that the function lies above a line through the point, whose slope gets a name."""
+    is_stated = normal(holds(quality.op, *quality.args))
+    while (
+        scope.parent
+        and scope.parent.knows(is_stated)
+        and point.free.isdisjoint({scope.variable, *scope.witnesses})
+    ):
+        scope = scope.parent  # the slope does not depend on what is arbitrary here
     promise = use(scope, 1, "subgradient", quality, point)
     if promise is None or promise.op != "exists":
         return None
@@ -64,11 +73,13 @@ def supporting(scope: Scope, quality: Term, point: Term) -> Term | None:
     return scope.derive(Choose(promise, var(name, False, promise.args[0].data.shape, len(scope.chain))))
 
 
-def _above_tangent(scope: Scope, quality: Term, x: Term, y: Term) -> Link | None:
+def _above_tangent(sight: Sight, quality: Term, x: Term, y: Term) -> Link | None:
+    scope = sight.scope
     if is_differentiable(scope, quality.args[0], x):
         return _link(scope, "first_order", quality, x, y)
     if (support := supporting(scope, quality, x)) is None:
         return None
+    sight.taken[support, x] = None
     return Link(conclusion(Instance(support, y)), partial(scope.derive, Instance(support, y)))
 
 
@@ -174,7 +185,7 @@ def _links(
     scope, f = sight.scope, quality.args[0]
     for start, end in permutations((x, y)):
         if quality.op in CONVEXITIES:
-            yield _above_tangent(scope, quality, start, end), 1
+            yield _above_tangent(sight, quality, start, end), 1
         elif quality.op == "smooth":
             yield _link(scope, "descent", quality, start, end), 1
             if is_rich:
@@ -198,6 +209,19 @@ def rows(sight: Sight, is_rich: bool) -> Iterator[Row]:
                 sight.scope.session.spend(1)
                 if link is not None and link.fact.op in LITERALS:
                     yield Row.of(link, cost)
+
+
+def learn_constants(sight: Sight) -> None:
+    """A Lipschitz constant of 0 gives equations, for which no finite weight on its bound would do."""
+    scope = sight.scope
+    for quality in (q for q in stated(scope) if q.op == "lipschitz"):
+        for x, y in _pairs(sight, quality.args[0]) if quickly(scope, literal("eq", modulus(quality))) else ():
+            change = as_vector(canonical(difference(*(applied(quality.args[0], [at]) for at in (x, y)))))
+            if change and (bound := use(scope, 0, "from_definition", quality, x, y)) is not None:
+                scope.offer(bound)
+                is_still = by_linear(scope, literal("ge", -total(change[0], change[1] * change[1])), 1)
+                if is_still and (same := vanishing(scope, *change)) is not None:
+                    sight.learn(same, 0)
 
 
 def at_gradient_steps(sight: Sight) -> Iterator[Row]:

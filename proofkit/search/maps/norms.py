@@ -10,9 +10,8 @@ from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import Poly, decode
-from ...terms.term import TRUE, Term, conjuncts, node, num, substitute
-from ..algebra import PIECEWISE, cofactor, root_degree
-from ..arithmetic.functions import describe
+from ...terms.term import TRUE, Term, node, num, substitute
+from ..algebra import cofactor, root_degree
 from ..arithmetic.roots import by_sides
 from ..lemmas import lengths
 from ..scope import Scope
@@ -41,7 +40,7 @@ def _measured(length: Term) -> tuple[Limits, Poly] | None:
     return None
 
 
-def _sized(atom: Term) -> tuple[Limits, Poly] | None:
+def sized(atom: Term) -> tuple[Limits, Poly] | None:
     """The vector of a 1-norm or of an ∞-norm."""
     if atom.op not in ("sum", "maximum") or atom.args[3] is not TRUE or atom.args[4].op != "abs":
         return None
@@ -99,11 +98,21 @@ def _cauchy(scope: Scope, first: Term, second: Term) -> Iterator[Link]:
 
 
 def _hoelder(scope: Scope, spread: Term, largest: Term) -> Iterator[Link]:
-    u, v = _sized(spread), _sized(largest)
+    u, v = sized(spread), sized(largest)
     if u and v and u[0] == v[0] and (spread.op, largest.op) == ("sum", "maximum"):
         for cross in (u[1] * v[1], -u[1] * v[1]):
             body = openings(spread)[0][1] * Poly.atom(largest) - cross
             yield Link(literal("ge", total(u[0], body)), partial(summed, scope, body, u[0], 1))
+
+
+def _ordered(scope: Scope, norms: Sequence[Term]) -> Iterator[Link]:
+    """Of one vector, the ∞-norm is the least and the 1-norm the greatest."""
+    ranked = sorted(norms, key=lambda norm: ("maximum", "pow", "sum").index(norm.op))
+    squares = [(v[0], (v[1] * v[1]).term) for norm in ranked if (v := sized(norm) or _measured(norm))]
+    for (less, own), (more, its) in combinations(zip(ranked, squares, strict=False), 2):
+        if own == its and len(squares) == len(ranked):
+            fact = literal("ge", Poly.atom(more) - Poly.atom(less))
+            yield Link(fact, partial(_shown, scope, fact))
 
 
 def _as_combination(
@@ -148,22 +157,14 @@ def _square(scope: Scope, length: Term) -> Link:
     return Link(fact, partial(_from_root, scope, length, fact))
 
 
-def _sizes(scope: Scope, atom: Term) -> Iterator[Link]:
-    """What abs, relu and max are at least."""
-    for fact in describe(scope, atom):
-        yield from (Link(part, partial(_shown, scope, part)) for part in conjuncts(fact) if part.op == "ge")
-
-
 def rows(scope: Scope, equations: Equations, target: Poly, others: Sequence[Row]) -> Iterator[Row]:
     seen = dict.fromkeys(atom for poly in (target, *(row.poly for row in others)) for atom in poly.atoms)
-    norms = [atom for atom in seen if is_length(atom) or _sized(atom)][:MAX_NORMS]
+    norms = [atom for atom in seen if is_length(atom) or sized(atom)][:MAX_NORMS]
     roots, signs = list(filter(is_length, norms)), [_sign(scope, norm) for norm in norms]
     found = [*signs, *(_square(scope, root) for root in roots)]
-    found += (
-        link for atom in seen if atom.op in PIECEWISE and not is_plain(atom) for link in _sizes(scope, atom)
-    )
     if all(sum(power for atom, power in m if is_length(atom)) < 2 for m in target.terms):
         found += _triangles(scope, equations, roots)
+    found += _ordered(scope, norms)
     found += (link for pair in combinations(roots, 2) for link in _cauchy(scope, *pair))
     found += (link for pair in product(norms, repeat=2) for link in _hoelder(scope, *pair))
     found += (_product(scope, *pair) for pair in combinations(signs, 2))

@@ -33,21 +33,22 @@ def stated(scope: Scope, function: Term | None = None) -> list[Term]:
 
 
 @cache
-def defined_by(fact: Term) -> tuple[Term, Term] | None:
-    """For `f(u) == ...` at every u: the function f, and the `lambda` that it equals."""
+def _defined_by(fact: Term) -> dict[Term, Term]:
+    """For an equation at every u: each function that it can be solved for, and the `lambda` that it equals."""
+    found: dict[Term, Term] = {}
     if fact.op != "forall" or fact.args[1].op != "eq" or fact.args[0].data.integer:
-        return None
+        return found
     u, poly = fact.args[0], side(fact.args[1])
     for call in (a for a in poly.atoms if a.op == "apply" and len(a.args) == 2):
         function, (rest, slope, *higher) = canonical(node("lambda", u, call)), coefficients(poly, call)
         is_plain = call.args[1] is canonical(point(function, u)) and call.args[0] not in rest.term.free
         if is_plain and slope.is_constant and not higher:
-            return function, canonical(node("lambda", u, rest.scaled(-1 / slope.offset).term))
-    return None
+            found[function] = canonical(node("lambda", u, rest.scaled(-1 / slope.offset).term))
+    return found
 
 
 def definitions(scope: Scope, function: Term) -> list[Term]:
-    return [found[1] for fact in scope.facts() if (found := defined_by(fact)) and found[0] is function]
+    return [_defined_by(fact)[function] for fact in scope.facts() if function in _defined_by(fact)]
 
 
 def is_explicit(function: Term) -> bool:

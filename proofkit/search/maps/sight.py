@@ -16,9 +16,10 @@ from ...kernel.normal import canonical
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import Signature
-from ...terms.term import ARGUMENT, FALSE, TRUE, ZERO, Term, axes, conjuncts, subterms
-from ..algebra import closed_parts, is_closed, is_range, kinds_in
+from ...terms.term import ARGUMENT, FALSE, ZERO, Term, axes, conjuncts, subterms
+from ..algebra import atoms, closed_parts, coefficients, is_closed, is_range, kinds_in
 from ..arithmetic.equations import tidy
+from ..arithmetic.functions import describe
 from ..arithmetic.matching import matches
 from ..arithmetic.saturate import CLEARED_FROM, Slot, patterns, reads
 from ..arithmetic.signs import quickly
@@ -105,6 +106,14 @@ def _split(index: Term) -> tuple[Term, fmpq]:
     return (poly - Poly.constant(poly.offset)).term, poly.offset
 
 
+def _other_sides(goal: Term) -> Iterator[Term]:
+    """What the goal compares a variable with."""
+    for atom in side(goal).atoms if goal.op in LITERALS and not goal.height else ():
+        rest, slope, *higher = coefficients(side(goal), atom)
+        if atom.op == "var" and not atom.data.integer and slope.is_constant and not higher:
+            yield rest.scaled(-1 / slope.offset).term
+
+
 def _spelt(value: Term) -> Term:
     return canonical(entrywise(axes(value), lambda x: x, value))
 
@@ -123,7 +132,7 @@ class Sight:
         self.calls: dict[Call, None] = {}
         self.points: dict[Place, dict[Term, None]] = defaultdict(dict)
         self.ages: dict[Term, int] = {}  # of points and vectors: how many instances it took to meet them
-        self.anchors: dict[tuple[Term, Term], None] = {}  # a fact about all points, and one where it is tight
+        self.taken: dict[tuple[Term, Term], None] = {}  # facts about all points, each with one
         self.moving: set[Term] = set()  # the numbers that are read as vectors of one entry
         self._indices: dict[Slot, dict[Term, None]] = defaultdict(dict)
         self._offsets: dict[Term, set[fmpq]] = defaultdict(set)  # of the indices that were in sight at first
@@ -135,6 +144,7 @@ class Sight:
         ground.sort(key=lambda fact: sum(a not in own and not is_plain(a) for a in side(fact).atoms))
         for seed in seeds:
             self.see(seed, 0)
+            self.ages |= dict.fromkeys(_other_sides(seed), 0)
         for fact in (*ground[:MAX_STATED], *(f for f in known if f.op not in LITERALS)):
             self.learn(fact, 0)
         for index in (index for indices in self._indices.values() for index in indices):
@@ -153,6 +163,9 @@ class Sight:
         for slot, index in reads(term):
             if is_closed(index):
                 self._indices[slot][index] = None
+        for piece in (a for a in atoms(term) if a.op in ("abs", "relu", "max") and not is_plain(a)):
+            for fact in describe(self.scope, piece):
+                self.learn(fact, age)
         for part in closed_parts(term) if "sup" in kinds_in(term) else ():
             if part.op == "sup" and part not in self._done:
                 self._done.add(part)
@@ -231,8 +244,8 @@ class Sight:
             self._done.add((fact, value))
             self.scope.session.spend(1)
             instance = self.scope.derive(Instance(fact, value))
-            if instance is TRUE and not fact.args[0].data.integer:
-                self.anchors[fact, value] = None
+            if not fact.args[0].data.integer:
+                self.taken[fact, value] = None
             self.learn(instance, 0 if fact.args[0].data.integer else self.ages.get(value, 1) + 1)
 
     def _is_near(self, index: Poly) -> bool:

@@ -139,16 +139,13 @@ class _Minimum:
         self.u = var("?u", False, axes(point))
         body = normal(substitute(fact.args[1], {fact.args[0]: self.u}))
         options = body.args if body.op == "or" else (body,)
-        tight = [
-            o
-            for o in options
-            if o.op == "ge" and self._at(o, point) is TRUE and not self.of(side(o), point).terms
-        ]
-        self.height = side(tight[0]) if tight else Poly({})
+        bounds = (part for option in options for part in conjuncts(option) if part.op == "ge")
+        tight = next((bound for bound in bounds if not self.of(side(bound), point).terms), TRUE)
+        self.height = Poly({}) if tight is TRUE else side(tight)
         if len(self.height.terms) == 2 and all(map(is_length, self.height.atoms)):  # its square is smooth
             squares = (decode(m[0][0].args[0]).scaled(c * abs(c)) for m, c in self.height.terms.items())
             self.height = Poly.total(squares)
-        self.conditions = [negate(option) for option in options if option not in tight[:1]]
+        self.conditions = [negate(option) for option in options if tight not in conjuncts(option)]
 
     def _at(self, formula: Term, point: Term) -> Term:
         return normal(substitute(formula, {self.u: point}))
@@ -217,8 +214,9 @@ class _Minimum:
 
 
 def at_minima(sight: Sight) -> Iterator[Row]:
-    for fact, point in list(sight.anchors):
-        least = _Minimum(sight.scope, fact, point)
+    for fact, point in list(sight.taken):
+        if not (least := _Minimum(sight.scope, fact, point)).height.terms:
+            continue
         is_curved = any(a.op != "sum" and least.u in a.free for a in least.height.atoms) or (
             (slope := slope_vector(_lambda(least.u, least.height.term), least.u))
             and least.u in slope.term.free
@@ -307,7 +305,7 @@ def under_lipschitz(sight: Sight) -> Iterator[Row]:
     scope = sight.scope
     for quality in (q for q in stated(scope) if q.op == "lipschitz" and q.args[0].args[1].op == "apply"):
         points = [x for x in points_of(sight, quality.args[0]) if len(axes(x)) < 2]
-        links = [_short_subgradient(scope, quality, fact, x) for fact, x in sight.anchors if x in points]
+        links = [_short_subgradient(scope, quality, fact, x) for fact, x in sight.taken if x in points]
         links += (
             _short_gradient(scope, quality, x) for x in points if is_differentiable(scope, quality.args[0], x)
         )

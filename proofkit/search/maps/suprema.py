@@ -8,23 +8,27 @@ from itertools import combinations_with_replacement
 
 from ...kernel.certificate import Instance, has_sort
 from ...kernel.logic import conjoin, literal, negate, side
-from ...kernel.maps import entrywise
+from ...kernel.maps import entrywise, inner
 from ...kernel.normal import canonical, normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
-from ...terms.term import ONE, ZERO, Term, conjuncts, node, substitute
+from ...terms.term import ONE, ZERO, Term, conjuncts, node, substitute, var
 from ..algebra import atoms, cancelled, closed_parts, coefficients, is_closed, kinds_in, literals
 from ..arithmetic.ground import by_nlsat
+from ..arithmetic.saturate import notice
 from ..arithmetic.signs import as_inequalities
 from ..axioms import use
 from ..notes import Chore
 from ..scope import Scope
+from ..sums.sums import INDEX
 from .certify import MayVanish
 from .combination import Row
 from .engine import BASIC, RICH, combined, gathered
 from .inequalities import reciprocal
+from .norms import meaning
 from .qualities import tested
 from .sight import Sight, hypotheses, vectors_in
-from .vectors import as_vector, total
+from .slopes import slope_vector
+from .vectors import as_point, as_vector, total
 
 MAX_WITNESSES = 6
 
@@ -37,12 +41,13 @@ def _origin(like: Term) -> Term:
 
 def bound_of(scope: Scope, value: Poly, seeds: list[Term], level: int) -> Poly | None:
     """An upper bound on a term in the latest arbitrary variable: what is left when facts cancel all of it."""
-    u = next(s.variable for s in scope.chain if s.variable is not None)
+    depth, u = next((n, s.variable) for n, s in enumerate(scope.chain) if s.variable is not None)
     sight, rows = gathered(scope, [literal("ge", value), *seeds], level)
     sight.moving |= set() if u.data.shape or u.data.integer else {u}
     polys = [value, *(row.poly for row in rows)]
-    fixed = {atom: None for poly in polys for atom in poly.atoms if u not in atom.free}
-    seen = dict.fromkeys(point for poly in polys for point in vectors_in(poly.term) if u not in point.free)
+    is_fixed = {u}.union(*(s.witnesses for s in scope.chain[: depth + 1])).isdisjoint
+    fixed = {atom: None for poly in polys for atom in poly.atoms if is_fixed(atom.free)}
+    seen = dict.fromkeys(point for poly in polys for point in vectors_in(poly.term) if is_fixed(point.free))
     pairs = combinations_with_replacement([*filter(None, map(as_vector, seen))][: MAX_WITNESSES * level], 2)
     products = (total(a[0], a[1] * b[1]) for a, b in pairs if a[0] == b[0])
     spare = {poly.term: Row(poly, None) for poly in (UNIT, *map(Poly.atom, fixed), *products)}
@@ -65,8 +70,12 @@ def _found_bound(scope: Scope, supremum: Term, level: int) -> Term | None:
 def _bounds(scope: Scope, supremum: Term, effort: int) -> Iterator[Term | None]:
     if supremum.args[2].op == "num":
         yield supremum.args[2]
-    else:
-        yield from (_found_bound(scope, supremum, level) for level in (BASIC, RICH))
+    yield _found_bound(scope, supremum, BASIC)
+    for part in literals(normal(scope.session.claim)):  # it may say what the bound is
+        rest, *weights = coefficients(side(part), supremum)
+        if len(weights) == 1 and weights[0].is_constant and (part.op == "eq" or weights[0].offset < 0):
+            yield rest.scaled(-1 / weights[0].offset).term
+    yield _found_bound(scope, supremum, RICH)
     yield from (ZERO, ONE)[:effort]
 
 
@@ -84,6 +93,8 @@ def _offer_bounds(scope: Scope, supremum: Term) -> None:
     variable, _, body = supremum.args
     if (above := use(scope, 0, "upper_bound", supremum)) is not None:
         scope.offer(above)
+        for each in (fact for fact in conjuncts(above) if fact.op == "forall"):
+            _on_the_sphere(scope, supremum, each)
     for fact in hypotheses(scope):
         if fact.op == "forall" and fact.args[0].data[1:3] == variable.data[1:3]:
             there = polynomial(substitute(body, {variable: fact.args[0]}))
@@ -105,6 +116,28 @@ def with_bounds(scope: Scope, goal: Term, effort: int) -> bool:
         if _OFFERED.first_time(scope, (supremum, scope.given)):
             _offer_bounds(scope, supremum)
     return False
+
+
+def _on_the_sphere(scope: Scope, supremum: Term, fact: Term) -> None:
+    """A linear function is greatest on a ball where its slope points."""
+    u, test, body = supremum.args
+    slope = slope_vector(canonical(node("lambda", u, body)), var("?u", False, u.data.shape))
+    if (
+        len(u.data.shape) != 1
+        or test.op != "ge"
+        or slope is None
+        or not slope.term.free <= {INDEX, *supremum.free}
+    ):
+        return
+    space = ZERO, u.data.shape[0]
+    radius, *weights = coefficients(side(test), polynomial(node("sqrt", inner(u, u))).term)
+    length = polynomial(node("sqrt", total(space, slope * slope).term))
+    if len(weights) == 1 and weights[0].is_constant and meaning(scope, length.term):
+        edge = as_point(space, (slope * radius * reciprocal(length)).scaled(-1 / weights[0].offset))
+        instance, allowed = scope.derive(Instance(fact, edge)), normal(substitute(test, {u: edge}))
+        notice(scope, allowed, functions=True)
+        if by_nlsat(scope, allowed, 2):
+            scope.offer(conjoin([instance, allowed]))
 
 
 def by_least_bound(scope: Scope, goal: Term, effort: int) -> bool:

@@ -116,7 +116,7 @@ def _step(scope: Scope, counter: Term, before: Term, after: Term, effort: int) -
         if atom not in deep_atoms(before) and (found := _split_power(scope, atom, other)):
             rewriting.put(atom, *found)
     for total in sums_in([before]):
-        if known := sign(scope, Poly.atom(total), 1):
+        if known := sign(scope, Poly.atom(total), int(counter in total.args[2].free)):
             scope.offer(known.fact)
     scope.treat_sums_as_numbers()
     goal = literal(after.op, rewriting.poly)
