@@ -9,8 +9,8 @@ from itertools import combinations, product
 from ...kernel.normal import polynomial
 from ...kernel.poly import decode
 from ...terms.kinds.functions import FUNCTIONS
-from ...terms.term import Term, entry, node, subterms, var
-from ..algebra import coefficients, cofactor, is_closed
+from ...terms.term import Term, axes, entry, node, subterms, var
+from ..algebra import coefficients, cofactor, is_closed, owner
 
 MAX_VECTORS = 3  # that are also added and subtracted in pairs
 
@@ -47,10 +47,21 @@ def _vectors(size: Term, goal: Term) -> Iterator[Term]:
         yield from (node("array", _POSITION, size, term) for term in (*group, *mixed))
 
 
+def _arguments(bound: Term, body: Term, goal: Term) -> Iterator[Term]:
+    """Where the goal applies a function that the fact applies to its variable."""
+    calls = [part for part in subterms(body) if part.op in ("apply", "grad")]
+    places = {(owner(call), n) for call in calls for n, at in enumerate(call.args) if n and bound in at.free}
+    for call in (part for part in subterms(goal) if part.op in ("apply", "grad")):
+        own = (at for n, at in enumerate(call.args) if (owner(call), n) in places)
+        yield from (at for at in own if is_closed(at) and axes(at) == bound.data.shape)
+
+
 @cache
 def matches(quantified: Term, goal: Term) -> tuple[Term, ...]:
     bound, body = quantified.args
-    if bound.data.integer or len(bound.data.shape) > 1 or goal.op in ("forall", "exists"):
+    if bound.data.integer or goal.op in ("forall", "exists"):
         return ()
+    if (applied := tuple(dict.fromkeys(_arguments(bound, body, goal)))) or len(bound.data.shape) > 1:
+        return applied
     found = _vectors(bound.data.shape[0], goal) if bound.data.shape else _numbers(bound, body, goal)
     return tuple(dict.fromkeys(found))

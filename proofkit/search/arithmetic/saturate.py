@@ -14,7 +14,7 @@ from ...kernel.poly import Monomial, Poly, decode
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
-from ..algebra import ENTRIES, atoms, closed_parts, deep_atoms, is_closed, is_range, literals, owner
+from ..algebra import ENTRIES, atoms, closed_parts, deep_atoms, is_closed, is_range, kinds_in, literals, owner
 from ..notes import Chore, Note
 from ..scope import Scope
 from .denominators import cleared_fact
@@ -193,7 +193,7 @@ def _digest(scope: Scope, fact: Term) -> None:
     if scope.has_retired(fact):
         return
     if _DIGESTED.first_time(scope, fact) and not (generation and _may_be_out_of_range(fact)):
-        if generation < MAX_GENERATIONS:
+        if generation < MAX_GENERATIONS and not (generation and _runs_ahead(scope, fact)):
             _sight(scope, fact)
         if generation <= MAX_GENERATIONS + 1:
             _describe(scope, (a for a in deep_atoms(fact) if not _is_bookkeeping(a)), generation)
@@ -218,6 +218,16 @@ def _digest(scope: Scope, fact: Term) -> None:
                 instance = scope.derive(Instance(fact, value))
                 nested = any(part.op == "forall" for part in instance.args)
                 _offer(scope, instance, generation + (not nested))
+
+
+def _runs_ahead(scope: Scope, instance: Term) -> bool:
+    """Whether it reads a sequence beyond the members in sight. No range would stop its recurrence."""
+    for slot, index in reads(instance) if "apply" in kinds_in(instance) else ():
+        gaps = (decode(index) - decode(at) for own, at in sighted(scope) if own == slot)
+        offsets = [gap.offset for gap in gaps if gap.is_constant]
+        if offsets and not min(offsets) <= 0 <= max(offsets):
+            return True
+    return False
 
 
 def _may_be_out_of_range(instance: Term) -> bool:

@@ -10,12 +10,13 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import Poly
 from ...terms.kinds.row import FUNCTION
 from ...terms.term import FALSE, Term, node, subterms
-from ..algebra import atoms, factors, is_range, kinds_in
+from ..algebra import atoms, factors, is_range, kinds_in, owner
 from ..arithmetic.equations import branch_test, simplify
 from ..arithmetic.ground import by_nlsat
 from ..arithmetic.roots import by_sides
 from ..arithmetic.saturate import notice
 from ..arithmetic.signs import GUESSES, Signed, monomial_sign
+from ..logic.unfold import unfolded
 from ..scope import Scope
 from ..sums.cauchy import root_factors
 from .congruence import whole_value
@@ -144,6 +145,16 @@ def by_combining(scope: Scope, goal: Term, effort: int) -> bool:
         or any(by_vanishing(scope, goal, gap, effort) for gap in doubtful_gaps(scope))
         or any(by_cases(scope, goal, test, 1) for test in _pieces(scope, goal))
     )
+
+
+def by_values(scope: Scope, goal: Term, effort: int) -> bool:
+    """Put in the values of functions that are defined by a formula."""
+    defined = {fact: None for fact in scope.facts() if fact.op == "forall" and not fact.args[0].data.integer}
+    equations = (part for fact in defined for part in subterms(fact) if part.op == "eq")
+    names = {owner(atom) for part in equations for atom in side(part).atoms if atom.op == "apply"}
+    if names.isdisjoint(owner(part) for part in subterms(goal) if part.op == "apply"):
+        return False
+    return unfolded(scope, side(goal)).proves(goal, effort)
 
 
 def by_arithmetic(scope: Scope, goal: Term, effort: int) -> bool:

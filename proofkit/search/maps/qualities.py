@@ -34,7 +34,7 @@ def stated(scope: Scope, function: Term | None = None) -> list[Term]:
 
 @cache
 def _defined_by(fact: Term) -> dict[Term, Term]:
-    """For an equation at every u: each function that it can be solved for, and the `lambda` that it equals."""
+    """For an equation at every u: each function that it can be solved for, and what that equals."""
     found: dict[Term, Term] = {}
     if fact.op != "forall" or fact.args[1].op != "eq" or fact.args[0].data.integer:
         return found

@@ -16,11 +16,12 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("linear rate", telescopes.by_shrinking, 1, ("pow", "exp"), when=goals.is_about_vectors),
     Strategy("instances at points", goals.by_combining, 1, when=goals.is_about_vectors),
     Strategy("average step", telescopes.by_averaging, 1, opens_sums=True, when=goals.is_about_vectors),
+    Strategy("defined values", goals.by_values, 1, ("apply",), when=goals.applies),
+    Strategy("instances as numbers", goals.by_arithmetic, 1, when=goals.is_near_the_top),
     Strategy("equations of vectors", goals.with_equations, 1, ("apply", "grad"), when=goals.is_about_entries),
 )
 LATER: tuple[Strategy, ...] = (
     Strategy("instances for numbers", goals.by_combining, 2, when=goals.is_about_numbers),
-    Strategy("instances as numbers", goals.by_arithmetic, 1, when=goals.is_near_the_top),
     Strategy("long vector for numbers", unbounded.by_long_vector, 2, when=goals.is_about_numbers),
 )
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {
