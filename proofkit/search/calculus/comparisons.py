@@ -58,11 +58,12 @@ def _unshifted(scope: Scope, total: Term, poly: Poly) -> Poly | None:
         return None
     there = Inside(scope, changed)
     plain = rewritten(there.here, there.body, PLAIN)
+    value = Poly.atom(there.of(plain))
+    links = (same(Poly.atom(changed), other) for other in (Poly.atom(total), value))
     is_same = there.combine(plain, [(UNIT, there.body)]) and scope.follows(
-        same(Poly.atom(total), value := Poly.atom(there.of(plain))),
-        *(same(Poly.atom(changed), other) for other in (Poly.atom(total), value)),
+        same(Poly.atom(total), value), *links
     )
-    return Poly.atom(there.of(plain)) if is_same else None
+    return value if is_same else None
 
 
 def _cut(scope: Scope, total: Term, poly: Poly) -> Poly | None:
@@ -407,7 +408,7 @@ def by_stated_bounds(scope: Scope, goal: Term, effort: int) -> bool:
     poly, used = side(goal), []
     for fact in stated_bounds(scope) if goal.op in ("ge", "gt") else ():
         own = (m for m, _ in side(fact).ordered if m in poly.terms and not totals_in(Poly.monomial(m)))
-        share = next((poly.terms[m] / side(fact).terms[m] for m in own), 0)
+        share = next((poly.terms[m] / side(fact).terms[m] for m in own), fmpq(0))
         if share > 0 and not set(totals_in(side(fact))) <= set(poly.atoms):
             poly -= side(fact).scaled(share)
             used.append(fact)

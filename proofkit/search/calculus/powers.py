@@ -66,9 +66,7 @@ def logarithm(scope: Scope, term: Term) -> Poly | None:
         base, exponent = map(decode, term.args)
         value, known = exponent * inner, (scaled_zero(scope, call("log", base) - inner, exponent),)
         return value if by_axiom(scope, same(log, value), "pow.log", *term.args, using=known) else None
-    if signed(poly, poly.leading.p).term.op == "inv" or (
-        poly.is_constant and poly.offset.p == 1 != poly.offset
-    ):
+    if "inv" in (term.op, (-poly).term.op) or (poly.is_constant and poly.offset.p == 1 != poly.offset):
         bottom = call("inv", poly)
         if (inner := logarithm(scope, bottom.term)) is None:
             return None

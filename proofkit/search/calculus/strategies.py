@@ -8,10 +8,11 @@ from functools import partial
 
 from ...kernel.logic import negate, side
 from ...kernel.poly import UNIT, Poly
-from ...terms.term import Term, node
+from ...terms.term import ARGUMENT, Term, node
 from ..algebra import kinds_in
 from ..analysis.expressions import linear_in, parts
 from ..arithmetic.equations import Rewriting
+from ..measure.integrals import by_calculus, by_integrands
 from ..notes import Note
 from ..scope import Scope
 from ..strategy import Strategy
@@ -32,7 +33,7 @@ from .reasoning import ATTEMPT, exists, same
 from .series import series_value
 from .totals import existing
 
-ALLOWANCE = 6000  # of work for finding closed forms, beyond that of the goal
+ALLOWANCE = 5  # times the work that is left, for finding closed forms; their many steps are small
 MAX_CASES = 6  # one inside another
 MAX_BINDERS = 4  # likewise
 
@@ -64,7 +65,7 @@ def _at(scope: Scope, effort: int) -> Iterator[None]:
     before, attempt.effort = attempt.effort, min(effort, 3)
     outer, attempt.closed_form = attempt.closed_form, closed_form
     budget = session.budget
-    session.budget += ALLOWANCE * effort * (outer is None)
+    session.budget *= ALLOWANCE if outer is None and budget > 0 else 1
     try:
         yield
     finally:
@@ -145,6 +146,20 @@ def by_stated(scope: Scope, goal: Term, effort: int) -> bool:
         return by_stated_bounds(scope, goal, effort)
 
 
+def is_outermost(scope: Scope, goal: Term, effort: int) -> bool:
+    return scope.parent is None
+
+
+def has_suggestions(scope: Scope, goal: Term, effort: int) -> bool:
+    return any(ARGUMENT in hint.free for hint in scope.session.hints)
+
+
+def compares_two(scope: Scope, goal: Term, effort: int) -> bool:
+    """Two integrals that are known to exist, over one range."""
+    integrals = [atom for atom in side(goal).atoms if atom.op == "integral" and scope.knows(exists(atom))]
+    return len(integrals) > 1 and len({integral.args[1:3] for integral in integrals}) == 1
+
+
 def has_stated(scope: Scope, goal: Term, effort: int) -> bool:
     return bool(stated_bounds(scope))
 
@@ -164,6 +179,8 @@ def by_divergence(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 FIRST: tuple[Strategy, ...] = (
+    Strategy("suggested functions", by_calculus, 1, ("integral", "integrable"), when=has_suggestions),
+    Strategy("integrands at once", by_integrands, 1, ("integral",), when=compares_two, cap=1),
     Strategy("existence", by_existence, 1, (*TESTED, "eventually")),
     Strategy("plain closed forms", partial(by_closed_forms, avoiding=("erf", "sum")), 1, BINDERS),
     Strategy("term by term", by_terms, 1, ("integral", "series")),
@@ -172,4 +189,6 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("split for a closed form", in_cases, 1, (*TESTED, *BINDERS)),
 )
 LATER: tuple[Strategy, ...] = ()
-FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {"false": (Strategy("divergence", by_divergence, 1),)}
+FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {
+    "false": (Strategy("divergence", by_divergence, 1, when=is_outermost),)
+}
