@@ -53,6 +53,7 @@ class Recorder(Asymptotics):
         self.started = False
         self.called_at: Place | None = None  # the use of the schema that is being read
         self.hints: tuple[Term, ...] = ()
+        self.grounds: tuple[Term, ...] = ()  # of the next step
         self.settings: list[Setting] = []
         self.named: dict[str, Term] = {}  # the Python names of its symbols
         self.function_names: dict[str, str] = {}  # by their Python names
@@ -131,6 +132,7 @@ class Recorder(Asymptotics):
             self.called_at or Place(self.owner.file, line or self.line),
             statement,
             hints=self.hints,
+            grounds=self.grounds,
             **details,
         )
 
@@ -208,6 +210,7 @@ class Recorder(Asymptotics):
                 "what follows the comma of an `assert` is a message, not a claim; join claims with `and`"
             )
         self.chains(statement.test)
+        self.grounds = ()
 
     def run_return(self, statement: ast.Return) -> None:
         if self.calls:
@@ -240,7 +243,7 @@ class Recorder(Asymptotics):
         elif (
             isinstance(tree, ast.Call)
             and isinstance(callee, BuiltIn)
-            and callee.name in ("contradiction", "induction", "consider")
+            and callee.name in ("contradiction", "induction", "consider", "using")
         ):
             self._require_proof_level(f"`{callee.name}`")
             if tree.keywords or len(tree.args) != {"contradiction": 0, "induction": 1}.get(
@@ -267,6 +270,11 @@ class Recorder(Asymptotics):
         hints = [*map(self._hint, self.read_all(trees))]
         self.derivation.consume(hints)
         self.hints += tuple(map(results_only, hints))
+
+    def using(self, *trees: ast.expr) -> None:
+        earlier, self.grounds = self.grounds, ()
+        named = (fact for tree in trees for chain in self.chains(tree) for fact in chain.formulas)
+        self.grounds = (*earlier, *map(results_only, named))
 
     def _hint(self, value: Any) -> Term:
         if isinstance(value, Helper | Definition):
@@ -340,6 +348,7 @@ STATEMENTS = {
     "unproved": "on a line of its own",
     "contradiction": "`contradiction()`, on a line of its own",
     "induction": "`induction(p(n) for n in range(a, b))`, on a line of its own",
+    "using": "`using(fact, ...)`, on the line before a step",
     "consider": "`consider(value)`, on a line of its own",
     "suppose": "`with suppose(p):`",
     "choose": "`r = choose(i for i in range(m) if p)`",

@@ -92,6 +92,11 @@ def consider(*values: Any) -> None:
     raise outside("consider")
 
 
+def using(*facts: Any) -> None:
+    """Name the facts, or uses of lemmas, from which the next step follows. Each is checked as a step."""
+    raise outside("using")
+
+
 reals: Iterable[Any] = iter(())
 """All real numbers, for `all`, `any`, `choose` and `for`."""
 
