@@ -165,6 +165,7 @@ LAST_RESORTS = (
 )
 
 FOR_LITERALS = (
+    matrices.AT_ONCE,  # that a determinant is not 0 is seldom shown by its sign
     *AT_A_GLANCE,
     *(strategy for subject in SUBJECTS for strategy in subject.FIRST),
     *RESHAPING,

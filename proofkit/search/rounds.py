@@ -19,10 +19,11 @@ from .chance.frames import has_averages
 from .chance.strategies import is_on_the_space
 from .focus import FocusedView, reach_of, taken_from, within
 from .lemmas import argument
+from .matrices.facts import may_speak_of_matrices
 from .points import MAX_POINTS, models_at, truth, typical_first
 from .prover import prove
 from .scope import FEW_POINTS, OutOfTime, Proof, Session
-from .views import ChanceView, LogicalView, View, abstract_views, linked_arrays, narrowed
+from .views import ChanceView, LogicalView, MatrixView, View, abstract_views, linked_arrays, narrowed
 
 MAX_EFFORT = 6
 
@@ -146,7 +147,7 @@ class Search:
             few = View(
                 self.session, narrowed(formulas, part, linked_arrays(formulas, part)), part, self.models
             )
-            if proof := few.advance(0):
+            if proof := few.advance(0) or self._by_matrices(formulas, part):
                 self.proofs[part] = proof
                 return True
             self.views[part] = list(self._views(part, few))
@@ -166,6 +167,11 @@ class Search:
                 self.proofs[part] = proof
                 return True
         return False
+
+    def _by_matrices(self, formulas: Sequence[Term], part: Term) -> Proof | None:
+        if not any(map(may_speak_of_matrices, (part, *formulas))):
+            return None
+        return MatrixView(self.session, formulas, part, self.models).advance(1)
 
     def _formulas(self, facts: Sequence[Term]) -> list[Term]:
         return list(

@@ -120,6 +120,13 @@ class LogicalView(View):
         return (way,) if 1 <= effort <= instances.MAX_EFFORT else ()
 
 
+class MatrixView(View):
+    """For claims about matrices, whose own strategies go before any that would open their sums."""
+
+    def _ways(self, effort: int) -> Sequence[written.Way]:
+        return (written.directly,) if effort else ()
+
+
 class ChanceView(View):
     """For claims about random variables, whose search is directed and chooses its own facts."""
 
