@@ -9,6 +9,7 @@ from ..kernel.witness import Ball, at_point
 from ..notation.printer import show
 from ..numeric.blame import culprit, undefined_part
 from ..terms.evaluate import State, Undefined, Unsure
+from ..terms.kinds import KINDS
 from ..terms.term import BINDERS, Term, fresh, make, substitute, var
 from .failure import Failure
 from .values import numeral, values_of
@@ -38,13 +39,18 @@ def _decimal(value: fmpq | Ball, digits: int) -> str:
     return "≈ " + Ball.of(value).ball.str(digits, radius=False)
 
 
+def _is_test(term: Term) -> bool:
+    """Whether it is the 1 or 0 of a property, which has no two sides to show."""
+    return KINDS[term.op].opaque and KINDS[term.op].whole == "always"
+
+
 def explain(claim: Term, found: Counterexample) -> Failure | None:
     def question(state: State) -> Failure | None:
         if found.verdict == "undefined":
             part = undefined_part(state, claim)
             return None if part is None else Failure(show(part))
         comparison = culprit(state, claim)
-        if comparison is None:
+        if comparison is None or _is_test(comparison.args[0]):
             return None
         sides = [state(side) for side in comparison.args]
         digits = next((n for n in (6, 12, 24, 36) if _decimal(sides[0], n) != _decimal(sides[1], n)), 6)

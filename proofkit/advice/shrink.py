@@ -21,6 +21,7 @@ from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds.row import FUNCTION
 from ..terms.meter import Meter
 from ..terms.term import Term
+from ..terms.values.maps import is_source
 
 MAX_COMPLEXITY = 6_000  # a larger point is an author's own instance, and slow to evaluate
 MAX_STEPS, FEW_STEPS = (
@@ -58,7 +59,7 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadl
 
 
 def _numeric(point: Point) -> list[Term]:
-    return [v for v in point if v.type != FUNCTION]
+    return [v for v in point if v.type != FUNCTION and not is_source(v)]
 
 
 def _weight(value: Any) -> tuple[int, int, Any]:

@@ -11,8 +11,9 @@ from flint import fmpq
 from ..terms.evaluate import Point
 from ..terms.kinds.row import FUNCTION
 from ..terms.signatures import Signature, is_random
+from ..terms.space import OUTCOME
 from ..terms.term import Term, bare, make, num, substitute
-from ..terms.values.maps import CHANCES
+from ..terms.values.maps import CHANCES, is_source
 from .failure import Values
 
 CHANCE = "Pr(ω)"  # the key of the chances. The random variables follow it, each with one value an outcome.
@@ -41,6 +42,16 @@ def numeral(value: Any) -> Any:
     if term.op in ("num", "pi", "neg"):
         return {"num": str(term.data), "pi": "pi", "neg": f"-{''.join(parts)}"}[term.op]
     return f"{term.op}({', '.join(map(numeral, term.args))})"
+
+
+def _name(variable: Term) -> str:
+    return (
+        f"ζ{variable.data.serial}"
+        if is_source(variable)
+        else "ω"
+        if variable is OUTCOME
+        else str(variable.data.name)
+    )
 
 
 def _decided(term: Term) -> Term:
@@ -74,7 +85,7 @@ def _with_strength(term: Term) -> tuple[str, int]:
         case "num":
             return str(term.data), _SUM if term.data < 0 else _PRODUCT if term.data.q > 1 else _ATOM
         case "var" | "pi":
-            return "pi" if op == "pi" else term.data.name, _ATOM
+            return "pi" if op == "pi" else _name(term), _ATOM
         case "add" | "sub":
             return f"{_expression(args[0], _SUM)} {_OPERATORS[op]} {_expression(args[1], _PRODUCT)}", _SUM
         case "mul" | "div":
@@ -142,7 +153,7 @@ def values_of(point: Point) -> Values:
         )
 
     for variable in sorted(point, key=order):
-        name, value = CHANCE if variable is CHANCES else variable.data.name, point[variable]
+        name, value = CHANCE if variable is CHANCES else _name(variable), point[variable]
         while name in found:
             name += "′"
         if is_random(variable) and variable is not CHANCES:
@@ -151,7 +162,7 @@ def values_of(point: Point) -> Values:
                 _cell(_entries(_at_outcome(value, n)), is_label) for n in range(len(point[CHANCES]))
             ]
         else:
-            found[name] = numeral(value)
+            found[name] = f"a draw from {_expression(value)}" if is_source(variable) else numeral(value)
     return found
 
 

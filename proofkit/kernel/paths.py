@@ -35,6 +35,7 @@ MAX_AHEAD = 8  # steps of a recurrence that are taken from an unknown place
 LINEAR_WORK = 600
 SOLVER_ATOMS, SOLVER_DEGREE, SOLVER_EFFORT = 14, 4, 30_000
 
+_KINKS = ("abs", "relu", "max", "min", "sign")
 # The axioms that are taken of each atom. Those of a root and of an even power are added in `_facts`.
 _FACTS = {
     **{op: (f"{op}.cases",) for op in ("abs", "relu", "max")},
@@ -76,6 +77,7 @@ class Path:
         self.conditions: list[Term] = []  # in the order in which they were met
         self.enclosures: list[Term] = []  # of the irrational constants in them
         self.result: Any = None  # or `Undefined` or `Unsure` itself
+        self.forks_at_kinks = False
         self._taken = self._unknowns = 0
 
     def unknown(self, integer: bool, shape: Sequence[int], name: str | None = None) -> Any:
@@ -153,11 +155,12 @@ class Path:
 class Symbolic(State):
     """A state on a path. `rule` gives what is said of all numbers or arrays there."""
 
-    __slots__ = ("path", "rule")
+    __slots__ = ("path", "root", "rule")
 
     def __init__(self, outer: State, path: Path, rule: Callable[[Symbolic, Term], Any]) -> None:
         super().__init__({}, path, outer.meter)
         self.values, self.path, self.rule = dict(outer.values), path, rule
+        self.root: State = outer.root if isinstance(outer, Symbolic) else outer  # where the path began
 
     def child(self, values: Point, inexact: Numbers | None = None) -> State:
         if inexact is not None:
@@ -176,7 +179,7 @@ class Symbolic(State):
 
     def function(self, term: Term, args: list[Any]) -> Any:
         """A kink stays an atom, which saves a fork."""
-        if Symbol not in map(type, args):
+        if Symbol not in map(type, args) or (self.path.forks_at_kinks and term.op in _KINKS):
             return super().function(term, args)
         is_natural = term.op == "pow" and type(args[1]) is fmpq and args[1].q == 1 and args[1] >= 0
         inner = self.child(dict(zip((X, Y), args, strict=False)))

@@ -12,8 +12,17 @@ from ..terms.kinds.row import FUNCTION
 from ..terms.signatures import Signature, sizes_of
 from ..terms.term import Term, whole
 from ..terms.text import X
-from ..terms.values.maps import CHANCES, at_arguments, fits, is_recurrence, recurs_after
+from ..terms.values.maps import (
+    CHANCES,
+    at_arguments,
+    fits,
+    is_recurrence,
+    is_source,
+    recurs_after,
+    sources_of,
+)
 from .paths import Symbolic
+from .sources import is_law
 from .unbounded import Deciding, Undecided
 
 _TOTAL: set[tuple[Any, ...]] = set()
@@ -33,7 +42,8 @@ def _has_value(variable: Term, outcome: list[fmpq], state: Symbolic) -> bool:
     parameters, result = Signature.of(variable)
     sorts = parameters[: len(parameters) - len(outcome)]
     arguments = [state.path.unknown(s.op == "integers", state.sizes(s.args)) for s in sorts]
-    value = at_arguments(state, state.values[variable], [*arguments, *outcome])
+    drawn = {z: state.path.unknown(state.values[z].op == "poisson", ()) for z in sources_of(state, variable)}
+    value = at_arguments(state.child(state.values | drawn), state.values[variable], [*arguments, *outcome])
     return fits(state, value, result.args) and (result.op != "integers" or _is_whole(state, value))
 
 
@@ -45,7 +55,8 @@ def _is_sequence(variable: Term) -> bool:
 def _is_closed(state: Deciding, variable: Term, value: Term) -> bool:
     """It may call only sequences, at earlier places. So they are all total, by induction on the place."""
     if not is_recurrence(value):
-        return not value.free
+        is_plain = Signature.of(variable).parameters[0].op == "outcomes"
+        return all(is_plain and is_source(z) and is_law(state, state.values.get(z)) for z in value.free)
     is_called = (v in state.values and _is_sequence(v) for v in value.free)
     return _is_sequence(variable) and all(is_called) and recurs_after(value) is not None
 

@@ -17,6 +17,7 @@ from flint import fmpq
 from ..errors import TooLarge
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds import KINDS
+from ..terms.kinds.chance import CHANCE
 from ..terms.meter import Meter
 from ..terms.properties import INEQUALITIES, inequality
 from ..terms.term import TRUE, ZERO, Term, bare, node, subterms
@@ -25,6 +26,7 @@ from ..terms.values.maps import at_arguments
 from ..terms.values.slopes import gradient, is_continuous_at
 from .definedness import defined
 from .paths import Path, Symbolic, all_conflict, denial, explore, plainly_conflicts
+from .sources import drawn_value
 from .trials import filled, trials
 
 QUANTIFIERS = ("forall", "exists")
@@ -120,6 +122,8 @@ def _on_a_path(state: Symbolic, term: Term) -> Any:
     """Some values of the variables give the answer that all of them give together."""
     if term.op in ("sup", "inf"):
         raise Unsure
+    if term.op in CHANCE:
+        return drawn_value(state, state.root, term, _on_a_path)
     return _as_value(term, _at_unknowns(*_as_question(state, term), state))
 
 
@@ -143,6 +147,8 @@ class Deciding(State):
 
     def decide(self, term: Term) -> Any:
         try:
+            if term.op in CHANCE:
+                return drawn_value(self, self, term, _on_a_path)
             if term.op in ("sup", "inf"):
                 return _Extreme(self, term).value()
             return _as_value(term, self._quantified(term, *_as_question(self, term), term.op == "exists"))

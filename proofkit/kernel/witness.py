@@ -11,6 +11,7 @@ from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds.row import FUNCTION
 from ..terms.meter import Meter
 from ..terms.term import Term, node, variables
+from ..terms.values.maps import is_source
 from .balls import PRECISIONS, Ball
 from .totality import functions_fit
 from .unbounded import Deciding, Prove, Undecided
@@ -63,7 +64,7 @@ def status(
         assert isinstance(state, Deciding)
         try:
             needed = variables(*hypotheses, claim, *point)
-            plain = [v for v in needed if v.type != FUNCTION]
+            plain = [v for v in needed if v.type != FUNCTION and not is_source(v)]
             if not all(v in point for v in needed):
                 return "outside"
             if not all(_fits(state, state.values[v], *v.data[1:3]) for v in plain):

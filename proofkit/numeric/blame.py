@@ -9,6 +9,8 @@ from flint import fmpq
 
 from ..terms.evaluate import State, Undefined
 from ..terms.term import RELATIONS, Term, node
+from ..terms.values.chance import space
+from ..terms.values.maps import sources_of
 
 Pick = Callable[[Sequence[int]], int]
 NEGATED = {"lt": "ge", "le": "gt", "eq": "ne", "ne": "eq", "ge": "lt", "gt": "le"}
@@ -20,6 +22,14 @@ def culprit(state: State, formula: Term, wanted: bool = True, pick: Pick | None 
     Where any one of several would do, `pick` chooses; without it, the descent stops there.
     """
     op, args = formula.op, formula.args
+    if wanted and op == "eq" and args[0].op == "almost" and args[0].args[1].op == "space":
+        outcome, _, body = args[0].args
+        failing = (
+            at for at, _ in space(state) if not sources_of(state, body) and not state.under(outcome, at, body)
+        )
+        if (first := next(failing, None)) is not None:
+            state.values[outcome] = first
+            return culprit(state, body, wanted, pick)
     if op in RELATIONS:
         return formula if wanted else node(NEGATED[op], *args)
     if op in ("shown", "derived", "given", "not"):

@@ -13,6 +13,7 @@ from ..terms.evaluate import Inexact, Point, State, Unsure
 from ..terms.kinds import KINDS
 from ..terms.meter import Meter
 from ..terms.term import Term
+from .limiting import estimate
 from .unroll import reads_arrays
 
 MAX_ARGUMENT = 10**18
@@ -56,6 +57,10 @@ class Rough(Inexact):
         if not value.is_finite():
             raise Unsure
         self.value = value
+
+    @classmethod
+    def limiting(cls, state: State, term: Term) -> Self:
+        return cls(state.once("estimate", term, lambda: estimate(state, term)))
 
     @classmethod
     def enclosed(cls, ball: arb, term: Term) -> Self:
@@ -106,9 +111,10 @@ class Trial(State):
         super().__init__(point, inexact, meter)
 
     def indices(self, binder: Term) -> Generator[int, None, None]:
-        low, high = self(binder.args[1]), self(binder.args[2])
-        if type(low) is type(high) is fmpq and high - low > self.longest and not reads_arrays(binder):
-            raise Unsure
+        if not reads_arrays(binder):
+            low, high = self(binder.args[1]), self(binder.args[2])
+            if type(low) is type(high) is fmpq and high - low > self.longest:
+                raise Unsure
         return super().indices(binder)
 
     def arithmetic(self, op: str, left: Any, right: Any) -> Any:

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import Any
 
 from ..clock import cpu_time
 from ..errors import Rejected, TooLarge
@@ -21,7 +20,7 @@ from ..numeric.floats import Rough, Trial
 from ..numeric.models.search import ModelSearch, existence, has_limits, needs_models
 from ..numeric.points import distinct
 from ..terms.evaluate import Point, Undefined, Unsure
-from ..terms.term import FALSE, TRUE, Term, conjunction, node
+from ..terms.term import FALSE, TRUE, Term, conjunction, node, subterms
 
 MAX_TURNS = 120
 PROOF_WORK = 60_000  # that is charged for one attempt at a point
@@ -43,12 +42,15 @@ class Refuter:
         self._proofs: dict[tuple[Term, ...], Theorem | None] = {}
         self._waiting: list[Point] = []  # for proofs
 
-    def _targets(self) -> Iterator[tuple[int, Term]]:
+    def _targets(self) -> Iterator[tuple[int, Term, bool]]:
         false, exists = conjunction([node("not", self.claim), *existence(self.claim)]), defined(self.claim)
+        may_diverge = any(t.op == "has_mean" for t in subterms(exists, self.claim))
         for turn in range(MAX_TURNS):
-            yield turn, false
+            yield turn, false, False
             if exists is not TRUE and turn % 4 < 2:
-                yield turn, node("not", exists)
+                yield turn, node("not", exists), False
+            if may_diverge and turn % 4 > 1:
+                yield turn // 4 * 4 + turn % 2 * 2, TRUE, True
 
     def _proof(self, facts: Sequence[Term], claim: Term) -> Theorem | None:
         if (key := (*facts, claim)) not in self._proofs:
@@ -87,7 +89,7 @@ class Refuter:
         search = self._search = self._search or ModelSearch(self.hypotheses, self._others, self.deadline)
         limit = search.work + allowance
         while search.work < limit and cpu_time() < self.deadline and (aim := next(self._aims, None)):
-            for point in search.points(*aim):
+            for point in search.points(*aim[:2], is_wild=aim[2]):
                 if found := self._at(point):
                     return found
             if self._waiting and has_limits(self.claim) and aim[0] > 0:
@@ -118,10 +120,3 @@ def meets_by_proof(hypotheses: Sequence[Term], point: Point, prove: Prove) -> bo
     with suppress(Rejected, TooLarge):
         return refute(hypotheses, FALSE, point, prove).verdict == "refuted"
     return False
-
-
-def refute_by_proof(
-    hypotheses: Sequence[Term], claim: Term, declared: Sequence[Term], deadline: float, prove: Any
-) -> Counterexample | None:
-    refuter = Refuter(hypotheses, claim, declared, deadline, lambda facts, f: None if facts else prove(f))
-    return refuter.go_on(200_000)

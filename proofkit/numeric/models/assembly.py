@@ -14,8 +14,8 @@ from ...terms.term import ONE, ZERO, Term, make, node, num, substitute, var
 from ...terms.values.maps import CHANCES
 from .definitions import is_sequence
 from .functions import PLACE, Value, shaped
+from .noise import NoiseUnroller
 from .plans import Plan
-from .spaces import SpaceUnroller
 
 _NAMES = {"reals": "uvwxyz", "integers": "klmnpq"}
 
@@ -58,7 +58,7 @@ def _chosen(index: Term, options: Sequence[Term]) -> Term:
     )
 
 
-def _function(unroller: SpaceUnroller, function: Term) -> Term:
+def _function(unroller: NoiseUnroller, function: Term) -> Term:
     signature = Signature.of(function)
     sorts = signature.parameters[: -1 if signature.is_random else None]
     parameters, arguments, reads = [], [], {}
@@ -83,7 +83,7 @@ def _function(unroller: SpaceUnroller, function: Term) -> Term:
 
     shape = unroller.sizes(signature.result.args)
     body = substitute(substitute(value(shape, ()), unroller.earlier), reads)
-    body = _tidy(body)
+    body = _tidy(substitute(body, unroller.written))
     for n in reversed(range(len(shape))):
         body = node("array", var("i", True, serial=1 + n), num(shape[n]), body)
     for u in reversed([*parameters, *[OUTCOME] * signature.is_random]):
@@ -104,7 +104,7 @@ def assembled(plan: Plan, variables: Sequence[Term], values: Point) -> Point:
         value = values.get(unknown, ZERO)
         return value if isinstance(value, Term) else num(value)
 
-    unroller, point = SpaceUnroller(plan, solution), {}
+    unroller, point = NoiseUnroller(plan, solution), {}
     for v in variables:
         if v.type == FUNCTION:
             point[v] = _function(unroller, v)
@@ -114,4 +114,4 @@ def assembled(plan: Plan, variables: Sequence[Term], values: Point) -> Point:
             point[v] = _plain(unroller.number(v))
     if plan.factors:
         point[CHANCES] = _plain(tuple(unroller.chances))
-    return point
+    return point | unroller.laws

@@ -74,8 +74,6 @@ def _read_as(side: Term, value: Term, starts: dict[Term, int | None], is_exact: 
     )
     if not is_general or not value.free.isdisjoint(starts.keys() - {*parameters}):
         return None
-    if Signature.of(function).parameters[0].op == "outcomes":  # its equations are solved like any others
-        return None
     start = starts.get(parameters[0])
     return Definition(
         function, (*parameters,), shift, None if start is None else start + shift, value, is_exact

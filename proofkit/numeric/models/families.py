@@ -33,6 +33,7 @@ FAMILIES = (
     STEP,
     Family("a*min(abs(x - c), 1)", "continuous lipschitz", ("c", "c + 1", "c - 1")),
     Family("a*x**2 + b*abs(x - c)", "continuous convex strongly_convex", ("0", "c")),
+    Family("a*exp(x)", "continuous differentiable convex", ("0",)),
     Family("a*x**4 + b*x**3", "continuous differentiable convex", ("0",)),
 )
 
@@ -45,3 +46,28 @@ def form(text: str) -> Term:
     found = parse(text, SYMBOLS)
     assert isinstance(found, Term)
     return found
+
+
+class Noise(NamedTuple):
+    """A random variable with infinitely many values is an affine image of `shape`, at a draw x from `law`."""
+
+    law: str
+    shape: str
+    nodes: tuple[tuple[str, str], ...]  # values of the shape, and chances, that have its first moments
+    edges: tuple[str, ...]  # values near the ends of its support
+
+
+_SIMPSON, _UNIT = (("0", "1/6"), ("1/2", "2/3"), ("1", "1/6")), ("1/1000", "999/1000")
+NOISES = {
+    "gaussian": Noise("gaussian", "x", (("-2", "1/8"), ("0", "3/4"), ("2", "1/8")), ("-30", "0", "30")),
+    "uniform": Noise("uniform", "x", _SIMPSON, _UNIT),
+    "exponential": Noise("exponential", "x", (("0", "1/4"), ("1", "2/3"), ("4", "1/12")), ("1/1000", "30")),
+    "poisson": Noise("poisson", "x", (("a - sqrt(a)", "1/2"), ("a + sqrt(a)", "1/2")), ("0", "1", "30")),
+}
+NEAR_ZERO = Noise("exponential", "exp(-x)", _SIMPSON, _UNIT)
+
+
+def heavy(order: int) -> Noise:
+    """Pareto's law, with so many moments and not one more."""
+    nodes = (("1", "3/4"), ("3", "1/4")) if order == 2 else (("1", "1/2"), (f"1 + 2/{max(order, 1)}", "1/2"))
+    return Noise("exponential", f"exp(x/{order + 1})", nodes, ("1001/1000", "1000"))

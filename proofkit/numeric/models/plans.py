@@ -11,12 +11,12 @@ from ...terms.evaluate import Unsure
 from ...terms.kinds.row import FUNCTION
 from ...terms.meter import Meter
 from ...terms.signatures import Signature, is_random, shape_in, sizes_of
-from ...terms.term import RANGED, Term, conjuncts, num, subterms, variables
+from ...terms.term import RANGED, Term, conjuncts, layers, num, subterms, variables
 from ...terms.values.maps import PROPERTIES
 from ..draws import Draws
 from ..sampler import Sampler
 from .definitions import Definition, definitions, is_sequence
-from .families import FAMILIES, LINEAR, STEP, TAILS, Family
+from .families import FAMILIES, LINEAR, NEAR_ZERO, NOISES, STEP, TAILS, Family, Noise, heavy
 
 MAX_SIZE = 24
 # At each turn: the dimension of the vectors that functions take, and the other sizes.
@@ -56,6 +56,8 @@ class Plan:
     listed: int  # how many values of a sequence are free
     factors: tuple[int, ...]
     is_uneven: bool
+    noises: dict[Term, Noise]
+    shares_draws: bool
     seed: int
 
 
@@ -68,6 +70,23 @@ def _structural(terms: Sequence[Term], named: Sequence[Term]) -> list[Term]:
         elif part.op in (*RANGED, "mutual", "array", "uniform_range", "iid"):
             found.update(*(limit.free for limit in part.args[: 3 if part.op != "array" else 2]))
     return [v for v in named if v in found and v.data.integer and not v.data.shape]
+
+
+def _is_plain(variable: Term) -> bool:
+    """Whether it is a random number or array, and no sequence or σ-algebra."""
+    parameters, result = Signature.of(variable)
+    return parameters[0].op == "outcomes" and result.op != "events"
+
+
+def _named_laws(hypotheses: Sequence[Term]) -> dict[Term, Noise]:
+    """For the variables of which a law with infinitely many values is assumed, or that of such a variable."""
+    found: dict[Term, Noise] = {}
+    tests = [t for t in subterms(*hypotheses) if t.op == "same_law"]
+    for test in sorted(tests, key=lambda t: t.args[2].op == "space"):
+        about = [v for v in sorted(test.free) if v.type == FUNCTION and _is_plain(v)]
+        noise = NOISES.get(layers(test.args[2])[-1].op) or next((found[v] for v in about if v in found), None)
+        found |= {v: found.get(v, noise) for v in about if noise}
+    return found
 
 
 class Planner:
@@ -94,6 +113,8 @@ class Planner:
         is_split = any(t.op in ("independent", "mutual", "same_law") for t in subterms(*hypotheses))
         is_split |= any(self._is_filtration(f) for f in self.functions)
         self._spaces = [*PRODUCTS, *FLAT[1:3]] if is_split else [*FLAT]
+        self._may_share = not any(t.op in ("independent", "mutual") for t in subterms(*hypotheses))
+        self._laws = _named_laws(hypotheses)
         self._is_random = any(map(is_random, self.functions))
 
     @staticmethod
@@ -138,10 +159,21 @@ class Planner:
             raise Unsure
         return {v: num(value) for v, value in best[1].items()}
 
-    def _defined(self, turn: int) -> dict[Term, Definition]:
+    def _noises(self, turn: int, is_wild: bool) -> dict[Term, Noise]:
+        found = dict(self._laws)
+        plain = [v for v in self.functions if _is_plain(v) and Signature.of(v).result.op == "reals"]
+        for v in [self.draws.pick(plain)] if is_wild and plain else ():
+            orders = [int(n.data.floor()) for n in Signature.of(v).parameters[0].args if n.op == "num"]
+            options = [*map(heavy, orders), NOISES["exponential"], NEAR_ZERO]
+            found.setdefault(v, options[turn // 2 % len(options)])
+        return found
+
+    def _defined(self, turn: int, noises: dict[Term, Noise]) -> dict[Term, Definition]:
         """The exact ones nearly always, so that they hold by construction."""
         chosen: dict[Term, Definition] = {}
         for found in sorted(self._definitions, key=lambda found: not found.is_exact):
+            if _is_plain(found.function) and not (noises and found.function not in noises):
+                continue  # on a finite space its equations are solved like any others
             is_wanted = found.is_exact or (found.calls and turn % 2 == 0) or self.draws.below(3) == 0
             if is_wanted and not (
                 is_sequence(found.function) and turn % 5 == 3 and found.function in found.calls
@@ -149,8 +181,8 @@ class Planner:
                 chosen.setdefault(found.function, found)
         return chosen
 
-    def plan(self, turn: int) -> Plan:
-        """At first all functions are of the simplest kinds, and later each is drawn."""
+    def plan(self, turn: int, is_wild: bool) -> Plan:
+        """The simplest kinds come first. If it `is_wild`, some variable has a long tail or nears a pole."""
         pick = self.draws.pick
         families = {
             f: options[(turn + 1) // 2 % len(options)]
@@ -163,4 +195,13 @@ class Planner:
         tails = {f: None if turn < 2 or self.draws.below(3) == 0 else pick(TAILS) for f in self.functions}
         factors, is_uneven = self._spaces[turn % len(self._spaces)] if self._is_random else ((), False)
         listed = 2 + turn % 3 // 2 if not any(tails.values()) else pick((1, 1, 2))
-        return Plan(self._sizes(turn), families, self._defined(turn), tails, listed, factors, is_uneven, turn)
+        noises = self._noises(turn, is_wild)
+        defined = self._defined(turn, noises)
+        if (
+            self._is_random
+            and noises
+            and all(f in noises or f in defined for f in self.functions if is_random(f))
+        ):
+            factors, is_uneven = (1,), False
+        space = factors, is_uneven, noises, self._may_share and turn % 3 == 1
+        return Plan(self._sizes(turn), families, defined, tails, listed, *space, turn)

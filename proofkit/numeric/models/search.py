@@ -14,15 +14,16 @@ from ...kernel.definedness import defined
 from ...terms.evaluate import Point, Undefined, Unsure
 from ...terms.kinds.row import FUNCTION
 from ...terms.meter import Meter
-from ...terms.term import FALSE, TRUE, Term, conjuncts, subterms, variables
+from ...terms.term import AVERAGES, FALSE, TRUE, Term, conjuncts, subterms, variables
 from ..descent import Descent, roundings
 from ..equations import Elimination, branch
 from ..solve import NODE_WORK, exact_values
 from ..unroll import Unroller, joined
 from .assembly import assembled
+from .families import NOISES
 from .lattice import Lattice
+from .noise import NoiseUnroller
 from .plans import Plan, Planner
-from .spaces import SpaceUnroller
 
 TURN_WORK, LATTICE_WORK, DESCENT_WORK = 2_000, 25_000, 25_000
 MAX_UNKNOWNS = 120
@@ -38,7 +39,16 @@ def has_functions(*terms: Term) -> bool:
 
 def needs_models(*terms: Term) -> bool:
     """Whether the sampler cannot judge a point of these."""
-    return has_functions(*terms) or any(part.op in (*_UNBOUNDED, *_LIMITS) for part in subterms(*terms))
+    return (
+        has_functions(*terms)
+        or any(map(_has_unlisted_law, terms))
+        or any(part.op in (*_UNBOUNDED, *_LIMITS) for part in subterms(*terms))
+    )
+
+
+def _has_unlisted_law(formula: Term) -> bool:
+    laws = (part.args[1] for part in subterms(formula) if part.op in AVERAGES)
+    return any(law.op == "iid" or law.op in NOISES for law in laws)
 
 
 def has_limits(formula: Term) -> bool:
@@ -68,12 +78,14 @@ class ModelSearch:
     def work(self) -> int:
         return self._work + 5 * self.meter.work
 
-    def points(self, turn: int, target: Term = TRUE, simplest: bool = True) -> Iterator[Point]:
+    def points(
+        self, turn: int, target: Term = TRUE, simplest: bool = True, is_wild: bool = False
+    ) -> Iterator[Point]:
         """A few that seem to meet the hypotheses and the target, under this turn's plan."""
         self._work += TURN_WORK
         with suppress(Unsure, Undefined, TooLarge):
-            plan = self.planner.plan(turn)
-            unroller = SpaceUnroller(plan)
+            plan = self.planner.plan(turn, is_wild)
+            unroller = NoiseUnroller(plan)
             try:
                 formula = self._unrolled(unroller, target)
             finally:
@@ -81,21 +93,22 @@ class ModelSearch:
             if formula is not FALSE and len(formula.free) <= MAX_UNKNOWNS:
                 yield from self._solved(plan, formula, unroller, simplest)
 
-    def _unrolled(self, unroller: SpaceUnroller, target: Term) -> Term:
+    def _unrolled(self, unroller: NoiseUnroller, target: Term) -> Term:
         """A series or an integral is left for the points to meet by luck."""
-        self.is_partial = False
+        self.is_partial = bool(unroller.plan.noises)
 
         def unrolled(formula: Term) -> Term:
-            if has_limits(formula):
+            if has_limits(formula) or _has_unlisted_law(formula):
                 self.is_partial = True
                 return TRUE
             return unroller.formula(formula)
 
-        return joined(
-            "and", [unroller.positive, joined("and", map(unrolled, [*conjuncts(target), *self.hypotheses]))]
-        )
+        # With noise the averages are only approximate, so at times the target too is left to luck.
+        aims = () if self.is_partial and unroller.plan.seed % 2 == 0 else conjuncts(target)
+        parts = joined("and", map(unrolled, [*aims, *self.hypotheses]))
+        return joined("and", [parts, unroller.positive])
 
-    def _solved(self, plan: Plan, formula: Term, unroller: SpaceUnroller, simplest: bool) -> Iterator[Point]:
+    def _solved(self, plan: Plan, formula: Term, unroller: NoiseUnroller, simplest: bool) -> Iterator[Point]:
         draws = self.planner.draws
         elimination = Elimination(draws, self.meter)
         parts = [*branch(formula, draws)] if plan.seed % 2 else conjuncts(formula)
@@ -121,7 +134,7 @@ class ModelSearch:
         return [v for v in self.planner.variables if not v.data.shape and v not in plan.sizes]
 
     def _values(
-        self, formula: Term, idle: list[Term], unroller: SpaceUnroller, simplest: bool
+        self, formula: Term, idle: list[Term], unroller: NoiseUnroller, simplest: bool
     ) -> Iterator[Point]:
         draws = self.planner.draws
         lattice = Lattice(formula, draws, idle)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
 from flint import fmpq
 
+from ..kinds.chance import ON_THE_SPACE
 from ..laws import domain
 from ..space import is_one
 from ..term import INFINITY, MINUS_INFINITY, ZERO, Term, in_range, layers, node, num
 from .evaluator import Evaluator, Rule, Undefined, Unsure
-from .maps import CHANCES, at_arguments
+from .maps import CHANCES, at_arguments, is_outcome, sources_of
 from .outcomes import Outcomes, by_count, outcomes
 
 MAX_MEMBERS = 200
@@ -20,7 +22,7 @@ WINDOW = 12  # the members of an independent sequence, from 0 on, that need not 
 Cells = list[list[int]]
 
 
-def _space(state: Evaluator) -> Outcomes:
+def space(state: Evaluator) -> Outcomes:
     if CHANCES not in state.values:
         raise Unsure
     return [(fmpq(n), chance) for n, chance in enumerate(state.values[CHANCES])]
@@ -46,7 +48,7 @@ def _grouped(state: Evaluator, values: list[Any]) -> Cells:
 def _labels(state: Evaluator, field: Term) -> list[Any]:
     if field.op != "generated":
         raise Unsure
-    return [[state.under(f.args[0], outcome, f.args[1]) for f in field.args] for outcome, _ in _space(state)]
+    return [[state.under(f.args[0], outcome, f.args[1]) for f in field.args] for outcome, _ in space(state)]
 
 
 def cells(state: Evaluator, field: Term) -> Cells:
@@ -55,7 +57,7 @@ def cells(state: Evaluator, field: Term) -> Cells:
 
 def _listed(state: Evaluator, term: Term, law: Term) -> Outcomes | None:
     if law.op == "space":
-        return _space(state)
+        return space(state)
     if not all(state(domain(part)) for part in layers(law)):
         raise Undefined(term)
     return outcomes(state, law)
@@ -79,14 +81,17 @@ def _at_each(state: Evaluator, term: Term, listed: Outcomes) -> list[Any]:
     return [each(body) for each in inner]
 
 
+def cell_of(state: Evaluator, conditional: Term) -> list[int]:
+    field, outcome = conditional.args[0], state(conditional.args[1])
+    if sources_of(state, field) or not is_outcome(state, outcome):
+        raise Unsure
+    return next(cell for cell in cells(state, field) if outcome in cell)
+
+
 def _conditional(state: Evaluator, term: Term) -> Any:
     """It is defined only where the plain average is."""
-    field, here = term.args[1].args
-    listed, outcome = _space(state), state(here)
-    values = _at_each(state, term, listed)
-    cell = next((c for c in cells(state, field) if any(listed[n][0] == outcome for n in c)), None)
-    if cell is None:
-        raise Unsure
+    listed = space(state)
+    values, cell = _at_each(state, term, listed), cell_of(state, term.args[1])
     chances = [listed[n][1] for n in cell]
     return _weighed(state, [values[n] for n in cell], [p / sum(chances) for p in chances])
 
@@ -97,8 +102,10 @@ def _average(state: Evaluator, term: Term) -> Any:
         return _conditional(state, term)
     if law.op != "space" and not all(state(domain(part)) for part in layers(law)):
         raise Undefined(term)
-    listed = _space(state) if law.op == "space" else by_count(state, term) or outcomes(state, law)
+    listed = space(state) if law.op == "space" else by_count(state, term) or outcomes(state, law)
     if listed is None:
+        with suppress(Unsure):
+            return state.decide(term)
         return state.inexact.average(state, term)
     return _weighed(state, _at_each(state, term, listed), [chance for _, chance in listed])
 
@@ -122,9 +129,9 @@ def _coarser(state: Evaluator, term: Term) -> bool:
     return all(_same(state, labels[c[0]], labels[n]) for c in cells(state, term.args[1]) for n in c[1:])
 
 
-def _factorise(state: Evaluator, partitions: list[Cells]) -> bool:
+def factorise(state: Evaluator, partitions: list[Cells]) -> bool:
     """Whether each choice of one cell from each has the product of their chances."""
-    chances, count = [chance for _, chance in _space(state)], 1
+    chances, count = [chance for _, chance in space(state)], 1
     partitions = [partition for partition in partitions if len(partition) > 1]
     for partition in partitions:
         count *= len(partition)
@@ -139,6 +146,15 @@ def _factorise(state: Evaluator, partitions: list[Cells]) -> bool:
     return True
 
 
+def members(state: Evaluator, mutual: Term) -> list[tuple[Evaluator, Term]]:
+    """Each σ-algebra of a finite family, with the state in which it is that one."""
+    index, low, high, field = mutual.args
+    start, stop = state(low), state(high)
+    if not (type(start) is type(stop) is fmpq and start.q == stop.q == 1 and stop - start <= MAX_MEMBERS):
+        raise Unsure
+    return [(state.child({**state.values, index: fmpq(i)}), field) for i in range(int(start.p), int(stop.p))]
+
+
 def _mutual(state: Evaluator, term: Term) -> bool:
     index, low, high, field = term.args
     if low is MINUS_INFINITY and high is INFINITY:
@@ -146,11 +162,9 @@ def _mutual(state: Evaluator, term: Term) -> bool:
         is_constant = is_one(node("coarser", field, node("generated")))
         if not state(node("forall", index, node("or", in_range(index, low, high), is_constant))):
             raise Unsure
-    start, stop = state(low), state(high)
-    if not (type(start) is type(stop) is fmpq and start.q == stop.q == 1 and stop - start <= MAX_MEMBERS):
-        raise Unsure
-    members = (state.child({**state.values, index: fmpq(i)}) for i in range(int(start.p), int(stop.p)))
-    return _factorise(state, [cells(member, field) for member in members])
+    return factorise(
+        state, [cells(*member) for member in members(state, node("mutual", index, low, high, field))]
+    )
 
 
 def _same_law(state: Evaluator, term: Term) -> bool:
@@ -170,14 +184,25 @@ def _test(question: Rule) -> Rule:
     return lambda state, term: fmpq(int(question(state, term)))
 
 
-VALUES: dict[str, Rule] = {
+def _unless_drawn(rule: Rule) -> Rule:
+    return lambda state, term: state.decide(term) if _is_drawn(state, term) else rule(state, term)
+
+
+def _is_drawn(state: Evaluator, term: Term) -> bool:
+    """Over a named law, the sources keep the values that they have."""
+    is_on_space = term.op not in ("prob", "expect", "almost", "has_mean") or term.args[1].op in ON_THE_SPACE
+    return is_on_space and bool(sources_of(state, term))
+
+
+_FINITE: dict[str, Rule] = {
     "prob": _average,
     "expect": _average,
     "almost": _test(lambda state, term: all(_everywhere(state, term))),
     "has_mean": _test(_has_mean),
-    "moments": _test(lambda state, term: bool(_space(state))),
+    "moments": _test(lambda state, term: bool(space(state))),
     "coarser": _test(_coarser),
-    "independent": _test(lambda state, term: _factorise(state, [cells(state, f) for f in term.args])),
+    "independent": _test(lambda state, term: factorise(state, [cells(state, f) for f in term.args])),
     "mutual": _test(_mutual),
     "same_law": _test(_same_law),
 }
+VALUES = {op: _unless_drawn(rule) for op, rule in _FINITE.items()}

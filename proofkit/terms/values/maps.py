@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ..kinds.row import FUNCTION
 from ..signatures import Signature, sort
-from ..term import BINDERS, ZERO, Term, bare, node
+from ..term import BINDERS, ZERO, Term, bare, node, var
 from .evaluator import Evaluator, Rule, Unsure
 
 MAX_LENGTH = 2_000  # of an array that is spelt out
@@ -18,6 +18,21 @@ MAX_BITS = 20_000  # of a value of one
 
 # A point gives this the chances of the outcomes 0, 1, 2 and so on, as a list.
 CHANCES = Signature((node("outcomes"),), sort(False)).variable("?chance")
+
+
+def source(number: int) -> Term:
+    """A point may give it a named law. It is then a draw, independent of the outcome and of the others."""
+    return var("?source", serial=number)
+
+
+def is_source(variable: Term) -> bool:
+    return variable is source(variable.data.serial)
+
+
+def sources_of(state: Evaluator, term: Term) -> list[Term]:
+    """Those on which its random variables depend."""
+    values = (state.values.get(v) for v in term.free if v.type == FUNCTION)
+    return sorted({z for value in values if isinstance(value, Term) for z in value.free if is_source(z)})
 
 
 def _array(state: Evaluator, term: Term) -> list[Any]:
@@ -93,6 +108,8 @@ def called(state: Evaluator, function: Term, arguments: list[Any]) -> Any:
     """A function variable at its arguments."""
     value = state.values.get(function)
     if not isinstance(value, Term):
+        raise Unsure
+    if any(isinstance(state.values.get(z), Term) for z in value.free if is_source(z)):  # it is not drawn
         raise Unsure
     if is_recurrence(value) and not (type(arguments[0]) is fmpq and arguments[0] <= MAX_STEPS):
         raise Unsure
