@@ -72,7 +72,11 @@ def plus(piece: Piece, amount: int) -> Piece:
     if not stem:
         return Piece(str(total), Binding.ATOM if total >= 0 else Binding.SIGN, is_whole=True)
     text = f"{stem} {'-+'[total > 0]} {abs(total)}" if total else stem
-    return Piece(text, Binding.ATOM if text.isidentifier() else Binding.SUM, is_whole=piece.is_whole)
+    return Piece(
+        text,
+        Binding.ATOM if re.fullmatch(r"\W?\w+[›»⟧]?", text) and text[0] != "-" else Binding.SUM,
+        is_whole=piece.is_whole,
+    )
 
 
 def minus(left: Piece, right: Piece) -> Piece:

@@ -99,7 +99,8 @@ class _Planner:
         block, positions = self.passage.block, self.plans.positions
         seen = [d for d in self.plans.declarations if (block.within(d.block) if block else d.block is None)]
         own = [*self.passage.displays, *(found for found in seen if found.block is block)]
-        if self.passage not in self.plans.passages and self.passage.displays:
+        is_whole = any((p.block, p.displays) == (block, self.passage.displays) for p in self.plans.passages)
+        if self.passage.displays and not is_whole:
             own = [*self.passage.displays]  # only a part is asked for
         end = max((positions[item] for item in own), default=-1)
         earlier = (found for found in seen if positions[found] <= end)

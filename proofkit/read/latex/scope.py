@@ -19,6 +19,7 @@ from .syntax import (
     listed,
     numeral,
     quoted,
+    scripted,
     scripts,
     spelled,
     walk,
@@ -117,7 +118,8 @@ class Scope(Statements):
     def _imply(self, letter: Node) -> None:
         """A size or a constant needs no `let` of its own."""
         if head_of(letter) and not self.is_declared(letter, Ranges()):
-            self.implicit.add(self._enter(letter, Ranges()).text)
+            self.implicit.add(key := self._enter(letter, Ranges()).text)
+            self.lexicon.positive.update([self.lexicon.names.of(key, "int")] if key in self.sizes else ())
 
     def is_declared(self, subject: Node, ranges: Ranges) -> bool:
         return self.meaning([subject], ranges).symbol(subject).text in self.lexicon.ranges
@@ -153,7 +155,6 @@ class Scope(Statements):
         ranges, adjectives = ranges_of(sentence)._replace(are_whole=True), sentence.adjectives
         if Adjective("filtration") in adjectives:
             return self._filtration(sentence.formulas[0], ranges)
-        before = {*self.lexicon.ranges}
         subjects: dict[Node, Node] = {}
         conditions: list[Node] = []
         for tree in sentence.formulas:
@@ -170,7 +171,7 @@ class Scope(Statements):
                 raise Unread("a function cannot be random; give it a random argument")
             self.lexicon.random |= {symbol.text for symbol in subjects.values()}
         found = [self.statement(condition, self._own(condition, ranges)) for condition in conditions]
-        found += self._first_members(before)
+        found += self._first_members()
         return found + self.properties([*subjects], [a for a in adjectives if a.name != "random"], ranges)
 
     def _own(self, tree: Node, ranges: Ranges) -> Ranges:
@@ -190,14 +191,13 @@ class Scope(Statements):
             for side in (*sides[1:-1], sides[0], sides[-1])
             if head_of(side) and side not in sets.values()
         ]
-        names = [name for name in dict.fromkeys(names) if name not in ranges.variables]
+        bases = (scripted(*n.args[:2], NOTHING) if scripts(n)[2].text == "2" else n for n in names)  # σ² > 0
+        names = [name for name in dict.fromkeys(bases) if name not in ranges.variables]
         if not names:
             raise Unread(f"{quoted(part)} names no symbol; for a hypothesis write `assume`")
         for name in names:
             is_new = name not in subjects and not self._is_member(name)
             if is_new and ((name is names[0] and part.kind == "chain") or not self.is_declared(name, ranges)):
-                if scripts(name)[2].kind == "number":
-                    raise Unread(f"{quoted(name)} is a power; declare its base, and `assume` the rest")
                 subjects[name] = self._enter(name, ranges)
             elif name is names[0]:
                 subjects.setdefault(name, self.meaning([name], ranges).symbol(name))
@@ -228,12 +228,12 @@ class Scope(Statements):
             conditions.append(condition)
         return symbol
 
-    def _first_members(self, before: set[str]) -> list[Statement]:
+    def _first_members(self) -> list[Statement]:
         """An x_0 that was declared before the family x_t is one of it."""
         found = []
-        for key in sorted(before & self.lexicon.ranges.keys()):
+        for key in self.lexicon.ranges:
             stem, _, index = key.removesuffix("}").partition("_{")
-            if index.isdigit() and (family := f"{stem}_{{#}}") in self.lexicon.ranges:
+            if index.isdigit() and (family := f"{stem}_{{#}}") in self.entered:
                 member = Node("symbol", family, (numeral(int(index)),))
                 found.append(self.written(compare("=", Node("symbol", key), member)))
         return found
@@ -321,7 +321,6 @@ class Scope(Statements):
         meaning = self.meaning([tree], every := ranges._replace(formulas=(*ranges.formulas, *unstated)))
         clauses = self.interpreted(meaning, every)
         body = meaning.value(right)
-        old = {*self.lexicon.ranges}
         indexed = self._own(name, ranges)._replace(are_whole=True)
         trial = self.copy()
         symbol = trial._enter(name, indexed, len(arguments))
@@ -351,4 +350,4 @@ class Scope(Statements):
         names = tuple(lexicon.names.stem(parameter.text) for parameter in parameters)
         lexicon.defined[symbol.text] = own = lexicon.names.of(symbol.text, f"{names} = {statement.text}")
         self.definitions[symbol.text] = Definition(own, names, statement)
-        return self._first_members(old)
+        return self._first_members()

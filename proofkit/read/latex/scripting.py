@@ -15,7 +15,7 @@ from .tokens import Place
 WIDTH = 100
 
 _FROM_SYMPY = frozenset(
-    "acos asin atan binomial cos cosh erf exp factorial floor gamma log oo pi sign sin sinh sqrt tan "
+    "acos asin atan binomial ceil cos cosh erf exp factorial floor gamma log oo pi sign sin sinh sqrt tan "
     "tanh".split()
 )
 _FROM_PROOFKIT = frozenset(
@@ -218,7 +218,7 @@ def _imports(body: str) -> list[str]:
     words = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
     lines = ["import sympy as sp"] if "sp" in words else []
     for module, own in (("sympy", _FROM_SYMPY), ("proofkit", _FROM_PROOFKIT)):
-        names = ", ".join(sorted(words & own))
+        names = ", ".join("ceiling as ceil" if word == "ceil" else word for word in sorted(words & own))
         if len(names) > WIDTH - 25:
             rows = textwrap.wrap(names + ",", WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
             names = "\n".join(["(", *rows, ")"])

@@ -144,7 +144,8 @@ class Symbols:
     def _is_exponent(self, base: Node, below: Node, above: Node) -> bool:
         if self.declared is not None:
             try:
-                return self.symbol(scripted(base, below, above)).text not in self.declared
+                names = (scripted(base, script, above) for script in (below, NOTHING))  # it may be an entry
+                return all(self.symbol(name).text not in self.declared for name in names)
             except Unread:
                 return True
         if is_transposition(above) or above.text == "T" or (base.text == "e" and not below):
