@@ -13,6 +13,7 @@ from .ranks import NUMBER, RANKS, VECTOR, slot
 from .statements import Definition, Ranges, Statement, Statements
 from .syntax import (
     DOTS,
+    NOTHING,
     Node,
     Unread,
     factors,

@@ -15,7 +15,7 @@ from .tokens import Place
 WIDTH = 100
 
 _FROM_SYMPY = frozenset(
-    "acos asin atan binomial ceil cos cosh erf exp factorial floor gamma log oo pi sign sin sinh sqrt tan "
+    "acos asin atan binomial ceiling cos cosh erf exp factorial floor gamma log oo pi sign sin sinh sqrt tan "
     "tanh".split()
 )
 _FROM_PROOFKIT = frozenset(
@@ -218,7 +218,7 @@ def _imports(body: str) -> list[str]:
     words = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
     lines = ["import sympy as sp"] if "sp" in words else []
     for module, own in (("sympy", _FROM_SYMPY), ("proofkit", _FROM_PROOFKIT)):
-        names = ", ".join("ceiling as ceil" if word == "ceil" else word for word in sorted(words & own))
+        names = ", ".join(sorted(words & own))
         if len(names) > WIDTH - 25:
             rows = textwrap.wrap(names + ",", WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
             names = "\n".join(["(", *rows, ")"])
@@ -230,6 +230,7 @@ def script(plans: Sequence[Plan], names: Names, source: str) -> str:
     writer = _Writer(plans, names)
     sections = [writer.symbols(), *writer.sections(), ['if __name__ == "__main__":', f"{_INDENT}main()"]]
     body = "\n\n\n".join("\n".join(section) for section in sections if section)
+    body = re.sub(r"\bceil\(", "ceiling(", body)  # as sympy spells it
     heading = _comment(
         f"The proofs of {source}, as proofkit reads them. Entries and finite sums count from 0."
     )
