@@ -84,6 +84,7 @@ if TYPE_CHECKING:
         tends_to,
         uniform,
         unproved,
+        using,
     )
     from .read.sorted_symbols import declare
 
@@ -161,6 +162,7 @@ __all__ = [
     "tends_to",
     "uniform",
     "unproved",
+    "using",
 ]
 # `import *` leaves these out, since sympy, numpy or pandas have the same names.
 _BY_NAME_ONLY = "det diag diff eye inf inv limit ones pd trace unit zeros".split()
