@@ -24,9 +24,9 @@ from ...terms.text import declare
 from .. import outline as outlines
 from ..outline import Block, Chain, Claim, Heading, Induction, Item, Outline, Unreadable, Use, stated
 from .document import Document, Passage
-from .planner import Plans
-from .plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using
-from .statements import Definition
+from .planning.planner import Plans
+from .planning.plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using
+from .planning.statements import Definition
 from .tokens import Place
 
 

@@ -8,10 +8,10 @@ from pathlib import PurePath
 
 from .document import Declaration, Display, Document, Inline, Passage
 from .formulas import Reading, Vocabulary
-from .planner import Plans
-from .plans import Calculation, Omitted, Plan
-from .scripting import script
-from .syntax import Unread
+from .planning.planner import Plans
+from .planning.plans import Calculation, Omitted, Plan
+from .planning.scripting import script
+from .reading.syntax import Unread
 from .tokens import Tokens, spell
 
 MAX_CONTEXT = 80  # formulas before a proof, from which its sorts are inferred

@@ -13,17 +13,17 @@ from ...terms.build.sorts import formula
 from ...terms.build.variables import implied_by_sorts
 from ...terms.term import Term
 from ...terms.text import declare, parse
-from . import grammar, signs
-from .lexicon import Lexicon, Names
-from .meaning import Meaning
-from .randomness import random_symbols
-from .ranks import NUMBER, VECTOR, Level, Ranks
-from .symbols import ATOM, is_atom
-from .syntax import Misfit, Node, Unread, spelled, walk
+from .reading import grammar, signs
+from .reading.lexicon import Lexicon, Names
+from .reading.meaning import Meaning
+from .reading.randomness import random_symbols
+from .reading.ranks import NUMBER, VECTOR, Level, Ranks
+from .reading.symbols import ATOM, is_atom
+from .reading.syntax import Misfit, Node, Unread, spelled, walk
+from .reading.translation import Translation
+from .reading.usage import Usage
+from .reading.variables import written
 from .tokens import Token
-from .translation import Translation
-from .usage import Usage
-from .variables import written
 
 __all__ = ["Misfit", "Reading", "Unread", "Vocabulary", "mentions", "syntax_of"]
 

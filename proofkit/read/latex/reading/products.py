@@ -321,7 +321,7 @@ class Products(Symbols):
             raise Unread(f"it is not clear where the expectation {whole} ends; use square brackets")
         if fence.is_fence(*_BRACKETS):
             is_needless = fence.args[0].kind != "sum" and not (
-                name == "log" and fence.args[0].kind == "command"
+                name in ("log", "lg") and fence.args[0].kind == "command"
             )
             is_outer = name in ("exp", "det", "trace", "Pr", "max", "min") or name.startswith("lambda")
             if below or (above and not (is_needless or is_outer)):
@@ -341,11 +341,18 @@ class Products(Symbols):
             return self.mean(name, operator, operand)
         _, below, above = scripts(operator)
         is_power = above.kind == "number" or not above
-        if not is_power or (below and name != "log" and not name.startswith("lambda")):
+        if not is_power or (below and name not in ("log", "lg") and not name.startswith("lambda")):
             raise Unread(f"{quoted(operator)} is not read")
         arguments = listed(operand) if name in ("max", "min") else (operand,)
         if name in ("max", "min") and len(arguments) < 2:
             raise Unread(f"{quoted(operator)} of {quoted(operand)} is not read")
+        is_binary = name == "lg" or (
+            self.usage.has_binary_logs and scripts(operator)[0].text == r"\mathrm{log}"
+        )
+        name, below = (
+            "log" if name == "lg" else name,
+            below or (Node("number", "2") if is_binary else NOTHING),
+        )
         found = function(name, *map(self.value, arguments))
         if below and name == "log":
             found = Node("quotient", "", (found, function("log", self.value(below))))

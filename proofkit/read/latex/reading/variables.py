@@ -31,7 +31,7 @@ class Variable(NamedTuple):
 class Reach(NamedTuple):
     """An index of a declared symbol, and the first and last values that it may have."""
 
-    index: Piece
+    value: Piece
     low: Piece
     high: Piece | None
 
@@ -127,14 +127,14 @@ class Variables:
         ranges = self._ranges(key, args)
         if key in lexicon.defined:
             args[: len(ranges)] = [
-                plus(r.index, -1) if r.high and r.low.text == "1" else r.index for r in ranges
+                plus(r.value, -1) if r.high and r.low.text == "1" else r.value for r in ranges
             ]
         if ranges and len(ranges) == len(args) and all(r.high for r in ranges) and key not in lexicon.defined:
             sizes = tuple(self.size(plus(minus(reach.high or reach.low, reach.low), 1)) for reach in ranges)
             name = self.variable(
                 key, "random " * (key in lexicon.random) + sort_text(sizes + shape, is_whole)
             )
-            return result._replace(text=name + "".join(f"[{minus(r.index, r.low).text}]" for r in ranges))
+            return result._replace(text=name + "".join(f"[{minus(r.value, r.low).text}]" for r in ranges))
         return result._replace(text=self.applied(key, args, sort_text(shape, is_whole), arguments(node)))
 
     def _ranges(self, key: str, args: Sequence[Piece]) -> list[Reach]:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from .lexicon import Shape, Sizes
-from .ranks import MATRIX, NUMBER, RANKS, ROW, VECTOR
+from .ranks import MATRIX, RANKS, ROW, VECTOR
 from .syntax import Misfit
 
 
@@ -45,6 +45,10 @@ class Piece(NamedTuple):
 
 
 TRUE = Piece("True")
+
+
+def names_in(text: str) -> set[str]:
+    return set(re.findall(r"[A-Za-z_]\w*", text))
 
 
 def call(name: str, *args: Piece, shape: Shape = ()) -> Piece:
@@ -122,6 +126,8 @@ def size_mark(size: int) -> str:
 
 
 def added(signs: str, terms: Sequence[Piece]) -> Piece:
+    if signs == "+":
+        return terms[0]
     first = terms[0].at(Binding.SUM) if signs[0] == "+" else "-" + terms[0].at(Binding.PRODUCT)
     rest = (f" {sign} {term.at(Binding.PRODUCT)}" for sign, term in zip(signs[1:], terms[1:], strict=True))
     binding = Binding.SUM if len(terms) > 1 else min(Binding.SIGN, max(terms[0].binding, Binding.PRODUCT))
@@ -165,9 +171,9 @@ def multiplied(sizes: Sizes, factors: Sequence[Piece], is_dot: bool = False) -> 
             del arrays[start:]
     if is_dot and [array.rank for array in arrays] == [VECTOR, VECTOR]:
         numbers, arrays = [*numbers, _times(sizes, transposed(arrays[0]), arrays[1])], []
-    found, *rest = [*numbers, *([_chain(sizes, arrays)] if arrays else [])]
-    for factor in rest:
-        assert found.rank == NUMBER
+    numbers += [_chain(sizes, arrays)] if arrays else []
+    found = numbers[0]
+    for factor in numbers[1:]:
         found = _infix(found, "*", factor, factor.shape, factor.is_row)
     return found
 

@@ -22,6 +22,7 @@ from .syntax import (
     product,
     quoted,
     replaced,
+    scripted,
     scripts,
     spelled,
     walk,
@@ -120,7 +121,11 @@ class Binders(Products):
         if space(low) == ("R", (), "") and not high:
             low, high = Node("sum", "-", (INFINITY,)), INFINITY
         if not (low and high and len(measure) == 1):
-            return self._weighted_sum(variable, Node("row", "", (low, high, *measure)), integrand)
+            return self._weighted_sum(
+                variable,
+                Node("row", "", (scripted(Node("sign", r"\int"), low, high), parts[found[0]], *measure)),
+                integrand,
+            )
         limits = self.value(low), self.value(high)
         with self.binding([variable]):
             return Node("integral", "", (self.variable(variable), self.value(integrand), *limits))
@@ -136,7 +141,7 @@ class Binders(Products):
             point = clause.args[0]
             weight = Node(
                 "symbol",
-                clause.args[2].text.replace("size", "weight", 1) + "[#]",
+                clause.args[2].text.replace("finite number", "weights", 1) + "[#]",
                 (*clause.args[2].args, point),
             )
             return Node(
@@ -236,7 +241,7 @@ class Binders(Products):
         if self.declared is not None:
             raise Unread(f"give {quoted(variable)} a range")
         text, indices = self.template(members)
-        keys = f"{ATOM} size of {text}", f"{ATOM} member of {text}"
+        keys = f"{ATOM} finite number of points in {text}", f"{ATOM} points of {text}"
         return self._clause("members", variable, *(Node("symbol", key, tuple(indices)) for key in keys))
 
     def _between(self, chain: Node, own: list[Node], is_counted: bool) -> list[Node]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from . import signs
 from .grammar import bound_by
-from .syntax import DOTS, INFINITY, NOTHING, Node, listed, scripts, walk
+from .syntax import DOTS, INFINITY, NOTHING, Node, factors, listed, scripts, walk
 
 Head = tuple[str, bool]  # a letter, and whether it has a subscript
 
@@ -68,6 +68,7 @@ class Evidence:
     bound: set[str] = field(default_factory=set)
     ranges: dict[Node, Node] = field(default_factory=dict)  # the first sum over each index
     constants: set[str] = field(default_factory=set)
+    has_binary_logs: bool = False  # as `2^{\log n}` shows
     laws: list[Node] = field(default_factory=list)  # the subscript of each expectation
     measures: set[str] = field(default_factory=set)
     complex: set[str] = field(default_factory=set)
@@ -158,6 +159,7 @@ class Evidence:
                 self._whole(left, right.args[0])
 
     def _script(self, base: Node, below: Node, above: Node) -> None:
+        self.has_binary_logs |= base.text == "2" and factors(above)[0].text == signs.upright("log")
         if base.text in signs.NUMBER_SETS:
             self._whole(above)
         elif above.is_fence("(") and base.kind == "letter":
@@ -219,6 +221,7 @@ class Usage:
         self.constants: dict[str, bool] = {}
         for source in reversed(self.sources):
             self.constants |= dict.fromkeys(source.constants, True) | dict.fromkeys(source.variables, False)
+        self.has_binary_logs = any(source.has_binary_logs for source in self.sources)
         self.laws = [law for source in self.sources for law in source.laws]
         self.measures = {letter for source in self.sources for letter in source.measures}
         self.complex = {letter for source in self.sources for letter in source.complex}

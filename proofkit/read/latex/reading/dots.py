@@ -51,7 +51,9 @@ def _before(node: Node) -> Node:
 def _instances(term: Node, value: Node) -> tuple[Node, ...]:
     """The term at that value, also as it is written with no exponent 1."""
     is_power = term.kind == "script" and term.args[2] == DOTTED_INDEX and value.text == "1"
-    return replaced(term, DOTTED_INDEX, value), *([scripted(*term.args[:2], NOTHING)] if is_power else ())
+    return replaced(term, DOTTED_INDEX, value), *(
+        [scripted(term.args[0], term.args[1], NOTHING)] if is_power else ()
+    )
 
 
 def _runs_upwards(low: Node, high: Node) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .document import Fault
+from ..document import Fault
+from ..reading.loops import Loop
+from ..tokens import Place
 from .statements import Definition
-from .tokens import Place
-from .translation import Loop
 
 
 @dataclass

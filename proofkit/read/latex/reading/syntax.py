@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ...errors import InputError
+from ....errors import InputError
 
 
 class Unread(InputError):

@@ -8,9 +8,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from .lexicon import Names, identifier
+from ..reading.lexicon import Names, identifier
+from ..tokens import Place
 from .plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using, flattened
-from .tokens import Place
 
 WIDTH = 100
 

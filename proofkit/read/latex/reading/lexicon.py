@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import keyword
 import re
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from itertools import count
 
-from ...terms.build import words
-from ...terms.text import ALIASES
+from ....terms.build import words
+from ....terms.text import ALIASES
 from .symbols import ATOM
 from .syntax import Misfit, Node
 
@@ -113,9 +114,17 @@ class Lexicon:
 
     def copy(self) -> Lexicon:
         """One in which a formula can be tried."""
-        sizes = Sizes([*self.sizes.parents], {**self.sizes.texts})
-        tables = {name: table.copy() for name, table in vars(self).items() if isinstance(table, dict | set)}
-        return replace(self, sizes=sizes, **tables)
+        twin = copy(self)
+        vars(twin).update(
+            {name: copy(part) for name, part in vars(self).items() if isinstance(part, dict | set)}
+        )
+        twin.sizes = Sizes([*self.sizes.parents], {**self.sizes.texts})
+        return twin
+
+    def bound_name(self, key: str) -> str:
+        """It hides no size, and nothing that is declared."""
+        is_taken = key in self.ranges or self.names.stem(key) in self.dimensions
+        return self.names.stem(f"{key}~" if is_taken else key)
 
     def size_text(self, size: int) -> str:
         """A size that the text does not give is named here."""

@@ -116,7 +116,7 @@ ELEMENTARY = {
         {"log": "ln", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "sign": "sgn", "relu": "ReLU"}
         | {name: name for name in "exp sin cos tan sinh cosh tanh erf".split()}
     ).items()
-} | {upright(name): name for name in ("log", "sign", "relu")}
+} | {upright(name): name for name in ("log", "lg", "sign", "relu")}
 OF_MATRICES = {
     upright(written): name
     for written, name in _spellings({"trace": "tr Tr trace Trace", "det": "det", "diag": "diag Diag"}).items()

@@ -6,16 +6,17 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from . import signs
-from .grammar import bound_by
-from .lexicon import Lexicon
-from .meaning import Meaning
-from .pieces import Binding, Piece, joined, offset, plus, related
-from .ranks import Ranks
-from .syntax import Node, walk
-from .translation import Loop, Translation
-from .usage import DOTTED_INDEX, Usage, evidence, linear_parts
-from .variables import Reach, Undeclared
+from ..reading import signs
+from ..reading.grammar import bound_by
+from ..reading.lexicon import Lexicon
+from ..reading.loops import Loop
+from ..reading.meaning import Meaning
+from ..reading.pieces import Binding, Piece, joined, offset, plus, related
+from ..reading.ranks import Ranks
+from ..reading.syntax import Node, walk
+from ..reading.translation import Translation
+from ..reading.usage import DOTTED_INDEX, Usage, evidence, linear_parts
+from ..reading.variables import Reach, Undeclared
 
 
 class Statement(NamedTuple):
@@ -158,16 +159,16 @@ def _loop(names: Sequence[str], reaches: Sequence[Reach]) -> Loop:
     ends: list[Piece] = []
     tests: list[Piece] = []
     for reach in dict.fromkeys(reaches):
-        words = set(re.findall(r"⟦?[A-Za-z_]\w*⟧?", reach.index.text))
+        words = set(re.findall(r"⟦?[A-Za-z_]\w*⟧?", reach.value.text))
         if mark not in words or not words <= {f"⟦{name}⟧" for name in names}:
             continue
-        stem, amount = offset(reach.index)
+        stem, amount = offset(reach.value)
         if stem == mark:
             lows.append(plus(reach.low, -amount))
             ends += [plus(reach.high, 1 - amount)] if reach.high else []
         else:
-            tests.append(related(reach.low, "<=", reach.index))
-            tests += [related(reach.index, "<=", reach.high)] if reach.high else []
+            tests.append(related(reach.low, "<=", reach.value))
+            tests += [related(reach.value, "<=", reach.high)] if reach.high else []
     lows, ends = _tightest(lows, max), _tightest(ends, min)
     tests += [related(low, "<=", Piece(mark)) for low in lows[1:]]
     tests += [related(Piece(mark), "<", end) for end in ends[1:]]

@@ -6,18 +6,19 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ..document import Block, Chain, Declaration, Display, Document, Fault, Link, Passage
+from ..formulas import syntax_of
+from ..passages import passages
+from ..reading.grammar import bound_by
+from ..reading.lexicon import Names
+from ..reading.loops import Loop
+from ..reading.pieces import names_in
+from ..reading.syntax import Node, Unread, listed, spelled
+from ..tokens import Place, Token, spell
 from .declarations import Sentence, sentence
-from .document import Block, Chain, Declaration, Display, Document, Fault, Link, Passage
-from .formulas import syntax_of
-from .grammar import bound_by
-from .lexicon import Names
-from .passages import passages
 from .plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using, flattened, inside
 from .scope import Scope, ranges_of, sizes_in
 from .statements import Ranges, Statement
-from .syntax import Node, Unread, listed, spelled
-from .tokens import Place, Token, spell
-from .translation import Loop
 
 LINKS_ALONE = "It has no `conclude`, so its verdict covers its links alone."
 MEANS_EXIST = "The expectations that its links mention are taken to exist."
@@ -98,7 +99,10 @@ class _Planner:
     def _items(self) -> list[Declaration | Display]:
         block, positions = self.passage.block, self.plans.positions
         seen = [d for d in self.plans.declarations if (block.within(d.block) if block else d.block is None)]
-        own = [*self.passage.displays, *(found for found in seen if found.block is block)]
+        own: list[Display | Declaration] = [
+            *self.passage.displays,
+            *(found for found in seen if found.block is block),
+        ]
         is_whole = any((p.block, p.displays) == (block, self.passage.displays) for p in self.plans.passages)
         if self.passage.displays and not is_whole:
             own = [*self.passage.displays]  # only a part is asked for
@@ -280,12 +284,7 @@ class _Planner:
         self._note(statement)
         self._take_means(statement)
         self.scope.has_steps = True
-        text, loops = statement.text, statement.loops
-        if not self.scope.names_of(self.scope.lexicon.ranges).isdisjoint(
-            loop.name for loop in loops
-        ):  # a script has one frame of names
-            text, loops = statement.closed, ()
-        steps = inside(self._steps, place, loops)
+        text, steps = statement.text, inside(self._steps, place, statement.loops)
         if is_continued and steps and isinstance(steps[-1], Calculation):
             steps[-1].links.append((place, text))
         else:
@@ -333,11 +332,11 @@ class _Planner:
         scope.lexicon.positive |= used.sizes
         made.sorts |= used.sorts
         made.means += used.means
-        hidden = _words(" ".join([*used.means, *(found.body.text for found in used.definitions.values())]))
+        hidden = names_in(" ".join([*used.means, *(found.body.text for found in used.definitions.values())]))
         renamable = (name for name in used.local if _members(used, name))
         general = {name: self.plans.names.stem(f"any {name}") for name in renamable}
-        own = [hypothesis for hypothesis in used.hypotheses if not _words(hypothesis).isdisjoint(general)]
-        needed = _words(" ".join([*used.hypotheses, *used.means]))
+        own = [hypothesis for hypothesis in used.hypotheses if not names_in(hypothesis).isdisjoint(general)]
+        needed = names_in(" ".join([*used.hypotheses, *used.means]))
         if not needed.isdisjoint(used.definitions):
             made.definitions = used.definitions | made.definitions
         if not hidden.isdisjoint(general) and (used.means or not needed.isdisjoint(used.definitions)):
@@ -355,10 +354,6 @@ def _conjunction(texts: Sequence[str]) -> str:
     return " and ".join(f"({text})" if re.search(r" (or|else) ", text) else text for text in texts)
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[A-Za-z_]\w*", text))
-
-
 def _renamed(text: str, names: dict[str, str]) -> str:
     return re.sub(r"(?<![\w.])[A-Za-z_]\w*", lambda word: names.get(word[0], word[0]), text)
 
@@ -366,7 +361,7 @@ def _renamed(text: str, names: dict[str, str]) -> str:
 def _members(plan: Plan, name: str) -> str:
     """What a loop over all values of the symbol runs through, if one can."""
     found = re.fullmatch(r"(real|int)((\[[^]]*\])*)", plan.sorts.get(name, ""))
-    if not found or any(name in _words(sort) for sort in plan.sorts.values()):
+    if not found or any(name in names_in(sort) for sort in plan.sorts.values()):
         return ""
     sizes = ", ".join(re.findall(r"\[([^]]*)\]", found[2]))
     whole = found[1] == "int"

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 
-from .binders import space, whole_range
-from .declarations import Adjective, Sentence
-from .lexicon import Lexicon, Names
-from .meaning import Meaning, compare, distributed
-from .ranks import NUMBER, RANKS, VECTOR, slot
-from .statements import Definition, Ranges, Statement, Statements
-from .syntax import (
+from ..reading.binders import space, whole_range
+from ..reading.lexicon import Lexicon, Names
+from ..reading.meaning import Meaning, compare, distributed
+from ..reading.ranks import NUMBER, RANKS, VECTOR, slot
+from ..reading.syntax import (
     DOTS,
     NOTHING,
     Node,
@@ -25,9 +23,11 @@ from .syntax import (
     spelled,
     walk,
 )
-from .translation import Translation
-from .usage import head_of, linear_parts
-from .variables import written
+from ..reading.translation import Translation
+from ..reading.usage import head_of, linear_parts
+from ..reading.variables import written
+from .declarations import Adjective, Sentence
+from .statements import Definition, Ranges, Statement, Statements
 
 _ARGUMENTS = [Node("letter", rf"\mathit{{{letter}}}") for letter in "uvwxyz"]
 _OF_FUNCTIONS = ("convex", "differentiable", "smooth", "lipschitz", "strongly_convex")
@@ -161,7 +161,7 @@ class Scope(Statements):
         for tree in sentence.formulas:
             if tree.kind == "split" and tree.text == ":" and tree.args[1].text == r"\to":
                 for name in listed(tree.args[0]):
-                    subjects[name] = self._function(name, *tree.args[1].args, ranges, conditions)
+                    subjects[name] = self._function(name, tree.args[1], ranges, conditions)
                 continue
             parts = listed(tree) if all(map(head_of, listed(tree))) else distributed(listed(tree))
             for part in parts:
@@ -192,7 +192,9 @@ class Scope(Statements):
             for side in (*sides[1:-1], sides[0], sides[-1])
             if head_of(side) and side not in sets.values()
         ]
-        bases = (scripted(*n.args[:2], NOTHING) if scripts(n)[2].text == "2" else n for n in names)  # σ² > 0
+        bases = (
+            scripted(n.args[0], n.args[1], NOTHING) if scripts(n)[2].text == "2" else n for n in names
+        )  # σ² > 0
         names = [name for name in dict.fromkeys(bases) if name not in ranges.variables]
         if not names:
             raise Unread(f"{quoted(part)} names no symbol; for a hypothesis write `assume`")
@@ -205,9 +207,8 @@ class Scope(Statements):
             if name in sets and not self._is_member(name):
                 self._shape(subjects[name].text, sets[name])
 
-    def _function(
-        self, name: Node, source: Node, target: Node, ranges: Ranges, conditions: list[Node]
-    ) -> Node:
+    def _function(self, name: Node, arrow: Node, ranges: Ranges, conditions: list[Node]) -> Node:
+        source, target = arrow.args
         sets = [part for part in factors(source) if not part.is_sign(r"\times")]
         if len(sets) > len(_ARGUMENTS) or any(not (found := space(part)) or found[2] for part in sets):
             raise Unread(
@@ -348,7 +349,7 @@ class Scope(Statements):
         for key, shape in (shapes | {symbol.text: value.shape}).items():
             lexicon.ranks[key], lexicon.shapes[key] = RANKS[len(shape)], shape
         lexicon.whole |= {symbol.text} if value.is_whole else set()
-        names = tuple(lexicon.names.stem(parameter.text) for parameter in parameters)
+        names = tuple(translation.lexicon.bound_name(parameter.text) for parameter in parameters)
         lexicon.defined[symbol.text] = own = lexicon.names.of(symbol.text, f"{names} = {statement.text}")
         self.definitions[symbol.text] = Definition(own, names, statement)
         return self._first_members()

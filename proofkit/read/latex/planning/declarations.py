@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .document import Declaration
-from .formulas import syntax_of
-from .syntax import NOTHING, Node, Unread
-from .tokens import Tokens
+from ..document import Declaration
+from ..formulas import syntax_of
+from ..reading.syntax import NOTHING, Node, Unread
+from ..tokens import Tokens
 
 VERBS = ("let", "define", "assume", "use", "have", "case", "end", "conclude", "skip")
 
 _PLAIN = ("convex", "differentiable", "random", "independent", "symmetric", "invertible", "filtration")
-_OF_TWO_WORDS = {("positive", "semidefinite"): "psd", ("positive", "definite"): "pd"}
+_OF_TWO_WORDS: dict[tuple[str, ...], str] = {
+    ("positive", "semidefinite"): "psd",
+    ("positive", "definite"): "pd",
+}
 _AFTER_FORMULA = {
     ("-smooth",): "smooth",
     ("-lipschitz",): "lipschitz",

@@ -1,0 +1,1 @@
+"""From the tokens of one formula to its text and sorts in the language of goals."""
