@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from ..read.latex.document import Link
 from ..read.latex.macros import texts, words
 from ..read.latex.tokens import Token, Tokens, argument, group_end, spell
 
+LONG_COPY = 14  # tokens
 _OPPOSITE = {"+": "-", "-": "+"}
 _RELATIONS = {
     "\\le": ("\\ge",), "\\ge": ("\\le",), "<": ("=", "\\le", ">"), ">": ("=", "\\ge", "<"),
@@ -64,9 +66,10 @@ def edits(link: Link) -> Iterator[Edit]:
         yield Edit("relation", changed, "relation", f"change {link.relation.text} to {text}")
     letters = list(dict.fromkeys(texts(link.tokens[a:b]) for a, b in _letters(link.tokens)))
     seen = {(_bare(link.left), _bare(link.right))}
+    copied = _copied(link)
     for family in (_signs, _constants, _scripts, _multiples, _functions, _omissions, _renamings):
         for side, tokens in (("right", link.right), ("left", link.left)):
-            changes = list(family(tokens, letters))
+            changes = [c for c in family(tokens, letters) if c.start not in copied[side]]
             changes += (
                 _lost_terms(tokens, link.left if side == "right" else link.right)
                 if family is _omissions
@@ -79,6 +82,23 @@ def edits(link: Link) -> Iterator[Edit]:
                     seen.add(sides)
                     adds_minus = group[0].new == ("-",) and group[0].start == group[0].end
                     yield Edit(group[0].kind, changed, side, _described(tokens, group, side), adds_minus)
+
+
+def _matcher(link: Link) -> SequenceMatcher[str]:
+    return SequenceMatcher(None, texts(link.left), texts(link.right), autojunk=False)
+
+
+def likeness(link: Link) -> float:
+    return _matcher(link).ratio()
+
+
+def _copied(link: Link) -> dict[str, set[int]]:
+    """The positions deep inside what is the same on both sides, where a slip is least likely."""
+    found: dict[str, set[int]] = {"left": set(), "right": set()}
+    for left, right, size in _matcher(link).get_matching_blocks():
+        for side, start in (("left", left), ("right", right)) if size >= LONG_COPY else ():
+            found[side].update(range(start + 3, start + size - 3))
+    return found
 
 
 def _bare(tokens: Tokens) -> tuple[str, ...]:

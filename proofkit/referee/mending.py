@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,9 +16,9 @@ from ..read.latex.formulas import Unread, Vocabulary
 from ..read.latex.tokens import spell
 from ..terms.term import FALSE, Term, variables
 from .context import Scene
-from .edits import Edit, edits
+from .edits import Edit, edits, likeness
 from .fitting import Fit, is_bound, is_equation
-from .proving import Prover
+from .proving import EDIT_WORK, Prover
 from .suspicion import is_another_case, is_hopeless, is_idle, is_plausible, is_tight, one_sided, witness
 from .trial import Trial
 
@@ -36,7 +37,7 @@ def mend(trial: Trial) -> Mend | None:
     premises, claim = trial.premises, trial.claim
     if trial.scene.is_posed or trial.link.premise or premises.has_unread_condition:
         return None
-    trial = replace(trial, prover=Prover(trial.prover.deadline))
+    trial = replace(trial, prover=Prover(trial.prover.deadline, EDIT_WORK))
     trial.premises = premises
     if not premises.fit().is_met:
         if trial.prover.used([*premises.sorts, decided(claim)], FALSE) is None:
@@ -48,7 +49,7 @@ def mend(trial: Trial) -> Mend | None:
 
 def give_meaning(scene: Scene, number: int, vocabulary: Vocabulary, deadline: float) -> Mend | None:
     """For a link whose shapes do not fit, or that is defined nowhere."""
-    prover, tried = Prover(deadline), 0
+    prover, tried = Prover(deadline, EDIT_WORK), 0
     for edit in islice(edits(scene.links[number]), MAX_EDITS):
         if cpu_time() > deadline or tried > MAX_MEANINGS or scene.is_posed:
             break
@@ -61,6 +62,14 @@ def give_meaning(scene: Scene, number: int, vocabulary: Vocabulary, deadline: fl
                 if (used := trial.grounds()) is not None:
                     return Mend(edit, trial.premises.sources(used), {})
     return None
+
+
+@cache
+def _occurrences(variable: Term, term: Term) -> int:
+    parts = term.args[:1] if term.op == "shown" else term.args[term.op == "given" :]
+    return int(term is variable) + sum(
+        _occurrences(variable, part) for part in parts if variable in part.free
+    )
 
 
 class _Search:
@@ -105,12 +114,16 @@ class _Search:
         trial, lone = self.trial, one_sided(self.claim)
         facts = (f for found in self.fits for f in found.formulas if not is_bound(f) or len(f.free) > 1)
         is_explained = lone <= set(variables(*facts))
+        may_cancel = is_equation(self.claim) and all(_occurrences(v, self.claim) > 1 for v in lone)
+        is_copy = likeness(trial.link) > 0.5 or not lone
 
         def is_promising(edit: Edit) -> bool:
             """If one side has a variable that nothing else has, only an edit of its letters can help."""
             if edit.is_telling:
-                return is_explained or (edit.kind == "sign" and is_equation(self.claim))
-            return (is_equation(self.claim) and is_explained) or self._broken(edit.side) is not None
+                return is_explained or (edit.kind == "sign" and may_cancel)
+            return (is_equation(self.claim) and is_explained and is_copy) or self._broken(
+                edit.side
+            ) is not None
 
         for edit in islice(filter(is_promising, edits(trial.link)), MAX_EDITS):
             if trial.is_late:

@@ -81,7 +81,7 @@ def _step(
         )
         for place, tokens, printed in (places[number] for number in found.given)
     )
-    source = document.source(link.tokens)
+    source = document.printed(link)
     printed = Printed(source, found.typeset, found.inferred, given, found.edit, found.mended)
     return StepResult(
         *link.place[:2],

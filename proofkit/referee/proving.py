@@ -13,14 +13,15 @@ from ..search.rounds import Search
 from ..terms.term import Term
 
 EFFORT = 3
-ALLOWANCES = (6000, 4000, 2000, 1000)  # of the attempts in turn
+# The work of the attempts in turn, for a link and for all its edits.
+LINK_WORK, EDIT_WORK = (5000, 2500, 1200), (3000, 1200, 600)
 
 
 class Prover:
-    def __init__(self, deadline: float) -> None:
+    def __init__(self, deadline: float, allowances: Sequence[int] = LINK_WORK) -> None:
         self.deadline = deadline
         self.tried: set[tuple[frozenset[Term], Term]] = set()
-        self._allowances = list(ALLOWANCES)
+        self._allowances = list(allowances)
 
     @property
     def is_spent(self) -> bool:

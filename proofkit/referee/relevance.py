@@ -141,6 +141,8 @@ def _read(vocabulary: Vocabulary, premise: Premise) -> Reading | None:
     tokens, condition, _ = premise
     if spell(condition[:12]).replace(" ", "").startswith(("\\text{where", "\\text{with")):
         condition = (*tokenize("\\text{for}"), *condition[argument(condition, 1)[1] :])
+    elif condition and condition[0].text not in ("\\text", "\\forall"):
+        condition = (*tokenize("\\text{for}"), *condition)
     with suppress(Unread):
         found = vocabulary.read((*tokens, *condition))
         marks = texts(condition)

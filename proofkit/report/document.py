@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..advice.failure import Failure, Values
+from ..advice.values import CHANCE, split_space
 from ..errors import InputError
 from ..judge.formal import names_of, terms_of
 from ..judge.results import FormalStep, LemmaResult, Statement, StepResult
@@ -164,14 +165,20 @@ def _value(value: Any, room: int = MAX_ENTRIES) -> str:
 
 
 def _values(values: Values) -> Prose:
-    names = Latex.current().names
-    return joined(
-        Math(f"{spelled(names.of_symbol(name))} = {_value(value)}") for name, value in values.items()
-    )
+    """A function stays text."""
+    names, found = Latex.current().names, list[str]()
+    for name, value in values.items():
+        symbol = r"\Pr(\omega)" if name == CHANCE else spelled(names.of_symbol(name))
+        is_function = "↦" in str(value)
+        shown = [Math(symbol), f": {value}"] if is_function else [Math(f"{symbol} = {_value(value)}")]
+        found += [", ", *shown]
+    return found[1:]
 
 
 def counterexample(witness: Values | None, failure: Failure | None, whole: Term) -> list[Prose]:
-    found = [["At ", *_values(witness), ":"]] if witness else []
+    fixed, rows = split_space(witness or {})
+    outcomes = [", and " if fixed else "", *_values(rows), ", outcome by outcome"] if rows else []
+    found = [["At " if fixed else "With ", *_values(fixed), *outcomes, ":"]] if witness else []
     if failure is None:
         return [[*prose[:-1], "."] for prose in found]
     part = _part(whole, failure.text)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..advice.failure import Failure, Values
+from ..advice.values import CHANCE, split_space
 from ..errors import InputError
 from ..judge.formal import names_of
 from ..judge.results import GoalResult, LemmaResult, StepResult
@@ -50,7 +51,7 @@ class Line(NamedTuple):
 
 def _value(value: Any) -> str:
     text = f"[{', '.join(map(_value, value))}]" if isinstance(value, list) else str(value)
-    return text if len(text) <= MAX_VALUE else text[:MAX_VALUE] + " …]"
+    return text if len(text) <= MAX_VALUE else _cut(text) + "]" * isinstance(value, list)
 
 
 def _values(values: Values) -> str:
@@ -58,9 +59,19 @@ def _values(values: Values) -> str:
     return ", ".join(f"{names.of_symbol(name)} = {_value(value)}" for name, value in values.items())
 
 
+def _outcome_table(rows: Values) -> Iterator[str]:
+    names = Printer.current().names
+    table = [["outcome", *(f"ω{n}" for n in range(len(rows[CHANCE])))]]
+    table += [[names.of_symbol(name), *map(_value, values)] for name, values in rows.items()]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
+
+
 def failure_details(witness: Values | None, failure: Failure | None, whole: str) -> Iterator[str]:
-    if witness:
-        yield f"at {_values(witness)}"
+    fixed, rows = split_space(witness or {})
+    if fixed:
+        yield f"at {_values(fixed)}"
+    yield from _outcome_table(rows) if rows else ()
     if failure is not None and failure.left is None:
         yield f"{failure.text} has no value"
     elif failure is not None:

@@ -126,7 +126,7 @@ class Documents:
         steps = []
         for step in result.steps:
             link = links.get((step.file, step.line))
-            source = document.source(link.tokens) if link else document.line(Place(step.file, step.line))
+            source = document.printed(link) if link else document.line(Place(step.file, step.line))
             steps.append(replace(step, printed=Printed(source)))
         if not self.at or result.verdict in ("error", "vacuous"):
             return replace(result, steps=steps)

@@ -209,7 +209,9 @@ def _without_lead(pieces: list[Piece]) -> list[Piece]:
     """Without a note or a word such as "so" at the start of a row."""
     for position, piece in enumerate(pieces):
         said = _prose(piece)
-        if piece.text == "\\therefore" or (said and (_JOINING.fullmatch(said) or said[0] in "([")):
+        if piece.text == "\\therefore" or (
+            said and (_JOINING.fullmatch(said) or said[0] in "([" or said.startswith(("subject", "s.t")))
+        ):
             return pieces[position + 1 :]
         if piece.text not in _SPACING:
             break
@@ -304,6 +306,17 @@ def _condition(rest: Sequence[Piece]) -> list[Token]:
         content.pop(0)
     if not content:
         return []
+    inside = [piece.tokens[0].text for piece in content[1:-1] if not piece.outside]
+    if (
+        content[0].tokens[-1].text == "("
+        and len(inside) == len(content) - 2
+        and RELATIONS.intersection(inside)
+    ):
+        return (
+            []
+            if "\\text" in inside or "\\because" in inside
+            else [t for p in content[1:-1] for t in p.tokens]
+        )
     said, marks = _prose(content[0]), [piece.text for piece in content]
     if said is not None:
         restricts = bool(_RESTRICTING.fullmatch(said) or _JOINING.fullmatch(said))

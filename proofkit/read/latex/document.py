@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 from proofkit.read.latex.tokens import Place, Token, Tokens
 
 _END_OF_CALL = re.compile(r"(\\[A-Za-z]+|\\?.)( *\})*")
-_LAYOUT = re.compile(r"(?<!\\)(%.*|&)|\\\\+(?=\s|$)|\\(nonumber|notag)\b|\\label\{.*?\}|^ *>", re.MULTILINE)
+_UNSEEN = re.compile(r"(?<!\\)%.*|\\(nonumber|notag)\b|\\label\{.*?\}|^ *>", re.MULTILINE)
+_LAYOUT = re.compile(r"(?<!\\)&|\\\\+(?=\s|$)")
 
 
 class Fault(NamedTuple):
@@ -137,6 +138,12 @@ class Document:
     def line(self, place: Place) -> str:
         return "".join(self.sources.get(place.file, [])[place.line - 1 : place.line]).strip()
 
+    def printed(self, link: Link) -> str:
+        """Its source, without the note that may end the row above."""
+        if link.left and link.left[-1].place[:2] != link.place[:2]:
+            return f"{self.source(link.left)} {self.source((link.relation, *link.right))}"
+        return self.source(link.tokens)
+
     def source(self, tokens: Tokens) -> str:
         """The text from which these tokens came, with its macros, in one line."""
         file = tokens[-1].place.file
@@ -147,4 +154,5 @@ class Document:
             end = _END_OF_CALL.match(lines[-1], last.column - 1)
             lines[-1] = lines[-1][: end.end() if end else last.column]
             lines[0] = lines[0][first.column - 1 :]
-        return " ".join(_LAYOUT.sub(" ", "\n".join(lines)).split())
+        text = _UNSEEN.sub(" ", "\n".join(lines))
+        return " ".join((text if "\\begin" in text else _LAYOUT.sub(" ", text)).split())
