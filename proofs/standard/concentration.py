@@ -3,6 +3,7 @@
 import sympy as sp
 
 from proofkit import (
+    E,
     Pr,
     arrays,
     assume,
@@ -19,7 +20,7 @@ from proofkit import (
 )
 
 m, d, i, l = sp.symbols("m d i l", integer=True)
-p, t, mu = sp.symbols("p t mu", real=True)
+p, t, mu, λ, c, y = sp.symbols("p t mu λ c y", real=True)
 e = sp.IndexedBase("e", shape=(d,))
 
 
@@ -33,23 +34,84 @@ def tosses():
     return iid(m, bernoulli(p))
 
 
-@cited("Bernstein's inequality for a count", source="Boucheron, Lugosi and Massart (2013), section 2.8")
+@lemma("Chernoff's method for a count")
+def count_tail():
+    """With a negative λ it is about the lower tail."""
+    assume(m >= 0, 0 <= p <= 1, 1 - p + p * sp.exp(λ) <= sp.exp(c))
+    assert E(sp.exp(λ * z) for z in bernoulli(p)) <= sp.exp(c)
+    assert E(sp.exp(λ * ones(z) - t) for z in tosses) <= sp.exp(m * c - t)
+    assert Pr(λ * ones(z) >= t for z in tosses) <= E(sp.exp(λ * ones(z) - t) for z in tosses)
+    return Pr(λ * ones(z) >= t for z in tosses) <= sp.exp(m * c - t)
+
+
+@lemma("the exponential below a parabola")
+def parabola():
+    assume(0 <= λ < 3, y <= λ)
+    assert (1 - y / 3) * (sp.exp(y) - 1 - y) <= y**2 / 2
+    assert (1 - λ / 3) * (sp.exp(y) - 1 - y) <= (1 - y / 3) * (sp.exp(y) - 1 - y)
+    return sp.exp(y) <= 1 + y + y**2 / (2 * (1 - λ / 3))
+
+
+@lemma("the exponential moment of a toss")
+def toss():
+    assume(0 <= λ < 3, 0 <= p <= 1)
+    excess = p * (1 - p) * λ**2 / (2 * (1 - λ / 3))
+    parabola(y=-λ * p)
+    parabola(y=λ * (1 - p))
+    centred = (1 - p) * sp.exp(-λ * p) + p * sp.exp(λ * (1 - p))
+    assert centred <= 1 + excess <= sp.exp(excess)
+    assert 1 - p + p * sp.exp(λ) == sp.exp(λ * p) * centred <= sp.exp(λ * p) * sp.exp(excess)
+    return 1 - p + p * sp.exp(λ) <= sp.exp(λ * p + excess)
+
+
+@lemma("Bernstein's inequality for a count")
 def bernstein():
     assume(m >= 0, 0 <= p <= 1, t > 0)
-    return Pr(ones(z) >= m * p + t for z in tosses) <= sp.exp(-(t**2 / 2) / (m * p * (1 - p) + t / 3))
+    tail, variance = Pr(ones(z) >= m * p + t for z in tosses), m * p * (1 - p)
+    bound = sp.exp(-(t**2 / 2) / (variance + t / 3))
+    assert variance >= 0
+    with suppose(variance == 0):
+        assert tail <= variance / t**2
+        assert tail <= bound
+    with suppose(variance > 0):
+        rate = t / (variance + t / 3)
+        excess = p * (1 - p) * rate**2 / (2 * (1 - rate / 3))
+        assert 0 < rate < 3
+        toss(λ=rate)
+        count_tail(λ=rate, c=rate * p + excess, t=rate * (m * p + t))
+        assert m * excess - rate * t == -(t**2 / 2) / (variance + t / 3)
+        assert (
+            tail
+            <= Pr(rate * ones(z) >= rate * (m * p + t) for z in tosses)
+            <= sp.exp(m * excess - rate * t)
+            == bound
+        )
+    return tail <= bound
 
 
-@cited("Chernoff's bound, upper tail", source="Mitzenmacher and Upfal (2005), Theorem 4.4")
+@lemma("Chernoff's bound, upper tail")
 def chernoff_above():
-    """The mean may be replaced by any bound on it, as in their Exercise 4.7."""
+    """Any bound μ on the mean will do."""
     assume(m >= 0, 0 <= p <= 1, m * p <= mu, 0 < t <= 1)
-    return Pr(ones(z) >= (1 + t) * mu for z in tosses) <= sp.exp(-mu * t**2 / 3)
+    rate, tail = sp.log(1 + t), Pr(ones(z) >= (1 + t) * mu for z in tosses)
+    assert 1 - p + p * sp.exp(rate) == 1 + p * t <= sp.exp(p * t)
+    count_tail(λ=rate, c=p * t, t=rate * (1 + t) * mu)
+    assert t - rate * (1 + t) <= -(t**2) / 3
+    assert m * p * t - rate * (1 + t) * mu <= mu * (t - rate * (1 + t)) <= -mu * t**2 / 3
+    assert tail <= Pr(rate * ones(z) >= rate * (1 + t) * mu for z in tosses) <= sp.exp(-mu * t**2 / 3)
+    return tail <= sp.exp(-mu * t**2 / 3)
 
 
-@cited("Chernoff's bound, lower tail", source="Mitzenmacher and Upfal (2005), Theorem 4.5")
+@lemma("Chernoff's bound, lower tail")
 def chernoff_below():
     assume(m >= 0, 0 <= p <= 1, 0 < t < 1)
-    return Pr(ones(z) <= (1 - t) * m * p for z in tosses) <= sp.exp(-m * p * t**2 / 2)
+    rate, tail = sp.log(1 - t), Pr(ones(z) <= (1 - t) * m * p for z in tosses)
+    assert 1 - p + p * sp.exp(rate) == 1 - p * t <= sp.exp(-p * t)
+    count_tail(λ=rate, c=-p * t, t=rate * (1 - t) * m * p)
+    assert -t - rate * (1 - t) <= -(t**2) / 2
+    assert m * p * (-t - rate * (1 - t)) <= -m * p * t**2 / 2
+    assert tail <= Pr(rate * ones(z) >= rate * (1 - t) * m * p for z in tosses) <= sp.exp(-m * p * t**2 / 2)
+    return tail <= sp.exp(-m * p * t**2 / 2)
 
 
 @cited("the spherical cap bound", source="Ball (1997), Lemma 2.2")

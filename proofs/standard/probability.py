@@ -35,7 +35,7 @@ def mean_root(f, law):
     return root <= sp.sqrt(E(f(x) for x in law))
 
 
-@schema("Hoeffding's inequality", source="Hoeffding (1963), Theorem 2")
+@schema("Hoeffding's inequality")
 def hoeffding(f, law, m, low, high, t):
     """The upper tail of the mean of m independent copies of f(x)."""
     assume(m >= 1, t >= 0, low < high, Pr(low <= f(x) <= high for x in law) == 1)

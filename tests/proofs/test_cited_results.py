@@ -42,9 +42,6 @@ MISQUOTED = {
     "chosen spacings": (LAWS, "chosen_spacings", "len(gaps) / (m + 1) - t", "2 * len(gaps) / (m + 1) - t"),
     "orthogonal signs": (LAWS, "orthogonal_signs", "orthant == 1 / 2 **", "orthant == 1 / 3 **"),
     "Slepian": (LAWS, "slepian", "orthant >= 1 / 2 ** len(rows)", "orthant >= (2 / 3) ** len(rows)"),
-    "Bernstein": (TAILS, "bernstein", "-(t**2 / 2)", "-(2 * t**2)"),
-    "Chernoff above": (TAILS, "chernoff_above", "-mu * t**2 / 3", "-3 * mu * t**2"),
-    "Chernoff below": (TAILS, "chernoff_below", "-m * p * t**2 / 2", "-4 * m * p * t**2"),
     "cap": (TAILS, "cap", "<= sp.exp(-d * t**2 / 2)", "<= sp.exp(-2 * d * t**2)"),
 }
 

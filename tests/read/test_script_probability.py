@@ -150,12 +150,12 @@ SCHEMAS = """
         (
             "assume(m >= 1, x >= 0)\nreturn hoeffding(lambda u: u**2, uniform(0, 1), m, 0, 1, x)",
             "proved",
-            ["Hoeffding (1963), Theorem 2"],
+            [],
         ),
         (
             "return hoeffding(lambda u: 9 * u, bernoulli(1 / 2), 2, 0, 1, 1)",
             "refuted",
-            ["Hoeffding (1963), Theorem 2"],
+            [],
         ),
         (
             "square(lambda u: 1 / u, uniform(0, 1))\nreturn E(u**-2 for u in uniform(0, 1)) >= 0",

@@ -6,7 +6,7 @@ import runpy
 import pytest
 
 from proofs.standard.inequalities import hoelder, l1, weights
-from proofs.standard.probability import chebyshev, hoeffding
+from proofs.standard.probability import chebyshev, mcdiarmid
 
 
 @pytest.mark.parametrize(
@@ -14,8 +14,8 @@ from proofs.standard.probability import chebyshev, hoeffding
     [
         (hoelder, ["hoelder(n=…, p=…, q=…, s=…, t=…, a=…, b=…)", "1/p + 1/q = 1", "≤ s t", "For any bounds"]),
         (
-            hoeffding,
-            ["hoeffding(f, law, m, low, high, t)", "low < high", "return tail <=", "Hoeffding (1963)"],
+            mcdiarmid,
+            ["mcdiarmid(f, law, m, c, t)", "c > 0", "return Pr(", "McDiarmid (1989)"],
         ),
         (weights, ["assume(weights)", "Σ_{i < n} weight[i] = 1"]),
         (l1, ["l1(u)", "abs(u[i])"]),

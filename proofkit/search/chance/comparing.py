@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ...kernel.logic import LITERALS, literal, side
+from ...kernel.logic import LITERALS, conjoin, disjoin, literal, side
 from ...kernel.normal import normal, polynomial
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import FALSE, TRUE, ZERO, Term, node
+from ...terms.term import FALSE, TRUE, ZERO, Term, conjuncts, node
 from ..algebra import halves, kinds_in
 from ..scope import Scope
 from . import estimates, tails
@@ -21,7 +21,7 @@ from .facts import pointwise, sure_facts
 from .frames import PLAIN, averages_in, closed, has_averages, is_conditional, opened, random_variables, stated
 from .hypotheses import is_about_averages, normal_facts, prepare
 from .outcomes import by_numbers, surely
-from .premises import EFFORT, WAYS, use
+from .premises import EFFORT, WAYS, establish, use
 from .recurrences import along_time, by_telescoping
 from .rewriting import reworded
 from .tangents import by_tangent, frames_of, from_mean, tangent, with_stated_bounds
@@ -143,9 +143,22 @@ def contradict(scope: Scope) -> bool:
     return False
 
 
+def _wherever_reached(formula: Term, x: Term) -> Term:
+    """That its means exist, whichever outcome x leads to them."""
+    if "has_mean" not in kinds_in(formula) or formula.op in LITERALS:
+        return formula if x not in formula.free else TRUE
+    if formula.op == "forall":
+        return normal(node("forall", formula.args[0], _wherever_reached(formula.args[1], x)))
+    kept = (part for part in formula.args if x not in part.free or "has_mean" in kinds_in(part))
+    return (disjoin if formula.op == "or" else conjoin)(_wherever_reached(part, x) for part in kept)
+
+
 def _almost(scope: Scope, test: Term) -> None:
     frame, claim = opened(test)
-    if frame.law is not SPACE:
+    if "has_mean" in kinds_in(claim):
+        if establish(scope, means := _wherever_reached(claim, frame.x)):
+            by_numbers(scope, frame, claim, [*conjuncts(means), *sure_facts(scope)], 1)
+    elif frame.law is not SPACE:
         pointwise(scope, frame, claim)
     elif claim.op == "and" and all(compare(scope, part) for part in claim.args):
         surely(scope, frame, claim, map(closed, claim.args))

@@ -15,7 +15,7 @@ from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import OUTCOME, SPACE, Frame
 from ...terms.term import TRUE, ZERO, Term, in_range, node, substitute, subterms
-from ..algebra import coefficients, cofactor, is_closed, kinds_in
+from ..algebra import atoms, coefficients, cofactor, is_closed, kinds_in
 from ..measure.averages import of_one_row
 from ..scope import Scope
 from .clauses import LEARNT, clauses, completed, for_each, guesses, instance, plainly, put
@@ -119,7 +119,10 @@ def _logarithm(bound: Poly) -> Poly:
 
 def _stated(scope: Scope, frame: Frame, u: Poly) -> Found:
     target = _moment(frame, u).term
-    for clause in [c for c in clauses(scope) if c.says.op in LITERALS[:3] and c.test is None]:
+    stated = (c for c in clauses(scope) if c.says.op in LITERALS[:3] and c.test is None)
+    for clause in sorted(
+        stated, key=lambda c: (len(side(c.says).terms), all(a.op != "exp" for a in atoms(c.says)))
+    ):
         for pattern in (a for a in side(clause.says).atoms if a.op == "expect" and a.args[2].op == "exp"):
             for values in guesses(clause.variables, pattern, target):
                 own, body = opened(average := put(pattern, values := completed(clause, values)))

@@ -14,6 +14,7 @@ from ...terms.term import AVERAGES, Term, is_formula, node, shape_of, substitute
 from ..algebra import is_closed, kinds_in
 
 PLAIN = Frame()
+MEANS = (*AVERAGES, "has_mean")  # the rest of the search sees these as numbers
 TESTS = ("has_mean", "almost", "moments", "coarser", "independent", "mutual", "same_law")
 
 

@@ -20,7 +20,8 @@ from ...terms.meter import Meter
 from ...terms.signatures import Signature
 from ...terms.space import OUTCOME
 from ...terms.term import (
-    AVERAGES,
+    ONE,
+    RELATIONS,
     Term,
     along_axes,
     axes,
@@ -40,7 +41,7 @@ from ..logic.instances import by_instances
 from ..notes import Note
 from ..points import Pool, models_at
 from ..scope import OutOfBudget, Scope, Session
-from .frames import indices_of, is_leaf
+from .frames import MEANS, indices_of, is_leaf
 
 BUDGETS = (150, 900, 4000, 12_000)  # of work, at each effort
 DRAWS, DRAWING_WORK = 12, 30_000
@@ -90,11 +91,26 @@ def pattern_of(average: Term) -> _Pattern:
             if is_index(at) and sizes.get(at, _ANY_SIZE) is _ANY_SIZE:
                 sizes[at] = size
 
+    # The mean of a function of a partial sum is a sequence too. Other sums come out of the mean.
+    inside = (t.args[0] for t in subterms(average) if t.op in ("exp", "abs", "indicator", *RELATIONS))
+    partial_sums = dict.fromkeys(t for t in subterms(*inside) if t.op == "sum" and is_index(t.args[2]))
+    for total in partial_sums:
+        items = (item for item in subterms(total) if item.op in ENTRIES)
+        own = (
+            n
+            for item in items
+            for at, n in zip(item.args[1:], _sizes(item), strict=False)
+            if at is total.args[0]
+        )
+        sizes.setdefault(total.args[2], polynomial(node("add", next(own, _ANY_SIZE), ONE)).term)
+
     def keyed(indices: Sequence[Term]) -> _Pattern:
         places = {at: _placeholder(n) for n, at in enumerate(indices)}
 
         @cache
         def visit(term: Term) -> Term:
+            if term in partial_sums:
+                return make("sum", (*term.args[:2], places[term.args[2]], *map(visit, term.args[3:])))
             if term.op in ENTRIES:
                 return make(term.op, tuple(places[a] if a in places else visit(a) for a in term.args))
             return make(term.op, tuple(map(visit, term.args)), term.data) if term.args else term
@@ -119,7 +135,7 @@ def _name(value: Term, shape: tuple[Term, ...], item: Term) -> Term:
 
 @cache
 def _hidden(term: Term) -> Term:
-    if term.op in AVERAGES:
+    if term.op in MEANS:
         key, sizes, indices = pattern_of(term)
         value = along_axes("array", [_placeholder(n) for n in range(len(sizes))], sizes, key)
         return entry(_name(value, sizes, key), tuple(map(_hidden, indices)))

@@ -12,11 +12,11 @@ from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly
 from ...terms.laws import support
 from ...terms.space import Frame
-from ...terms.term import AVERAGES, TRUE, Term, conjuncts, make, substitute, subterms, var
+from ...terms.term import TRUE, Term, conjuncts, make, substitute, subterms, var
 from ..algebra import kinds_in
 from ..scope import Scope
 from .clauses import put
-from .frames import TESTS, closed, is_about_chance, is_leaf, unconditioned
+from .frames import MEANS, TESTS, closed, is_about_chance, is_leaf, unconditioned
 from .numbers import implied, pattern_of
 
 Steps = Callable[[Scope], Iterable[Term] | None]
@@ -94,7 +94,7 @@ def replaced(scope: Scope, frame: Frame, term: Term, values: dict[Term, Poly]) -
 @cache
 def subjects(formula: Term) -> frozenset[Term]:
     """The random variables and the arrays of averages that the rest of the search will see in it."""
-    if formula.op in AVERAGES:
+    if formula.op in MEANS:
         return frozenset({pattern_of(formula).key})
     own = (
         {formula.args[0]}
@@ -108,12 +108,12 @@ def subjects(formula: Term) -> frozenset[Term]:
 
 def can_hide(formula: Term) -> bool:
     """An average becomes an entry of an array, so it can vary only with whole numbers."""
-    if not kinds_in(formula).isdisjoint(TESTS):
+    if not kinds_in(formula).isdisjoint(TESTS[1:]):
         return False
     real = {
         t.args[0] for t in subterms(formula) if t.op in ("forall", "exists") and not t.args[0].data.integer
     }
-    return not any(t.op in AVERAGES and not real.isdisjoint(t.free) for t in subterms(formula))
+    return not any(t.op in MEANS and not real.isdisjoint(t.free) for t in subterms(formula))
 
 
 def by_numbers(
