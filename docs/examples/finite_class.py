@@ -1,6 +1,7 @@
 """Empirical risk minimisation over K hypotheses generalises, for any bounded loss and any law of the data."""
 
 import sympy as sp
+from proofkit.proofs.standard.tails import hoeffding_mean
 
 from proofkit import (
     E,
@@ -16,7 +17,6 @@ from proofkit import (
     main,
     setting,
 )
-from proofkit.proofs.standard.tails import hoeffding_mean
 
 n, d, K, k = sp.symbols("n d K k", integer=True)
 δ, ε = sp.symbols("δ ε", positive=True)
