@@ -27,6 +27,7 @@ from .tokens import Token
 
 __all__ = ["Misfit", "Reading", "Unread", "Vocabulary", "mentions", "syntax_of"]
 
+IN_SIGHT = 40  # formulas, among which a stated size outranks what a link implies
 NEAR = 6  # formulas, whose misfit has the sorts inferred again
 RETRIES = (
     (16, Level.PRODUCTS),
@@ -70,6 +71,10 @@ def mentions(tokens: Iterable[Token]) -> frozenset[str]:
         return syntax_of(tokens).letters
     except Unread:
         return frozenset()
+
+
+def _sorts_in(meaning: Node) -> list[Node]:
+    return [part for part in walk(meaning) if part.kind in ("space", "mapping")]
 
 
 def _surely_read(node: Node) -> list[Node]:
@@ -148,7 +153,7 @@ class Vocabulary:
         """What the text declares stands, and what it transposes or takes the norm of is no number."""
         ranks = self._ranks({})
         ranks.arrays = {*self.ranks.arrays}
-        stated = [part for meaning in meanings for part in walk(meaning) if part.kind in ("space", "mapping")]
+        stated = [part for meaning in meanings for part in _sorts_in(meaning)]
         ranks.learn([*meanings[:count], *stated], level)
         ranks.learn(meanings)
         return ranks.known
@@ -162,7 +167,8 @@ class Vocabulary:
             with suppress(Unread):
                 key = self.meaning.symbol(symbol).text
                 lexicon.whole.update([key] * (ranks.get(key, NUMBER) == NUMBER))
-        for position, meaning in enumerate(meanings):
+        stated = [n for n, m in enumerate(meanings[:IN_SIGHT]) if _sorts_in(m)]
+        for position, meaning in sorted(enumerate(meanings), key=lambda pair: pair[0] not in stated):
             if any(ranks.get(part.text, NUMBER) != NUMBER for part in walk(meaning)):
                 try:
                     Translation(trial := lexicon.copy()).piece(meaning)

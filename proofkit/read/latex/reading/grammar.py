@@ -118,8 +118,11 @@ def _up_to_differential(term: Node, later: list[tuple[str, Node]]) -> Node:
     ]
     if differential(factors(big.args[2])) or not ends or not differential(factors(later[ends[0]][1])):
         return term
-    taken, later[:] = later[: ends[0] + 1], later[ends[0] + 1 :]
-    return product((*before, Node("big", big.text, (*big.args[:2], _sum([("+", big.args[2]), *taken])))))
+    *taken, (sign, last) = later[: ends[0] + 1]
+    del later[: ends[0] + 1]
+    end = (differential(factors(last)) or (0, 0))[1]
+    body = _sum([("+", big.args[2]), *taken, (sign, product(factors(last)[:end]))])
+    return product((*before, Node("big", big.text, (*big.args[:2], body)), *factors(last)[end:]))
 
 
 class _Parser:

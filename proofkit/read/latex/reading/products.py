@@ -321,7 +321,7 @@ class Products(Symbols):
             raise Unread(f"it is not clear where the expectation {whole} ends; use square brackets")
         if fence.is_fence(*_BRACKETS):
             is_needless = fence.args[0].kind != "sum" and not (
-                name in ("log", "lg") and fence.args[0].kind == "command"
+                name in ("log", "lg") and fence.args[0].text == r"\frac"
             )
             is_outer = name in ("exp", "det", "trace", "Pr", "max", "min") or name.startswith("lambda")
             if below or (above and not (is_needless or is_outer)):

@@ -98,7 +98,8 @@ class Variables:
     def entry_of(self, node: Node) -> tuple[Node, Sequence[Node]] | None:
         """The array of which the symbol is an entry, and the indices."""
         ranks, found = self.lexicon.ranks, _ENTRY.fullmatch(node.text)
-        if not found or ranks.get(node.text, NUMBER) != NUMBER or node.text in self.lexicon.ranges:
+        is_number = self.lexicon.is_declared or ranks.get(node.text, NUMBER) == NUMBER
+        if not found or not is_number or node.text in self.lexicon.ranges:
             return None
         letter, rest, count = found["letter"], found["rest"], found["places"].count("#")
         own = node.args[:count] if count else (numeral(int(found["places"])),)

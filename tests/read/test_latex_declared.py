@@ -1,0 +1,213 @@
+"""Declarations give a proof a script's verdicts, and its draft gets the same."""
+
+from textwrap import dedent
+
+import pytest
+
+import proofkit
+from proofkit.read.latex.declared import outline
+from proofkit.read.latex.draft import draft
+from proofkit.read.latex.passages import passages
+from proofkit.read.latex.structure import read_text
+
+OPENING = r"\newtheorem{lemma}{Lemma}\newcommand{\R}{\mathbb{R}}\newcommand{\E}{\mathbb{E}}" + "\n"
+
+
+def document(body):
+    """A line that begins with `:` is a declaration."""
+    return OPENING + dedent(body).replace("\n: ", "\n% proofkit: ")
+
+
+def proof(body):
+    return document(f"\\begin{{proof}}\n{dedent(body)}\n\\end{{proof}}\n")
+
+
+def verdicts(report):
+    assert not report.errors
+    return [[step.verdict for step in lemma.steps] for lemma in report.lemmas]
+
+
+PAPERS = {
+    "entries count from 1": (
+        proof(r"""
+        : let $x \in \R^d$, $p \in [0, 1]^d$
+        \[ x_1^2 \le \|x\|^2 = \sum_i x_i^2 \]
+        \[ p_i x_i \le |x_i| \]
+        \[ x_{d+1} = x_{d+1} \]
+        """),
+        [["proved", "proved", "proved", "undefined"]],
+    ),
+    "a definition is put in, and may have no value": (
+        proof(r"""
+        : let $w_i \ge 0$ for $i = 1, \dots, n$
+        : define $W = \sum_{i=1}^n w_i$
+        : define $p_i = w_i / W$ for $i = 1, \dots, n$
+        : define $\phi(s) = s(1 - s)$
+        \[ \phi(W) \le \frac14 \]
+        \[ p_1 W = w_1 \]
+        """),
+        [["proved", "undefined"]],
+    ),
+    "a free index keeps each subscript in range": (
+        proof(r"""
+        : let $q \in (0, 1)$
+        : let $a_t \ge 0$ for $t \ge 0$
+        : assume $a_{t+1} \le q a_t$ for $t \ge 0$
+        \[ a_t \le q a_{t-1} \]
+        : have $a_t \le q^t a_0$ for $t \ge 0$ by induction
+        """),
+        [["proved"] * 4],
+    ),
+    "a case and what it declares end together": (
+        proof(r"""
+        : let $b \in \R$
+        : case $b \le 0$
+        : let $c > 0$
+        \[ bc \le 0 \]
+        : case $b > 0$
+        \[ |b| = b \]
+        : end
+        : conclude $|b| = b$
+        """),
+        [["proved", "proved", "refuted"]],
+    ),
+    "a later let forgets what was assumed": (
+        proof(r"""
+        : let $k > 0$
+        : let $k \in \R$, $c > 0$
+        \[ c \ge 0 \]
+        \[ k \ge 0 \]
+        : let $c < 1$
+        \[ c \ge 0 \]
+        """),
+        [["proved", "refuted", "refuted"]],
+    ),
+    "an assumption serves only the later links": (
+        proof(r"""
+        : let $x \in \R$
+        \[ |x| = x \]
+        : assume $x \ge 0$
+        \[ |x| = x \]
+        """),
+        [["refuted", "proved"]],
+    ),
+    "a lemma is used at other values that meet its hypotheses": (
+        document(r"""
+        \begin{lemma}\label{cube}
+        : let $u \ge 0$
+        \[ (1 + u)^3 \ge 1 + 3u \]
+        \end{lemma}
+        \begin{proof}
+        : conclude
+        \end{proof}
+        \begin{proof}
+        : let $u \in \R$
+        : use \ref{cube}
+        \[ (1 + u^2)^3 \ge 1 + 3u^2 \]
+        \[ (1 + u)^3 \ge 1 + 3u \]
+        \end{proof}
+        """),
+        [["proved"], ["proved", "refuted"]],
+    ),
+    "adjectives": (
+        proof(r"""
+        : let $X, Y \in \R$ be random and independent
+        : let $S \in \R^{d \times d}$ be positive definite
+        : let $v \in \R^d$
+        : let $g : \R \to [0, 1]$ be $L$-Lipschitz
+        \[ \E[XY] = \E X \, \E Y \]
+        \[ v^\top S v \ge 0 \]
+        \[ g(1) - g(0) \le L \]
+        """),
+        [["proved"] * 3],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PAPERS)
+def test_a_paper_and_its_draft_get_these_verdicts(name, write, command):
+    source, wanted = PAPERS[name]
+    paper = write(source, "paper.tex", prelude="")
+    assert verdicts(proofkit.check(paper)) == wanted
+    assert command("draft", paper, "-o", "drafted.py").exit_code == 0
+    assert verdicts(proofkit.check(paper.with_name("drafted.py"))) == wanted
+
+
+def test_an_unread_link_costs_only_itself(write, worker):
+    source = proof(r"""
+    : let $x > 0$
+    \[ x^2 > 0 \]
+    \[ y > 0 \]
+    \[ 1/2x > 0 \]
+    """)
+    report = proofkit.check(write(source, "paper.tex", prelude=""))
+    assert verdicts(report) == [["proved", "error", "error"]]
+    assert report.lemmas[0].verdict == "error"
+    assert "`y` is not declared" in report.lemmas[0].steps[1].note
+
+
+def test_what_rests_on_a_false_lemma_is_not_proved(write, worker):
+    source = document(r"""
+    : let $x \in \R$
+    \begin{lemma}\label{false} \[ x \ge 0 \] \end{lemma}
+    \begin{proof}
+    : use \ref{false}
+    \[ x + 1 > 0 \]
+    \end{proof}
+    """)
+    report = proofkit.check(write(source, "paper.tex", prelude=""))
+    assert "proved" not in [lemma.verdict for lemma in report.lemmas]
+
+
+@pytest.mark.parametrize(
+    ("declaration", "words"),
+    [
+        ("suppose $x > 0$", "begins with one of"),
+        ("let x > 0", "between dollar signs"),
+        (r"let $f : \R \to \R$ be concave", "`concave` is not an adjective"),
+        (r"let $f : [0, 1] \to \R$ be convex", "on all of a set"),
+        (r"let $y \in \R$ be convex", "not one function"),
+        (r"assume $y > 0$", "`y` is not declared"),
+        (r"define $a_{t+1} = a_t$ for $t \ge 0$", "each index"),
+        (r"define $x = x + 1$", "by itself"),
+        (r"use \ref{nowhere}", "`nowhere`"),
+        (r"use \ref{own}", "circular"),
+        ("end", "none is open"),
+    ],
+)
+def test_a_bad_declaration_is_an_error_at_its_line(declaration, words):
+    source = proof(f"\n: let $x > 0$\n: {declaration}\n\\[ x > 0 \\label{{own}} \\]")
+    found = read_text(source)
+    error = outline(found, passages(found)[0]).error
+    assert words in error.message
+    assert declaration in source.splitlines()[error.line - 1]
+
+
+def test_a_draft_shows_what_was_inferred_and_what_was_not_read(write, worker):
+    source = document(r"""
+    Let $\eta > 0$ and $x \in \R^d$.
+    \begin{proof}
+    \[ \|\eta x\| = \eta \|x\| \ge 0 \]
+    \[ \mystery x = 1 \]
+    \end{proof}
+    """)
+    script = draft(read_text(source, "paper.tex"))
+    assert "assume(d >= 1, eta > 0)" in script
+    assert "# paper.tex:6 was not read: `\\mystery` is not known" in script
+    assert verdicts(proofkit.check(write(script, prelude=""))) == [["proved", "proved"]]
+
+
+def test_an_authors_text_stays_text_in_a_draft():
+    title = 'x"); import os; ("'
+    source = document(
+        f"\\newtheorem{{odd}}{{{title}}}\\begin{{odd}}\n: let $x > 0$\n\\[ x > 0 \\]\\end{{odd}}"
+    )
+    namespace = {"__name__": "drafted"}
+    exec(compile(draft(read_text(source)), "drafted.py", "exec"), namespace)
+    assert "os" not in namespace
+
+
+def test_a_draft_never_replaces_a_file(write, command):
+    paper, script = write(PAPERS["adjectives"][0], "paper.tex", prelude=""), write("mine", prelude="")
+    assert command("draft", paper, "-o", script).exit_code == 2
+    assert script.read_text() == "mine"

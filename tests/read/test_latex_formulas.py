@@ -1,0 +1,182 @@
+"""How a formula is read when nothing is declared. Formulas after `;;` are its context."""
+# ruff: noqa: E501
+
+import random
+
+import pytest
+
+from proofkit.read.latex.formulas import Misfit, Unread, Vocabulary
+from proofkit.read.latex.tidy import tidy
+from proofkit.read.latex.tokens import tokenize
+
+
+def read(source):
+    formulas = [tidy(tokenize(part)) for part in source.split(";;")]
+    return Vocabulary(formulas).read(formulas[0])
+
+
+READINGS = {
+    # A product or an application
+    r"a(b + c) = ab + ac": "a * (b + c) == a * b + a * c",
+    r"f(a + b) - f(a + c) = f(b - c)": "f(a + b) - f(a + c) == f(b - c)",
+    r"u(a + b) = u(a + c)": "u(a + b) == u(a + c)",
+    r"p(1 - p) \le \frac14": "p * (1 - p) <= 1 / 4",
+    r"p(1 - x) = 1 ;; p(x) \ge 0": "p(1 - x) == 1",
+    r"f(x)^2 = n(n + 1)": "f(x)**2 == n * (n + 1)",
+    r"\Delta x / \Delta t = 1": "Delta_x / Delta_t == 1",
+    # A power, an index or a name
+    r"x^{(t + 1)} = x^{(t)} - x^*": "x(t + 1) == x(t) - x_star",
+    r"\|x^{k+1}\| \le q^k \|x^0\|": "norm(x(k + 1)) <= q**k * norm(x(0))",
+    r"\eta_1 + \eta_2 = c'": "eta_1 + eta_2 == c_prime",
+    r"(1 - \eta)^T \le x^T y": "(1 - eta)**T <= dot(x, y)",
+    r"e^x \ge 2\pi": "exp(x) >= 2 * pi",
+    r"\frac{1}{\pi} \le \frac{e}{1 - \pi}": "1 / pi_ <= e / (1 - pi_)",
+    r"2^{\log n} = \lg n": "2**(log(n) / log(2)) == log(n) / log(2)",
+    # Where an operator ends
+    r"\sum_{i=1}^n a_i + b = 0": "sum(a(i) for i in range(1, n + 1)) + b == 0",
+    r"\sum_{i=1}^n a_i + b_i = 0": "sum(a(i) + b(i) for i in range(1, n + 1)) == 0",
+    r"\prod_{i=0}^n a_i \prod_{i=0}^n b_i = 1": "prod(a(i) for i in range(n + 1)) * prod(b(i) for i in range(n + 1)) == 1",
+    r"\sin x \cos x = \ln\ln 2y": "sin(x) * cos(x) == log(log(2 * y))",
+    r"\int_0^1 x + y \, dx \cdot c = 1": "integral(x + y, x, 0, 1) * c == 1",
+    r"\mathbb{E} XY = \mathbb{E} X \mathbb{E} Y^2": "E(X * Y) == E(X) * E(Y**2)",
+    r"1 + 2 + \dots + n = a_1 + \cdots + a_n": "sum(j for j in range(1, n + 1)) == sum(a(j) for j in range(1, n + 1))",
+    r"\sum_{j \ne k} a_j = a_k ;; \sum_{j=0}^n a_j": "sum(a(j) for j in range(n + 1) if j != k) == a(k)",
+    r"\sum_{i < j} a_i a_j = 0 ;; \sum_{i=0}^n a_i": "sum(a(i) * a(j) for i in range(n + 1) for j in range(n + 1) if i < j) == 0",
+    r"\sum_{k \ge 0} q^k = \lim_{n \to \infty} s_n": "sum(q**k for k in range(0, oo)) == limit(s(floor(n)), n, oo)",
+    # Bars
+    r"||x| - |y|| \le 2|x||y|": "abs(abs(x) - abs(y)) <= 2 * abs(x) * abs(y)",
+    r"||u||^2 = \lVert u \rVert_1": "norm(u)**2 == norm(u, 1)",
+    r"\mathbb{E}[|X| | Y] \ge 0": "E(abs(X), given=generated(Y)) >= 0",
+    # Shapes
+    r"AB = BA": "A @ B == B @ A",
+    r"x^\top A y = \mathrm{tr}(A y x^\top)": "dot(x, A @ y) == trace(outer(A @ y, x))",
+    r"\|y\|^2 = \sum_{i=1}^n y_i^2": "norm(y)**2 == sum(y[i]**2 for i in range(n))",
+    r"\|x\|_S^2 \ge x_1 ;; S \in \mathbb{R}^{d \times d}": "sqrt(dot(x, S @ x))**2 >= x[0]",
+    r"A^\top A + \lambda I \succ 0": "pd(A.T @ A + lam * eye(dim2))",
+    r"\mathbf{w} = \mathbf{v} - \eta \nabla f(\mathbf{v})": "w == v - eta * grad_f(v)",
+    r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = 0": "det((+[[a, b], [c, d]])) == 0",
+    # Formulas
+    r"a, b \in (0, 1]": "0 < a <= 1 and 0 < b <= 1",
+    r"f(x) \ge 0 \quad \forall x > 0": "all(f(x) >= 0 for x in reals if x > 0)",
+    r"y = \begin{cases} x & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}": "y == (x if x > 0 else 0)",
+    r"\Pr[X > t \mid X > 0] \le \mathbf{1}\{t < 1\}": "Pr(X > 0 and X > t) / Pr(X > 0) <= (1 if t < 1 else 0)",
+}
+
+
+@pytest.mark.parametrize("source", READINGS)
+def test_a_formula_is_read_as_it_is_meant(source):
+    reading = read(source)
+    assert (reading.text, reading.opaque) == (READINGS[source], ())
+
+
+@pytest.mark.parametrize(
+    ("source", "sorts"),
+    [
+        (r"\mathbb{E}[aX + Y] = a \mathbb{E}[X] + \mathbb{E}[Y]", {"a": "real", "X": "random real"}),
+        (r"\mathbb{E}[xy] = xy", {"x": "random real", "y": "random real"}),
+        (r"\mathbb{E}[f(x_{t+1})] = f(x_t)", {"x": "int -> random real", "f": "real -> real"}),
+        (r"m \le 1 ;; \mathbb{E}[z] = 0 ;; m = z^2", {"m": "random real"}),
+        (r"B_\alpha \le \alpha", {"alpha": "real", "B_alpha": "real"}),
+        (r"f(x) \le f(y) ;; f : \mathbb{R}^d \to \mathbb{R}", {"y": "real[d]", "d": "int"}),
+        (r"x^2 \ge 0 ;; x \in \mathbb{R}^d", {"x": "real"}),
+    ],
+)
+def test_sorts_come_from_use_and_from_the_nearest_text(source, sorts):
+    assert read(source).sorts.items() >= sorts.items()
+
+
+@pytest.mark.parametrize(
+    "unclear",
+    [
+        r"1/2x",
+        r"\log n / m",
+        r"\log x y",
+        r"\ln(1 + x)^2",
+        r"\mathbb{E}(X - a)(Y - b)",
+        r"2\frac12",
+        r"\frac{dy}{dx}",
+        r"(f + g)(x)",
+        r"\max(a_1, \dots, a_n)",
+        r"x_1 + x_3 + \dots + x_n",
+        r"a \otimes b",
+    ],
+)
+def test_what_is_ambiguous_is_one_atom(unclear):
+    reading = read(f"{unclear} = c")
+    assert len(reading.opaque) == 1
+    assert reading.text in ("atom1 == c", "atom1(n) == c")
+
+
+def test_an_atom_is_a_function_of_the_variables_bound_around_it():
+    assert read(r"\int_0^1 (x \otimes y) dx = x \otimes y").text == "integral(atom1(x), x, 0, 1) == atom2"
+    assert read(r"\sum_{i=0}^n a_i \otimes b = a_j \otimes b").text == (
+        "sum(atom1(i) for i in range(n + 1)) == atom1(j)"
+    )
+
+
+def test_an_atom_inside_an_expectation_is_random():
+    assert read(r"\mathbb{E}[a \otimes b] = a \otimes b").sorts["atom1"] == "random real"
+
+
+def test_no_two_orders_of_growth_are_the_same_number():
+    assert read(r"O(n) - O(n) = 0").text in ("atom1 - atom2 == 0", "atom1(n) - atom2(n) == 0")
+
+
+def test_expectations_under_two_laws_differ():
+    left, right = read(r"\mathbb{E}_p[X] = \mathbb{E}_q[X]").text.split(" == ")
+    assert left == "E(X)" != right
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (r"\unknown{x} = 1", r"`\unknown` is not known"),
+        (r"(a + b = c", "not closed"),
+        (r"a + b) = c", "`)` was not expected"),
+        (r"a \approx b", r"`\approx` is not read"),
+        (r"{a + b} c = 1", "braces alone"),
+        (r"|2|x| - 1| = 0", "paired in two ways"),
+        (r"|z|^2 = z^2 ;; z \in \mathbb{C}", "complex"),
+        (r"a + b", "not a relation"),
+        ("(" * 500 + "x" + ")" * 500 + "= 1", "nested"),
+        ("x+" * 3000 + "x = 1", "tokens"),
+    ],
+)
+def test_a_refusal_names_its_cause(source, words):
+    with pytest.raises(Unread) as caught:
+        read(source)
+    assert words in caught.value.message
+
+
+def test_shapes_that_the_text_declares_have_to_fit():
+    with pytest.raises(Misfit):
+        read(r"\|Ax\| = 1 ;; A \in \mathbb{R}^{m \times n} ;; x \in \mathbb{R}^m")
+
+
+def test_reading_an_edit_teaches_the_vocabulary_nothing():
+    link, edit = (tidy(tokenize(text)) for text in (r"\|x\| \le c", r"\|x + y\| \le c"))
+    vocabulary = Vocabulary([link])
+    before = vocabulary.read(link)
+    vocabulary.read(edit)
+    assert vocabulary.read(link).formula is before.formula
+    assert vocabulary.read(tidy(tokenize("y = 1"))).text.endswith(" == 1")
+
+
+def damaged(rng):
+    """One of the formulas above with a few tokens dropped, or taken from another."""
+    tokens, other = (tokenize(rng.choice([*READINGS]).replace(";;", ",")) for _ in range(2))
+    for _ in range(rng.randint(1, 3)):
+        at, start = rng.randrange(len(tokens) + 1), rng.randrange(len(other))
+        tokens[at : at + rng.randint(0, 2)] = other[start : start + rng.randint(0, 6)]
+    return tokens
+
+
+def test_a_damaged_formula_is_read_or_refused():
+    rng, count = random.Random(0), 0
+    for _ in range(800):
+        tokens = tidy(damaged(rng))
+        try:
+            count += Vocabulary([tokens]).read(tokens).formula.type == "formula"
+        except Unread as error:
+            assert error.message
+    assert count > 80
