@@ -11,12 +11,12 @@ from flint import fmpq
 from ...errors import Rejected
 from ...kernel.areas import area
 from ...kernel.calculus import slope
-from ...kernel.logic import LITERALS, literal, side
+from ...kernel.logic import literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
-from ...terms.term import INFINITY, TRUE, Term, conjuncts, node, num, substitute
-from ..algebra import coefficients, kinds_in
+from ...terms.term import INFINITY, TRUE, Term, node, num, substitute
+from ..algebra import coefficients
 from ..analysis.expressions import branches, call, linear_in, parts
 from ..analysis.regions import rounded
 from ..analysis.samples import value_of
@@ -396,26 +396,3 @@ def by_comparing(scope: Scope, goal: Term, effort: int) -> bool:
         ):
             return True
     return False
-
-
-def stated_bounds(scope: Scope) -> list[Term]:
-    givens = (s.given for s in scope.chain if not kinds_in(s.given).isdisjoint(EVALUATE))
-    return [f for given in givens for f in conjuncts(given) if f.op in ("ge", "gt") and totals_in(side(f))]
-
-
-def by_stated_bounds(scope: Scope, goal: Term, effort: int) -> bool:
-    """Put totals in place of the numbers that are stated to bound them."""
-    poly, used = side(goal), []
-    for fact in stated_bounds(scope) if goal.op in ("ge", "gt") else ():
-        own = (m for m, _ in side(fact).ordered if m in poly.terms and not totals_in(Poly.monomial(m)))
-        share = next((poly.terms[m] / side(fact).terms[m] for m in own), fmpq(0))
-        if share > 0 and not set(totals_in(side(fact))) <= set(poly.atoms):
-            poly -= side(fact).scaled(share)
-            used.append(fact)
-    easier = literal(goal.op, poly)
-    return (
-        bool(used)
-        and easier.op in LITERALS
-        and by_comparing(scope, easier, effort)
-        and scope.follows(goal, easier, *used)
-    )

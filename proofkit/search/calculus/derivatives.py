@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from flint import fmpq
+
 from ...errors import Rejected
 from ...kernel.axioms.improper import in_order
 from ...kernel.axioms.limits import BELOW, difference_quotient_of, differentiated
@@ -10,14 +12,15 @@ from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
-from ...terms.term import FALSE, ONE, ZERO, Term, node, substitute
+from ...terms.term import FALSE, INFINITY, ONE, PI, TRUE, ZERO, Term, node, substitute
 from ..algebra import atoms, literals
+from ..analysis.expressions import call, parts
 from ..scope import Scope
 from .approach import growth
 from .identities import equal
 from .limits import Finder, towards
-from .pieces import border, is_unknown, pieces, resolved
-from .reasoning import by_axiom, decided_sign, exists, has, holds, nonzero, put_in, remembered, same
+from .pieces import border, is_unknown, pieces, resolved, zeros
+from .reasoning import by_axiom, decided_sign, exists, has, holds, nonzero, put_in, remembered, same, signed
 
 
 def _sides(scope: Scope, binder: Term) -> list[Finder]:
@@ -56,6 +59,31 @@ def limit_value(scope: Scope, limit: Term) -> Poly | None:
     )
 
 
+def _oscillates(finder: Finder, body: Poly) -> bool:
+    """Along the crests and the zeros of a sine or a cosine in it, it tends to two values."""
+    limit = polynomial(finder.limit(body)).term
+    denied = finder.scope.assuming(exists(limit))
+    count = towards(denied, INFINITY, ZERO)
+    for wave in (a for a in parts(body.term) if a.op in ("sin", "cos") and finder.x in a.free):
+        if (end := finder.value(angle := decode(wave.args[0]))) is None or not growth(end):
+            continue
+        turns, found = signed(call("floor", Poly.atom(count.x)), growth(end)), []
+        for phase in (0, 1):
+            crest = Poly.atom(PI) * (turns + turns + Poly.constant(fmpq(phase, 2)))
+            for place in zeros(angle - crest, finder.x):
+                own, passes = put_in(body, finder.x, place), normal(finder.way.passes(place.term))
+                if count.value(place) is finder.way.target and (passes is TRUE or _in_the_end(count, passes)):
+                    count.conclude(own, limit, "limit_composition", count.limit(place), limit, limit)
+                    value = count.value(own)
+                    if value is not None and not growth(value):
+                        found += [count.tends(own, limit), count.tends(own, value)]
+                    elif value is not None and count.has_none(own, value):
+                        found += [count.tends(own, limit), negate(exists(count.limit(own)))]
+        if all(map(denied.knows, found)) and denied.follows(FALSE, *found):
+            return finder.scope.knows(denied.discharge(FALSE))
+    return False
+
+
 def has_no_limit(scope: Scope, limit: Term) -> bool:
     goal, sides = negate(exists(limit)), _sides(scope, limit)
     facts, values = [], []
@@ -66,6 +94,8 @@ def has_no_limit(scope: Scope, limit: Term) -> bool:
         if value is not None:
             facts.append(finder.tends(body, value))
             values.append(decode(value))
+        elif _oscillates(finder, body):
+            return by_axiom(scope, goal, "both_sides", limit)
     if len(values) < 2 or not nonzero(scope, values[0] - values[1]):
         return False
     return by_axiom(scope, goal, "both_sides", limit, using=(*facts, negate(same(*values))))

@@ -4,24 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from flint import fmpq
+
 from ...kernel.axioms.improper import in_order
 from ...kernel.logic import negate
 from ...kernel.normal import normal
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
-from ...terms.term import Term
+from ...terms.term import FALSE, INFINITY, Term
 from ..analysis.expressions import call, parts
 from ..scope import Scope
 from .approach import growth
-from .integrals import by_bounded_factor, finders, is_between, is_primitive, split, suggested_primitive
+from .integrals import (
+    by_bounded_factor,
+    finders,
+    is_between,
+    is_integrable,
+    is_primitive,
+    split,
+    suggested_primitive,
+)
 from .pieces import border, is_concrete, pieces, resolved, zeros
+from .primitives import primitive
 from .reasoning import at_least, by_axiom, exists, holds, put_in, remembered, signed
 from .series import as_area, by_factor, series_in, tail
-from .totals import Inside
+from .totals import Inside, weighted
 
 
-def _has_unbounded_primitive(inside: Inside) -> bool:
-    scope, function = inside.scope, suggested_primitive(inside)
+def _is_unbounded(inside: Inside, function: Poly | None = None) -> bool:
+    """Its antiderivative is, at one end."""
+    scope, function = inside.scope, function or suggested_primitive(inside)
     if function is None or not (
         holds(scope, normal(in_order("lt", *inside.total.args[1:3]))) and is_primitive(inside, function)
     ):
@@ -37,15 +49,13 @@ def _has_unbounded_primitive(inside: Inside) -> bool:
     return False
 
 
-def _is_harmonic(inside: Inside) -> bool:
-    """For the terms 1/(k - start + 1), whose steps lie above 1/x."""
+def _by_integral_test(inside: Inside) -> bool:
+    """The steps of a falling series lie above its curve."""
     scope, k = inside.scope, inside.x
     steps = Inside(scope, as_area(inside.total))
     curve = put_in(inside.body, k, Poly.atom(steps.x))
     facts = at_least(curve), at_least(steps.body, curve)
-    if not (
-        _has_unbounded_primitive(Inside(scope, steps.of(curve))) and all(holds(steps.here, f) for f in facts)
-    ):
+    if not (_is_unbounded(Inside(scope, steps.of(curve))) and all(holds(steps.here, f) for f in facts)):
         return False
     return _by_smaller(steps, curve, *facts) and by_axiom(
         scope, negate(exists(inside.total)), "staircase", inside.total, using=(negate(exists(steps.total)),)
@@ -74,10 +84,12 @@ def _by_contradiction(inside: Inside, consequence: Callable[[Inside], Term | Non
     """If the total existed then so would another, which does not."""
     denied = inside.scope.assuming(exists(inside.total))
     other = consequence(Inside(denied, inside.total))
-    if other is None or not (denied.knows(exists(other)) and diverges(inside.scope, other)):
+    if other is None or not denied.knows(exists(other)):
         return False
-    return inside.scope.follows(
-        negate(exists(inside.total)), denied.discharge(exists(other)), negate(exists(other))
+    if not (denied.knows(negate(exists(other))) or diverges(inside.scope, other)):
+        return False
+    return denied.follows(FALSE, exists(other), negate(exists(other))) and inside.scope.knows(
+        denied.discharge(FALSE)
     )
 
 
@@ -90,7 +102,7 @@ def _harmonic_multiple(inside: Inside) -> Term | None:
     harmonic = Inside(inside.scope, inside.of(_harmonic(inside)))
     if not by_factor(harmonic, inside.body):
         harmonic.dominated(harmonic.body, inside.body)
-    return harmonic.total
+    return None if harmonic.total is inside.total else harmonic.total
 
 
 def _later_terms(inside: Inside) -> Term | None:
@@ -123,6 +135,30 @@ def _one_piece(inside: Inside) -> Term | None:
     return None
 
 
+def _of_wave(inside: Inside) -> Term | None:
+    """Far out, sin(u)/x or more has sin(u)²/x below it, and that is nearly the derivative of log(x)/2."""
+    x, (low, high) = Poly.atom(inside.x), inside.total.args[1:3]
+    wave = next(
+        (Poly.atom(a) for a in inside.body.atoms if a.op in ("sin", "cos") and inside.x in a.free), None
+    )
+    if wave is None or high is not INFINITY or low.type != NUMBER:
+        return None
+    if not holds(inside.scope, at_least(decode(low), UNIT)):
+        return next(reversed(split(inside.scope, inside.total, UNIT)), None)
+    if (area := primitive(wave * wave, inside.x)) is None:
+        return None
+    ripple, square = area - x.scaled(fmpq(1, 2)), wave * wave * call("inv", x)
+    faint, small = Inside(inside.scope, inside.of(wave * call("inv", x))), ripple * call("inv", x) ** 2
+    if not (inside.scope.knows(exists(faint.total)) or by_bounded_factor(faint, inside.body)):
+        return None
+    if not (faint.dominated(square, faint.body) and is_integrable(inside.scope, inside.of(small))):
+        return None
+    rising = Inside(inside.scope, inside.of(square - small))
+    function = call("log", x).scaled(fmpq(1, 2)) + ripple * call("inv", x)
+    is_finite = inside.combine(rising.body, weighted((1, square), (-1, small)))
+    return rising.total if is_finite and _is_unbounded(rising, function) else None
+
+
 def _resolved(inside: Inside) -> Term | None:
     simpler = resolved(inside.here, inside.body, inside.x)
     is_new = simpler.term is not inside.body.term and inside.combine(simpler, [(UNIT, inside.body)])
@@ -134,9 +170,11 @@ def diverges(scope: Scope, total: Term) -> bool | None:
     inside = Inside(scope, total)
     if not is_concrete(inside.body, inside.x):
         return _by_minorant(inside) or None
-    if total.op == "series" and inside.body.term is _harmonic(inside).term:
-        return _is_harmonic(inside) or None
-    if total.op == "integral" and _has_unbounded_primitive(inside):
+    if total.op == "integral" and _is_unbounded(inside):
         return True
-    ways = (_later_terms, _harmonic_multiple) if total.op == "series" else (_near_a_pole, _one_piece)
+    if total.op == "series" and _by_integral_test(inside):
+        return True
+    ways = (
+        (_later_terms, _harmonic_multiple) if total.op == "series" else (_of_wave, _near_a_pole, _one_piece)
+    )
     return any(_by_contradiction(inside, way) for way in (_resolved, *ways)) or None

@@ -8,10 +8,11 @@ from flint import fmpq
 
 from ...kernel.logic import side
 from ...kernel.normal import polynomial
-from ...kernel.poly import UNIT, Poly, decode
+from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import PI, Term, conjuncts, make
+from ..algebra import cofactor
 from ..analysis.expressions import call, parts, zero_of
 from ..analysis.identities import sum_of_angles
 from ..arithmetic.equations import HOLE, Rewriting
@@ -77,6 +78,20 @@ def _special_value(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly |
     return None
 
 
+def _whole_turns(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
+    if atom.op not in ("sin", "cos"):
+        return None
+    inner, turn = decode(atom.args[0]), Poly.atom(PI).scaled(fmpq(2))
+    halves = cofactor(inner, ((PI, 1),))
+    turns = Poly({m: c / 2 for m, c in halves.terms.items() if is_integer(Poly.monomial(m, c / 2).term)})
+    value, args = call(atom.op, rest := inner - turn * turns), (rest.term, turns.term)
+    return (
+        value
+        if turns.terms and by_axiom(scope, same(Poly.atom(atom), value), f"{atom.op}.period", *args)
+        else None
+    )
+
+
 def _add_angles(scope: Scope, atom: Term, first: Poly) -> Poly | None:
     rest = decode(atom.args[0]) - first
     value = sum_of_angles(atom.op, first, rest)
@@ -138,7 +153,7 @@ def _twin(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
     return None
 
 
-PLAIN: tuple[Rule, ...] = (_simpler_argument, _special_value)
+PLAIN: tuple[Rule, ...] = (_simpler_argument, _whole_turns, _special_value)
 CANONICAL: tuple[Rule, ...] = (*PLAIN, _logarithm, _power, _gamma, _multiple_angle, _twin)
 LOGARITHMS: tuple[Rule, ...] = (*PLAIN, _logarithm)
 

@@ -14,14 +14,14 @@ from ...kernel.poly import UNIT, Monomial, Poly, decode
 from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import FALSE, INFINITY, ONE, ZERO, Term, conjunction, make, node, substitute
-from ..algebra import cancelled, factors, kinds_in, replace
+from ..algebra import cancelled, factors, kinds_in, literals, replace
 from ..analysis.expressions import call, fraction, linear_in, parts
 from ..arithmetic.signs import Signed, multiply, quickly
 from ..notes import Note
 from ..scope import Scope
 from ..sums.sums import INDEX
 from .approach import Approach, growth, hole, infinite
-from .identities import equal
+from .identities import PLAIN, equal, rewritten
 from .pieces import border, bounds, is_concrete, is_unknown, pieces, resolved
 from .powers import logarithm
 from .rational import lowest, scaled_zero
@@ -96,8 +96,8 @@ class Finder(Approach):
             return self.conclude(poly, self.way.target, "limit_of_variable", self.limit(poly))
         for way in (
             self._by_continuity,
-            self._as_sequence,
             self._simplified,
+            self._as_sequence,
             self._by_slopes,
             self._as_fraction,
             self._by_parts,
@@ -114,20 +114,29 @@ class Finder(Approach):
         if value is None or poly.term is other.term:
             return value
         if not self.here.knows(same(poly, other)):
-            self._prepare(poly - other)
+            self.prepare(poly - other)
         return (
             self.squeezed(poly, other, other, value, same(poly, other))
             if equal(self.here, poly, other)
             else None
         )
 
-    def _prepare(self, poly: Poly) -> None:
+    def prepare(self, poly: Poly) -> None:
         """Assume what the laws of its functions need, where that holds in the end."""
         for atom in (a for a in parts(poly.term) if self.x in a.free):
             if atom.op == "inv":
                 self.nonzero(decode(atom.args[0]))
             elif atom.op in ("log", "pow", "gamma"):
                 self.sign(decode(atom.args[0]))
+
+    def pass_thresholds(self) -> None:
+        """Go beyond the numbers from which on the hypotheses speak of all reals."""
+        self.sign(Poly.atom(self.x))
+        for fact in (
+            f for f in self.scope.facts() if f.op == "forall" and f.args[0].data[1:3] == (False, ())
+        ):
+            for test in (t for t in literals(fact.args[1]) if not t.height and "apply" not in kinds_in(t)):
+                self.sign(self.of(test.args[0], fact.args[0]))
 
     def _is_elementary(self, poly: Poly) -> bool:
         """Arbitrary functions apart. To ask whether any other binder is continuous would lead back here."""
@@ -217,6 +226,8 @@ class Finder(Approach):
             if atom.args[1].type == atom.args[2].type == NUMBER:
                 self.sign(decode(atom.args[2]) - decode(atom.args[1]))
         simpler = resolved(self.here, poly, None)
+        if any(a.op in ("sin", "cos") and "floor" in kinds_in(a) for a in parts(simpler.term)):
+            simpler = rewritten(self.here, simpler, PLAIN) if simpler.term is poly.term else simpler
         simpler = cancelled(poly) if simpler.term is poly.term else simpler
         return None if simpler.term is poly.term else self._like(poly, simpler)
 
@@ -290,7 +301,7 @@ class Finder(Approach):
             value = self._like(quotient, lowest(quotient))
         finally:
             self._rules -= 1
-        self._prepare(top + bottom)
+        self.prepare(top + bottom)
         fine = normal(conjunction([smooth_top, smooth_bottom, node("ne", run, ZERO)]))
         if value is None or not (holds(self.here, fine) and self.eventually(fine)):
             return None
@@ -319,9 +330,11 @@ class Finder(Approach):
         own = Poly.atom(atom)
         if atom.op == "sum":
             return self._of_partial_sums(atom)
+        if atom.op == "floor":
+            return self._of_floor(atom)
         positions = [n for n, arg in enumerate(atom.args) if self.x in arg.free]
         if (
-            atom.op in ("floor", "indicator")
+            atom.op == "indicator"
             or not self._is_elementary(own)
             or any(atom.args[n].type != NUMBER for n in positions)
         ):
@@ -347,7 +360,7 @@ class Finder(Approach):
             if v is not None and not growth(v)
         ]
         if len(finite) == len(positions):
-            self._prepare(own)
+            self.prepare(own)
             args = (
                 hole(positions.index(n)).term if n in positions else arg for n, arg in enumerate(atom.args)
             )
@@ -356,6 +369,25 @@ class Finder(Approach):
         if atom.op == "pow" and self.sign(base := decode(atom.args[0])) > 0:
             return self._like(own, call("exp", decode(atom.args[1]) * call("log", base)))
         return None
+
+    def _of_floor(self, atom: Term) -> Term | None:
+        inner = decode(atom.args[0])
+        if (end := self.value(inner)) is None or growth(end):
+            return None
+        nearest = call("floor", decode(end))
+        if not (direction := self.sign(inner - nearest)):
+            return None
+        value = nearest if direction > 0 else nearest - UNIT
+        facts = [
+            positive(inner - nearest, direction),
+            positive(inner - value),
+            positive(value + UNIT - inner),
+        ]
+        if self.sign(inner - value) > 0 and self.sign(value + UNIT - inner) > 0:
+            self.here.follows(
+                same(Poly.atom(atom), value), self.here.axiom("floor.bounds", inner.term), *facts
+            )
+        return self._like(Poly.atom(atom), value)
 
     def _of_partial_sums(self, atom: Term) -> Term | None:
         """They tend to the series, which the prover for the outer scope then has to find."""
@@ -501,7 +533,7 @@ class Finder(Approach):
             if line is None or self.x not in atom.free or self.value(Poly.atom(atom)) is not None:
                 continue
             rest, weight = line
-            self.sign(Poly.atom(self.x))
+            self.pass_thresholds()
             lows, highs = (bounds(self.here, atom, direction) for direction in (1, -1))
             for low, high in ((low, high) for low in lows for high in highs):
                 first, second = rest + weight * low, rest + weight * high

@@ -14,8 +14,8 @@ from ..arithmetic.equations import HOLE
 from ..arithmetic.logarithms import monotone
 from ..arithmetic.signs import Signed, multiply
 from ..scope import Scope
-from .rational import ratio, scaled_zero, vanishes
-from .reasoning import at_least, by_axiom, holds, remembered, same, sign, signed
+from .rational import lowest, ratio, scaled_zero, vanishes
+from .reasoning import at_least, by_axiom, holds, remembered, same, sign, signed, weak_sign
 
 MAX_MULTIPLE = 12  # of an exponent that is written as a power of another
 MAX_FACTORED_BITS = 60
@@ -156,20 +156,15 @@ def by_generators(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | 
 def whole_power(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
     """One step towards simple bases and exponents, where the base may be 0 or negative."""
     base, exponent = map(decode, atom.args)
-    constant, parts = factors(base.term)
+    parts = factors(base.term)[1]
     if not is_integer(exponent.term) or (
         sign(scope, base, 0) > 0 and all(sign(scope, p, 0) > 0 for p, _ in parts)
     ):
         return None
-    if not holds(scope, at_least(exponent)):
+    if not base.terms or not holds(scope, at_least(exponent)):
         return None
-    if (
-        parts
-        and (constant != 1 or sum(count for _, count in parts) > 1)
-        and base.term is not (-parts[0][0]).term
-    ):
-        first = parts[0][0]
-        rest = Poly.product(p ** (count - (p is first)) for p, count in parts).scaled(constant)
+    first = signed(parts[0][0], weak_sign(scope, parts[0][0]) or 1) if parts else -UNIT
+    if (rest := lowest(base * call("inv", first))).term is not UNIT.term:
         value = call("pow", first, exponent) * call("pow", rest, exponent)
         args = first.term, rest.term, exponent.term
         return value if by_axiom(scope, same(Poly.atom(atom), value), "pow.product", *args) else None

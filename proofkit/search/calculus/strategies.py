@@ -16,7 +16,7 @@ from ..measure.integrals import by_calculus, by_integrands
 from ..notes import Note
 from ..scope import Scope
 from ..strategy import Strategy
-from .comparisons import by_both_signs, by_comparing, by_stated_bounds, stated_bounds
+from .comparisons import by_both_signs, by_comparing
 from .derivatives import (
     derivative_value,
     fails_in_the_end,
@@ -31,12 +31,15 @@ from .integrals import integral_value
 from .pieces import BINDERS
 from .reasoning import ATTEMPT, exists, same
 from .series import series_value
+from .stated import by_cauchy_schwarz, by_order_of_limits, by_stated_bounds, stated_bounds
 from .totals import existing
 
 ALLOWANCE = 5  # times the work that is left, for finding closed forms; their many steps are small
 MAX_CASES = 6  # one inside another
 MAX_BINDERS = 4  # likewise
 
+Run = Callable[[Scope, Term, int], bool]
+TOTALS = ("integral", "series")
 VALUE = {
     "integral": integral_value,
     "series": series_value,
@@ -71,6 +74,14 @@ def _at(scope: Scope, effort: int) -> Iterator[None]:
     finally:
         attempt.effort, attempt.closed_form = before, outer
         session.budget = min(session.budget, budget)
+
+
+def _with_room(run: Run) -> Run:
+    def roomy(scope: Scope, goal: Term, effort: int) -> bool:
+        with _at(scope, effort):
+            return run(scope, goal, effort)
+
+    return roomy
 
 
 def closed_form(scope: Scope, binder: Term) -> Poly | None:
@@ -141,11 +152,6 @@ def by_closed_forms(scope: Scope, goal: Term, effort: int, avoiding: tuple[str, 
     return (not goal.free or new.isdisjoint(avoiding)) and rewriting.proves(goal, effort)
 
 
-def by_stated(scope: Scope, goal: Term, effort: int) -> bool:
-    with _at(scope, effort):
-        return by_stated_bounds(scope, goal, effort)
-
-
 def is_outermost(scope: Scope, goal: Term, effort: int) -> bool:
     return scope.parent is None
 
@@ -161,12 +167,8 @@ def compares_two(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def has_stated(scope: Scope, goal: Term, effort: int) -> bool:
-    return bool(stated_bounds(scope))
-
-
-def by_terms(scope: Scope, goal: Term, effort: int) -> bool:
-    with _at(scope, effort):
-        return by_both_signs(scope, goal, effort) or by_comparing(scope, goal, effort)
+    """Not under a binder of this package's own, where it would be tried on every side condition."""
+    return ATTEMPT.of(scope.session).closed_form is None and bool(stated_bounds(scope))
 
 
 def by_divergence(scope: Scope, goal: Term, effort: int) -> bool:
@@ -183,9 +185,12 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("integrands at once", by_integrands, 1, ("integral",), when=compares_two, cap=1),
     Strategy("existence", by_existence, 1, (*TESTED, "eventually")),
     Strategy("plain closed forms", partial(by_closed_forms, avoiding=("erf", "sum")), 1, BINDERS),
-    Strategy("term by term", by_terms, 1, ("integral", "series")),
-    Strategy("stated totals", by_stated, 1, ("integral", "series", "sum"), when=has_stated),
-    Strategy("closed forms", by_closed_forms, 1, ("integral", "series")),
+    Strategy("both signs of a total", by_both_signs, 1, TOTALS),
+    Strategy("term by term", _with_room(by_comparing), 1, TOTALS),
+    Strategy("squares of terms", _with_room(by_cauchy_schwarz), 1, TOTALS),
+    Strategy("order of limits", _with_room(by_order_of_limits), 1, ("limit",)),
+    Strategy("stated totals", _with_room(by_stated_bounds), 1, when=has_stated),
+    Strategy("closed forms", by_closed_forms, 1, TOTALS),
     Strategy("split for a closed form", in_cases, 1, (*TESTED, *BINDERS)),
 )
 LATER: tuple[Strategy, ...] = ()

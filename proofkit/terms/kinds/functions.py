@@ -144,6 +144,7 @@ FUNCTIONS: dict[str, Kind] = {
             "tangent": "implies(x >= 0, sin(x) <= x) and implies(x <= 0, sin(x) >= x)",
             "add": "sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)",
             "reflect": "sin(-x) == -sin(x)",
+            "period": "sin(x + 2*pi*n) == sin(x)",
             "values": "sin(pi/2) == 1 and sin(pi/3) == sqrt(3)/2"
             " and sin(pi/4) == sqrt(2)/2 and sin(pi/6) == 1/2",
         },
@@ -161,6 +162,7 @@ FUNCTIONS: dict[str, Kind] = {
             "positive": "implies(-pi/2 < x < pi/2, cos(x) > 0)",
             "add": "cos(x + y) == cos(x)*cos(y) - sin(x)*sin(y)",
             "reflect": "cos(-x) == cos(x)",
+            "period": "cos(x + 2*pi*n) == cos(x)",
             "values": "cos(pi/2) == 0 and cos(pi/3) == 1/2"
             " and cos(pi/4) == sqrt(2)/2 and cos(pi/6) == sqrt(3)/2",
         },

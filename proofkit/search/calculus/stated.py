@@ -1,0 +1,116 @@
+"""Uses what the hypotheses say of integrals, series and limits of arbitrary functions."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from flint import fmpq
+
+from ...kernel.logic import LITERALS, literal, negate, side
+from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds.row import NUMBER
+from ...terms.term import FALSE, Term, conjuncts
+from ..algebra import factors, halves, kinds_in
+from ..analysis.expressions import at
+from ..arithmetic.ground import by_solver
+from ..scope import Scope
+from .approach import hole
+from .comparisons import EVALUATE, by_comparing, totals_in
+from .limits import towards
+from .reasoning import NOTHING, at_least, exists, positive, same, sign
+from .totals import Inside
+
+SOLVER_EFFORT = 200_000
+_KINDS = ("integral", "series", "limit")
+
+
+def _binders(poly: Poly) -> set[Term]:
+    return {atom for atom in poly.atoms if atom.op in _KINDS}
+
+
+def stated_bounds(scope: Scope) -> list[Term]:
+    givens = (s.given for s in scope.chain if not kinds_in(s.given).isdisjoint(_KINDS))
+    return [
+        f for given in givens for f in conjuncts(given) if f.op in ("ge", "gt", "eq") and _binders(side(f))
+    ]
+
+
+def by_stated_bounds(scope: Scope, goal: Term, effort: int) -> bool:
+    """Put integrals, series and limits in place of the numbers that are stated to bound or equal them."""
+    poly, used = side(goal), []
+    for fact in stated_bounds(scope) if goal.op != "ne" else ():
+        own = (m for m, _ in side(fact).ordered if m in poly.terms and not _binders(Poly.monomial(m)))
+        share = next((poly.terms[m] / side(fact).terms[m] for m in own), fmpq(0))
+        is_usable = share != 0 if fact.op == "eq" else share > 0 and goal.op != "eq"
+        if is_usable and not _binders(side(fact)) <= set(poly.atoms):
+            poly -= side(fact).scaled(share)
+            used.append(fact)
+    if not used or (easier := literal(goal.op, poly)).op not in LITERALS:
+        return False
+    is_proved = any(way(scope, easier, effort) for way in (by_comparing, by_order_of_limits))
+    return is_proved and scope.follows(goal, easier, *used)
+
+
+def by_order_of_limits(scope: Scope, goal: Term, effort: int) -> bool:
+    """A weak inequality between terms holds of their limits."""
+    limits = [atom for atom in side(goal).atoms if atom.op == "limit" and scope.knows(exists(atom))]
+    if limits and goal.op == "eq":
+        both = halves(goal)
+        return all(by_order_of_limits(scope, half, effort) for half in both) and scope.follows(goal, *both)
+    if not limits or goal.op != "ge":
+        return False
+    denied = scope.assuming(negate(goal))
+    finder, context = towards(denied, *limits[0].args[1:3]), -side(goal)
+    own = [(finder.of(a.args[3], a.args[0]), a) for a in limits if a.args[1:3] == limits[0].args[1:3]]
+    body = context
+    for n, (term, atom) in enumerate(own):
+        context, body = at(context, atom, hole(n)), at(body, atom, term)
+    if (value := finder.law(context, own)) is None or sign(denied, decode(value)) <= 0:
+        return False
+    finder.prepare(body)
+    finder.pass_thresholds()
+    if not (finder.here.prove(at_least(-body), effort) and finder.above(body, value, NOTHING)):
+        return False
+    is_absurd = finder.here.follows(FALSE, at_least(-body), positive(body)) and finder.eventually(FALSE)
+    return is_absurd and scope.knows(denied.discharge(FALSE))
+
+
+def by_cauchy_schwarz(scope: Scope, goal: Term, effort: int) -> bool:
+    """For a product of totals. The square of any combination of two terms has a total of at least 0."""
+    totals = totals_in(side(goal))
+    if goal.op not in ("ge", "gt") or not any(
+        sum(n for a, n in m if a in totals) > 1 for m in side(goal).terms
+    ):
+        return False
+    inside = Inside(scope, totals[0])
+    terms = [
+        inside.term_of(t) for t in totals if t.op == totals[0].op and t.args[1:-1] == totals[0].args[1:-1]
+    ]
+    roots = [root for term in terms if (root := _root(term)) is not None]
+    is_bounded = totals[0].op == "integral" and all(end.type == NUMBER for end in totals[0].args[1:3])
+    facts = []
+    for first, second in combinations([*roots, *[UNIT] * is_bounded], 2):
+        products = first * first, first * second, second * second
+        values = [EVALUATE[inside.total.op](scope, inside.of(product)) for product in products]
+        if None in values:
+            continue
+        a, c, b = (Poly.atom(inside.of(product)) for product in products)
+        facts += [same(total, value) for total, value in zip((a, c, b), values, strict=True) if value]
+        for p, q in ((UNIT, NOTHING), (NOTHING, UNIT), (b, c), (c, a + UNIT)):
+            square, weights = (p * first - q * second) ** 2, (p * p, -(p + p) * q, q * q)
+            inside.here.axiom("square", (p * first - q * second).term)
+            total = inside.combine(
+                square, [pair for pair in zip(weights, products, strict=True) if pair[0].terms]
+            )
+            if total is not None and inside.has_sign(square):
+                own = Poly.atom(inside.of(square))
+                if scope.follows(at_least(total), at_least(own), same(own, total)):
+                    facts.append(at_least(total))
+    near = [f for f in scope.facts() if f.op in LITERALS and set(side(f).atoms) <= set(side(goal).atoms)]
+    return bool(facts) and by_solver(scope, goal, [*facts, *near], SOLVER_EFFORT)
+
+
+def _root(poly: Poly) -> Poly | None:
+    constant, found = factors(poly.term)
+    is_square = constant == 1 and all(count % 2 == 0 for _, count in found)
+    return Poly.product(factor ** (count // 2) for factor, count in found) if is_square else None
