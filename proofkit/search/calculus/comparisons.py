@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 
 from flint import fmpq
 
@@ -16,8 +16,8 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
 from ...terms.term import INFINITY, TRUE, Term, node, num, substitute
-from ..algebra import coefficients
-from ..analysis.expressions import branches, call, linear_in, parts
+from ..algebra import atoms, coefficients
+from ..analysis.expressions import at, branches, call, linear_in, parts
 from ..analysis.regions import rounded
 from ..analysis.samples import value_of
 from ..arithmetic.equations import Rewriting
@@ -35,7 +35,7 @@ from .totals import Inside, weighted
 MAX_STEPS = 12
 MAX_BOUNDS = 6
 TAIL = 16  # from where an integrand is bounded, and no longer enclosed
-PEELED = (0, 3, 20)  # terms of a series that are added up before the rest is compared with an integral
+PEELED = (-1, 0, 3, 20)  # terms of a series that are added up before the rest is compared with an integral
 
 EVALUATE = {"integral": integral_value, "series": series_value}
 
@@ -136,6 +136,28 @@ def _from_claim(inside: Inside, rest: Poly) -> Iterator[tuple[Poly, Poly]]:
                     yield (step if total.op == "series" else slope(height, inside.x)), height
 
 
+def _near_a_point(inside: Inside, rest: Poly) -> Iterator[Poly]:
+    """The term with what a stated Lipschitz or smoothness constant allows, seen from a point in the goal."""
+    calls = [atom for atom in (rest + inside.body).atoms if atom.op == "apply" and len(atom.args) == 2]
+    stated = (a for a in atoms(inside.scope.chain[-1].given) if a.op in ("lipschitz", "smooth"))
+    for quality, moving, fixed in product(stated, calls, calls):
+        f = moving.args[0]
+        if (
+            f is fixed.args[0]
+            and f in quality.free
+            and inside.x in moving.free
+            and inside.x not in fixed.free
+        ):
+            step, constant = decode(moving.args[1]) - decode(fixed.args[1]), decode(quality.args[1])
+            line, error = Poly.atom(fixed), constant * call("abs", step)
+            if quality.op == "smooth":
+                line += (
+                    polynomial(node("derivative", inside.x, fixed.args[1], node("apply", f, inside.x))) * step
+                )
+                error = constant * (step * step).scaled(fmpq(1, 2))
+            yield from (at(inside.body, moving, line + signed(error, d)) for d in (-1, 1))
+
+
 def _minorants(inside: Inside, rest: Poly) -> Iterator[tuple[Poly, Poly | None]]:
     """Terms that may lie below the total's own, the plainest first. Some come with a primitive."""
     yield NOTHING, None
@@ -145,6 +167,7 @@ def _minorants(inside: Inside, rest: Poly) -> Iterator[tuple[Poly, Poly | None]]
     for smaller in islice(inside.lower_bounds(inside.body), MAX_BOUNDS):
         yield smaller, None
         yield from ((least, None) for least in islice(inside.lower_bounds(smaller), 2))
+    yield from ((smaller, None) for smaller in _near_a_point(inside, rest))
     if is_concrete(rest + inside.body, inside.x) and not any(atom.height for atom in rest.atoms):
         yield from _from_claim(inside, rest)
     yield from ((smaller, None) for smaller in islice(inside.simpler_terms(), MAX_BOUNDS))
@@ -288,7 +311,7 @@ def _by_integral_test(scope: Scope, goal: Term, inside: Inside, rest: Poly, effo
     if inside.total.op != "series" or not is_concrete(inside.body, k):
         return False
     is_negative = not inside.here.prove(at_least(inside.body), 1)
-    for count in PEELED[: 1 + effort]:
+    for count in PEELED[1 - is_negative : 2 + effort]:
         low = start + Poly.constant(count)
         if (parts := tail(scope, inside.total, low + Poly.constant(is_negative))) is None:
             return False
@@ -360,9 +383,11 @@ def _by_potential(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
-def by_both_signs(scope: Scope, goal: Term, effort: int) -> bool:
+def by_both_signs(
+    scope: Scope, goal: Term, effort: int, is_wanted: Callable[[Poly], object] = totals_in
+) -> bool:
     """An upper bound on the size of a term with totals is two bounds on the term."""
-    for size in (a for a in side(goal).atoms if a.op == "abs" and totals_in(decode(a.args[0]))):
+    for size in (a for a in side(goal).atoms if a.op == "abs" and is_wanted(decode(a.args[0]))):
         line = linear_in(side(goal), size)
         if goal.op in ("ge", "gt") and line and line[1].is_constant and line[1].offset < 0:
             both = [literal(goal.op, line[0] + line[1] * branch) for branch in branches(size)]

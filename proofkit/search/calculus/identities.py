@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from flint import fmpq
 
+from ...kernel.axioms import axiom
 from ...kernel.logic import side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode, is_integer
@@ -131,6 +132,19 @@ def _gamma(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
     return None
 
 
+def _duplication(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
+    """Γ(2x), where Γ(x) and Γ(x + 1/2) are in sight, give or take whole steps."""
+    half = decode(atom.args[0]).scaled(fmpq(1, 2)) if atom.op == "gamma" else NOTHING
+    gaps = [decode(a.args[0]) - half for a in in_sight if a.op == "gamma" and a is not atom]
+    if half.is_constant or not {1, 2} <= {int(gap.offset.q) for gap in gaps if gap.is_constant}:
+        return None
+    value = polynomial(axiom("gamma.product", (half.term,)).args[1].args[1])
+    is_known = sign(scope, half) > 0 and by_axiom(
+        scope, same(Poly.atom(atom), value), "gamma.product", half.term
+    )
+    return value if is_known else None
+
+
 def _logarithm(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
     return logarithm(scope, atom.args[0]) if atom.op == "log" else None
 
@@ -154,7 +168,7 @@ def _twin(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
 
 
 PLAIN: tuple[Rule, ...] = (_simpler_argument, _whole_turns, _special_value)
-CANONICAL: tuple[Rule, ...] = (*PLAIN, _logarithm, _power, _gamma, _multiple_angle, _twin)
+CANONICAL: tuple[Rule, ...] = (*PLAIN, _logarithm, _power, _gamma, _duplication, _multiple_angle, _twin)
 LOGARITHMS: tuple[Rule, ...] = (*PLAIN, _logarithm)
 
 

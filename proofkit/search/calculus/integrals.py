@@ -20,7 +20,7 @@ from ..algebra import factors, kinds_in
 from ..analysis.expressions import call, parts, power
 from ..scope import Scope
 from .approach import growth, infinite
-from .identities import LOGARITHMS, equal, rewritten
+from .identities import equal
 from .limits import Finder, towards
 from .pieces import border, is_concrete, is_unknown, pieces, resolved, zeros
 from .primitives import Shape, over, primitive
@@ -61,12 +61,19 @@ def _simpler(scope: Scope, integral: Term) -> Poly | None:
             return None
         return NOTHING if by_axiom(scope, has(integral, NOTHING), "empty_integral", integral) else None
     inside = Inside(scope, integral)
-    simpler = resolved(inside.here, inside.body, inside.x)
-    if any(a.op == "log" and inside.x in a.free for a in parts(simpler.term)):
-        simpler = rewritten(inside.here, simpler, LOGARITHMS)
+    simpler = inside.plainer()
     if simpler.term is not inside.body.term:
         return inside.from_parts([(UNIT, simpler)], integral_value)
-    for way in (_across_kinks, _by_euler, _by_tables, _by_linearity, _by_parts, _by_logarithm, _by_sympy):
+    for way in (
+        _across_kinks,
+        _by_euler,
+        _by_tables,
+        _by_linearity,
+        _by_parts,
+        _by_logarithm,
+        _by_inverting,
+        _by_sympy,
+    ):
         if (value := way(inside)) is not None:
             return value
     return None
@@ -141,7 +148,8 @@ def _changed(inside: Inside, function: Poly, images: Sequence[Term], direction: 
             facts = finder.tends(function, value), same(decode(value), decode(end))
             scope.follows(finder.tends(function, end), *facts)
     there, speed = Inside(scope, canonical_total(new)), signed(slope(function, x), direction)
-    is_monotone = holds(there.here, positive(speed)) and there.everywhere(positive(speed))
+    monotone = conjoin([normal(differentiated(function.term, x)[1]), positive(speed)])
+    is_monotone = holds(there.here, monotone) and there.everywhere(monotone)
     if not (is_monotone and holds(scope, normal(in_order("lt", *images)))):
         return None
     changed = there.of(put_in(inside.body, x, function) * speed)
@@ -168,6 +176,29 @@ def _from_changed(inside: Inside, changed: Term | None) -> Poly | None:
     return inside.settle(
         value, same(Poly.atom(inside.total), Poly.atom(changed)), same(Poly.atom(changed), value)
     )
+
+
+def _by_inverting(inside: Inside) -> Poly | None:
+    """On the half-line, 1/x may lead to the Gamma integral, and x/(1 - x) to the Beta integral."""
+    x, own = inside.x, Poly.atom(inside.x)
+    if inside.total.args[1:3] != (ZERO, INFINITY):
+        return None
+    for function, end, direction in (
+        (call("inv", own), INFINITY, -1),
+        (own * call("inv", UNIT - own), ONE, 1),
+    ):
+        changed = put_in(inside.body, x, function) * slope(function, x)
+        is_euler = all(
+            _euler_form(monomial, x, end is ONE) for monomial in moving_parts(_merged(changed, x), x)
+        )
+        if is_euler and (value := _from_changed(inside, _changed(inside, function, (ZERO, end), direction))):
+            return value
+    return None
+
+
+def _merged(poly: Poly, x: Term) -> Poly:
+    """With the rational part of each product in lowest terms."""
+    return lowest(poly) if any(a.op == "inv" and x in a.free for a in poly.atoms) else poly
 
 
 def _by_logarithm(inside: Inside) -> Poly | None:
@@ -248,9 +279,9 @@ def _by_euler(inside: Inside) -> Poly | None:
         return None
     start = decode(low if low.type == NUMBER else high)
     rate = decode(high) - start if is_bounded else signed(UNIT, 1 if low.type == NUMBER else -1)
-    moved = moving_parts(put_in(inside.body, x, start + rate * Poly.atom(x)), x)
+    moved = moving_parts(_merged(put_in(inside.body, x, start + rate * Poly.atom(x)), x), x)
     forms = [_euler_form(monomial, x, is_bounded) for monomial in moved]
-    if None in forms:
+    if None in forms or not all(sign(scope, form[1][2], 0) > 0 for form in forms if form):
         return None
     if (low, high) not in ((ZERO, ONE), (ZERO, INFINITY)):
         return _from_changed(inside, along(inside, start, rate))
@@ -401,9 +432,11 @@ def is_integrable(scope: Scope, integral: Term) -> bool | None:
 
 
 def _from_larger(inside: Inside) -> bool:
-    """It is a part of an integral that is stated to exist."""
+    """It is a part of an integral that is stated to exist, but for a bounded factor."""
     scope, total = inside.scope, inside.total
-    for whole in (t for t in existing(scope, "integral") if inside.term_of(t).term is inside.body.term):
+    for whole in (
+        t for t in existing(scope, "integral") if _unknowns(inside.term_of(t)) == _unknowns(inside.body)
+    ):
         for end, own in zip(total.args[1:3], (1, 0), strict=True):
             if (
                 end.type == NUMBER
@@ -411,7 +444,15 @@ def _from_larger(inside: Inside) -> bool:
                 and (halves := split(scope, whole, decode(end)))
             ):
                 whole = halves[own]
-    return scope.knows(exists(total))
+        if whole is total or (
+            whole.args[1:3] == total.args[1:3] and by_bounded_factor(inside, inside.term_of(whole))
+        ):
+            return True
+    return False
+
+
+def _unknowns(poly: Poly) -> set[Term]:
+    return set(filter(is_unknown, poly.atoms))
 
 
 def _by_halves(inside: Inside) -> bool:

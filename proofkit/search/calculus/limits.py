@@ -76,8 +76,7 @@ class Finder(Approach):
         self._failed[term] = effort
         self._depth += 1
         try:
-            with suppress(Rejected):  # the kernel has no rule for one of its functions
-                found = self._find(poly)
+            found = self._find(poly)
             before = effort
         finally:
             self._failed[term] = before
@@ -101,12 +100,13 @@ class Finder(Approach):
             self._by_slopes,
             self._as_fraction,
             self._by_parts,
+            self._by_bounds,
         ):
-            if (found := way(poly)) is not None:
-                return found
-        if (found := self._by_bounds(poly)) is not None or is_concrete(poly, self.x):
-            return found
-        return polynomial(self.limit(poly)).term if self.scope.knows(exists(self.limit(poly))) else None
+            with suppress(Rejected):  # the kernel has no rule for one of its functions
+                if (found := way(poly)) is not None:
+                    return found
+        is_stated = not is_concrete(poly, self.x) and self.scope.knows(exists(self.limit(poly)))
+        return polynomial(self.limit(poly)).term if is_stated else None
 
     def _like(self, poly: Poly, other: Poly, value: Term | None = None) -> Term | None:
         """The limit of another form of it."""
@@ -530,7 +530,11 @@ class Finder(Approach):
         """Squeeze an atom that has no limit of its own, or none that is known."""
         for atom in poly.atoms:
             line = linear_in(poly, atom)
-            if line is None or self.x not in atom.free or self.value(Poly.atom(atom)) is not None:
+            if (
+                line is None
+                or self.x not in atom.free
+                or (atom.op != "floor" and self.value(Poly.atom(atom)) is not None)
+            ):
                 continue
             rest, weight = line
             self.pass_thresholds()

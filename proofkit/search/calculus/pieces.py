@@ -79,7 +79,11 @@ def pieces(poly: Poly, x: Term) -> list[Term]:
 
 def is_unknown(atom: Term) -> bool:
     """Whether it is the value of an arbitrary function, or a derivative of one."""
-    return atom.op == "apply" or (atom.op == "derivative" and is_unknown(atom.args[2]))
+    if atom.op != "derivative":
+        return atom.op == "apply"
+    x, _, body = atom.args
+    arguments = body.args[1 : 2 if body.op == "derivative" else None]
+    return is_unknown(body) and [arg for arg in arguments if x in arg.free] == [x]
 
 
 def is_concrete(poly: Poly, x: Term) -> bool:

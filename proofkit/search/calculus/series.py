@@ -23,7 +23,7 @@ from .approach import growth
 from .identities import equal
 from .integrals import integral_value
 from .limits import towards
-from .pieces import border, is_concrete, pieces, resolved, zeros
+from .pieces import border, is_concrete, pieces, zeros
 from .primitives import in_powers, over, partial_fractions, with_multipliers
 from .rational import lowest, ratio
 from .reasoning import (
@@ -56,7 +56,7 @@ def series_value(scope: Scope, series: Term) -> Poly | None:
 def _simpler(scope: Scope, series: Term) -> Poly | None:
     inside = Inside(scope, series)
     if holds(scope, normal(whole(series.args[1]))):
-        if (simpler := resolved(inside.here, inside.body, inside.x)).term is not inside.body.term:
+        if (simpler := inside.plainer()).term is not inside.body.term:
             return inside.from_parts([(UNIT, simpler)], series_value)
         for way in (_past_kinks, _as_power_series, _by_telescoping, _by_linearity):
             if (value := way(inside)) is not None:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from flint import fmpq
 
 from ...kernel.logic import LITERALS, literal, negate, side
-from ...kernel.poly import UNIT, Poly, decode
+from ...kernel.poly import UNIT, Monomial, Poly, decode
 from ...terms.kinds.row import NUMBER
 from ...terms.term import FALSE, Term, conjuncts
-from ..algebra import factors, halves, kinds_in
+from ..algebra import cofactor, factors, halves, kinds_in
 from ..analysis.expressions import at
 from ..arithmetic.ground import by_solver
+from ..arithmetic.signs import Signed, multiply
 from ..scope import Scope
 from .approach import hole
 from .comparisons import EVALUATE, by_comparing, totals_in
 from .limits import towards
-from .reasoning import NOTHING, at_least, exists, positive, same, sign
+from .rational import scaled_zero
+from .reasoning import NOTHING, at_least, exists, holds, positive, same, sign
 from .totals import Inside
 
 SOLVER_EFFORT = 200_000
@@ -35,20 +38,41 @@ def stated_bounds(scope: Scope) -> list[Term]:
     ]
 
 
+def _less(scope: Scope, goal: Term, facts: Sequence[Term], is_even: bool) -> tuple[Poly, list[Term]]:
+    """The goal's polynomial, less multiples of facts that take plain terms out of it, and those."""
+    poly, used = side(goal), []
+    for number, fact in enumerate(facts):
+        plain = [m for m, _ in side(fact).ordered if not _binders(Poly.monomial(m))]
+        share = next((c for m in plain if (c := _share(poly, side(fact), m)).terms), NOTHING)
+        share = share.scaled(fmpq(1, len(facts) - number)) if is_even else share
+        if share.terms and (fact.op == "eq" or (goal.op != "eq" and holds(scope, at_least(share)))):
+            poly -= side(fact) * share
+            signs = [Signed(fact.op, side(fact)), Signed("ge", share)]
+            used += [
+                scaled_zero(scope, side(fact), share) if fact.op == "eq" else multiply(scope, signs).fact
+            ]
+            used += [fact] * share.is_constant
+    return poly, used
+
+
+def _share(poly: Poly, fact: Poly, monomial: Monomial) -> Poly:
+    plain = Poly({m: c for m, c in poly.terms.items() if not _binders(Poly.monomial(m))})
+    return cofactor(plain, monomial).scaled(1 / fact.terms[monomial])
+
+
 def by_stated_bounds(scope: Scope, goal: Term, effort: int) -> bool:
     """Put integrals, series and limits in place of the numbers that are stated to bound or equal them."""
-    poly, used = side(goal), []
-    for fact in stated_bounds(scope) if goal.op != "ne" else ():
-        own = (m for m, _ in side(fact).ordered if m in poly.terms and not _binders(Poly.monomial(m)))
-        share = next((poly.terms[m] / side(fact).terms[m] for m in own), fmpq(0))
-        is_usable = share != 0 if fact.op == "eq" else share > 0 and goal.op != "eq"
-        if is_usable and not _binders(side(fact)) <= set(poly.atoms):
-            poly -= side(fact).scaled(share)
-            used.append(fact)
-    if not used or (easier := literal(goal.op, poly)).op not in LITERALS:
-        return False
-    is_proved = any(way(scope, easier, effort) for way in (by_comparing, by_order_of_limits))
-    return is_proved and scope.follows(goal, easier, *used)
+    facts = [fact for fact in stated_bounds(scope) if not _binders(side(fact)) <= set(side(goal).atoms)]
+    for is_even in (False, True)[: len(facts)] if goal.op != "ne" else ():
+        poly, used = _less(scope, goal, facts, is_even)
+        easier = literal(goal.op, poly)
+        if (
+            used
+            and easier.op in LITERALS
+            and any(way(scope, easier, effort) for way in (by_comparing, by_order_of_limits))
+        ):
+            return scope.follows(goal, easier, *used)
+    return False
 
 
 def by_order_of_limits(scope: Scope, goal: Term, effort: int) -> bool:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from ...kernel.axioms.improper import in_order
 from ...kernel.logic import negate, side
+from ...kernel.normal import normal
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import ARGUMENT, Term, node
 from ..algebra import kinds_in
@@ -28,8 +30,9 @@ from .derivatives import (
 from .divergence import diverges
 from .identities import equal
 from .integrals import integral_value
+from .mean_values import by_mean_value, has_stated_slopes
 from .pieces import BINDERS
-from .reasoning import ATTEMPT, exists, same
+from .reasoning import ATTEMPT, exists, holds, same
 from .series import series_value
 from .stated import by_cauchy_schwarz, by_order_of_limits, by_stated_bounds, stated_bounds
 from .totals import existing
@@ -112,8 +115,17 @@ def in_cases(scope: Scope, goal: Term, effort: int) -> bool:
     tests = dict.fromkeys(
         t for binder in binders for t in wished.get(binder, ()) if t.free and t.free <= goal.free
     )
-    ranked = sorted(tests, key=lambda t: -len(t.free))
-    test = next((t for t in ranked if not (scope.prove(t, 0) or scope.prove(negate(t), 0))), None)
+    return _on_first_open(scope, goal, sorted(tests, key=lambda test: -len(test.free)), effort)
+
+
+def on_empty_range(scope: Scope, goal: Term, effort: int) -> bool:
+    """The theorems on integrals want the ends apart."""
+    ranges = (a.args[1:3] for a in parts(goal) if a.op in ("integral", "integrable"))
+    return _on_first_open(scope, goal, [normal(in_order("lt", *ends)) for ends in ranges], effort)
+
+
+def _on_first_open(scope: Scope, goal: Term, tests: list[Term], effort: int) -> bool:
+    test = next((t for t in tests if not (holds(scope, t) or holds(scope, negate(t)))), None)
     if test is None or sum(s.given in _CASES.of(scope.session) for s in scope.chain) >= MAX_CASES:
         return False
     cases = [scope.assuming(test), scope.assuming(negate(test))]
@@ -183,6 +195,7 @@ def by_divergence(scope: Scope, goal: Term, effort: int) -> bool:
 FIRST: tuple[Strategy, ...] = (
     Strategy("suggested functions", by_calculus, 1, ("integral", "integrable"), when=has_suggestions),
     Strategy("integrands at once", by_integrands, 1, ("integral",), when=compares_two, cap=1),
+    Strategy("split on empty integral", on_empty_range, 1, ("integral", "integrable")),
     Strategy("existence", by_existence, 1, (*TESTED, "eventually")),
     Strategy("plain closed forms", partial(by_closed_forms, avoiding=("erf", "sum")), 1, BINDERS),
     Strategy("both signs of a total", by_both_signs, 1, TOTALS),
@@ -193,7 +206,9 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("closed forms", by_closed_forms, 1, TOTALS),
     Strategy("split for a closed form", in_cases, 1, (*TESTED, *BINDERS)),
 )
-LATER: tuple[Strategy, ...] = ()
+LATER: tuple[Strategy, ...] = (
+    Strategy("mean value", _with_room(by_mean_value), 1, ("apply",), when=has_stated_slopes),
+)
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {
     "false": (Strategy("divergence", by_divergence, 1, when=is_outermost),)
 }

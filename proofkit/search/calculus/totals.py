@@ -15,12 +15,12 @@ from ...terms.measurable import measurability
 from ...terms.regions import region
 from ...terms.term import Term, conjuncts, node
 from ..algebra import cancelled, closed_parts, cofactor, kinds_in
-from ..analysis.expressions import at, call
+from ..analysis.expressions import at, call, parts
 from ..arithmetic.signs import Signed, multiply
 from ..notes import Chore
 from ..scope import Scope
-from .identities import equal, tidied
-from .pieces import bounds, is_concrete, is_unknown
+from .identities import LOGARITHMS, equal, rewritten, tidied
+from .pieces import bounds, is_concrete, is_unknown, resolved
 from .rational import scaled_zero
 from .reasoning import (
     at_least,
@@ -87,6 +87,14 @@ class Inside:
 
     def of(self, poly: Poly) -> Term:
         return canonical_total(self.written(poly))
+
+    def plainer(self) -> Poly:
+        """Its term with the pieces that apply, with logarithms expanded, and with factors cancelled."""
+        poly = resolved(self.here, self.body, self.x)
+        if any(atom.op == "log" and self.x in atom.free for atom in parts(poly.term)):
+            poly = rewritten(self.here, poly, LOGARITHMS)
+        is_new = moving_parts(cancelled(poly), self.x).keys() != moving_parts(poly, self.x).keys()
+        return cancelled(poly) if is_new and poly.term is self.body.term else poly
 
     def everywhere(self, claim: Term) -> bool:
         """Tell the outer scope of a formula that is known here."""

@@ -227,6 +227,7 @@ FUNCTIONS: dict[str, Kind] = {
             "positive": "implies(x > 0, gamma(x) > 0)",
             "successor": "implies(x > 0, gamma(x + 1) == x*gamma(x))",
             "half": "gamma(1/2) == sqrt(pi)",
+            "product": "implies(x > 0, gamma(2*x) == 2**(2*x - 1)*gamma(x)*gamma(x + 1/2)/sqrt(pi))",
             "convex": "implies(x > 0 and 0 <= y <= 1, gamma(x + y) <= x**y*gamma(x))",
             "tail": "implies(x > 0, 0 < log(gamma(x)) - (x - 1/2)*log(x) + x - log(2*pi)/2 < 1/(12*x))",
         },
