@@ -278,6 +278,7 @@ class Scope:
         """A scope with a new variable of the same sort."""
         variable = var("?", like.data.integer, like.data.shape, len(self.chain))
         if variable not in self.children:
+            self.session.spend(len(self.chain) // 4)  # so that no descent into binders goes on for ever
             self.children[variable] = Scope(self.session, self, TRUE, variable)
         return self.children[variable]
 
