@@ -77,7 +77,7 @@ def det_expansion(a: Term) -> Term:
 
 def semidefinite(a: Term) -> Term:
     meaning = "A == A.T and all(dot(x, A @ x) >= 0 for x in arrays(n))"
-    return _stated(f"implies(psd(A), {meaning}) and implies({meaning}, psd(A))", A=a)
+    return _stated(f"implies(psd(A), {meaning} and det(A) >= 0) and implies({meaning}, psd(A))", A=a)
 
 
 def definite(a: Term) -> Term:
@@ -96,7 +96,8 @@ def operator_norm(u: Term) -> Term:
         "opnorm(U) >= 0"
         " and all(norm(U @ x)**2 <= opnorm(U)**2*dot(x, x) for x in arrays(n))"
         " and all(norm(U.T @ x)**2 <= opnorm(U)**2*dot(x, x) for x in arrays(m))"
-        " and any(norm(U @ x)**2 == opnorm(U)**2 and (dot(x, x) == 1 or dot(x, x) == 0) for x in arrays(n))",
+        " and implies(opnorm(U) != 0,"
+        " any(dot(x, x) == 1 and norm(U @ x)**2 == opnorm(U)**2 for x in arrays(n)))",
         U=u,
     )
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...kernel.axioms import axiom
-from ...kernel.axioms.matrices import MAX_EXPANDED
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly
@@ -22,6 +21,7 @@ from .facts import atoms_of_kind, connected, is_regular
 from .letters import COLUMN, ROW, Letter, Side, pieces
 from .numbers import Combination, accumulate, sides_of
 from .ratios import ONE, Ratio
+from .small import is_small
 from .theory import Theory
 
 MAX_REWRITES = 14
@@ -73,9 +73,6 @@ class _Determinant:
             accumulate(total, word, -c)
         return self._reduced(total)
 
-    def _flipped(self, matrix: Combination) -> Combination:
-        return {self.numbers.flipped(word): c for word, c in matrix.items()}
-
     def _equal(self, first: Term, second: Term) -> Term | None:
         return TRUE if first is second else use(self.scope, self.effort, "congruence", first, second)
 
@@ -87,7 +84,7 @@ class _Determinant:
 
     def values(self, others: Sequence[Term]) -> Iterator[Value]:
         """The others are determinants that stand beside it."""
-        if self.side[1].op == "num" and self.side[1].data <= MAX_EXPANDED:
+        if is_small(self.atom):
             yield from self._by("det_expansion", *self.atom.args)
             return
         alike = {o: self.numbers.matrix(*o.args) for o in others if sides_of(*o.args)[0] == self.side}
@@ -97,7 +94,7 @@ class _Determinant:
                     yield from (
                         Value(Poly.atom(other), [f]) for f in [self._equal(self.atom, other)] if f is not None
                     )
-                elif not self._difference(self.written, self._flipped(matrix)):
+                elif not self._difference(self.written, self.numbers.transposed(matrix)):
                     yield from self._by("det_transposed", *other.args)
         reduced = self._reduced(self.written)
         for matrix in (self.written, reduced)[: 1 + (reduced.keys() != self.written.keys())]:
@@ -231,7 +228,6 @@ def simplified(scope: Scope, poly: Poly, effort: int, beside: Sequence[Term] = (
         )
         for atom, value in steps:
             if rewriting.put(atom, value.poly, *value.facts):
-                scope.offer(literal("eq", Poly.atom(atom) - value.poly))
                 seen.add(atom)
                 break
         else:
@@ -267,6 +263,8 @@ def by_determinants(scope: Scope, goal: Term, effort: int) -> bool:
     if simplified(scope, side(goal), effort).proves(goal, effort):
         return True
     for atom in (*stated, *_of_equations(scope, goal, effort)):
-        if atom not in own and _EXPLAINED.first_time(scope, (atom, effort)):
-            simplified(scope, Poly.atom(atom), effort, own)
+        if _EXPLAINED.first_time(scope, (atom, effort)):
+            found = simplified(scope, Poly.atom(atom), effort, own)
+            if scope.follows(value := literal("eq", Poly.atom(atom) - found.poly), *found.evidence):
+                scope.offer(value)
     return False

@@ -128,7 +128,7 @@ def chosen(scope: Scope, facts: Iterable[Term]) -> Iterator[Term]:
             yield fact
 
 
-def _inverted(formulas: Iterable[Term]) -> list[Term]:
+def inverted_in(formulas: Iterable[Term]) -> list[Term]:
     parts = (
         part for f in formulas if "inverse" in kinds_in(f) for part in subterms(f) if part.op == "inverse"
     )
@@ -143,11 +143,10 @@ def gathered(scope: Scope, subjects: Sequence[Term], extra: Sequence[Term]) -> t
     for fact in facts:
         if (atom := asserted(fact)) is not None and atom.op != "det":
             rule = scope.axiom("definite" if atom.op == "pd" else "semidefinite", *atom.args)
-            facts += (f for f in consequences(scope, rule, fact) if f.op != "exists" and asserted(f) is None)
-            facts += (f for f in consequences(scope, rule, fact) if f is holds("psd", *atom.args) is not fact)
+            facts += (f for f in consequences(scope, rule, fact) if f.op in ("forall", "eq"))
         elif atom is not None:
             regular.append(atom.args[0])
-    for array in sorted({*_inverted([*subjects, *facts]), *regular}, key=lambda array: (array.size, array)):
+    for array in sorted({*inverted_in([*subjects, *facts]), *regular}, key=lambda array: (array.size, array)):
         if quickly(scope, premise := is_regular(array)):
             facts += consequences(scope, scope.axiom("inverse_matrix", array), premise)
     return tuple(dict.fromkeys(facts))

@@ -15,13 +15,14 @@ from ...terms.term import ONE as NUMBER_ONE
 from ...terms.term import Term, along_axes, node, substitute, var
 from ..algebra import cofactor
 from ..sums.sums import Limits
-from .letters import COLUMN, ROW, Side, is_number, pieces
+from .letters import COLUMN, ROW, pieces
 from .lifting import in_sight
 from .numbers import Combination, sides_of
 from .ratios import ONE, Ratio
 from .results import CAUCHY_SCHWARZ, NONNEGATIVE, WEIGHTED_SQUARES, over
 from .rewriting import Values
 from .theory import Theory
+from .vectors import Vector
 
 MAX_VECTORS = 40  # that are tried in one form
 
@@ -35,20 +36,16 @@ class Form(NamedTuple):
     weights: Term | None = None  # of a diagonal one, which is a form because these are not negative
 
 
-class Vector(NamedTuple):
-    """A column, or a matrix whose columns are all put into a form."""
-
-    word: str
-    rows: Limits
-    columns: Side
-
-
 class Bound(NamedTuple):
-    """An inequality `slack >= 0`, with the entries of the Gram matrix that it speaks of."""
+    """That a form is not negative at a vector, or Cauchy-Schwarz for its values at a pair and at each."""
 
-    slack: Ratio
     entries: tuple[Ratio, ...]
     derive: Callable[[], Term]
+
+    @property
+    def slack(self) -> Ratio:
+        first, *ends = self.entries
+        return ends[0] * ends[1] - first * first if ends else first
 
 
 @cache
@@ -85,85 +82,61 @@ def diagonal_forms(theory: Theory, vectors: Sequence[Vector], names: Iterable[st
             yield Form({word: ONE}, limits, numbers.array({word: ONE}, limits, limits), weights)
 
 
-def halves(theory: Theory, word: str) -> Iterator[Vector]:
-    """The vectors in which a number or a trace may be the value of a form."""
-    numbers = theory.numbers
-    for reading in numbers.readings(word):
-        for length in range(is_number(word), min(len(word) // 2 + 1, len(word) - is_number(word)) + 1):
-            tail = reading[len(word) - length :]
-            if (rows := numbers.rows(tail or reading)) is not None:
-                yield Vector(tail, rows, numbers.columns(reading))
-
-
-def extended(theory: Theory, vectors: Iterable[Vector], names: Sequence[str]) -> Iterator[Vector]:
-    """The vectors, and their products with these matrices, as far as the rules leave them."""
-    numbers, vectors = theory.numbers, list(vectors)
-    products = (
-        Vector(name + vector.word, rows, vector.columns)
-        for vector in vectors
-        for name in names
-        if numbers.columns(name) == vector.rows and (rows := numbers.rows(name)) is not None
-    )
-    for vector in (*vectors, *products):
-        yield from (vector._replace(word=word) for word in theory.rules.reduced({vector.word: ONE})[0])
-
-
-def of_rank_one(theory: Theory, vectors: Sequence[Vector]) -> Iterator[Vector]:
-    """They compare a form at a vector with a trace."""
-    columns = [vector for vector in vectors if vector.columns is None]
-    for left in columns:
-        for right in (right for right in columns if len(right.word) == 1):
-            yield Vector(left.word + theory.numbers.flipped(right.word), left.rows, right.rows)
-
-
 class Gram:
     """The values of one form at pairs of vectors."""
 
     def __init__(self, theory: Theory, values: Values, form: Form, vectors: Sequence[Vector]) -> None:
         self.theory, self.values, self.form = theory, values, form
-        own = [v for v in vectors if v.rows == form.side and len(pieces(v.word)) <= 2][:MAX_VECTORS]
-        self.diagonal = self._all = {vector: self._entry(vector, vector) for vector in own}
-        self._pairs: dict[tuple[Vector, Vector], Ratio] = {}
+        self._own = [vector for vector in vectors if vector.rows == form.side][:MAX_VECTORS]
+        self._entries: dict[tuple[Vector, Vector], Ratio] = {}
+        self._lengths: dict[Vector, int] = {}
+        self.vectors = self._own
 
-    def _entry(self, left: Vector, right: Vector) -> Ratio:
+    def _product(self, left: Vector, right: Vector) -> Combination:
         numbers = self.theory.numbers
-        product: Combination = numbers.between(numbers.flipped(left.word), self.form.matrix, right.word)
-        return self.values.of(numbers.traced(product, left.columns))[0]
+        return numbers.product(numbers.transposed(left.terms), self.form.matrix, right.terms)
 
-    def keep(self, test: Callable[[Ratio], bool], afresh: bool = False) -> None:
+    def entry(self, left: Vector, right: Vector) -> Ratio:
+        if (left, right) not in self._entries:
+            value = self.theory.numbers.traced(self._product(left, right), left.columns)
+            self._entries[left, right] = self.values.of(value)[0]
+        return self._entries[left, right]
+
+    def start(self, longest: int) -> None:
+        """With the vectors at which the rules leave no longer word in the form."""
+        for vector in self._own:
+            if vector not in self._lengths:
+                words = self.theory.rules.reduced(self._product(vector, vector))[0]
+                self._lengths[vector] = max((len(half) for word in words for half in pieces(word)), default=0)
+        self.vectors = [vector for vector in self._own if self._lengths[vector] <= longest]
+
+    def keep(self, test: Callable[[Ratio], bool]) -> None:
         """Go on with the vectors at which the value of the form passes."""
-        self.diagonal = {v: d for v, d in (self._all if afresh else self.diagonal).items() if test(d)}
+        self.vectors = [vector for vector in self.vectors if test(self.entry(vector, vector))]
 
-    def pairs(self) -> dict[tuple[Vector, Vector], Ratio]:
-        for pair in combinations(self.diagonal, 2):
-            if pair not in self._pairs and pair[0].columns == pair[1].columns:
-                self._pairs[pair] = self._entry(*pair)
-        return {
-            pair: v
-            for pair, v in self._pairs.items()
-            if pair[0] in self.diagonal and pair[1] in self.diagonal
-        }
+    def pairs(self) -> Iterator[tuple[Vector, Vector]]:
+        """Those that may say more than their halves do."""
+        return (
+            (a, b) for a, b in combinations(self.vectors, 2) if a.columns == b.columns and a.is_apart_from(b)
+        )
 
     def signs(self) -> list[Bound]:
-        return [Bound(v, (v,), partial(self._derived, vector)) for vector, v in self.diagonal.items()]
+        values = ((vector, self.entry(vector, vector)) for vector in self.vectors)
+        return [Bound((value,), partial(self._derived, vector)) for vector, value in values if value]
 
-    def minors(self) -> list[Bound]:
-        found = []
-        for pair, value in self.pairs().items():
-            first, second = (self.diagonal[vector] for vector in pair)
-            if value:
-                found.append(
-                    Bound(
-                        first * second - value * value, (value, first, second), partial(self._derived, *pair)
-                    )
-                )
-        return found
+    def minors(self, is_near: Callable[[Ratio], bool] = lambda _: True) -> list[Bound]:
+        """At the pairs with a vector at which the value is near."""
+        return [
+            Bound((self.entry(a, b), self.entry(a, a), self.entry(b, b)), partial(self._derived, a, b))
+            for a, b in self.pairs()
+            if (is_near(self.entry(a, a)) or is_near(self.entry(b, b))) and self.entry(a, b)
+        ]
 
     def _derived(self, *vectors: Vector) -> Term:
         scope, numbers, form = self.theory.scope, self.theory.numbers, self.form
         if form.weights is not None:
             WEIGHTED_SQUARES.use(scope, w=form.weights, **over(form.side, None))
-        arrays = (numbers.array({v.word: ONE}, v.rows, v.columns) for v in vectors)
+        arrays = (numbers.array(v.terms, v.rows, v.columns) for v in vectors)
         result = NONNEGATIVE if len(vectors) == 1 else CAUCHY_SCHWARZ
         values = dict(zip("YZ", arrays, strict=False))
         return result.use(scope, Q=form.array, **values, **over(form.side, vectors[0].columns))

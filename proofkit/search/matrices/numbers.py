@@ -143,6 +143,17 @@ class Numbers(Alphabet):
             accumulate(total, rest, c * scale * factor)
         return total
 
+    def product(self, first: Combination, *others: Combination) -> Combination:
+        for other in others:
+            parts = [self.between(left, other, "", c) for left, c in first.items()]
+            first = {}
+            for word, c in (pair for part in parts for pair in part.items()):
+                accumulate(first, word, c)
+        return first
+
+    def transposed(self, combination: Combination) -> Combination:
+        return {self.flipped(word): c for word, c in combination.items()}
+
     # To terms
 
     def real(self, poly: Poly) -> Poly:

@@ -1,118 +1,168 @@
-"""Goals that the axioms turn into goals about forms: definiteness, invertibility, norms and eigenvalues."""
+"""Proves a goal by quadratic forms, with those that norms, eigenvalues, definiteness and roots bring."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
-from ...kernel.logic import negate, side
-from ...kernel.normal import normal
-from ...terms.term import FALSE, ONE, Term, along_axes, axes, conjuncts, entry, node, subterms
-from ..algebra import halves, is_closed
-from ..arithmetic.signs import quickly
+from ...kernel.logic import LITERALS, negate, side
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import UNIT, decode
+from ...terms.term import ONE, ZERO, Term, along_axes, conjuncts, node, substitute
+from ..algebra import deep_atoms, halves, literals
+from ..arithmetic.signs import quickly, sign
 from ..scope import Scope
-from .facts import asserted, atoms_of_kind, chosen, connected, consequences, has_sign, holds, is_regular
-from .inequalities import Comparison
-from .letters import COLUMN, ROW, is_number
+from ..sums.sums import INDEX, summed
+from .comparison import Comparison
+from .facts import (
+    asserted,
+    atoms_of_kind,
+    chosen,
+    connected,
+    consequences,
+    has_matrix_kind,
+    has_sign,
+    holds,
+    inverted_in,
+)
+from .inequalities import Inequalities
+from .letters import COLUMN, ROW, is_number, transposed
+from .ratios import Ratio
+from .results import NONNEGATIVE, over
 from .theory import Theory
 
 _EXTREMES = {"opnorm": "operator_norm", "lambda_max": "largest_eigenvalue"}
 
 
-def _extremes(scope: Scope, goal: Term, facts: Sequence[Term], every: bool) -> list[Term]:
-    """What the axioms say of the norms and eigenvalues in sight. One that may be too large is attained."""
-    found: list[Term] = []
-    for atom in atoms_of_kind([goal, *facts], *_EXTREMES):
-        parts = [*conjuncts(rule := scope.axiom(_EXTREMES[atom.op], *atom.args))]
-        if atom.op == "lambda_max" and quickly(scope, some := normal(node("ge", atom.args[0].args[1], ONE))):
-            parts += consequences(scope, rule, some)
-        is_wanted = atom in atoms_of_kind([goal], atom.op) and not has_sign(goal, atom, 1)
-        is_attained = every or is_wanted or any(has_sign(fact, atom, 1) for fact in facts if fact.op == "gt")
-        found += chosen(scope, (p for p in parts if p.op != "or" and (is_attained or p.op != "exists")))
-    return found
+def _may_be_too_large(goal: Term, facts: Sequence[Term], effort: int) -> list[Term]:
+    """The norms and eigenvalues for which the goal needs a vector at which they are attained."""
+    own = [atom for atom in atoms_of_kind([goal], *_EXTREMES) if not has_sign(goal, atom, 1)]
+    for fact in (fact for fact in facts if fact.op in LITERALS and len(side(fact).terms) > 1):
+        atoms = atoms_of_kind([fact], *_EXTREMES)
+        own += (a for a in atoms if has_sign(fact, a, 1) or (effort > 1 and not has_sign(fact, a, -1)))
+    return own
 
 
-def _margins(scope: Scope, facts: Sequence[Term]) -> list[Term]:
+def _is_attained(atom: Term) -> Term:
+    return normal(node("ne", atom, ZERO) if atom.op == "opnorm" else node("ge", atom.args[0].args[1], ONE))
+
+
+def _extremes(scope: Scope, formulas: Sequence[Term], attained: Sequence[Term]) -> Iterator[Term]:
+    """What the axioms say of the norms and eigenvalues in these formulas."""
+    for atom in atoms_of_kind(formulas, *_EXTREMES):
+        rule = scope.axiom(_EXTREMES[atom.op], *atom.args)
+        yield from (part for part in conjuncts(rule) if part.op not in ("or", "exists"))
+        if atom in attained and quickly(scope, premise := _is_attained(atom)):
+            promises = consequences(scope, rule, premise) or (p for p in conjuncts(rule) if p.op == "exists")
+            yield from chosen(scope, promises)
+
+
+def _margins(scope: Scope, facts: Sequence[Term]) -> Iterator[Term]:
     """A definite form is at least a positive multiple of the identity."""
-    found: list[Term] = []
     for fact in facts:
         if (atom := asserted(fact)) is not None and atom.op == "pd":
             promised = consequences(scope, scope.axiom("definite", *atom.args), fact)
-            found += chosen(scope, (f for f in promised if f.op == "exists"))
-    return found
+            yield from chosen(scope, (f for f in promised if f.op == "exists"))
 
 
-def _attempts(scope: Scope, goal: Term, effort: int, extra: Sequence[Term]) -> Iterator[list[Term]]:
-    """Growing sets of facts that the scope does not offer."""
-    facts = connected(scope.facts(), [goal, *extra])
-    base = [*extra, *_extremes(scope, goal, facts, every=False)]
-    yield base
-    if goal.op in ("gt", "ne", "eq", "false") and (margins := _margins(scope, facts)):
-        yield [*base, *margins]
+def _traces(theory: Theory, goal: Term) -> list[list[str]]:
+    """Those in each monomial of the goal."""
+    words = theory.numbers.words
+    monomials = (m for part in literals(goal) for m in theory.numbers.of(side(part)).top.terms)
+    return [
+        [words[a] for a, n in m if a in words and not is_number(words[a]) for _ in range(n)]
+        for m in monomials
+    ]
+
+
+def _below_traces(theory: Theory, words: Iterable[str], effort: int) -> Iterator[Term]:
+    """A semidefinite matrix is at most its trace."""
+    numbers = theory.numbers
+    for word in dict.fromkeys(turn for w in words for turn in numbers.readings(w) if len(w) < 3):
+        limits = numbers.rows(word)
+        gap = holds("psd", numbers.array({"": numbers.value(word), word: -Ratio(UNIT)}, limits, limits))
+        if theory.scope.prove(gap, effort):
+            yield gap
+
+
+def _sums_of_forms(theory: Theory, effort: int) -> Iterator[Term]:
+    """For each letter that sums a list of matrices, that it is a form because each of them is."""
+    scope = theory.scope
+    for letter in [*theory.numbers.letters.values()]:
+        if (
+            letter.entry.op == "sum"
+            and letter.rows == letter.columns
+            and letter.rows
+            and not transposed(letter).entry < letter.entry
+        ):
+            index, *limits, _, body = letter.entry.args
+            whole, each = (
+                NONNEGATIVE.at(
+                    Q=along_axes("array", (ROW, COLUMN), (letter.rows[1],) * 2, entries),
+                    **over(letter.rows, None),
+                )[0]
+                for entries in (letter.entry, substitute(body, {index: INDEX}))
+            )
+            goal, form = normal(whole), normal(each)
+            if goal.op == form.op == "forall":
+                inner = scope.arbitrary(goal.args[0])
+                assert inner.variable is not None
+                term = polynomial(substitute(side(form.args[1]).term, {form.args[0]: inner.variable}))
+                if scope.knows(goal) or (
+                    summed(inner, term, (limits[0], limits[1]), effort) is not None and inner.generalize(goal)
+                ):
+                    yield goal
+
+
+def _fact_sets(scope: Scope, goal: Term, effort: int, base: list[Term]) -> Iterator[list[Term]]:
+    """Of known facts that the scope does not offer."""
     theory = Theory.of(scope, [goal], base)
-    words = (
-        (theory.numbers.words.get(a) for a in theory.numbers.of(side(goal)).top.atoms)
-        if goal is not FALSE
-        else ()
-    )
-    if any(word and not is_number(word) for word in words):  # the trace of a product needs a root of a factor
+    for part in literals(goal):
+        theory.numbers.of(side(part))
+    base = [*base, *_sums_of_forms(theory, effort)]
+    if goal.op in ("gt", "ne", "false") and (margins := [*_margins(scope, theory.facts)]):
+        yield [*base, *margins]
+    yield base
+    traces = _traces(theory, goal)
+    if any(len(word) > 1 for words in traces for word in words):  # it needs a root of a factor
         for fact in theory.facts:
             if (atom := asserted(fact)) is not None and atom.op == "psd":
-                yield [
-                    *base,
-                    *chosen(scope, consequences(scope, scope.axiom("square_root", *atom.args), fact)),
-                ]
-    if effort > 1:
-        inverted = dict.fromkeys(part.args[0] for part in subterms(goal) if part.op == "inverse")
-        definite = [
-            fact
-            for array in inverted
-            if is_closed(array)
-            and not scope.knows(fact := holds("psd", array))
-            and scope.prove(fact, effort - 1)
-        ]
-        if (more := [*extra, *definite, *_extremes(scope, goal, facts, every=True)]) != base:
-            yield more
+                root = [*chosen(scope, consequences(scope, scope.axiom("square_root", *atom.args), fact))]
+                yield [*base, *root]
+                if any(len(words) > 1 for words in traces):
+                    yield [*base, *root, *_below_traces(theory, max(traces, key=len), effort)]
+        if len(factors := max(traces, key=len)) > 1:
+            yield [*base, *_below_traces(theory, factors, effort)]
+    inverted = (holds("psd", array) for array in inverted_in([goal]) if effort > 1)
+    if definite := [fact for fact in inverted if fact not in theory.facts and scope.prove(fact, effort - 1)]:
+        yield [*base, *definite]
+
+
+def _in_turns(attempts: Iterable[Iterator[bool]]) -> bool:
+    """Each has its first try before any has its second."""
+    begun = []
+    for attempt in attempts:
+        if next(attempt):
+            return True
+        begun.append(attempt)
+    return any(found for turn in zip_longest(*begun) for found in turn)
 
 
 def by_forms(scope: Scope, goal: Term, effort: int, extra: Sequence[Term] = ()) -> bool:
     if goal.op == "eq" and atoms_of_kind([goal], *_EXTREMES):
         sides = halves(goal)
         return all(scope.prove(half, effort) for half in sides) and scope.follows(goal, *sides)
-    return any(
-        Comparison(Theory.of(scope, [goal], facts), goal, effort).settles()
-        for facts in _attempts(scope, goal, effort, extra)
-    )
-
-
-def _has_no_null_vector(scope: Scope, array: Term, effort: int) -> bool:
-    goal = is_regular(array)
-    denied = scope.assuming(negate(goal))
-    facts = [*chosen(denied, consequences(denied, denied.axiom("null_vector", array), negate(goal)))]
-    return by_forms(denied, FALSE, effort, facts) and scope.follows(goal, denied.discharge(FALSE))
-
-
-def by_meaning(scope: Scope, goal: Term, effort: int) -> bool:
-    """That a matrix is semidefinite, definite or invertible."""
-    if (atom := asserted(goal)) is None:
-        return False
-    (array,) = atom.args
-    if atom.op == "det":
-        if scope.knows(definite := holds("pd", array)):
-            return scope.follows(goal, definite, scope.axiom("definite", array))
-        flipped = transposed(array)
-        return _has_no_null_vector(scope, array, effort) or (
-            _has_no_null_vector(scope, flipped, effort)
-            and scope.follows(goal, is_regular(flipped), scope.axiom("det_transposed", array))
-        )
-    rule = scope.axiom("definite" if atom.op == "pd" else "semidefinite", array)
-    if scope.knows(goal):
-        return True
-    (clause,) = (part for part in conjuncts(rule) if goal in part.args)
-    needed = sorted(
-        (negate(option) for option in clause.args if option is not goal), key=lambda f: f.op != "eq"
-    )
-    return all(scope.prove(part, effort) for part in needed) and scope.follows(goal, clause, *needed)
-
-
-def transposed(array: Term) -> Term:
-    return along_axes("array", (ROW, COLUMN), axes(array)[::-1], entry(array, (COLUMN, ROW)))
+    for bottom in (atom.args[0] for atom in deep_atoms(goal) if atom.op == "inv"):
+        if has_matrix_kind(bottom) and (known := sign(scope, decode(bottom), effort, strict=True)):
+            scope.offer(known.fact)
+    facts = connected(scope.facts(), [goal, *extra])
+    attained = _may_be_too_large(goal, facts, effort)
+    for test in (_is_attained(atom) for atom in attained if atom.op == "opnorm"):
+        if not (quickly(scope, test) or quickly(scope, negate(test))):
+            cases = [scope.assuming(option) for option in (test, negate(test))]
+            return all(by_forms(case, goal, effort, extra) for case in cases) and scope.follows(
+                goal, *(case.discharge(goal) for case in cases)
+            )
+    base = [*extra, *_extremes(scope, [goal, *facts], attained)]
+    theories = (Theory.of(scope, [goal], own) for own in _fact_sets(scope, goal, effort, base))
+    return _in_turns(Inequalities(Comparison(theory, goal, effort)).attempts() for theory in theories)

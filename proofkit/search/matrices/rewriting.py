@@ -58,7 +58,7 @@ class Rules:
             self._weigh(relation.terms)
         for relation in given:
             self._wait(0, [Use(ONE, "", relation, "")])
-            flipped = {numbers.flipped(word): c for word, c in relation.terms.items()}
+            flipped = numbers.transposed(relation.terms)
             side = next((numbers.rows(word) for word in flipped if word), relation.side)
             self._wait(0, [Use(ONE, "", Relation(flipped, side, relation), "")])
 
@@ -175,6 +175,7 @@ class Values:
     def _explore(self, atom: Term) -> None:
         if atom in self._explored or atom not in self.numbers.words or len(self._explored) > MAX_NUMBERS:
             return
+        self.numbers.scope.session.spend(len(self._explored) % 4 == 3)
         self._explored.add(atom)
         for equation, uses in self._equations(self.numbers.words[atom]):
             self._solve(equation, uses)

@@ -10,7 +10,7 @@ from ...kernel.logic import side
 from ...kernel.solver import Encoding
 from ...numeric.engine import Context, Engine
 from ...numeric.isolation import isolated
-from ...terms.term import Term
+from ...terms.term import FALSE, Term
 from ..algebra import literals
 from ..arithmetic.ground import SAFE_POWER
 from ..notes import Note
@@ -43,6 +43,7 @@ class _Selection:
         return {key: float(c) + math.copysign(math.sqrt(abs(float(r))), float(r)) for key, (c, r) in found}
 
     def conflict(self, given: int) -> list[int] | None:
+        """Empty if all can hold together, and None if z3 cannot tell."""
         chosen = list(range(given))
         for _ in range(MAX_ROUNDS):
             if (point := self._model(chosen)) is False:
@@ -51,14 +52,14 @@ class _Selection:
                 return None
             broken = [n for n, f in enumerate(self.formulas) if n not in chosen and _is_broken(f, point)]
             if not broken:
-                return None
+                return []
             simplest = _degree(self.formulas[broken[0]])
             chosen += [n for n in broken if _degree(self.formulas[n]) == 1] if simplest == 1 else broken[:1]
         return None
 
     def _fewer(self, chosen: list[int]) -> list[int]:
         """To derive a formula costs more than to see that it is not needed."""
-        for n in chosen[-2::-1]:
+        for n in chosen[::-1]:
             if self._model(rest := [other for other in chosen if other != n]) is False:
                 chosen = rest
         return chosen
@@ -68,14 +69,18 @@ def _degree(bound: Term) -> int:
     return max(sum(n for _, n in monomial) for monomial in side(bound).terms)
 
 
-def conflict(scope: Scope, given: Sequence[Term], bounds: Sequence[Term], effort: int) -> list[Term] | None:
+def conflict(scope: Scope, given: Sequence[Term], bounds: Sequence[Term], effort: int) -> list[Term]:
     """Each round adds the first of the bounds that a model of the others breaks."""
+    if any(formula is FALSE for formula in given):
+        return [FALSE]
     formulas, seconds = [*given, *bounds], scope.session.time_left()
-    scope.session.spend(len(formulas) // 4 + (effort // 2000 if bounds else 2))
+    scope.session.spend(len(formulas) // 4 + 2)
     compute = partial(_Selection(formulas, effort, seconds, _CONTEXT.of(scope.session)).conflict, len(given))
     powers = (n for f in formulas for part in literals(f) for m in side(part).terms for _, n in m)
     try:
         found = isolated(compute, seconds) if max(powers, default=0) > SAFE_POWER else compute()
     except OverflowError:  # of a float
-        return None
-    return None if found is None else [formulas[n] for n in found]
+        found = None
+    if found is None:
+        scope.session.spend(effort // 1000)
+    return [formulas[n] for n in found or ()]

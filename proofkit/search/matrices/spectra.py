@@ -9,20 +9,23 @@ from ...kernel.certificate import Instance
 from ...kernel.logic import literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly
-from ...terms.term import TRUE, ZERO, Term, along_axes, axes, conjuncts, entry, in_range, node
-from ..algebra import coefficients
-from ..arithmetic.equations import Rewriting, tidy
+from ...terms.term import ONE, TRUE, ZERO, Term, along_axes, axes, entry, in_range, node
+from ..algebra import cancelled, coefficients, deep_atoms, kinds_in
+from ..arithmetic.equations import HOLE, Rewriting, tidy
 from ..arithmetic.signs import quickly
 from ..axioms import use
 from ..notes import Chore
 from ..scope import Scope
-from .determinants import constant_product
-from .facts import atoms_of_kind, chosen, consequences, holds, is_regular, witness_for
+from .determinants import by_determinants, constant_product
+from .facts import atoms_of_kind, chosen, consequences, has_sign, holds, is_regular, witness_for
 from .forms import stated_forms
 from .letters import COLUMN, ROW
+from .meanings import by_meaning
 from .properties import by_forms
+from .small import is_small
 from .theory import Theory
 
+_SIGNED: Chore[tuple[Term, int]] = Chore()
 _BOUNDED: Chore[tuple[Term, int]] = Chore()
 _COMPARED: Chore[tuple[Term, Term, int]] = Chore()
 
@@ -34,24 +37,31 @@ class Spectrum:
         self.scope, self.atom, self.effort = scope, atom, effort
         (array,), self.size = atom.args, atom.args[0].args[1]
         meaning = consequences(scope, scope.axiom("semidefinite", array), holds("psd", array))
-        (clause,) = conjuncts(scope.axiom("eigenvalues", array))
-        promise = next(o for o in (clause, *clause.args) if o.op == "exists" and o.args[0].data.shape)
-        self.facts = [*chosen(scope, [promise])] if scope.follows(promise, clause, *meaning) else []
+        rule = scope.axiom("eigenvalues", array)
+        promise = next(o for o in (rule, *rule.args) if o.op == "exists" and o.args[0].data.shape)
+        self.facts = [*chosen(scope, [promise])] if scope.follows(promise, rule, *meaning) else []
         self.value = node("read", witness_for(scope, promise), ROW)  # the one at ROW
-        self.product = node("prod", ROW, ZERO, self.size, TRUE, self.value)
+        self.product = self._over("prod", self.value)
+        self.total = polynomial(self._over("sum", self.value))
+        trace = tidy(scope, polynomial(self._over("sum", entry(array, (ROW, ROW)))))
+        self.trace, self.traced = trace.poly, literal("eq", trace.poly - self.total)
+        scope.follows(self.traced, *self.facts, *trace.evidence)
 
-    def _each(self, relation: str, bound: Term) -> bool:
+    def _over(self, fold: str, body: Term) -> Term:
+        return node(fold, ROW, ZERO, self.size, TRUE, body)
+
+    def each(self, relation: str, bound: Term) -> bool:
         """Offer that each eigenvalue is so related to the bound, if the form at a unit vector is."""
-        goal = normal(node("all", ROW, ZERO, self.size, TRUE, node(relation, self.value, bound)))
-        arbitrary = self.scope.arbitrary(ROW)
-        assert (index := arbitrary.variable) is not None
-        inside = arbitrary.assuming(normal(in_range(index, ZERO, self.size)))
-        attained = [inside.derive(Instance(fact, index)) for fact in self.facts if fact.op == "forall"]
-        vector = [*chosen(inside, (f for a in attained for f in consequences(inside, a, inside.given)))]
-        one = normal(node(relation, node("read", self.value.args[0], index), bound))
-        if not (self.scope.knows(goal) or by_forms(inside, one, self.effort, vector)):
-            return False
+        goal = normal(self._over("all", node(relation, self.value, bound)))
         if not self.scope.knows(goal):
+            arbitrary = self.scope.arbitrary(ROW)
+            assert (index := arbitrary.variable) is not None
+            inside = arbitrary.assuming(normal(in_range(index, ZERO, self.size)))
+            attained = [inside.derive(Instance(fact, index)) for fact in self.facts if fact.op == "forall"]
+            vector = [*chosen(inside, (f for a in attained for f in consequences(inside, a, inside.given)))]
+            one = normal(node(relation, node("read", self.value.args[0], index), bound))
+            if not by_forms(inside, one, self.effort, vector):
+                return False
             inside.discharge(one)
             arbitrary.generalize(goal)
         self.scope.offer(goal)
@@ -61,50 +71,67 @@ class Spectrum:
         """The multiples of the identity with which the matrix, or a form, is written."""
         theory = Theory.of(self.scope, [self.atom])
         own = theory.rules.reduced(theory.numbers.matrix(*self.atom.args))[0].get("")
+        yield from [] if own is None else [theory.numbers.quotient(own).term]
         for form in stated_forms(theory, theory.facts):
             if (level := form.matrix.get("")) is not None:
                 yield from (theory.numbers.quotient(c).term for c in (level, -level))
-        yield from [] if own is None else [theory.numbers.quotient(own).term]
-        for atom in atoms_of_kind(self.scope.facts(), "opnorm", "lambda_max"):
-            yield from (atom, (-Poly.atom(atom)).term)
 
     def _ordered(self, low: Term, high: Term) -> None:
-        """Offer that the products of these two bounds, one of them the eigenvalue, are in order."""
-        order = use(self.scope, self.effort, "product_order", node("prod", *self.product.args[:4], low), high)
+        """Offer that the products of these two, a level and the eigenvalue, are in order."""
+        order = use(self.scope, self.effort, "product_order", self._over("prod", low), high)
         level = low if high is self.value else high
-        power = constant_product(self.scope, level, self.size, self.effort) if level is not ZERO else None
-        gap = Poly.atom(self.atom) - (power.poly if power else Poly({}))
+        power = constant_product(self.scope, level, self.size, self.effort)
+        gap = Poly.atom(self.atom) - power.poly
         fact = literal("ge", gap if level is low else -gap)
-        if order is not None and self.scope.follows(
-            fact, order, *self.facts, *(power.facts if power else ())
-        ):
+        if order is not None and self.scope.follows(fact, order, *self.facts, *power.facts):
             self.scope.offer(fact)
 
-    def offer_bounds(self) -> None:
-        scope = self.scope
-        if not self._each("ge", ZERO):
-            return
-        self._ordered(ZERO, self.value)
-        sign, regular = literal("ge", Poly.atom(self.atom)), is_regular(*self.atom.args)
-        if scope.prove(regular, self.effort) and scope.follows(
-            fact := literal("gt", side(sign)), sign, regular
-        ):
-            scope.offer(fact)
-
-    def offer_levels(self) -> None:
-        for level in dict.fromkeys(self._levels()):
+    def offer_levels(self, goal: Term) -> None:
+        extremes = atoms_of_kind([goal], "opnorm", "lambda_max")
+        for level in dict.fromkeys([*self._levels(), *extremes, *((-Poly.atom(a)).term for a in extremes)]):
             if self.scope.plausible(literal("ge", polynomial(level))):
-                if self._each("ge", level):
+                if self.each("ge", level):
                     self._ordered(level, self.value)
-                elif self._each("le", level):
+                elif self.each("le", level) and self.each("ge", ZERO):
                     self._ordered(self.value, level)
-        self._each("gt", ZERO)
+
+    def offer_mean(self) -> None:
+        """AM-GM, with the trace for the sum."""
+        scope, share = self.scope, polynomial(node("inv", self.size))
+        own, mean = (self.total * share).term, cancelled(self.trace * share).term
+        means = normal(node("le", self.product, node("pow", own, self.size)))
+        if not (quickly(scope, normal(node("ge", self.size, ONE))) and self.each("ge", ZERO)):
+            return
+        scope.offer(self.traced)
+        if scope.prove(means, self.effort) and scope.prove(same := normal(node("eq", own, mean)), 1):
+            renamed = scope.axiom("equals", HOLE, node("pow", HOLE, self.size), own, mean)
+            fact = normal(node("le", self.atom, node("pow", mean, self.size)))
+            if scope.follows(fact, means, same, renamed, *self.facts):
+                scope.offer(fact)
+
+    def rewritten(self, poly: Poly) -> Rewriting:
+        """With the eigenvalues in place of the determinant and of the trace."""
+        scope, rewriting = self.scope, Rewriting(self.scope, poly)
+        if "log" in kinds_in(poly.term) and self.each("gt", ZERO):
+            logarithms = use(scope, 0, "product_log", self.product)
+            value = polynomial(node("exp", self._over("sum", node("log", self.value))))
+            rewriting.put(self.atom, value, *self.facts, TRUE if logarithms is None else logarithms)
+        elif self.each("ge", ZERO):
+            rewriting.put(self.atom, polynomial(self.product), *self.facts)
+        scope.offer(self.traced)
+        for atom in (atom for atom in self.trace.atoms if atom.op == "sum"):
+            rest, slope = coefficients(self.trace, atom)[:2]
+            value = cancelled((self.total - rest) * polynomial(node("inv", slope.term)))
+            if scope.prove(same := literal("eq", Poly.atom(atom) - value), 1) and rewriting.put(
+                atom, value, same
+            ):
+                break
+        return rewriting
 
 
-def _spectra(scope: Scope, goal: Term, effort: int) -> Iterator[Spectrum]:
-    for atom in atoms_of_kind([goal], "det"):
-        if atom.args[0].args[1].op != "num" and scope.prove(holds("psd", *atom.args), effort):
-            yield Spectrum(scope, atom, effort)
+def _semidefinite(scope: Scope, goal: Term, effort: int) -> list[Term]:
+    atoms = (atom for atom in atoms_of_kind([goal], "det") if not is_small(atom))
+    return [atom for atom in atoms if scope.prove(holds("psd", *atom.args), effort)]
 
 
 def _compare(scope: Scope, small: Term, large: Term, effort: int) -> None:
@@ -118,46 +145,52 @@ def _compare(scope: Scope, small: Term, large: Term, effort: int) -> None:
     for fact in chosen(case, consequences(case, case.axiom("square_root", gap), holds("psd", gap))):
         case.offer(fact)
     sign = literal("ge", Poly.atom(large))
-    if case.prove(goal, effort) and scope.knows(sign) and scope.follows(goal, case.discharge(goal), sign):
+    if (
+        scope.knows(sign)
+        and by_determinants(case, goal, effort)
+        and scope.follows(goal, case.discharge(goal), sign)
+    ):
         scope.offer(goal)
 
 
 def with_signs(scope: Scope, goal: Term, effort: int) -> bool:
-    for spectrum in _spectra(scope, goal, effort):
-        if _BOUNDED.first_time(scope, (spectrum.atom, 0)):
-            spectrum.offer_bounds()
+    for atom in _semidefinite(scope, goal, effort) if goal.op != "eq" or "log" in kinds_in(goal) else ():
+        if _SIGNED.first_time(scope, (atom, effort)):
+            sign, regular = literal("ge", Poly.atom(atom)), is_regular(*atom.args)
+            consequences(scope, scope.axiom("semidefinite", *atom.args), holds("psd", *atom.args))
+            if scope.knows(regular) or (
+                scope.plausible(regular, True) and by_meaning(scope, regular, effort)
+            ):
+                scope.follows(sign := literal("gt", Poly.atom(atom)), literal("ge", Poly.atom(atom)), regular)
+            if scope.knows(sign):
+                scope.offer(sign)
     return quickly(scope, goal)
 
 
+def is_bound(scope: Scope, goal: Term, effort: int) -> bool:
+    """An inequality that asks for more than a sign."""
+    return goal.op in ("ge", "gt") and len(side(goal).terms) + (side(goal).atoms[0].op != "det") > 1
+
+
 def with_bounds(scope: Scope, goal: Term, effort: int) -> bool:
-    spectra = [*_spectra(scope, goal, effort)]
-    for spectrum in spectra:
-        if _BOUNDED.first_time(scope, (spectrum.atom, effort)):
-            spectrum.offer_levels()
-    for first, second in permutations((spectrum.atom for spectrum in spectra), 2):
-        if not quickly(scope, goal) and _COMPARED.first_time(scope, (first, second, effort)):
+    atoms = _semidefinite(scope, goal, effort)
+    for first, second in permutations(atoms, 2):
+        if _COMPARED.first_time(scope, (first, second, effort)):
             _compare(scope, first, second, effort)
+    for atom in atoms if len(atoms) == 1 or effort > 1 else ():
+        if not has_sign(goal, atom, -1) and _BOUNDED.first_time(scope, (atom, effort)):
+            Spectrum(scope, atom, effort).offer_levels(goal)
+        if not (has_sign(goal, atom, 1) or quickly(scope, goal)) and _BOUNDED.first_time(
+            scope, (atom, -effort)
+        ):
+            (spectrum := Spectrum(scope, atom, effort)).offer_mean()
+            spectrum.offer_levels(goal)
     return quickly(scope, goal)
 
 
 def by_eigenvalues(scope: Scope, goal: Term, effort: int) -> bool:
-    """With the product of the eigenvalues for the determinant, and their sum for the trace."""
-    spectra = [*_spectra(scope, goal, effort)]
-    if len(spectra) != 1:
+    """For a goal that sets a determinant against a sum, such as its trace."""
+    atoms = _semidefinite(scope, goal, effort)
+    if len(atoms) != 1 or not any(atom.op == "sum" for atom in deep_atoms(goal)):
         return False
-    (spectrum,), rewriting = spectra, Rewriting(scope, side(goal))
-    rewriting.put(spectrum.atom, polynomial(spectrum.product), *spectrum.facts)
-    for fact in (
-        fact for fact in spectrum.facts if fact.op == "eq" and spectrum.atom not in side(fact).atoms
-    ):
-        tidied = tidy(scope, side(fact))
-        scope.follows(trace := literal("eq", tidied.poly), fact, *tidied.evidence)
-        scope.offer(trace)
-        for atom in side(trace).atoms:
-            rest, slope = coefficients(side(trace), atom)[:2]
-            if atom.op == "sum" and spectrum.value.args[0] not in atom.free and len(slope.terms) == 1:
-                value = -rest * polynomial(node("inv", slope.term))
-                same = literal("eq", Poly.atom(atom) - value)
-                if scope.prove(same, 1) and rewriting.put(atom, value, same):
-                    break
-    return rewriting.proves(goal, effort)
+    return Spectrum(scope, atoms[0], effort).rewritten(side(goal)).proves(goal, effort)

@@ -9,7 +9,6 @@ from ...kernel.logic import literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly
 from ...terms.term import TRUE, Term, along_axes
-from ..algebra import kinds_in
 from ..arithmetic.denominators import by_clearing
 from ..arithmetic.equations import tidy
 from ..notes import Note
@@ -25,6 +24,8 @@ from .rewriting import Relation, Rules, Use, Values
 # For each level of effort, the longest overlap of two rules, and how many are settled at a time.
 COMPLETION = ((5, 25), (7, 60), (9, 150))
 
+_PLAIN = ("var", "inv", "sum", "read", "inverse", "indicator")
+
 _THEORIES: Note[dict[tuple[Term, ...], Theory]] = Note(dict)
 
 
@@ -39,8 +40,8 @@ class Theory:
             if terms := numbers.combination(equation.entry, equation.rows, equation.columns):
                 self.given.append(Relation(terms, equation.rows, equation))
         self.rules = Rules(numbers, self.given)
-        # To put a norm or an eigenvalue for a word would only raise the degree.
-        equations = (f for f in facts if f.op == "eq" and kinds_in(f).isdisjoint(("opnorm", "lambda_max")))
+        # To put a root, a norm or an eigenvalue for a word would only raise the degree.
+        equations = (f for f in facts if f.op == "eq" and all(a.op in _PLAIN for a in side(f).atoms))
         lifted = ((fact, numbers.of(side(fact))) for fact in equations)
         self._scalars = [
             Relation({"": ratio}, None, fact)
