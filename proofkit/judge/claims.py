@@ -107,6 +107,7 @@ class Claims:
             context.points,
             self.jobs.seconds,
             hints=claim.hints,
+            grounds=claim.grounds,
             names=names_in(self.outline),
             repair=not self.outline.lemma.erratum,
             pending=frozenset(results_only(fact.formula) for fact in context.facts if fact.is_pending),
