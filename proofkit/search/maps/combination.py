@@ -63,7 +63,7 @@ class Combiner:
         sizes = np.maximum(np.abs(matrices).max(axis=(1, 2)), np.abs(vectors).max(axis=1, initial=1e-9))
         scales = np.array([1, *(sign for _, sign in columns)]) / sizes
         self.scope.session.spend(10 + len(columns) // 2)
-        if not np.isfinite(scales).all():
+        if not np.isfinite(sizes).all():
             return None
         found = semidefinite.weights(
             matrices * scales[:, None, None],

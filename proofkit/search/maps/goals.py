@@ -28,6 +28,7 @@ from .qualities import tested
 from .sight import NOT_POINTWISE
 from .vectors import equations_in, opened, total, vanishing
 
+NEAR_THE_TOP = 4  # scopes; deeper, most subgoals are guesses
 MAX_PIECES = 3
 MAX_NUMBERS = 14  # facts that are handed to arithmetic
 
@@ -62,12 +63,20 @@ def is_about_vectors(scope: Scope, goal: Term, effort: int) -> bool:
     return not all(is_plain(a) or _is_entry(a) for a in atoms(goal)) and applies(scope, goal, effort)
 
 
+def compares_maxima(scope: Scope, goal: Term, effort: int) -> bool:
+    return sum(atom.op == "maximum" for atom in atoms(goal)) > 1 and applies(scope, goal, effort)
+
+
 def is_near_the_top(scope: Scope, goal: Term, effort: int) -> bool:
-    return len(scope.chain) < 4 and applies(scope, goal, effort)
+    return len(scope.chain) < NEAR_THE_TOP and applies(scope, goal, effort)
+
+
+def has_entries(scope: Scope, goal: Term, effort: int) -> bool:
+    return any(map(_is_entry, atoms(goal))) and applies(scope, goal, effort)
 
 
 def is_about_entries(scope: Scope, goal: Term, effort: int) -> bool:
-    return any(map(_is_entry, atoms(goal))) and is_near_the_top(scope, goal, effort)
+    return len(scope.chain) < NEAR_THE_TOP and has_entries(scope, goal, effort)
 
 
 def is_about_numbers(scope: Scope, goal: Term, effort: int) -> bool:

@@ -132,24 +132,26 @@ def _as_combination(
     return None
 
 
-def _triangles(scope: Scope, equations: Equations, roots: Sequence[Term]) -> Iterator[Link]:
-    vectors = {root: (m[0], equations.reduced(*m)) for root in roots if (m := _measured(root))}
-    for root, (space, vector) in vectors.items():
-        others = [(other, its) for other, (own, its) in vectors.items() if other is not root and own == space]
+def _triangle(scope: Scope, norm: Term, bound: Poly) -> Term | None:
+    fact = literal("ge", bound - Poly.atom(norm))
+    if not is_length(norm):
+        return _shown(scope, fact)
+    are_real = all(meaning(scope, length) for length in filter(is_length, side(fact).atoms))
+    return fact if are_real and by_sides(scope, fact, bound, Poly.atom(norm), 1) else None
+
+
+def _triangles(scope: Scope, equations: Equations, norms: Sequence[Term]) -> Iterator[Link]:
+    vectors = {norm: (v[0], equations.reduced(*v)) for norm in norms if (v := sized(norm) or _measured(norm))}
+    for norm, (space, vector) in vectors.items():
+        alike = (other for other in vectors if other is not norm and other.op == norm.op)
+        others = [(other, vectors[other][1]) for other in alike if vectors[other][0] == space]
         ways = (_as_combination(vector, others, most) for most in range(1, MAX_SIDES + 1))
-        if not (parts := next(filter(None, ways), None)):
-            continue
         bound = Poly({})
-        for other, multiple in parts:
+        for other, multiple in next(filter(None, ways), ()):
             sizes = (size for size in (multiple, -multiple) if scope.prove(literal("ge", size), 0))
             bound += next(sizes, polynomial(node("abs", multiple.term))) * Poly.atom(other)
-        fact = literal("ge", bound - Poly.atom(root))
-
-        def prove(fact: Term = fact, bound: Poly = bound, root: Term = root) -> Term | None:
-            are_real = all(meaning(scope, length) for length in filter(is_length, side(fact).atoms))
-            return fact if are_real and by_sides(scope, fact, bound, Poly.atom(root), 1) else None
-
-        yield Link(fact, prove)
+        if bound.terms:
+            yield Link(literal("ge", bound - Poly.atom(norm)), partial(_triangle, scope, norm, bound))
 
 
 def _square(scope: Scope, length: Term) -> Link:
@@ -163,7 +165,7 @@ def rows(scope: Scope, equations: Equations, target: Poly, others: Sequence[Row]
     roots, signs = list(filter(is_length, norms)), [_sign(scope, norm) for norm in norms]
     found = [*signs, *(_square(scope, root) for root in roots)]
     if all(sum(power for atom, power in m if is_length(atom)) < 2 for m in target.terms):
-        found += _triangles(scope, equations, roots)
+        found += _triangles(scope, equations, norms)
     found += _ordered(scope, norms)
     found += (link for pair in combinations(roots, 2) for link in _cauchy(scope, *pair))
     found += (link for pair in product(norms, repeat=2) for link in _hoelder(scope, *pair))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..strategy import Strategy
+from ..sums import maxima
 from . import goals, qualities, suprema, telescopes, unbounded
 
 BOUNDS = Strategy("bounds of suprema", suprema.with_bounds, 1, when=suprema.are_in_sight)
@@ -13,10 +14,12 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("has a supremum", suprema.is_bounded, 1, ("has_sup",)),
     BOUNDS,
     Strategy("least bound", suprema.by_least_bound, 1, ("sup",)),
+    Strategy("defined entries", goals.by_values, 1, ("apply",), when=goals.has_entries),
     Strategy("linear rate", telescopes.by_shrinking, 1, ("pow", "exp"), when=goals.is_about_vectors),
     Strategy("instances at points", goals.by_combining, 1, when=goals.is_about_vectors),
+    Strategy("largest term", maxima.by_attaining, 1, ("maximum",), when=goals.compares_maxima),
     Strategy("average step", telescopes.by_averaging, 1, opens_sums=True, when=goals.is_about_vectors),
-    Strategy("defined values", goals.by_values, 1, ("apply",), when=goals.applies),
+    Strategy("defined values", goals.by_values, 1, ("apply",), when=goals.is_about_vectors),
     Strategy("instances as numbers", goals.by_arithmetic, 1, when=goals.is_near_the_top),
     Strategy("equations of vectors", goals.with_equations, 1, ("apply", "grad"), when=goals.is_about_entries),
 )

@@ -11,7 +11,7 @@ from ...kernel.logic import conjoin, literal, negate, side
 from ...kernel.maps import entrywise, inner
 from ...kernel.normal import canonical, normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
-from ...terms.term import ONE, ZERO, Term, conjuncts, node, substitute, var
+from ...terms.term import ONE, ZERO, Term, axes, conjuncts, node, substitute, var
 from ..algebra import atoms, cancelled, closed_parts, coefficients, is_closed, kinds_in, literals
 from ..arithmetic.ground import by_nlsat
 from ..arithmetic.saturate import notice
@@ -93,8 +93,6 @@ def _offer_bounds(scope: Scope, supremum: Term) -> None:
     variable, _, body = supremum.args
     if (above := use(scope, 0, "upper_bound", supremum)) is not None:
         scope.offer(above)
-        for each in (fact for fact in conjuncts(above) if fact.op == "forall"):
-            _on_the_sphere(scope, supremum, each)
     for fact in hypotheses(scope):
         if fact.op == "forall" and fact.args[0].data[1:3] == variable.data[1:3]:
             there = polynomial(substitute(body, {variable: fact.args[0]}))
@@ -118,26 +116,24 @@ def with_bounds(scope: Scope, goal: Term, effort: int) -> bool:
     return False
 
 
-def _on_the_sphere(scope: Scope, supremum: Term, fact: Term) -> None:
+def _on_the_sphere(scope: Scope, goal: Term, supremum: Term) -> bool:
     """A linear function is greatest on a ball where its slope points."""
     u, test, body = supremum.args
     slope = slope_vector(canonical(node("lambda", u, body)), var("?u", False, u.data.shape))
-    if (
-        len(u.data.shape) != 1
-        or test.op != "ge"
-        or slope is None
-        or not slope.term.free <= {INDEX, *supremum.free}
-    ):
-        return
+    if len(axes(u)) != 1 or test.op != "ge" or not slope or not slope.term.free <= {INDEX, *supremum.free}:
+        return False
     space = ZERO, u.data.shape[0]
     radius, *weights = coefficients(side(test), polynomial(node("sqrt", inner(u, u))).term)
-    length = polynomial(node("sqrt", total(space, slope * slope).term))
-    if len(weights) == 1 and weights[0].is_constant and meaning(scope, length.term):
-        edge = as_point(space, (slope * radius * reciprocal(length)).scaled(-1 / weights[0].offset))
-        instance, allowed = scope.derive(Instance(fact, edge)), normal(substitute(test, {u: edge}))
-        notice(scope, allowed, functions=True)
-        if by_nlsat(scope, allowed, 2):
-            scope.offer(conjoin([instance, allowed]))
+    length, above = (
+        polynomial(node("sqrt", total(space, slope * slope).term)),
+        use(scope, 0, "upper_bound", supremum),
+    )
+    if above is None or len(weights) != 1 or not weights[0].is_constant or not meaning(scope, length.term):
+        return False
+    edge = as_point(space, (slope * radius * reciprocal(length)).scaled(-1 / weights[0].offset))
+    there = scope.assuming(*(scope.derive(Instance(f, edge)) for f in conjuncts(above) if f.op == "forall"))
+    notice(there, goal, functions=True)
+    return by_nlsat(there, goal, 3) and scope.follows(goal, there.given, there.discharge(goal))
 
 
 def by_least_bound(scope: Scope, goal: Term, effort: int) -> bool:
@@ -146,6 +142,8 @@ def by_least_bound(scope: Scope, goal: Term, effort: int) -> bool:
         return tested(goal) is None and as_inequalities(scope, goal, effort)
     for supremum in (atom for atom in atoms(goal) if atom.op == "sup" and goal.op == "ge"):
         rest, weight, *higher = coefficients(side(goal), supremum)
+        if weight.is_constant and weight.offset > 0 and _on_the_sphere(scope, goal, supremum):
+            return True
         if higher or not scope.prove(positive := literal("gt", -weight), 0):
             continue
         if (
