@@ -71,6 +71,13 @@ def is_near_the_top(scope: Scope, goal: Term, effort: int) -> bool:
     return len(scope.chain) < NEAR_THE_TOP and applies(scope, goal, effort)
 
 
+def is_about_steps(scope: Scope, goal: Term, effort: int) -> bool:
+    """It is about vectors, or sums the members of a sequence."""
+    is_summed = {"sum", "apply"} <= kinds_in(goal) and kinds_in(goal).isdisjoint(NOT_POINTWISE)
+    is_meant = is_summed and len(scope.chain) < NEAR_THE_TOP and not GUESSES.of(scope.session)
+    return is_meant or is_about_vectors(scope, goal, effort)
+
+
 def has_entries(scope: Scope, goal: Term, effort: int) -> bool:
     return any(map(_is_entry, atoms(goal))) and applies(scope, goal, effort)
 

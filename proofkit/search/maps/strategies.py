@@ -18,7 +18,7 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("linear rate", telescopes.by_shrinking, 1, ("pow", "exp"), when=goals.is_about_vectors),
     Strategy("instances at points", goals.by_combining, 1, when=goals.is_about_vectors),
     Strategy("largest term", maxima.by_attaining, 1, ("maximum",), when=goals.compares_maxima),
-    Strategy("average step", telescopes.by_averaging, 1, opens_sums=True, when=goals.is_about_vectors),
+    Strategy("average step", telescopes.by_averaging, 1, opens_sums=True, when=goals.is_about_steps),
     Strategy("defined values", goals.by_values, 1, ("apply",), when=goals.is_about_vectors),
     Strategy("instances as numbers", goals.by_arithmetic, 1, when=goals.is_near_the_top),
     Strategy("equations of vectors", goals.with_equations, 1, ("apply", "grad"), when=goals.is_about_entries),

@@ -19,7 +19,7 @@ from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import sizes_of
 from ...terms.term import ONE, TRUE, ZERO, Term, in_range, node, substitute, subterms
-from ..algebra import atoms, closed_parts, cofactor, is_closed
+from ..algebra import atoms, closed_parts, cofactor, is_closed, kinds_in
 from ..arithmetic.roots import squared_fact
 from ..arithmetic.saturate import reads
 from ..arithmetic.signs import Signed, quickly
@@ -35,7 +35,7 @@ from .combination import Row
 from .engine import BASIC, RICH, combined, gathered
 from .forms import is_plain
 from .goals import by_combining
-from .sight import calls, hypotheses
+from .sight import hypotheses
 from .vectors import at, summed_by, total
 
 MAX_POTENTIALS = 24
@@ -71,7 +71,7 @@ def _ranges(scope: Scope, goal: Term) -> list[Limits]:
     coordinates = frozenset[Limits]().union(
         *(_coordinates(f) for f in (goal, *(s.given for s in scope.chain)))
     )
-    has_steps = coordinates or calls(goal)
+    has_steps = coordinates or "apply" in kinds_in(goal)
     return [r for r in dict.fromkeys(found) if has_steps and r not in coordinates and all(map(is_integer, r))]
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from ...kernel.certificate import Choose, Instance, Product
-from ...kernel.logic import literal, side
+from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.term import TRUE, ZERO, Term, conjuncts, node, substitute, subterms, var
 from ..algebra import atoms, coefficients
+from ..arithmetic.saturate import notice
 from ..arithmetic.signs import Signed, sign
 from ..scope import Scope
+from .totals import by_weights
 
 
 def _weighted(scope: Scope, poly: Poly, direction: int) -> list[tuple[Term, Signed]]:
@@ -49,7 +51,8 @@ def _either_way(scope: Scope, goal: Term, effort: int) -> bool:
             both = [literal(goal.op, rest + way * decode(size.args[0])) for way in (slope, -slope)]
             cases = scope.axiom("abs.cases", *size.args)
             return all(scope.prove(half, effort) for half in both) and scope.follows(goal, cases, *both)
-    return scope.prove(goal, effort)
+    notice(scope, goal)
+    return (goal.op in LITERALS and by_weights(scope, goal, effort)) or scope.prove(goal, effort)
 
 
 def by_attaining(scope: Scope, goal: Term, effort: int) -> bool:

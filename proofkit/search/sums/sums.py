@@ -172,8 +172,11 @@ def summed(
 
 
 @cache
-def each_term(fact: Term) -> tuple[tuple[Limits, Poly, str], ...]:
-    """A fact about each index of a range, as the signs of terms that can be summed."""
+def each_term(fact: Term, within: Limits | None = None) -> tuple[tuple[Limits, Poly, str], ...]:
+    """A fact about each index of a range, as the signs of terms that can be summed.
+
+    If the range has no end, the one `within` it is taken.
+    """
     bound, body = fact.args
     if not bound.data.integer or bound.data.shape or body.op != "or":
         return ()
@@ -187,6 +190,8 @@ def each_term(fact: Term) -> tuple[tuple[Limits, Poly, str], ...]:
             ends[slope] = edge.term
         else:
             options.append(option)
+    if within and len(ends) == 1:
+        ends = {1: within[0], -1: within[1]}
     if len(ends) < 2 or not options or not all(o.op in (*LITERALS, "and") for o in options):
         return ()
     main = max(options, key=lambda option: (option.op != "ne", option.size))

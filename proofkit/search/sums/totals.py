@@ -49,11 +49,12 @@ def _sum_of_fact(
     return fact if total is not None and scope.follows(fact, total, *evidence) else None
 
 
-def _summed_facts(scope: Scope, in_sight: list[Term]) -> Iterator[Link]:
+def _summed_facts(scope: Scope, in_sight: list[Term], ranges: Sequence[Limits] = ()) -> Iterator[Link]:
     """Each fact about every index, summed as it is, and with the weights that it has in the sums in sight."""
     terms = [opening for atom in in_sight for opening in openings(atom)]
+    spans = list(dict.fromkeys([*(limits for limits, _ in terms), *ranges]))[:2]
     for fact in (fact for fact in scope.facts() if fact.op == "forall"):
-        for limits, body, op in each_term(fact):
+        for limits, body, op in each_term(fact) or [t for span in spans for t in each_term(fact, span)]:
             own = [m for m in body.terms if any(INDEX in atom.free for atom, _ in m)]
             found = (cofactor(term, m) for over, term in terms if over == limits for m in own)
             weights = dict.fromkeys([UNIT.term, *(w.term for w in found if w.terms and len(own) == 1)])
@@ -171,7 +172,7 @@ def by_summed_bound(scope: Scope, goal: Term, effort: int) -> bool:
     """Remove a sum, or n times a bound on n terms, by a summed fact that says the same at more length."""
     if goal.op not in ("ge", "gt") or not goal.height:
         return False
-    for link in _summed_facts(scope, []):
+    for link in _summed_facts(scope, [], ranges_of(side(goal))):
         poly, busy = side(link.fact), _SUBTRACTING.of(scope.session)
         if (
             link.fact.op != "ge"
