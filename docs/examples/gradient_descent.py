@@ -1,8 +1,8 @@
-"""After T steps of gradient descent on a convex, L-smooth f, f(x_T) − f(z) ≤ L‖x₀ − z‖²/(2T) for every z."""
+"""Gradient descent on a convex, L-smooth f has f(x[T]) − f(z) ≤ L‖x[0] − z‖²/(2T), for every z."""
 
 import sympy as sp
 
-from proofkit import assume, convex, dot, grad, induction, lemma, main, norm, setting, smooth
+from proofkit import assume, convex, definition, dot, grad, induction, lemma, main, norm, setting, smooth
 
 T, d = sp.symbols("T d", integer=True)
 L = sp.Symbol("L", positive=True)
@@ -15,6 +15,11 @@ z = sp.IndexedBase("z", shape=(d,))
 def run():
     assume(all(x[t + 1] == x[t] - grad(f, x[t]) / L for t in range(T)))
     assume(convex(f), smooth(f, L))
+
+
+@definition
+def Φ(t):
+    return t * (f(x[t]) - f(z)) + L / 2 * norm(x[t] - z) ** 2
 
 
 @lemma("Lemma 1")
@@ -40,7 +45,7 @@ def rate():
     assume(run, T >= 1)
     descent()
     progress()
-    induction(t * (f(x[t]) - f(z)) + L / 2 * norm(x[t] - z) ** 2 <= L / 2 * norm(x[0] - z) ** 2 for t in range(T + 1))
+    induction(Φ(t) <= Φ(0) for t in range(T + 1))
     return f(x[T]) - f(z) <= L * norm(x[0] - z) ** 2 / (2 * T)
 
 

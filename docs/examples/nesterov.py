@@ -1,6 +1,6 @@
-"""After T steps of Nesterov's method on a convex, L-smooth f, f(x_T) − f(z) ≤ 2L‖x₀ − z‖²/(T + 1)² for every z.
+"""Nesterov's method on a convex, L-smooth f has f(x[T]) − f(z) ≤ 2L‖x[0] − z‖²/(T + 1)², for every z.
 
-The method is written with three sequences: the iterates x, the points y of the gradients, and v, which runs ahead.
+It has three sequences: the iterates x, the points y at which the gradient is taken, and v, which runs ahead.
 """
 
 import sympy as sp

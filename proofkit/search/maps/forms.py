@@ -12,7 +12,7 @@ from ...kernel.logic import side
 from ...kernel.poly import Monomial, Poly, decode
 from ...terms.signatures import Signature
 from ...terms.term import ONE, Term, subterms
-from ..algebra import ENTRIES, root_degree
+from ..algebra import root_degree
 from ..scope import Scope
 from ..sums.sums import INDEX
 from .parameters import Parameters, bases, bases_of
@@ -79,9 +79,7 @@ class Reading:
             fixed = [a for a, _ in monomial if INDEX not in a.free]
             light = [a for a in fixed if is_plain(a) and a not in self.moving]
             found.update(*(bases(a) for a in fixed if space or a.op == "inv"))
-            found.update(
-                *(bases(a) for a in light if len(light) < len(fixed) or a.op not in ("var", *ENTRIES))
-            )
+            found.update(*(bases(a) for a in light if len(light) < len(fixed) or root_degree(a)))
             products += [monomial] * (space is None and len(light) == len(fixed))
         known = frozenset(found)
         for monomial in products:

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from functools import cache
 
+from flint import fmpq
+
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
-from ...kernel.poly import Poly
+from ...kernel.poly import Monomial, Poly
 from ...terms.kinds.row import FUNCTION
 from ...terms.term import FALSE, Term, node, subterms
 from ..algebra import atoms, factors, is_range, kinds_in, owner
 from ..arithmetic.equations import branch_test, simplify
 from ..arithmetic.ground import by_nlsat
 from ..arithmetic.roots import by_sides
-from ..arithmetic.saturate import notice
+from ..arithmetic.saturate import notice, reads
 from ..arithmetic.signs import GUESSES, Signed, monomial_sign
 from ..logic.unfold import unfolded
 from ..scope import Scope
 from ..sums.cauchy import root_factors
+from ..sums.induction import recurrent_in
+from ..sums.links import subtract
 from .congruence import whole_value
 from .engine import BASIC, RICH, by_cases, by_levels, by_vanishing, gathered
 from .forms import is_plain, takes_reals
@@ -72,8 +76,9 @@ def is_near_the_top(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def is_about_steps(scope: Scope, goal: Term, effort: int) -> bool:
-    """It is about vectors, or sums the members of a sequence."""
+    """It is about vectors, or sums the members of a sequence or neighbouring rows."""
     is_summed = {"sum", "apply"} <= kinds_in(goal) and kinds_in(goal).isdisjoint(NOT_POINTWISE)
+    is_summed |= any(axis == 0 and (name, 1) in dict(reads(goal)) for name, axis in recurrent_in(goal))
     is_meant = is_summed and len(scope.chain) < NEAR_THE_TOP and not GUESSES.of(scope.session)
     return is_meant or is_about_vectors(scope, goal, effort)
 
@@ -171,6 +176,25 @@ def by_values(scope: Scope, goal: Term, effort: int) -> bool:
     if names.isdisjoint(owner(part) for part in subterms(goal) if part.op == "apply"):
         return False
     return unfolded(scope, side(goal)).proves(goal, effort)
+
+
+def by_one_instance(scope: Scope, goal: Term, effort: int) -> bool:
+    """Take away an instance that has just the goal's values of functions, and leave the rest to others."""
+
+    def values(poly: Poly) -> dict[Monomial, fmpq]:
+        return {m: c for m, c in poly.terms.items() if any(a.op == "apply" and not is_plain(a) for a, _ in m)}
+
+    if goal.op != "ge" or not (own := values(side(goal))) or "sum" not in kinds_in(goal):
+        return False
+    pivot, rows = next(iter(own)), gathered(scope, [goal], BASIC)[1]
+    for link in [
+        row.link for row in rows if row.link and row.is_signed and values(row.poly).keys() == own.keys()
+    ]:
+        ratio = own[pivot] / side(link.fact).terms[pivot]
+        is_match = ratio > 0 and not values(side(goal) - side(link.fact).scaled(ratio))
+        if is_match and subtract(scope, goal, link, pivot, effort):
+            return True
+    return False
 
 
 def by_arithmetic(scope: Scope, goal: Term, effort: int) -> bool:

@@ -238,7 +238,7 @@ def at_gradient_steps(sight: Sight) -> Iterator[Row]:
             c.point for c in sight.calls if c.place[0] is variable and c.atom.op != "apply"
         )
         for x in list(sloped)[:2] if bounds and settled(sight.scope, literal("gt", modulus(smooth))) else ():
-            z = stepped(x, reciprocal(modulus(smooth)), gradient(f, x))
+            z = stepped(x, step := reciprocal(modulus(smooth)), gradient(f, x))
             for fact in bounds:
-                sight.instantiate(fact, z)
+                sight.instantiate(fact, z if axes(fact.args[0]) or not axes(x) else step.term)
             yield Row.of(_link(sight.scope, "descent", smooth, x, z), 2)

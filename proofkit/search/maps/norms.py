@@ -13,11 +13,13 @@ from ...kernel.poly import Poly, decode
 from ...terms.term import TRUE, Term, node, num, substitute
 from ..algebra import cofactor, root_degree
 from ..arithmetic.roots import by_sides
+from ..arithmetic.saturate import notice
 from ..lemmas import lengths
 from ..scope import Scope
 from ..sums import cauchy
 from ..sums.links import Link
-from ..sums.sums import INDEX, Limits, openings, summed
+from ..sums.maxima import by_attaining
+from ..sums.sums import INDEX, Limits, openings, summed, termwise
 from .combination import Row
 from .forms import is_plain
 from .vectors import Equations, opened, squared_norm, total
@@ -135,7 +137,8 @@ def _as_combination(
 def _triangle(scope: Scope, norm: Term, bound: Poly) -> Term | None:
     fact = literal("ge", bound - Poly.atom(norm))
     if not is_length(norm):
-        return _shown(scope, fact)
+        notice(scope, fact)
+        return fact if (by_attaining if norm.op == "maximum" else termwise)(scope, fact, 1) else None
     are_real = all(meaning(scope, length) for length in filter(is_length, side(fact).atoms))
     return fact if are_real and by_sides(scope, fact, bound, Poly.atom(norm), 1) else None
 

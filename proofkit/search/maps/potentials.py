@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, permutations
 
 from ...kernel.normal import polynomial
-from ...kernel.poly import Poly, decode
-from ...terms.term import Term, node, substitute, subterms
+from ...kernel.poly import Monomial, Poly, decode
+from ...terms.term import Term, node, subterms
 from ..algebra import ENTRIES, coefficients, deep_atoms, owner, replace
 from ..arithmetic.saturate import Slot, reads
 from ..sums.sums import Limits, openings
 from .forms import is_plain
 from .sight import Sight
-from .vectors import as_inner_product, as_vector, total
+from .vectors import Space, as_inner_product, as_vector, total
 
-MAX_VECTORS = 4
+MAX_VECTORS = 5
 
 
 def shifted(poly: Poly, slots: frozenset[Slot], old: Term, new: Term) -> Poly:
@@ -31,46 +31,49 @@ def at_ends(formulas: Sequence[Term], slots: frozenset[Slot], limits: Limits, t:
     """What is said of the first or the last member, as said of that at t."""
     for atom in dict.fromkeys(atom for formula in formulas for atom in deep_atoms(formula)):
         is_product = atom.op == "sum" and as_inner_product(atom) and limits not in dict(openings(atom))
-        for end in limits if is_product or atom.op in ENTRIES else ():
+        for end in limits if is_product or atom.op in (*ENTRIES, "log", "exp") else ():
             if (moved := shifted(Poly.atom(atom), slots, end, t)).term is not atom:
                 yield moved
 
 
-def distances(sight: Sight, slots: frozenset[Slot], t: Term) -> Iterator[Poly]:
-    """The inner products among the members at t and the vectors that stay where they are."""
+def _vectors(sight: Sight, slots: frozenset[Slot], t: Term) -> list[tuple[Space, Poly]]:
+    """The members at t, and the vectors that stay where they are."""
     vectors = []
     for point in sight.ages:
         if point.op == "array" and point.args[2].op in ("read", "apply") and (vector := as_vector(point)):
             indices = [index for slot, index in reads(point) if slot in slots]
-            vectors += [vector] * (indices == [t] or t not in point.free and not indices)
-    for (space, first), (other, second) in combinations_with_replacement(vectors[:MAX_VECTORS], 2):
+            vectors += [vector] * (indices == [t] or (t.free.isdisjoint(point.free) and not indices))
+    return vectors[:MAX_VECTORS]
+
+
+def products(sight: Sight, slots: frozenset[Slot], t: Term) -> Iterator[Poly]:
+    for (space, first), (other, second) in combinations_with_replacement(_vectors(sight, slots, t), 2):
         if space == other:
             yield total(space, first * second)
 
 
-def growing(goal: Poly, slots: frozenset[Slot], high: Term, t: Term) -> Iterator[tuple[Poly, Poly]]:
-    """The goal's terms at t that have a factor which changes with the number of steps: it, and the rest.
+def distances(sight: Sight, slots: frozenset[Slot], t: Term) -> Iterator[Poly]:
+    """Squared, from a member at t to a vector that stays."""
+    for (space, member), (other, fixed) in permutations(_vectors(sight, slots, t), 2):
+        if space == other and t.free <= member.term.free and not t.free <= fixed.term.free:
+            yield total(space, (member - fixed) ** 2)
 
-    The goal is first multiplied by such denominators.
-    """
-    counter = next((atom for atom in decode(high).atoms if atom.op == "var"), None)
-    if counter is None:
-        return
+
+def undivided(goal: Poly, counter: Term) -> Poly:
+    """Times its denominators that change with the number of steps."""
     for atom in [a for a in goal.atoms if a.op == "inv" and counter in a.free]:
         parts = coefficients(goal, atom)
         goal = Poly.total(part * decode(atom.args[0]) ** (len(parts) - 1 - n) for n, part in enumerate(parts))
-    now, weights = (Poly.atom(t) - decode(high) + Poly.atom(counter)).term, dict[Term, Poly]()
+    return goal
+
+
+def growing(goal: Poly, counter: Term) -> Iterator[tuple[Poly, Poly]]:
+    """The goal's terms that have a factor which changes with the number of steps: it, and their quantity."""
+    weights: dict[Monomial, Poly] = {}
     for monomial, c in goal.terms.items():
-        weight = Poly.monomial((f for f in monomial if counter in f[0].free and is_plain(f[0])), c)
-        rest = Poly.monomial(f for f in monomial if counter not in f[0].free or not is_plain(f[0]))
-        moved = shifted(rest, slots, high, t).term
-        weights[moved] = weights.get(moved, Poly({})) + polynomial(substitute(weight.term, {counter: now}))
-    for moved, weight in weights.items():
-        if not weight.is_constant and counter not in moved.free:
-            heavy = (
-                f
-                for monomial in decode(moved).terms
-                for f in monomial
-                if not is_plain(f[0]) or t in f[0].free
-            )
-            yield weight.scaled(1 / weight.leading), Poly.monomial(heavy)
+        own = [f for f in monomial if counter in f[0].free and is_plain(f[0])]
+        rest = tuple(f for f in monomial if f not in own)
+        weights[rest] = weights.get(rest, Poly({})) + Poly.monomial(own, c)
+    for rest, weight in weights.items():
+        if not weight.is_constant:
+            yield weight.scaled(1 / weight.leading), Poly.monomial(f for f in rest if not is_plain(f[0]))

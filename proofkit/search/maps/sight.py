@@ -13,7 +13,7 @@ from ...kernel.certificate import Instance, has_sort
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.maps import ON_THE_LINE, entrywise
 from ...kernel.normal import canonical
-from ...kernel.poly import Poly, decode
+from ...kernel.poly import Poly, decode, is_integer
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import Signature
 from ...terms.term import ARGUMENT, FALSE, ZERO, Term, axes, conjuncts, subterms
@@ -64,7 +64,9 @@ def calls(term: Term) -> tuple[Call, ...]:
             found += [Call(part, (part.args[0], n)) for n, s in enumerate(sorts, start=1) if s.op == "reals"]
         elif part.op in ("grad", "derivative"):
             function = function_variable(part.args[2 if part.op in ON_THE_LINE else 0])
-            found += [] if function is None else [Call(part, (function, 1))]
+            if function is not None:
+                is_own = bool(Signature.of(function).parameters[0].args) == (part.op == "grad")
+                found.append(Call(part, (function, 1) if is_own else (part, 1)))
     return tuple(found)
 
 
@@ -101,6 +103,11 @@ def hypotheses(scope: Scope) -> list[Term]:
     return [f for f in scope.facts() if _is_usable(f) and (f in given or is_stated(f))]
 
 
+def ground(scope: Scope, goal: Term) -> list[Term]:
+    """The goal, and the hypotheses without quantifiers."""
+    return [goal, *(fact for fact in hypotheses(scope) if fact.op in LITERALS)]
+
+
 def _split(index: Term) -> tuple[Term, fmpq]:
     poly = decode(index)
     return (poly - Poly.constant(poly.offset)).term, poly.offset
@@ -110,7 +117,7 @@ def _other_sides(goal: Term) -> Iterator[Term]:
     """What the goal compares a variable with."""
     for atom in side(goal).atoms if goal.op in LITERALS and not goal.height else ():
         rest, slope, *higher = coefficients(side(goal), atom)
-        if atom.op == "var" and not atom.data.integer and slope.is_constant and not higher:
+        if atom.op in ("var", "read") and not is_integer(atom) and slope.is_constant and not higher:
             yield rest.scaled(-1 / slope.offset).term
 
 
@@ -149,8 +156,11 @@ class Sight:
             self.learn(fact, 0)
         for index in (index for indices in self._indices.values() for index in indices):
             self._offsets[_split(index)[0]].add(_split(index)[1])
+        if min(self._offsets[ZERO], default=0) == 1:  # the first step is a usual base of an induction
+            self._offsets[ZERO].add(fmpq(0))
         if step is not None:
-            self._offsets[step] |= {fmpq(0), fmpq(1)}
+            base, offset = _split(step)
+            self._offsets[base] |= {offset, offset + 1}
         self.look(PASSES)
 
     def see(self, term: Term, age: int) -> None:
@@ -240,7 +250,11 @@ class Sight:
                 break
 
     def instantiate(self, fact: Term, value: Term) -> None:
-        if (fact, value) not in self._done and has_sort(value, fact.args[0]):
+        if (
+            (fact, value) not in self._done
+            and axes(value) == fact.args[0].data.shape
+            and has_sort(value, fact.args[0])
+        ):
             self._done.add((fact, value))
             self.scope.session.spend(1)
             instance = self.scope.derive(Instance(fact, value))
@@ -250,8 +264,8 @@ class Sight:
 
     def _is_near(self, index: Poly) -> bool:
         base, offset = _split(index.term)
-        offsets = self._offsets.get(base)
-        return offsets is not None and min(offsets) - self.reach <= offset <= max(offsets) + self.reach
+        offsets = self._offsets[base]
+        return bool(offsets) and min(offsets) - self.reach <= offset <= max(offsets) + self.reach
 
     def _near_indices(self, fact: Term) -> list[Term]:
         own = patterns(fact)

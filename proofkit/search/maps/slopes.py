@@ -29,7 +29,7 @@ from .combination import Row
 from .congruence import whole_value
 from .inequalities import is_differentiable, modulus, points_of, reciprocal, stepped
 from .norms import is_length
-from .qualities import definitions, stated
+from .qualities import definitions, is_explicit, stated
 from .sight import Sight, calls
 from .vectors import Space, as_point, as_vector, for_each_index, squared_norm, total, vanishing
 
@@ -88,7 +88,8 @@ def learn_defined_gradients(sight: Sight) -> None:
             if (found := whole_value(call.atom)) is None or found[1] in done:
                 continue
             done.add(found[1])
-            for explicit in definitions(sight.scope, canonical(function_in(call.atom)))[:1]:
+            function = canonical(function_in(call.atom))
+            for explicit in [function] if is_explicit(function) else definitions(sight.scope, function)[:1]:
                 if (fact := _defined_gradient(sight.scope, *found, explicit)) is not None:
                     sight.scope.offer(fact)
                     sight.learn(fact, 0)

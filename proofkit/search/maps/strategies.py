@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..strategy import Strategy
 from ..sums import maxima
-from . import goals, qualities, suprema, telescopes, unbounded
+from . import goals, qualities, rates, separable, suprema, unbounded
 
 BOUNDS = Strategy("bounds of suprema", suprema.with_bounds, 1, when=suprema.are_in_sight)
 
@@ -15,11 +15,12 @@ FIRST: tuple[Strategy, ...] = (
     BOUNDS,
     Strategy("least bound", suprema.by_least_bound, 1, ("sup",)),
     Strategy("defined entries", goals.by_values, 1, ("apply",), when=goals.has_entries),
-    Strategy("linear rate", telescopes.by_shrinking, 1, ("pow", "exp"), when=goals.is_about_vectors),
     Strategy("instances at points", goals.by_combining, 1, when=goals.is_about_vectors),
+    Strategy("many steps", rates.by_steps, 1, opens_sums=True, when=goals.is_about_steps),
     Strategy("largest term", maxima.by_attaining, 1, ("maximum",), when=goals.compares_maxima),
-    Strategy("average step", telescopes.by_averaging, 1, opens_sums=True, when=goals.is_about_steps),
     Strategy("defined values", goals.by_values, 1, ("apply",), when=goals.is_about_vectors),
+    Strategy("one instance", goals.by_one_instance, 1, ("apply",), when=goals.is_near_the_top),
+    Strategy("one entry", separable.by_one_entry, 1, ("read",), when=goals.applies),
     Strategy("instances as numbers", goals.by_arithmetic, 1, when=goals.is_near_the_top),
     Strategy("equations of vectors", goals.with_equations, 1, ("apply", "grad"), when=goals.is_about_entries),
 )

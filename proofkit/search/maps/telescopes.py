@@ -1,4 +1,4 @@
-"""Rates along a sequence: a sum that telescopes, or a potential that shrinks by a factor.
+"""Sums that telescope along a sequence.
 
 A claim about N steps holds if it does on average over an arbitrary step t. Spare terms whose mean is 0 link
 that step to the whole: N·a(t) − Σa for each sum, and N·(V(t + 1) − V(t)) − V(N) + V(0) for each potential V.
@@ -8,74 +8,30 @@ The search for weights chooses among them.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import cache
-from itertools import islice, product
+from itertools import islice
 
 from ...kernel.certificate import Product
-from ...kernel.logic import LITERALS, literal, negate, side
-from ...kernel.normal import canonical, normal, polynomial
-from ...kernel.poly import UNIT, Poly, decode, is_integer
-from ...terms.kinds.row import FUNCTION
-from ...terms.signatures import sizes_of
-from ...terms.term import ONE, TRUE, ZERO, Term, in_range, node, substitute, subterms
-from ..algebra import atoms, closed_parts, cofactor, is_closed, kinds_in
-from ..arithmetic.roots import squared_fact
-from ..arithmetic.saturate import reads
-from ..arithmetic.signs import Signed, quickly
-from ..logic.cases import split
-from ..notes import Note
+from ...kernel.logic import literal, side
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import UNIT, Poly, decode
+from ...terms.term import ONE, ZERO, Term, in_range, node, substitute
+from ..algebra import closed_parts, cofactor
+from ..arithmetic.signs import Signed
 from ..scope import Scope
 from ..sums import induction
 from ..sums.ranges import telescoped
 from ..sums.sums import INDEX, Limits, openings
 from . import potentials
-from .certify import MayVanish
 from .combination import Row
-from .engine import BASIC, RICH, combined, gathered
+from .engine import BASIC, combined, gathered
 from .forms import is_plain
-from .goals import by_combining
-from .sight import hypotheses
+from .sight import ground
 from .vectors import at, summed_by, total
 
 MAX_POTENTIALS = 24
 
-_TRIED: Note[set[tuple[Term, Limits, int]]] = Note(set)
 
-
-@cache
-def _coordinates(formula: Term) -> frozenset[Limits]:
-    """The ranges of the entries of its functions' vectors, and of its rows."""
-    sizes = (
-        size for v in formula.free for size in (sizes_of(v) if v.type == FUNCTION else v.data.shape[1:][-1:])
-    )
-    return frozenset((ZERO, canonical(size)) for size in sizes)
-
-
-def _stated(scope: Scope, goal: Term) -> list[Term]:
-    return [goal, *(fact for fact in hypotheses(scope) if fact.op in LITERALS)]
-
-
-def _ranges(scope: Scope, goal: Term) -> list[Limits]:
-    """Those of the steps: what the goal sums over, or from the start of a sequence to its member."""
-    formulas = _stated(scope, goal)
-    parts = (part for part in subterms(*formulas) if all(map(is_closed, part.args[1:3])))
-    found = [
-        limits for atom in parts if atom.op in ("sum", "maximum") for limits in [(atom.args[1], atom.args[2])]
-    ]
-    places = [
-        i for f in formulas for slot, i in reads(f) if slot in induction.recurrences(scope) and is_closed(i)
-    ]
-    ends = [i for _, i in reads(goal) if i in places and i.op != "num"]
-    found += ((start, end) for end in ends for start in places if start.op == "num")
-    coordinates = frozenset[Limits]().union(
-        *(_coordinates(f) for f in (goal, *(s.given for s in scope.chain)))
-    )
-    has_steps = coordinates or "apply" in kinds_in(goal)
-    return [r for r in dict.fromkeys(found) if has_steps and r not in coordinates and all(map(is_integer, r))]
-
-
-class _Average:
+class Average:
     def __init__(self, scope: Scope, goal: Term, limits: Limits, level: int) -> None:
         self.scope, self.goal, self.limits, self.level = scope, goal, limits, level
         self.count, self.slots = decode(limits[1]) - decode(limits[0]), induction.recurrences(scope)
@@ -106,8 +62,21 @@ class _Average:
                     Poly.monomial(part), ((atom, 1),)
                 )
 
+    def _weighted(self) -> list[Poly]:
+        """Where the goal weights the last member, its terms with that weight, as they are at t."""
+        high, terms = self.limits[1], []
+        for counter in (atom for atom in decode(high).atoms if atom.op == "var"):
+            now = {counter: (Poly.atom(self.t) - decode(high) + Poly.atom(counter)).term}
+            for weight, rest in potentials.growing(potentials.undivided(side(self.goal), counter), counter):
+                moved = potentials.shifted(rest, self.slots, high, self.t)
+                terms += [(polynomial(substitute(weight.term, now)), moved)] * (
+                    counter not in moved.term.free
+                )
+        moving = {weight.term for weight, moved in terms if self.t in moved.term.free}
+        return [weight * moved for weight, moved in terms if weight.term in moving]
+
     def prove(self) -> bool:
-        stated, t, (_, high) = _stated(self.scope, self.goal), self.t, self.limits
+        stated, t = ground(self.scope, self.goal), self.t
         heights = list(potentials.at_ends(stated, self.slots, self.limits, t))
         seeds = [*self._terms([side(fact) for fact in stated]), *map(self._rise, heights)]
         seeds += (
@@ -119,12 +88,8 @@ class _Average:
         formulas = [self.goal, *(node("ge", poly.term, ZERO) for poly in seeds)]
         sight, rows = gathered(self.inside, formulas, self.level, t)
         if self.level > BASIC or all(a.op != "sum" for poly in heights for a in poly.atoms):
-            heights += potentials.distances(sight, self.slots, t)
-        growing = list(potentials.growing(side(self.goal), self.slots, high, t))
-        moving = {weight.term for weight, rest in growing if t in rest.term.free}
-        if self.level > BASIC:
-            heights += [w * poly for w, _ in growing if w.term not in moving for poly in (UNIT, *heights)]
-        heights += (weight * rest for weight, rest in growing if weight.term in moving)
+            heights += potentials.products(sight, self.slots, t)
+        heights += self._weighted()
         kept = [decode(h) for h in dict.fromkeys(poly.term for poly in heights) if t in h.free][
             :MAX_POTENTIALS
         ]
@@ -157,56 +122,3 @@ def _inside(part: Term, limits: Limits) -> list[Poly]:
     if part.op == "maximum" and part.args[1:3] == limits:
         return [polynomial(substitute(part.args[4], {part.args[0]: INDEX}))]
     return [body for own, body in openings(part) if own == limits] if part.op == "sum" else []
-
-
-def by_averaging(scope: Scope, goal: Term, effort: int) -> bool:
-    tried = _TRIED.of(scope)
-    for limits in _ranges(scope, goal)[:2] if goal.op == "ge" else ():
-        count = decode(limits[1]) - decode(limits[0])
-        if not quickly(scope, some := literal("gt", count)):
-            none = literal("eq", count) if quickly(scope, sign := literal("ge", count)) else negate(some)
-            if not quickly(scope, negate(some)) and split(
-                scope, goal, [some, none], effort, sign if none.op == "eq" else TRUE
-            ):
-                return True
-            continue
-        for level in (BASIC, RICH):
-            with suppress(MayVanish):
-                if (goal, limits, level) not in tried and _Average(scope, goal, limits, level).prove():
-                    return True
-            tried.add((goal, limits, level))
-    return False
-
-
-def _shrinking(scope: Scope, goal: Term, factor: Term) -> Iterator[Term]:
-    """That what the factor multiplies, or what a hypothesis bounds at the start, shrinks by it."""
-    slots = induction.recurrences(scope)
-    indices = dict.fromkeys(
-        i for f in _stated(scope, goal) for slot, i in reads(f) if slot in slots and is_closed(i)
-    )
-    starts = [i for i in indices if i.free.isdisjoint(factor.args[-1].free)]
-    bounded = (
-        -Poly({m: c for m, c in side(fact).terms.items() if not all(is_plain(atom) for atom, _ in m)})
-        for fact in (squared_fact(scope, f) for f in _stated(scope, goal)[1:] if f.op == "ge")
-    )
-    for size in (cofactor(side(goal), ((factor, 1),)), *bounded):
-        for start, end in product(starts, (i for i in indices if i not in starts)):
-            if (later := potentials.shifted(size, slots, start, end)).term is not size.term:
-                yield literal("ge", Poly.atom(factor) * size - later)
-
-
-def by_shrinking(scope: Scope, goal: Term, effort: int) -> bool:
-    """A linear rate goes by induction, on the goal itself or on the potential that it starts from."""
-    slots = induction.recurrences(scope)
-    counters = frozenset[Term]().union(*(i.free for slot, i in reads(goal) if slot in slots and is_closed(i)))
-    factors = [a for a in atoms(goal) if a.op in ("pow", "exp") and not counters.isdisjoint(a.args[-1].free)]
-    if goal.op != "ge" or not factors or any(s.is_induction for s in scope.chain):
-        return False
-    for claim in list(_shrinking(scope, goal, factors[0]))[:2]:
-        if set(atoms(claim)) <= set(atoms(goal)):
-            break
-        if induction.by_recurrence(scope, claim, effort):
-            return by_combining(scope.assuming(claim), goal, effort) and scope.follows(
-                goal, claim, scope.assuming(claim).discharge(goal)
-            )
-    return induction.by_recurrence(scope, goal, effort)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import permutations, product
 
@@ -13,18 +13,22 @@ from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.term import ONE, Term, conjuncts, implication, in_range, node, num, substitute, subterms, var
 from ..algebra import ENTRIES, cofactor, deep_atoms
-from ..arithmetic.saturate import Slot, reads
+from ..arithmetic.equations import Rewriting
+from ..arithmetic.saturate import Slot, patterns, reads
 from ..arithmetic.signs import quickly, sign
 from ..axioms import use
 from ..scope import Scope
 from .links import Link, subtract, sums_in
 from .ranges import aligned, folds
+from .sums import INDEX, openings, total_of
 
 K = var("?k", integer=True)
 
+Step = Callable[[Scope, Term, Term], bool]  # from one case to the next
+
 
 @cache
-def _recurrent(formula: Term) -> frozenset[Slot]:
+def recurrent_in(formula: Term) -> frozenset[Slot]:
     """The arrays that the formula reads at a bound index and at its neighbour."""
     places: dict[Slot, list[Poly]] = defaultdict(list)
     for slot, index in reads(formula):
@@ -38,8 +42,11 @@ def _recurrent(formula: Term) -> frozenset[Slot]:
 
 
 def recurrences(scope: Scope) -> frozenset[Slot]:
-    given = (fact for s in scope.chain for fact in conjuncts(s.given))
-    return frozenset().union(*(_recurrent(fact) for fact in given if fact.op == "forall"))
+    """The arrays and sequences that one fact reads at neighbouring places, or several do together."""
+    given = [fact for s in scope.chain for fact in conjuncts(s.given) if fact.op == "forall"]
+    shifts = {(slot, shift.term) for fact in given for slot, shift in patterns(fact) if shift.is_constant}
+    shared = Counter(slot for slot, _ in shifts)
+    return frozenset(slot for slot in shared if shared[slot] > 1).union(*map(recurrent_in, given))
 
 
 def _recurring(scope: Scope, goal: Term) -> Iterator[Poly]:
@@ -52,7 +59,7 @@ def _recurring(scope: Scope, goal: Term) -> Iterator[Poly]:
     yield from (at for _, at in places)
     for fold in (fold for fold in folds(goal) if reads(fold)):
         inner = (part for part in subterms(fold.args[4]) if part.op in ("sum", "prod"))
-        if _recurrent(goal) or any(fold.args[0] in part.args[2].free for part in inner):
+        if recurrent_in(goal) or any(fold.args[0] in part.args[2].free for part in inner):
             yield decode(fold.args[2]) - decode(fold.args[1])
 
 
@@ -71,7 +78,7 @@ def _slacks(goal: Term, n: Term, start: Term) -> Iterator[Poly]:
         return
     for monomial, c in poly.terms.items():  # the last term of a telescoping sum
         for fold in (
-            atom for atom, _ in monomial if atom.op == "sum" and _recurrent(node("ge", poly.term, ONE))
+            atom for atom, _ in monomial if atom.op == "sum" and recurrent_in(node("ge", poly.term, ONE))
         ):
             index, _, high, _, body = fold.args
             last = polynomial(substitute(body, {index: (decode(high) - UNIT).term}))
@@ -107,16 +114,29 @@ def _split_power(scope: Scope, atom: Term, other: Term) -> tuple[Poly, Term] | N
     return None if fact is None else (value, fact)
 
 
+def in_terms_of(scope: Scope, before: Term, after: Term) -> Rewriting:
+    """The next case, with the sums and powers of this one."""
+    rewriting = aligned(scope, side(after), folds(before))
+    for atom in sums_in([literal("ge", rewriting.poly)]):  # the range that grows may be an inner one
+        for (low, high), body in openings(atom)[1:]:
+            last = (decode(high) - UNIT).term
+            shorter = polynomial(total_of(body, (low, last)))
+            longer = total_of(body, (low, high))
+            if shorter.term in folds(before) and (fact := use(scope, 0, "last_term", longer)) is not None:
+                rewriting.put(atom, shorter + polynomial(substitute(body.term, {INDEX: last})), fact)
+    for atom, other in product(deep_atoms(literal("ge", rewriting.poly)), deep_atoms(before)):
+        if atom not in deep_atoms(before) and (found := _split_power(scope, atom, other)):
+            rewriting.put(atom, *found)
+    return rewriting
+
+
 def _step(scope: Scope, counter: Term, before: Term, after: Term, effort: int) -> bool:
     """Write the next case in the terms of this one, and take this one from it."""
     if before.op not in LITERALS or after.op not in LITERALS:
         return scope.prove(after, effort)
-    rewriting = aligned(scope, side(after), folds(before))
-    for atom, other in product(deep_atoms(literal("ge", rewriting.poly)), deep_atoms(before)):
-        if atom not in deep_atoms(before) and (found := _split_power(scope, atom, other)):
-            rewriting.put(atom, *found)
+    rewriting = in_terms_of(scope, before, after)
     for total in sums_in([before]):
-        if known := sign(scope, Poly.atom(total), int(counter in total.args[2].free)):
+        if known := sign(scope, Poly.atom(total), 1):
             scope.offer(known.fact)
     scope.treat_sums_as_numbers()
     goal = literal(after.op, rewriting.poly)
@@ -133,8 +153,13 @@ def _step(scope: Scope, counter: Term, before: Term, after: Term, effort: int) -
     return proved and scope.follows(after, goal, *rewriting.evidence)
 
 
-def _induct(scope: Scope, claim: Term, n: Term, start: Term, effort: int) -> bool:
-    """The hypotheses speak of the actual n, so the claim is made for each length up to n."""
+def induct(
+    scope: Scope, claim: Term, n: Term, start: Term, effort: int, next_case: Step | None = None
+) -> bool:
+    """The hypotheses speak of the actual n, so the claim is made for each length up to n.
+
+    A caller's own way to the next case is tried before the first case, being the likelier to fail.
+    """
     reached, now = normal(node("ge", n, start)), substitute(claim, {n: K})
     so_far = implication(node("le", K, n), now)
     step = implication(
@@ -148,9 +173,11 @@ def _induct(scope: Scope, claim: Term, n: Term, start: Term, effort: int) -> boo
     k = arbitrary.variable
     before, after = (normal(substitute(claim, {n: at})) for at in (k, node("add", k, ONE)))
     inside = arbitrary.assuming(normal(in_range(k, start, n)), before)
+    if next_case and not (inner.plausible(first) and next_case(inside, before, after)):
+        return False
     if not (inner.plausible(first) and inner.prove(first, effort)):
         return False
-    if not _step(inside, k, before, after, max(effort, 2)):
+    if not next_case and not _step(inside, k, before, after, max(effort, 2)):
         return False
     each = normal(node("forall", K, step))
     for part in conjuncts(each):
@@ -185,7 +212,7 @@ def _on(scope: Scope, goal: Term, lengths: Iterable[Poly], effort: int) -> bool:
             room, stronger = literal("ge", slack), literal(goal.op, side(goal) - slack)
             if not (scope.plausible(stronger, thoroughly=True) and scope.prove(room, 1)):
                 continue
-            if _induct(scope, stronger, n, start, effort):
+            if induct(scope, stronger, n, start, effort):
                 return scope.follows(goal, stronger, room)
     return False
 
