@@ -19,6 +19,7 @@ from ..sums.links import as_numbers
 from ..sums.sums import INDEX, openings
 
 MAX_STEPS = 16
+MAX_DEPTH = 5  # arbitrary indices; a definition may bring in a sum that it applies to again
 MAX_FACTS = 6  # that are unfolded beside a goal
 
 _VALUES: Note[dict[Term, tuple[Poly, Term] | None]] = Note(dict)  # of atoms, each with its equation
@@ -54,7 +55,8 @@ def _solvable(poly: Poly, atom: Term) -> bool:
 
 def _under_sum(scope: Scope, atom: Term, arrays: set[str]) -> tuple[Poly, Term] | None:
     """A new value for a sum, from rewriting its term at an arbitrary index."""
-    if arrays.isdisjoint(slot[0] for slot, _ in reads(atom)):
+    depth = sum(outer.variable is not None for outer in scope.chain)
+    if depth > MAX_DEPTH or arrays.isdisjoint(slot[0] for slot, _ in reads(atom)):
         return None
     arbitrary = scope.arbitrary(INDEX)
     index = arbitrary.variable

@@ -79,6 +79,6 @@ def identify(sight: Sight) -> None:
                 )
                 if other is not point and (same := sight.equations.zero(space, entry - its)) is not None:
                     for call in [c for c in sight.calls if c.place == place and c.point is point]:
-                        if (fact := _equated(sight, call, other, same)) is not None:
-                            sight.learn(fact, 0)
+                        if (equation := _equated(sight, call, other, same)) is not None:
+                            sight.learn(equation, 0)
                     del points[point]

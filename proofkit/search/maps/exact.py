@@ -118,7 +118,8 @@ class Solver:
         """For each sample, how many of the signs that are already fixed are wrong there."""
         signed = [w for w, unknown in zip(weights, self.unknowns, strict=True) if unknown.is_signed]
         fixed = [r for r in (*signed, *(weight for weight, _ in squares)) if not self.parameters.unknowns(r)]
-        return sum((self.parameters.signs(r) < 0 for r in fixed), np.zeros(len(self.parameters.points)))
+        signs = [self.parameters.signs(ratio) for ratio in (self.parameters.one, *fixed)]
+        return np.asarray(np.less(signs, 0).sum(axis=0), dtype=np.float64)
 
     def _search(self, weights: list[Ratio], matrix: Matrix, choices: int) -> Iterator[Solution]:
         field, self.nodes = self.parameters, self.nodes - 1

@@ -25,7 +25,7 @@ Pair = tuple[int, int]  # the places of two vectors in the basis, in order
 
 class Form(NamedTuple):
     products: dict[Pair, Poly]
-    quantities: dict[Monomial, Poly, decode]
+    quantities: dict[Monomial, Poly]
 
 
 def takes_reals(function: Term) -> bool:

@@ -202,7 +202,7 @@ def by_arithmetic(scope: Scope, goal: Term, effort: int) -> bool:
     sight, rows = gathered(scope, [goal], RICH if is_about_numbers(scope, goal, effort) else BASIC)
 
     def reduced(fact: Term) -> tuple[Term, list[Term]]:
-        poly, evidence = side(fact), []
+        poly, evidence = side(fact), list[Term]()
         for space, body in opened(poly, frozenset()).items():
             change = body - sight.equations.reduced(space, body)
             if change.terms and (zero := sight.equations.zero_total(space, change)) is not None:

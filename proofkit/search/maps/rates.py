@@ -156,7 +156,8 @@ def _rates(goal: Term, counter: Term) -> list[Term]:
 def _at_each_level(scope: Scope, goal: Term, limits: Limits) -> bool:
     tried, has_steps = _TRIED.of(scope), quickly(scope, normal(node("lt", *limits)))
     is_geometric = bool(_rates(goal, limits[1]))
-    for level, way in product((BASIC, RICH), (Average, _Induction)):
+    ways: tuple[type[Average | _Induction], ...] = Average, _Induction
+    for level, way in product((BASIC, RICH), ways):
         is_barred = (
             (is_geometric or not has_steps) if way is Average else any(s.is_induction for s in scope.chain)
         )

@@ -30,6 +30,7 @@ from ...terms.term import (
 from ...terms.text import declare, parse
 from ..algebra import deep_atoms, factors, root_degree
 from ..arithmetic.saturate import reads
+from ..lemmas.argument import BUDGET
 from ..scope import Scope, Session
 from .links import Link, as_numbers, subtract, sums_in
 from .sums import INDEX, Limits, for_each, gathered, may_hold, openings, ranges_of, spread, summed, total_of
@@ -76,6 +77,7 @@ def _each_pair(scope: Scope) -> Term:
 def _lemma() -> tuple[Term, Certificate]:
     """Proved once, for arrays, as the sign of a double sum."""
     session = Session(lambda scope, goal, _: scope.knows(goal), math.inf, (), {})
+    session.budget = BUDGET
     terms = "a[{0}] >= 0 and b[{0}] >= 0 and a[{0}]*b[{0}] >= c[{0}]**2"
     pair = "a[i]*b[j] + a[j]*b[i] - 2*c[i]*c[j]"
     scalar = _read(f"implies({terms.format('i')} and {terms.format('j')}, {pair} >= 0)")
