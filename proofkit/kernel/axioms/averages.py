@@ -21,6 +21,7 @@ from ...terms.term import (
     entry,
     implication,
     is_formula,
+    is_position,
     make,
     new_index,
     new_indices,
@@ -152,6 +153,19 @@ def union_bound(x: Term, under: Term, event: Term, *others: Term) -> Term:
     return node("implies", premise, frame.almost(node("le", frame.average(event), total)))
 
 
+def total_mean(x: Term, under: Term, value: Term, cases: Term) -> Term:
+    """By cases on a random whole number. `cases` is a sum, whose term at that value is averaged."""
+    frame = frame_of(x, under)
+    require(cases.op == "sum" and cases.args[3] is TRUE, "expected a sum with no filter")
+    i, low, high, _, each = cases.args
+    require(x not in low.free | high.free and i not in value.free | under.free, "expected a fixed range")
+    body, part = substitute(each, {i: value}), node("ite", node("eq", value, i), each, ZERO)
+    exists = node("all", i, low, high, TRUE, frame.has_mean(part))
+    same = frame.almost(node("eq", frame.average(body), node("sum", i, low, high, TRUE, frame.average(part))))
+    premise = node("and", frame.almost(is_position(value, low, high)), exists)
+    return node("implies", premise, conjunction([frame.has_mean(body), same]))
+
+
 def mean_of_product(x: Term, under: Term, product: Term, first: Term, second: Term) -> Term:
     """The Cauchy-Schwarz inequality."""
     frame, terms = frame_of(x, under), (product, first, second)
@@ -210,6 +224,7 @@ SCHEMAS = (
     vanishing,
     domination,
     union_bound,
+    total_mean,
     mean_of_product,
     jensen,
     tower,

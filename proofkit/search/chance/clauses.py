@@ -2,31 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import islice, product
-
-from flint import fmpq
 
 from ...kernel.axioms.averages import test_of
 from ...kernel.certificate import General, Instance, has_sort
 from ...kernel.logic import LITERALS, conjoin, negate, side
-from ...kernel.normal import canonical, normal
-from ...kernel.poly import Poly, decode
-from ...terms.kinds.functions import FUNCTIONS
-from ...terms.kinds.row import NUMBER
-from ...terms.term import AVERAGES, TRUE, Term, conjuncts, implication, node, substitute, subterms
-from ..algebra import ENTRIES, coefficients, cofactor, is_closed, is_range, literals, owner
+from ...kernel.normal import normal
+from ...kernel.poly import Poly
+from ...terms.term import TRUE, Term, conjuncts, implication, node
+from ..algebra import is_closed, is_range, literals
 from ..arithmetic.signs import quickly
 from ..notes import Note
 from ..scope import Scope
-from .frames import is_about_chance, opened, stated
+from .frames import is_about_chance, stated
+from .matching import Values, matches, put
 
-MAX_TRIES = 24  # of values for the variables of one pattern
-
-Values = dict[Term, Term]
 LEARNT: Note[list[Term]] = Note(list)  # known facts that are read as clauses, beside those that are given
+_PLAIN_PARTS: Note[dict[Term, list[Term]]] = Note(dict)
 
 
 @dataclass(frozen=True)
@@ -60,6 +54,32 @@ def clauses_of(fact: Term) -> tuple[Clause, ...]:
     return tuple(Clause((fact, *clause.path)) for part in parts for clause in clauses_of(part))
 
 
+def _plain_clauses(fact: Term) -> Iterator[Clause]:
+    if not is_about_chance(fact):
+        yield from [Clause((fact,))] * (not is_range(fact))
+    elif fact.op in ("forall", "and", "or"):
+        for part in fact.args[1:] if fact.op == "forall" else fact.args:
+            if fact.op != "or" or not any(is_about_chance(other) for other in fact.args if other is not part):
+                yield from (Clause((fact, *clause.path)) for clause in _plain_clauses(part))
+
+
+def plain_facts(scope: Scope) -> list[Term]:
+    """What is given and not about chance, also where it is part of a fact that is."""
+    found: list[Term] = []
+    for outer in scope.chain:
+        for fact in conjuncts(outer.given):
+            if not is_about_chance(fact):
+                found.append(fact)
+            elif fact.op not in LITERALS:
+                if fact not in (parts := _PLAIN_PARTS.of(outer)):
+                    parts[fact] = []
+                    parts[fact] = [
+                        f for c in _plain_clauses(fact) for f in restated(outer, c, lambda _, f: [f])
+                    ]
+                found += parts[fact]
+    return found
+
+
 def own_clauses(scope: Scope) -> list[Clause]:
     return [c for fact in (*conjuncts(scope.given), *LEARNT.of(scope)) for c in clauses_of(fact)]
 
@@ -72,20 +92,16 @@ def tests(scope: Scope, op: str) -> Iterator[tuple[Clause, Term]]:
     return ((c, c.test) for c in clauses(scope) if c.test is not None and c.test.op == op)
 
 
-def plainly(scope: Scope, goal: Term, effort: int = 1) -> bool:
+def without_chance(scope: Scope, goal: Term, effort: int = 1) -> bool:
     """Prove what is not about chance. Ranges are settled by the ranges alone."""
     if scope.knows(goal):
         return True
     if goal.op == "and":
-        return all(plainly(scope, part, effort) for part in goal.args)
+        return all(without_chance(scope, part, effort) for part in goal.args)
     if goal.op == "false" or (not goal.height and all(map(is_range, literals(goal)))):
         ranges = (f for s in scope.chain for f in conjuncts(s.given) if is_range(f))
         return scope.follows(goal, *ranges) or quickly(scope, goal)
     return quickly(scope, goal) or scope.prove(goal, effort)
-
-
-def put(formula: Term, values: Values) -> Term:
-    return canonical(substitute(formula, values)) if values else formula
 
 
 def _at(scope: Scope, general: Term, value: Term, wanted: Term) -> bool:
@@ -111,66 +127,13 @@ def instance(scope: Scope, clause: Clause, values: Values) -> Term | None:
                 return None
         elif outer.op == "or":
             guards = [negate(put(option, so_far)) for option in outer.args if option is not inner]
-            if not all(scope.knows(g) or (not is_about_chance(g) and plainly(scope, g)) for g in guards):
+            if not all(
+                scope.knows(g) or (not is_about_chance(g) and without_chance(scope, g)) for g in guards
+            ):
                 return None
             if not scope.follows(put(inner, so_far), whole, *guards):
                 return None
     return result if scope.knows(result) else None
-
-
-# Matching
-
-
-@cache
-def _places(term: Term) -> tuple[tuple[tuple[str, int], Term], ...]:
-    """What stands as an index, as the end of a range, or in a function or an event."""
-    found: list[tuple[tuple[str, int], Term]] = []
-    for part in subterms(term, *([opened(term)[1]] if term.op in (*AVERAGES, "has_mean") else ())):
-        if part.op in ENTRIES:
-            found += (((owner(part), n), at) for n, at in enumerate(part.args) if at.type == NUMBER)
-        elif part.op in ("sum", "prod", "maximum", "array"):
-            found.append((("", 0), part.args[1 if part.op == "array" else 2]))
-        elif part.op in LITERALS:
-            found += ((("literal", 0), (side(part).scaled(fmpq(sign))).term) for sign in (1, -1))
-        elif part.op in FUNCTIONS:
-            found += (((part.op, n), at) for n, at in enumerate(part.args))
-    return tuple(dict.fromkeys(found))
-
-
-def _candidates(variable: Term, pattern: Term, target: Term) -> Iterator[Term]:
-    for slot, at in _places(pattern):
-        if variable in at.free and len(parts := coefficients(decode(at), variable)) == 2:
-            rest, weight = parts
-            others = (decode(t) for place, t in _places(target) if place == slot)
-            for other, (monomial, c) in product(others, weight.ordered):
-                value = cofactor(other - rest, monomial).scaled(1 / c).term
-                if is_closed(value) and has_sort(value, variable) and not _is_random(value):
-                    yield value
-
-
-def _is_random(value: Term) -> bool:
-    return any(v.data.name in ("?ω", "?z") for v in value.free)
-
-
-def guesses(variables: Sequence[Term], pattern: Term, target: Term) -> Iterator[Values]:
-    """Values that make the pattern's indices and arguments those of the target, in part at least."""
-    whole = [v for v in variables if v in pattern.free and v.data.integer]
-    for found in islice(product(*(dict.fromkeys(_candidates(v, pattern, target)) for v in whole)), MAX_TRIES):
-        values = dict(zip(whole, found, strict=True))
-        real = [v for v in variables if v in pattern.free and not v.data.integer]
-        options = (dict.fromkeys(_candidates(v, put(pattern, values), target)) for v in real)
-        yield from (
-            values | dict(zip(real, more, strict=True)) for more in islice(product(*options), MAX_TRIES)
-        )
-
-
-def matches(variables: Sequence[Term], pattern: Term, target: Term) -> Iterator[Values]:
-    if pattern.op == target.op and {v for v in pattern.free if v.data.shape} == {
-        v for v in target.free if v.data.shape
-    }:
-        yield from (
-            values for values in guesses(variables, pattern, target) if put(pattern, values) is target
-        )
 
 
 def first_value(guard: Term, variable: Term) -> Term | None:
@@ -261,7 +224,7 @@ def restated(scope: Scope, clause: Clause, find: Finder, values: Values | None =
                 lambda v: put(guard, values | {bound: v}),
                 lambda inside, v: walk(inside, depth + 1, values | {bound: v}),
             )
-        if outer.op == "or" and not plainly_known(here, guard := put(_guard(outer, inner), values)):
+        if outer.op == "or" and not _is_plain(here, guard := put(_guard(outer, inner), values)):
             inside = here.assuming(guard)
             return [inside.discharge(fact) for fact in walk(inside, depth + 1, values)]
         return walk(here, depth + 1, values)
@@ -269,8 +232,8 @@ def restated(scope: Scope, clause: Clause, find: Finder, values: Values | None =
     return [fact for fact in walk(scope, 0, values or {}) if fact is not TRUE]
 
 
-def plainly_known(scope: Scope, goal: Term) -> bool:
-    return scope.knows(goal) or (not is_about_chance(goal) and plainly(scope, goal, 0))
+def _is_plain(scope: Scope, goal: Term) -> bool:
+    return scope.knows(goal) or (not is_about_chance(goal) and without_chance(scope, goal, 0))
 
 
 def _guard(clause: Term, option: Term) -> Term:

@@ -7,9 +7,10 @@ from functools import partial
 
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, side
 from ...kernel.normal import normal, polynomial
+from ...kernel.poly import Poly, decode
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import FALSE, TRUE, ZERO, Term, conjuncts, node
-from ..algebra import halves, kinds_in
+from ...terms.term import FALSE, ONE, TRUE, ZERO, Term, conjuncts, node
+from ..algebra import coefficients, halves, kinds_in, root_degree
 from ..scope import Scope
 from . import estimates, tails
 from .clauses import clauses, clauses_of, completed, instance
@@ -17,14 +18,25 @@ from .descent import tangent_bounds
 from .estimates import about_each
 from .existence import conditions
 from .exponents import exponential_moment
+from .factors import tidied
 from .facts import pointwise, sure_facts
-from .frames import PLAIN, averages_in, closed, has_averages, is_conditional, opened, random_variables, stated
+from .frames import (
+    PLAIN,
+    averages_in,
+    closed,
+    has_averages,
+    is_conditional,
+    mean,
+    opened,
+    random_variables,
+    stated,
+)
 from .hypotheses import is_about_averages, normal_facts, prepare
 from .outcomes import by_numbers, surely
 from .premises import EFFORT, WAYS, establish, use
-from .recurrences import along_time, by_telescoping
+from .recurrences import along_filtration, along_time, by_telescoping, by_the_past
 from .rewriting import reworded
-from .tangents import by_tangent, frames_of, from_mean, tangent, with_stated_bounds
+from .tangents import by_flat_tangent, by_tangent, frames_of, from_mean, tangent, with_stated_bounds
 
 
 def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Iterator[list[Term]]:
@@ -47,20 +59,43 @@ def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Itera
         *about_each(scope, goal, tails.soft_maximum),
         *about_each(scope, goal, exponential_moment),
         *about_each(scope, simpler, along_time),
+        *about_each(scope, simpler, by_the_past),
     ]
 
     def among(here: Scope, average: Term) -> Iterator[Term]:
         others = list(dict.fromkeys([*averages_in(both), *estimates.sighted(here, average)]))
-        yield from estimates.products(here, average, others)
+        yield from estimates.products(here, average, others, goal)
         yield from estimates.comparisons(here, average, others)
         yield from estimates.convexity(here, average)
 
     yield [
         *about_each(scope, simpler, estimates.limits),
         *about_each(scope, goal, estimates.signs),
+        *estimates.projections(scope, simpler),
         *about_each(scope, goal, among),
         *with_stated_bounds(scope, goal, facts),
     ]
+    yield [*_by_second_moment(scope, goal), *by_flat_tangent(scope, goal, facts)]
+
+
+def _by_second_moment(scope: Scope, goal: Term) -> Iterator[Term]:
+    """The mean of a size is at most a number if that of its square is at most the square."""
+    for average in (a for a in side(goal).atoms if a.op == "expect") if goal.op == "ge" else ():
+        (frame, body), (rest, *weight) = opened(average), coefficients(side(goal), average)
+        if (
+            (body.op == "abs" or root_degree(body) == 2)
+            and len(weight) == 1
+            and weight[0].is_constant
+            and weight[0].offset < 0
+        ):
+            bound, square = rest.scaled(-1 / weight[0].offset), tidied(frame, decode(body) ** 2)
+            squared = Poly.total(
+                tidied(frame, Poly.monomial(m)).scaled(c) for m, c in (bound * bound).terms.items()
+            )
+            if compare(scope, claim := literal("ge", squared - mean(frame, square))):
+                link = use(scope, "mean_of_product", *frame, body, square.term, ONE)
+                if link is not None and by_numbers(scope, PLAIN, goal, [closed(claim), link], 2) is not None:
+                    yield closed(goal)
 
 
 def _given_more(scope: Scope, goal: Term) -> bool:
@@ -109,11 +144,17 @@ def compare(scope: Scope, goal: Term) -> bool:
         return False
     if goal.op == "eq" and surely(scope, PLAIN, goal, list(about_each(scope, goal, estimates.mirrored))):
         return True
-    if by_tangent(scope, goal, facts, 1) or by_telescoping(scope, goal, compare):
+    if (
+        by_tangent(scope, goal, facts, 1)
+        or by_telescoping(scope, goal, compare)
+        or along_filtration(scope, goal)
+    ):
         return concluded()
     for more in _rounds(scope, goal, simpler, facts):
         new = [fact for fact in dict.fromkeys(more) if fact not in facts and fact is not TRUE]
         facts += new
+        if scope.knows(closed(goal)):
+            return True
         if new and from_facts(1):
             return concluded()
     if from_facts(effort) or any(

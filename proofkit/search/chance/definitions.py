@@ -10,8 +10,9 @@ from ...kernel.poly import Poly, decode
 from ...terms.term import Term, subterms
 from ..algebra import coefficients, kinds_in
 from ..scope import Scope
-from .clauses import LEARNT, Clause, clauses, completed, instance, matches
+from .clauses import LEARNT, Clause, clauses, completed, instance
 from .frames import PLAIN, indices_of, is_leaf, stated
+from .matching import matches
 from .outcomes import surely
 
 
@@ -28,7 +29,7 @@ def _lead(leaf: Term) -> int:
 
 
 @cache
-def may_define(equation: Term) -> tuple[Term, ...]:
+def _may_define(equation: Term) -> tuple[Term, ...]:
     """The leaves that stand alone, and are later than any other of their variable."""
     if equation.op != "eq" or "conditional" in kinds_in(equation):
         return ()
@@ -58,7 +59,7 @@ def definitions(scope: Scope) -> Iterator[tuple[Clause, Term]]:
 
     learnt = {fact for outer in scope.chain for fact in LEARNT.of(outer)}
     for clause in given:
-        if clause.says is not clause.path[-1] and (leaves := may_define(clause.says)):
+        if clause.says is not clause.path[-1] and (leaves := _may_define(clause.says)):
             yield clause, max(leaves, key=partial(rank, clause.says))
 
 

@@ -66,8 +66,8 @@ def tangent_bounds(scope: Scope, frame: Frame, goal: Term) -> Iterator[Term]:
 
 
 def _is_worthwhile(scope: Scope, quality: Term, start: Term, places: list[tuple[Term, bool]]) -> bool:
-    """The facts or the goal speak of a gradient there, or at a point like it."""
-    return any(
+    """The facts or the goal speak of a gradient there, or at a point like it, if anywhere."""
+    return not any(is_slope for _, is_slope in places) or any(
         is_slope and random_variables(at) == random_variables(start) and (at is start or not is_closed(at))
         for at, is_slope in places
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from itertools import combinations_with_replacement, islice, product
+from itertools import combinations, combinations_with_replacement, islice, product
 
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
@@ -13,29 +13,32 @@ from ...terms.kinds.chance import ON_THE_SPACE
 from ...terms.measurable import spelt_function
 from ...terms.space import OUTCOME, SPACE, Frame
 from ...terms.term import ARGUMENT, AVERAGES, ZERO, Term, in_range, node, subterms
-from ..algebra import root_degree
+from ..algebra import closed_parts, root_degree
 from ..scope import Scope
-from .clauses import clauses, clauses_of, completed, for_each, guesses, instance, put, restated
-from .definitions import may_define
-from .existence import bounds
+from .bounds import bounds
+from .clauses import clauses, clauses_of, completed, for_each, instance, restated
+from .definitions import definitions
 from .factors import cleaned, factors, tidied
 from .facts import pointwise
 from .frames import (
     PLAIN,
+    averages_in,
     can_open,
     closed,
     has_averages,
     integrand,
+    is_conditional,
     is_leaf,
     opened,
     parted,
     random_variables,
 )
 from .hypotheses import is_about_averages
+from .matching import guesses, put
 from .outcomes import same
 from .premises import use
 from .rewriting import in_normal_form, simplified
-from .tangents import by_tangent, integrated
+from .tangents import by_tangent, integrated, whole_sum
 
 MAX_SIGHTED = 8
 MAX_TRIPLES = 12
@@ -95,6 +98,10 @@ def limits(scope: Scope, average: Term) -> Iterator[Term]:
     atoms = [Poly.atom(a) for m in body.terms for a, n in m for _ in range(n)] if factors(body) else []
     if len(atoms) == 2:
         found += {(a * b).term: a * b for a, b in product(*map(gaps, atoms))}.values()
+    if body.term.op == "abs" and len((inside := decode(body.term.args[0])).terms) > 1:
+        found.append(
+            Poly.total(polynomial(node("abs", Poly({m: c}).term)) for m, c in inside.terms.items()) - body
+        )
     for gap in found:
         yield from _if_sure(scope, frame, literal("ge", gap), 1)
 
@@ -120,9 +127,10 @@ def means_of_facts(
             if part is said or pointwise(here, frame, part):
                 yield from integrated(here, frame, part)
 
+    unfolded = {clause.says for clause, _ in definitions(scope)}
     for clause in (clause for fact in facts for clause in clauses_of(fact)):
         is_near = frame.law is not SPACE or not wanted.isdisjoint(random_variables(clause.says))
-        if clause.test is not None and clause.test.op == "almost" and is_near and not may_define(clause.says):
+        if clause.test is not None and clause.test.op == "almost" and is_near and clause.says not in unfolded:
             yield from restated(scope, clause, find)
 
 
@@ -181,10 +189,12 @@ def _halved(body: Poly) -> Poly | None:
     )
 
 
-def products(scope: Scope, average: Term, others: Iterable[Term]) -> Iterator[Term]:
+def products(scope: Scope, average: Term, others: Iterable[Term], goal: Term) -> Iterator[Term]:
     """By the Cauchy-Schwarz inequality, among the terms in sight whose degrees fit."""
     frame, own = opened(average)[0], integrand(average)
     bodies = {b.term: b for b in (UNIT, own, *(integrand(o) for o in others if opened(o)[0] == frame))}
+    sums = (whole_sum(frame, part) for part in closed_parts(goal) if part.op == "sum" and has_averages(part))
+    bodies |= {total.term: total for total in sums if not has_averages(total.term)}
     triples = [(half, own, UNIT)] if (half := _halved(own)) is not None else []
     if any(atom.op == "abs" or root_degree(atom) for atom in own.atoms):
         triples.append((own, tidied(frame, own * own), UNIT))
@@ -207,6 +217,20 @@ def products(scope: Scope, average: Term, others: Iterable[Term]) -> Iterator[Te
         ):
             yield in_normal_form(scope, fact)
             yield from (sign for part in (a, b) for sign in integrated(scope, frame, literal("ge", part)))
+
+
+def projections(scope: Scope, goal: Term) -> Iterator[Term]:
+    """The mean square of the difference between two conditional means of one term."""
+    means = (
+        m
+        for a in averages_in(goal)
+        if not is_conditional(a)
+        for m in averages_in(opened(a)[1])
+        if is_conditional(m)
+    )
+    for first, second in combinations(dict.fromkeys(means), 2):
+        if opened(first)[1] is opened(second)[1]:
+            yield from _if_sure(scope, PLAIN, literal("ge", (Poly.atom(first) - Poly.atom(second)) ** 2), 1)
 
 
 def comparisons(scope: Scope, average: Term, others: Iterable[Term]) -> Iterator[Term]:

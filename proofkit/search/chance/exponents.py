@@ -3,40 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
-
-from flint import fmpq
 
 from ...kernel.axioms import axiom
-from ...kernel.axioms.averages import spread
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import TRUE, ZERO, Term, in_range, node, substitute, subterms
-from ..algebra import atoms, coefficients, cofactor, is_closed, kinds_in
+from ...terms.term import TRUE, ZERO, Term, in_range, node, substitute
+from ..algebra import atoms, coefficients, kinds_in
 from ..measure.averages import of_one_row
 from ..scope import Scope
-from .clauses import LEARNT, clauses, completed, for_each, guesses, instance, plainly, put
-from .existence import bounds, exists
-from .factors import as_product, exponential, product_of_exponentials, splits, with_same_mean
-from .facts import pointwise, sure_facts
-from .frames import PLAIN, closed, has_averages, mean, opened, parted
-from .hoeffding import below_line
+from .clauses import LEARNT, clauses, completed, for_each, instance, without_chance
+from .factors import as_product, exponential, product_of_exponentials, splits
+from .facts import pointwise
+from .frames import PLAIN, closed, has_averages, opened, parted
+from .hoeffding import by_hoeffding
 from .knowledge import apart, field_of, is_independent_of_any
-from .outcomes import by_numbers, same, surely
+from .matching import guesses, put
+from .moments import Found, as_moment, bounded, concluded, dominated, logarithm, moment, shifted
+from .outcomes import by_numbers, same
 from .premises import use
 from .rewriting import in_normal_form, simplified
-
-
-def _moment(frame: Frame, u: Poly) -> Poly:
-    return mean(frame, exponential(u))
-
-
-def bounded(frame: Frame, u: Poly, v: Poly) -> Term:
-    """Given a σ-algebra, it is about the outcome."""
-    return literal("ge", exponential(v) - _moment(frame, u))
 
 
 def exponent(scope: Scope, frame: Frame, u: Poly) -> Poly | None:
@@ -44,66 +32,12 @@ def exponent(scope: Scope, frame: Frame, u: Poly) -> Poly | None:
     fixed, random = parted(u, frame.x)
     if not random.terms:
         return fixed
-    ways = (_stated, _named, _of_largest, _of_sum, _of_parts, _by_hoeffding)
-    for way in (_by_hoeffding,) if frame.is_conditional else ways:
+    ways = (_stated, _named, _of_largest, _of_sum, _of_parts, by_hoeffding)
+    for way in (by_hoeffding,) if frame.is_conditional else ways:
         if (found := way(scope, frame, random)) is not None:
             own, v = found
-            return _shifted(scope, frame, own, v, u - own)
+            return shifted(scope, frame, own, v, u - own)
     return None
-
-
-Found = tuple[Poly, Poly] | None  # an exponent with the same random part, and its bound
-
-
-def _follows(scope: Scope, frame: Frame, u: Poly, v: Poly, *facts: Term | None) -> Found:
-    known = [fact for fact in facts if fact is not None]
-    goal = bounded(frame, u, v)
-    is_shown = len(known) == len(facts) and (
-        surely(scope, PLAIN, goal, known) or by_numbers(scope, PLAIN, goal, known, 1) is not None
-    )
-    return (u, v) if is_shown and exists(scope, frame, exponential(u)) else None
-
-
-def _like(scope: Scope, frame: Frame, body: Poly, u: Poly) -> Term | None:
-    """The fact that the mean of the body, which exists, is that of exp(u), which then exists too."""
-    if not (exists(scope, frame, body) and with_same_mean(scope, frame, body, exponential(u))):
-        return None
-    if (
-        body.term is not exponential(u).term
-        and (link := use(scope, "same_mean", *frame, body.term, exponential(u).term)) is not None
-    ):
-        scope.follows(normal(frame.has_mean(exponential(u).term)), link, normal(frame.has_mean(body.term)))
-    return same(PLAIN, mean(frame, body), _moment(frame, u))
-
-
-def _shifted(scope: Scope, frame: Frame, u: Poly, v: Poly, shift: Poly) -> Poly | None:
-    if shift.terms:
-        body, gap = exponential(shift) * exponential(u), exponential(v) - _moment(frame, u)
-        scaled = literal("ge", exponential(shift) * gap)
-
-        def steps(inside: Scope) -> list[Term]:
-            inside.axiom("exp.positive", shift.term)
-            return [
-                inside.derive(
-                    Product((node("gt", exponential(shift).term, ZERO), node("ge", gap.term, ZERO)))
-                )
-            ]
-
-        surely(scope, PLAIN, scaled, [closed(bounded(frame, u, v))], steps)
-        facts = (
-            use(scope, "linearity", *frame, body.term),
-            _like(scope, frame, body, u + shift),
-            closed(scaled),
-        )
-        if (
-            _follows(scope, frame, u + shift, v + shift, *facts, scope.axiom("exp.add", shift.term, v.term))
-            is None
-        ):
-            return None
-    u, v = u + shift, v + shift
-    simpler = simplified(scope, exponential(v))
-    facts = closed(bounded(frame, u, v)), same(PLAIN, exponential(v), simpler)
-    return _logarithm(simpler) if _follows(scope, frame, u, _logarithm(simpler), *facts) else v
 
 
 def exponential_moment(scope: Scope, average: Term) -> Iterator[Term]:
@@ -113,12 +47,8 @@ def exponential_moment(scope: Scope, average: Term) -> Iterator[Term]:
         yield in_normal_form(scope, closed(bounded(frame, u, v)))
 
 
-def _logarithm(bound: Poly) -> Poly:
-    return polynomial(node("log", bound.term))
-
-
 def _stated(scope: Scope, frame: Frame, u: Poly) -> Found:
-    target = _moment(frame, u).term
+    target = moment(frame, u).term
     stated = (c for c in clauses(scope) if c.says.op in LITERALS[:3] and c.test is None)
     for clause in sorted(
         stated, key=lambda c: (len(side(c.says).terms), all(a.op != "exp" for a in atoms(c.says)))
@@ -141,11 +71,11 @@ def _stated(scope: Scope, frame: Frame, u: Poly) -> Found:
                     and weight[0].is_constant
                     and (weight[0].offset < 0 or clause.says.op == "eq")
                 ):
-                    return _follows(
+                    return concluded(
                         scope,
                         frame,
                         decode(body.args[0]),
-                        _logarithm(rest.scaled(-1 / weight[0].offset)),
+                        logarithm(rest.scaled(-1 / weight[0].offset)),
                         fact,
                     )
     return None
@@ -154,33 +84,10 @@ def _stated(scope: Scope, frame: Frame, u: Poly) -> Found:
 def _named(scope: Scope, frame: Frame, u: Poly) -> Found:
     if len(u.terms) > 1 or any(atom.height for atom in u.atoms):
         return None
-    value = simplified(scope, _moment(frame, u))
+    value = simplified(scope, moment(frame, u))
     if value.term.op != "exp" or has_averages(value.term):
         return None
-    return _follows(scope, frame, u, decode(value.term.args[0]), same(PLAIN, _moment(frame, u), value))
-
-
-def _below(scope: Scope, frame: Frame, u: Poly, larger: Poly) -> Term | None:
-    """Where exp(u) is known to be at most this, the fact that compares their means."""
-    if (
-        not exists(scope, frame, exponential(u))
-        and use(scope, "domination", *frame, exponential(u).term, larger.term) is None
-    ):
-        return None
-    return mean_sign(scope, frame, larger - exponential(u))
-
-
-def mean_sign(scope: Scope, frame: Frame, term: Poly) -> Term | None:
-    """Of a term that is known not to be negative: that its mean is not, by linearity and no other rule."""
-    links = (
-        use(scope, "linearity", *frame, term.term),
-        use(scope, "positivity", *frame, node("ge", term.term, ZERO)),
-    )
-    fact, known = (
-        normal(node("ge", spread(frame, term)[0], ZERO)),
-        [link for link in links if link is not None],
-    )
-    return closed(fact) if len(known) == len(links) and surely(scope, PLAIN, fact, known) else None
+    return concluded(scope, frame, u, decode(value.term.args[0]), same(PLAIN, moment(frame, u), value))
 
 
 def _each(
@@ -235,11 +142,11 @@ def _of_largest(scope: Scope, frame: Frame, u: Poly) -> Found:
         )
     if (
         not pointwise(scope, frame, literal("ge", larger - exponential(u)), 2)
-        or (below := _below(scope, frame, u, larger)) is None
+        or (below := dominated(scope, frame, u, larger)) is None
     ):
         return None
-    total = literal("ge", count * exponential(v) - _moment(frame, u))
-    if by_numbers(scope, PLAIN, total, [below, *facts], 2) is None or not plainly(
+    total = literal("ge", count * exponential(v) - moment(frame, u))
+    if by_numbers(scope, PLAIN, total, [below, *facts], 2) is None or not without_chance(
         scope, literal("gt", count)
     ):
         return None
@@ -247,10 +154,10 @@ def _of_largest(scope: Scope, frame: Frame, u: Poly) -> Found:
     if size is None:
         return None
     links = (
-        scope.axiom("exp.add", _logarithm(count).term, v.term),
+        scope.axiom("exp.add", logarithm(count).term, v.term),
         scope.derive(Product((size,), exponential(v).term)),
     )
-    return _follows(scope, frame, u, _logarithm(count) + v, total, *links)
+    return concluded(scope, frame, u, logarithm(count) + v, total, *links)
 
 
 def _of_sum(scope: Scope, frame: Frame, u: Poly) -> Found:
@@ -269,7 +176,7 @@ def _of_sum(scope: Scope, frame: Frame, u: Poly) -> Found:
     if frame.law.op not in ("space", "iid") or (found := _each(scope, product, member)) is None:
         return None
     i, v, facts = found
-    each = _moment(*member(scope, i)).term
+    each = moment(*member(scope, i)).term
     args = ("mutual_product", OUTCOME, product) if frame.law is SPACE else ("independence", each, high, i)
     link = use(scope, *args)
     means, roofs = (node("prod", i, low, high, TRUE, t) for t in (each, node("exp", v.term)))
@@ -278,13 +185,13 @@ def _of_sum(scope: Scope, frame: Frame, u: Poly) -> Found:
     if by_numbers(scope, PLAIN, premise, facts, 1) is None or not scope.follows(ordered, order, premise):
         return None
     total = polynomial(node("sum", i, low, high, TRUE, v.term))
-    return _follows(
+    return concluded(
         scope,
         frame,
         u,
         total,
         link,
-        _like(scope, frame, polynomial(product), u),
+        as_moment(scope, frame, polynomial(product), u),
         ordered,
         *product_of_exponentials(scope, roofs),
     )
@@ -295,7 +202,7 @@ def _of_parts(scope: Scope, frame: Frame, u: Poly) -> Found:
         splits(exponential(u)) if frame.law is SPACE and is_independent_of_any(scope) else ()
     ):
         if apart(scope, field_of(first.term), field_of(second.term)):
-            a, b = _logarithm(first), _logarithm(second)
+            a, b = logarithm(first), logarithm(second)
             if (v := exponent(scope, frame, a)) is None or (w := exponent(scope, frame, b)) is None:
                 return None
             link = use(scope, "independent_product", OUTCOME, first.term, second.term)
@@ -303,77 +210,7 @@ def _of_parts(scope: Scope, frame: Frame, u: Poly) -> Found:
                 use(scope, "positivity", *frame, node("ge", part.term, ZERO)) for part in (first, second)
             )
             facts = bounded(frame, a, v), bounded(frame, b, w), scope.axiom("exp.add", v.term, w.term)
-            return _follows(
-                scope, frame, u, v + w, link, _like(scope, frame, first * second, u), *signs, *facts
+            return concluded(
+                scope, frame, u, v + w, link, as_moment(scope, frame, first * second, u), *signs, *facts
             )
-    return None
-
-
-def _multiples(scope: Scope, frame: Frame, u: Poly) -> Iterator[tuple[Poly, Poly]]:
-    """Ways to write u as a fixed factor times a term that the facts bound, or a plain one."""
-    said = (
-        opened(t)[1]
-        for f in sure_facts(scope)
-        for t in subterms(f)
-        if t.op == "almost" and is_closed(t) and opened(t)[0] == frame
-    )
-    stated = [parted(side(s), frame.x)[1] for s in said if s.op == "ge"]
-    first, c = u.ordered[0]
-    weight = tuple(f for f in first if frame.x not in f[0].free)
-    for term in (*stated, cofactor(u, weight).scaled(1 / c)):
-        if (
-            term.terms
-            and ((factor := cofactor(u, term.ordered[0][0]).scaled(1 / term.leading)) * term).term is u.term
-        ):
-            yield factor, term
-
-
-def _by_hoeffding(scope: Scope, frame: Frame, u: Poly) -> Found:
-    for factor, y in islice(_multiples(scope, frame, u), 3):
-        ends = [
-            next(
-                (
-                    b
-                    for b in bounds(scope, frame, y, upper)
-                    if pointwise(scope, frame, literal("ge", b - y if upper else y - b))
-                ),
-                None,
-            )
-            for upper in (False, True)
-        ]
-        low, high = ends
-        if low is None or high is None or frame.x in factor.term.free:
-            continue
-        if not exists(scope, frame, y):
-            use(
-                scope,
-                "domination",
-                *frame,
-                y.term,
-                node("add", node("abs", low.term), node("abs", high.term)),
-            )
-        own = polynomial(spread(frame, y)[0])
-        w = simplified(scope, own) if frame.is_conditional else own
-        facts, link = [], same(PLAIN, own, w)
-        for gap, inside in ((y - low, w - low), (high - y, high - w)):
-            sign = mean_sign(scope, frame, gap)
-            if (
-                sign is None
-                or OUTCOME in w.term.free
-                or not surely(scope, PLAIN, literal("ge", inside), [sign, link])
-            ):
-                return None
-            facts += [closed(literal("ge", gap), frame), literal("ge", inside)]
-        values = {"x": factor.term, "y": y.term, "u": low.term, "v": high.term, "w": w.term}
-        v, slope = (
-            factor * w + (factor * (high - low)) ** 2 * Poly.constant(fmpq(1, 8)),
-            exponential(factor * high) - exponential(factor * low),
-        )
-        line = exponential(v) + (y - w) * slope * polynomial(node("inv", (high - low).term))
-
-        def steps(inside: Scope, values: dict[str, Term] = values) -> list[Term] | None:
-            return None if (fact := below_line.use(inside, 0, **values)) is None else [fact]
-
-        if surely(scope, frame, literal("ge", line - exponential(u)), facts, steps):
-            return _follows(scope, frame, u, v, _below(scope, frame, u, line), link)
     return None

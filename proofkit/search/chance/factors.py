@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
+from ...kernel.axioms import axiom
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
@@ -18,8 +19,8 @@ from ..scope import Scope
 from .clauses import for_each
 from .facts import pointwise
 from .frames import PLAIN
-from .outcomes import replaced, same, surely
-from .premises import use
+from .outcomes import citing, replaced, same, surely
+from .premises import establish, use
 
 MAX_FACTORS = 5
 
@@ -44,6 +45,20 @@ def joined(parts: Iterable[Poly]) -> Poly:
     parts = list(parts)
     exponents = [decode(p.term.args[0]) for p in parts if p.term.op == "exp"]
     return Poly.product(p for p in parts if p.term.op != "exp") * exponential(Poly.total(exponents))
+
+
+def last_terms_apart(scope: Scope, frame: Frame, body: Poly) -> Poly:
+    """In an exponent, a sum that ends at k + 1 becomes one that ends at k and a term. That is made known."""
+    values = {}
+    for total in decode(body.term.args[0]).atoms if body.term.op == "exp" else ():
+        if total.op == "sum" and decode(total.args[2]).offset > 0:
+            premise, split = map(normal, axiom("last_term", (total,)).args)
+            if establish(scope, premise) and surely(
+                scope, frame, split, [premise], citing("last_term", total)
+            ):
+                values[total] = Poly.atom(total) - side(split).scaled(1 / side(split).terms[((total, 1),)])
+    result = replaced(scope, frame, body.term, values) if values else None
+    return body if result is None else decode(result)
 
 
 def splits(body: Poly) -> Iterator[tuple[Poly, Poly]]:
@@ -116,6 +131,10 @@ def tidied(frame: Frame, body: Poly) -> Poly:
         if degree and power >= degree:
             whole = decode(atom.args[0]) ** (power // degree * (2 if atom.op == "abs" else 1))
             part = whole * Poly.atom(atom) ** (power % degree)
+        elif atom.op == "inv" and power > 1 and root_degree(atom.args[0]) == 2:
+            part = polynomial(node("inv", atom.args[0].args[0])) ** (power // 2) * Poly.atom(atom) ** (
+                power % 2
+            )
         elif (
             atom.op == "log"
             and (exponents := _exponents(inside := decode(atom.args[0])))

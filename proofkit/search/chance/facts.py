@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial
-from ...kernel.poly import UNIT
+from ...kernel.poly import UNIT, Poly
 from ...terms.laws import domain, support
 from ...terms.space import SPACE, Frame
-from ...terms.term import TRUE, ZERO, Term, conjuncts, node, substitute
+from ...terms.term import AVERAGES, TRUE, ZERO, Term, conjuncts, node, substitute
+from .. import algebra
 from ..notes import Note
 from ..scope import Scope
-from .clauses import Clause, Finder, own_clauses, plainly, restated
-from .frames import closed, frame_under, has_averages, integrand, is_about_chance, opened
+from .clauses import Clause, Finder, own_clauses, plain_facts, restated, without_chance
+from .frames import closed, frame_under, has_averages, integrand, is_about_chance, is_conditional, opened
 from .outcomes import by_numbers, surely
 from .premises import use
 
@@ -28,6 +29,8 @@ def quiet(scope: Scope) -> Scope:
     if not (made := _QUIET.of(scope)):
         made.append(Scope(scope.session, scope, TRUE))
     made[0].retired.update(fact for fact in scope.facts() if is_about_chance(fact))
+    for fact in plain_facts(scope):
+        made[0].offer(fact)
     return made[0]
 
 
@@ -57,12 +60,13 @@ def gathered(scope: Scope, memo: Memo, wanted: Callable[[Clause], bool], find: F
 
 
 def _is_certain(says: Term) -> bool:
-    """Whether it puts one chance at 0 or at 1."""
-    if says.op not in ("ge", "eq") or len(atoms := side(says).atoms) != 1 or atoms[0].op != "prob":
+    """Whether it puts one chance at 0 or at 1, or the mean of something like a square at 0."""
+    if says.op not in ("ge", "eq") or len(atoms := side(says).atoms) != 1 or atoms[0].op not in AVERAGES:
         return False
-    chance = polynomial(atoms[0])
-    extremes = (literal(says.op, p) for p in (-chance, chance - UNIT))
-    return says in extremes and atoms[0].args[1].op != "conditional"
+    average, body = polynomial(atoms[0]), integrand(atoms[0])
+    is_size = any(n > 1 or atom.op in ("abs", "relu") for m in body.terms for atom, n in m)
+    extremes = (-average, average - UNIT) if atoms[0].op == "prob" else (-average,) * is_size
+    return says in (literal(says.op, p) for p in extremes) and not is_conditional(atoms[0])
 
 
 def _is_sure(clause: Clause) -> bool:
@@ -79,6 +83,17 @@ def _sure(scope: Scope, fact: Term) -> Iterator[Term]:
         yield from _in_support(scope, atoms[0])
     elif atoms[0].op == "prob":
         yield from _certain(scope, fact, atoms[0])
+    elif atoms[0].op == "expect":
+        frame, body = opened(atoms[0])
+        scope.follows(literal("ge", -Poly.atom(atoms[0])), fact)
+        found = use(scope, "vanishing", *frame, body)
+        yield from () if found is None else (found,)
+        for factor, _ in algebra.factors(body)[1] if found is not None else ():
+            if (
+                found is not None
+                and by_numbers(scope, frame, root := literal("eq", factor), [found], 1) is not None
+            ):
+                yield closed(root, frame)
     else:
         yield fact
 
@@ -86,7 +101,7 @@ def _sure(scope: Scope, fact: Term) -> Iterator[Term]:
 def _in_support(scope: Scope, same_law: Term) -> Iterator[Term]:
     (x, value), law = same_law.args[1].args, same_law.args[2]
     frame, valid = frame_under(law), normal(domain(law))
-    if frame.x.data.shape or not plainly(scope, valid):
+    if frame.x.data.shape or not without_chance(scope, valid):
         return
     inside = support(law, frame.x)
     for part in conjuncts(normal(inside if valid is TRUE or inside is TRUE else inside.args[1])):

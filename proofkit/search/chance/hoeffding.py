@@ -1,10 +1,30 @@
-"""What Hoeffding's lemma says at one outcome: the exponential lies below a line, whose mean is the bound."""
+"""Hoeffding's lemma: at each outcome the exponential lies below a line, whose mean is the bound."""
 
 from __future__ import annotations
 
-from ...kernel.normal import normal
-from ...terms.term import Term
+from collections.abc import Iterator
+from itertools import islice
+
+from flint import fmpq
+
+from ...kernel.axioms.averages import spread
+from ...kernel.logic import literal, side
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import Poly
+from ...terms.space import OUTCOME, Frame
+from ...terms.term import Term, node, subterms
+from ..algebra import cofactor, is_closed
 from ..lemmas.argument import Argument, lemma, plainly
+from ..scope import Scope
+from .bounds import bounds
+from .existence import exists
+from .factors import exponential
+from .facts import pointwise, sure_facts
+from .frames import PLAIN, closed, opened, parted
+from .moments import Found, concluded, dominated, mean_sign
+from .outcomes import same, surely
+from .premises import use
+from .rewriting import simplified
 
 _SHARE = "0 <= p <= 1"
 _RISE = "(exp(x*v) - exp(x*u))"
@@ -78,3 +98,73 @@ def below_line(here: Argument) -> None:
             case.axiom("equals", "q", "exp(q)", "x*y", "x*w + x**2*(v - u)**2/8"),
         ]
         case.have(below_line.conclusion, *facts)
+
+
+def _multiples(scope: Scope, frame: Frame, u: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """Ways to write u as a fixed factor times a term that the facts bound, or a plain one."""
+    said = (
+        opened(t)[1]
+        for f in sure_facts(scope)
+        for t in subterms(f)
+        if t.op == "almost" and is_closed(t) and opened(t)[0] == frame
+    )
+    stated = [parted(side(s), frame.x)[1] for s in said if s.op == "ge"]
+    first, c = u.ordered[0]
+    weight = tuple(f for f in first if frame.x not in f[0].free)
+    for term in (*stated, cofactor(u, weight).scaled(1 / c)):
+        if (
+            term.terms
+            and ((factor := cofactor(u, term.ordered[0][0]).scaled(1 / term.leading)) * term).term is u.term
+        ):
+            yield factor, term
+
+
+def by_hoeffding(scope: Scope, frame: Frame, u: Poly) -> Found:
+    for factor, y in islice(_multiples(scope, frame, u), 3):
+        ends = [
+            next(
+                (
+                    b
+                    for b in bounds(scope, frame, y, upper)
+                    if pointwise(scope, frame, literal("ge", b - y if upper else y - b))
+                ),
+                None,
+            )
+            for upper in (False, True)
+        ]
+        low, high = ends
+        if low is None or high is None or frame.x in factor.term.free:
+            continue
+        if not exists(scope, frame, y):
+            use(
+                scope,
+                "domination",
+                *frame,
+                y.term,
+                node("add", node("abs", low.term), node("abs", high.term)),
+            )
+        own = polynomial(spread(frame, y)[0])
+        w = simplified(scope, own) if frame.is_conditional else own
+        facts, link = [], same(PLAIN, own, w)
+        for gap, inside in ((y - low, w - low), (high - y, high - w)):
+            sign = mean_sign(scope, frame, gap)
+            if (
+                sign is None
+                or OUTCOME in w.term.free
+                or not surely(scope, PLAIN, literal("ge", inside), [sign, link])
+            ):
+                return None
+            facts += [closed(literal("ge", gap), frame), literal("ge", inside)]
+        values = {"x": factor.term, "y": y.term, "u": low.term, "v": high.term, "w": w.term}
+        v, slope = (
+            factor * w + (factor * (high - low)) ** 2 * Poly.constant(fmpq(1, 8)),
+            exponential(factor * high) - exponential(factor * low),
+        )
+        line = exponential(v) + (y - w) * slope * polynomial(node("inv", (high - low).term))
+
+        def steps(inside: Scope, values: dict[str, Term] = values) -> list[Term] | None:
+            return None if (fact := below_line.use(inside, 0, **values)) is None else [fact]
+
+        if surely(scope, frame, literal("ge", line - exponential(u)), facts, steps):
+            return concluded(scope, frame, u, v, dominated(scope, frame, u, line), link)
+    return None

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from functools import cache
+
+from ...kernel.logic import side
 from ...terms.term import AVERAGES, TRUE, Term
 from ..notes import Note
 from ..scope import Scope
 from .clauses import LEARNT, Clause, clauses_of, restated
+from .definitions import solved
 from .facts import Memo, gathered, placed
-from .frames import has_averages
+from .frames import (
+    has_averages,
+    integrand,
+    is_conditional,
+)
 from .rewriting import SET_ASIDE, in_normal_form
 
 _NORMAL: Memo = Note(dict)
@@ -50,3 +58,25 @@ def prepare(scope: Scope) -> None:
 def normal_facts(scope: Scope) -> list[Term]:
     prepare(scope)
     return list(gathered(scope, _NORMAL, lambda c: is_about_averages(c) and c.is_countable, _as_rule))
+
+
+@cache
+def leader(equation: Term) -> Term | None:
+    """The average that an equation is read as giving. It is the largest, and no other is of its variables."""
+    found = [atom for atom in side(equation).atoms if atom.op in AVERAGES] if equation.op == "eq" else []
+
+    def rank(atom: Term) -> tuple[bool, int, int, Term]:
+        degree = max((sum(n for _, n in m) for m in integrand(atom).terms), default=0)
+        return is_conditional(atom), degree, -atom.height, atom
+
+    best = max(found, key=rank, default=None)
+    if best is None or solved(equation, best) is None:
+        return None
+    is_recurrence = any(
+        o is not best
+        and rank(o)[:3] == rank(best)[:3]
+        and o.free == best.free
+        and any(v.data.name == "#" for v in o.free)
+        for o in found
+    )
+    return None if is_recurrence else best

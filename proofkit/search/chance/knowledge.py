@@ -29,9 +29,10 @@ from ...terms.term import (
 )
 from ..algebra import coefficients, is_closed
 from ..scope import Scope
-from .clauses import Clause, Values, completed, guesses, instance, look_up, matches, put, tests
+from .clauses import Clause, completed, instance, look_up, tests
 from .definitions import unfolded
 from .frames import indices_of, is_leaf, random_variables
+from .matching import Values, guesses, matches, put
 from .premises import WAYS, by_induction, establish, use
 
 MEMBER = var("?member", integer=True)

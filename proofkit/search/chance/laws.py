@@ -13,9 +13,10 @@ from ...terms.space import OUTCOME, SPACE, Frame
 from ...terms.term import Term, axes, entry, make, num, substitute, var
 from ..algebra import coefficients, is_closed
 from ..scope import Scope
-from .clauses import Clause, Values, completed, guesses, instance, put, tests
+from .clauses import Clause, completed, instance, tests
 from .definitions import solved
 from .frames import indices_of, is_leaf, opened, random_variables
+from .matching import Values, guesses, put
 from .premises import use
 
 

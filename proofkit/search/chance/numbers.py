@@ -56,7 +56,7 @@ def _placeholder(position: int) -> Term:
     return var("?p", True, serial=position + 1)
 
 
-def _sizes(item: Term) -> list[Term]:
+def sizes_in(item: Term) -> list[Term]:
     """One for each argument of an entry, after the first."""
     if item.op == "read":
         return list(item.args[0].data.shape)
@@ -87,7 +87,7 @@ def pattern_of(average: Term) -> _Pattern:
 
     sizes: dict[Term, Term] = {}
     for item in (part for part in subterms(average) if part.op in ENTRIES):
-        for at, size in zip(item.args[1:], _sizes(item), strict=False):
+        for at, size in zip(item.args[1:], sizes_in(item), strict=False):
             if is_index(at) and sizes.get(at, _ANY_SIZE) is _ANY_SIZE:
                 sizes[at] = size
 
@@ -99,7 +99,7 @@ def pattern_of(average: Term) -> _Pattern:
         own = (
             n
             for item in items
-            for at, n in zip(item.args[1:], _sizes(item), strict=False)
+            for at, n in zip(item.args[1:], sizes_in(item), strict=False)
             if at is total.args[0]
         )
         sizes.setdefault(total.args[2], polynomial(node("add", next(own, _ANY_SIZE), ONE)).term)
@@ -143,7 +143,7 @@ def _hidden(term: Term) -> Term:
         places = [_placeholder(n) for n in range(len(indices_of(term)))]
         whole = len(Signature.of(term.args[0]).parameters) - 1
         item = node("apply", term.args[0], *places[:whole], OUTCOME, *places[whole:])
-        sizes = tuple(size for n, size in enumerate(_sizes(term)) if n != whole)
+        sizes = tuple(size for n, size in enumerate(sizes_in(term)) if n != whole)
         return entry(
             _name(along_axes("array", places, sizes, item), sizes, item),
             tuple(map(_hidden, indices_of(term))),

@@ -7,6 +7,7 @@ from functools import cache
 
 from ...kernel.axioms import axiom
 from ...kernel.axioms.averages import at_outcome
+from ...kernel.certificate import Product
 from ...kernel.logic import conjoin, literal
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly
@@ -15,8 +16,9 @@ from ...terms.space import Frame
 from ...terms.term import TRUE, Term, conjuncts, make, substitute, subterms, var
 from ..algebra import kinds_in
 from ..scope import Scope
-from .clauses import put
-from .frames import MEANS, TESTS, closed, is_about_chance, is_leaf, unconditioned
+from .clauses import plain_facts
+from .frames import MEANS, TESTS, closed, is_leaf, unconditioned
+from .matching import put
 from .numbers import implied, pattern_of
 
 Steps = Callable[[Scope], Iterable[Term] | None]
@@ -52,6 +54,10 @@ def surely(
 
 def citing(name: str, *args: Term) -> Steps:
     return lambda inside: [inside.axiom(name, *args)]
+
+
+def times(equation: Term, factor: Poly) -> Steps:
+    return lambda inside: [inside.derive(Product((equation,), factor.term))]
 
 
 def same(frame: Frame, first: Poly, second: Poly) -> Term:
@@ -126,7 +132,7 @@ def by_numbers(
     frame = unconditioned(frame)
     said = {normal(at_outcome(fact, frame)): fact for fact in facts}
     waiting, reach = {f: subjects(f) for f in said if can_hide(f)}, set(subjects(claim))
-    premises = [f for outer in scope.chain for f in conjuncts(outer.given) if not is_about_chance(f)]
+    premises = plain_facts(scope)
     takes_all = not reach
     while near := [f for f, own in waiting.items() if takes_all or not own or not own.isdisjoint(reach)]:
         premises += near

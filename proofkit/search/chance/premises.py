@@ -15,8 +15,9 @@ from ...terms.term import FALSE, ONE, TRUE, Term, conjuncts, in_range, node, sub
 from ..algebra import is_closed, kinds_in
 from ..notes import Note
 from ..scope import Scope
-from .clauses import LEARNT, for_each, look_up, plainly, put
+from .clauses import LEARNT, for_each, look_up, without_chance
 from .frames import TESTS, is_about_chance
+from .matching import put
 
 MAX_DEPTH = 24
 
@@ -45,7 +46,7 @@ def establish(scope: Scope, goal: Term) -> bool:
     if goal.op == "and":
         return all(establish(scope, part) for part in sorted(goal.args, key=lambda part: part.size))
     if not _is_hard(goal):
-        return plainly(scope, goal)
+        return without_chance(scope, goal)
     under_way, key = _UNDER_WAY.of(scope.session), (goal, learnt(scope), *EFFORT.of(scope.session))
     if goal in under_way or key in _FAILED.of(scope) or len(under_way) > MAX_DEPTH:
         return False
@@ -134,7 +135,9 @@ def by_induction(
 ) -> bool:
     """Make it known at the end. `step` takes it from one whole number, where it is given, to the next."""
     k = var("?step", integer=True)
-    if not (plainly(scope, reached := normal(node("le", start, end))) and establish(scope, claim(start))):
+    if not (
+        without_chance(scope, reached := normal(node("le", start, end))) and establish(scope, claim(start))
+    ):
         return False
 
     def each(at: Term) -> Term:

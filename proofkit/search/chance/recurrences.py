@@ -7,20 +7,35 @@ from functools import cache
 from itertools import islice
 
 from ...kernel.logic import conjoin, literal, negate, side
-from ...kernel.normal import polynomial
+from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.signatures import Signature
-from ...terms.space import SPACE
-from ...terms.term import ONE, Term, in_range, make, node, subterms
-from ..algebra import cancelled, cofactor, is_closed, is_range
+from ...terms.space import SPACE, is_one
+from ...terms.term import ONE, ZERO, Term, conjunction, in_range, make, node, subterms
+from ..algebra import cancelled, cofactor, is_closed, is_range, kinds_in
 from ..scope import Scope
-from .clauses import Clause, clauses, for_each, put
-from .existence import bounds
-from .facts import pointwise
-from .frames import PLAIN, has_averages, indices_of, integrand, is_leaf, opened, random_variables
+from .bounds import bounds
+from .clauses import Clause, clauses, for_each
+from .existence import known_factors, stated_limits
+from .facts import pointwise, sure_facts
+from .frames import (
+    PLAIN,
+    averages_in,
+    has_averages,
+    indices_of,
+    integrand,
+    is_leaf,
+    mean,
+    opened,
+    random_variables,
+    stated,
+    unconditioned,
+)
+from .matching import put
 from .outcomes import by_numbers, same
+from .premises import WAYS, by_induction, establish
 from .rewriting import simplified
-from .tangents import by_tangent
+from .tangents import by_tangent, integrated
 
 Compare = Callable[[Scope, Term], bool]
 
@@ -111,3 +126,50 @@ def by_telescoping(scope: Scope, goal: Term, compare: Compare) -> bool:
                 facts.append(above)
     written = [c.path[0] for c in clauses(scope) if len(c.path) == 1 and c.test is None]
     return by_numbers(scope, PLAIN, goal, [*facts, *written], 2) is not None
+
+
+def _lengths(term: Term) -> list[Term]:
+    """The variables at which a sum ends inside an exponential."""
+    sums = (t for part in subterms(term) if part.op == "exp" for t in subterms(part) if t.op == "sum")
+    return list(
+        dict.fromkeys(
+            t.args[2]
+            for t in sums
+            if random_variables(t)
+            and t.args[2].op == "var"
+            and is_closed(t.args[2])
+            and not t.args[2].data.serial
+        )
+    )
+
+
+def along_filtration(scope: Scope, goal: Term) -> bool:
+    """By induction on the length of a sum, where the facts speak of its terms given the past."""
+    if not any("conditional" in kinds_in(clause.says) and clause.variables for clause in clauses(scope)):
+        return False
+    for length in _lengths(goal)[:1]:
+
+        def claim(k: Term, length: Term = length) -> Term:
+            averages = (a for a in averages_in(goal) if length in a.free)
+            exists = (unconditioned(opened(a)[0]).has_mean(integrand(a).term) for a in averages)
+            return put(normal(conjunction([*exists, goal])), {length: k})
+
+        return by_induction(
+            scope, claim, ZERO, length, lambda inside, k: establish(inside, claim(node("add", k, ONE)))
+        )
+    return False
+
+
+WAYS["has_mean"].append(lambda scope, test: along_filtration(scope, normal(is_one(test))))
+
+
+def by_the_past(scope: Scope, average: Term) -> Iterator[Term]:
+    """Multiply a stated bound on a conditional mean by the factors that are known, and take the mean."""
+    for frame, known, rest in known_factors(scope, integrand(average)) if opened(average)[0] == PLAIN else ():
+        for fact, _ in stated_limits(scope, mean(frame, rest).term):
+            scaled = literal("ge", known * side(stated(fact)))
+            if (
+                stated(fact).op == "ge"
+                and by_numbers(scope, PLAIN, scaled, [fact, *sure_facts(scope)], 1) is not None
+            ):
+                yield from integrated(scope, PLAIN, scaled)

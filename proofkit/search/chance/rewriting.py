@@ -11,11 +11,22 @@ from ...kernel.poly import Poly, decode
 from ...terms.space import OUTCOME, Frame
 from ...terms.term import AVERAGES, TRUE, ZERO, Term, in_range, node, substitute
 from ..algebra import is_closed
+from ..lemmas.argument import Argument, lemma, plainly
 from ..notes import Note
 from ..scope import Scope
 from .clauses import Clause, for_each
 from .definitions import definitions, unfolded
-from .frames import PLAIN, can_open, closed, has_averages, is_leaf, stated
+from .factors import with_same_mean
+from .frames import (
+    PLAIN,
+    can_open,
+    closed,
+    has_averages,
+    integrand,
+    is_leaf,
+    opened,
+    stated,
+)
 from .outcomes import chained, citing, replaced, same, surely
 from .premises import learnt
 
@@ -36,7 +47,9 @@ def _units(term: Term, defined: frozenset[Term]) -> tuple[Term, ...]:
         return (term,) * can_open(term)
     if not has_averages(term) and term.free.isdisjoint(defined):
         return ()
-    is_fixed_sum = term.op == "sum" and OUTCOME not in term.args[1].free | term.args[2].free
+    is_fixed_sum = (
+        term.op == "sum" or (term.op == "prod" and OUTCOME not in term.free)
+    ) and OUTCOME not in term.args[1].free | term.args[2].free
     if is_closed(term) and (is_fixed_sum or (is_leaf(term) and term.args[0] in defined)):
         return (term,)
     return tuple(dict.fromkeys(unit for part in term.args for unit in _units(part, defined)))
@@ -67,6 +80,8 @@ def _simpler(scope: Scope, unit: Term, unfolds: bool) -> Poly:
     try:
         if unit.op == "sum":
             value = _termwise(scope, unit, unfolds)
+        elif unit.op == "prod":
+            value = _as_power(scope, unit)
         else:
             rules = RULES if unit.op in AVERAGES else [unfolded]
             first = next((v for rule in rules if (v := rule(scope, unit)) is not None), itself)
@@ -97,6 +112,40 @@ def _termwise(scope: Scope, total: Term, unfolds: bool) -> Poly:
     return Poly.atom(total) - polynomial(change) if is_known else Poly.atom(total)
 
 
+@lemma(
+    "k >= 0 and all(a[i] == x for i in range(l, l + k))",
+    "prod(a[i] for i in range(l, l + k)) == x**k",
+    base=plainly,
+)
+def _power(here: Argument) -> None:
+    shorter = "prod(a[i] for i in range(l, l + k))"
+    facts = here.times(here.have("a[l + k] == x"), shorter), here.times(here.have(_power.conclusion), "x")
+    rules = (
+        here.axiom("last_term", "prod(a[i] for i in range(l, l + k + 1))"),
+        here.axiom("pow.successor", "x", "k"),
+    )
+    here.have("prod(a[i] for i in range(l, l + k + 1)) == x**(k + 1)", *facts, *rules)
+
+
+def _as_power(scope: Scope, product: Term) -> Poly:
+    """If all its factors have one value."""
+    index, low, high, _, body = product.args
+    values: list[Term] = []
+
+    def each(inside: Scope, at: Term) -> Iterator[Term]:
+        old = polynomial(substitute(body, {index: at}))
+        if at not in (new := simplified(inside, old)).term.free:
+            values.append(new.term)
+            yield same(PLAIN, old, new)
+
+    count = (decode(high) - decode(low)).term
+    if for_each(scope, index, lambda at: in_range(at, low, high), each):
+        fact = _power.use(scope, 0, a=node("array", index, high, body), x=values[0], k=count, l=low)
+        if fact is not None:
+            return polynomial(node("pow", values[0], count))
+    return Poly.atom(product)
+
+
 def reworded(scope: Scope, formula: Term, unfolds: bool = False) -> tuple[Term, Term]:
     """A literal in normal form, and the known fact by which either follows from the other."""
     if formula.op not in LITERALS:
@@ -109,3 +158,26 @@ def in_normal_form(scope: Scope, fact: Term) -> Term:
     """A known literal, or one that is known almost surely."""
     simpler, link = reworded(scope, stated(fact))
     return closed(simpler) if surely(scope, PLAIN, simpler, [fact, link]) else fact
+
+
+def valued(scope: Scope, average: Term, value: Poly, *facts: Term | None) -> Poly | None:
+    """The value, if the known facts show by linear arithmetic that it is that of the average."""
+    known = [fact for fact in facts if fact is not None]
+    is_new = value.term is not average and len(known) == len(facts)
+    return (
+        value if is_new and surely(scope, PLAIN, literal("eq", Poly.atom(average) - value), known) else None
+    )
+
+
+def average_of(frame: Frame, body: Poly) -> Poly:
+    return polynomial(frame.average(body.term))
+
+
+def with_body(scope: Scope, average: Term, body: Poly) -> Term | None:
+    """The fact that it is the mean of this other term."""
+    frame, own = opened(average)[0], integrand(average)
+    return (
+        same(PLAIN, Poly.atom(average), average_of(frame, body))
+        if with_same_mean(scope, frame, own, body)
+        else None
+    )

@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 
 from flint import fmpq
 
-from ...kernel.axioms.averages import at_outcome, spread
+from ...kernel.axioms.averages import spread
 from ...kernel.certificate import Instance, Product
 from ...kernel.logic import LITERALS, disjoin, indicator, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import Frame
-from ...terms.term import ZERO, Term, conjuncts, node, var
-from ..algebra import coefficients, replace, root_degree
+from ...terms.term import ZERO, Term, node, var
+from ..algebra import cancelled, coefficients, halves, replace, root_degree
 from ..arithmetic.equations import tidy
 from ..scope import Scope
-from .clauses import Clause, clauses, for_each
+from .bounds import bounds
+from .clauses import for_each
 from .estimates import about_each, sighted
-from .events import options_of, over_range
-from .existence import bounds
-from .exponents import bounded, exponent, mean_sign
+from .events import bounded_sides, by_stated_events, options_of
+from .exponents import exponent
 from .factors import cleaned, exponential
 from .facts import pointwise, sure_facts
 from .frames import (
@@ -28,16 +28,14 @@ from .frames import (
     averages_in,
     closed,
     integrand,
-    is_about_chance,
     mean,
     opened,
     parted,
     stated,
-    unconditioned,
 )
 from .hypotheses import normal_facts
-from .numbers import implied
-from .outcomes import by_numbers, can_hide, citing, surely
+from .moments import bounded, mean_sign
+from .outcomes import by_numbers, citing, surely
 from .premises import use
 from .rewriting import in_normal_form, simplified
 from .tangents import by_tangent, integrated
@@ -45,22 +43,12 @@ from .tangents import by_tangent, integrated
 RATE = var("?rate")
 
 
-def _sides(formula: Term, average: Term) -> list[bool]:
-    """Whether the literal bounds it from above, or from below, or both."""
-    signs = (
-        {c < 0 for m, c in side(formula).terms.items() if average in dict(m)}
-        if formula.op in ("ge", "gt")
-        else {True, False}
-    )
-    return sorted(signs or {True}, reverse=True)
-
-
 def bounds_on_chance(scope: Scope, average: Term, goal: Term, is_exponential: bool) -> Iterator[Term]:
     """By Chernoff's method, or else by moments."""
     frame, event = opened(average)
-    for is_upper in _sides(goal, average) if average.op == "prob" else ():
+    for is_upper in bounded_sides(goal, average) if average.op == "prob" else ():
         unlikely = event if is_upper else negate(event)
-        yield from () if is_exponential else _by_stated_events(scope, frame, unlikely)
+        yield from () if is_exponential else by_stated_events(scope, frame, unlikely)
         if unlikely.op in LITERALS:
             unlikely = literal(unlikely.op, simplified(scope, side(unlikely), frame))
         yield from _of_event(
@@ -75,9 +63,9 @@ def _of_event(
         yield from (
             _by_chernoff(scope, frame, event) if is_exponential else _by_moments(scope, frame, event, others)
         )
-    if (options := options_of(frame, event)) and (
-        fact := use(scope, "union_bound", *frame, event, *options)
-    ) is not None:
+    for options in ([half] for half in halves(event)) if event.op == "eq" else [options_of(frame, event)]:
+        if not options or (fact := use(scope, "union_bound", *frame, event, *options)) is None:
+            continue
         yield in_normal_form(scope, fact)
 
         def of_part(here: Scope, chance: Term) -> Iterator[Term]:
@@ -150,7 +138,9 @@ def _by_moments(scope: Scope, frame: Frame, event: Term, others: Sequence[Term])
 
 def _where(body: Poly, atom: Term, value: Poly) -> Iterator[Term]:
     """The body where the atom has this value."""
-    yield polynomial(replace(body.term, atom, value.term)).term
+    found = polynomial(replace(body.term, atom, value.term)).term
+    exponent_there = cancelled(decode(found.args[0])).term if found.op == "exp" else found
+    yield exponent_there.args[0] if found.op == "exp" and exponent_there.op == "log" else found
     if atom.op == "abs":
         inside = decode(atom.args[0])
         for part in inside.atoms:
@@ -227,45 +217,3 @@ def soft_maximum(scope: Scope, average: Term) -> Iterator[Term]:
 
     if body.term.op == "maximum" and not frame.is_conditional:
         yield from _at_best_rate(scope, find)
-
-
-# The union bound
-
-
-def _unlikely(clause: Clause, frame: Frame) -> Iterator[Term]:
-    """The events whose chance the clause bounds from above, for any of its indices."""
-    says = clause.says
-    for chance in (
-        (a for a in side(says).atoms if a.op == "prob") if says.op in LITERALS and clause.is_countable else ()
-    ):
-        own, event = opened(chance)
-        for is_upper in _sides(says, chance) if own == frame else ():
-            found: Term | None = event if is_upper else negate(event)
-            for outer, inner in reversed(list(zip(clause.path, clause.path[1:], strict=False))):
-                if outer.op == "forall" and found is not None:
-                    limits = (
-                        [negate(o) for o in inner.args if not is_about_chance(o)] if inner.op == "or" else []
-                    )
-                    found = over_range(outer.args[0], limits, found)
-            if found is not None:
-                yield found
-
-
-def _by_stated_events(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
-    """Outside the events that the facts make unlikely, this one cannot occur."""
-    avoided = {normal(node("not", bad)): bad for clause in clauses(scope) for bad in _unlikely(clause, frame)}
-    avoided.pop(normal(event), None)
-    plain = (f for outer in scope.chain for f in conjuncts(outer.given) if not is_about_chance(f))
-    premises = [*plain, *(normal(at_outcome(fact, unconditioned(frame))) for fact in sure_facts(scope))]
-    found = (
-        implied(scope.session, [*filter(can_hide, premises), *avoided], negate(event), 2) if avoided else None
-    )
-    if found is not None:
-        step, used = found
-        others = [avoided[f] for f in used if f in avoided]
-        facts = [fact for fact in sure_facts(scope) if normal(at_outcome(fact, unconditioned(frame))) in used]
-        claim = normal(node("implies", event, node("or", *others)))
-        facts += (f for f in used if scope.knows(f))
-        is_implied = surely(scope, frame, claim, facts, lambda inside: [inside.derive(step)])
-        if is_implied and (fact := use(scope, "union_bound", *frame, event, *others)) is not None:
-            yield in_normal_form(scope, fact)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from flint import fmpq
 
+from ...errors import Rejected
+from ...kernel.calculus import slope
 from ...kernel.logic import literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import Poly, decode
@@ -13,11 +16,12 @@ from ...terms.kinds.functions import FUNCTIONS
 from ...terms.space import Frame
 from ...terms.term import AVERAGES, ZERO, Term, new_index, node, substitute
 from ...terms.text import fill
-from ..algebra import coefficients, cofactor, halves
+from ..algebra import closed_parts, coefficients, cofactor, halves, kinds_in, replace
+from ..arithmetic.equations import HOLE
 from ..scope import Scope
 from .clauses import clauses
 from .facts import sure_facts
-from .frames import PLAIN, closed, frame_under, has_averages, integrand
+from .frames import PLAIN, closed, frame_under, has_averages, integrand, is_leaf, mean
 from .outcomes import by_numbers, same, surely
 from .premises import use
 from .rewriting import in_normal_form, simplified
@@ -49,6 +53,11 @@ def _of_atom(frame: Frame, atom: Term) -> Poly:
     )
 
 
+def whole_sum(frame: Frame, total: Term) -> Poly:
+    """A term whose mean it is."""
+    return Poly.atom(total) + _of_atom(frame, total)
+
+
 def frames_of(term: Term) -> list[Frame]:
     """Those of the outermost averages."""
     if term.op in AVERAGES:
@@ -57,8 +66,8 @@ def frames_of(term: Term) -> list[Frame]:
 
 
 def tangent(frame: Frame, goal: Term) -> Poly | None:
-    change = _change(frame, side(goal))
-    return side(goal) + change if change.terms and goal.op in ("ge", "gt") else None
+    change = _change(frame, side(goal)) if goal.op in ("ge", "gt") else Poly({})
+    return side(goal) + change if change.terms else None
 
 
 def from_mean(scope: Scope, frame: Frame, goal: Term, term: Poly) -> bool:
@@ -84,6 +93,25 @@ def by_tangent(scope: Scope, goal: Term, facts: Sequence[Term], effort: int) -> 
             if found is not None and from_mean(scope, frame, goal, term):
                 return True
     return False
+
+
+def by_flat_tangent(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """A centred variable has the mean 0, so take away the multiple that makes the tangent flat there."""
+    term = tangent(PLAIN, goal) if frames_of(goal) == [PLAIN] else None
+    leaves = [part for part in closed_parts(term.term) if is_leaf(part)] if term is not None else []
+    if (
+        term is not None
+        and len(leaves) == 1
+        and not kinds_in(term.term) & {"indicator", "abs", "relu", "max"}
+    ):
+        with suppress(Rejected):
+            centre = simplified(scope, mean(PLAIN, Poly.atom(leaves[0])))
+            rate = substitute(
+                slope(polynomial(replace(term.term, leaves[0], HOLE)), HOLE).term, {HOLE: centre.term}
+            )
+            flat = literal(goal.op, term - polynomial(rate) * (Poly.atom(leaves[0]) - centre))
+            if by_numbers(scope, PLAIN, flat, [*sure_facts(scope), *facts], 2) is not None:
+                yield from integrated(scope, PLAIN, flat)
 
 
 def with_stated_bounds(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Term]:
