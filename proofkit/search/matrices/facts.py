@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
 from ...errors import TooLarge
 from ...kernel.certificate import Choose
-from ...kernel.logic import LITERALS, literal, negate, side
+from ...kernel.logic import LITERALS, conjoin, literal, negate, side
 from ...kernel.normal import normal, polynomial, unnest
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.matrices import MATRICES
 from ...terms.term import ZERO, Term, conjuncts, node, subterms, var
-from ..algebra import closed_parts, kinds_in
+from ..algebra import closed_parts, deep_atoms, is_closed, is_range, kinds_in
 from ..arithmetic.signs import quickly
 from ..scope import Scope
 from .lifting import as_equation
 
-_LINEAR_ALGEBRA = frozenset(
-    {"forall", "or", "and", "ge", "eq", "poly", "num", "var", "read", "sum", "true", "indicator", "inv"}
-)
+# With one of these, and no kind such as `det`, entries are better left to the strategies for sums.
+_ENTRYWISE = frozenset({"relu", "sign", "floor", "max", "maximum", "prob", "expect", "integral"})
 
 
 def has_matrix_kind(formula: Term) -> bool:
@@ -28,43 +28,86 @@ def has_matrix_kind(formula: Term) -> bool:
 
 
 @cache
-def has_product(formula: Term) -> bool:
-    """Whether a multi-sum in it runs over both indices of a matrix."""
-    nests = (unnest(part) for part in subterms(formula) if part.op == "sum")
-    return any(
-        atom.op == "read" and len(atom.args) > 2 and {index for index, _, _ in ranges} >= set(atom.args[-2:])
-        for ranges, inner in nests
-        for atom in decode(inner).atoms
-    )
+def is_plain(formula: Term) -> bool:
+    """It has no pieces and no averages, and no test but whether two indices agree."""
+    tests = (part.args[0] for part in subterms(formula) if part.op == "indicator")
+    return kinds_in(formula).isdisjoint(_ENTRYWISE) and all(map(is_range, tests))
+
+
+def _is_product(total: Term) -> bool:
+    """Whether each index of a multi-sum joins two entries."""
+    ranges, inner = unnest(total)
+    factors = [atom for monomial in decode(inner).terms for atom, power in monomial for _ in range(power)]
+    uses = Counter(index for atom in factors for index in atom.args[1:])
+    return all(atom.op == "read" for atom in factors) and all(uses[index] == 2 for index, _, _ in ranges)
 
 
 @cache
-def speaks_of_matrices(formula: Term) -> bool:
-    """It has a kind such as `det`, an equation between matrices or their products, or a quadratic form."""
-    if has_matrix_kind(formula):
-        return True
-    return any(
-        fact.op == "forall"
-        and kinds_in(fact) <= _LINEAR_ALGEBRA
-        and any(len(v.data.shape) > 1 for v in fact.free)
-        and (has_product(fact) if fact.args[0].data.shape else _is_equation(fact))
-        for fact in conjuncts(formula)
-    )
-
-
-@cache
-def may_speak_of_matrices(written: Term) -> bool:
-    """As `speaks_of_matrices`, without normalising a formula that plainly does not."""
-    if has_matrix_kind(written) or not any(len(v.data.shape) > 1 for v in written.free):
-        return has_matrix_kind(written)
-    with suppress(TooLarge):
-        return not kinds_in(written).isdisjoint(("all", "forall")) and speaks_of_matrices(normal(written))
-    return False
+def has_products_only(formula: Term) -> bool:
+    """Its sums are products of vectors and matrices, and one has a matrix."""
+    totals = [atom for atom in deep_atoms(formula) if atom.op == "sum"]
+    reads = (part for part in subterms(*totals) if part.op == "read" and len(part.args) > 2)
+    is_whole = any(all(index.op == "var" and not is_closed(index) for index in r.args[-2:]) for r in reads)
+    return is_whole and all(map(_is_product, totals)) and is_plain(formula)
 
 
 def _is_equation(fact: Term) -> bool:
-    inner = (part for part in fact.args[1].args if part.op == "forall")
-    return as_equation(fact) is not None or any(map(as_equation, inner))
+    """Between matrices, or between vectors of which one is a product with a matrix."""
+    nest = [fact]
+    while inner := [part for part in nest[-1].args[1].args if part.op == "forall"]:
+        nest.append(inner[0])
+    equation = as_equation(nest[-1])
+    if equation is None or not is_plain(fact):
+        return False
+    totals = [atom for atom in equation.entry.atoms if atom.op == "sum"]
+    has_matrix = any(part.op == "read" and len(part.args) > 2 for part in subterms(*totals))
+    if totals:
+        return has_matrix and all(map(_is_product, totals))
+    reads = [atom for atom in equation.entry.atoms if atom.op == "read"]
+    return (
+        len(nest) == 2
+        and len(equation.entry.terms) > 1
+        and not sequences_in(fact)
+        and any(len(r.args) == 3 for r in reads)
+    )
+
+
+@cache
+def speaks_of_matrices(fact: Term) -> bool:
+    """It has a kind such as `det`, or is an equation between matrices, or the sign of a quadratic form."""
+    if has_matrix_kind(fact) or fact.op != "forall":
+        return has_matrix_kind(fact)
+    return has_products_only(fact.args[1]) if fact.args[0].data.shape else _is_equation(fact)
+
+
+@cache
+def subjects_of(given: Term) -> frozenset[Term]:
+    """The variables of those of these facts that speak of matrices."""
+    if not (has_matrix_kind(given) or is_plain(given)):
+        return frozenset()
+    return frozenset[Term]().union(*(fact.free for fact in conjuncts(given) if speaks_of_matrices(fact)))
+
+
+def is_about_matrices(claim: Term, formulas: Sequence[Term]) -> bool:
+    """Of formulas as they are written. Those that plainly are not about matrices are not normalised."""
+    every = (claim, *formulas)
+    if any(map(has_matrix_kind, every)):
+        return True
+    if not (
+        any(len(v.data.shape) > 1 for f in every for v in f.free)
+        and all(kinds_in(f).isdisjoint(_ENTRYWISE) for f in every)
+    ):
+        return False
+    with suppress(TooLarge):
+        given = conjoin(map(normal, formulas))
+        return is_plain(normal(claim)) and bool(
+            subjects_of(given) or (has_products_only(normal(claim)) and not speaks_of_entries(given))
+        )
+    return False
+
+
+def speaks_of_entries(given: Term) -> bool:
+    return any(fact.op == "forall" for fact in conjuncts(given))
 
 
 @cache
@@ -163,3 +206,7 @@ def has_sign(formula: Term, atom: Term, sign: int) -> bool:
     own: Poly = side(formula)
     signs = [c * sign > 0 for m, c in own.terms.items() if atom in dict(m)]
     return bool(signs) and all(signs)
+
+
+def may_speak_of_matrices(written: Term) -> bool:
+    return has_matrix_kind(written)

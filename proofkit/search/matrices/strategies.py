@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ...terms.term import FALSE, Term, conjuncts
+from ...terms.term import FALSE, Term
 from ..algebra import deep_atoms
 from ..notes import Note
 from ..scope import Scope
 from ..strategy import Strategy
 from .determinants import by_determinants
-from .facts import has_matrix_kind, has_product, speaks_of_matrices
+from .facts import has_matrix_kind, has_products_only, is_plain, speaks_of_entries, subjects_of
 from .identities import by_rewriting
 from .meanings import by_meaning
 from .properties import by_forms
@@ -22,32 +22,35 @@ _IN_PLAY: Note[set[Term]] = Note(set)
 def _in_play(scope: Scope, goal: Term) -> set[Term]:
     found = _IN_PLAY.of(scope.session)
     if has_matrix_kind(goal):
-        found |= goal.free
-    for outer in scope.chain:
-        if speaks_of_matrices(outer.given):
-            found.update(*(fact.free for fact in conjuncts(outer.given) if speaks_of_matrices(fact)))
+        found |= goal.free | {goal}
+    stated = [subjects_of(outer.given) for outer in scope.chain]
+    if any(stated) and (
+        found
+        or has_matrix_kind(scope.chain[-1].given)
+        or (is_plain(goal) and is_plain(scope.chain[-1].given))
+    ):
+        return found.union(*stated)
     return found
 
 
 def _has_matrices(scope: Scope, goal: Term, effort: int) -> bool:
-    return bool(_in_play(scope, goal)) or has_matrix_kind(goal)
+    return bool(_in_play(scope, goal))
 
 
 def _is_for_forms(scope: Scope, goal: Term, effort: int) -> bool:
-    """A form says nothing of a determinant or a property. Entries with conditions are left to the sums."""
-    in_play, kinds = _in_play(scope, goal), {atom.op for atom in deep_atoms(goal)}
+    """A form says nothing of a determinant or a property. Facts on entries are left to the sums."""
+    if not (in_play := _in_play(scope, goal)):
+        return (
+            len(scope.chain) < 3
+            and goal.height > 1
+            and has_products_only(goal)
+            and not speaks_of_entries(scope.chain[-1].given)
+        )
+    kinds, arrays = {atom.op for atom in deep_atoms(goal)}, {v for v in goal.free if v.data.shape}
     if goal is FALSE or not kinds.isdisjoint(("opnorm", "lambda_max")):
-        return bool(in_play) or goal is not FALSE
-    if not (in_play or (scope.parent is None and "sum" in kinds and has_product(goal))):
-        return False
-    arrays = {variable for variable in goal.free if variable.data.shape}
-    if not in_play:
-        return not any(f.op == "forall" and f.free & arrays for f in conjuncts(scope.given))
-    return (
-        kinds.isdisjoint(("det", "prod", "psd", "pd"))
-        and (scope.parent is None or bool(arrays & in_play) or any(v.data.name == "?" for v in arrays))
-        and bool(arrays)
-    )
+        return True
+    is_near = any(scope.parent is None or v in in_play or v.data.name == "?" for v in arrays)
+    return is_near and kinds.isdisjoint(("det", "prod", "psd", "pd"))
 
 
 def _is_on_numbers(scope: Scope, goal: Term, effort: int) -> bool:
@@ -65,10 +68,8 @@ FIRST = (
     Strategy("signs of determinants", with_signs, 1, DET),
     Strategy("determinants", by_determinants, 1, DET),
     Strategy("bounds on determinants", with_bounds, 1, DET, when=is_bound),
+    Strategy("eigenvalues", by_eigenvalues, 1, DET, when=is_bound),
     FORMS,
 )
-LATER = (
-    Strategy("eigenvalues", by_eigenvalues, 1, DET, when=is_bound),
-    Strategy("forms for numbers", by_forms, 2, when=_is_on_numbers),
-)
+LATER = (Strategy("forms for numbers", by_forms, 2, when=_is_on_numbers),)
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {"false": (FORMS,)}
