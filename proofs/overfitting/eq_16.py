@@ -77,7 +77,6 @@ def printed_bound(c, m, d, δ):
 def for_each_constant():
     assume(c > 0, d >= 1, m > d + 2 * c + 2)
     ratio = (d + sp.log(6)) / m
-    assert 0 <= ratio <= 1 and sp.sqrt(ratio) <= 1
     assert printed_bound(c, m, d, 1 / 2) * d == c * (sp.sqrt(ratio) + ratio) <= 2 * c
     always_beyond(c=printed_bound(c, m, d, 1 / 2))
     return beyond(m, d, printed_bound(c, m, d, 1 / 2)) >= 1

@@ -24,7 +24,6 @@ def slope_is_derivative():
     assume(is_smooth_at(z))
     nearness = sum(abs(w[j] / h(j, z)) for j in J if w[j] != 0)
     radius = 1 / (1 + nearness)
-    assert nearness >= 0 and radius > 0
     for j in J:
         with suppose(w[j] != 0):
             assert abs(w[j] / h(j, z)) <= nearness

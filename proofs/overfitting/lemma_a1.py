@@ -85,7 +85,6 @@ def power():
 def longest_gap():
     assume(m >= 2, 0 < δ < 1, longest(m, δ) < 1)
     r = longest(m, δ)
-    assert r > 0
     power(t=r)
     for i in range(m - 1):
         spacing(i=i, r=r)

@@ -83,7 +83,6 @@ def union_bound():
         with suppose(unit_rows(X)):
             with suppose(nearly_orthogonal(X, η)):
                 assert given_points >= 1 - too_many
-            assert given_points >= 0 and too_many >= 0
             assert given_points >= (1 if nearly_orthogonal(X, η) else 0) - too_many
     return chance_of_good(η, most) >= 1 - Pr(not nearly_orthogonal(x, η) for x in points) - too_many
 

@@ -247,7 +247,6 @@ def high_dimension():
 @lemma("Lemma B.3, the dimension")
 def dimension():
     assume(high_dimension)
-    assert 3 * m**2 / δ >= 1
     return η1 >= 0, m * η1 <= 1 / 5
 
 

@@ -105,9 +105,7 @@ def serve(c, c1, c2):
 def for_any_constants():
     assume(c > 0, c1 > 0, c2 > 0)
     failure = 1 - sp.exp(-c / (2 * c1))
-    assert 0 < failure < 1
     least = c2 * sp.log(2 / failure)
-    assert least > 0
     consider(sp.ceiling(1 + c + c1 + c1 * least))
     half = choose(half for half in integers if half >= 1 + c + c1 + c1 * least)
     width = 2 * half

@@ -87,7 +87,6 @@ def bias_nonnegative():
 @lemma("Lemma B.5, the dimension")
 def dimension():
     assume(sizes, d >= 8 * m**4 * sp.log(2 * m**2 / δ))
-    assert 2 * m**2 / δ >= 1
     return η2 >= 0, m**2 * η2 <= 1 / 2
 
 

@@ -164,7 +164,6 @@ def high_dimension():
 @lemma("Lemma B.7, the dimension")
 def dimension():
     assume(high_dimension)
-    assert 2 * m**2 / δ >= 1
     return η2 >= 0, m**2 * n * η2 <= 1 / 4
 
 

@@ -66,7 +66,6 @@ def deviation():
     """From Lemma D.1 and Gershgorin's bound. It is small for d ≫ m² log m, which is what appendix B has."""
     assume(m >= 1, d >= 1, t >= 0)
     η = radius(m**2 * sp.exp(t))
-    assert m**2 * sp.exp(t) >= 1
     all_pairs(odds=m**2 * sp.exp(t))
     for Y in arrays(m, d):
         with suppose(unit_rows(Y), nearly_orthogonal(Y, η)):
@@ -83,7 +82,6 @@ def deviation():
 def for_each_constant():
     assume(c > 0, d >= 1, d > 2 * c, m == 2 * d)
     level = printed_level(c, m, d, 1)
-    assert (d + 1) / m <= 1 and sp.sqrt((d + 1) / m) <= 1
     assert level <= c / d * 2 < 1
     assert m > (1 + level) * d
     always_beyond(c=level)

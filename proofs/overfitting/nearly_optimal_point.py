@@ -82,7 +82,6 @@ def multiplier():
         assert y[i] == v[1 - j] == -v[j] and count(1 - j) == m - count(j)
         assert λ[i] == coefficient(i, 1 - j) == (count(j) + 1) / (m + 1) > 0
         assert s[i, j] * λ[i] == count(j) / (m + 1)
-        assert 0 <= s[i, j] <= 1
         assert v[j] * λ[i] * s[i, j] * y[i] == coefficient(i, j)
     return (
         λ[i] >= 0,

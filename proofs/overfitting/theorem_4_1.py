@@ -204,7 +204,6 @@ def small_norm():
 @lemma("Theorem 4.1, the dimension")
 def small_τ():
     assume(m >= 1, 0 < ε < 1, d >= 5 * m**2 * sp.log(2 * m / ε))
-    assert 2 * m / ε > 1
     return d >= 1, m**2 * τ0**2 <= 2 / 5
 
 

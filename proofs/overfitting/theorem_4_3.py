@@ -49,7 +49,6 @@ def higher_dimension():
 @lemma("Theorem 4.3, the dimension")
 def small_τ():
     assume(higher_dimension)
-    assert 2 * m / ε > 1
     return n * m * τ0 <= 7 / 128
 
 

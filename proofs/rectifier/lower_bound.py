@@ -66,10 +66,8 @@ def small_step():
     for j in range(m):
         with suppose(g[j] != 0):
             assert abs(c[j] / g[j]) <= ratio
-            assert (1 + ratio + c[j] / g[j]) / (2 + ratio) > 0
             assert t * g[j] + (1 - t) * c[j] == g[j] * ((1 + ratio + c[j] / g[j]) / (2 + ratio))
             assert sgn(t * g[j] + (1 - t) * c[j]) == sgn(g[j])
-    assert 0 < t < 1
     consider(t)
     return any(
         0 < t < 1 and all(sgn(t * g[j] + (1 - t) * c[j]) == sgn(g[j]) for j in range(m) if g[j] != 0)
@@ -104,7 +102,6 @@ def crossing():
 @lemma("Theorem 2, a general point of a face")
 def general_point():
     assume(n <= d, any(i in S for i in range(n)))
-    assert s >= 1
     centre = [1 / s if i in S else -1 / s for i in range(d)]
     for z in arrays(d):
         leading(x=[normal[i] * z[i] for i in range(d)])
