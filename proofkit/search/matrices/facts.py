@@ -17,6 +17,7 @@ from ...terms.term import ZERO, Term, conjuncts, node, subterms, var
 from ..algebra import closed_parts, deep_atoms, is_closed, is_range, kinds_in
 from ..arithmetic.signs import quickly
 from ..scope import Scope
+from .letters import COLUMN, ROW
 from .lifting import as_equation
 
 # With one of these, and no kind such as `det`, entries are better left to the strategies for sums.
@@ -39,7 +40,8 @@ def _is_product(total: Term) -> bool:
     ranges, inner = unnest(total)
     factors = [atom for monomial in decode(inner).terms for atom, power in monomial for _ in range(power)]
     uses = Counter(index for atom in factors for index in atom.args[1:])
-    return all(atom.op == "read" for atom in factors) and all(uses[index] == 2 for index, _, _ in ranges)
+    is_joined = all(uses[index] == 2 for index, _, _ in ranges) and uses[ROW] < 2 and uses[COLUMN] < 2
+    return is_joined and all(atom.op == "read" for atom in factors)
 
 
 @cache
