@@ -278,7 +278,7 @@ class Scope:
         """A scope with a new variable of the same sort."""
         variable = var("?", like.data.integer, like.data.shape, len(self.chain))
         if variable not in self.children:
-            self.session.spend(len(self.chain) // 4)  # so that no descent into binders goes on for ever
+            self.session.time_left()  # a descent into binders may prove nothing on its way
             self.children[variable] = Scope(self.session, self, TRUE, variable)
         return self.children[variable]
 
@@ -327,6 +327,15 @@ class Scope:
             Have(goal, Certificate((choice, *proof.steps), proof.conflict, proof.needs_solver)), outside
         )
         return True
+
+    def by_cases(self, goal: Term, options: Iterable[Term], effort: int, exhaustive: Term = TRUE) -> bool:
+        cases = []
+        for option in options:
+            case = self.assuming(option)
+            if not case.prove(goal, effort):
+                return False
+            cases.append(case.discharge(goal))
+        return self.follows(goal, exhaustive, *cases)
 
     def by_contradiction(self, goal: Term, steps: Iterable[Step], *facts: Term) -> bool:
         """Conclude the goal from facts and from steps that may use its negation."""

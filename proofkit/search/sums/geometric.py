@@ -8,7 +8,6 @@ from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import Term, substitute, subterms
 from ..algebra import coefficients
 from ..arithmetic.saturate import reads
-from ..logic.cases import split
 from ..scope import Scope
 
 MAX_OPENING = 3  # factors that are multiplied out before the induction starts
@@ -21,7 +20,7 @@ def on_sign_of_ratio(scope: Scope, goal: Term, effort: int) -> bool:
             if total.args[0] in power.args[1].free and power.args[0].free <= total.free:
                 cases = [keeps := literal("ge", decode(power.args[0])), negate(keeps)]
                 if scope.models and not any(scope.plausible(case, thoroughly=True) for case in cases):
-                    return split(scope, goal, cases, effort)
+                    return scope.by_cases(goal, cases, effort)
     return False
 
 
@@ -42,5 +41,5 @@ def by_room_for_factors(scope: Scope, goal: Term, effort: int) -> bool:
         later = scope.assuming(is_long := literal("ge", length - Poly.constant(opening)))
         if later.models and all(later.plausible(part, thoroughly=True) for part in needed):
             is_kept = all(later.prove(part, effort) for part in needed) and later.follows(goal, *needed)
-            return is_kept and split(scope, goal, [is_long, negate(is_long)], effort)
+            return is_kept and scope.by_cases(goal, [is_long, negate(is_long)], effort)
     return False
