@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Context
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from flint import fmpq
@@ -14,14 +15,15 @@ from ..clock import cpu_time
 from ..kernel.counterexample import Counterexample, refute
 from ..kernel.witness import status
 from ..numeric.floats import Rough
-from ..numeric.models.search import needs_models
+from ..numeric.models.search import ModelSearch, has_functions, needs_models
 from ..numeric.points import complexity
 from ..numeric.sampler import with_value
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds.row import FUNCTION
 from ..terms.meter import Meter
-from ..terms.term import Term
-from ..terms.values.maps import is_source
+from ..terms.term import Term, node
+from ..terms.values.maps import CHANCES, is_source
+from .values import values_of
 
 MAX_COMPLEXITY = 6_000  # a larger point is an author's own instance, and slow to evaluate
 MAX_STEPS, FEW_STEPS = (
@@ -29,12 +31,15 @@ MAX_STEPS, FEW_STEPS = (
     25,
 )  # the latter where each may ask z3, and the point was simplified as it was found
 MAX_WORK = 40_000
+PLANS, PLAN_WORK = 4, 40_000
 
 
 def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadline: float) -> Counterexample:
     point, wanted = found.point, "fails" if found.verdict == "refuted" else "undefined"
     if complexity(point) > MAX_COMPLEXITY or found.is_by_proof:
         return found
+    if has_functions(*point):
+        point = _by_plans(hypotheses, claim, point, wanted, deadline)
     meter, tried = Meter(), set()
     most = FEW_STEPS if needs_models(*hypotheses, claim) else MAX_STEPS
 
@@ -56,6 +61,19 @@ def shrink(hypotheses: Sequence[Term], claim: Term, found: Counterexample, deadl
                 trials = (_changed(point, variable, path, simpler, meter) for simpler in _simpler(value))
                 point = next((trial for trial in trials if has_time() and keeps(trial)), point)
     return refute(hypotheses, claim, point)
+
+
+def _by_plans(hypotheses: Sequence[Term], claim: Term, point: Point, wanted: str, deadline: float) -> Point:
+    """The first plans give the simplest functions and spaces, which a spot check's point may lack."""
+    search = ModelSearch(hypotheses, [claim, *(v for v in point if v is not CHANCES and not is_source(v))])
+    for turn in range(PLANS if wanted == "fails" else 0):
+        if search.work > PLAN_WORK or cpu_time() > deadline:
+            break
+        for other in islice(search.points(turn, node("not", claim)), 1):
+            is_shorter = len(str(values_of(other))) < len(str(values_of(point)))
+            if is_shorter and status(hypotheses, claim, other, search.meter) == wanted:
+                point = other
+    return point
 
 
 def _numeric(point: Point) -> list[Term]:

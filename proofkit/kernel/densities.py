@@ -30,7 +30,11 @@ class Span:
 
 
 def support(law: Term) -> Span:
-    return Span(*law.args) if law.op == "uniform" else Span(None if law.op == "gaussian" else ZERO, None)
+    return (
+        Span(law.args[0], law.args[1])
+        if law.op == "uniform"
+        else Span(None if law.op == "gaussian" else ZERO, None)
+    )
 
 
 def _exp(x: Term) -> Term:

@@ -68,7 +68,7 @@ def _bound(state: State, condition: Term, laws: Laws) -> tuple[Term, Term | None
         raise Unsure
     ((z, (k, a, b)),), (factor,) = rows, parts.values()
     sign, root = state.compare(state(factor), fmpq(0)), node("neg", node("div", offset, factor))
-    if (k, a, b) == (1, 0, 0):
+    if k == 1 and not (a or b):
         return z, root, sign
     if k or b or laws[z].op == "poisson":
         raise Unsure

@@ -7,6 +7,7 @@ only on paths whose conditions conflict never occurs.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -25,7 +26,7 @@ from .axioms.functions import FORMULAS
 from .linear import contradiction
 from .logic import conjoin, disjoin, literal, negate, side
 from .normal import normal, polynomial
-from .poly import Poly
+from .poly import Poly, decode
 from .solver import unsatisfiable
 
 MAX_PATHS = 160
@@ -33,7 +34,7 @@ MAX_UNKNOWNS = 16
 MAX_MONOMIALS = 300
 MAX_AHEAD = 8  # steps of a recurrence that are taken from an unknown place
 LINEAR_WORK = 600
-SOLVER_ATOMS, SOLVER_DEGREE, SOLVER_EFFORT = 14, 4, 30_000
+SOLVER_ATOMS, SOLVER_DEGREE, SOLVER_EFFORT = 14, 4, 150_000
 
 _KINKS = ("abs", "relu", "max", "min", "sign")
 # The axioms that are taken of each atom. Those of a root and of an even power are added in `_facts`.
@@ -61,6 +62,19 @@ def _number(poly: Poly) -> fmpq | Symbol:
     if len(poly.terms) > MAX_MONOMIALS:
         raise Unsure
     return poly.offset if poly.is_constant else Symbol(poly)
+
+
+def _without_roots(poly: Poly) -> Poly:
+    """(√x)² is x, since the evaluation has found the root defined."""
+
+    def lowered(atom: Term, power: int) -> Poly:
+        if power < 2 or atom.op != "pow" or atom.args[1] is not num(fmpq(1, 2)):
+            return Poly.monomial([(atom, power)])
+        return _without_roots(decode(atom.args[0]) ** (power // 2) * Poly.atom(atom) ** (power % 2))
+
+    if not any(atom.op == "pow" for atom in poly.atoms):
+        return poly
+    return Poly.total(Poly.product(lowered(*factor) for factor in m).scaled(c) for m, c in poly.terms.items())
 
 
 def _is_linear(condition: Term) -> bool:
@@ -94,7 +108,10 @@ class Path:
             return Poly.constant(number)
         if type(number) is Symbol:
             return number.poly
-        found, middle = polynomial(number.term), (number.ball.mid() * 2**20).floor().unique_fmpz()
+        found, middle = (
+            _without_roots(polynomial(number.term)),
+            (number.ball.mid() * 2**20).floor().unique_fmpz(),
+        )
         if middle is not None and abs(number.ball * 2**20 - middle) < 2:
             low, high = (Poly.constant(fmpq(middle + n, 2**20)) for n in (-2, 2))
             self.enclosures += [literal("ge", found - low), literal("ge", high - found)]
@@ -105,10 +122,10 @@ class Path:
             return True
         if condition is FALSE or negate(condition) in self.conditions:
             return False
-        if _is_linear(condition) and (known := [*filter(_is_linear, self.conditions)]):
-            for answer, other in ((True, negate(condition)), (False, condition)):
-                if contradiction([*known, other], LINEAR_WORK) is not None:
-                    return answer
+        known = [*filter(_is_linear, self.conditions)] if _is_linear(condition) else []
+        for answer, other in ((True, negate(condition)), (False, condition)):
+            if contradiction([*known, other, *_facts(other.args[0])], LINEAR_WORK) is not None:
+                return answer
         if self._taken == len(self._choices):
             self._waiting.append([*self._choices, False])
             self._choices.append(True)
@@ -135,13 +152,13 @@ class Path:
             case "add" | "sub":
                 return _number(polys[0] + polys[1] if op == "add" else polys[0] - polys[1])
             case "mul":
-                return _number(polys[0] * polys[1])
+                return _number(_without_roots(polys[0] * polys[1]))
             case "pow" if type(args[0]) is fmpq and args[0] and (shift := polys[1].offset).q == 1:
                 rest = polynomial(node("pow", polys[0].term, (polys[1] - Poly.constant(shift)).term))
                 return _number(rest * polynomial(node("pow", polys[0].term, num(shift))))
             case "pow" if type(args[1]) is fmpq and abs(args[1].p) > 12:
                 raise Unsure
-        return _number(polynomial(node(op, *(p.term for p in polys))))
+        return _number(_without_roots(polynomial(node(op, *(p.term for p in polys)))))
 
     def enclosed(self, ball: Any, term: Term) -> Any:
         return self.balls.enclosed(ball, term)
@@ -173,9 +190,10 @@ class Symbolic(State):
         return self.rule(self, term)
 
     def holds(self, relation: str, left: Any, right: Any) -> bool:
-        if Symbol in (type(left), type(right)):
-            return self.path.holds(relation, left, right)
-        return super().holds(relation, left, right)
+        if Symbol not in (type(left), type(right)):
+            with suppress(Unsure):
+                return super().holds(relation, left, right)
+        return self.path.holds(relation, left, right)
 
     def function(self, term: Term, args: list[Any]) -> Any:
         """A kink stays an atom, which saves a fork."""

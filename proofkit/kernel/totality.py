@@ -8,9 +8,10 @@ from typing import Any
 from flint import fmpq
 
 from ..errors import TooLarge
+from ..terms.kinds import KINDS
 from ..terms.kinds.row import FUNCTION
 from ..terms.signatures import Signature, sizes_of
-from ..terms.term import Term, whole
+from ..terms.term import Term, subterms, whole
 from ..terms.text import X
 from ..terms.values.maps import (
     CHANCES,
@@ -52,13 +53,24 @@ def _is_sequence(variable: Term) -> bool:
     return first.op == "integers" and not first.args
 
 
+def _goes_round(state: Deciding, chain: list[Term]) -> bool:
+    """Whether calls that stay at one place lead back into the chain."""
+    value = state.values.get(chain[-1])
+    parts = subterms(value) if isinstance(value, Term) and value.op == "lambda" else ()
+    called = {part.args[0] for part in parts if part.op == "apply" and part.args[1].op == "var"}
+    return any(f in chain or _goes_round(state, [*chain, f]) for f in called)
+
+
 def _is_closed(state: Deciding, variable: Term, value: Term) -> bool:
-    """It may call only sequences, at earlier places. So they are all total, by induction on the place."""
+    """It calls only sequences, and never itself at its own place. So by induction they are all total."""
+    if any(KINDS[part.op].opaque and part.op != "apply" for part in subterms(value)):
+        return False
     if not is_recurrence(value):
         is_plain = Signature.of(variable).parameters[0].op == "outcomes"
         return all(is_plain and is_source(z) and is_law(state, state.values.get(z)) for z in value.free)
     is_called = (v in state.values and _is_sequence(v) for v in value.free)
-    return _is_sequence(variable) and all(is_called) and recurs_after(value) is not None
+    is_founded = _is_sequence(variable) and all(is_called) and recurs_after(value) is not None
+    return is_founded and not _goes_round(state, [variable])
 
 
 def _takes_its_sorts(variable: Term, value: Any) -> bool:
@@ -88,7 +100,8 @@ def functions_fit(state: Deciding) -> bool:
             return False
         is_random = Signature.of(variable).is_random
         outcomes = [[fmpq(n)] for n in range(len(chances or ()))] if is_random else [[]]
-        if (key := (variable, value, len(outcomes), *(n.p for n in sizes))) in _TOTAL:
+        laws = [state.values[z].op for z in sources_of(state, variable)]
+        if (key := (variable, value, len(outcomes), *laws, *(n.p for n in sizes))) in _TOTAL:
             continue
         try:
             if not all(state.always(partial(_has_value, variable, outcome)) for outcome in outcomes):

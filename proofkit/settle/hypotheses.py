@@ -62,7 +62,10 @@ def find_instances(
         if starts or not has_functions(*hypotheses, *others)
         else []
     )
-    example, doubtful = next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None), []
+    example, doubtful = (
+        next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None),
+        list[Point](),
+    )
     if example is None and (needs_models(*hypotheses) or has_functions(*others)):
         if starts:  # the author's may be all that is needed, and the plans slow
             yield Instances(points, seconds=cpu_time() - start)

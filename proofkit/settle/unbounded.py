@@ -20,12 +20,30 @@ from ..numeric.floats import Rough, Trial
 from ..numeric.models.search import ModelSearch, existence, has_limits, needs_models
 from ..numeric.points import distinct
 from ..terms.evaluate import Point, Undefined, Unsure
+from ..terms.kinds import KINDS
 from ..terms.term import FALSE, TRUE, Term, conjunction, node, subterms
 
 MAX_TURNS = 120
+_BEYOND_ALGEBRA = {
+    "derivative",
+    "cosh",
+    "sinh",
+    "tanh",
+    "tan",
+    *(op for op, kind in KINDS.items() if kind.arb),
+}
 PROOF_WORK = 60_000  # that is charged for one attempt at a point
 # The search for instances ends once it has found so many and done so much work.
 ENOUGH = ((8, 0), (4, 15_000), (1, 40_000))
+
+
+def _is_transcendental(*parts: object) -> bool:
+    """Or else a proof is unlikely to do what nlsat could not."""
+    terms = [part for part in parts if isinstance(part, Term)]
+    is_beyond = (
+        t.op in _BEYOND_ALGEBRA or (t.op == "pow" and bool(t.args[1].free)) for t in subterms(*terms)
+    )
+    return any(map(has_limits, terms)) or any(is_beyond)
 
 
 class Refuter:
@@ -38,19 +56,20 @@ class Refuter:
         self.applies = needs_models(*hypotheses, claim, *declared)
         self._others = [claim, *declared]
         self._search: ModelSearch | None = None
-        self._aims = self._targets()
+        self._turns: Iterator[tuple[int, Iterator[Point]]] = iter(())
         self._proofs: dict[tuple[Term, ...], Theorem | None] = {}
         self._waiting: list[Point] = []  # for proofs
 
-    def _targets(self) -> Iterator[tuple[int, Term, bool]]:
+    def _rounds(self, search: ModelSearch) -> Iterator[tuple[int, Iterator[Point]]]:
+        """The points of each plan: where the claim is false, where it is undefined, and with long tails."""
         false, exists = conjunction([node("not", self.claim), *existence(self.claim)]), defined(self.claim)
-        may_diverge = any(t.op == "has_mean" for t in subterms(exists, self.claim))
+        may_diverge = any(t.op in ("expect", "has_mean") for t in subterms(self.claim))
         for turn in range(MAX_TURNS):
-            yield turn, false, False
-            if exists is not TRUE and turn % 4 < 2:
-                yield turn, node("not", exists), False
-            if may_diverge and turn % 4 > 1:
-                yield turn // 4 * 4 + turn % 2 * 2, TRUE, True
+            yield turn, search.points(turn, false)
+            if exists is not TRUE and (turn < 6 or turn % 3 == 1):
+                yield turn, search.points(turn, node("not", exists), is_rare=True)
+            if may_diverge and turn % 2:
+                yield turn, search.points(turn // 2, is_wild=True)
 
     def _proof(self, facts: Sequence[Term], claim: Term) -> Theorem | None:
         if (key := (*facts, claim)) not in self._proofs:
@@ -73,7 +92,7 @@ class Refuter:
         if not self._seems_to_fail(point) or status((), self.claim, point, meter) in ("holds", "outside"):
             return None
         seen = status(self.hypotheses, self.claim, point, meter)
-        if seen == "unsure":
+        if seen == "unsure" and _is_transcendental(*self.hypotheses, self.claim, *point.values()):
             self._waiting.append(point)
         return refute(self.hypotheses, self.claim, point) if seen in ("fails", "undefined") else None
 
@@ -86,17 +105,19 @@ class Refuter:
     def go_on(self, allowance: int) -> Counterexample | None:
         if not self.applies:
             return None
-        search = self._search = self._search or ModelSearch(self.hypotheses, self._others, self.deadline)
-        limit = search.work + allowance
-        while search.work < limit and cpu_time() < self.deadline and (aim := next(self._aims, None)):
-            for point in search.points(*aim[:2], is_wild=aim[2]):
+        if (search := self._search) is None:
+            search = self._search = ModelSearch(self.hypotheses, self._others)
+            self._turns = self._rounds(search)
+        limit, proofs = search.work + allowance, 1 + allowance // PROOF_WORK
+        while search.work < limit and cpu_time() < self.deadline and (latest := next(self._turns, None)):
+            turn, points = latest
+            for point in points:
                 if found := self._at(point):
                     return found
-            if self._waiting and has_limits(self.claim) and aim[0] > 0:
-                break
-        for _ in range(1 + allowance // PROOF_WORK):
-            if self._waiting and cpu_time() < self.deadline and (found := self._by_proof()):
-                return found
+            if self._waiting and proofs and (turn % 3 == 1 or search.work >= limit):
+                proofs -= 1
+                if found := self._by_proof():
+                    return found
         return None
 
 
@@ -104,7 +125,7 @@ def instances(
     hypotheses: Sequence[Term], others: Sequence[Term], allowance: int, deadline: float
 ) -> tuple[list[Point], list[Point]]:
     """Points that the kernel confirms, the simplest first, and some at which it would need proofs."""
-    search, found, doubtful = ModelSearch(hypotheses, others, deadline), [], []
+    search, found, doubtful = ModelSearch(hypotheses, others), list[Point](), list[Point]()
     for turn in count():
         if any(len(found) >= least and search.work > most for least, most in ENOUGH):
             break

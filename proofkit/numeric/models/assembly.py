@@ -3,49 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import partial, reduce
 from typing import Any
 
 from ...terms.evaluate import Point
 from ...terms.kinds.row import FUNCTION
-from ...terms.signatures import Signature
+from ...terms.signatures import Signature, is_random
 from ...terms.space import OUTCOME
-from ...terms.term import ONE, ZERO, Term, make, node, num, substitute, var
+from ...terms.term import ZERO, Term, node, num, substitute, var
 from ...terms.values.maps import CHANCES
 from .definitions import is_sequence
-from .functions import PLACE, Value, shaped
+from .functions import PLACE, Value, shaped, total
 from .noise import NoiseUnroller
 from .plans import Plan
+from .tidy import tidy
 
 _NAMES = {"reals": "uvwxyz", "integers": "klmnpq"}
-
-
-@cache
-def _tidy(term: Term) -> Term:
-    """As a person would write its signs and numerals."""
-    op, args = term.op, tuple(map(_tidy, term.args)) if term.op != "var" else ()
-    if op in ("add", "sub") and (opposite := _unsigned(args[1])) is not None:
-        return node("sub" if op == "add" else "add", args[0], opposite)
-    if op == "add" and args[0] is ZERO:
-        return args[1]
-    if op == "sub" and args[0] is ZERO:
-        return _tidy(node("mul", num(-1), args[1]))
-    if op == "mul" and args[1].op == "num":
-        args = args[::-1]
-    if op == "mul" and args[0].op == "num" and args[1].op == "mul" and args[1].args[0].op == "num":
-        return _tidy(node("mul", num(args[0].data * args[1].args[0].data), args[1].args[1]))
-    if op == "mul" and args[0].op == "num" and abs(args[0].data) == 1:
-        return args[1] if args[0] is ONE else node("neg", args[1])
-    return args[1] if op == "ite" and args[1] is args[2] else make(op, args, term.data)
-
-
-def _unsigned(term: Term) -> Term | None:
-    """Its negative, if it is written with a minus sign."""
-    if term.op == "num":
-        return num(-term.data) if term.data < 0 else None
-    if term.op in ("mul", "div") and (first := _unsigned(term.args[0])) is not None:
-        return node(term.op, first, term.args[1])
-    return term.args[0] if term.op == "neg" else None
 
 
 def _chosen(index: Term, options: Sequence[Term]) -> Term:
@@ -58,7 +31,7 @@ def _chosen(index: Term, options: Sequence[Term]) -> Term:
     )
 
 
-def _function(unroller: NoiseUnroller, function: Term) -> Term:
+def _function(unroller: NoiseUnroller, function: Term, kept: Sequence[int]) -> Term:
     signature = Signature.of(function)
     sorts = signature.parameters[: -1 if signature.is_random else None]
     parameters, arguments, reads = [], [], {}
@@ -73,17 +46,17 @@ def _function(unroller: NoiseUnroller, function: Term) -> Term:
             return found
 
         arguments.append(shaped(shape, holder))
-    outcomes = [[num(n)] for n in range(len(unroller.outcomes))] if signature.is_random else [[]]
+    outcomes = [[num(n)] for n in kept] if signature.is_random else [[]]
 
     def value(shape: list[int], path: tuple[int, ...]) -> Term:
         if not shape:
-            return _chosen(OUTCOME, [unroller.applied(function, (*arguments, *o), path) for o in outcomes])
+            return _chosen(OUTCOME, [unroller.spelt(function, (*arguments, *o), path) for o in outcomes])
         index = var("i", True, serial=1 + len(path))
         return _chosen(index, [value(shape[1:], (*path, n)) for n in range(shape[0])])
 
     shape = unroller.sizes(signature.result.args)
-    body = substitute(substitute(value(shape, ()), unroller.earlier), reads)
-    body = _tidy(substitute(body, unroller.written))
+    body = substitute(substitute(tidy(value(shape, ())), unroller.earlier), reads)
+    body = substitute(body, unroller.written)
     for n in reversed(range(len(shape))):
         body = node("array", var("i", True, serial=1 + n), num(shape[n]), body)
     for u in reversed([*parameters, *[OUTCOME] * signature.is_random]):
@@ -104,14 +77,28 @@ def assembled(plan: Plan, variables: Sequence[Term], values: Point) -> Point:
         value = values.get(unknown, ZERO)
         return value if isinstance(value, Term) else num(value)
 
-    unroller, point = NoiseUnroller(plan, solution), {}
+    return written_out(NoiseUnroller(plan, solution), variables)
+
+
+def _alike(unroller: NoiseUnroller, variables: Sequence[Term]) -> list[list[int]]:
+    """The outcomes that no variable tells apart. A recurrence names its outcome, so they then stay apart."""
+    random = [v for v in variables if is_random(v)]
+    groups: dict[object, list[int]] = {}
+    for n in range(len(unroller.outcomes)):
+        is_named = any(map(unroller.is_recurrent, random))
+        groups.setdefault(n if is_named else tuple(_function(unroller, v, [n]) for v in random), []).append(n)
+    return [*groups.values()]
+
+
+def written_out(unroller: NoiseUnroller, variables: Sequence[Term]) -> Point:
+    point, groups = dict[Term, Any](), _alike(unroller, variables)
     for v in variables:
         if v.type == FUNCTION:
-            point[v] = _function(unroller, v)
+            point[v] = _function(unroller, v, [group[0] for group in groups])
         elif v.data.shape:
-            point[v] = _plain(shaped(unroller.sizes(v.data.shape), lambda path, v=v: unroller.entry(v, path)))
+            point[v] = _plain(shaped(unroller.sizes(v.data.shape), partial(unroller.entry, v)))
         else:
             point[v] = _plain(unroller.number(v))
-    if plan.factors:
-        point[CHANCES] = _plain(tuple(unroller.chances))
+    if unroller.plan.factors:
+        point[CHANCES] = _plain(tuple(total(unroller.chances[n] for n in group) for group in groups))
     return point | unroller.laws

@@ -10,7 +10,9 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import Poly
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import Signature
-from ...terms.term import ONE, TRUE, Term, bare
+from ...terms.term import ONE, TRUE, Term, bare, make, node, num, subterms, var
+from ...terms.text import fill
+from ..equations import degree
 
 
 class Definition(NamedTuple):
@@ -80,6 +82,26 @@ def _read_as(side: Term, value: Term, starts: dict[Term, int | None], is_exact: 
     )
 
 
+def _roots(relation: Term, starts: dict[Term, int | None]) -> Iterator[Definition | None]:
+    """Where it is linear or quadratic in a member of a sequence, the larger root is taken for that member."""
+    members = {
+        t: var(t.digest.hex()) for t in subterms(relation) if t.op == "apply" and is_sequence(t.args[0])
+    }
+
+    def rewritten(term: Term, values: dict[Term, Term]) -> Term:
+        if (term := _core(term)) in values or not term.args:
+            return values.get(term, term)
+        return make(term.op, tuple(rewritten(arg, values) for arg in term.args), term.data)
+
+    gap = node("sub", *relation.args)
+    for member, name in members.items() if not gap.height else ():
+        if (power := degree(rewritten(gap, members), name)) in (1, 2):
+            below, c, above = (rewritten(gap, {member: num(n)}) for n in (-1, 0, 1))
+            b, twice_a = node("div", node("sub", above, below), num(2)), fill("x + y - 2*z", above, below, c)
+            root = fill("-z/y" if power == 1 else "-y/x + sqrt((y/x)**2 - 2*z/x)", twice_a, b, c)
+            yield _read_as(member, root, starts, relation.op == "eq")
+
+
 def _found_in(formula: Term, starts: dict[Term, int | None]) -> Iterator[Definition]:
     """`starts` has the variables that are bound so far, each with its least value."""
     op, args = (formula := _core(formula)).op, formula.args
@@ -95,7 +117,8 @@ def _found_in(formula: Term, starts: dict[Term, int | None]) -> Iterator[Definit
         yield from _found_in(args[0].args[2], starts | {args[0].args[0]: None})
     elif op in ("eq", "le", "ge") and starts:
         options = (_read_as(side, value, starts, op == "eq") for side, value in (args, args[::-1]))
-        yield from sorted(filter(None, options), key=lambda found: -found.shift)[:1]
+        found = [*filter(None, options)] or [*filter(None, _roots(formula, starts))]
+        yield from sorted(found, key=lambda definition: -definition.shift)[:1]
 
 
 @cache

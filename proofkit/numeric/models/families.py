@@ -25,8 +25,8 @@ LINEAR = Family("g*x", f"{_SMOOTH} convex lipschitz", ())
 STEP = Family("a if x >= c else 0", "")
 FAMILIES = (
     QUADRATIC,
-    Family("a*abs(x - c) + g*x", "continuous convex lipschitz"),
     LINEAR,
+    Family("a*abs(x - c) + g*x", "continuous convex lipschitz"),
     Family("a*relu(x - c)**2 + b*relu(c - x)**2 + g*x", f"{_SMOOTH} convex strongly_convex"),
     Family("a*(x**2 - relu(x - c)**2 - relu(-c - x)**2)", f"{_SMOOTH} convex lipschitz", ("0", "c", "-c")),
     Family("a*sqrt(1 + x**2) + g*x", "continuous differentiable convex lipschitz", ("0",)),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
-from itertools import permutations, product
 from typing import Any, TypeVar
 
 from ...kernel.normal import polynomial
@@ -15,6 +14,7 @@ from ...terms.term import ONE, ZERO, Term, bare, make, node, num, var
 from ..unroll import Unroller, folded
 from .definitions import is_sequence
 from .families import SYMBOLS, form
+from .matrices import of_matrix
 from .plans import Plan
 from .slopes import off_kinks, put, slope
 
@@ -36,6 +36,15 @@ def shaped(shape: list[int], entry: Callable[[tuple[int, ...]], Any], path: tupl
     return tuple(shaped(shape[1:], entry, (*path, n)) for n in range(shape[0])) if shape else entry(path)
 
 
+def _at(value: Value, path: tuple[int, ...]) -> Term:
+    found: Term = reduce(lambda rows, n: rows[n], path, value)
+    return found
+
+
+def constant(shape: list[int], number: int) -> Value:
+    return shaped(shape, lambda _: num(number))
+
+
 def mapped(value: Value, change: Callable[[Term], Any]) -> Value:
     return change(value) if isinstance(value, Term) else tuple(mapped(part, change) for part in value)
 
@@ -51,7 +60,6 @@ class FunctionUnroller(Unroller):
         super().__init__(plan.sizes)
         self.plan, self.solution = plan, solution
         self.knots: dict[Term, dict[tuple[Term, ...], None]] = {}  # of each function that has been applied
-        self.parameters: set[Term] = set()  # of families
         self.earlier: dict[Term, Term] = {}  # the calls in a recurrence, by the variables that stand for them
         self._depth = 0
 
@@ -82,7 +90,7 @@ class FunctionUnroller(Unroller):
 
     def entry(self, array: Term, path: tuple[int, ...]) -> Term:
         if array in self.indices:
-            return reduce(lambda rows, n: rows[n], path, self.indices[array])
+            return _at(self.indices[array], path)
         return self.solution(super().entry(array, path))
 
     def value(self, term: Term) -> Value:
@@ -106,33 +114,35 @@ class FunctionUnroller(Unroller):
                 path = tuple(self.whole(self.number(index)) for index in args[count:])
                 return self.applied(args[0], tuple(map(self.value, args[1:count])), path)
             case "grad" | "has_gradient":
-                path = [self.whole(self.number(index)) for index in args[2:]]
+                path = tuple(self.whole(self.number(index)) for index in args[2:])
                 return self._slope(lambda at: self.at(args[0], at), self.value(args[1]), path, op != "grad")
             case "derivative" | "has_derivative":
                 function = node("lambda", args[0], args[2])
                 return self._slope(
-                    lambda at: self.at(function, at), self.number(args[1]), [], op != "derivative"
+                    lambda at: self.at(function, at), self.number(args[1]), (), op != "derivative"
                 )
         if op in MATRICES:
-            return _of_matrix(op, self.value(args[0]), [self.whole(self.number(index)) for index in args[1:]])
+            return of_matrix(op, self.value(args[0]), [self.whole(self.number(index)) for index in args[1:]])
         return super()._number(term)
 
-    def _slope(self, function: Callable[[Value], Term], point: Value, path: list[int], is_test: bool) -> Term:
+    def _slope(
+        self, function: Callable[[Value], Term], point: Value, path: tuple[int, ...], is_test: bool
+    ) -> Term:
         holders = self.placeholders(point)
         body, values = function(holders), dict(zip(flat(holders), flat(point), strict=True))
         exists = put(node("ite", off_kinks(body, frozenset(values)), ONE, ZERO), values)
         if is_test:
             return exists
-        return folded("div", put(slope(body, reduce(lambda rows, n: rows[n], path, holders)), values), exists)
+        return folded("div", put(slope(body, _at(holders, path)), values), exists)
 
     # Functions
 
     def applied(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
         if (key := (function, arguments, path)) not in self.done:
-            self.done[key] = self._applied(function, arguments, path)
+            self.done[key] = self.spelt(function, arguments, path)
         return self.done[key]
 
-    def _applied(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
+    def spelt(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
         if is_sequence(function):
             return self._member(function, arguments, path)
         if function in self.plan.defined:
@@ -158,7 +168,7 @@ class FunctionUnroller(Unroller):
         for n in reversed(range(len(rows) - 1)):
             if place.op == "num":
                 found = rows[n] if place.data <= first + n else found
-            elif rows[n] is not found:
+            elif rows[n] is not rows[n + 1]:
                 found = node("ite", node("le", place, num(first + n)), rows[n], found)
         return found
 
@@ -167,19 +177,17 @@ class FunctionUnroller(Unroller):
         values = {SYMBOLS["x"]: x}
         for symbol in form(text).free - values.keys():
             values[symbol] = self.unknown(function, (symbol.data.name, *key), integer)
-            self.parameters.add(values[symbol])
         return put(form(text), values)
 
     def of_family(self, function: Term, key: tuple[int, ...], numbers: list[Term]) -> Term:
-        family, constant = self.plan.families[function], self.unknown(function, key, _is_whole(function))
+        family, offset = self.plan.families[function], self.unknown(function, key, _is_whole(function))
         if not numbers:
-            return constant
-        self.parameters.add(constant)
+            return offset
         for text in family.knots:
             knot = tuple(self._filled(function, text, (*key, n), ZERO) for n in range(len(numbers)))
             self.knots.setdefault(function, {})[knot] = None
         pieces = (self._filled(function, family.piece, (*key, n), x) for n, x in enumerate(numbers))
-        return total([*pieces, constant])
+        return total([*pieces, offset])
 
     def _by_definition(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
         found = self.plan.defined[function]
@@ -210,8 +218,8 @@ class FunctionUnroller(Unroller):
             back = polynomial(node("sub", PLACE, place))
             if not back.is_constant:
                 raise Unsure
-            if back.offset > 0:
-                call = make("apply", (sequence, place, *outcome, *map(num, path)))
+            if back.offset > 0 or (back.offset == 0 and self._depth):
+                call = make("apply", (sequence, _moved(place, 0), *outcome, *map(num, path)))
                 self.earlier[holder := var(call.digest.hex(), serial=-2)] = call
                 return holder
         key = (*map(self.whole, outcome), *path)
@@ -224,6 +232,8 @@ class FunctionUnroller(Unroller):
                 rows = [self._filled(sequence, tail, key, at) for at in (ZERO, place)][: 1 + bool(places)]
         elif tail and not found:
             return self._filled(sequence, tail, key, place if place.data > 0 else ZERO)
+        if not found and Signature.of(sequence).is_random:  # so that only the listed members need vary
+            return self._tabled(place, [rows[-1], *rows], places.start - 1)
         return self._tabled(place, rows, places.start)
 
 
@@ -239,32 +249,3 @@ def _moved(place: Term, by: int) -> Term:
         if not (by := int(offset.offset.p) + by)
         else node("add" if by > 0 else "sub", PLACE, num(abs(by)))
     )
-
-
-def _det(rows: Value) -> Term:
-    def term(order: tuple[int, ...]) -> Term:
-        swaps = sum(order[i] > order[j] for i, j in product(range(len(order)), repeat=2) if i < j)
-        entries = (row[n] for row, n in zip(rows, order, strict=True))
-        return reduce(lambda a, b: folded("mul", a, b), entries, num((-1) ** swaps))
-
-    return total(map(term, permutations(range(len(rows)))))
-
-
-def _of_matrix(op: str, rows: Value, path: list[int]) -> Term:
-    """Up to two rows, which is what a function or a random matrix is tried at."""
-    if not 0 < len(rows) <= 2 or len(rows) != len(rows[0]):
-        raise Unsure
-    if op in ("det", "inverse"):
-        if op == "det":
-            return _det(rows)
-        minor = [[x for j, x in enumerate(row) if j != path[0]] for i, row in enumerate(rows) if i != path[1]]
-        return folded("div", folded("mul", num((-1) ** sum(path)), _det(minor)), _det(rows))
-    if op == "opnorm":
-        gram = [[total(folded("mul", x, y) for x, y in zip(a, b, strict=True)) for b in rows] for a in rows]
-        return folded("sqrt", _of_matrix("lambda_max", gram, []))
-    if op == "lambda_max":
-        half = folded("div", folded("add", rows[0][0], rows[-1][-1]), num(2))
-        spread = folded("sub", folded("mul", half, half), _det(rows)) if len(rows) > 1 else ZERO
-        return folded("add", half, folded("sqrt", folded("relu", spread)))
-    signs = [node("le" if op == "psd" else "lt", ZERO, x) for x in (rows[0][0], rows[-1][-1], _det(rows))]
-    return put(node("ite", node("and", node("eq", rows[0][-1], rows[-1][0]), *signs), ONE, ZERO), {})

@@ -10,16 +10,17 @@ from math import prod
 from flint import fmpq
 
 from ...kernel.trials import filled
-from ...terms.evaluate import Undefined, Unsure
+from ...terms.evaluate import State, Undefined, Unsure
 from ...terms.kinds.row import NUMBER
 from ...terms.properties import INEQUALITIES, inequality
 from ...terms.term import FALSE, ONE, TRUE, ZERO, Term, node, num, subterms
+from ..floats import Rough
 from ..unroll import folded, joined
 from .families import LINEAR, QUADRATIC
-from .functions import FunctionUnroller, Value, flat, shaped, total
+from .functions import FunctionUnroller, Value, constant, flat, total
 from .slopes import off_kinks, put, slope
 
-NEAR, FAR, ENDLESS = num(fmpq(1, 20)), 30, 2**40
+NEAR, FAR, FARTHER, ENDLESS = num(fmpq(1, 20)), 30, 1000, 2**40
 MAX_IN_SIGHT, MAX_KNOTS, MAX_OUTER = 3, 3, 5
 MAX_ENTRIES = 4
 
@@ -101,8 +102,8 @@ class InstanceUnroller(FunctionUnroller):
     def _trials(self, binder: Term, shape: list[int], is_thorough: bool, far: int = FAR) -> list[Value]:
         variable = binder.args[0]
         if variable.data.integer:
-            return [shaped(shape, lambda _, n=n: num(n)) for n in (*range(self.plan.listed + 2), -1)]
-        origin = shaped(shape, lambda _: ZERO)
+            return [constant(shape, n) for n in (*range(self.plan.listed + 2), -1)]
+        origin = constant(shape, 0)
         centres = [*self._in_sight(binder, shape)[:MAX_IN_SIGHT], *self._knots(binder, shape), origin]
         steps = [step for sign in (NEAR, folded("neg", NEAR)) for step in self._axes(shape, sign)]
         near = [_sum(centre, step) for centre in centres for step in steps] if is_thorough else []
@@ -118,12 +119,19 @@ class InstanceUnroller(FunctionUnroller):
         is_outer = any(t.op in ("forall", "exists") and not t.args[0].data.integer for t in subterms(body))
         if variable.data.integer:
             return joined("and" if is_universal else "or", map(at, self._trials(term, shape, False)))
-        holders = self.placeholders(shaped(shape, lambda _: ZERO))
-        general = self.under({}, lambda: at(holders))
-        places = self._trials(term, shape, is_universal and not is_outer)[: MAX_OUTER if is_outer else None]
+        holders = self.placeholders(constant(shape, 0))
+        general = at(holders)
+        far = FARTHER if is_universal and not any(t.op == "exp" for t in subterms(general)) else FAR
+        places = self._trials(term, shape, is_universal and not is_outer, far)[
+            : MAX_OUTER if is_outer else None
+        ]
         cases = [*map(at, places)]
         if is_universal and general.op == "le":
-            tight = [place for place in places[: MAX_OUTER * 2] if _is_tie(general, holders, place)]
+            tight = [
+                p
+                for p, case in zip(places, cases, strict=True)
+                if case is TRUE and _is_tie(general, holders, p)
+            ]
             cases += [level for place in tight for level in _level(general, holders, place)]
         return joined("and" if is_universal else "or", cases)
 
@@ -134,18 +142,18 @@ class InstanceUnroller(FunctionUnroller):
         def at(place: Value) -> Term:
             return self.under({variable: place}, lambda: self.number(height))
 
-        at(shaped(shape, lambda _: ZERO))  # which finds the knots
+        at(constant(shape, 0))  # which finds the knots
         return reduce(partial(folded, "max"), map(at, self._trials(binder, shape, False, ENDLESS)))
 
     def _property(self, test: Term, wanted: bool) -> Term:
         point, step, formula = inequality(test)
         shape = self._shape(point)
-        self.at(test.args[0], origin := shaped(shape, lambda _: ZERO))
+        self.at(test.args[0], origin := constant(shape, 0))
         is_simple = all(
             self.plan.families[f] in (QUADRATIC, LINEAR) for f in test.args[0].free if f in self.plan.families
         )
         is_simple &= test.args[0].free.isdisjoint(self.plan.defined) and test.op != "lipschitz"
-        far = [shaped(shape, lambda _, n=n: num(n)) for n in (FAR**2, -(FAR**2))]
+        far = [constant(shape, n) for n in (FAR**2, -(FAR**2))]
         places = [origin] if is_simple else [*self._knots(test, shape), *far, origin]
         cases = (
             self.under({point: place, step: h}, lambda: self.formula(formula, wanted))
@@ -164,9 +172,10 @@ def _sum(left: Value, right: Value) -> Value:
 
 
 def _is_tie(comparison: Term, holders: Value, place: Value) -> bool:
-    values = dict(zip(flat(holders), flat(place), strict=True))
-    with suppress(Undefined):
-        return put(comparison.args[0], values) is put(comparison.args[1], values)
+    """Whether its sides are equal there, at some arbitrary values of the unknowns."""
+    with suppress(Undefined, Unsure):
+        tie = put(node("eq", *comparison.args), dict(zip(flat(holders), flat(place), strict=True)))
+        return bool(State({v: fmpq(n + 2) for n, v in enumerate(sorted(tie.free))}, Rough)(tie))
     return False
 
 

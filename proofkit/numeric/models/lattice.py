@@ -13,7 +13,7 @@ from ...terms.term import Term, conjuncts
 from ..batch import Batch
 from ..draws import Draws
 
-POPULATION, ELITE = 140, 12
+POPULATION, ELITE = 280, 20
 PATIENCE = 4  # generations without progress
 OVERHEAD = 100
 
@@ -45,7 +45,8 @@ class Lattice:
 
     def _drawn(self) -> Any:
         size = (len(self.unknowns), POPULATION)
-        places = np.minimum(np.searchsorted(self.odds, self.rng.random(size)), len(self.numbers) - 1)
+        reach = self.odds[self.rng.choice((2, 3, 6, -1, -1, -1), POPULATION)]  # some keep to the simplest
+        places = np.searchsorted(self.odds, self.rng.random(size) * reach * 0.9999)
         places = np.where(
             self.rng.random(size) < self.rng.random(POPULATION) * 0.7, self.positive[places], places
         )
@@ -62,18 +63,19 @@ class Lattice:
             for part in self.parts:
                 margin = batch.margin(part)
                 broken += (margin < 0) * (1 - np.maximum(margin, -6) / 3)
-        self.work += batch.work + OVERHEAD + 5 * len(self.parts)
+        self.work += batch.work * 2 // 3 + OVERHEAD + 5 * len(self.parts)
         return broken
 
     def solutions(self, allowance: int) -> list[Any]:
         """Those of the first generation that has any."""
         places = self._drawn()
-        broken, stalled, limit = self._broken(places), 0, self.work + allowance
-        while broken.min() > 0 and stalled < PATIENCE and self.work < limit and self.unknowns:
+        least, limit = self.work + allowance // 5, self.work + allowance
+        broken, stalled = self._broken(places), 0
+        while broken.min() > 0 and self.work < (limit if stalled < PATIENCE else least) and self.unknowns:
             order = np.argsort(broken, kind="stable")[:ELITE]
             elite, record = places[:, order], broken[order[0]]
             parents = elite[:, self.rng.integers(ELITE, size=POPULATION)]
-            rate = self.rng.choice((1, 1.5, 3), POPULATION) / len(self.unknowns)
+            rate = self.rng.choice((1, 1.5, 3, 1000), POPULATION) / len(self.unknowns)
             places = np.where(self.rng.random(parents.shape) < rate, self._drawn(), parents)
             places[:, 0] = elite[:, 0]
             broken = self._broken(places)

@@ -30,9 +30,9 @@ class NoiseUnroller(SpaceUnroller):
         self._shapes: dict[object, Term] = {}
         self._noises: dict[Term, tuple[Noise, Term]] = {}  # with the rate, if it has one
 
-    def _applied(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
+    def spelt(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
         if (noise := self.plan.noises.get(function)) is None:
-            return super()._applied(function, arguments, path)
+            return super().spelt(function, arguments, path)
         key = noise if self.plan.shares_draws else (function, path)
         if key not in self._shapes:
             z, rate = source(1 + len(self.laws)), self.unknown(function, ("rate", *path))
@@ -45,6 +45,7 @@ class NoiseUnroller(SpaceUnroller):
         if noise.law == "poisson":
             return self._shapes[key]
         scale, offset = (self.unknown(function, (name, *path)) for name in ("scale", "offset"))
+        self.requirements.append(compared("ne", scale, ZERO))
         return folded("add", folded("mul", scale, self._shapes[key]), offset)
 
     def _at_nodes(self, term: Term, at_edges: bool) -> Iterator[tuple[Term, Term]]:
@@ -82,9 +83,10 @@ class NoiseUnroller(SpaceUnroller):
         shapes = entry.free.intersection(self._noises)
         if len(shapes) != 1:
             raise Unsure
-        offset, next_ = (put(entry, dict.fromkeys(shapes, n)) for n in (ZERO, ONE))
-        is_sum = entry.op == "add" and entry.args[0].op == "mul" and entry.args[0].args[1] in shapes
-        return *shapes, entry.args[0].args[0] if is_sum else folded("sub", next_, offset), offset  # type: ignore[return-value]
+        (shape,) = shapes
+        offset, further = (put(entry, {shape: n}) for n in (ZERO, ONE))
+        is_plain = entry.op == "add" and entry.args[0].op == "mul" and entry.args[0].args[1] is shape
+        return shape, entry.args[0].args[0] if is_plain else folded("sub", further, offset), offset
 
     def _has_law(self, _: Term, function: Term, law: Term, other: Term) -> Term:
         entries = [*map(self._affine, flat(self.at(function, ZERO)))]
@@ -98,14 +100,13 @@ class NoiseUnroller(SpaceUnroller):
                 )
             ]
             return joined("and", (compared("eq", *pair) for pair in pairs))
-        law = layers(law)[-1]
+        if (law := layers(law)[-1]).op not in NOISES:
+            raise Unsure
         first, last, equations = (
             self.number(law.args[0]),
             self.number(law.args[-1]),
             [self.formula(domain(law))],
         )
-        if law.op not in NOISES:
-            raise Unsure
         for shape, scale, offset in entries:
             if law.op == "exponential":
                 wanted = (folded("div", ONE, first), ZERO)

@@ -19,32 +19,16 @@ from .definitions import Definition, definitions, is_sequence
 from .families import FAMILIES, LINEAR, NEAR_ZERO, NOISES, STEP, TAILS, Family, Noise, heavy
 
 MAX_SIZE = 24
-# At each turn: the dimension of the vectors that functions take, and the other sizes.
-SIZES = (
-    (1, 2),
-    (1, 1),
-    (2, 2),
-    (1, 3),
-    (1, 2),
-    (1, 1),
-    (2, 1),
-    (1, 2),
-    (1, 4),
-    (2, 2),
-    (1, 3),
-    (3, 1),
-    (1, 6),
+# The first turns are fixed, and the later ones drawn. They have these dimensions, and these other sizes.
+OPENING = ((1, 2), (1, 1), (2, 2), (1, 3), (1, 2), (2, 1))
+DIMENSIONS, LENGTHS, PLACES = (
+    (1, 1, 1, 1, 2, 2, 2, 3),
+    (1, 1, 2, 2, 2, 3, 3, 4, 6),
+    (0, 1, 2, 3, 5, 8, 12, 20),
 )
-# The outcomes of each independent factor of the space, and whether their chances are left open.
-FLAT = (((2,), False), ((3,), False), ((2,), True), ((4,), False), ((3,), True))
-PRODUCTS = (
-    ((2, 2), False),
-    ((2, 2), True),
-    ((2, 2), False),
-    ((2, 2, 2), False),
-    ((3, 2), False),
-    ((2,), True),
-)
+# The outcomes of a space that is not a product, and whether their chances are left open.
+FLAT = ((2, False), (2, True), (3, False), (4, False), (3, True))
+MAX_FACTORS = 4
 
 
 @dataclass(frozen=True)
@@ -112,9 +96,11 @@ class Planner:
         self._families = {f: self._suitable(f, hypotheses) for f in self.functions}
         is_split = any(t.op in ("independent", "mutual", "same_law") for t in subterms(*hypotheses))
         is_split |= any(self._is_filtration(f) for f in self.functions)
-        self._spaces = [*PRODUCTS, *FLAT[1:3]] if is_split else [*FLAT]
+        self._is_split, self._has_range = is_split, any(t.op == "uniform_range" for t in parts)
         self._may_share = not any(t.op in ("independent", "mutual") for t in subterms(*hypotheses))
         self._laws = _named_laws(hypotheses)
+        self._has_pairs = any(t.op == "independent" for t in subterms(*hypotheses))
+        self._has_sequences = any(map(is_sequence, self.functions))
         self._is_random = any(map(is_random, self.functions))
 
     @staticmethod
@@ -132,20 +118,18 @@ class Planner:
             if t.op in (*PROPERTIES, "grad") and function in t.args[0].free
         }
         wanted = {"differentiable" if op == "grad" else op for op in said - {"borel"}}
-        return [family for family in FAMILIES if wanted <= {*family.suits.split()}] or [LINEAR]
+        found = [family for family in FAMILIES if wanted <= {*family.suits.split()}]
+        is_map = bool(Signature.of(function).result.args)
+        return sorted(found, key=lambda family: is_map and family is not LINEAR) or [LINEAR]
 
-    def _sizes(self, turn: int) -> dict[Term, Term]:
-        dimension, length = SIZES[turn % len(SIZES)]
-        start = {
-            v: fmpq(
-                dimension
-                if v in self._dimensions
-                else length
-                if v in self._counts
-                else self.draws.below(length)
-            )
-            for v in self.structural
-        }
+    def _sizes(self, turn: int, dimension: int, length: int) -> dict[Term, Term]:
+        def size(v: Term) -> int:
+            if v in self._dimensions or (v in self._counts and (turn < len(OPENING) or self.draws.below(3))):
+                return dimension if v in self._dimensions else length
+            is_place = v not in self._counts and self._has_sequences and turn > 1 and self.draws.below(2)
+            return self.draws.pick(PLACES) if is_place else (v in self._counts) + self.draws.below(length)
+
+        start = {v: fmpq(size(v)) for v in self.structural}
         sampler = Sampler(self._on_sizes, self.structural, turn, self.meter)
         best = None
         for _ in range(8):
@@ -162,7 +146,7 @@ class Planner:
     def _noises(self, turn: int, is_wild: bool) -> dict[Term, Noise]:
         found = dict(self._laws)
         plain = [v for v in self.functions if _is_plain(v) and Signature.of(v).result.op == "reals"]
-        for v in [self.draws.pick(plain)] if is_wild and plain else ():
+        for v in () if not (is_wild and plain) else plain if turn % 2 else [self.draws.pick(plain)]:
             orders = [int(n.data.floor()) for n in Signature.of(v).parameters[0].args if n.op == "num"]
             options = [*map(heavy, orders), NOISES["exponential"], NEAR_ZERO]
             found.setdefault(v, options[turn // 2 % len(options)])
@@ -181,27 +165,40 @@ class Planner:
                 chosen.setdefault(found.function, found)
         return chosen
 
+    def _family(self, turn: int, options: list[Family]) -> Family:
+        """Each odd turn has the next, and the even ones mostly a simple one."""
+        if turn % 2:
+            return options[(turn + 1) // 2 % len(options)]
+        return options[0 if turn < 4 else min(self.draws.below(len(options)) for _ in range(3))]
+
+    def _space(self, turn: int, length: int) -> tuple[tuple[int, ...], bool]:
+        """The outcomes of each independent factor, and whether their chances are left open."""
+        if not self._is_random:
+            return (), False
+        outcomes, is_uneven = FLAT[turn % len(FLAT)]
+        if not self._is_split or (turn > 4 and not self.draws.below(5)):
+            return (outcomes,), is_uneven
+        count = min(max(length, 2), MAX_FACTORS)
+        count = self.draws.pick((2, count, count, min(count + 1, 3))) if turn > 3 else count
+        if self._has_pairs and length == 3 and self.draws.below(2):  # a third member may be their parity
+            return (2, 2), False
+        first = max(length, 2) if self._has_range else 3 if count == 2 and turn % 7 == 6 else 2
+        return (first, *[2] * (count - 1)), is_uneven and count < MAX_FACTORS
+
     def plan(self, turn: int, is_wild: bool) -> Plan:
         """The simplest kinds come first. If it `is_wild`, some variable has a long tail or nears a pole."""
         pick = self.draws.pick
-        families = {
-            f: options[(turn + 1) // 2 % len(options)]
-            if turn % 2
-            else options[0]
-            if turn < 4
-            else pick(options)
-            for f, options in self._families.items()
+        dimension, length = OPENING[turn] if turn < len(OPENING) else (pick(DIMENSIONS), pick(LENGTHS))
+        families = {f: self._family(turn, options) for f, options in self._families.items()}
+        tails = {
+            f: None if turn < 2 or is_random(f) or not self.draws.below(3) else pick(TAILS)
+            for f in self.functions
         }
-        tails = {f: None if turn < 2 or self.draws.below(3) == 0 else pick(TAILS) for f in self.functions}
-        factors, is_uneven = self._spaces[turn % len(self._spaces)] if self._is_random else ((), False)
-        listed = 2 + turn % 3 // 2 if not any(tails.values()) else pick((1, 1, 2))
+        listed = pick((1, 1, 2)) if any(tails.values()) else max(min(length + 1 - self._may_share, 4), 2)
         noises = self._noises(turn, is_wild)
         defined = self._defined(turn, noises)
-        if (
-            self._is_random
-            and noises
-            and all(f in noises or f in defined for f in self.functions if is_random(f))
-        ):
-            factors, is_uneven = (1,), False
-        space = factors, is_uneven, noises, self._may_share and turn % 3 == 1
-        return Plan(self._sizes(turn), families, defined, tails, listed, *space, turn)
+        is_all_noise = noises and all(f in noises or f in defined for f in self.functions if is_random(f))
+        space = ((1,), False) if is_all_noise else self._space(turn, length)
+        shares = self._may_share and turn % (2 if is_wild else 3) == 1
+        sizes = self._sizes(turn, dimension, length)
+        return Plan(sizes, families, defined, tails, listed, *space, noises, shares, turn)

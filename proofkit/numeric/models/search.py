@@ -8,26 +8,25 @@ from itertools import islice
 
 from flint import fmpq
 
-from ...clock import cpu_time
 from ...errors import TooLarge
 from ...kernel.definedness import defined
 from ...terms.evaluate import Point, Undefined, Unsure
 from ...terms.kinds.row import FUNCTION
 from ...terms.meter import Meter
 from ...terms.term import AVERAGES, FALSE, TRUE, Term, conjuncts, subterms, variables
-from ..descent import Descent, roundings
+from ..descent import CLEAR, Descent, roundings
 from ..equations import Elimination, branch
 from ..solve import NODE_WORK, exact_values
 from ..unroll import Unroller, joined
-from .assembly import assembled
+from .assembly import assembled, written_out
 from .families import NOISES
 from .lattice import Lattice
 from .noise import NoiseUnroller
-from .plans import Plan, Planner
+from .plans import Planner
 
 TURN_WORK, LATTICE_WORK, DESCENT_WORK = 2_000, 25_000, 25_000
 MAX_UNKNOWNS = 120
-PER_PLAN = 3  # points
+PER_PLAN, BY_LUCK = 2, 8  # points
 
 _UNBOUNDED = ("forall", "exists", "sup", "inf", "derivative")
 _LIMITS = ("series", "limit", "integral", "summable", "has_limit", "integrable", "eventually")
@@ -66,91 +65,97 @@ def existence(formula: Term) -> list[Term]:
 
 
 class ModelSearch:
-    def __init__(self, hypotheses: Sequence[Term], others: Sequence[Term], deadline: float) -> None:
-        self.meter, self.deadline, self._work = Meter(), deadline, 0
+    def __init__(self, hypotheses: Sequence[Term], others: Sequence[Term]) -> None:
+        self.meter, self._work = Meter(), 0
         self.planner = Planner(hypotheses, others, self.meter)
         parts = [part for h in hypotheses for part in (*conjuncts(h), *existence(h))]
         # Laws are built on the factors that independence has given out.
         self.hypotheses = sorted(parts, key=lambda h: any(t.op == "same_law" for t in subterms(h)))
-        self.is_partial = False  # whether something could not be unrolled under the latest plan
+        self._is_partial = False  # whether the latest plan left something for its points to meet by luck
 
     @property
     def work(self) -> int:
         return self._work + 5 * self.meter.work
 
     def points(
-        self, turn: int, target: Term = TRUE, simplest: bool = True, is_wild: bool = False
+        self,
+        turn: int,
+        target: Term = TRUE,
+        simplest: bool = True,
+        is_wild: bool = False,
+        is_rare: bool = False,
     ) -> Iterator[Point]:
-        """A few that seem to meet the hypotheses and the target, under this turn's plan."""
+        """A few that seem to meet the hypotheses and the target, under this turn's plan.
+
+        A target that `is_rare` is first tried alone, as most cannot be met at all.
+        """
         self._work += TURN_WORK
         with suppress(Unsure, Undefined, TooLarge):
-            plan = self.planner.plan(turn, is_wild)
-            unroller = NoiseUnroller(plan)
+            unroller = NoiseUnroller(plan := self.planner.plan(turn, is_wild))
+            self._is_partial = bool(plan.noises)
             try:
-                formula = self._unrolled(unroller, target)
+                # With noise the averages are only approximate, so at times the target is left to luck.
+                aim = TRUE if plan.noises and turn % 2 == 0 else self._unrolled(unroller, conjuncts(target))
+                is_hopeless = aim is FALSE or (is_rare and not self._is_within_reach(unroller, aim))
+                constraints = FALSE if is_hopeless else self._unrolled(unroller, self.hypotheses)
+                if self._is_partial:  # so that what was left out has its unknowns too
+                    written_out(unroller, self.planner.variables)
             finally:
                 self._work += NODE_WORK * len(unroller.done)
-            if formula is not FALSE and len(formula.free) <= MAX_UNKNOWNS:
-                yield from self._solved(plan, formula, unroller, simplest)
+            constraints = joined("and", [constraints, *unroller.requirements])
+            if constraints is not FALSE and len(constraints.free | aim.free) <= MAX_UNKNOWNS:
+                yield from self._solved(unroller, constraints, aim, simplest)
 
-    def _unrolled(self, unroller: NoiseUnroller, target: Term) -> Term:
-        """A series or an integral is left for the points to meet by luck."""
-        self.is_partial = bool(unroller.plan.noises)
+    def _is_within_reach(self, unroller: NoiseUnroller, aim: Term) -> bool:
+        signs = self._unrolled(unroller, [h for h in self.hypotheses if not h.height])
+        lattice = Lattice(joined("and", [aim, signs]), self.planner.draws, [])
+        found = lattice.solutions(LATTICE_WORK // 5)
+        self._work += lattice.work
+        return bool(found)
 
-        def unrolled(formula: Term) -> Term:
-            if has_limits(formula) or _has_unlisted_law(formula):
-                self.is_partial = True
-                return TRUE
-            return unroller.formula(formula)
+    def _unrolled(self, unroller: NoiseUnroller, formulas: Sequence[Term]) -> Term:
+        kept = [f for f in formulas if not (has_limits(f) or _has_unlisted_law(f))]
+        self._is_partial |= len(kept) < len(formulas)
+        return joined("and", map(unroller.formula, kept))
 
-        # With noise the averages are only approximate, so at times the target too is left to luck.
-        aims = () if self.is_partial and unroller.plan.seed % 2 == 0 else conjuncts(target)
-        parts = joined("and", map(unrolled, [*aims, *self.hypotheses]))
-        return joined("and", [parts, unroller.positive])
-
-    def _solved(self, plan: Plan, formula: Term, unroller: NoiseUnroller, simplest: bool) -> Iterator[Point]:
-        draws = self.planner.draws
+    def _solved(
+        self, unroller: NoiseUnroller, constraints: Term, aim: Term, simplest: bool
+    ) -> Iterator[Point]:
+        draws, plan = self.planner.draws, unroller.plan
+        parts, aims = ([*branch(f, draws)] if plan.seed % 2 else conjuncts(f) for f in (constraints, aim))
         elimination = Elimination(draws, self.meter)
-        parts = [*branch(formula, draws)] if plan.seed % 2 else conjuncts(formula)
-        rest = elimination.remaining(parts, only_definitions=plan.seed % 4 == 3)
-        self._work += NODE_WORK * len([*subterms(rest)])
-        if rest is FALSE:
+        equations = [*parts, *(a for a in aims if a.op == "eq")]
+        rest = elimination.remaining(equations, only_definitions=plan.seed > 2 and not draws.below(5))
+        solver = Unroller(elimination.solved)
+        left = joined("and", (solver.formula(a) for a in aims if a.op != "eq"))
+        self._work += NODE_WORK * len([*subterms(rest, left)])
+        if FALSE in (rest, left):
             return
-        solved = dict(
-            zip(elimination.solved, map(Unroller(elimination.solved).number, elimination.solved), strict=True)
-        )
-        idle = sorted(
-            formula.free.union(unroller.arrays, self._scalars(plan), *(t.free for t in solved.values()))
-            - solved.keys()
-            - rest.free
-        )
-        for values in self._values(rest, idle, unroller, simplest):
+        solved = {v: solver.number(v) for v in elimination.solved}
+        scalars = [v for v in self.planner.variables if not v.data.shape and v not in plan.sizes]
+        named = constraints.free.union(aim.free, unroller.arrays, scalars, *(t.free for t in solved.values()))
+        idle = sorted(named - solved.keys() - rest.free - left.free)
+        found = self._on_lattice(joined("and", [rest, left]), idle, simplest)
+        if not found and plan.seed > 1 and draws.below(2):
+            found = [
+                dict.fromkeys(idle, fmpq(0)) | values for values in self._by_descent(rest, left, unroller)
+            ]
+        for values in found:
+            self._work += TURN_WORK
             with suppress(Unsure, Undefined):
                 values |= exact_values([*solved], values, solved, self.meter)
-                self._work += TURN_WORK
                 yield assembled(plan, self.planner.variables, values)
 
-    def _scalars(self, plan: Plan) -> list[Term]:
-        return [v for v in self.planner.variables if not v.data.shape and v not in plan.sizes]
-
-    def _values(
-        self, formula: Term, idle: list[Term], unroller: NoiseUnroller, simplest: bool
-    ) -> Iterator[Point]:
-        draws = self.planner.draws
-        lattice = Lattice(formula, draws, idle)
-        found = lattice.solutions(LATTICE_WORK)
+    def _on_lattice(self, formula: Term, idle: list[Term], simplest: bool) -> list[Point]:
+        lattice = Lattice(formula, self.planner.draws, idle)
+        columns = lattice.solutions(LATTICE_WORK)[: BY_LUCK if self._is_partial else PER_PLAN]
+        if columns and simplest:
+            columns.insert(0, lattice.simplified(columns[0]))
         self._work += lattice.work
-        for n, column in enumerate(islice(found, PER_PLAN * (3 if self.is_partial else 1))):
-            before, is_simplified = lattice.work, simplest and not (self.is_partial or n % 2)
-            column = lattice.simplified(column) if is_simplified else column
-            self._work += lattice.work - before
-            yield lattice.point(column)
-        if not found and unroller.plan.seed % 3 == 2 and cpu_time() < self.deadline:
-            *constraints, aim = conjuncts(formula) or [TRUE]
-            descent = Descent(joined("and", constraints), aim, unroller.arrays, draws)
-            point = descent.run(DESCENT_WORK, True, 1)
-            self._work += descent.work
-            if point is not None and descent.margin > 0:
-                yield from (
-                    dict.fromkeys(idle, fmpq(1)) | values for values in islice(roundings(point), 1, 5)
-                )
+        return [*map(lattice.point, columns)]
+
+    def _by_descent(self, constraints: Term, aim: Term, unroller: NoiseUnroller) -> list[Point]:
+        descent = Descent(constraints, aim, unroller.arrays, self.planner.draws)
+        point = descent.run(DESCENT_WORK, True, 1)
+        self._work += descent.work
+        return [*islice(roundings(point), 1, 5)] if point is not None and descent.margin > CLEAR else []

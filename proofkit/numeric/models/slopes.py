@@ -6,7 +6,7 @@ from functools import cache, reduce
 
 from ...terms.evaluate import Unsure
 from ...terms.kinds.functions import FUNCTIONS
-from ...terms.term import ONE, TRUE, ZERO, Term, node
+from ...terms.term import ONE, TRUE, ZERO, Term, node, num
 from ...terms.text import X, Y, template
 from ..unroll import Unroller, folded, joined
 
@@ -28,6 +28,8 @@ def slope(term: Term, x: Term) -> Term:
     op, args = term.op, term.args
     if op == "ite":
         return node("ite", args[0], slope(args[1], x), slope(args[2], x))
+    if op == "pow" and args[0].op == "relu" and args[1] is num(2):
+        return folded("mul", folded("mul", args[1], args[0]), slope(args[0].args[0], x))
     slopes = [slope(arg, x) for arg in args]
     match op:
         case "add" | "sub" | "neg":

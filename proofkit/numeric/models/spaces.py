@@ -50,7 +50,7 @@ class SpaceUnroller(InstanceUnroller):
             [self.unknown(CHANCES, (n, side), True) if plan.is_uneven else ONE for side in range(sides)]
             for n, sides in enumerate(plan.factors)
         ]
-        self.positive = joined("and", (compared("le", ONE, weight) for row in weights for weight in row))
+        self.requirements = [compared("le", ONE, weight) for row in weights for weight in row]
         self.shares = [[folded("div", weight, total(row)) for weight in row] for row in weights]
         self.chances = [
             _product(row[n] for row, n in zip(self.shares, o, strict=True)) for o in self.outcomes
@@ -60,9 +60,9 @@ class SpaceUnroller(InstanceUnroller):
 
     # σ-algebras are chosen outright
 
-    def _applied(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
+    def spelt(self, function: Term, arguments: tuple[Value, ...], path: tuple[int, ...]) -> Term:
         if Signature.of(function).result.op != "events":
-            return super()._applied(function, arguments, path)
+            return super().spelt(function, arguments, path)
         *places, outcome = arguments
         if len(places) == 1 and places[0].op != "num":
             stages = range(len(self.plan.factors) + 2)
@@ -144,12 +144,14 @@ class SpaceUnroller(InstanceUnroller):
                 )
                 return joined("and" if wanted else "or", cases)
             case "coarser":
-                return self._depends(*map(self._column, args), wanted)
+                return self._depends(self._column(args[0]), self._column(args[1]), wanted)
             case "independent" | "mutual":
                 columns = [*map(self._column, args)] if op == "independent" else self._members(*args)
-                return self._apart(columns, op == "independent") if wanted else self._tied(columns)
+                return (
+                    self._apart(columns, op == "independent") if wanted else self._factorises(columns, False)
+                )
             case "same_law":
-                return self._same_law(*args, wanted)
+                return self._same_law(term, wanted)
         return super().test(term, wanted)
 
     def _depends(self, column: Column, on: Column, wanted: bool = True) -> Term:
@@ -170,7 +172,7 @@ class SpaceUnroller(InstanceUnroller):
     def _members(self, index: Term, low: Term, high: Term, field: Term) -> list[Column]:
         """Of a sequence, the last that is listed comes twice, since it stands for all later ones."""
         if high is INFINITY:
-            places = [-1, *range(self.plan.listed + 1)]
+            places = [*range(self.plan.listed + 1)]
         else:
             places = [*range(self.whole(self.number(low)), self.whole(self.number(high)))]
         return [self.under({index: num(n)}, lambda: self._column(field)) for n in places]
@@ -198,7 +200,7 @@ class SpaceUnroller(InstanceUnroller):
         if len(fixed) == len(columns):
             return self._factorises(fixed, True)
         taken = {n for column in fixed for n in range(len(self.factors)) if self._sees(column, n)}
-        has_parity = is_pair and self.plan.factors == (2, 2) and not self.plan.is_uneven and not taken
+        has_parity = is_pair and self.plan.factors == (2, 2) and not self.plan.is_uneven and len(taken) < 2
         equations = [self._factorises(fixed, True)]
         for column in (c for c in columns if c not in fixed):
             factor = (
@@ -225,10 +227,8 @@ class SpaceUnroller(InstanceUnroller):
 
         return joined("and" if wanted else "or", cases() if len(columns) > 1 else ())
 
-    def _tied(self, columns: list[Column]) -> Term:
-        return self._factorises(columns, False)
-
-    def _same_law(self, law: Term, function: Term, other: Term, second: Term, wanted: bool) -> Term:
+    def _same_law(self, test: Term, wanted: bool) -> Term:
+        law, function, other, second = test.args
         mine, theirs = (
             [(tuple(flat(self.at(f, outcome))), p) for outcome, p in self._listed(of)]
             for of, f in ((law, function), (other, second))

@@ -81,7 +81,7 @@ def is_recurrence(value: Term) -> bool:
 
 @cache
 def recurs_after(value: Term) -> fmpq | None:
-    """For `k ↦ … if k <= n else …`, the largest n. None unless each call is there, and before k."""
+    """For `k ↦ … if k <= n else …`, the largest n. None unless each call is there, at k or before."""
     place, starts = value.args[0], []
 
     def is_founded(term: Term, is_guarded: bool) -> bool:
@@ -94,7 +94,11 @@ def recurs_after(value: Term) -> fmpq | None:
         if op == "apply":
             back = args[1].args[1] if args[1].op == "sub" and args[1].args[0] is place else ZERO
             is_earlier = back.op == "num" and back.data.q == 1 and back.data > 0
-            return is_guarded and is_earlier and all(is_founded(arg, True) for arg in args[2:])
+            return (
+                is_guarded
+                and (is_earlier or args[1] is place)
+                and all(is_founded(arg, True) for arg in args[2:])
+            )
         return all(is_founded(arg, is_guarded) for arg in args)
 
     return max(starts) if place.data.integer and is_founded(value.args[1], False) and starts else None
