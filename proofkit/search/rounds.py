@@ -19,7 +19,7 @@ from .chance.frames import has_averages
 from .chance.strategies import is_on_the_space
 from .focus import FocusedView, reach_of, taken_from, within
 from .lemmas import argument
-from .matrices.facts import may_speak_of_matrices
+from .matrices.facts import is_about_matrices
 from .points import MAX_POINTS, models_at, truth, typical_first
 from .prover import prove
 from .scope import FEW_POINTS, OutOfTime, Proof, Session
@@ -169,7 +169,7 @@ class Search:
         return False
 
     def _by_matrices(self, formulas: Sequence[Term], part: Term) -> Proof | None:
-        if not any(map(may_speak_of_matrices, (part, *formulas))):
+        if not is_about_matrices(part, formulas):
             return None
         return MatrixView(self.session, formulas, part, self.models).advance(1)
 

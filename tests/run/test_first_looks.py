@@ -10,7 +10,7 @@ import proofkit
 from proofkit import api
 from proofkit.read.goal_input import typed_goal
 from proofkit.run import checker, schedule
-from proofkit.settle import claims
+from proofkit.settle import claims, turns
 from proofkit.settle.unbounded import Refuter
 from proofkit.settle.workers import Worker, workers
 
@@ -54,6 +54,13 @@ def test_quick_attempts_come_first_and_none_is_repeated(check, asked):
     assert kinds == sorted(kinds, reverse=True) and kinds.count(False) >= 2
     assert len({(question.claim, question.is_quick) for question in asked}) == len(asked)
     assert any(question.start.spots.counterexample for question in asked if question.start)  # to shrink
+
+
+def test_proofs_lend_work_to_quick_attempts_until_one_stays_open(check, asked):
+    hard = "sp.sin(n) != sp.Rational(1, 2)"
+    steps = ["x**2 >= 0", "y**2 >= 0", hard, "z**2 >= 0"]
+    check("@lemma\ndef claim():\n" + "".join(f"    assert {claim}\n" for claim in steps), timeout=1)
+    assert [question.credit for question in asked[:4]] == [0, turns.CREDIT, 2 * turns.CREDIT, 0]
 
 
 def test_first_verdicts_are_shown_beside_the_report(write, command, monkeypatch):
