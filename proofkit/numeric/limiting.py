@@ -22,6 +22,7 @@ BITS = 320
 REACH = 4.5  # of the double exponential rule, whose last node is then within 10⁻⁶⁰ of a finite end
 LEVELS = (3, 4, 5)  # its steps are 2 to the minus these
 GOOD, POOR = 1e-10, 1e-2  # relative errors
+ROUGH = 1e-3  # the least that is assumed where the rule converges slowly, as it does across a kink
 LENGTHS = (8, 16, 32, 64, 128, 256)  # of partial sums
 NEARNESS = (12, 28, 44)  # the distances to a target are about 2 to the minus these
 
@@ -135,8 +136,8 @@ def _integral(state: State, term: Term) -> arb:
         coarse, value = value, sum(found, arb(0)) / 2**level
         size = sum(map(abs, found), arb(0)) / 2**level
         if abs(value - coarse) <= GOOD * size:
-            break
-    return _within(value, abs(value - coarse) + cut, size)
+            return _within(value, cut, size)
+    return _within(value, ROUGH * size + abs(value - coarse) + cut, size)
 
 
 def _accelerated(sums: list[arb]) -> list[arb]:
@@ -160,8 +161,10 @@ def _series(state: State, term: Term) -> arb:
     if abs(rates[0] - rates[1]) < GOOD and abs(rates[1]) < 1:
         total += terms[-1] * rates[1] / (1 - rates[1])
         return _within(total, arb(0), size + abs(total))
+    if not far > near / 2**BITS:  # the terms fall faster than any power, but have not yet begun to
+        raise Unsure
     *_, coarse, value = _accelerated(_accelerated([sum(terms[:length], arb(0)) for length in LENGTHS]))
-    return _within(value, abs(value - coarse), size)
+    return _within(value, ROUGH * abs(value - total) + 8 * abs(value - coarse), size)
 
 
 def _settled(term: Term, values: list[arb]) -> arb:
