@@ -127,6 +127,8 @@ def _integral(state: State, term: Term) -> arb:
         return [curve(start + length * at) * weight * abs(length) for at, weight in _nodes(level, len(ends))]
 
     found = heights(LEVELS[0] - 1)
+    if term.args[0] in term.args[3].free and sum(height != 0 for height in found) in (0, 1, 2):
+        raise Unsure  # a narrow bump may lie between the nodes
     for last, before in ((found[0], found[1]), (found[-1], found[-2])):
         if abs(last) >= abs(before) > GOOD:
             raise Undefined(term)
@@ -172,7 +174,10 @@ def _settled(term: Term, values: list[arb]) -> arb:
     size = abs(values[-1]) + 1
     if late > POOR * size and late > early * 0.9:
         raise Undefined(term)
-    return _within(values[-1], late / 16 if late * 64 < early else late * 4, size * POOR)
+    error = late / 16 if late * 64 < early else late * 4
+    if not error <= POOR**2 * size:
+        raise Unsure
+    return values[-1] + arb(0, (4 * error + GOOD * abs(values[-1])).upper())
 
 
 def _approached(term: Term, curve: Curve, target: arb, sides: tuple[int, ...]) -> arb:

@@ -14,13 +14,11 @@ from ...terms.kinds.row import NUMBER
 from ...terms.term import FALSE, INFINITY, Term
 from ..analysis.expressions import call, parts
 from ..scope import Scope
-from .approach import growth
 from .integrals import (
     by_bounded_factor,
-    finders,
+    by_primitive,
     is_between,
     is_integrable,
-    is_primitive,
     split,
     suggested_primitive,
 )
@@ -33,20 +31,9 @@ from .totals import Inside, weighted
 
 def _is_unbounded(inside: Inside, function: Poly | None = None) -> bool:
     """Its antiderivative is, at one end."""
-    scope, function = inside.scope, function or suggested_primitive(inside)
-    if function is None or not (
-        holds(scope, normal(in_order("lt", *inside.total.args[1:3]))) and is_primitive(inside, function)
-    ):
-        return False
-    for finder in finders(inside):
-        if (
-            (value := finder.value(function)) is not None
-            and growth(value)
-            and finder.has_none(function, value)
-        ):
-            args = inside.written(inside.body), function.term
-            return by_axiom(scope, negate(exists(inside.total)), "fundamental_theorem", *args)
-    return False
+    if holds(inside.scope, normal(in_order("lt", *inside.total.args[1:3]))):
+        by_primitive(inside, function or suggested_primitive(inside))
+    return inside.scope.knows(negate(exists(inside.total)))
 
 
 def _by_integral_test(inside: Inside) -> bool:

@@ -74,7 +74,7 @@ def _simpler(scope: Scope, integral: Term) -> Poly | None:
         _by_inverting,
         _by_sympy,
     ):
-        if (value := way(inside)) is not None:
+        if (value := way(inside)) is not None or scope.knows(negate(exists(integral))):
             return value
     return None
 
@@ -301,11 +301,11 @@ def _by_euler(inside: Inside) -> Poly | None:
 # Antiderivatives
 
 
-def finders(inside: Inside) -> list[Finder]:
+def _finders(inside: Inside) -> list[Finder]:
     return [towards(inside.scope, *way[1:]) for way in ends(inside.total)]
 
 
-def is_primitive(inside: Inside, function: Poly) -> bool:
+def _is_primitive(inside: Inside, function: Poly) -> bool:
     """Make known that the integrand is its derivative throughout."""
     scope, x = inside.scope, inside.x
     for atom in (a for a in parts(function.term) if a.op == "inv" and x not in a.free):
@@ -330,18 +330,23 @@ def suggested_primitive(inside: Inside) -> Poly | None:
 
 
 def by_primitive(inside: Inside, function: Poly | None) -> Poly | None:
-    if function is None or not is_primitive(inside, function):
+    """Where the function is unbounded, this makes it known that the integral does not exist."""
+    if function is None or not _is_primitive(inside, function):
         return None
     scope, facts, values = inside.scope, [], []
-    for finder in finders(inside):
-        if (value := finder.value(function)) is None or growth(value):
+    args = inside.written(inside.body), function.term
+    for finder in _finders(inside):
+        if (value := finder.value(function)) is not None and not growth(value):
+            facts.append(finder.tends(function, value))
+            values.append(decode(value))
+        elif value is not None and finder.has_none(function, value):
+            by_axiom(scope, negate(exists(inside.total)), "fundamental_theorem", *args)
             return None
-        facts.append(finder.tends(function, value))
-        values.append(decode(value))
-    if not (scope.knows(exists(inside.total)) or inside.keeps_sign() or is_integrable(scope, inside.total)):
+    if len(values) < 2 or not (
+        scope.knows(exists(inside.total)) or inside.keeps_sign() or is_integrable(scope, inside.total)
+    ):
         return None
     change = values[1] - values[0]
-    args = inside.written(inside.body), function.term
     if not by_axiom(scope, has(inside.total, change), "fundamental_theorem", *args, using=tuple(facts)):
         return None
     return inside.settle(change, has(inside.total, change))
@@ -395,7 +400,7 @@ def by_bounded_factor(inside: Inside, weight: Poly) -> bool:
         return False
     if not (holds(inside.here, continuous) and equal(inside.here, inside.body, factor * weight)):
         return False
-    if any((value := finder.value(factor)) is None or growth(value) for finder in finders(inside)):
+    if any((value := finder.value(factor)) is None or growth(value) for finder in _finders(inside)):
         return False
     args = inside.written(inside.body), inside.of(weight), factor.term
     return (
@@ -418,8 +423,8 @@ def _is_monotone(inside: Inside) -> bool:
 
 @remembered
 def is_integrable(scope: Scope, integral: Term) -> bool | None:
-    if scope.knows(exists(integral)):
-        return True
+    if scope.knows(exists(integral)) or scope.knows(negate(exists(integral))):
+        return scope.knows(exists(integral)) or None
     inside = Inside(scope, integral)
     if inside.body.term is not ONE and any(by_bounded_factor(inside, weight) for weight in _weights(inside)):
         return True

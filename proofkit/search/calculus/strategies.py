@@ -10,13 +10,15 @@ from ...kernel.axioms.improper import in_order
 from ...kernel.logic import negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import UNIT, Poly
+from ...numeric.floats import Rough, Trial
+from ...terms.evaluate import Undefined, Unsure
 from ...terms.term import ARGUMENT, Term, node
 from ..algebra import kinds_in
 from ..analysis.expressions import linear_in, parts
 from ..arithmetic.equations import Rewriting
 from ..measure.integrals import by_calculus, by_integrands
 from ..notes import Note
-from ..scope import Scope
+from ..scope import Exhausted, Scope
 from ..strategy import Strategy
 from .comparisons import by_both_signs, by_comparing
 from .derivatives import (
@@ -135,6 +137,14 @@ def _on_first_open(scope: Scope, goal: Term, tests: list[Term], effort: int) -> 
     )
 
 
+def _seems_undefined(constant: Term) -> bool:
+    try:
+        Trial({}, Rough)(constant)
+    except (Undefined, Unsure) as error:
+        return isinstance(error, Undefined)
+    return False
+
+
 def by_existence(scope: Scope, goal: Term, effort: int) -> bool:
     """The goal is that something exists or holds in the end, or that it does not."""
     test = side(goal).atoms[0]
@@ -147,6 +157,8 @@ def by_existence(scope: Scope, goal: Term, effort: int) -> bool:
         binder = node(TESTED[test.op], *test.args)
         if goal is not claim:
             return bool(HAS_NONE[binder.op](scope, binder))
+        if not binder.free and _seems_undefined(binder) and HAS_NONE[binder.op](scope, binder):
+            raise Exhausted
         return closed_form(scope, binder) is not None
 
 
@@ -158,7 +170,9 @@ def by_closed_forms(scope: Scope, goal: Term, effort: int, avoiding: tuple[str, 
             seen.add(binder := binders[0])
             if (value := closed_form(scope, binder)) is not None and value.term is not binder:
                 rewriting.put(binder, value)
-        if rewriting.evidence and goal.op in ("eq", "ge") and equal(scope, rewriting.poly):
+        if rewriting.evidence and equal(scope, rewriting.poly):
+            if goal.op in ("ne", "gt"):  # a tie, which no other strategy would get past
+                raise Exhausted
             return scope.follows(goal, same(rewriting.poly), *rewriting.evidence)
     new = kinds_in(rewriting.poly.term) - kinds_in(goal)
     return (not goal.free or new.isdisjoint(avoiding)) and rewriting.proves(goal, effort)
