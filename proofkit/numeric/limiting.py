@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq
 from ..terms.evaluate import State, Undefined, Unsure
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.kinds.row import NUMBER
-from ..terms.term import INFINITY, Term, bare, substitute
+from ..terms.term import INFINITY, RANGED, Term, bare, substitute, subterms
 from ..terms.text import fill
 
 BITS = 320
@@ -25,6 +25,7 @@ GOOD, POOR = 1e-10, 1e-2  # relative errors
 ROUGH = 1e-3  # the least that is assumed where the rule converges slowly, as it does across a kink
 LENGTHS = (8, 16, 32, 64, 128, 256)  # of partial sums
 NEARNESS = (12, 28, 44)  # the distances to a target are about 2 to the minus these
+FEW_TERMS = (5, 6, 7)  # likewise, where the length of a sum may grow
 
 Curve = Callable[[arb], arb]
 _OPERATIONS: dict[str, Callable[..., arb]] = {
@@ -182,8 +183,9 @@ def _settled(term: Term, values: list[arb]) -> arb:
 
 def _approached(term: Term, curve: Curve, target: arb, sides: tuple[int, ...]) -> arb:
     """The factor keeps the points off the zeros of periodic terms."""
+    nearness = FEW_TERMS if any(part.op in RANGED for part in subterms(term)) else NEARNESS
     first, *others = (
-        _settled(term, [curve(target + side * arb(1.1) / 2**n) for n in NEARNESS]) for side in sides
+        _settled(term, [curve(target + side * arb(1.1) / 2**n) for n in nearness]) for side in sides
     )
     if not all(first.overlaps(other) for other in others):
         raise Undefined(term)

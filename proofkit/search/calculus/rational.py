@@ -6,8 +6,8 @@ from functools import cache
 
 from ...kernel.certificate import Product
 from ...kernel.logic import literal
-from ...kernel.poly import UNIT, Poly, decode
-from ...terms.term import ZERO, Term, conjuncts, node, num
+from ...kernel.poly import UNIT, Poly, decode, is_integer
+from ...terms.term import ONE, ZERO, Term, conjuncts, node, num
 from ..algebra import cancelled, coefficients, root_degree
 from ..analysis.expressions import call, fraction
 from ..scope import Scope
@@ -16,13 +16,18 @@ from .reasoning import at_least, by_axiom, holds, nonzero, same
 MAX_TERMS = 1500
 
 
+def _alternates(atom: Term) -> bool:
+    return atom.op == "pow" and atom.args[0] is num(-1) and is_integer(atom.args[1])
+
+
 def _lower_power(poly: Poly) -> tuple[Term, int, Poly] | None:
     """An atom, a power of it that occurs, and what that power is."""
     for atom in sorted(poly.atoms, key=lambda a: -a.size):
-        degree = root_degree(atom) or (2 if atom.op == "cos" else None)
+        degree = root_degree(atom) or (2 if atom.op == "cos" or _alternates(atom) else None)
         if degree and any(dict(monomial).get(atom, 0) >= degree for monomial in poly.terms):
             inner = decode(atom.args[0])
-            return atom, degree, UNIT - call("sin", inner) ** 2 if atom.op == "cos" else inner
+            other = UNIT - call("sin", inner) ** 2 if atom.op == "cos" else inner
+            return atom, degree, UNIT if _alternates(atom) else other
     return None
 
 
@@ -91,6 +96,11 @@ def vanishes(scope: Scope, poly: Poly) -> bool:
         return False
     if atom.op == "cos":
         is_known = literal("eq", zero) in conjuncts(scope.axiom("sin.bounds", *atom.args))
+    elif _alternates(atom):
+        one = scope.axiom("pow.one", ONE, atom.args[1])
+        is_known = holds(scope, at_least(decode(atom.args[1]))) and by_axiom(
+            scope, same(zero), "pow.product", atom.args[0], *atom.args, using=(one,)
+        )
     else:
         is_known = holds(scope, at_least(value)) and by_axiom(
             scope, same(zero), "root", value.term, num(degree)
