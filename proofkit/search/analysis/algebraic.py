@@ -13,7 +13,6 @@ from ..arithmetic.equations import Rewriting
 from ..arithmetic.functions import describe
 from ..arithmetic.ground import by_solver
 from ..arithmetic.signs import Signed
-from ..logic.cases import split
 from ..scope import Scope
 from .expressions import PIECES, at, branches, has_pieces, is_algebraic, parts
 from .regions import apply
@@ -91,7 +90,7 @@ def on_zero_base(scope: Scope, goal: Term, effort: int) -> bool:
             base = decode(atom.args[0])
             cases, weak = [literal("eq", base), literal("gt", base)], literal("ge", base)
             if not any(scope.prove(case, 1) for case in cases) and scope.prove(weak, 1):
-                return split(scope, goal, cases, effort, weak)
+                return scope.by_cases(goal, cases, effort, weak)
     return False
 
 

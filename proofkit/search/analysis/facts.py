@@ -13,7 +13,6 @@ from ..arithmetic.denominators import cleared_fact
 from ..arithmetic.equations import HOLE
 from ..arithmetic.logarithms import offer_logarithm
 from ..arithmetic.signs import nonzero
-from ..logic.cases import split
 from ..notes import Chore
 from ..scope import Scope
 from .boxes import box_of
@@ -179,5 +178,5 @@ def on_alternatives(scope: Scope, goal: Term, effort: int) -> bool | None:
         else:
             continue
         if not any(scope.knows(option) or scope.prove(option, 0) for option in options):
-            return split(scope, goal, options, effort, fact)
+            return scope.by_cases(goal, options, effort, fact)
     return None

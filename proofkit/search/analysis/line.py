@@ -13,7 +13,6 @@ from ...kernel.poly import UNIT, Poly
 from ...terms.term import PI, Term
 from ..arithmetic import signs
 from ..arithmetic.equations import Rewriting
-from ..logic.cases import split
 from ..scope import Scope
 from . import algebraic
 from .boxes import affordable, enclose, nested
@@ -51,7 +50,7 @@ def _recognised(value: fmpq) -> Iterator[Poly]:
 
 
 def _around(scope: Scope, goal: Term, x: Term, point: Poly, effort: int) -> bool:
-    return split(scope, goal, [beyond(x, point, 1), beyond(x, point, -1)], effort)
+    return scope.by_cases(goal, [beyond(x, point, 1), beyond(x, point, -1)], effort)
 
 
 def on_line(scope: Scope, goal: Term, effort: int) -> bool:

@@ -12,7 +12,7 @@ from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
-from ...terms.term import FALSE, INFINITY, ONE, PI, TRUE, ZERO, Term, node, substitute
+from ...terms.term import FALSE, INFINITY, ONE, PI, TRUE, ZERO, Term, node, substitute, subterms
 from ..algebra import atoms, literals
 from ..analysis.expressions import call, parts
 from ..scope import Scope
@@ -181,7 +181,8 @@ def _of_area(scope: Scope, derivative: Term) -> Poly | None:
 @remembered
 def derivative_value(scope: Scope, derivative: Term) -> Poly | None:
     x, point, body = derivative.args
-    if is_unknown(derivative):
+    is_along_line = any(part.op == "array" and x in part.free for part in subterms(body))  # for `search.maps`
+    if is_unknown(derivative) or is_along_line:
         return None
     if (found := _of_area(scope, derivative) or _by_form(scope, derivative)) is not None:
         return found

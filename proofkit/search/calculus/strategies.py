@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from ...kernel.axioms.improper import in_order
-from ...kernel.logic import negate, side
+from ...kernel.balls import is_computed
+from ...kernel.logic import literal, negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import UNIT, Poly
 from ...numeric.floats import Rough, Trial
@@ -174,6 +175,9 @@ def by_closed_forms(scope: Scope, goal: Term, effort: int, avoiding: tuple[str, 
             if goal.op in ("ne", "gt"):  # a tie, which no other strategy would get past
                 raise Exhausted
             return scope.follows(goal, same(rewriting.poly), *rewriting.evidence)
+    simpler = literal(goal.op, rewriting.poly)
+    if rewriting.evidence and not simpler.free and is_computed(negate(simpler)):
+        raise Exhausted
     new = kinds_in(rewriting.poly.term) - kinds_in(goal)
     return (not goal.free or new.isdisjoint(avoiding)) and rewriting.proves(goal, effort)
 
