@@ -63,10 +63,14 @@ class Comparison:
         """Not those on functions that the goal lacks, nor on entries, unless the goal has some."""
         kinds = {atom.op for atom in deep_atoms(self.goal)}
         kinds |= _ALGEBRAIC | (_OF_ENTRIES if kinds & _OF_ENTRIES else set())
-        plain = (f for f in self.theory.facts if not {"forall", "exists"} & {p.op for p in (f, *f.args)})
-        return [f for f in plain if {a.op for a in deep_atoms(f)} <= kinds and not _repeats_a_root(f)][
-            :MAX_FACTS
-        ]
+        spoken = {a for f in (self.goal, *(s.given for s in self.theory.scope.chain)) for a in deep_atoms(f)}
+
+        def bears(fact: Term) -> bool:
+            is_near = all(a.op in kinds and (a in spoken or not root_degree(a)) for a in deep_atoms(fact))
+            is_quantified = any(part.op in ("forall", "exists") for part in (fact, *fact.args))
+            return is_near and not is_quantified and not _repeats_a_root(fact)
+
+        return [*filter(bears, self.theory.facts)][:MAX_FACTS]
 
     def _source(self, formula: Term, derive: Callable[[], Term]) -> Term:
         self._sources.setdefault(formula, derive)

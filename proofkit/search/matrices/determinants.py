@@ -18,6 +18,7 @@ from ..axioms import use
 from ..notes import Chore
 from ..scope import Scope
 from .facts import atoms_of_kind, connected, is_regular
+from .identities import inside_functions
 from .letters import COLUMN, ROW, Letter, Side, pieces
 from .numbers import Combination, accumulate, sides_of
 from .ratios import ONE, Ratio
@@ -260,7 +261,8 @@ def _of_equations(scope: Scope, goal: Term, effort: int) -> Iterator[Term]:
 def by_determinants(scope: Scope, goal: Term, effort: int) -> bool:
     own = atoms_of_kind([goal], "det")
     stated = atoms_of_kind((f for f in connected(scope.facts(), [goal]) if f.op in LITERALS), "det")
-    if simplified(scope, side(goal), effort).proves(goal, effort):
+    rewriting = simplified(scope, side(goal), effort)
+    if rewriting.evidence and inside_functions(rewriting, effort).proves(goal, effort):
         return True
     for atom in (*stated, *_of_equations(scope, goal, effort)):
         if _EXPLAINED.first_time(scope, (atom, effort)):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.logic import side
-from ...kernel.poly import Poly, decode
+from ...kernel.logic import conjoin, literal, side
+from ...kernel.normal import polynomial
+from ...kernel.poly import decode
 from ...terms.kinds.functions import FUNCTIONS
-from ...terms.term import ZERO, Term
+from ...terms.term import ZERO, Term, node
 from ..algebra import deep_atoms, kinds_in
-from ..arithmetic.equations import Rewriting
+from ..arithmetic.equations import HOLE, Rewriting
 from ..scope import Scope
 from .facts import asserted, is_regular
 from .lifting import Equation
@@ -32,28 +33,35 @@ def _one_sided_inverses(theory: Theory) -> Iterator[Term]:
                 yield is_regular(numbers.array({last: ONE}, limits, limits))
 
 
-def _inside_functions(theory: Theory, goal: Term, effort: int) -> bool:
-    """With the simplest words in the arguments, those that are equal look alike."""
-    scope, numbers = theory.scope, theory.numbers
-    rewriting = Rewriting(scope, side(goal))
-    functions = [atom for atom in deep_atoms(goal) if atom.op in FUNCTIONS and atom.height]
-    for atom in dict.fromkeys(
-        a for function in functions for part in function.args for a in decode(part).atoms
-    ):
-        rest, uses = theory.values(effort).of(numbers.of(Poly.atom(atom)))
-        if uses and atom.op == "sum":
-            value = numbers.quotient(rest)
-            if (same := theory.equation(Poly.atom(atom) - value, uses)) is not None:
-                rewriting.put(atom, value, same)
-    return rewriting.proves(goal, effort)
+def inside_functions(rewriting: Rewriting, effort: int) -> Rewriting:
+    """With the simplest words and no common factors in the arguments, those that are equal look alike."""
+    scope, formula = rewriting.scope, literal("eq", rewriting.poly)
+    theory = Theory.of(scope, [formula])
+    numbers = theory.numbers
+    for atom in (atom for atom in deep_atoms(formula) if atom.op in FUNCTIONS and atom.height):
+        old, *others = atom.args
+        rest, uses = theory.values(effort).of(numbers.of(decode(old)))
+        new = numbers.quotient(rest)
+        if (uses or new.term.size < old.size) and (
+            same := theory.equation(decode(old) - new, uses)
+        ) is not None:
+            rule = scope.axiom("equals", HOLE, node(atom.op, HOLE, *others), old, new.term)
+            rewriting.put(atom, polynomial(node(atom.op, new.term, *others)), same, rule)
+    return rewriting
 
 
 def by_rewriting(scope: Scope, goal: Term, effort: int) -> bool:
     if goal.op != "eq" or asserted(goal) is not None:
         return False
     theory = Theory.of(scope, [goal])
-    if theory.shows_zero(side(goal), effort) or (effort > 0 and _inside_functions(theory, goal, effort)):
+    if theory.shows_zero(side(goal), effort) or (
+        effort > 0 and inside_functions(Rewriting(scope, side(goal)), effort).proves(goal, effort)
+    ):
         return True
+    if any(letter.is_diagonal for letter in theory.numbers.letters.values()):  # then entries say more
+        scope.offer(
+            conjoin(fact for fact in theory.facts if fact.op == "forall" and "inverse" in kinds_in(fact))
+        )
     regular = [
         f for f in _one_sided_inverses(theory) if effort and f not in theory.facts and scope.prove(f, effort)
     ]

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...kernel.logic import literal
+from ...kernel.poly import Poly
 from ...terms.term import FALSE, Term
+from ..arithmetic.signs import quickly
 from .comparison import Comparison
 from .facts import atoms_of_kind
 from .forms import Bound, Form, Gram, diagonal_forms, stated_forms
@@ -53,7 +56,7 @@ class Inequalities:
             for side in (*(letter.columns for letter in letters), *(form.side for form in forms)):
                 if side is not None:
                     vectors.add({"": ONE}, side, side)
-            for _ in range(2 if self.comparison.goal is FALSE else 0):
+            for _ in range(0 if forms and self.comparison.goal is not FALSE else 2):
                 vectors.multiply(letters, vectors)
         halves = [*vectors]
         vectors.multiply([factor for factor in self._sums(forms) if len(factor.terms) > 1], halves)
@@ -78,14 +81,18 @@ class Inequalities:
                 )
         return [Gram(theory, values, form, [*vectors]) for form in forms]
 
+    def _is_plain(self, atom: Term) -> bool:
+        return atom in self.numbers.words or quickly(self.theory.scope, literal("ge", Poly.atom(atom)))
+
     def _free(self, grams: Sequence[Gram]) -> set[Term]:
         """The strangers that nothing keeps from being huge."""
         signs: dict[Term, set[bool]] = defaultdict(set)
         for gram in grams:
             for bound in gram.signs():
                 for monomial, c in bound.slack.top.terms.items():
+                    is_signed = all(n % 2 == 0 or self._is_plain(a) for a, n in monomial)
                     for atom, power in monomial:
-                        signs[atom] |= {True, False} if power % 2 == 0 > c else {c > 0}
+                        signs[atom] |= {c > 0} if is_signed and (power % 2 or c > 0) else {True, False}
         free = {a for a, own in signs.items() if len(own) == 1 and a in self.numbers.words}
         free -= self.comparison.in_sight
         for gram in grams:

@@ -9,7 +9,9 @@ from ...kernel.logic import LITERALS, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, decode
 from ...terms.term import ONE, ZERO, Term, along_axes, conjuncts, node, substitute
-from ..algebra import deep_atoms, halves, literals
+from ..algebra import coefficients, deep_atoms, halves, literals, replace, root_degree
+from ..arithmetic.equations import HOLE
+from ..arithmetic.roots import by_squaring
 from ..arithmetic.signs import quickly, sign
 from ..scope import Scope
 from ..sums.sums import INDEX, summed
@@ -152,6 +154,9 @@ def by_forms(scope: Scope, goal: Term, effort: int, extra: Sequence[Term] = ()) 
     if goal.op == "eq" and atoms_of_kind([goal], *_EXTREMES):
         sides = halves(goal)
         return all(scope.prove(half, effort) for half in sides) and scope.follows(goal, *sides)
+    roots = [m for part in literals(goal) for m in side(part).terms if any(root_degree(a) for a, _ in m)]
+    if len(roots) > 2 and goal.op in ("ge", "gt") and by_squaring(scope, goal, effort):
+        return True  # nlsat is slow among several roots
     for bottom in (atom.args[0] for atom in deep_atoms(goal) if atom.op == "inv"):
         if has_matrix_kind(bottom) and (known := sign(scope, decode(bottom), effort, strict=True)):
             scope.offer(known.fact)
@@ -166,3 +171,16 @@ def by_forms(scope: Scope, goal: Term, effort: int, extra: Sequence[Term] = ()) 
     base = [*extra, *_extremes(scope, [goal, *facts], attained)]
     theories = (Theory.of(scope, [goal], own) for own in _fact_sets(scope, goal, effort, base))
     return _in_turns(Inequalities(Comparison(theory, goal, effort)).attempts() for theory in theories)
+
+
+def by_every_vector(scope: Scope, goal: Term, effort: int) -> bool:
+    """An upper bound on a norm or an eigenvalue, as a claim on every vector that any strategy may prove."""
+    for atom in (atom for atom in side(goal).atoms if atom.op in _EXTREMES and goal.op == "ge"):
+        rest, slope, *higher = coefficients(side(goal), atom)
+        if higher or not slope.is_constant or slope.offset > 0:
+            continue
+        rule, bound = scope.axiom(_EXTREMES[atom.op], *atom.args), rest.scaled(-1 / slope.offset).term
+        for form in (part for part in conjuncts(rule) if part.op == "forall"):
+            if scope.prove(wanted := normal(substitute(replace(form, atom, HOLE), {HOLE: bound})), effort):
+                return by_forms(scope, goal, effort, [wanted])
+    return False

@@ -167,17 +167,16 @@ def with_signs(scope: Scope, goal: Term, effort: int) -> bool:
     return quickly(scope, goal)
 
 
-def is_bound(scope: Scope, goal: Term, effort: int) -> bool:
-    """An inequality that asks for more than a sign."""
-    return goal.op in ("ge", "gt") and len(side(goal).terms) + (side(goal).atoms[0].op != "det") > 1
+def _may_compare(goal: Term, atoms: list[Term]) -> bool:
+    return all(sum(a in atoms for a, _ in monomial) < 2 for monomial in side(goal).terms)
 
 
 def with_bounds(scope: Scope, goal: Term, effort: int) -> bool:
     atoms = _semidefinite(scope, goal, effort)
-    for first, second in permutations(atoms, 2):
+    for first, second in permutations(atoms, 2) if _may_compare(goal, atoms) else ():
         if _COMPARED.first_time(scope, (first, second, effort)):
             _compare(scope, first, second, effort)
-    for atom in atoms if len(atoms) == 1 or effort > 1 else ():
+    for atom in () if quickly(scope, goal) else sorted(atoms, key=lambda atom: -atom.size)[:effort]:
         if not has_sign(goal, atom, -1) and _BOUNDED.first_time(scope, (atom, effort)):
             Spectrum(scope, atom, effort).offer_levels(goal)
         if not (has_sign(goal, atom, 1) or quickly(scope, goal)) and _BOUNDED.first_time(

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from ...terms.term import FALSE, Term
-from ..algebra import deep_atoms
+from ...kernel.logic import LITERALS, side
+from ...terms.term import FALSE, Term, conjuncts
+from ..algebra import atoms, deep_atoms
 from ..notes import Note
 from ..scope import Scope
 from ..strategy import Strategy
 from .determinants import by_determinants
-from .facts import has_matrix_kind, has_products_only, is_plain, speaks_of_entries, subjects_of
+from .facts import atoms_of_kind, has_matrix_kind, has_products_only, is_plain, speaks_of_entries, subjects_of
 from .identities import by_rewriting
 from .meanings import by_meaning
-from .properties import by_forms
+from .properties import by_every_vector, by_forms
 from .small import by_entries
-from .spectra import by_eigenvalues, is_bound, with_bounds, with_signs
+from .spectra import by_eigenvalues, with_bounds, with_signs
 
 # The variables of the goals with a kind such as `det`. Their subgoals are about matrices too.
 _IN_PLAY: Note[set[Term]] = Note(set)
@@ -58,6 +59,19 @@ def _is_on_numbers(scope: Scope, goal: Term, effort: int) -> bool:
     return scope.parent is None and not goal.height and not _in_play(scope, goal).isdisjoint(goal.free)
 
 
+def _is_unexplained(scope: Scope, goal: Term, effort: int) -> bool:
+    """Where the facts compare each determinant with something, plain arithmetic goes first."""
+    facts = (f for outer in scope.chain for f in conjuncts(outer.given) if f.op in LITERALS)
+    compared = atoms_of_kind((f for f in facts if len(atoms(f)) > 1), "det")
+    return effort > 1 or not set(atoms_of_kind([goal], "det")).issubset(compared)
+
+
+def _is_new_bound(scope: Scope, goal: Term, effort: int) -> bool:
+    """An inequality that asks for more than a sign."""
+    is_more = goal.op in ("ge", "gt") and side(goal).term.op != "det"
+    return is_more and _is_unexplained(scope, goal, effort)
+
+
 DET = ("det",)
 FORMS = Strategy("quadratic forms", by_forms, 1, when=_is_for_forms)
 
@@ -66,10 +80,13 @@ FIRST = (
     Strategy("small matrices", by_entries, 1, when=_has_matrices),
     Strategy("matrix algebra", by_rewriting, 0, ("sum", "read", "inverse"), when=_has_matrices),
     Strategy("signs of determinants", with_signs, 1, DET),
-    Strategy("determinants", by_determinants, 1, DET),
-    Strategy("bounds on determinants", with_bounds, 1, DET, when=is_bound),
-    Strategy("eigenvalues", by_eigenvalues, 1, DET, when=is_bound),
+    Strategy("determinants", by_determinants, 1, DET, when=_is_unexplained),
+    Strategy("bounds on determinants", with_bounds, 1, DET, when=_is_new_bound),
+    Strategy("eigenvalues", by_eigenvalues, 1, DET, when=_is_new_bound),
     FORMS,
 )
-LATER = (Strategy("forms for numbers", by_forms, 2, when=_is_on_numbers),)
+LATER = (
+    Strategy("every vector", by_every_vector, 1, ("opnorm", "lambda_max")),
+    Strategy("forms for numbers", by_forms, 2, when=_is_on_numbers),
+)
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {"false": (FORMS,)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from typing import Any, TypeAlias
@@ -14,6 +15,7 @@ from .maps import item
 
 MAX_INEXACT = 6  # rows of a matrix with an irrational entry
 MAX_SPECTRUM = 12  # rows of a matrix whose eigenvalues are looked for
+MAX_FACTORED = 24  # bits of a number under a root
 LEAST_BITS = 256  # of an eigenvalue's enclosure
 
 Rows: TypeAlias = list[list[Any]]
@@ -77,7 +79,13 @@ def _definite(least_sign: int, s: Evaluator, rows: Rows) -> fmpq:
 
 
 def _root(s: Evaluator, square: Any) -> Any:
-    return s.function(_ROOT, [square, fmpq(1, 2)])
+    """With no square factor under the root, so that equal roots look alike."""
+    scale = fmpq(1)
+    if type(square) is fmpq and square and square.height_bits() < MAX_FACTORED:
+        squared = math.prod(p ** (n // 2) for p, n in (square.p * square.q).factor())
+        scale = fmpq(squared, square.q)
+        square /= scale * scale
+    return s.arithmetic("mul", scale, s.function(_ROOT, [square, fmpq(1, 2)]))
 
 
 def _written(rows: Rows) -> Term:
