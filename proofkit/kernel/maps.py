@@ -150,7 +150,8 @@ def form_of(term: Term, u: Term, direction: Term) -> Form:
         over = args[:4] if op == "sum" else (args[0], ZERO, args[1], TRUE)
         conditions = (TRUE if c is TRUE else node("all", *over, c) for c in each[1:])
         return Form(node(op, *args[:-1], each.slope), *conditions)
-    require(op in ("apply", "inv", *FUNCTIONS), f"the kernel cannot differentiate `{op}` here")
+    has_rule = op in ("apply", "inv") or (op in FUNCTIONS and bool(FUNCTIONS[op].derivative))
+    require(has_rule, f"the kernel cannot differentiate `{op}` here")
     return (_of_call if op == "apply" else _of_function)(term, u, direction)
 
 

@@ -65,7 +65,7 @@ def identify(sight: Sight) -> None:
     """Keep one of each set of equal points, with the facts that make the others needless."""
     moving = sight.moving = set(_moving_numbers(sight))
     for fact in (fact for fact in sight.facts if fact.op == "eq" and moving):
-        if not any(a.op == "apply" and a not in moving and not is_plain(a) for a in side(fact).atoms):
+        if all(atom in moving or is_plain(atom) for atom in side(fact).atoms):
             sight.equations.add(fact, None, side(fact), sorted(moving))
     for _ in range(2):
         for place, points in list(sight.points.items()):

@@ -9,7 +9,7 @@ from ...kernel.logic import literal, negate, side
 from ...kernel.maps import function_in, holds, point, with_function
 from ...kernel.normal import canonical, normal
 from ...kernel.poly import UNIT, Poly
-from ...terms.term import FALSE, ONE, Term, node
+from ...terms.term import FALSE, ONE, ZERO, Term, node
 from ..algebra import coefficients
 from ..axioms import use
 from ..scope import Scope
@@ -101,6 +101,8 @@ def _ways(scope: Scope, goal: Term, test: Term, effort: int) -> Iterator[bool]:
     if test.op not in DEFINED:
         yield _is_regular(scope, goal, test, effort)
     elif effort or test.op == "differentiable":
+        if test.op == "lipschitz" and scope.prove(is_factor := normal(node("ge", test.args[1], ZERO)), 0):
+            scope.offer(is_factor)
         yield use(scope, effort, "by_definition", test) is not None
     for other in definitions(scope, test.args[0]) if test.op not in DEFINED else ():
         yield _alike(scope, goal, test, other, effort)

@@ -281,7 +281,8 @@ class Sight:
         bound, body = fact.args
         while (main := max(body.args, key=lambda o: o.size) if body.op == "or" else body).op == "forall":
             body = main.args[1]
-        own = [call.place for call in calls(main) if bound in call.point.free]
+        moved = [call for call in calls(main) if bound in call.point.free]
+        own = [call.place for call in moved if call.point is _spelt(bound)] or [call.place for call in moved]
         found = [point for place in own for point in self.points[place]]
         if not found or self.reach:
             found += [*self.ages, *(v for seed in self.seeds if self.reach for v in matches(fact, seed))]
