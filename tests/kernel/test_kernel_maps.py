@@ -73,7 +73,7 @@ def bound(variable, at, env):
 
 
 def callable_of(variable, body, env):
-    return lambda at: np.asarray(value(body, bound(variable, at, env)))
+    return lambda at: np.asarray(value(body, bound(variable, np.append(at, [0, 0, 0]), env)))
 
 
 def choices(variable, env, grid):
@@ -195,7 +195,7 @@ def test_what_follows_from_a_quality(name, op, count, has_share):
 
 @pytest.mark.parametrize("op", ["convex", "strongly_convex", "lipschitz", "differentiable", "smooth"])
 def test_a_quality_from_its_definition(op):
-    envs = [env for env in settings((-1, 1, 2)) if env[NAMES["d"]] in (0, 1)]
+    envs = [env | {"grid": (*GRID, 20)} for env in settings((-1, 1, 2)) if env[NAMES["d"]] in (0, 1)]
     functions = [f for own, _ in SPACES for f in own[:4]]
     met = {held for f in functions for held in outcomes("by_definition", [quality(op, f)], envs)}
     assert met == {True, False}

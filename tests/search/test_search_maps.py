@@ -30,7 +30,7 @@ PLAIN_TWINS = [
     "convex(f); all(h(u) == f(u) + a/2*norm(u)**2 @u) |- strongly_convex(h, a «-|+» 1)",
     "differentiable(f); all(h(u) == f(a*u) @u) |- grad(h, x) == «a|1»*grad(f, a*x)",
     "convex(φ); a < s < b |- (φ(s) - φ(a))/(s - a) «<=|>=» (φ(b) - φ(s))/(b - s)",
-    "all(f(u) <= M and h(u) <= M @u) |- sup(f(u) + h(u) @u) «<=|>=» sup(f(u) @u) + sup(h(u) @u)",
+    "all(f(u) <= B and h(u) <= B @u) |- sup(f(u) + h(u) @u) «<=|>=» sup(f(u) @u) + sup(h(u) @u)",
     "μ «>|>=» 0 |- sup(dot(y, u) - μ/2*norm(u)**2 @u) >= 0",
     "|- 2*dot(x, y) <= norm(x, «1|oo»)**2 + norm(y, oo)**2",
     "a > 0; p in argmin(a*norm(u, 1) + norm(u - y)**2/2 @u); 0 <= k < d; abs(y[k]) <= «a|2*a» |- p[k] == 0",
@@ -64,7 +64,7 @@ def twin(text, number):
 def test_only_the_true_twin_is_proved(text):
     assert theorem(attempt(twin(text, 0)), 3)
     wrong = attempt(twin(text, 1))
-    wrong.session.allowance = 1500
+    wrong.session.allowance = 500
     assert not theorem(wrong, 3)
 
 

@@ -22,18 +22,11 @@ from ..sums.sums import INDEX, openings
 MAX_CONDITIONS = 7  # no deeper in a proof than this
 
 
-def split(scope: Scope, goal: Term, options: Sequence[Term], effort: int, exhaustive: Term = TRUE) -> bool:
-    cases = []
-    for option in options:
-        case = scope.assuming(option)
-        if not case.prove(goal, effort):
-            return False
-        cases.append(case.discharge(goal))
-    return scope.follows(goal, exhaustive, *cases)
+split = Scope.by_cases
 
 
 def _for_good(scope: Scope, goal: Term, options: Sequence[Term], effort: int) -> bool:
-    if split(scope, goal, options, effort) or (
+    if scope.by_cases(goal, options, effort) or (
         not has_loose_sum(scope, goal) and by_linear(scope, goal, effort)
     ):
         return True
@@ -94,7 +87,7 @@ def on_easy_case(scope: Scope, goal: Term, effort: int) -> bool:
 def on_piece(scope: Scope, goal: Term, effort: int) -> bool:
     pieces = [branch_test(a) for a in reversed(deep_atoms(goal)) if a.op in ("abs", "relu", "max")]
     tests = [test for test in pieces if _open(scope, test)]
-    return bool(tests) and split(scope, goal, [tests[0], negate(tests[0])], effort - (len(tests) > 3))
+    return bool(tests) and scope.by_cases(goal, [tests[0], negate(tests[0])], effort - (len(tests) > 3))
 
 
 def on_piece_with_sum(scope: Scope, goal: Term, effort: int) -> bool:
@@ -116,7 +109,7 @@ def on_empty_range(scope: Scope, goal: Term, effort: int) -> bool:
     for total in sums_in([goal]):
         test = literal("ge", decode(total.args[2]) - decode(total.args[1]))
         if not reads(total) and _open(scope, test):
-            return split(scope, goal, [negate(test), test], effort)
+            return scope.by_cases(goal, [negate(test), test], effort)
     return False
 
 
@@ -129,7 +122,7 @@ def on_member(scope: Scope, goal: Term, effort: int) -> bool:
         if all(atom.op == "indicator" for atom in body.atoms) and body.atoms:
             tests = conjunction(atom.args[0] for atom in body.atoms)
             some = normal(node("any", INDEX, *limits, TRUE, tests))
-            return _open(scope, some) and split(scope, goal, [negate(some), some], effort)
+            return _open(scope, some) and scope.by_cases(goal, [negate(some), some], effort)
     return False
 
 
@@ -139,7 +132,7 @@ def on_zero_exponent(scope: Scope, goal: Term, effort: int) -> bool:
         exponent = decode(power.args[1])
         weak, zero = literal("ge", exponent), literal("eq", exponent)
         if exponent.term.op == "var" and quickly(scope, weak) and _open(scope, zero):
-            return split(scope, goal, [zero, literal("gt", exponent)], effort, weak)
+            return scope.by_cases(goal, [zero, literal("gt", exponent)], effort, weak)
     return False
 
 
@@ -153,7 +146,7 @@ def on_condition(scope: Scope, goal: Term, effort: int) -> bool:
         if goal is FALSE or conclusion.op not in LITERALS or not wanted.isdisjoint(deep_atoms(conclusion)):
             votes.update(c for c in conditions if c.op in LITERALS and _open(scope, c))
     for test, _ in votes.most_common(1) if len(scope.chain) < MAX_CONDITIONS else ():
-        return split(scope, goal, [negate(test), test], effort)
+        return scope.by_cases(goal, [negate(test), test], effort)
     return False
 
 
@@ -165,7 +158,7 @@ def on_clause(scope: Scope, goal: Term, effort: int) -> bool:
     clauses = [f for f in dict.fromkeys([*near, *quantified]) if f.op == "or" and len(f.args) <= 3]
     clauses = [f for f in clauses if not any(is_range(o) and o.op == "ge" for o in f.args)]
     clauses.sort(key=lambda f: scope.session.generations.get(f, 0))
-    return any(split(scope, goal, clause.args, effort - 1, clause) for clause in clauses[: effort - 1])
+    return any(scope.by_cases(goal, clause.args, effort - 1, clause) for clause in clauses[: effort - 1])
 
 
 def _on_least_value(scope: Scope, goal: Term, effort: int, most_values: int | None) -> bool:
@@ -185,7 +178,7 @@ def _on_least_value(scope: Scope, goal: Term, effort: int, most_values: int | No
         if (
             not scope.knows(options[0])
             and quickly(scope, floor)
-            and split(scope, goal, options, effort, floor)
+            and scope.by_cases(goal, options, effort, floor)
         ):
             return True
     return False

@@ -57,8 +57,11 @@ def gathered(
 def combined(
     sight: Sight, target: Poly, rows: list[Row], level: int, varying: Term | None = None
 ) -> Combined | None:
-    """The multiples of the spare rows may not depend on `varying`."""
+    """The multiples of the spare rows may not depend on `varying`, and the rows on no witness that does."""
     scope = sight.scope
+    within = [s for s in scope.chain if any(outer.variable is varying for outer in s.chain[:-1])]
+    chosen = {name for s in within for name in s.witnesses} if varying is not None else set()
+    rows = [row for row in rows if row.link or chosen.isdisjoint(row.poly.term.free)]
     rows = [*rows, *(norms.rows(scope, sight.equations, target, rows) if level > BASIC else ())]
     for atom in dict.fromkeys(a for poly in (target, *(row.poly for row in rows)) for a in poly.atoms):
         is_free = atom.op == "sum" and not as_inner_product(atom)

@@ -58,6 +58,8 @@ class Reading:
         self.familiar = _squared_vectors(polys)
         parts = [self.reduced(poly) for poly in polys]
         self.coefficients = self._coefficients(parts, plain)
+        if polys[0].is_constant:  # a conflict may rest on any number's being positive
+            self.coefficients |= {a for fact in plain for a in side(fact).atoms if a.op == "var"} - moving
         own = self.coefficients.issuperset
         offered = (f for f in scope.facts() if f.op in ("gt", "ge", "eq", "ne"))
         self.parameters = Parameters(

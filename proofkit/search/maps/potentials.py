@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, permutations
+from itertools import combinations_with_replacement
 
 from ...kernel.normal import polynomial
 from ...kernel.poly import Monomial, Poly, decode
@@ -53,10 +53,11 @@ def products(sight: Sight, slots: frozenset[Slot], t: Term) -> Iterator[Poly]:
 
 
 def distances(sight: Sight, slots: frozenset[Slot], t: Term) -> Iterator[Poly]:
-    """Squared, from a member at t to a vector that stays."""
-    for (space, member), (other, fixed) in permutations(_vectors(sight, slots, t), 2):
-        if space == other and t.free <= member.term.free and not t.free <= fixed.term.free:
-            yield total(space, (member - fixed) ** 2)
+    """Squared, from a member at t to a vector that stays, or else to 0."""
+    vectors = _vectors(sight, slots, t)
+    for space, member in (vector for vector in vectors if t.free <= vector[1].term.free):
+        fixed = [other for own, other in vectors if own == space and not t.free <= other.term.free]
+        yield from (total(space, (member - other) ** 2) for other in fixed or [Poly({})])
 
 
 def undivided(goal: Poly, counter: Term) -> Poly:

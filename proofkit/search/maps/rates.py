@@ -17,7 +17,6 @@ from ..algebra import atoms, cofactor, is_closed, kinds_in
 from ..arithmetic.roots import squared_fact
 from ..arithmetic.saturate import notice, reads
 from ..arithmetic.signs import quickly
-from ..logic.cases import split
 from ..notes import Note
 from ..scope import Scope
 from ..sums import induction
@@ -181,6 +180,6 @@ def by_steps(scope: Scope, goal: Term, effort: int) -> bool:
                 return True
         elif not quickly(scope, negate(some)):
             none, known = (literal("eq", count), sign) if quickly(scope, sign) else (negate(some), TRUE)
-            if split(scope, goal, [some, none], effort, known):
+            if scope.by_cases(goal, [some, none], effort, known):
                 return True
     return False

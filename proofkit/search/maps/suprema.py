@@ -41,13 +41,12 @@ def _origin(like: Term) -> Term:
 
 def bound_of(scope: Scope, value: Poly, seeds: list[Term], level: int) -> Poly | None:
     """An upper bound on a term in the latest arbitrary variable: what is left when facts cancel all of it."""
-    depth, u = next((n, s.variable) for n, s in enumerate(scope.chain) if s.variable is not None)
+    u = next(s.variable for s in scope.chain if s.variable is not None)
     sight, rows = gathered(scope, [literal("ge", value), *seeds], level)
     sight.moving |= set() if u.data.shape or u.data.integer else {u}
     polys = [value, *(row.poly for row in rows)]
-    is_fixed = {u}.union(*(s.witnesses for s in scope.chain[: depth + 1])).isdisjoint
-    fixed = {atom: None for poly in polys for atom in poly.atoms if is_fixed(atom.free)}
-    seen = dict.fromkeys(point for poly in polys for point in vectors_in(poly.term) if is_fixed(point.free))
+    fixed = {atom: None for poly in polys for atom in poly.atoms if u not in atom.free}
+    seen = dict.fromkeys(point for poly in polys for point in vectors_in(poly.term) if u not in point.free)
     pairs = combinations_with_replacement([*filter(None, map(as_vector, seen))][: MAX_WITNESSES * level], 2)
     products = (total(a[0], a[1] * b[1]) for a, b in pairs if a[0] == b[0])
     spare = {poly.term: Row(poly, None) for poly in (UNIT, *map(Poly.atom, fixed), *products)}
