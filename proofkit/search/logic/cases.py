@@ -22,9 +22,6 @@ from ..sums.sums import INDEX, openings
 MAX_CONDITIONS = 7  # no deeper in a proof than this
 
 
-split = Scope.by_cases
-
-
 def _for_good(scope: Scope, goal: Term, options: Sequence[Term], effort: int) -> bool:
     if scope.by_cases(goal, options, effort) or (
         not has_loose_sum(scope, goal) and by_linear(scope, goal, effort)
