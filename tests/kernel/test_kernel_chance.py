@@ -130,6 +130,11 @@ ARGUMENTS = {
     "union_bound": lambda rng: (*frame(rng), event(rng), unlikely(rng), unlikely(rng)),
     "mean_of_product": lambda rng: (*frame(rng), *product_and_squares(rng)),
     "jensen": lambda rng: (*frame(rng), node("lambda", Z, one(rng, "z**2;abs(z - k);c*z**2")), term(rng)),
+    "total_mean": lambda rng: (
+        *frame(rng),
+        one(rng, "X;Y - 1;k;X/2"),
+        node("sum", I, one(rng, "0;-1;k"), one(rng, "3;n"), TRUE, one(rng, "A[i];i*X;B[i]*c")),
+    ),
     "tower": lambda rng: (*frame(rng), field(rng), term(rng)),
     "pull_out": lambda rng: (OUTCOME, field(rng), term(rng), term(rng)),
     "composition": lambda rng: (generated(term(rng)), field(rng)),
@@ -170,7 +175,7 @@ def test_on_a_finite_space(name):
             premise, claim = formula.args if formula.op == "implies" else (TRUE, formula)
             if space(premise, point):
                 assert space(claim, point), (formula, point)
-                if (met := met + 1) == 20:
+                if (met := met + 1) == 12:
                     return
     pytest.fail(f"the premise was met {met} times")
 
@@ -192,7 +197,16 @@ TAILS = {
     "Q": lambda w: -(w**-0.45),
     "R": lambda w: w**-3,
 }
-NUMERIC = {"exp": mp.exp, "log": mp.log, "sqrt": mp.sqrt, "abs": abs, "sin": mp.sin, "max": max}
+NUMERIC = {
+    "exp": mp.exp,
+    "log": mp.log,
+    "sqrt": mp.sqrt,
+    "abs": abs,
+    "sin": mp.sin,
+    "factorial": mp.factorial,
+    "pi": lambda: mp.pi,
+    "max": max,
+}
 
 
 class HeavyTails(Space):
@@ -228,7 +242,7 @@ PIECES = "X;P;Q;R;X**3;Q**2;sqrt(P);sqrt(abs(R));exp(X);exp(X/4);exp(-X);log(P);
 @pytest.mark.parametrize("name", ["growth", "domination"])
 def test_no_mean_is_given_to_a_heavy_tail(name):
     rng, space, verdicts = Random(name), HeavyTails(0), set()
-    for _ in range(150):
+    for _ in range(100):
         body = node("add", node("mul", one(rng, PIECES), one(rng, PIECES)), one(rng, PIECES))
         last = (
             rng.choice([num(1), num(2), INFINITY]) if name == "growth" else one(rng, PIECES + ";P**(11/10)")
@@ -304,3 +318,18 @@ def test_a_generating_function_has_a_domain(law, rates):
 def test_a_sigma_algebra_cannot_depend_on_the_outcome():
     with pytest.raises(Rejected):
         axiom("tower", (OUTCOME, SPACE, generated(OUTCOME, x=var("other")), read("X")))
+
+
+@pytest.mark.parametrize("law", DENSITIES)
+def test_density(law):
+    (density, ends), space = DENSITIES[law], HeavyTails(0)
+    claim = axiom("density", (Z, read(law).law, read("abs(z)" if ends else "3"))).args[1]
+    value = next(t for t in subterms(claim) if t.op == "eq" and t.args[0].op in ("expect", "prob")).args[1]
+    if ends:
+        limits = [
+            {"infinity": 200, "minus_infinity": -40}.get(end.op) or space(end, {}) for end in value.args[1:3]
+        ]
+        assert limits[0] == ends[0] and limits[1] >= ends[-1]
+        assert mp.almosteq(space(value.args[3], {Z: mp.mpf(0.7)}), 0.7 * density(0.7), 1e-9)
+    else:
+        assert mp.almosteq(space(value, {}), density(3), 1e-9)

@@ -10,6 +10,8 @@ from ...terms.laws import chances, domain, stated
 from ...terms.measurable import measurability
 from ...terms.space import is_one
 from ...terms.term import (
+    INFINITY,
+    MINUS_INFINITY,
     ONE,
     TRUE,
     ZERO,
@@ -29,6 +31,7 @@ from ...terms.term import (
     substitute,
     subterms,
     var,
+    whole,
 )
 from ...terms.text import fill
 from .averages import frame_of
@@ -41,6 +44,15 @@ _GENERATING = {
     "exponential": ("z < x", "x/(x - z)"),
     "poisson": ("True", "exp(x*(exp(z) - 1))"),
     "uniform": ("True", "1 if z == 0 else (exp(z*y) - exp(z*x))/(z*(y - x))"),
+}
+
+
+# With respect to length, or for the Poisson law to counting.
+_DENSITIES = {
+    "gaussian": "exp(-(z - x)**2/(2*y**2))/(y*sqrt(2*pi))",
+    "exponential": "x*exp(-x*z)",
+    "uniform": "1/(y - x)",
+    "poisson": "exp(-x)*x**z/factorial(z)",
 }
 
 
@@ -76,6 +88,21 @@ def finite_law(x: Term, law: Term, body: Term) -> Term:
         i, (low, high) = new_index(body, law), law.args
         total = node("div", node("sum", i, low, high, TRUE, substitute(body, {x: i})), node("sub", high, low))
     return node("implies", domain(law), node("eq", frame.average(body), total))
+
+
+def density(x: Term, law: Term, body: Term) -> Term:
+    """A mean is an integral. Under the Poisson law it is the chance of one value that is given."""
+    frame = frame_of(x, law)
+    require(law.op in _DENSITIES and body.type == NUMBER, "expected a number under a law with a density")
+    if law.op == "poisson":
+        require(x not in body.free, "expected a value that is fixed")
+        same = node("eq", frame.average(node("eq", x, body)), stated(law, _DENSITIES[law.op], body))
+        return node("implies", conjunction([domain(law), whole(body), node("ge", body, ZERO)]), same)
+    ends = {"gaussian": (MINUS_INFINITY, INFINITY), "exponential": (ZERO, INFINITY)}.get(law.op, law.args)
+    parts = x, *ends, node("mul", body, stated(law, _DENSITIES[law.op], x))
+    same = node("eq", frame.average(body), node("integral", *parts))
+    premise = conjunction([domain(law), is_one(node("integrable", *parts))])
+    return node("implies", premise, conjunction([frame.has_mean(body), same]))
 
 
 def _without_row(x: Term, row: Term, term: Term, keep: bool) -> Term:
@@ -141,4 +168,4 @@ def generating_function(law: Term, rate: Term, *curve: Term) -> Term:
     return implication(conjunction([domain(law), exists]), conjunction([frame.has_mean(body), same]))
 
 
-SCHEMAS = (transfer, finite_law, row_product, moment, generating_function)
+SCHEMAS = (transfer, finite_law, density, row_product, moment, generating_function)

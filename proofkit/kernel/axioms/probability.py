@@ -12,7 +12,7 @@ from functools import reduce
 from ...errors import require
 from ...terms.kinds.laws import LAWS
 from ...terms.laws import domain, stated, support
-from ...terms.measurable import is_measurable
+from ...terms.measurable import is_measurable, measurability
 from ...terms.term import (
     AVERAGES,
     ONE,
@@ -53,6 +53,12 @@ def _opened(average: Term) -> tuple[Term, ...]:
     require(average.op in AVERAGES, "expected a probability or an expectation")
     require(is_measurable(average.args[2]), "expected a measurable term")
     return average.args
+
+
+def _measured(average: Term) -> Term:
+    """In place of `_opened`, where a Borel function will do."""
+    require(average.op in AVERAGES, "expected a probability or an expectation")
+    return measurability(average.args[2], frozenset(average.args[:1]))
 
 
 def _outcome(law: Term, *terms: Term) -> Term:
@@ -163,13 +169,13 @@ def one_row(average: Term, row: Term) -> Term:
 
 def marginal(average: Term, count: Term, row: Term) -> Term:
     """Each of `count` independent rows has the law of this average."""
-    own, law, body = _opened(average)
+    measured, (own, law, body) = _measured(average), average.args
     x = _outcome(rows := node("iid", count, law), average, row)
     other = node(average.op, x, rows, substitute(body, {own: _row_of(x, row)}))
     both = [node("eq", average, other)]
     if average.op == "expect":
         both.append(node("eq", *(node("has_mean", *a.args) for a in (average, other))))
-    return node("implies", conjunction([domain(rows), _is_row(row, rows)]), conjunction(both))
+    return node("implies", conjunction([domain(rows), _is_row(row, rows), measured]), conjunction(both))
 
 
 def _row_of(x: Term, row: Term) -> Term:
@@ -179,7 +185,7 @@ def _row_of(x: Term, row: Term) -> Term:
 
 def independence(average: Term, count: Term, index: Term) -> Term:
     """With one such event or factor for each row, by its `index`, the averages multiply."""
-    own, law, body = _opened(average)
+    measured, (own, law, body) = _measured(average), average.args
     require(
         index.op == "var" and index.data[1:3] == (True, ()) and index not in law.free | count.free,
         "expected one law for all rows",
@@ -190,7 +196,11 @@ def independence(average: Term, count: Term, index: Term) -> Term:
         average.op, x, rows, node("all" if is_formula(body) else "prod", index, ZERO, count, TRUE, each)
     )
     product = node("eq", joint, node("prod", index, ZERO, count, TRUE, average))
-    premise = node("and", domain(rows), node("all", index, ZERO, count, TRUE, existence(average)))
+    premise = node(
+        "and",
+        domain(rows),
+        node("all", index, ZERO, count, TRUE, conjunction([measured, existence(average)])),
+    )
     return node("implies", premise, conjunction([existence(joint), product]))
 
 

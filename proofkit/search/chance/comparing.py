@@ -7,13 +7,14 @@ from functools import partial
 
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, side
 from ...kernel.normal import normal, polynomial
-from ...kernel.poly import Poly, decode
+from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import FALSE, ONE, TRUE, ZERO, Term, conjuncts, node
-from ..algebra import coefficients, halves, kinds_in, root_degree
+from ...terms.term import FALSE, TRUE, ZERO, Term, conjuncts, node
+from ..algebra import halves, kinds_in, root_degree
 from ..scope import Scope
 from . import estimates, tails
 from .clauses import clauses, clauses_of, completed, instance
+from .definitions import solved
 from .descent import tangent_bounds
 from .estimates import about_each
 from .existence import conditions
@@ -75,25 +76,23 @@ def _rounds(scope: Scope, goal: Term, simpler: Term, facts: list[Term]) -> Itera
         *about_each(scope, goal, among),
         *with_stated_bounds(scope, goal, facts),
     ]
-    yield [*_by_second_moment(scope, goal), *by_flat_tangent(scope, goal, facts)]
+    yield [
+        *_by_second_moment(scope, goal),
+        *by_flat_tangent(scope, goal, facts),
+        *about_each(scope, simpler, estimates.as_integral),
+    ]
 
 
 def _by_second_moment(scope: Scope, goal: Term) -> Iterator[Term]:
     """The mean of a size is at most a number if that of its square is at most the square."""
     for average in (a for a in side(goal).atoms if a.op == "expect") if goal.op == "ge" else ():
-        (frame, body), (rest, *weight) = opened(average), coefficients(side(goal), average)
-        if (
-            (body.op == "abs" or root_degree(body) == 2)
-            and len(weight) == 1
-            and weight[0].is_constant
-            and weight[0].offset < 0
-        ):
-            bound, square = rest.scaled(-1 / weight[0].offset), tidied(frame, decode(body) ** 2)
-            squared = Poly.total(
-                tidied(frame, Poly.monomial(m)).scaled(c) for m, c in (bound * bound).terms.items()
-            )
-            if compare(scope, claim := literal("ge", squared - mean(frame, square))):
-                link = use(scope, "mean_of_product", *frame, body, square.term, ONE)
+        (frame, body), bound = opened(average), solved(literal("eq", side(goal)), average)
+        is_size = body.op == "abs" or root_degree(body) == 2
+        if is_size and bound is not None and side(goal).terms[((average, 1),)] < 0:
+            square = tidied(frame, decode(body) ** 2)
+            room = Poly.total(tidied(frame, Poly.monomial(m)).scaled(c) for m, c in (bound**2).terms.items())
+            if compare(scope, claim := literal("ge", room - mean(frame, square))):
+                link = estimates.cauchy_schwarz(scope, frame, decode(body), square, UNIT)
                 if link is not None and by_numbers(scope, PLAIN, goal, [closed(claim), link], 2) is not None:
                     yield closed(goal)
 
@@ -144,19 +143,20 @@ def compare(scope: Scope, goal: Term) -> bool:
         return False
     if goal.op == "eq" and surely(scope, PLAIN, goal, list(about_each(scope, goal, estimates.mirrored))):
         return True
-    if (
-        by_tangent(scope, goal, facts, 1)
-        or by_telescoping(scope, goal, compare)
-        or along_filtration(scope, goal)
-    ):
-        return concluded()
+    if by_telescoping(scope, goal, compare) or along_filtration(scope, goal):
+        return True
+    # The tangent knows nothing of what the facts say of means, so where they say something it waits.
+    waits = any(not random_variables(fact).isdisjoint(random_variables(goal)) for fact in facts)
+    if not waits and by_tangent(scope, goal, facts, 1):
+        return True
     for more in _rounds(scope, goal, simpler, facts):
         new = [fact for fact in dict.fromkeys(more) if fact not in facts and fact is not TRUE]
         facts += new
         if scope.knows(closed(goal)):
             return True
-        if new and from_facts(1):
+        if (new and from_facts(1)) or (waits and by_tangent(scope, goal, facts, 1)):
             return concluded()
+        waits = False
     if from_facts(effort) or any(
         by_tangent(scope, g, facts, effort) for g in dict.fromkeys([goal, simpler]) if g.op in LITERALS
     ):

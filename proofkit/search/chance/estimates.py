@@ -6,19 +6,21 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, islice, product
 
+from ...kernel.axioms.averages import test_of
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.chance import ON_THE_SPACE
+from ...terms.kinds.laws import LAWS
 from ...terms.measurable import spelt_function
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import ARGUMENT, AVERAGES, ZERO, Term, in_range, node, subterms
+from ...terms.term import ARGUMENT, AVERAGES, ZERO, Term, conjuncts, in_range, node, subterms
 from ..algebra import closed_parts, root_degree
 from ..scope import Scope
 from .bounds import bounds
 from .clauses import clauses, clauses_of, completed, for_each, instance, restated
-from .definitions import definitions
-from .factors import cleaned, factors, tidied
+from .definitions import definitions, solved
+from .factors import alike, cleaned, factors, tidied
 from .facts import pointwise
 from .frames import (
     PLAIN,
@@ -35,7 +37,7 @@ from .frames import (
 )
 from .hypotheses import is_about_averages
 from .matching import guesses, put
-from .outcomes import same
+from .outcomes import citing, same, surely
 from .premises import use
 from .rewriting import in_normal_form, simplified
 from .tangents import by_tangent, integrated, whole_sum
@@ -84,6 +86,19 @@ def signs(scope: Scope, average: Term) -> Iterator[Term]:
 def mirrored(scope: Scope, average: Term) -> Iterator[Term]:
     if average.args[1].op not in ON_THE_SPACE and (fact := use(scope, "antipodal", average)) is not None:
         yield fact
+
+
+def as_integral(scope: Scope, average: Term) -> Iterator[Term]:
+    """For what has no closed form among the moments of a named law."""
+    frame, body = opened(average)
+    if (
+        frame.law.op == "poisson"
+        and body.op == "indicator"
+        and (value := solved(body.args[0], frame.x)) is not None
+    ):
+        body = value.term
+    if frame.law.op in LAWS and (fact := use(scope, "density", *frame, body)) is not None:
+        yield from (in_normal_form(scope, part) for part in conjuncts(fact) if test_of(part) is None)
 
 
 def limits(scope: Scope, average: Term) -> Iterator[Term]:
@@ -210,13 +225,21 @@ def products(scope: Scope, average: Term, others: Iterable[Term], goal: Term) ->
         ):
             triples.append((c, a, b))
     for c, a, b in triples[:MAX_TRIPLES]:
-        each = literal("ge", a * b - c * c)
-        if (
-            pointwise(scope, frame, each)
-            and (fact := use(scope, "mean_of_product", *frame, c.term, a.term, b.term)) is not None
-        ):
+        if (fact := cauchy_schwarz(scope, frame, c, a, b)) is not None:
             yield in_normal_form(scope, fact)
             yield from (sign for part in (a, b) for sign in integrated(scope, frame, literal("ge", part)))
+
+
+def cauchy_schwarz(scope: Scope, frame: Frame, c: Poly, a: Poly, b: Poly) -> Term | None:
+    each = literal("ge", a * b - c * c)
+    if b is UNIT and a.term is tidied(frame, c * c).term and alike(scope, frame, a, c * c):
+        surely(scope, frame, each, [same(frame, a, c * c)])
+        surely(scope, frame, literal("ge", a), [same(frame, a, c * c)], citing("square", c.term))
+    return (
+        use(scope, "mean_of_product", *frame, c.term, a.term, b.term)
+        if pointwise(scope, frame, each)
+        else None
+    )
 
 
 def projections(scope: Scope, goal: Term) -> Iterator[Term]:

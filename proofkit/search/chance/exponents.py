@@ -9,9 +9,9 @@ from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
-from ...terms.space import OUTCOME, SPACE, Frame
+from ...terms.space import OUTCOME, SPACE, Frame, is_one
 from ...terms.term import TRUE, ZERO, Term, in_range, node, substitute
-from ..algebra import atoms, coefficients, kinds_in
+from ..algebra import atoms, coefficients, is_closed, kinds_in
 from ..measure.averages import of_one_row
 from ..scope import Scope
 from .clauses import LEARNT, clauses, completed, for_each, instance, without_chance
@@ -19,11 +19,11 @@ from .factors import as_product, exponential, product_of_exponentials, splits
 from .facts import pointwise
 from .frames import PLAIN, closed, has_averages, opened, parted
 from .hoeffding import by_hoeffding
-from .knowledge import apart, field_of, is_independent_of_any
+from .independence import product_rule, rows_in
 from .matching import guesses, put
-from .moments import Found, as_moment, bounded, concluded, dominated, logarithm, moment, shifted
+from .moments import Found, as_moment, bounded, concluded, dominated, logarithm, mean_sign, moment, shifted
 from .outcomes import by_numbers, same
-from .premises import use
+from .premises import establish, use
 from .rewriting import in_normal_form, simplified
 
 
@@ -32,7 +32,7 @@ def exponent(scope: Scope, frame: Frame, u: Poly) -> Poly | None:
     fixed, random = parted(u, frame.x)
     if not random.terms:
         return fixed
-    ways = (_stated, _named, _of_largest, _of_sum, _of_parts, by_hoeffding)
+    ways = (_stated, _named, _of_largest, _of_sum, _of_row, _of_parts, by_hoeffding)
     for way in (by_hoeffding,) if frame.is_conditional else ways:
         if (found := way(scope, frame, random)) is not None:
             own, v = found
@@ -197,20 +197,41 @@ def _of_sum(scope: Scope, frame: Frame, u: Poly) -> Found:
     )
 
 
+def _of_row(scope: Scope, frame: Frame, u: Poly) -> Found:
+    """Under independent rows, of a term that reads only one."""
+    if frame.law.op != "iid" or len(rows := rows_in(frame, u.term)) != 1 or not is_closed(rows[0]):
+        return None
+    single = polynomial(of_one_row(frame.average(exponential(u).term), exponential(u).term)).term
+    row, body = opened(single)
+    if (v := exponent(scope, row, own := logarithm(decode(body)))) is None:
+        return None
+    link = use(scope, "marginal", single, frame.law.args[0], rows[0])
+    if link is not None and establish(scope, there := normal(is_one(node("has_mean", *single.args)))):
+        scope.follows(normal(frame.has_mean(exponential(u).term)), link, there)
+    return concluded(scope, frame, u, v, link, bounded(row, own, v))
+
+
 def _of_parts(scope: Scope, frame: Frame, u: Poly) -> Found:
-    for first, second in (
-        splits(exponential(u)) if frame.law is SPACE and is_independent_of_any(scope) else ()
-    ):
-        if apart(scope, field_of(first.term), field_of(second.term)):
+    for first, second in splits(exponential(u)):
+        if (rule := product_rule(scope, frame, first, second)) is not None:
             a, b = logarithm(first), logarithm(second)
             if (v := exponent(scope, frame, a)) is None or (w := exponent(scope, frame, b)) is None:
                 return None
-            link = use(scope, "independent_product", OUTCOME, first.term, second.term)
-            signs = (
-                use(scope, "positivity", *frame, node("ge", part.term, ZERO)) for part in (first, second)
+            gaps = [exponential(bound) - moment(frame, own) for own, bound in ((a, v), (b, w))]
+            link, sign = (
+                use(scope, *rule),
+                mean_sign(scope, frame, second) if pointwise(scope, frame, literal("ge", second)) else None,
             )
-            facts = bounded(frame, a, v), bounded(frame, b, w), scope.axiom("exp.add", v.term, w.term)
+            if sign is None:
+                return None
+            scope.axiom("exp.positive", v.term)
+            pairs = (gaps[0], moment(frame, b), "ge"), (gaps[1], exponential(v), "gt")
+            facts = [
+                scope.derive(Product((node("ge", gap.term, ZERO), node(op, factor.term, ZERO))))
+                for gap, factor, op in pairs
+            ]
+            same_mean = as_moment(scope, frame, first * second, u)
             return concluded(
-                scope, frame, u, v + w, link, as_moment(scope, frame, first * second, u), *signs, *facts
+                scope, frame, u, v + w, link, same_mean, *facts, scope.axiom("exp.add", v.term, w.term)
             )
     return None

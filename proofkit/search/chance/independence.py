@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import combinations
+from typing import Any
 
 from ...kernel.logic import LITERALS, conjoin, indicator, literal, negate
 from ...kernel.normal import normal, polynomial
@@ -32,21 +33,32 @@ from .premises import use
 from .rewriting import average_of, simplified, valued, with_body
 
 
+def product_rule(scope: Scope, frame: Frame, first: Poly, second: Poly) -> tuple[Any, ...] | None:
+    """If they are independent: the axiom, with its arguments, by which their means multiply."""
+    if frame.law is SPACE:
+        is_apart = is_independent_of_any(scope) and apart(scope, field_of(first.term), field_of(second.term))
+        return ("independent_product", OUTCOME, first.term, second.term) if is_apart else None
+    own, others = rows_in(frame, first.term), rows_in(frame, second.term)
+    is_one_row = frame.law.op == "iid" and len(own) == 1 and all(map(is_closed, [*own, *others]))
+    if is_one_row and all(without_chance(scope, normal(node("ne", own[0], other))) for other in others):
+        return "row_product", *frame, own[0], first.term, second.term
+    return None
+
+
 def by_independence(scope: Scope, average: Term) -> Poly | None:
     frame, body = opened(average)[0], integrand(average)
-    if frame.law.op == "iid":
-        return _row_by_row(scope, average)
-    if frame.law is not SPACE or not is_independent_of_any(scope) or average.op == "prob":
+    has_use = frame.law.op == "iid" or (frame.law is SPACE and is_independent_of_any(scope))
+    if not has_use or average.op == "prob":
         return None
     if frame.is_conditional:
-        return valued(
-            scope, average, average_of(PLAIN, body), use(scope, "independent_mean", *frame, body.term)
-        )
+        link = use(scope, "independent_mean", *frame, body.term)
+        return valued(scope, average, average_of(PLAIN, body), link)
     for first, second in splits(body):
-        if apart(scope, field_of(first.term), field_of(second.term)):
-            link = use(scope, "independent_product", OUTCOME, first.term, second.term)
-            value = mean(frame, first) * mean(frame, second)
+        if (rule := product_rule(scope, frame, first, second)) is not None:
+            value, link = mean(frame, first) * mean(frame, second), use(scope, *rule)
             return valued(scope, average, value, link, with_body(scope, average, first * second))
+    if frame.law is not SPACE:
+        return None
     if body.term.op == "indicator":
         return _of_events(scope, average, body.term.args[0])
     product = as_product(scope, frame, body.term)
@@ -84,24 +96,12 @@ def _as_options(scope: Scope, average: Term, event: Term) -> Poly | None:
     return None
 
 
-def _rows(frame: Frame, term: Term) -> list[Term]:
+def rows_in(frame: Frame, term: Term) -> list[Term]:
     if frame.law is SPACE:
         found = (indices_of(leaf)[:1] for leaf in subterms(term, frame.under) if is_leaf(leaf))
     else:
         found = (read.args[1:2] for read in subterms(term) if read.op == "read" and read.args[0] is frame.x)
     return list(dict.fromkeys(row for rows in found for row in rows))
-
-
-def _row_by_row(scope: Scope, average: Term) -> Poly | None:
-    frame, body = opened(average)[0], integrand(average)
-    for first, second in splits(body):
-        own, others = _rows(frame, first.term), _rows(frame, second.term)
-        is_one_row = len(own) == 1 and all(map(is_closed, [*own, *others]))
-        if is_one_row and all(without_chance(scope, normal(node("ne", own[0], other))) for other in others):
-            link = use(scope, "row_product", *frame, own[0], first.term, second.term)
-            value = mean(frame, first) * mean(frame, second)
-            return valued(scope, average, value, link, with_body(scope, average, first * second))
-    return None
 
 
 def by_cases(scope: Scope, average: Term) -> Poly | None:
@@ -114,7 +114,7 @@ def by_cases(scope: Scope, average: Term) -> Poly | None:
         or any(leader(c.says) is not None and len(c.variables) > 1 for c in clauses(scope))
     )
     rows = (
-        sorted(r for r in _rows(frame, body.term) if is_closed(r) and frame.x not in r.free)
+        sorted(r for r in rows_in(frame, body.term) if is_closed(r) and frame.x not in r.free)
         if has_use
         else []
     )

@@ -77,8 +77,8 @@ def shifted(scope: Scope, frame: Frame, u: Poly, v: Poly, shift: Poly) -> Poly |
             return None
     u, v = u + shift, v + shift
     simpler = simplified(scope, exponential(v))
-    facts = closed(bounded(frame, u, v)), same(PLAIN, exponential(v), simpler)
-    return logarithm(simpler) if concluded(scope, frame, u, logarithm(simpler), *facts) else v
+    links = closed(bounded(frame, u, v)), same(PLAIN, exponential(v), simpler)
+    return logarithm(simpler) if concluded(scope, frame, u, logarithm(simpler), *links) else v
 
 
 def logarithm(bound: Poly) -> Poly:

@@ -39,12 +39,13 @@ from ...terms.term import (
 from ..algebra import ENTRIES
 from ..logic.instances import by_instances
 from ..notes import Note
-from ..points import Pool, models_at
+from ..points import Pool, models_at, truth
 from ..scope import OutOfBudget, Scope, Session
 from .frames import MEANS, indices_of, is_leaf
 
 BUDGETS = (150, 900, 4000, 12_000)  # of work, at each effort
 DRAWS, DRAWING_WORK = 12, 30_000
+PROBES, PROBING_WORK = 3, 4000
 MAX_PERMUTED = 4
 _ANY_SIZE = var("size?", integer=True)
 
@@ -165,6 +166,13 @@ def _points(given: Term, others: Sequence[Term]) -> Iterator[State]:
             yield from models_at([point])
 
 
+def _fails_somewhere(given: Term, goal: Term) -> bool:
+    """Most guesses are wrong, and a point that shows it costs far less than the search."""
+    sampler = Sampler([*conjuncts(given), node("not", goal)], [], 0, meter := Meter())
+    points = (sampler.complete({}) for _ in range(PROBES) if meter.work < PROBING_WORK)
+    return any(truth(model, goal) is False for point in points if point for model in models_at([point]))
+
+
 def _root(session: Session, given: Term, claim: Term) -> Scope:
     others = variables(claim)
     key = given, frozenset(others) - given.free
@@ -184,6 +192,9 @@ def _proves(scope: Scope, goal: Term, effort: int) -> bool:
                 return False
             if _TRIED.of(session).get((scope.given, goal), -1) >= level:
                 continue
+            if level == 1 and _fails_somewhere(scope.given, goal):
+                _TRIED.of(session)[scope.given, goal] = len(BUDGETS)
+                return False
             session.budget = BUDGETS[level]
             session.round += 1
             with suppress(OutOfBudget, TooLarge):

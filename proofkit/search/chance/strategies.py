@@ -17,7 +17,7 @@ from ..strategy import Strategy
 from . import rules  # noqa: F401 (it fills the list of rules)
 from .comparing import compare, contradict
 from .facts import quiet, workshop
-from .frames import TESTS, has_averages, is_about_chance
+from .frames import TESTS, is_about_chance
 from .premises import EFFORT, establish
 
 BUDGET = 20_000
@@ -57,7 +57,8 @@ def as_written(scope: Scope, claim: Term, effort: int) -> bool:
 
 def _as_subgoal(scope: Scope, goal: Term, effort: int) -> bool:
     """The other strategies have split the claim into cases or terms, and can do no more with a test."""
-    if by_chance(scope, goal, min(effort, 2) - 1 if has_averages(goal) and effort else effort):
+    # At the root they mostly ask for signs.
+    if by_chance(scope, goal, min(effort, 1) if scope.parent or effort > 1 else 0):
         return True
     if (test := test_of(goal)) is not None and test.op in TESTS:
         raise Exhausted

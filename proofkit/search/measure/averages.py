@@ -8,6 +8,7 @@ from itertools import permutations
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly, decode
+from ...terms.kinds.chance import ON_THE_SPACE
 from ...terms.kinds.laws import LAWS
 from ...terms.laws import stated
 from ...terms.term import (
@@ -44,7 +45,9 @@ Rule = Callable[[Scope, Term, int], Term | None]
 
 def _averages(goal: Term) -> list[Term]:
     """Those that stand in no other."""
-    found = [part for part in closed_parts(goal) if part.op in AVERAGES]
+    found = [
+        part for part in closed_parts(goal) if part.op in AVERAGES and part.args[1].op not in ON_THE_SPACE
+    ]
     return [a for a in found if a in deep_atoms(goal) or not any(a in closed_parts(b.args[2]) for b in found)]
 
 

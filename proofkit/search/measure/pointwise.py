@@ -10,6 +10,7 @@ from ...kernel.axioms import axiom
 from ...kernel.certificate import Choose, Instance, conclusion
 from ...kernel.logic import disjoin, negate, side
 from ...kernel.normal import normal
+from ...terms.kinds.chance import ON_THE_SPACE
 from ...terms.laws import support
 from ...terms.term import AVERAGES, Term, conjuncts, num, shape_of
 from ..algebra import atoms, closed_parts, halves
@@ -95,4 +96,5 @@ def under_laws(scope: Scope, goal: Term, effort: int, laws: list[Term]) -> bool:
 
 def by_outcomes(scope: Scope, goal: Term, effort: int) -> bool:
     laws = list(dict.fromkeys(atom.args[1] for atom in side(goal).atoms if atom.op in AVERAGES))
+    laws = [law for law in laws if law.op not in ON_THE_SPACE]
     return bool(laws) and under_laws(scope, goal, effort, laws)
