@@ -13,7 +13,7 @@ from ..read.latex.document import Link
 from ..read.latex.macros import texts, words
 from ..read.latex.tokens import Token, Tokens, argument, group_end, spell
 
-LONG_COPY = 14  # tokens
+LONG_COPY, SHOWN = 14, 24  # tokens
 _OPPOSITE = {"+": "-", "-": "+"}
 _RELATIONS = {
     "\\le": ("\\ge",), "\\ge": ("\\le",), "<": ("=", "\\le", ">"), ">": ("=", "\\ge", "<"),
@@ -113,7 +113,22 @@ def _applied(tokens: Tokens, changes: Sequence[Change]) -> Tokens:
 
 
 def _all_along(tokens: Tokens, changes: Sequence[Change]) -> Iterator[list[Change]]:
-    """The same change wherever the same token comes before it."""
+    """The same change wherever the same token comes before it: in the whole side, and in each of its terms."""
+    yield from _alike(tokens, changes)
+    for start, end in _terms(tokens):
+        yield from _alike(tokens, [change for change in changes if start <= change.start < end])
+
+
+def _terms(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """Where each starts, with its sign, and ends."""
+    start = 0
+    while start < len(tokens):
+        end = max(_term_end(tokens, start + (tokens[start].text in _OPPOSITE)), start + 1)
+        yield start, end
+        start = end
+
+
+def _alike(tokens: Tokens, changes: Sequence[Change]) -> Iterator[list[Change]]:
     alike: dict[object, list[Change]] = {}
     for change in changes:
         before = texts(tokens[max(change.start - (1 if change.end > change.start else 2), 0) : change.start])
@@ -125,24 +140,17 @@ def _all_along(tokens: Tokens, changes: Sequence[Change]) -> Iterator[list[Chang
 
 
 def _described(tokens: Tokens, changes: Sequence[Change], side: str) -> str:
-    start, end = max(changes[0].start - 3, 0), min(changes[0].end + 3, len(tokens))
-    while start and (tokens[start].text in "{}^_" or _depth(tokens[start:end], least=True) < 0):
-        start -= 1
-    while end < len(tokens) and (
-        _depth(tokens[start:end]) > 0 or tokens[end - 1].text in ("^", "_", "\\left", "\\right")
-    ):
-        end += 1
+    """By the term in which the change lies, or a larger one if that is too short to be found."""
+    change = changes[0]
+    starts = (at - (at > 0 and tokens[at - 1].text in _OPPOSITE) for at in (0, *_term_starts(tokens)))
+    spans = [(at, _term_end(tokens, at + (tokens[at].text in _OPPOSITE))) for at in starts]
+    around = [(a, b) for a, b in spans if a <= change.start and change.end <= b and b - a > 3]
+    start, end = min(around, key=lambda span: span[1] - span[0], default=(0, len(tokens)))
+    start, end = max(start, change.start - SHOWN), min(end, change.end + SHOWN)
     old = tokens[start:end]
-    new = _applied(old, [changes[0]._replace(start=changes[0].start - start, end=changes[0].end - start)])
-    where = f"all along the {side} side" if len(changes) > 1 else f"on the {side}"
-    return f"{where}, change {spell(old)} to {spell(new)}"
-
-
-def _depth(tokens: Tokens, *, least: bool = False) -> int:
-    depths = [0]
-    for token in tokens:
-        depths.append(depths[-1] + (token.text == "{") - (token.text == "}"))
-    return min(depths) if least else depths[-1]
+    new = _applied(old, [change._replace(start=change.start - start, end=change.end - start)])
+    where = f"on the {side}" + f", in {len(changes)} places" * (len(changes) > 1)
+    return f"{where}, change {spell(old)} to {spell(new)}" if new else f"{where}, drop {spell(old)}"
 
 
 def _outside_words(tokens: Tokens) -> Iterator[tuple[int, str]]:
@@ -224,7 +232,13 @@ def _constants(tokens: Tokens, _: Letters) -> Iterator[Change]:
     for start, end in _numerals(tokens):
         value = int(spell(tokens[start:end])[:12])
         others = (value - 1, value + 1, 2 * value, value // 2 if value % 2 == 0 else 1, 1, 2)
-        for other in dict.fromkeys(other for other in others if other != value and other >= (value != 1)):
+        before = texts(tokens[max(start - 1, 0) : start])
+        needless = (
+            0 if before in (("+",), ("-",)) else 1 if before == ("^",) else value
+        )  # to drop it says more
+        for other in dict.fromkeys(
+            other for other in others if other not in (value, needless) and other >= (value != 1)
+        ):
             yield Change("constant", start, end, _braced(tokens, start, str(other)))
     for position, text in _outside_words(tokens):
         if text == "\\frac":
@@ -294,13 +308,11 @@ def _omissions(tokens: Tokens, _: Letters) -> Iterator[Change]:
 
 def _lost_terms(tokens: Tokens, other: Tokens) -> Iterator[Change]:
     """A term of the other side, which this one lacks."""
-    start, own = 0, spell(tokens)
-    while start < len(other):
-        end = max(_term_end(other, start + (other[start].text in _OPPOSITE)), start + 1)
+    own = spell(tokens)
+    for start, end in _terms(other):
         term = texts(other[start:end])
         if spell(other[start + 1 : end]) not in own and end - start < len(other):
             yield Change("term", len(tokens), len(tokens), term if term[0] in _OPPOSITE else ("+", *term))
-        start = end
 
 
 def _renamings(tokens: Tokens, letters: Letters) -> Iterator[Change]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import compress
 
 from ..terms.signatures import sizes_of
-from ..terms.term import ONE, RANGED, RELATIONS, Term, bare, subterms, variables
+from ..terms.term import AVERAGES, ONE, RANGED, RELATIONS, Term, bare, subterms, variables
 from .world import Cell, NoValue, Style, Unknown, World
 
 STYLES: tuple[Style, ...] = ("small", "large", "mixed", "signed")
@@ -67,6 +67,7 @@ class Fit:
         best: tuple[list[bool], World] | None = None
         for attempt in range(TRIES + 3 * (not self.formulas)):
             world = World(number * 100 + attempt, style, self._sizes, wide=attempt < 2)
+            world.is_flat = attempt > 2 and any(map(is_equation, self.sorts)) and best is None
             _bend(world, [*self.sorts, *self.formulas], tight=style != "mixed" and attempt < 3)
             met = [bool(world.truth(formula)) for formula in self.formulas]
             if all(map(world.truth, self.sorts)) and world.truth(self.claim) is not None:
@@ -92,6 +93,7 @@ def is_bound(formula: Term) -> bool:
     if all(v.data.integer and not v.data.shape for v in formula.free):
         return True
     is_small = len(formula.free) <= 3 and sum(1 for _ in subterms(formula)) < 14
+    is_small &= not any(part.op in AVERAGES for part in subterms(formula))
     return bool(parts) and is_small and core(formula).op != "eq"
 
 
@@ -127,7 +129,7 @@ def _sizes(terms: Sequence[Term]) -> frozenset[Term]:
 def _bend(world: World, formulas: Sequence[Term], *, tight: bool) -> None:
     """If `tight`, inequalities hold with nothing to spare, so that what they do not imply is seen to fail."""
     bounds = [formula for formula in formulas if is_bound(formula)]
-    for formula in bounds:
+    for formula in reversed(bounds):  # the last has its way
         world.forget()
         _meet(world, formula, tight=False)
     world.forget()
@@ -187,42 +189,61 @@ def _comparisons(world: World, formula: Term) -> Iterator[Term]:
 
 
 def _solve(world: World, comparison: Term, *, tight: bool) -> None:
-    start, (left, right) = len(world.seen), comparison.args
-    lone = world.cell_of(left)
-    if comparison.op == "eq" and lone is not None and lone not in world.seen:
-        value = world.value(right)
-        if lone not in world.seen and (value == int(value) or not lone[0].data.integer):
-            world.set(lone, value)
-            world.read(lone)
+    start = len(world.seen)
+    for named, value in (comparison.args, comparison.args[::-1]) if comparison.op == "eq" else ():
+        if _define(world, named, value, is_first=named is comparison.args[0]):
             return
     holds = world.value(comparison)
     is_exact = comparison.op == "eq" or (tight and comparison.op in ("le", "ge"))
     if holds and (comparison.op == "eq" or not is_exact):
         return
-    fresh = list(world.seen)[start:]
+    fresh, lone = list(world.seen)[start:], world.cell_of(comparison.args[0])
     # A function's value goes first, since to move its argument would change the value too.
     fresh.sort(key=lambda cell: (cell[0].data.integer, cell != lone, cell[0].type != "function"))
-    for keeps_sign in (True, False):
-        for cell in fresh[:MAX_CELLS]:
-            old = world.cells[cell]
-            for value in _proposals(world, cell, left, right, is_exact=is_exact):
-                world.set(cell, value)
-                if (value * old > 0 or not keeps_sign) and world.truth(comparison):
+    groups = [[cell] for cell in fresh[:MAX_CELLS]]
+    owners = dict.fromkeys(variable for variable, _ in fresh if not variable.data.integer)
+    whole = ([cell for cell in fresh if cell[0] is variable] for variable in owners)
+    groups += [cells for cells in whole if len(cells) > 1][:MAX_CELLS]
+    fallback: dict[Cell, float] = {}
+    for cells in groups:
+        old = {cell: world.cells[cell] for cell in cells}
+        for factor in _factors(world, old, comparison, is_exact=is_exact):
+            world.update(new := {cell: _scaled(cell, value, factor) for cell, value in old.items()})
+            if world.truth(comparison):
+                if factor > 0:
                     return
-            world.set(cell, old)
+                fallback = fallback or new
+        world.update(old)
+    world.update(fallback)
 
 
-def _proposals(world: World, cell: Cell, left: Term, right: Term, *, is_exact: bool) -> Sequence[float]:
-    if cell[0].data.integer:
-        return (2, 3, 1, 4, 5, 6, 8, 0, 12)
+def _define(world: World, named: Term, value: Term, *, is_first: bool) -> bool:
+    cell = world.cell_of(named)
+    if cell is None or cell in world.seen or not (is_first or world.is_flat):
+        return False
+    found = world.value(value)
+    if cell in world.seen or (cell[0].data.integer and found != int(found)):
+        return False
+    world.update({cell: found})
+    world.read(cell)
+    return True
 
-    def gap(value: float) -> float:
-        world.set(cell, value)
-        return float(world.value(left) - world.value(right))
+
+def _scaled(cell: Cell, value: float, factor: float) -> float:
+    return round(factor) if cell[0].data.integer else value * factor
+
+
+def _factors(world: World, cells: dict[Cell, float], comparison: Term, *, is_exact: bool) -> Sequence[float]:
+    """By which to scale the values, from the secant method. For a whole number, values to try."""
+    if any(variable.data.integer for variable, _ in cells):
+        return (2, 3, 1, 4, 5, 6, 8, 12, 0)
+
+    def gap(factor: float) -> float:
+        world.update({cell: value * factor for cell, value in cells.items()})
+        return float(world.value(comparison.args[0]) - world.value(comparison.args[1]))
 
     with suppress(NoValue, Unknown):
-        a, b = world.cells[cell], world.cells[cell] * 1.1 + 0.01
-        at_a = gap(a)
+        a, b, at_a = 1.0, 1.1, gap(1)
         for _ in range(MAX_STEPS):
             at_b = gap(b)
             if abs(at_b) < 1e-13 or at_a == at_b or abs(b) > 1e6:

@@ -19,10 +19,19 @@ from .context import Scene
 from .edits import Edit, edits, likeness
 from .fitting import Fit, is_bound, is_equation
 from .proving import EDIT_WORK, Prover
-from .suspicion import is_another_case, is_hopeless, is_idle, is_plausible, is_tight, one_sided, witness
+from .suspicion import (
+    is_another_case,
+    is_hopeless,
+    is_idle,
+    is_plausible,
+    is_tight,
+    one_sided,
+    slack,
+    witness,
+)
 from .trial import Trial
 
-MAX_EDITS, MAX_LOOSE, MAX_MEANINGS = 240, 6, 12
+MAX_EDITS, MAX_MEANINGS = 240, 12
 
 
 class Mend(NamedTuple):
@@ -96,7 +105,7 @@ class _Search:
         return None
 
     def _candidates(self) -> Iterator[tuple[Edit, Term, list[Fit]]]:
-        """First those that hold with nothing to spare. If many others hold, none of them says anything."""
+        """First those that hold with nothing to spare, and then those with the least."""
         loose = []
         for edit, mended in self._readable_edits():
             holding = [*islice((found for found in self.fits if found.holds(mended)), 4)]
@@ -106,9 +115,9 @@ class _Search:
             ):
                 if tight := [found for found in holding if is_tight(mended, found)]:
                     yield edit, mended, tight[:2]
-                elif not edit.adds_minus and is_hopeless(self.claim, holding[0]):
+                elif not edit.adds_minus and (edit.kind == "exponent" or is_hopeless(self.claim, holding[0])):
                     loose.append((edit, mended, holding[:1]))
-        yield from loose if len(loose) <= MAX_LOOSE else ()
+        yield from sorted(loose, key=lambda entry: (entry[0].kind != "sign", slack(entry[1], entry[2][0])))
 
     def _readable_edits(self) -> Iterator[tuple[Edit, Term]]:
         trial, lone = self.trial, one_sided(self.claim)

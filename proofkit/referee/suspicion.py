@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from statistics import fmean
 
 from ..notation.names import names_for
 from ..notation.printer import naming, show
@@ -25,6 +26,8 @@ def one_sided(claim: Term) -> set[Term]:
     if comparison.op not in ("eq", "le", "lt", "ge", "gt") or bare(comparison.args[0]).op in ("psd", "pd"):
         return set()
     left, right = (side.free for side in comparison.args)
+    if any(part.op in ("sup", "inf") for part in subterms(claim)):  # a value may be one of those in its range
+        return {v for v in left ^ right if v in claim.free and v.type == "function"}
     return {v for v in left ^ right if v in claim.free and (v.data.shape or not v.data.integer)}
 
 
@@ -57,7 +60,19 @@ def _tied(inequality: Term) -> Term:
 
 def is_tight(mended: Term, found: Fit) -> bool:
     """Whether its sides are equal where the premises hold with nothing to spare."""
-    return is_equation(mended) or sum(bool(world.truth(_tied(mended))) for world in found) > 1
+    if is_equation(mended) or _tied(mended) is FALSE:
+        return is_equation(mended)
+    tie = node("and", _tied(mended), node("ne", bare(mended).args[0], ZERO))
+    return sum(bool(world.truth(tie)) for world in found) > 1
+
+
+def slack(mended: Term, found: Fit) -> float:
+    """How far apart its sides typically are, from 0 to 1."""
+    with suppress(NoValue, Unknown):
+        if _tied(mended) is not FALSE:
+            sides = [[world.value(side) for side in bare(mended).args] for world in found]
+            return fmean(abs(left - right) / (abs(left) + abs(right) or 1) for left, right in sides)
+    return 1
 
 
 def is_idle(mended: Term, used: Sequence[Term], found: Fit) -> bool:
@@ -69,7 +84,7 @@ def is_idle(mended: Term, used: Sequence[Term], found: Fit) -> bool:
     with suppress(NoValue, Unknown):
         if core(mended) is bare(mended) and bare(mended).op in RELATIONS:
             sides = [[world.value(side) for side in bare(mended).args] for world in found]
-            return all(left * right < 0 for left, right in sides)
+            return all(left * right <= 0 for left, right in sides)
     return False
 
 

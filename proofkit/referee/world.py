@@ -19,7 +19,7 @@ import numpy as np
 from ..terms.kinds import KINDS
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.signatures import Signature
-from ..terms.term import INFINITY, MINUS_INFINITY, RELATIONS, Term, bare
+from ..terms.term import INFINITY, MINUS_INFINITY, RANGED, RELATIONS, Term, bare, subterms
 
 Cell = tuple[Term, tuple[Any, ...]]  # a variable, and its indices or arguments
 Style = Literal["small", "large", "mixed", "signed", "discrete"]  # of the reals; only "signed" are negative
@@ -48,6 +48,7 @@ class World:
         self.seen: dict[Cell, None] = {}  # in the order in which they were first read
         self.bound: dict[Term, Any] = {}
         self.is_rough = False  # something was approximated, such as an integral or a supremum
+        self.is_flat = False  # its functions ignore arrays, so that an equation can be solved for one
         self.work = 0
         self._known: dict[Term, dict[tuple[Any, ...], Any]] = {}
 
@@ -85,9 +86,10 @@ class World:
             known[key] = _REMEMBERED[op](self, *term.args) if op not in _FOLDS else self._fold(term)
         return known[key]
 
-    def set(self, cell: Cell, value: float) -> None:
-        self.cells[cell] = value
-        self._known = {term: known for term, known in self._known.items() if cell[0] not in term.free}
+    def update(self, values: dict[Cell, float]) -> None:
+        self.cells |= values
+        changed = {variable for variable, _ in values}
+        self._known = {term: known for term, known in self._known.items() if changed.isdisjoint(term.free)}
 
     def forget(self) -> None:
         self._known, self.seen = {}, {}
@@ -99,8 +101,13 @@ class World:
         if term.op == "var" and term not in self.bound:
             return term, ()
         if term.op in ("read", "apply") and term.args[0] not in self.bound:
-            return term.args[0], tuple([_rounded(self(arg)) for arg in term.args[1:]])
+            return self._cell(term.args[0], [self(arg) for arg in term.args[1:]])
         return None
+
+    def _cell(self, head: Term, place: Sequence[Any]) -> Cell:
+        return head, tuple(
+            [_rounded(value) for value in place if not (self.is_flat and type(value) is tuple)]
+        )
 
     def read(self, cell: Cell) -> float:
         self.seen[cell] = None
@@ -165,7 +172,12 @@ class World:
         left, right = self(term.args[0]), self(term.args[1])
         if not math.isfinite(left - right):
             raise Unknown
-        is_tie = abs(left - right) <= (1e-4 if self.is_rough else 1e-9) * max(abs(left), abs(right), 1e-3)
+        size = max(abs(left), abs(right))
+        is_tie = abs(left - right) <= (1e-4 if self.is_rough else 1e-9) * size
+        if size < 1e-11 and not is_tie:  # what is left after cancelling, or two numbers too small to tell
+            if left * right > 0:
+                raise Unknown
+            is_tie = True
         return bool(getattr(operator, term.op)(0 if is_tie else left - right, 0))
 
     def entry(self, term: Term) -> Any:
@@ -175,7 +187,7 @@ class World:
                 if index != int(index) or not 0 <= index < self(size):
                     raise NoValue
         if head not in self.bound:
-            return self.read((head, tuple(map(_rounded, place))))
+            return self.read(self._cell(head, place))
         return _at(self.bound[head], place)
 
     def outcomes(self, law: Term) -> list[int]:
@@ -229,7 +241,8 @@ class World:
 
     def limit(self, x: Term, target: Term, side: Term, body: Term) -> float:
         self.is_rough = True
-        far = 1e6 if target is INFINITY else -1e6
+        counts = any(part.op in RANGED and x in part.args[2].free for part in subterms(body))
+        far = (8 if counts else 1e6) * (1 if target is INFINITY else -1)
         near = self(target) + math.copysign(1e-6, self(side)) if target.type == "number" else far
         return float(self.each(x, [near], body)[0])
 
