@@ -113,7 +113,7 @@ def _applied(tokens: Tokens, changes: Sequence[Change]) -> Tokens:
 
 
 def _all_along(tokens: Tokens, changes: Sequence[Change]) -> Iterator[list[Change]]:
-    """The same change wherever the same token comes before it: in the whole side, and in each of its terms."""
+    """The same change wherever the same token comes before it: in the whole side, and in each term."""
     yield from _alike(tokens, changes)
     for start, end in _terms(tokens):
         yield from _alike(tokens, [change for change in changes if start <= change.start < end])
@@ -257,7 +257,7 @@ def _scripts(tokens: Tokens, _: Letters) -> Iterator[Change]:
                 yield Change(kind, position, end, ())
             if script[-2:] in (("+", "1"), ("-", "1")) and script[:-2]:
                 yield Change(kind, position + 1, end, ("{", *script[:-2], "}"))
-            elif script and _is_letter(script[-1]) and script != ("T",):
+            elif script and _is_letter(script[-1]) and (text, *script) != ("^", "T"):
                 yield from (Change(kind, position + 1, end, ("{", *script, sign, "1", "}")) for sign in "+-")
         elif text == ")" and position and _is_letter(tokens[position - 1].text):
             yield from (Change("index", position, position, (sign, "1")) for sign in "+-")

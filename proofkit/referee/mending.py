@@ -31,6 +31,7 @@ from .suspicion import (
 )
 from .trial import Trial
 
+SHORT = 6  # tokens
 MAX_EDITS, MAX_MEANINGS = 240, 12
 
 
@@ -44,6 +45,8 @@ class Mend(NamedTuple):
 def mend(trial: Trial) -> Mend | None:
     """Of a link that was read, and not proved."""
     premises, claim = trial.premises, trial.claim
+    if len(trial.link.tokens) <= SHORT:  # too little to tell a slip from a property, such as P² = P
+        return None
     if trial.scene.is_posed or trial.link.premise or premises.has_unread_condition:
         return None
     trial = replace(trial, prover=Prover(trial.prover.deadline, EDIT_WORK))

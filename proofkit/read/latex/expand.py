@@ -89,7 +89,7 @@ class Expander:
         rest, output = self.stream.rest, self.output
         self._count(len(tokens), tokens[0] if tokens else None)
         # The source that is left lies below `floor`. Above it is what the current call has put back.
-        floor, spent, call, previous = len(rest), 0, None, ""
+        floor, spent, call = len(rest), 0, None
         while rest:
             token = rest.pop()
             text = token.text
@@ -114,8 +114,7 @@ class Expander:
                 inner = balanced(tokenize(text.removeprefix(DECLARATION), *token.place))
                 self.stream.push([*inner, Token(END_OF_DECLARATION, token.place)])
             else:
-                self._character(token, previous)
-            previous = text
+                self._character(token)
         self.stream = outer
 
     def _count(self, tokens: int, at: Token | None) -> None:
@@ -124,10 +123,11 @@ class Expander:
             message = f"the document expands to more than {MAX_DOCUMENT_TOKENS:,} tokens"
             raise InputError(message, *at.place[:2])
 
-    def _character(self, token: Token, previous: str) -> None:
+    def _character(self, token: Token) -> None:
         if token.text == "{":
+            previous = self.output[-1].text if self.output else "\\par"
             # After a command, braces are likely to hold its argument, whose definitions outlast them.
-            self._groups.append(("{", None if previous[:1] in ("\\", "}", "]", ">") else {}))
+            self._groups.append(("{", None if previous[0] in "\\}]>" and previous != "\\par" else {}))
         elif token.text == "}":
             self._close("{")
         elif token.text in (UNCLOSED, UNOPENED):

@@ -1,0 +1,106 @@
+"""`proofkit check paper.tex`, with its reports, locks and pytest."""
+
+import json
+
+import pytest
+
+import proofkit
+
+pytest_plugins = ["pytester"]
+
+PAPER = r"""\documentclass{article}
+\newcommand{\sq}[1]{\left(#1\right)^2}
+\begin{document}
+\input{gone}
+Let $s = a + b$.
+\begin{lemma}\label{lem:square} The square expands. \end{lemma}
+\begin{proof}
+\begin{align}
+s^2 &= \sq{a + b} \\
+    &= a^2 + 2ab + b^2 \\
+    &= \sq{a - b} - 4ab
+\end{align}
+\[ \odd<script> = 1 \]
+\end{proof}
+\end{document}
+"""
+DECLARED = r"""\documentclass{article}
+\begin{document}
+\begin{lemma}\label{lem:mean}
+% proofkit: let $a > 0$, $b > 0$
+\end{lemma}
+\begin{proof}
+\[ (a + b)^2 \ge 4ab \]
+% proofkit: skip
+\[ a = b \]
+\[ a + b > a \]
+\end{proof}
+\end{document}
+"""
+
+
+@pytest.fixture
+def paper(write):
+    return lambda source=PAPER, name="paper.tex": write(source, name, prelude="").name
+
+
+def steps_of(result):
+    return [step for lemma in json.loads(result.stdout)["lemmas"] for step in lemma["steps"]]
+
+
+def test_json_has_each_link_at_its_relation(paper, command):
+    result = command("check", paper(), "--json")
+    steps = steps_of(result)
+    assert [(step["line"], step["verdict"]) for step in steps[:4]] == [
+        (9, "follows"), (10, "proved"), (11, "suspect"), (13, "unread"),
+    ]  # fmt: skip
+    assert steps[0]["given"] == [{"file": "paper.tex", "line": 5, "source": "s = a + b"}]
+    assert steps[0]["source"] == r"s^2 = \sq{a + b}" and steps[0]["reading"] == "s² = (a + b)²"
+    assert "+4ab" in steps[2]["edit"] and result.exit_code == 1
+    assert json.loads(result.stdout)["warnings"][0]["line"] == 4
+
+
+def test_the_summary_counts_every_verdict_and_annotates_the_suspect(paper, command):
+    output = command("check", paper(), "--github").stdout
+    assert "1 proved, 1 follows, 1 suspect, 0 open, 3 unread" in output
+    assert "::error file=paper.tex,line=11," in output and "::warning file=paper.tex,line=4," in output
+
+
+@pytest.mark.parametrize(("place", "status"), [("paper.tex:13", 2), ("paper.tex:5", 2), ("paper.tex", 2)])
+def test_a_run_that_reads_no_link_is_bad_input(paper, command, place, status):
+    assert command("check", paper(), "--at", place).exit_code == status
+
+
+def test_at_checks_only_that_display(paper, command):
+    result = command("check", paper(DECLARED), "--json", "--at", "paper.tex:10")
+    assert [(step["line"], step["verdict"]) for step in steps_of(result)] == [(10, "proved")]
+
+
+@pytest.mark.parametrize("name", ["out.html", "out.md", "out.tex"])
+def test_a_report_has_the_source_beside_the_reading_and_keeps_it_text(paper, command, tmp_path, name):
+    assert command("report", paper(), paper(DECLARED, "other.tex"), "-o", name).exit_code == 1
+    text = (tmp_path / name).read_text(encoding="utf-8")
+    assert "suspect" in text and "sq" in text and "4ab" in text and "odd<script>" not in text
+
+
+def test_a_declared_document_is_locked_and_found_in_its_folder(paper, command, tmp_path):
+    paper(DECLARED)
+    paper("$$ a = a + 1 $$", "README.md")
+    assert command("check", ".", "--locked").exit_code == 1
+    assert command("lock", ".").exit_code == 0 and (tmp_path / "paper.tex.prooflock").exists()
+    result = command("check", ".", "--locked")
+    assert result.exit_code == 0 and "1 link skipped" in result.stdout and "README" not in result.stdout
+    paper(DECLARED.replace("4ab", "3ab"))
+    assert command("check", ".", "--locked").exit_code == 1
+
+
+def test_a_string_is_checked_and_shown_in_a_notebook(worker):
+    report = proofkit.check_latex(r"(x + 1)^2 &= x^2 + 2x + 1 \\ &\ge 4x")
+    assert [step.verdict for step in report.lemmas[0].steps] == ["proved", "proved"]
+    assert "2 proved" in report._repr_mimebundle_()["text/markdown"]
+
+
+def test_pytest_collects_the_proofs_of_documents(pytester):
+    pytester.makefile(".tex", declared=DECLARED, plain=PAPER)
+    pytester.runpytest_inprocess().assert_outcomes(passed=1)
+    pytester.runpytest_inprocess("plain.tex").assert_outcomes(failed=1)

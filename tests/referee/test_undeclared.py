@@ -1,0 +1,106 @@
+"""The verdicts of links in a proof with no declarations."""
+
+import pytest
+
+import proofkit
+
+
+@pytest.fixture
+def last(worker):
+    """The result of the last link of a proof."""
+
+    def last(proof, before=""):
+        report = proofkit.check_latex(rf"{before}\begin{{proof}}{proof}\end{{proof}}")
+        steps = [step for lemma in report.lemmas for step in lemma.steps]
+        assert not report.errors and not any("internal" in step.note for step in steps)
+        return steps[-1]
+
+    return last
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        r"(a + b)^2 = a^2 + 2ab + b^2",
+        r"\frac{x^2 - 1}{x - 1} = x + 1",
+        r"\|u - v\|^2 = \|u\|^2 - 2 \langle u, v \rangle + \|v\|^2",
+        r"\sum_{t=1}^T (a_{t+1} - a_t) = a_{T+1} - a_1",
+        r"2ab \le a^2 + b^2",
+    ],
+)
+def test_what_needs_only_the_sorts_is_proved(last, link):
+    step = last(rf"\[ {link} \]")
+    assert (step.verdict, step.printed.given) == ("proved", ())
+
+
+def test_a_link_follows_from_the_formulas_that_are_listed(last):
+    before = "Here $z > 3$.\nThe update is $w_{t+1} = w_t - \\eta g_t$.\n"
+    step = last(r"\[ w_{k+2} - w_k = -\eta (g_k + g_{k+1}) \]", before)
+    assert step.verdict == "follows"
+    assert [(given.line, given.source) for given in step.printed.given] == [(2, r"w_{t+1} = w_t - \eta g_t")]
+
+
+@pytest.mark.parametrize(
+    ("before", "proof"),
+    [
+        (r"\begin{lemma} Let $a > 0$. Then \[ a^3 \le b + c. \]\end{lemma}", r"\[ a^3 - c \le b \]"),
+        ("", r"We want to show that \[ a^3 \le b + c. \] Now \[ a^3 - c \le b \]"),
+        ("", r"Here $a > 1$ and $a < 0$. \[ a^3 - 5 = 7a \]"),
+        (r"\begin{proof} \[ a^3 \le b + c \] \end{proof}", r"\[ a^3 - c \le b \]"),
+        ("", r"\[ a^3 = 8 \iff a = 2 \] so \[ a + 1 = 3 \]"),
+        ("", r"Let $y = x_k$. \[ y + c = c + x_{k+1} \]"),
+        ("", r"\[ \log(-1 - x^2) + 1 = 1 + \log(-1 - x^2) \]"),
+    ],
+)
+def test_nothing_is_accepted_from_its_aim_a_contradiction_or_another_proof(last, before, proof):
+    assert last(proof, before).verdict not in ("proved", "follows")
+
+
+def test_a_later_line_is_no_premise(worker):
+    report = proofkit.check_latex(r"\[ a^3 - c \le b \] \[ a^3 \le b + c \]")
+    assert [step.verdict for step in report.lemmas[0].steps] == ["open", "follows"]
+
+
+@pytest.mark.parametrize(
+    ("proof", "mended"),
+    [
+        (r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]", "(a-b)^2 = a^2-2ab+b^2"),
+        (r"\[ (a + b)^2 = a^2 + ab + b^2 \]", r"(a+b)^2 = a^2+2\cdot ab+b^2"),
+        (r"\[ (2a)^3 = 8a^2 \]", "(2a)^3 = 8a^3"),
+        (r"\[ \sum_{t=1}^T (a_{t+1} - a_t) = a_T - a_1 \]", "a_{T+1}-a_1"),
+        (r"\[ (x - h g)^2 = x^2 - 2 x g + h^2 g^2 \]", r"2h\cdot xg"),
+        (r"\[ a^2 + b^2 \le 2ab \]", r"a^2+b^2 \ge 2ab"),
+        (r"Let $y = 2x + 1$. \[ y^2 - 1 = 4x(x - 1) \]", "4x(x+1)"),
+        (
+            r"Let $A \in \mathbb{R}^{m \times n}$, $x \in \mathbb{R}^n$. \[ \|Ax\|^2 = x^\top A A x \]",
+            r"A^\top Ax",
+        ),
+        (r"\[ \ln \frac{1}{1 - r^2} = -\ln \ln (1 - r^2) \]", r"-\ln(1-r^2)"),
+    ],
+)
+def test_a_slip_is_suspect_and_its_edit_is_shown(last, proof, mended):
+    step = last(proof)
+    assert step.verdict == "suspect" and step.printed.edit and mended in step.printed.mended
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\[ x_{t+1} = x_t - \eta g_t \]",
+        r"Since $P$ is a projection, \[ P^2 = P \]",
+        r"The noise has mean zero, so \[ \mathbb{E}[(a + X)^2] = a^2 + \mathbb{E}[X^2] \]",
+        r"As the step is small, \[ -h g^2 + \frac{L h^2}{2} g^2 \le -\frac{h}{2} g^2 \]",
+        r"For a small step, \[ a h + b h^2 \le (a + b) h \]",
+        r"The rest is positive, so \[ u \le u + r \]",
+        r"We solve \[ (x + 1)^2 = x^2 - 2x + 1 \]",
+        r"By symmetry, \[ f(-x) = f(x) \]",
+        r"The two are equal, so \[ a(u + v) = b u + b v \]",
+    ],
+)
+def test_a_step_that_rests_on_prose_is_left_open(last, proof):
+    assert last(proof).verdict == "open"
+
+
+def test_an_unread_link_names_what_stopped_the_reader(last):
+    step = last(r"\[ \mystery{x} = x \]")
+    assert step.verdict == "unread" and r"\mystery" in step.note
