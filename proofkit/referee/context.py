@@ -114,7 +114,7 @@ class Surroundings:
         statement = display.block.statement if display.block else None
         for at in self.by_block.get(statement, ()) if statement else ():
             numbers.update(range(bisect_left(self._starts, at), bisect_left(self._starts, at + 1)))
-        ranked = []
+        ranked: list[tuple[float, Formula]] = []
         for number in sorted(numbers, reverse=True):
             formula = self.formulas[number]
             if formula.position != position and self._is_in_view(formula, display):

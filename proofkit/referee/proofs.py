@@ -97,7 +97,7 @@ def _step(
 def _result(passage: Passage, steps: list[StepResult]) -> LemmaResult:
     """Its verdict is that of its worst link. One that is unread leaves it open."""
     verdicts = {"open" if step.verdict == "unread" else step.verdict for step in steps}
-    verdict = next((verdict for verdict in _WORST_FIRST if verdict in verdicts), "open")
+    verdict: LinkVerdict = next((verdict for verdict in _WORST_FIRST if verdict in verdicts), "open")
     if steps and all(step.verdict == "unread" for step in steps):
         verdict = "unread"
     return LemmaResult(

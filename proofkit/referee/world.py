@@ -122,7 +122,7 @@ class World:
         is_square = len(shape) == 2 and shape[0] is shape[1] and self.style != "signed"
         if is_square:  # symmetric and positive definite, as prose so often says
             place = (*place[:-2], *sorted(place[-2:]))
-        whole, real = [], []
+        whole, real = list[float](), list[float]()
         for value in _flat(place):
             (whole if value == int(value) else real).append(value)
         draw = Random(f"{self.seed} {variable.data.name} {[*map(int, whole)]}")

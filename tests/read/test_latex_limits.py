@@ -54,12 +54,14 @@ def test_hostile_sources_end_under_caps_on_time_and_memory(python, tmp_path):
         assert line == "read" if expected == "read" else expected in line and line.startswith(f"{name}.tex")
 
 
-CHAIN = r"""\newcommand\n[2][2]{\left\|#2\right\|_{#1}} \begin{proof} Let $x_t \in \mathbb{R}^d$. \begin{align}
+CHAIN = r"""\newcommand\n[2][2]{\left\|#2\right\|_{#1}}
+\begin{proof} Let $x_t \in \mathbb{R}^d$. \begin{align}
 \n{x_t}^2 &\overset{(a)}{\le} \frac{1}{2} \sum_{i=1}^n \underbrace{a_i^2}_{\ge 0} && \text{if } n > 0 \\
 \implies & \begin{cases} 1 & x \\ 2 & y \end{cases} = (b - c)^{-1}, \quad \forall t \label{e}
 \end{align} \end{proof}"""
 PIECES = r"""{ } $ $$ & \\ \[ \] % # #1 ^ _ = , . \left \right \begin \end \def \let \text \quad \forall \iff
-\over \csname \expandafter \ifx \else \fi \input \label \frac \not \kern \newcommand \section ( ) [ ] - 2 x""".split()
+\over \csname \expandafter \ifx \else \fi \input \label \frac \not \kern
+\newcommand \section ( ) [ ] - 2 x""".split()
 
 
 @pytest.mark.parametrize(("source", "markdown"), [(PAPER, False), (CHAIN, False), (NOTES, True)])

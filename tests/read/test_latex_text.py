@@ -33,8 +33,8 @@ def spelled(document):
         (r"\ifnum\pdfoutput>0\def\c{1}\else\def\c{2}\fi", r"\c", r"\c"),
         (r"\def\c{1}{\def\c{2}}\begin{center}\def\c{3}\end{center}", r"\c", "1"),
         (
-            r"\def\each#1{\ifx\each#1\else\expandafter\def\csname b#1\endcsname{\mathbf#1}\expandafter\each\fi}"
-            r"\each xy\each",
+            r"\def\each#1{\ifx\each#1\else\expandafter\def\csname b#1\endcsname{\mathbf#1}"
+            r"\expandafter\each\fi}\each xy\each",
             r"\bx\by",
             r"\mathbf x\mathbf y",
         ),
@@ -171,7 +171,8 @@ def test_a_declaration_has_its_words_and_expanded_formulas():
 
 
 def test_skip_passes_over_a_display_or_a_row():
-    source = "% proofkit: skip\n\\[ a = b \\]\n\\[ c = d \\\\ % proofkit: skip\n= e \\]\n\\[ f = g \\] % proofkit: skip"
+    source = "% proofkit: skip\n\\[ a = b \\]\n\\[ c = d \\\\ % proofkit: skip\n= e \\]\n"
+    source += "\\[ f = g \\] % proofkit: skip"
     assert [link.skipped for link in links_in(read_text(source))] == [True, True, False, True]
 
 

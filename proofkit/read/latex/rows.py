@@ -73,7 +73,7 @@ def _flattened(tokens: Sequence[Token]) -> list[Token]:
         else:
             lays_out = all(opened) and (bare in ROWS or (bare == "array" and not kept))
             opened.append(lays_out)
-            if lays_out and texts(stream.rest[-3:]) in (("]", letter, "[") for letter in "tbc"):
+            if lays_out and texts(stream.rest[-3:]) in [("]", letter, "[") for letter in "tbc"]:
                 stream.optional()
             if lays_out and bare in WITH_COLUMNS:
                 stream.argument()
