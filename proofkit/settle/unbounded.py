@@ -15,15 +15,16 @@ from ..kernel.counterexample import Counterexample, Prove, refute
 from ..kernel.definedness import defined
 from ..kernel.theorem import Theorem
 from ..kernel.witness import status
-from ..numeric.answers import answer
+from ..numeric.answers import Answer, answer
 from ..numeric.floats import Rough, Trial
 from ..numeric.models.search import ModelSearch, existence, has_limits, needs_models
 from ..numeric.points import distinct
 from ..terms.evaluate import Point, Undefined, Unsure
 from ..terms.kinds import KINDS
+from ..terms.meter import Meter
 from ..terms.term import FALSE, TRUE, Term, conjunction, node, subterms
 
-MAX_TURNS = 120
+MAX_TURNS, MAX_DOUBTFUL = 120, 5
 _BEYOND_ALGEBRA = {
     "derivative",
     "cosh",
@@ -44,6 +45,18 @@ def _is_transcendental(*parts: object) -> bool:
         t.op in _BEYOND_ALGEBRA or (t.op == "pow" and bool(t.args[1].free)) for t in subterms(*terms)
     )
     return any(map(has_limits, terms)) or any(is_beyond)
+
+
+def _seems(answers: tuple[Answer, ...], formula: Term, point: Point, meter: Meter) -> bool:
+    """By floats. If they cannot tell, a proof still may, but hardly of a series, a limit or an integral."""
+    with suppress(Undefined, Unsure):
+        found = answer(Trial(point, Rough, meter), formula)
+        return found in answers or (found == "unsure" and not has_limits(formula))
+    return False
+
+
+def _seems_to_meet(hypotheses: Sequence[Term], point: Point, meter: Meter) -> bool:
+    return all(_seems(("true",), h, point, meter) for h in hypotheses if has_limits(h))
 
 
 class Refuter:
@@ -76,20 +89,12 @@ class Refuter:
             self._proofs[key] = self._prove(facts, claim)
         return self._proofs[key]
 
-    def _seems_to_fail(self, point: Point) -> bool:
-        """Floats have a say only where the kernel evaluates nothing."""
-        assert self._search is not None
-        with suppress(Undefined, Unsure):
-            state = Trial(point, Rough, self._search.meter)
-            if any(answer(state, h) != "true" for h in self.hypotheses if has_limits(h)):
-                return False
-            return not has_limits(self.claim) or answer(state, self.claim) in ("false", "undefined")
-        return False
-
-    def _at(self, point: Point) -> Counterexample | None:
-        assert self._search is not None
-        meter = self._search.meter
-        if not self._seems_to_fail(point) or status((), self.claim, point, meter) in ("holds", "outside"):
+    def _at(self, point: Point, meter: Meter) -> Counterexample | None:
+        if (alone := status((), self.claim, point, meter)) in ("holds", "outside"):
+            return None
+        if alone == "unsure" and not _seems(("false", "undefined"), self.claim, point, meter):
+            return None
+        if not _seems_to_meet(self.hypotheses, point, meter):
             return None
         seen = status(self.hypotheses, self.claim, point, meter)
         if seen == "unsure" and _is_transcendental(*self.hypotheses, self.claim, *point.values()):
@@ -112,7 +117,7 @@ class Refuter:
         while search.work < limit and cpu_time() < self.deadline and (latest := next(self._turns, None)):
             turn, points = latest
             for point in points:
-                if found := self._at(point):
+                if found := self._at(point, search.meter):
                     return found
             if self._waiting and proofs and (turn % 3 == 1 or search.work >= limit):
                 proofs -= 1
@@ -129,10 +134,13 @@ def instances(
     for turn in count():
         if any(len(found) >= least and search.work > most for least, most in ENOUGH):
             break
+        if len(doubtful) > MAX_DOUBTFUL and any(map(has_limits, hypotheses)):  # no point can do better
+            break
         if search.work > allowance or cpu_time() > deadline:
             break
         for point in search.points(turn, simplest=not found):
-            seen = status(hypotheses, TRUE, point, search.meter)
+            is_likely = _seems_to_meet(hypotheses, point, search.meter)
+            seen = status(hypotheses, TRUE, point, search.meter) if is_likely else "outside"
             (found if seen == "holds" else doubtful if seen == "unsure" else []).append(point)
     return distinct(found), distinct(doubtful)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
+from math import prod
 from typing import Any, TypeVar
 
 from ...kernel.normal import polynomial
@@ -11,6 +12,8 @@ from ...terms.evaluate import Unsure
 from ...terms.kinds.matrices import MATRICES
 from ...terms.signatures import Signature
 from ...terms.term import ONE, ZERO, Term, bare, make, node, num, var
+from ...terms.values.maps import MAX_STEPS
+from ..sampler import MAX_ENTRIES
 from ..unroll import Unroller, folded
 from .definitions import is_sequence
 from .families import SYMBOLS, form
@@ -79,7 +82,7 @@ class FunctionUnroller(Unroller):
 
     def sizes(self, shape: tuple[Term, ...]) -> list[int]:
         found = [self.whole(self.number(size)) for size in shape]
-        if min(found, default=0) < 0:
+        if min(found, default=0) < 0 or prod(max(n, 1) for n in found) > MAX_ENTRIES:
             raise Unsure
         return found
 
@@ -222,6 +225,11 @@ class FunctionUnroller(Unroller):
                 call = make("apply", (sequence, _moved(place, 0), *outcome, *map(num, path)))
                 self.earlier[holder := var(call.digest.hex(), serial=-2)] = call
                 return holder
+        if self.is_recurrent(sequence) and place.op == "num":  # upwards, which keeps the stack short
+            if place.data > MAX_STEPS:
+                raise Unsure
+            for n in range(places.stop, self.whole(place)):
+                self.applied(sequence, (num(n), *outcome), path)
         key = (*map(self.whole, outcome), *path)
         rows = [self.of_family(sequence, (n, *key), []) for n in places]
         tail = None if _is_whole(sequence) else self.plan.tails[sequence]

@@ -20,7 +20,7 @@ from .families import FAMILIES, LINEAR, NEAR_ZERO, NOISES, STEP, TAILS, Family, 
 
 MAX_SIZE = 24
 # The first turns are fixed, and the later ones drawn. They have these dimensions, and these other sizes.
-OPENING = ((1, 2), (1, 1), (2, 2), (1, 3), (1, 2), (2, 1))
+OPENING = ((1, 2), (1, 1), (2, 2), (1, 3), (1, 2), (2, 1), (0, 1), (1, 0))
 DIMENSIONS, LENGTHS, PLACES = (
     (1, 1, 1, 1, 2, 2, 2, 3),
     (1, 1, 2, 2, 2, 3, 3, 4, 6),
