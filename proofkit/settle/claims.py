@@ -122,7 +122,7 @@ def derive(
     with suppress(TooLarge):
         if (theorem := stored([facts, facts], claim, shelf)) or shelf.locked:
             return theorem
-        search = Search([facts, facts], claim, [], seconds)
+        search = Search([facts, facts], claim, [] if facts or claim.free else [{}], seconds)
         search.session.allowance = work
         return _theorem(search, claim, effort, shelf)
     return None
