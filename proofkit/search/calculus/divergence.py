@@ -14,18 +14,14 @@ from ...terms.kinds.row import NUMBER
 from ...terms.term import FALSE, INFINITY, Term
 from ..analysis.expressions import call, parts
 from ..scope import Scope
-from .integrals import (
-    by_bounded_factor,
-    by_primitive,
-    is_between,
-    is_integrable,
-    split,
-    suggested_primitive,
-)
+from .convergence import by_factor
+from .integrability import by_bounded_factor, is_integrable
+from .integrals import by_primitive, suggested_primitive
+from .intervals import is_between, split
 from .pieces import border, is_concrete, pieces, resolved, zeros
 from .primitives import primitive
 from .reasoning import at_least, by_axiom, exists, holds, put_in, remembered, signed
-from .series import as_area, by_factor, series_in, tail
+from .tails import as_area, series_in, tail
 from .totals import Inside, weighted
 
 

@@ -14,8 +14,9 @@ from ..algebra import kinds_in
 from ..analysis.expressions import call
 from ..arithmetic.signs import Signed, multiply
 from ..scope import Scope
-from .comparisons import by_both_signs, is_so
+from .comparisons import by_both_signs
 from .identities import equal
+from .minorants import is_so
 from .reasoning import REAL, at_least, by_axiom, put_in, same, sign, signed, weak_sign
 
 

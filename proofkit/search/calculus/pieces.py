@@ -16,10 +16,10 @@ from ..scope import Scope
 from .identities import rewritten
 from .rational import lowest, ratio
 from .reasoning import (
-    ATTEMPT,
     NOTHING,
     at_least,
     by_axiom,
+    evaluate,
     holds,
     moving_parts,
     same,
@@ -59,8 +59,7 @@ def _piece(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
 
 
 def _closed_form(scope: Scope, atom: Term, in_sight: Sequence[Term]) -> Poly | None:
-    find = ATTEMPT.of(scope.session).closed_form
-    return None if find is None or is_unknown(atom) else find(scope, atom)
+    return None if is_unknown(atom) else evaluate(scope, atom)
 
 
 def resolved(scope: Scope, poly: Poly, x: Term | None) -> Poly:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import TypeVar
@@ -22,6 +22,7 @@ from ..arithmetic.signs import Signed, multiply, quickly, square
 from ..notes import Note
 from ..scope import Scope
 
+MAX_BINDERS = 10  # whose values wait for one another
 REAL = var("x")
 NOTHING = Poly({})
 T = TypeVar("T")
@@ -30,12 +31,25 @@ T = TypeVar("T")
 @dataclass(slots=True)
 class Attempt:
     effort: int = 1  # for side conditions
-    closed_form: Callable[[Scope, Term], Poly | None] | None = None  # of any binder, while one is under way
+    # For each kind of binder, while a strategy is under way. They lean on one another, in a cycle.
+    finders: Mapping[str, Callable[[Scope, Term], Poly | None]] = field(default_factory=dict)
     binders: list[Term] = field(default_factory=list)  # whose closed forms are sought, one inside another
     cases: dict[Term, list[Term]] = field(default_factory=dict)  # tests that stood in the way of each
 
 
 ATTEMPT = Note(Attempt)
+
+
+def evaluate(scope: Scope, binder: Term) -> Poly | None:
+    """A closed form, or one in simpler binders. A total that has neither but exists stands for itself."""
+    attempt = ATTEMPT.of(scope.session)
+    if len(attempt.binders) >= MAX_BINDERS:
+        return None
+    attempt.binders.append(binder)
+    try:
+        return attempt.finders[binder.op](scope, binder)
+    finally:
+        attempt.binders.pop()
 
 
 def remembered(find: Callable[[Scope, Term], T | None]) -> Callable[[Scope, Term], T | None]:

@@ -16,11 +16,13 @@ from ..analysis.expressions import at
 from ..arithmetic.ground import by_solver
 from ..arithmetic.signs import Signed, multiply
 from ..scope import Scope
-from .approach import hole
-from .comparisons import EVALUATE, by_comparing, totals_in
-from .limits import towards
+from .alignment import totals_in
+from .approach import growth, hole
+from .comparisons import by_comparing
+from .limits import Finder, towards
+from .pieces import bounds, is_unknown
 from .rational import scaled_zero
-from .reasoning import NOTHING, at_least, exists, holds, positive, same, sign
+from .reasoning import NOTHING, at_least, evaluate, exists, holds, positive, same, sign
 from .totals import Inside
 
 SOLVER_EFFORT = 200_000
@@ -93,10 +95,32 @@ def by_order_of_limits(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     finder.prepare(body)
     finder.pass_thresholds()
-    if not (finder.here.prove(at_least(-body), effort) and finder.above(body, value, NOTHING)):
+    half = decode(value).scaled(fmpq(1, 2))
+    if not (finder.above(body, value, half) and _stays_below(finder, body, half, effort)):
         return False
-    is_absurd = finder.here.follows(FALSE, at_least(-body), positive(body)) and finder.eventually(FALSE)
+    is_absurd = finder.here.follows(FALSE, at_least(half, body), positive(body - half)) and finder.eventually(
+        FALSE
+    )
     return is_absurd and scope.knows(denied.discharge(FALSE))
+
+
+def _stays_below(finder: Finder, body: Poly, bound: Poly, effort: int) -> bool:
+    """Below a positive bound in the end, since it is at most 0 or below a term whose limit is."""
+    if finder.here.prove(at_least(-body), effort):
+        return finder.here.follows(at_least(bound, body), at_least(-body), positive(bound))
+    for atom in filter(is_unknown, body.atoms):
+        for larger in (at(body, atom, b) for d in (-1, 1) for b in bounds(finder.here, atom, d)):
+            if not finder.here.prove(at_least(larger, body), 0) or (end := finder.value(-larger)) is None:
+                continue
+            if (
+                not growth(end)
+                and holds(finder.scope, positive(decode(end) + bound))
+                and finder.above(-larger, end, -bound)
+            ):
+                return finder.here.follows(
+                    at_least(bound, body), at_least(larger, body), positive(bound - larger)
+                )
+    return False
 
 
 def by_cauchy_schwarz(scope: Scope, goal: Term, effort: int) -> bool:
@@ -115,7 +139,7 @@ def by_cauchy_schwarz(scope: Scope, goal: Term, effort: int) -> bool:
     facts = []
     for first, second in combinations([*roots, *[UNIT] * is_bounded], 2):
         products = first * first, first * second, second * second
-        values = [EVALUATE[inside.total.op](scope, inside.of(product)) for product in products]
+        values = [evaluate(scope, inside.of(product)) for product in products]
         if None in values:
             continue
         a, c, b = (Poly.atom(inside.of(product)) for product in products)

@@ -35,17 +35,15 @@ from .identities import equal
 from .integrals import integral_value
 from .mean_values import by_mean_value, has_stated_slopes
 from .pieces import BINDERS
-from .reasoning import ATTEMPT, exists, holds, same
+from .reasoning import ATTEMPT, evaluate, exists, holds, same
 from .series import series_value
 from .stated import by_cauchy_schwarz, by_order_of_limits, by_stated_bounds, stated_bounds
-from .totals import existing
+from .totals import TOTALS, existing
 
 ALLOWANCE = 5  # times the work that is left, for finding closed forms; their many steps are small
 MAX_CASES = 6  # one inside another
-MAX_BINDERS = 4  # likewise
 
 Run = Callable[[Scope, Term, int], bool]
-TOTALS = ("integral", "series")
 VALUE = {
     "integral": integral_value,
     "series": series_value,
@@ -72,13 +70,13 @@ _CASES: Note[set[Term]] = Note(set)  # that have been assumed
 def _at(scope: Scope, effort: int) -> Iterator[None]:
     session, attempt = scope.session, ATTEMPT.of(scope.session)
     before, attempt.effort = attempt.effort, min(effort, 3)
-    outer, attempt.closed_form = attempt.closed_form, closed_form
+    outer, attempt.finders = attempt.finders, VALUE
     budget = session.budget
-    session.budget *= ALLOWANCE if outer is None and budget > 0 else 1
+    session.budget *= ALLOWANCE if not outer and budget > 0 else 1
     try:
         yield
     finally:
-        attempt.effort, attempt.closed_form = before, outer
+        attempt.effort, attempt.finders = before, outer
         session.budget = min(session.budget, budget)
 
 
@@ -88,17 +86,6 @@ def _with_room(run: Run) -> Run:
             return run(scope, goal, effort)
 
     return roomy
-
-
-def closed_form(scope: Scope, binder: Term) -> Poly | None:
-    under_way = ATTEMPT.of(scope.session).binders
-    if len(under_way) >= MAX_BINDERS:
-        return None
-    under_way.append(binder)
-    try:
-        return VALUE[binder.op](scope, binder)
-    finally:
-        under_way.pop()
 
 
 def _in_case(case: Scope, goal: Term, effort: int) -> bool:
@@ -160,7 +147,7 @@ def by_existence(scope: Scope, goal: Term, effort: int) -> bool:
             return bool(HAS_NONE[binder.op](scope, binder))
         if not binder.free and _seems_undefined(binder) and HAS_NONE[binder.op](scope, binder):
             raise Exhausted
-        return closed_form(scope, binder) is not None
+        return evaluate(scope, binder) is not None
 
 
 def by_closed_forms(scope: Scope, goal: Term, effort: int, avoiding: tuple[str, ...] = ()) -> bool:
@@ -169,7 +156,7 @@ def by_closed_forms(scope: Scope, goal: Term, effort: int, avoiding: tuple[str, 
     with _at(scope, effort):
         while binders := [a for a in parts(rewriting.poly.term) if a.op in BINDERS and a not in seen]:
             seen.add(binder := binders[0])
-            if (value := closed_form(scope, binder)) is not None and value.term is not binder:
+            if (value := evaluate(scope, binder)) is not None and value.term is not binder:
                 rewriting.put(binder, value)
         if rewriting.evidence and equal(scope, rewriting.poly):
             if goal.op in ("ne", "gt"):  # a tie, which no other strategy would get past
@@ -198,7 +185,7 @@ def compares_two(scope: Scope, goal: Term, effort: int) -> bool:
 
 def has_stated(scope: Scope, goal: Term, effort: int) -> bool:
     """Not under a binder of this package's own, where it would be tried on every side condition."""
-    return ATTEMPT.of(scope.session).closed_form is None and bool(stated_bounds(scope))
+    return not ATTEMPT.of(scope.session).finders and bool(stated_bounds(scope))
 
 
 def by_divergence(scope: Scope, goal: Term, effort: int) -> bool:

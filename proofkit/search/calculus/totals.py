@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from ...kernel.axioms.series import throughout
@@ -10,6 +10,7 @@ from ...kernel.certificate import Instance, has_sort
 from ...kernel.logic import literal
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
+from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
 from ...terms.measurable import measurability
 from ...terms.regions import region
@@ -25,6 +26,7 @@ from .rational import scaled_zero
 from .reasoning import (
     at_least,
     by_axiom,
+    evaluate,
     exists,
     generalise,
     has,
@@ -36,10 +38,8 @@ from .reasoning import (
     weak_sign,
 )
 
-TOTALS = {"integral": "integral", "integrable": "integral", "series": "series", "summable": "series"}
+TOTALS = ("integral", "series")
 MAX_CHOICES = 4  # of bounds for the unknown parts of one term
-
-Evaluate = Callable[[Scope, Term], Poly | None]
 
 _INSTANTIATED: Chore[Term] = Chore()
 
@@ -50,7 +50,8 @@ def canonical_total(term: Term) -> Term:
 
 def existing(scope: Scope, kind: str) -> list[Term]:
     """The integrals or series that are stated to exist."""
-    tests = (part for fact in scope.facts() for part in closed_parts(fact) if TOTALS.get(part.op) == kind)
+    kinds = kind, KINDS[kind].exists
+    tests = (part for fact in scope.facts() for part in closed_parts(fact) if part.op in kinds)
     return [
         total for total in dict.fromkeys(node(kind, *t.args) for t in tests) if scope.knows(exists(total))
     ]
@@ -114,7 +115,7 @@ class Inside:
         )
 
     def from_parts(
-        self, parts: Sequence[tuple[Poly, Poly]], evaluate: Evaluate, known: Mapping[Term, Poly] | None = None
+        self, parts: Sequence[tuple[Poly, Poly]], known: Mapping[Term, Poly] | None = None
     ) -> Poly | None:
         """The value of this total, from those of the parts."""
         values = []
@@ -130,12 +131,12 @@ class Inside:
                 facts.append(scaled_zero(self.scope, gap, weight))
         return self.settle(Poly.total(w * value for (w, _), value in zip(parts, values, strict=True)), *facts)
 
-    def by_linearity(self, evaluate: Evaluate) -> Poly | None:
+    def by_linearity(self) -> Poly | None:
         parts = [
             (weight, Poly.monomial(moving)) for moving, weight in moving_parts(self.body, self.x).items()
         ]
         is_plain = len(parts) == 1 and parts[0][0].term is UNIT.term
-        return None if is_plain else self.from_parts(parts, evaluate)
+        return None if is_plain else self.from_parts(parts)
 
     def settle(self, value: Poly, *facts: Term) -> Poly | None:
         """The value that the facts give this total, in a short form."""
@@ -222,7 +223,7 @@ class Inside:
             values += [put_in(Poly.atom(atom), self.x, end) for end in ends if len(moving) > 1]
             yield from (cancelled(at(self.body, atom, value)) for value in values)
 
-    def by_simpler_term(self, evaluate: Evaluate) -> bool:
+    def by_simpler_term(self) -> bool:
         """Show that the total exists, since that of a simpler and larger term does."""
         for large in islice(self.simpler_terms(), MAX_CHOICES):
             facts = at_least(self.body), at_least(large, self.body)
@@ -231,7 +232,7 @@ class Inside:
                 return True
         return False
 
-    def by_majorant(self, evaluate: Evaluate) -> bool:
+    def by_majorant(self) -> bool:
         """Show that the total exists, by bounds on a factor or by a total that is stated to exist."""
         for low, high, facts in self.envelopes(self.body):
             if all(evaluate(self.scope, self.of(end)) for end in (low, high) if end.terms):
