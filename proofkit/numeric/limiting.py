@@ -86,13 +86,18 @@ def _polynomial(rows: Any, curves: list[Curve], at: arb) -> arb:
     return total
 
 
+def _is_tame(at: arb) -> bool:
+    """Whether it is too far from the extremes for a lack of digits to explain a missing value."""
+    return bool(abs(at) < 100 and not any(0 < abs(at - n) < 2.0**-14 for n in range(-2, 3)))
+
+
 def _checked(state: State, binder: Term) -> Curve:
     curve, work = _curve(state, binder.args[0], binder.args[-1]), 1 + binder.args[-1].size // 16
 
     def value(at: arb) -> arb:
         state.meter.work += work
         if not (found := curve(at)).is_finite():
-            raise Unsure
+            raise Undefined(binder) if _is_tame(at) else Unsure
         return found
 
     return value
@@ -173,7 +178,7 @@ def _series(state: State, term: Term) -> arb:
 def _settled(term: Term, values: list[arb]) -> arb:
     early, late = (abs(b - a) for a, b in pairwise(values))
     size = abs(values[-1]) + 1
-    if late > POOR * size and late > early * 0.9:
+    if late > POOR * size and late > early / 4:
         raise Undefined(term)
     error = late / 16 if late * 64 < early else late * 4
     if not error <= POOR**2 * size:

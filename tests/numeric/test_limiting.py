@@ -47,6 +47,8 @@ def test_a_guess_is_a_narrow_ball_around_the_value(text, value):
     [
         "integral(1/x, x, 0, 1)",
         "integral(1/x, x, 1, oo)",
+        "integral(1/x, x, -1, 1)",
+        "limit(sqrt(x), x, 0)",
         "sum(1/k for k in range(1, oo))",
         "sum((-1)**k/k for k in range(1, oo))",
         "limit(x/abs(x), x, 0)",

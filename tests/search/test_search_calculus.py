@@ -95,9 +95,11 @@ def test_what_does_not_exist_is_shown_not_to(text):
 @pytest.mark.parametrize("text", NEAR_MISSES.values(), ids=NEAR_MISSES)
 def test_a_near_miss_is_not_proved(text):
     """With no sample points to rule it out, the search runs into each side condition."""
-    assert not theorem(search(text, points=0, sorts=SORTS), effort=1)
+    attempt = search(text, points=0, sorts=SORTS)
+    attempt.session.allowance = 800
+    assert not theorem(attempt, effort=1)
 
 
 def test_sympy_suggests_what_the_tables_lack():
-    attempt = search("|- integral(1/((1 + x**2)*(4 + x**2)), x, 0, oo) == pi/12", points=1)
+    attempt = search("|- integral(1/(1 + cos(x)), x, 0, 1) == tan(1/2)", points=1)
     assert theorem(attempt, effort=3)
