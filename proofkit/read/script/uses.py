@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import sys
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -52,6 +52,15 @@ class Library:
         self.tracers: dict[Lemma, Tracer] = {}
         self.reading: list[Lemma] = []
 
+    def reader(self, lemma: Lemma, read: Callable[[Tracer], object]) -> Tracer:
+        """It has read with every function's sort known. One that is never applied takes a real."""
+        functions: dict[str, tuple[Term, ...]] = {}
+        while True:
+            read(tracer := Tracer(lemma, self, functions))
+            if not tracer.awaited:
+                return tracer
+            functions = dict.fromkeys(tracer.awaited, (sort(False),)) | tracer.bridge.functions
+
     def outline(self, lemma: Lemma) -> Outline:
         if lemma in self.reading:
             circle = " → ".join(used.name for used in [*self.reading[self.reading.index(lemma) :], lemma])
@@ -59,11 +68,8 @@ class Library:
         if lemma not in self.outlines:
             self.reading.append(lemma)
             try:
-                self.outlines[lemma] = (tracer := Tracer(lemma, self)).trace()
-                if tracer.awaited:  # a function that is never applied is one of a real number
-                    functions = dict.fromkeys(tracer.awaited, (sort(False),)) | tracer.bridge.functions
-                    self.outlines[lemma] = (tracer := Tracer(lemma, self, functions)).trace()
-                self.tracers[lemma] = tracer
+                self.tracers[lemma] = tracer = self.reader(lemma, Tracer.trace)
+                self.outlines[lemma] = tracer.outline
                 # Captions are worded while it is read, and only now is it known which names clash.
                 if (names := names_in(self.outlines[lemma])).changed:
                     with naming(names):
