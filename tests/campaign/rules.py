@@ -1,6 +1,7 @@
 """Properties of the axioms and of the steps of a certificate, each on its own."""
 
 from contextlib import suppress
+from functools import partial
 from math import ceil, isclose
 from operator import itemgetter
 from unittest.mock import patch
@@ -171,9 +172,8 @@ def z3_finds_no_conflict_at_a_point_where_all_is_tight(rng):
         gap = f"({text} - ({meaning(text, by_name(point))}))"
         forms = ["{} == 0", "{} >= 0", "{} <= 0", "{}**2 <= 0", "{}*x >= 0", "{} < 1/1000", "{} != 1"]
         facts.append(normal(read(rng.choice(forms).format(gap))))
-    with patch.object(solver, "REPLAY_EFFORT", 30_000):
+    with patch.object(solver, "unsatisfiable", partial(solver.unsatisfiable, effort=30_000)):
         _assert_rejected(Certificate((), tuple(facts), needs_solver=True), facts)
-    solver.unsatisfiable.cache_clear()
     yield
 
 
