@@ -27,7 +27,6 @@ ENOUGH = ((20, 4_000), (10, 12_000), (4, 25_000), (0, 40_000))
 START_WORK = 5_000  # after which a given start is not extended again
 HOPELESS = 12_000  # work without a point, after which the solver gets its turn
 SOLVER_WORK = 600_000
-PLENTY = 10  # points from a setting's own instances. Its hypotheses are seldom met by drawing
 FEW = 4  # points from the solver, where drawing finds none
 
 _AT_STARTS: dict[tuple[int, Term], bool] = {}  # a setting's instances come back with each of its lemmas
@@ -89,8 +88,6 @@ def sample(
                     if meter.work > begun + START_WORK:
                         break
     found = [*distinct(found)]
-    if len(found) >= PLENTY:
-        return distinct(found)
     misses, work, is_solved = 0, 0, False
     weight = 10 if found else 1  # a setting's own instances are nearly enough
     while len(found) < count and cpu_time() < deadline and not suffices(len(found), weight * work):
