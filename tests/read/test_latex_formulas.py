@@ -43,7 +43,11 @@ READINGS = {
     r"\sum_{j \ne k} a_j = a_k ;; \sum_{j=0}^n a_j": "sum(a(j) for j in range(n + 1) if j != k) == a(k)",
     r"\sum_{i < j} a_i a_j = 0 ;; \sum_{i=0}^n a_i": "sum(a(i) * a(j) for i in range(n + 1) for j in range(n + 1) if i < j) == 0",
     r"\sum_{k \ge 0} q^k = \lim_{n \to \infty} s_n": "sum(q**k for k in range(0, oo)) == limit(s(floor(n)), n, oo)",
+    r"\int_0^b x \, dx = \left. \frac{x^2}{2} \right|_0^b": "integral(x, x, 0, b) == b**2 / 2 - 0**2 / 2",
+    r"\frac{\partial}{\partial m} (x - m)^2 = 0": "diff((x - m)**2, m) == 0",
+    r"p(x, y) = p(y \mid x) p(x) \ne p(y)": "p_x_y(x, y) == p_y_x(y, x) * p_x(x) != p_y(y)",
     # Bars
+    r"\ln |S| = x^\top S^{-1} x": "log(det(S)) == dot(x, inv(S) @ x)",
     r"||x| - |y|| \le 2|x||y|": "abs(abs(x) - abs(y)) <= 2 * abs(x) * abs(y)",
     r"||u||^2 = \lVert u \rVert_1": "norm(u)**2 == norm(u, 1)",
     r"\mathbb{E}[|X| | Y] \ge 0": "E(abs(X), given=generated(Y)) >= 0",
@@ -76,6 +80,9 @@ def test_a_formula_is_read_as_it_is_meant(source):
         (r"\mathbb{E}[xy] = xy", {"x": "random real", "y": "random real"}),
         (r"\mathbb{E}[f(x_{t+1})] = f(x_t)", {"x": "int -> random real", "f": "real -> real"}),
         (r"m \le 1 ;; \mathbb{E}[z] = 0 ;; m = z^2", {"m": "random real"}),
+        (r"\mathbb{E}[x^2] = x^2 ;; \int_0^1 x \, dx", {"x": "random real"}),
+        (r"\mathbb{E}[\nabla f_i(x)] = \nabla f_i(x)", {"i": "random int"}),
+        (r"\mathbb{E}[a x] = x \mathbb{E}[a] ;; x \sim \mathcal{D}", {"x": "random real"}),
         (r"B_\alpha \le \alpha", {"alpha": "real", "B_alpha": "real"}),
         (r"f(x) \le f(y) ;; f : \mathbb{R}^d \to \mathbb{R}", {"y": "real[d]", "d": "int"}),
         (r"x^2 \ge 0 ;; x \in \mathbb{R}^d", {"x": "real"}),
@@ -112,6 +119,11 @@ def test_an_atom_is_a_function_of_the_variables_bound_around_it():
     assert read(r"\sum_{i=0}^n a_i \otimes b = a_j \otimes b").text == (
         "sum(atom1(i) for i in range(n + 1)) == atom1(j)"
     )
+
+
+def test_a_function_that_is_bound_varies():
+    assert read(r"\sup_{f} f(x) \le f(x)").text == "sup(f_(f, x) for f in reals) <= f_b(x)"
+    assert read(r"\max_w w_1 = w_1").text == "sup(w_1(w) for w in reals) == w_1_"
 
 
 def test_an_atom_inside_an_expectation_is_random():

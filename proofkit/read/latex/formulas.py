@@ -16,7 +16,7 @@ from ...terms.text import declare, parse
 from .reading import grammar, signs
 from .reading.lexicon import Lexicon, Names
 from .reading.meaning import Meaning
-from .reading.randomness import random_symbols
+from .reading.randomness import Randomness
 from .reading.ranks import NUMBER, VECTOR, Level, Ranks
 from .reading.symbols import ATOM, is_atom
 from .reading.syntax import Misfit, Node, Unread, spelled, walk
@@ -108,7 +108,7 @@ class Vocabulary:
             lexicon, others = self._fitted(meanings, self._from_nearer(meanings, count, level), names)
             if others[:NEAR] < misfits[:NEAR]:
                 self.lexicon, misfits = lexicon, others
-        self.lexicon.random = random_symbols(meanings, self.lexicon.whole, self.meaning.sources)
+        self.lexicon.random = self._random(meanings)
         for shape in self.lexicon.shapes.values():
             for size in shape:
                 self.lexicon.size_text(size)
@@ -137,10 +137,11 @@ class Vocabulary:
                 for part in walk(meaning)
                 if part.kind == "power" and self.ranks.known.get(part.args[0].text) == VECTOR
             ]
-            raised = {letter for letter, indices in powers if indices}
-            usage.add_indices(
-                index for _, indices in powers for index in indices if index in signs.COUNTERS | {"t", "s"}
-            )
+            powers = [
+                (base, found) for base, found in powers if found and {*found} <= {*signs.COUNTERS, *"st"}
+            ]
+            raised = {letter for letter, _ in powers}
+            usage.add_indices(index for _, indices in powers for index in indices)
             if raised <= usage.raised:
                 return meanings
             usage.raised |= raised
@@ -148,6 +149,9 @@ class Vocabulary:
 
     def _ranks(self, known: dict[str, str]) -> Ranks:
         return Ranks(known, self.meaning.sources, is_declared=False)
+
+    def _random(self, meanings: Sequence[Node]) -> set[str]:
+        return Randomness(self.lexicon.whole, self.usage.drawn, self.meaning.sources).learn(meanings)
 
     def _from_nearer(self, meanings: Sequence[Node], count: int, level: Level) -> dict[str, str]:
         """What the text declares stands, and what it transposes or takes the norm of is no number."""
@@ -189,9 +193,7 @@ class Vocabulary:
         symbols = [part for part in walk(meaning) if part.kind == "symbol"]
         if new := {symbol.text for symbol in symbols} - lexicon.ranks.keys():
             self._ranks(lexicon.ranks).learn([meaning])
-            lexicon.random = lexicon.random | (
-                new & random_symbols([meaning], lexicon.whole, self.meaning.sources)
-            )
+            lexicon.random = lexicon.random | (new & self._random([meaning]))
         translation = Translation(lexicon)
         try:
             text = translation.finished(translation.piece(meaning).text)
@@ -225,5 +227,5 @@ class Vocabulary:
         )
 
     def _source(self, key: str) -> str:
-        source = self.meaning.sources.get(key)
+        source = self.meaning.sources.get(key.removesuffix("(@)"))
         return spelled(source) if source else "the " + written(key.removeprefix(ATOM).strip())

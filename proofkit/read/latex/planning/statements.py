@@ -76,6 +76,7 @@ class Statements:
         if is_naming:
             usage.whole = {*ranges.variables}
         usage.whole.add(DOTTED_INDEX)
+        usage.integrated = {letter for source in sources for letter in source.integrated}
         usage.applied = self.functions
         usage.raised = {key.partition("^")[0].partition("_")[0] for key in lexicon.ranges if "^{#" in key}
         declared = {*lexicon.ranges, *(["filtration"] if lexicon.filtration else ())}

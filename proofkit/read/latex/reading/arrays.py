@@ -18,7 +18,7 @@ from .pieces import (
     transposed,
 )
 from .ranks import MATRIX, NUMBER, ROW, VECTOR, modulus, own_gradient
-from .syntax import Misfit, Node, Unread, numeral
+from .syntax import Misfit, Node, Unread, numeral, walk
 from .variables import written
 
 MAX_POWER = 4  # of a matrix, that is multiplied out
@@ -56,9 +56,12 @@ class Arrays(Loops):
     def function(self, node: Node) -> Piece:
         name, args = node.text, [*map(self.piece, node.args)]
         first = args[0]
+        if name == "abs_or_det":
+            name = "det" if first.rank == MATRIX else "abs"
         if name in ("trace", "det", "lambda_min", "lambda_max"):
-            if first.rank not in (MATRIX, NUMBER):
-                raise Misfit(f"`{name}` is applied to a vector")
+            is_form = not first.shape and any(part.kind.startswith("transpose") for part in walk(node))
+            if first.rank != MATRIX and not is_form:
+                raise Misfit(f"`{name}` is applied to a {first.rank}")
             if first.shape:
                 self.sizes.unify(*first.shape)
             return call(name, first) if first.shape else first
@@ -123,6 +126,10 @@ class Arrays(Loops):
         width, ranks = len(cells) // count, {cell.rank for cell in cells}
         is_row = count == 1 and width > 1 and ranks <= {NUMBER, ROW}
         rank = VECTOR if is_row or (width == 1 and ranks <= {NUMBER, VECTOR}) else MATRIX
+        if (width, ranks) == (1, {ROW}) or (count, ranks) == (1, {VECTOR}):
+            shape = (self.sizes.written(str(len(cells))), *alike(self.sizes, cells)[0].shape)
+            lines = Piece(f"(+[{', '.join(cell.text for cell in cells)}])", shape=shape)
+            return lines if ranks == {ROW} else transposed(lines)
         if ranks != {NUMBER}:
             name = f"array of {count} by {width} blocks ({', '.join(cell.rank for cell in cells)})"
             return self.operator(name, cells, self.shape(node.text, rank))._replace(is_row=is_row)

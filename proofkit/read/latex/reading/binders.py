@@ -127,7 +127,7 @@ class Binders(Products):
                 integrand,
             )
         limits = self.value(low), self.value(high)
-        with self.binding([variable]):
+        with self.binding([variable], are_scalars=True):
             return Node("integral", "", (self.variable(variable), self.value(integrand), *limits))
 
     def _weighted_sum(self, variable: Node, measure: Node, integrand: Node) -> Node:
@@ -150,6 +150,23 @@ class Binders(Products):
                 (clause, Node("product", "", (Node("mass", "", (weight,)), self.value(integrand)))),
             )
 
+    def integrated(self, bracket: Node, low: Node) -> Node:
+        """The variable of `[F]_a^b`: the one that a limit names, or else the only one that is integrated."""
+        found = {low.args[0].text} if low.text == "=" else bracket.letters & self.usage.integrated
+        return Node("letter", min(found)) if len(found) == 1 and min(found) else NOTHING
+
+    def evaluated(self, body: Node, variable: Node, low: Node, high: Node) -> Node:
+        ends = [self.value(end.args[1] if end.text == "=" else end) for end in (high, low)]
+        with self.binding([variable], are_scalars=True):
+            symbol, term = self.variable(variable), self.value(body)
+        if any(part.kind in ("clause", "integral", "limit", "derivative") for part in walk(term)):
+            raise Unread(f"{quoted(body)} binds a variable of its own")
+        values = (
+            Node("limit", "", (symbol, term, end)) if INFINITY in walk(end) else replaced(term, symbol, end)
+            for end in ends
+        )
+        return Node("sum", "+-", tuple(values))
+
     def _limit(self, variable: Node, target: Node, body: Node) -> Node:
         base, below, above = scripts(target)
         side = spelled(above) if spelled(above) in ("+", "-") and not below else ""
@@ -160,7 +177,7 @@ class Binders(Products):
             if end not in (INFINITY, Node("sum", "+", (INFINITY,))):
                 raise Unread(f"{quoted(variable)} is whole, so it can only tend to ∞")
             side = "whole"
-        with self.binding([variable]):
+        with self.binding([variable], are_scalars=True):
             return Node("limit", side, (self.variable(variable), self.value(body), end))
 
     def clauses(self, below: Node, above: Node = NOTHING, is_counted: bool = False) -> list[Node]:

@@ -17,6 +17,7 @@ _SIDED = {
     "m": {"|": r"\mid", r"\|": r"\parallel", r"\lvert": r"\mid", r"\rvert": r"\mid"},
 }
 _IGNORED = frozenset({" ", "~", r"\,", r"\;", r"\!", r"\:", "\\ ", r"\quad", r"\qquad", r"\limits"})
+_UNSEEN = Node("sign", r"\left.")
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _BIG_WORDS = {signs.upright(name[1:]): name for name in signs.BIG}
 
@@ -74,7 +75,7 @@ class _Layout:
                 self.group(items)
             else:
                 items += self.item()
-        return row(_merged(items))
+        return row(_merged(_evaluations(items)))
 
     def group(self, items: list[Node]) -> None:
         """Braces are not printed, so they must not be what keeps a sum together."""
@@ -133,7 +134,9 @@ class _Layout:
             raise Unread(f"`{token}` is not a bracket")
         if token in ("|", r"\|") and side not in _SIDED:  # a size tells a bar from those inside it
             return [Node("sign", token, (Node("size", "", (Node(size),)),))]
-        return [] if token == "." else [Node("sign", _SIDED.get(side, {}).get(token, token))]
+        if token == ".":
+            return [_UNSEEN] * (side == "l")
+        return [Node("sign", _SIDED.get(side, {}).get(token, token))]
 
     def styled(self, font: str) -> list[Node]:
         if self.peek() == "*":
@@ -224,6 +227,20 @@ def _is_sum(items: Sequence[Node]) -> bool:
             if item.text in "+-" and position and not depth and not items[0].is_sign("|", r"\|"):
                 return True
     return False
+
+
+def _evaluations(items: list[Node]) -> list[Node]:
+    """`\\left. F \\right|_a^b` as `[F]_a^b`. Any other `\\left.` only goes on from a broken line."""
+    opened: list[int] = []
+    for at, item in enumerate(items):
+        if item == _UNSEEN or item.is_sign(r"\lvert"):
+            opened.append(at)
+        elif item.is_sign(r"\rvert") and opened and items[start := opened.pop()] == _UNSEEN:
+            is_evaluated = [after.kind for after in items[at + 1 : at + 2]] in (["_"], ["^"])
+            items[start], items[at] = (
+                (Node("sign", "["), Node("sign", "]")) if is_evaluated else (_UNSEEN, item)
+            )
+    return [item for item in items if item != _UNSEEN]
 
 
 def _merged(items: list[Node]) -> list[Node]:

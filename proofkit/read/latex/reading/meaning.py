@@ -165,7 +165,7 @@ class Meaning(Binders):
         if members.is_fence(r"\{") and members.args[0].kind != "split" and DOTS not in items:
             options = tuple(compare("=", element, self.value(item)) for item in items)
             return Node("or", "", options) if len(options) > 1 else options[0]
-        text = Node("chain", r"\in", (NOTHING, members))
+        text = Node("chain", r"\in", (Node("sign", r"\cdot"), members))
         name = self.atom(text, Unread(f"the set {quoted(members)} is not read"))
         return compare(">", Node("symbol", name.text + "(@)", (*name.args, element)), ZERO)
 
@@ -304,6 +304,8 @@ class Meaning(Binders):
             return self.raised(self._weighted("inner", pair, below), above)
         if base.is_fence(r"\langle") and base.args[0].kind not in ("list", "split") and self.declared is None:
             return self.raised(self.mean("E", scripted(base, below, NOTHING), base.args[0]), above)
+        if base.is_fence("[") and below and above and (variable := self.integrated(base, below)):
+            return self.evaluated(base.args[0], variable, below, above)
         if base.is_fence("(", "[") and below.kind == "row" and spelled(below) == "+":
             return self.raised(function("relu", self.value(base.args[0])), above)
         if below or (
@@ -336,7 +338,8 @@ class Meaning(Binders):
             if opener + closer == "()" or (opener + closer in ("[]", r"\{\}") and is_group):
                 return self._value(inside)
             if opener in _FENCED and not inside.is_fence(r"\{"):
-                return function(_FENCED[opener], self.value(inside))
+                is_det = opener == r"\lvert" and self.usage.has_determinants
+                return function("abs_or_det" if is_det else _FENCED[opener], self.value(inside))
             if opener == r"\lVert":
                 return self._norm(inside, NOTHING)
             if opener == r"\langle" and self.declared is None:

@@ -194,9 +194,15 @@ class Products(Symbols):
             end += 1
         inside = fence.args[0]
         groups = inside.args if inside.kind == "split" else (inside,)
+        if is_density := head_of(head) in self.usage.densities and not prefix:
+            groups = tuple(
+                Node("list", "", tuple(sorted(listed(group), key=_variable_of))) for group in groups
+            )
         arguments = [argument for group in groups for argument in listed(group)]
+        variables = " ".join(map(_variable_of, arguments)) if is_density else ""
         own = {outcome for name, outcome in self.usage.outcomes if name == head_of(head)}
-        arguments = [a.args[1] if a.text == "=" and own == {a.args[0]} else a for a in arguments]  # p(X = 0)
+        if is_density or len(own) == 1:  # as in p(X = 0)
+            arguments = [a.args[1] if a.text == "=" and head_of(a.args[0]) else a for a in arguments]
         is_plain = fence.is_fence("(") and not below and end == at + 2
         if (
             not is_plain
@@ -207,7 +213,7 @@ class Products(Symbols):
             return self.atom(whole, Unread(f"{quoted(whole)} is not read")), end
         commas = [",".join("@" * len(listed(group))) for group in groups]
         separator = _SEPARATORS.get(inside.text.partition(" ")[0], ";")
-        suffix = f"({separator.join(commas)})"
+        suffix = f" {variables}" * bool(variables.strip()) + f"({separator.join(commas)})"
         if self.declared is not None and scripts(head)[2].text == "2":
             raise Unread(f"{quoted(head)} may be a square or a composition; put the exponent last")
         found = self.symbol(head, [*map(self.value, arguments)], suffix)
@@ -253,13 +259,20 @@ class Products(Symbols):
         return self.atom(whole, Unread(f"{quoted(whole)} is not the gradient of a declared function")), end
 
     def _derivative(self, operator: Node, rest: Parts) -> Node:
-        """With no declarations, any other letter may depend on the variable."""
+        """With no declarations, any other letter may depend on the variable of a total one."""
         whole, (top, bottom) = product((operator, *rest)), operator.args
         variable = bottom.args[1]
         others = {letter for part in rest for letter in part.letters} - {*signs.ELEMENTARY, variable.text}
         is_first = top.kind == variable.kind == "letter" and len(bottom.args) == 2
-        if rest and is_first and (self.declared is not None or not others):
-            return Node("derivative", "", (self.variable(variable), self.product(rest)))
+        is_partial = top.text == r"\partial" and any(variable.text in part.letters for part in rest)
+        if rest and is_first and (self.declared is not None or is_partial or not others):
+            with self.binding([variable]):
+                found = Node("derivative", "", (self.variable(variable), self.product(rest)))
+            return (
+                found
+                if self.declared is not None
+                else Node("either", "", (found, self.atom(whole, Unread(""))))
+            )
         return self.atom(whole, Unread(f"the derivative {quoted(whole)} is not read"))
 
     def _operator(self, part: Node, after: Node) -> str:
@@ -277,7 +290,10 @@ class Products(Symbols):
             return "Pr" * (fence.is_fence(*_BRACKETS) and (_is_event(fence.args[0]) or names_event(fence)))
         for table in (signs.MEANS, signs.ELEMENTARY, signs.OF_MATRICES, _EXTREMES):
             if base.text in table:
-                return table[base.text]
+                is_other = (
+                    below and table is signs.OF_MATRICES and fence.is_fence("(")
+                )  # as an estimate of a trace
+                return "" if is_other else table[base.text]
         eigenvalue = spelled(scripted(base, below, NOTHING)).replace(r"\mathrm{m", "{m").replace(" ", "")
         if fence.is_fence("(") and (
             name := _EIGENVALUES.get(eigenvalue.replace("{{", "{").replace("}}", "}"))
@@ -331,7 +347,7 @@ class Products(Symbols):
             raise Unread(f"{whole} needs brackets")
         if rest and rest[0].is_sign("/") and name not in ("E", "trace"):
             raise Unread(f"it is not clear whether the division is inside {whole}")
-        is_short = len(operand) == 2 and operand[0].kind == "number"
+        is_short = len(operand) <= 3 and operand[0].kind == "number"
         if name in signs.ELEMENTARY.values() and not is_short and self.factor(operand, 0)[1] < len(operand):
             raise Unread(f"it is not clear where the argument of {whole} ends")
         return self._result(name, operator, product(tuple(operand)))
@@ -361,6 +377,12 @@ class Products(Symbols):
 
 _ARITHMETIC = (r"\cdot", r"\times", "/", r"\div")
 _UNINTERPRETED = {signs.upright(name[1:]) for name in signs.NAMED}
+
+
+def _variable_of(argument: Node) -> str:
+    """Whose density it is, for `x'`, `X = 0` or `x_t`."""
+    name = argument.args[0] if argument.text == "=" else argument
+    return spelled(name).replace("'", "").lower() if head_of(name) else ""
 
 
 def _multiplied(found: Sequence[Node], is_dot: bool) -> Node:

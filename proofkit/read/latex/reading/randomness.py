@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from . import signs
 from .symbols import is_atom
@@ -11,18 +12,33 @@ from .syntax import Node, walk
 from .usage import look
 
 _PARAMETER = re.compile(r"[a-t]|\\[a-z]+|\\Delta")  # if it is a denominator or a threshold
+_CONSTANTS = frozenset([*"abcn", r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta", r"\eta"])
 _CUSTOMARY = frozenset([*"XYZW", r"\xi", r"\zeta"])
 
 
-def _outside_means(node: Node) -> Iterator[Node]:
-    if node.kind != "mean":
-        yield node
-        for arg in node.args:
-            yield from _outside_means(arg)
+class _Occurrence(NamedTuple):
+    symbol: Node
+    mean: Node | None  # the innermost around it
+
+
+def _occurrences(node: Node, mean: Node | None = None, bound: tuple[str, ...] = ()) -> Iterator[_Occurrence]:
+    """Of the free symbols, the inner ones first."""
+    if node.kind == "fold":
+        bound += tuple(clause.args[0].text for clause in node.args[:-1])
+    elif node.kind in ("integral", "limit"):
+        bound += (node.args[0].text,)
+    for arg in node.args:
+        yield from _occurrences(arg, node if node.kind == "mean" else mean, bound)
+    if node.kind == "symbol" and node.text not in bound:
+        yield _Occurrence(node, mean)
 
 
 def _symbols(*nodes: Node) -> list[Node]:
     return [part for node in nodes for part in walk(node) if part.kind == "symbol"]
+
+
+def _letter(key: str) -> str:
+    return re.split(r"_|\^(?!\{\W)|\(", key)[0]
 
 
 def _is_opaque_mean(source: Node) -> bool:
@@ -30,66 +46,88 @@ def _is_opaque_mean(source: Node) -> bool:
     return first.text in signs.MEANS and source.kind == "product"
 
 
-def random_symbols(formulas: Sequence[Node], whole: Container[str], sources: Mapping[str, Node]) -> set[str]:
-    means = [part for formula in formulas for part in walk(formula) if part.kind == "mean"]
-    if not means:
-        return set()
-    inside = {symbol for mean in means for symbol in _symbols(mean)}
-    alone = {arg.text for mean in means for arg in mean.args[1:] if arg.kind == "symbol"}
-    alone |= {s.text for mean in means if mean.args[0].kind == "generated" for s in _symbols(mean.args[0])}
-    outside: set[Node] = set()
-    fixed: set[str] = set()  # bound variables, and parameters whose sign is given
-    for formula in formulas:
-        parts = list(walk(formula))
-        if any(part.kind == "mean" for part in parts):
-            outside.update(part for part in _outside_means(formula) if part.kind == "symbol")
-        elif formula.kind == "compare" and formula.text in (">", r"\ge") and formula.args[1].kind == "number":
-            outside.add(formula.args[0])
-        levels = (
-            part.args[1] for part in parts if part.kind in ("quotient", "compare") and part is not formula
-        )
-        outside.update(symbol for symbol in _symbols(*levels) if _PARAMETER.fullmatch(symbol.text))
-        fixed |= {part.args[0].text for part in parts if part.kind in ("clause", "integral", "limit")}
-        fixed |= {s.text for part in parts if part.kind == "clause" for s in _symbols(*part.args[2:])}
+def _parameters(formula: Node) -> Iterator[Node]:
+    """The symbols that it treats as constants by custom, or by giving their sign."""
+    if formula.kind == "compare" and formula.text in (">", r"\ge") and formula.args[1].kind == "number":
+        yield formula.args[0]
+    for part in walk(formula):
+        if part.kind in ("quotient", "compare") and part is not formula:
+            yield from (symbol for symbol in _symbols(part.args[1]) if _PARAMETER.fullmatch(symbol.text))
+        elif part.kind == "clause":
+            yield from _symbols(*part.args[2:])
 
-    def is_candidate(symbol: Node) -> bool:
-        return symbol.text not in fixed and (symbol.text not in whole or symbol.text in alone)
 
-    def mentions_random(symbol: Node, found: set[str]) -> bool:
-        source = sources.get(symbol.text)
-        letters = {re.split(r"[_^(]", key)[0] for key in found}
-        return source is not None and not _is_opaque_mean(source) and not letters.isdisjoint(source.letters)
+class Randomness:
+    """`drawn` has the letters that the text gives a law."""
 
-    def varies(node: Node, found: set[str]) -> bool:
-        return any(part.kind == "symbol" and part.text in found for part in _outside_means(node))
+    def __init__(self, whole: Container[str], drawn: Collection[str], sources: Mapping[str, Node]) -> None:
+        self.whole, self.drawn, self.sources = whole, drawn, sources
+        self.random: set[str] = set()
+        self.constants: set[str] = set()
 
-    leaves = [symbol for symbol in inside if is_candidate(symbol)]
-    found = {
-        s.text
-        for s in leaves
-        if "@" not in s.text and (s not in outside or s.text in alone or look(s.text).letter in _CUSTOMARY)
-    }
-    # A function is random itself only if none of its arguments is.
-    for symbol in sorted(leaves, key=lambda s: (len(_symbols(s)), s.text)):
-        if (
-            "@" in symbol.text
-            and (symbol not in outside or symbol.text in alone)
-            and not varies(symbol, found)
-        ):
-            found.add(symbol.text)
-    for mean in means:
-        if not any(varies(arg, found) for arg in mean.args[1:]):
-            own = (part for arg in mean.args[1:] for part in _outside_means(arg) if part.kind == "symbol")
-            found |= {symbol.text for symbol in own if symbol.text not in fixed}
-    # What is defined by something random is random too.
-    constants = {symbol.text for symbol in outside}
-    before = -1
-    while before < len(found):
-        before = len(found)
-        for formula in formulas:
-            found |= {s.text for s in _symbols(formula) if is_atom(s) and mentions_random(s, found)}
-            for name, value in (formula.args, formula.args[::-1]) if formula.text == "=" else ():
-                is_open = name.kind == "symbol" and is_candidate(name) and name.text not in constants
-                if is_open and varies(value, found) and not varies(name, found):
-                    found.add(name.text)
-    return found
+    def varies(self, node: Node) -> bool:
+        return any(found.mean is None and found.symbol.text in self.random for found in _occurrences(node))
+
+    def learn(self, formulas: Sequence[Node]) -> set[str]:
+        averaged = [[*_occurrences(f)] for f in formulas if any(part.kind == "mean" for part in walk(f))]
+        if not averaged:
+            return self.random
+        parameters = {symbol for formula in formulas for symbol in _parameters(formula)}
+        outside = [{found.symbol for found in own if found.mean is None} for own in averaged]
+        self.constants = {symbol.text for symbol in parameters.union(*outside)}
+        # Beside x_t outside, an x_{t+1} inside is random.
+        inside = [
+            (found, found.symbol not in own and found.symbol.text in {symbol.text for symbol in own})
+            for occurrences, own in zip(averaged, outside, strict=True)
+            for found in occurrences
+            if found.mean is not None
+        ]
+        for (symbol, mean), differs in sorted(inside, key=lambda pair: "@" in pair[0].symbol.text):
+            if self._is_random(symbol, mean, differs) and ("@" not in symbol.text or not self.varies(symbol)):
+                self.random.add(symbol.text)
+        for mean in dict.fromkeys(found.mean for found, _ in inside):
+            own_symbols = [found.symbol for found, _ in inside if found.mean == mean]
+            if not any(symbol.text in self.random for symbol in own_symbols):
+                self._add_some(own_symbols)
+        self._spread(formulas)
+        return self.random
+
+    def _is_random(self, symbol: Node, mean: Node | None, differs: bool) -> bool:
+        given, *averaged = mean.args if mean else (symbol,)
+        if symbol in averaged or (given.kind == "generated" and symbol in given.args):
+            return True
+        key = symbol.text
+        is_customary = "@" not in key and (look(key).letter in _CUSTOMARY or _letter(key) in self.drawn)
+        return key not in self.whole and (differs or is_customary or key not in self.constants)
+
+    def _add_some(self, symbols: Sequence[Node]) -> None:
+        """The mean of a constant is seldom taken, and then its letters show it."""
+        if all(symbol.text in self.constants and symbol.text in _CONSTANTS for symbol in symbols):
+            return
+        plain = {s.text for s in symbols if "@" not in s.text and s.text not in self.whole}
+        self.random |= plain if plain and not self._may_index(symbols) else {s.text for s in symbols}
+
+    def _may_index(self, symbols: Sequence[Node]) -> bool:
+        """As in the mean of f_i(x), where it may be i that is drawn."""
+        return any("#" in symbol.text and "@" in symbol.text for symbol in symbols)
+
+    def _spread(self, formulas: Sequence[Node]) -> None:
+        """An atom that mentions something random is random too, and so is what that defines."""
+        atoms = {symbol.text for symbol in _symbols(*formulas) if is_atom(symbol)} & self.sources.keys()
+        atoms = {key for key in atoms if not _is_opaque_mean(self.sources[key])}
+        equations = [
+            sides
+            for f in formulas
+            if f.kind == "compare" and f.text == "="
+            for sides in (f.args, f.args[::-1])
+        ]
+        before = -1
+        while before < len(self.random):
+            before, letters = len(self.random), {*map(_letter, self.random)}
+            self.random |= {key for key in atoms if not letters.isdisjoint(self.sources[key].letters)}
+            for name, value in equations:
+                is_open = (
+                    name.kind == "symbol" and name.text not in self.constants and name.text not in self.whole
+                )
+                if is_open and self.varies(value) and not self.varies(name):
+                    self.random.add(name.text)

@@ -14,6 +14,7 @@ from .usage import look
 
 NUMBER, VECTOR, MATRIX, ROW = "number", "vector", "matrix", "row"
 RANKS = (NUMBER, VECTOR, MATRIX)  # by the number of indices
+GRADIENT = r"\nabla "  # before the key of a function
 MAX_UNKNOWN = 6  # factors of one product whose ranks are tried together
 
 _TRANSPOSED = {NUMBER: NUMBER, VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX}
@@ -187,7 +188,10 @@ class Ranks:
                 )
                 self.averaging -= 1
                 return rank if node.text in ("E", "measure") or rank in (None, NUMBER) else MATRIX
-            case "integral" | "limit" | "derivative":
+            case "derivative":
+                body = self.of(args[1], NUMBER if self.level >= Level.PRODUCTS else None)
+                return self.of(args[0], want) if body == NUMBER else self.of(args[0]) and body
+            case "integral" | "limit":
                 for part in (args[0], *args[2:]):
                     self.of(part, NUMBER)
                 return self.of(args[1], want)
@@ -233,7 +237,10 @@ class Ranks:
         if key in self.known:
             return self.known[key]
         name = look(key)
-        if want in RANKS and not (want == NUMBER and key in self.arrays):
+        is_array = key in self.arrays or (
+            name.is_bold and not name.is_word and not node.args and "_" not in key
+        )
+        if want in RANKS and not (want == NUMBER and is_array and not self.is_declared):
             self.known[key] = want or NUMBER
         elif (
             name.is_bold and not self.is_declared and self.level >= (Level.REST if "@" in key else Level.FONT)
@@ -290,9 +297,12 @@ class Ranks:
             rank = self.of(node.args[0], VECTOR if want == MATRIX else None)
             rank = rank or self._guess(Level.VECTORS, node.args, VECTOR)
             return rank and (VECTOR if rank == MATRIX else MATRIX)
-        elif node.text == "abs":
-            rank = self.of(node.args[0]) or self._guess(Level.VECTORS, node.args, NUMBER)
-            return self.of(modulus(rank), want) if rank not in (None, NUMBER) and rank else rank or want
+        elif node.text in ("abs", "abs_or_det"):
+            level = (
+                Level.REST if self._is_matrix_like(node.args[0]) else Level.VECTORS
+            )  # it may be a determinant
+            rank = self.of(node.args[0]) or self._guess(level, node.args, NUMBER)
+            return self.of(modulus(rank), want) if rank and rank != NUMBER else rank or want
         else:
             self._alike(node.args, NUMBER)
         return NUMBER
@@ -300,6 +310,8 @@ class Ranks:
     def _square(self, product: Node) -> None:
         """The trace of a number is that number, so only an unknown product is made a matrix."""
         if self.of(product) is None and self.level >= Level.CASE:
+            for factor in filter(self._is_matrix_like, product.args):
+                self.of(factor, MATRIX)
             self.of(product, MATRIX)
 
     def _is_matrix_like(self, node: Node) -> bool:
@@ -321,18 +333,18 @@ class Ranks:
 
     def _options(self, node: Node, position: float, is_late: bool) -> tuple[tuple[str, float], ...]:
         """The ranks that a factor may have, each with how unusual it would be. Numbers seldom come late."""
-        is_matrix = self._is_matrix_like(node)
+        is_matrix = self._is_matrix_like(node) or (is_late and is_atom(node) and position < 1)
         if node.kind.startswith("transpose"):
             return (MATRIX, 0 if is_matrix else 2), (ROW, 1)
         if node.kind == "power":
             return (NUMBER, 0.5), (MATRIX, 0 if is_matrix else 3)
         is_bold = node.kind == "symbol" and look(node.text).is_bold
-        cost = 1.6 if is_late and node.kind != "quotient" or is_bold else 0.6 if is_matrix else 0
+        cost = 2 if is_late and node.kind != "quotient" or is_bold else 0.6 if is_matrix else 0
         number = [(NUMBER, cost)] * (node.kind != "symbol" or node.text not in self.arrays)
         row = [(ROW, 1.0)] * (
             node.kind != "symbol" and any(part.kind.startswith("transpose") for part in walk(node))
         )
-        vector = 2 if is_matrix or node.kind == "quotient" else 1.5 - position
+        vector = 2 if is_matrix or node.kind == "quotient" else 1.9 - position
         return (*number, (VECTOR, vector), (MATRIX, 0 if is_matrix else 3), *row)
 
     def _product(self, node: Node, want: str | None) -> str | None:
@@ -347,7 +359,7 @@ class Ranks:
         options = tuple(
             ((rank or NUMBER, 0.0),)
             if rank or position not in unknown[-MAX_UNKNOWN:]
-            else self._options(arg, position / len(ranks), MATRIX in ranks[:position])
+            else self._options(arg, (position + 1) / len(ranks), MATRIX in ranks[:position])
             for position, (arg, rank) in enumerate(zip(node.args, ranks, strict=True))
         )
         fits = _fits(options, want, is_dot)
@@ -365,4 +377,4 @@ class Ranks:
 
 def own_gradient(node: Node) -> Node:
     """With no declarations, the gradient is a function of its own."""
-    return Node("symbol", rf"\nabla {node.args[0].text}", node.args[0].args)
+    return Node("symbol", GRADIENT + node.args[0].text, node.args[0].args)

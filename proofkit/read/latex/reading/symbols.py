@@ -26,6 +26,7 @@ class Symbols:
     def __init__(self, usage: Usage, declared: Container[str] | None = None) -> None:
         self.usage, self.declared = usage, declared
         self.bound: list[Node] = []
+        self.scalars: list[Node] = []  # those of them that have no entries
         self.sources: dict[str, Node] = {}  # of the atoms
         self.serials = count(1)
 
@@ -33,13 +34,14 @@ class Symbols:
         raise NotImplementedError
 
     @contextmanager
-    def binding(self, variables: Sequence[Node]) -> Iterator[None]:
-        before = len(self.bound)
+    def binding(self, variables: Sequence[Node], are_scalars: bool = False) -> Iterator[None]:
+        before = len(self.bound), len(self.scalars)
         self.bound += variables
+        self.scalars += (variable for variable in variables if are_scalars or variable in self.usage.whole)
         try:
             yield
         finally:
-            del self.bound[before:]
+            del self.bound[before[0] :], self.scalars[before[1] :]
 
     def is_bound(self, letter: str) -> bool:
         return any(scripts(variable)[0].text == letter for variable in self.bound)
@@ -83,8 +85,11 @@ class Symbols:
         key, indices = self.key(base, below, above, "numerals" if has_numerals else "letters")
         if "#" in key and not has_numerals:
             key, indices = self.key(base, below, above, "numerals")
-        if self.is_bound(base.text) and node not in self.bound and (indices or arguments):
-            key, indices = key + "[#]", [*indices, Node("symbol", base.text)]  # it may be a part of it
+        for variable in self.bound:  # it may be a part of one, or its value at some point
+            is_entry = below.kind == "number" and below.text != "0" and variable not in self.scalars
+            is_part = variable == base and node != base and (indices or above or is_entry)
+            if is_part or (arguments and variable in (base, node, scripted(base, below, NOTHING))):
+                key, indices = key + "[#]", [*indices, Node("symbol", spelled(variable))]
         return Node("symbol", key + suffix, (*indices, *arguments))
 
     def _declared_symbol(self, node: Node, arguments: Sequence[Node], suffix: str) -> Node:

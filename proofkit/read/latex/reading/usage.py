@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from . import signs
-from .grammar import bound_by
-from .syntax import DOTS, INFINITY, NOTHING, Node, factors, listed, scripts, walk
+from .grammar import bound_by, differential
+from .syntax import DOTS, INFINITY, NOTHING, Node, factors, listed, scripts, spelled, walk
 
 Head = tuple[str, bool]  # a letter, and whether it has a subscript
 
 _FUNCTION_LIKE = frozenset([*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\Gamma"])
 DOTTED_INDEX = Node("letter", r"\mathit{j}")  # of a sum that is written with dots
+_DENSITIES = frozenset({*"pqPf", r"\pi", r"\mathrm{P}", r"\mathrm{p}"})
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}")
 
 
@@ -55,6 +57,17 @@ def linear_parts(node: Node) -> list[Node] | None:
     return [node] if head_of(node) and not scripts(node)[2] else None
 
 
+def _takes_log_or_root_of_bars(node: Node) -> bool:
+    if node.kind == "product":
+        pairs = zip(node.args, node.args[1:], strict=False)
+        operands = [after for before, after in pairs if signs.ELEMENTARY.get(before.text) == "log"]
+    elif node.kind == "script":
+        operands = [node.args[0]] * spelled(node.args[2]).endswith(("/2", "{2}"))
+    else:
+        operands = [*factors(node.args[0])] if node.text == r"\sqrt" else []
+    return any(part.is_fence(r"\lvert") and look(part.args[0].text or "x").is_capital for part in operands)
+
+
 @dataclass
 class Evidence:
     """What one formula shows."""
@@ -70,6 +83,10 @@ class Evidence:
     constants: set[str] = field(default_factory=set)
     has_binary_logs: bool = False  # as `2^{\log n}` shows
     laws: list[Node] = field(default_factory=list)  # the subscript of each expectation
+    integrated: set[str] = field(default_factory=set)
+    has_determinants: bool = False  # in bars, as `\ln |A|` or `|A|^{1/2}` shows
+    drawn: set[str] = field(default_factory=set)  # from a law
+    signatures: set[tuple[Head, str]] = field(default_factory=set)
     measures: set[str] = field(default_factory=set)
     complex: set[str] = field(default_factory=set)
     outcomes: set[tuple[Head, Node]] = field(default_factory=set)  # the X of p(X = 0)
@@ -80,6 +97,7 @@ class Evidence:
             base, below, _ = scripts(part)
             if base.text in signs.MEANS or (base.is_fence(r"\langle") and base.args[0].kind != "list"):
                 self.laws.append(below)
+        self.has_determinants |= _takes_log_or_root_of_bars(node)
         match node.kind:
             case "product":
                 self._product(node.args)
@@ -136,6 +154,9 @@ class Evidence:
                 self._bracket(part, head, after.args[0].args[0])
 
     def _bracket(self, part: Node, head: Head, inside: Node) -> None:
+        self.signatures.add(
+            (head, f"{inside.kind} {len(inside.args)}" if inside.kind in ("list", "split") else "")
+        )
         self.outcomes |= {(head, part.args[0]) for part in walk(inside) if part.kind == "chain"}
         if inside.kind in ("list", "split", "chain", "letter", "number", "sign") or (
             inside.kind == "script" and inside.args[2].kind != "number"
@@ -153,6 +174,8 @@ class Evidence:
                 self._numbers((left, right))
             if relation == r"\in" and scripts(right)[0].text == r"\mathbb{C}":
                 self.complex |= scripts(left)[0].letters
+            if relation == r"\sim" and head_of(left):
+                self.drawn.add(scripts(left)[0].text)
             if relation == r"\in" and name in ("N", "Z"):
                 self._whole(left)
             if relation == r"\in" and right.is_fence("[") and right.args[0].kind != "list":
@@ -180,6 +203,10 @@ class Evidence:
 
     def _binder(self, node: Node) -> None:
         variables = bound_by(node.args[0])
+        if node.text == r"\int":
+            last = factors(node.args[2].args[-1] if node.args[2].kind == "sum" else node.args[2])
+            self.integrated.update(last[-1].letters if differential(last) else ())
+            return
         self.bound.update(scripts(variable)[0].text for variable in variables)
         if node.kind == "big" and node.args[1] and "int" not in node.text:
             self._whole(*variables, node.args[1], *node.args[0].args[1:])
@@ -223,6 +250,12 @@ class Usage:
             self.constants |= dict.fromkeys(source.constants, True) | dict.fromkeys(source.variables, False)
         self.has_binary_logs = any(source.has_binary_logs for source in self.sources)
         self.laws = [law for source in self.sources for law in source.laws]
+        self.integrated = {letter for source in self.sources for letter in source.integrated}
+        self.has_determinants = any(source.has_determinants for source in self.sources)
+        self.drawn = {letter for source in self.sources for letter in source.drawn}
+        heads = Counter(head for head, _ in {pair for source in self.sources for pair in source.signatures})
+        # One letter for all densities, as in p(x) and p(y | x)
+        self.densities = {head for head, count in heads.items() if count > 1 and head[0] in _DENSITIES}
         self.measures = {letter for source in self.sources for letter in source.measures}
         self.complex = {letter for source in self.sources for letter in source.complex}
         self.outcomes = {pair for source in self.sources for pair in source.outcomes}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .lexicon import Lexicon, Shape
 from .pieces import Binding, Piece, alike, call, minus, number, plus, size_mark
-from .ranks import NUMBER, RANKS, arguments, slot
+from .ranks import GRADIENT, NUMBER, RANKS, arguments, slot
 from .symbols import ATOM, is_atom
 from .syntax import INFINITY, Misfit, Node, Unread, numeral
 
@@ -97,16 +97,19 @@ class Variables:
 
     def entry_of(self, node: Node) -> tuple[Node, Sequence[Node]] | None:
         """The array of which the symbol is an entry, and the indices."""
-        ranks, found = self.lexicon.ranks, _ENTRY.fullmatch(node.text)
+        ranks, found = self.lexicon.ranks, _ENTRY.fullmatch(node.text.removesuffix("[#]"))
+        args = node.args[: -1 if node.text.endswith("[#]") else None]  # the array itself, if it is bound
         is_number = self.lexicon.is_declared or ranks.get(node.text, NUMBER) == NUMBER
         if not found or not is_number or node.text in self.lexicon.ranges:
             return None
         letter, rest, count = found["letter"], found["rest"], found["places"].count("#")
-        own = node.args[:count] if count else (numeral(int(found["places"])),)
+        if f"{letter}_{{0}}{rest}" in ranks and not self.lexicon.is_declared:  # they may count from 0
+            return None
+        own = args[:count] if count else (numeral(int(found["places"])),)
         options = [(letter + rest, 0), (rf"\mathbf{{{letter}}}{rest}", 0), (f"{letter}_{{#}}{rest}", 1)]
         for key, kept in options[:2] if not self.lexicon.is_declared else options[::2]:
             if kept < len(own) < 3 + kept and ranks.get(key) == RANKS[len(own) - kept]:
-                return Node("symbol", key, (*own[:kept], *node.args[count:])), own[kept:]
+                return Node("symbol", key, (*own[:kept], *args[count:])), own[kept:]
         return None
 
     def symbol(self, node: Node) -> Piece:
@@ -163,7 +166,7 @@ class Variables:
 
     def applied(self, key: str, args: Sequence[Piece], result: str, real: Sequence[int] = ()) -> str:
         """A variable with these arguments. Those at the `real` positions need not be whole."""
-        is_random, is_declared = key in self.lexicon.random, self.lexicon.is_declared
+        is_random, is_declared = key.removeprefix(GRADIENT) in self.lexicon.random, self.lexicon.is_declared
         if is_random and all(arg.is_whole for arg in args):
             real = ()
         wholes = [
