@@ -173,7 +173,7 @@ def _drawn(broken: Term, point: Point, variable: Term, draws: Draws) -> list[Any
     shapes = _Shapes(draws, rows, columns, [*draws.constants, *scalars, fmpq(-1)])
     is_ordered = not _kinds(broken).isdisjoint(("psd", "pd"))
     family = draws.pick(_ANY if rows != columns else _DEFINITE if is_ordered and draws.below(4) else _SQUARE)
-    scale = draws.pick((1, 1, 1, 1, -1, 5, fmpq(1, 10)) if _kinds(broken) else (1,))
+    scale = fmpq(draws.pick((10, 10, 10, 10, -10, 50, 1)) if _kinds(broken) else 10, 10)
     others = [
         point[v] for v in sorted(broken.free) if v is not variable and v.data.shape == variable.data.shape
     ]

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...kernel.axioms import axiom
 from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
-from ...kernel.poly import UNIT, Poly
+from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import ONE as NUMBER_ONE
 from ...terms.term import TRUE, ZERO, Term, node
 from ..algebra import kinds_in
 from ..arithmetic.denominators import by_clearing
 from ..arithmetic.equations import Rewriting
 from ..axioms import use
+from ..lemmas.argument import lemma, plainly
 from ..notes import Chore
 from ..scope import Scope
 from .facts import atoms_of_kind, connected, is_regular
@@ -27,6 +28,8 @@ from .theory import Theory
 
 MAX_REWRITES = 14
 
+_ONES = lemma("k >= 0", "prod(1 for i in range(k)) == 1")(plainly)
+_POWER = lemma("k >= 0", "prod(x for i in range(k)) == x**k", base=plainly)(plainly)
 _EXPLAINED: Chore[tuple[Term, int]] = Chore()
 
 
@@ -47,12 +50,12 @@ def _sides_of_axiom(name: str, *arrays: Term) -> tuple[Term, Term]:
     return left, right
 
 
-def constant_product(scope: Scope, factor: Term, size: Term, effort: int) -> Value:
-    """The product of equal factors, as a power if that is proved."""
-    product = polynomial(node("prod", ROW, ZERO, size, TRUE, factor))
-    power = UNIT if factor is NUMBER_ONE else polynomial(node("pow", factor, size))
-    same = literal("eq", product - power)
-    return Value(power, [same]) if scope.prove(same, effort) else Value(product, [])
+def constant_product(scope: Scope, factor: Term, size: Term) -> Value:
+    """The product of equal factors, as a power if their number is known not to be negative."""
+    same = _ONES.use(scope, 0, k=size) if factor is NUMBER_ONE else _POWER.use(scope, 0, x=factor, k=size)
+    if same is None:
+        return Value(polynomial(node("prod", ROW, ZERO, size, TRUE, factor)), [])
+    return Value(UNIT if factor is NUMBER_ONE else polynomial(node("pow", factor, size)), [same])
 
 
 class _Determinant:
@@ -110,7 +113,7 @@ class _Determinant:
         numbers, is_plain = self.numbers, not scale - ONE
         if not word:
             factor = numbers.quotient(scale).term
-            power = constant_product(self.scope, factor, self.side[1], self.effort)
+            power = constant_product(self.scope, factor, self.side[1])
             for value in self._by("det_diagonal", node("array", ROW, self.side[1], factor)):
                 yield Value(power.poly, [*value.facts, *power.facts])
             return
@@ -127,56 +130,50 @@ class _Determinant:
             yield from self._by("det_diagonal", node("array", ROW, self.side[1], letter.at(ROW, ROW)))
         elif letter.entry.args[-2:] == (COLUMN, ROW):
             yield from self._by("det_transposed", self._array({self.numbers.flipped(name): ONE}))
-        elif letter.entry.op == "inverse" and self.scope.prove(
-            is_regular(original := letter.entry.args[0]), 0
-        ):
-            rule = ("det_product", original, *self.atom.args)
-            product = polynomial(_sides_of_axiom(*rule)[0])
-            value = polynomial(node("inv", det(original).term))
-            if self._evaluated(product) and self.scope.follows(
-                one := literal("eq", det(original) * Poly.atom(self.atom) - UNIT),
-                literal("eq", product - UNIT),
-                self.scope.axiom(*rule),
-            ):
-                self.scope.offer(one)
-                if by_clearing(self.scope, fact := literal("eq", Poly.atom(self.atom) - value), 0):
-                    yield Value(value, [fact])
+        elif letter.entry.op == "inverse" and self.scope.prove(is_regular(letter.entry.args[0]), 0):
+            yield from self._of_inverse(letter.entry.args[0])
 
-    def _evaluated(self, determinant: Poly) -> bool:
-        """Make known that it is 1, since its matrix is the identity."""
-        for value in _Determinant(
-            Theory.of(self.scope, [determinant.term]), determinant.term, self.effort
-        )._of_word("", ONE):
-            return self.scope.follows(literal("eq", determinant - UNIT), *value.facts)
-        return False
+    def _of_inverse(self, original: Term) -> Iterator[Value]:
+        scope, value = self.scope, polynomial(node("inv", det(original).term))
+        product, right = _sides_of_axiom("det_product", original, *self.atom.args)
+        for one in _Determinant(Theory.of(scope, [product]), product, self.effort)._of_word("", ONE):
+            rule, both = (
+                scope.axiom("det_product", original, *self.atom.args),
+                literal("eq", decode(right) - UNIT),
+            )
+            if scope.follows(both, rule, *one.facts) and by_clearing(
+                scope, same := literal("eq", Poly.atom(self.atom) - value), 0
+            ):
+                yield Value(value, [same])
+
+    def _splits(
+        self, matrix: Combination, others: Sequence[Combination]
+    ) -> Iterator[tuple[Combination, Combination]]:
+        """Into a base and an update. The base is I, a simpler one of the others, or some of its words."""
+
+        def at(words: Iterable[str]) -> tuple[Combination, Combination]:
+            base = {word: matrix[word] for word in words}
+            return base, {word: c for word, c in matrix.items() if word not in base}
+
+        if "" in matrix and not matrix[""] - ONE:
+            yield at([""])
+        for other in others:
+            if len(self._reduced(other)) < len(self._reduced(matrix)):
+                yield other, self._difference(matrix, other)
+        yield at(word for word in matrix if len(pieces(word)) == 1)
+        yield from (at([word]) for word in sorted(matrix, key=len) if len(matrix) == 2)
 
     def _of_sum(
         self, matrix: Combination, others: Sequence[Combination], is_compared: bool
     ) -> Iterator[Value]:
-        """A matrix and an update, which is one word or has rank one."""
-        whole = {word: c for word, c in matrix.items() if len(pieces(word)) == 1}
-        shortest = [{word: matrix[word]} for word in sorted(matrix, key=len)] if len(matrix) == 2 else []
-        for base in (
-            *({"": c} for w, c in matrix.items() if not w and not c - ONE),
-            *others,
-            whole,
-            *shortest,
-        ):
-            update = (
-                self._difference(matrix, base)
-                if any(base is other for other in others)
-                else {w: c for w, c in matrix.items() if w not in base}
-            )
+        """An update of rank one is always taken out, and another word if there are several determinants."""
+        for base, update in self._splits(matrix, others):
             is_thin = all(len(pieces(word)) == 2 for word in update)
-            if not update or "" in update or not base or not (is_thin or (len(update) == 1 and is_compared)):
+            if not (base and update) or "" in update or not (is_thin or (len(update) == 1 and is_compared)):
                 continue
             if base.keys() == {""} and not base[""] - ONE:
                 yield from self._of_rank_one(update) if is_thin else self._turned(*next(iter(update.items())))
                 return
-            if any(base is other for other in others) and len(self._reduced(base)) >= len(
-                self._reduced(matrix)
-            ):
-                continue
             if (inverse := self._inverse(base)) is not None:
                 rest = self.numbers.between(inverse[0], update, "", inverse[1])
                 yield from self._by("det_product", self._array(base), self._array({"": ONE} | rest))
@@ -195,7 +192,7 @@ class _Determinant:
 
     def _of_rank_one(self, update: Combination) -> Iterator[Value]:
         """If it is a column times a row, then its first word shows which."""
-        table = [(*pieces(word), c) for word, c in update.items()]
+        table = [(pieces(word)[0], pieces(word)[1], c) for word, c in update.items()]
         column, row, corner = table[0]
         if len(table) == 1 or self.numbers.divides(corner):
             left = {a: c for a, b, c in table if b == row}
@@ -239,23 +236,15 @@ def simplified(scope: Scope, poly: Poly, effort: int, beside: Sequence[Term] = (
 def _of_equations(scope: Scope, goal: Term, effort: int) -> Iterator[Term]:
     """The determinants of the two sides of each hypothesis such as QᵀQ = I, which it shows to be equal."""
     theory = Theory.of(scope, [goal])
-    for relation in theory.given:
-        equation, words = relation.origin, list(relation.terms.items())
-        if (
-            len(words) == 2
-            and equation.rows == equation.columns
-            and equation.rows[0] is ZERO
-            and "inverse" not in kinds_in(equation.fact)
-        ):
-            (first, a), (second, b) = words if words[0][1].top.leading > 0 else words[::-1]
-            if max(len(first), len(second)) > 1:
-                sides = [
-                    det(theory.numbers.array(m, equation.rows, equation.rows)).term
-                    for m in ({first: a}, {second: -b})
-                ]
-                if (same := use(scope, effort, "congruence", *sides)) is not None:
-                    scope.offer(same)
-                    yield from sides
+    for (fact, _, rows, columns), relation in theory.given.items():
+        terms = sorted(relation.terms.items(), key=lambda pair: pair[1].top.leading)
+        is_square = rows == columns and rows[0] is ZERO and "inverse" not in kinds_in(fact)
+        if is_square and len(terms) == 2 and any(len(word) > 1 for word, _ in terms):
+            (first, a), (second, b) = terms
+            sides = [det(theory.numbers.array(m, rows, rows)).term for m in ({first: -a}, {second: b})]
+            if (same := use(scope, effort, "congruence", *sides)) is not None:
+                scope.offer(same)
+                yield from sides
 
 
 def by_determinants(scope: Scope, goal: Term, effort: int) -> bool:

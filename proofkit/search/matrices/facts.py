@@ -18,7 +18,7 @@ from ..algebra import closed_parts, deep_atoms, is_closed, is_range, kinds_in
 from ..arithmetic.signs import quickly
 from ..scope import Scope
 from .letters import COLUMN, ROW
-from .lifting import as_equation
+from .lifting import Equation, as_equation
 
 # With one of these, and no kind such as `det`, entries are better left to the strategies for sums.
 _ENTRYWISE = frozenset({"relu", "sign", "floor", "max", "maximum", "prob", "expect", "integral"})
@@ -53,25 +53,17 @@ def has_products_only(formula: Term) -> bool:
     return is_whole and all(map(_is_product, totals)) and is_plain(formula)
 
 
-def _is_equation(fact: Term) -> bool:
-    """Between matrices, or between vectors of which one is a product with a matrix."""
-    nest = [fact]
-    while inner := [part for part in nest[-1].args[1].args if part.op == "forall"]:
-        nest.append(inner[0])
-    equation = as_equation(nest[-1])
-    if equation is None or not is_plain(fact):
-        return False
+def _is_between_matrices(equation: Equation) -> bool:
+    """Or between vectors, of which one is a product with a matrix."""
     totals = [atom for atom in equation.entry.atoms if atom.op == "sum"]
-    has_matrix = any(part.op == "read" and len(part.args) > 2 for part in subterms(*totals))
+    has_matrix = any(
+        part.op == "read" and len(part.args) > 2
+        for part in (subterms(*totals) if totals else equation.entry.atoms)
+    )
     if totals:
         return has_matrix and all(map(_is_product, totals))
-    reads = [atom for atom in equation.entry.atoms if atom.op == "read"]
-    return (
-        len(nest) == 2
-        and len(equation.entry.terms) > 1
-        and not sequences_in(fact)
-        and any(len(r.args) == 3 for r in reads)
-    )
+    is_whole = equation.columns is not None and not sequences_in(equation.fact)
+    return has_matrix and is_whole and len(equation.entry.terms) > 1
 
 
 @cache
@@ -79,7 +71,10 @@ def speaks_of_matrices(fact: Term) -> bool:
     """It has a kind such as `det`, or is an equation between matrices, or the sign of a quadratic form."""
     if has_matrix_kind(fact) or fact.op != "forall":
         return has_matrix_kind(fact)
-    return has_products_only(fact.args[1]) if fact.args[0].data.shape else _is_equation(fact)
+    if fact.args[0].data.shape:
+        return has_products_only(fact.args[1])
+    equations = filter(None, (as_equation(part) for part in subterms(fact) if part.op == "forall"))
+    return is_plain(fact) and any(map(_is_between_matrices, equations))
 
 
 @cache
@@ -208,7 +203,3 @@ def has_sign(formula: Term, atom: Term, sign: int) -> bool:
     own: Poly = side(formula)
     signs = [c * sign > 0 for m, c in own.terms.items() if atom in dict(m)]
     return bool(signs) and all(signs)
-
-
-def may_speak_of_matrices(written: Term) -> bool:
-    return has_matrix_kind(written)

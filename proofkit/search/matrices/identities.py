@@ -13,7 +13,6 @@ from ..algebra import deep_atoms, kinds_in
 from ..arithmetic.equations import HOLE, Rewriting
 from ..scope import Scope
 from .facts import asserted, is_regular
-from .lifting import Equation
 from .ratios import ONE
 from .theory import Theory
 
@@ -21,13 +20,8 @@ from .theory import Theory
 def _one_sided_inverses(theory: Theory) -> Iterator[Term]:
     """That a square factor of a multiple of the identity is invertible, as in QᵀQ = I."""
     numbers = theory.numbers
-    for relation in theory.given:
-        assert isinstance(relation.origin, Equation)
-        if (
-            "" in relation.terms
-            and len(relation.terms) == 2
-            and "inverse" not in kinds_in(relation.origin.fact)
-        ):
+    for equation, relation in theory.given.items():
+        if "" in relation.terms and len(relation.terms) == 2 and "inverse" not in kinds_in(equation.fact):
             last = max(relation.terms)[-1]
             if (limits := numbers.rows(last)) == numbers.columns(last) and limits and limits[0] is ZERO:
                 yield is_regular(numbers.array({last: ONE}, limits, limits))

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
+
+from flint import fmpq
 
 from ...kernel.logic import indicator, negate, side
 from ...kernel.normal import MAX_UNROLLED, normal, polynomial, unnest
@@ -31,7 +34,8 @@ def _for_each(fact: Term, index: Term) -> tuple[Limits, Term] | None:
     """The range of a fact about each index, and what it says at this one."""
     if fact.op != "forall" or fact.args[0].data[1:3] != (True, ()) or fact.args[1].op != "or":
         return None
-    ends, rest = {}, []
+    ends: dict[fmpq, Term] = {}
+    rest = []
     for option in normal(substitute(fact.args[1], {fact.args[0]: index})).args:
         guard = side(negate(option)) if option.op == "ge" and is_integer(option.args[0]) else Poly({})
         if (slope := guard.terms.get(((index, 1),))) in (1, -1) and slope not in ends:
@@ -40,7 +44,7 @@ def _for_each(fact: Term, index: Term) -> tuple[Limits, Term] | None:
             rest.append(option)
     if len(ends) < 2 or len(rest) != 1 or any({ROW, COLUMN} & end.free for end in ends.values()):
         return None
-    return (ends[1], ends[-1]), rest[0]
+    return (ends[max(ends)], ends[min(ends)]), rest[0]
 
 
 @cache
@@ -130,7 +134,7 @@ class _Graph:
             if len(own) not in (1, 2):
                 return None
             if len(own) == 2:
-                self.edges.append((atom, *own))
+                self.edges.append((atom, own[0], own[1]))
             else:
                 self.loose[own[0]].append(atom)
         if (loop := self._loop()) is not None:
@@ -140,7 +144,8 @@ class _Graph:
             wanted = 2 - (vertex in self.open) - sum(vertex in edge[1:] for edge in self.edges)
             if wanted < 0:
                 return None
-            atoms.sort(key=lambda a, atoms=atoms: (-atoms.count(a), a.op != "read"))
+            counts = Counter(atoms)  # the two of a square are the ends, and what else there is weighs them
+            atoms.sort(key=lambda atom: (-counts[atom], atom.op != "read"))
             self.ends[vertex], atoms[:] = [*atoms, UNIT.term, UNIT.term][:wanted], atoms[wanted:]
         letters = self._paths()
         return None if self.edges or self.loose else letters

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...kernel.logic import negate
 from ...terms.term import FALSE, Term, along_axes, axes, conjuncts, entry
+from ..algebra import kinds_in
 from ..arithmetic.saturate import reads
 from ..scope import Scope
 from ..sums.induction import by_recurrence, recurrences
@@ -58,4 +59,5 @@ def by_meaning(scope: Scope, goal: Term, effort: int) -> bool:
         return True
     (clause,) = (part for part in conjuncts(rule) if goal in part.args)
     needed = sorted((negate(o) for o in clause.args if o is not goal), key=lambda part: part.op != "eq")
+    effort += "expect" in kinds_in(goal)  # the search for means takes one level off
     return all(scope.prove(part, effort) for part in needed) and scope.follows(goal, clause, *needed)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from ...kernel.logic import LITERALS, negate, side
+from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial
-from ...kernel.poly import UNIT, decode
+from ...kernel.poly import UNIT, Poly, decode
 from ...terms.term import ONE, ZERO, Term, along_axes, conjuncts, node, substitute
 from ..algebra import coefficients, deep_atoms, halves, literals, replace, root_degree
 from ..arithmetic.equations import HOLE
@@ -126,14 +126,15 @@ def _fact_sets(scope: Scope, goal: Term, effort: int, base: list[Term]) -> Itera
         yield [*base, *margins]
     yield base
     traces = _traces(theory, goal)
+    factors = max(traces, key=len, default=[])
     if any(len(word) > 1 for words in traces for word in words):  # it needs a root of a factor
         for fact in theory.facts:
             if (atom := asserted(fact)) is not None and atom.op == "psd":
                 root = [*chosen(scope, consequences(scope, scope.axiom("square_root", *atom.args), fact))]
                 yield [*base, *root]
-                if any(len(words) > 1 for words in traces):
-                    yield [*base, *root, *_below_traces(theory, max(traces, key=len), effort)]
-        if len(factors := max(traces, key=len)) > 1:
+                if len(factors) > 1:
+                    yield [*base, *root, *_below_traces(theory, factors, effort)]
+        if len(factors) > 1:
             yield [*base, *_below_traces(theory, factors, effort)]
     inverted = (holds("psd", array) for array in inverted_in([goal]) if effort > 1)
     if definite := [fact for fact in inverted if fact not in theory.facts and scope.prove(fact, effort - 1)]:
@@ -183,4 +184,14 @@ def by_every_vector(scope: Scope, goal: Term, effort: int) -> bool:
         for form in (part for part in conjuncts(rule) if part.op == "forall"):
             if scope.prove(wanted := normal(substitute(replace(form, atom, HOLE), {HOLE: bound})), effort):
                 return by_forms(scope, goal, effort, [wanted])
+    return False
+
+
+def with_ranges(scope: Scope, goal: Term, effort: int) -> bool:
+    """Bounds on a logarithm or an exponential often hold only from 0, or only up to 1."""
+    arguments = (decode(atom.args[0]) for atom in deep_atoms(goal) if atom.op in ("log", "exp"))
+    for total in dict.fromkeys(atom for poly in arguments for atom in poly.atoms if atom.op == "sum"):
+        for bound in (literal("ge", Poly.atom(total)), literal("ge", UNIT - Poly.atom(total))):
+            if scope.knows(bound) or (scope.plausible(bound, thoroughly=True) and by_forms(scope, bound, 1)):
+                scope.offer(bound)
     return False

@@ -12,7 +12,7 @@ from ...kernel.poly import Poly
 from ...terms.term import ONE, TRUE, ZERO, Term, along_axes, axes, entry, in_range, node
 from ..algebra import cancelled, coefficients, deep_atoms, kinds_in
 from ..arithmetic.equations import HOLE, Rewriting, tidy
-from ..arithmetic.signs import quickly
+from ..arithmetic.signs import by_monomials, quickly
 from ..axioms import use
 from ..notes import Chore
 from ..scope import Scope
@@ -80,7 +80,7 @@ class Spectrum:
         """Offer that the products of these two, a level and the eigenvalue, are in order."""
         order = use(self.scope, self.effort, "product_order", self._over("prod", low), high)
         level = low if high is self.value else high
-        power = constant_product(self.scope, level, self.size, self.effort)
+        power = constant_product(self.scope, level, self.size)
         gap = Poly.atom(self.atom) - power.poly
         fact = literal("ge", gap if level is low else -gap)
         if order is not None and self.scope.follows(fact, order, *self.facts, *power.facts):
@@ -137,7 +137,7 @@ def _semidefinite(scope: Scope, goal: Term, effort: int) -> list[Term]:
 def _compare(scope: Scope, small: Term, large: Term, effort: int) -> None:
     """With a root R of the difference, Sylvester's identity gives the ratio as det(I + R A⁻¹ Rᵀ)."""
     goal, sizes = literal("ge", Poly.atom(large) - Poly.atom(small)), axes(*small.args)
-    entries = (entry(*atom.args, (ROW, COLUMN)) for atom in (large, small))
+    entries = (entry(atom.args[0], (ROW, COLUMN)) for atom in (large, small))
     gap = along_axes("array", (ROW, COLUMN), sizes, node("sub", *entries))
     if sizes != axes(*large.args) or not (scope.plausible(goal) and scope.prove(holds("psd", gap), effort)):
         return
@@ -164,7 +164,7 @@ def with_signs(scope: Scope, goal: Term, effort: int) -> bool:
                 scope.follows(sign := literal("gt", Poly.atom(atom)), literal("ge", Poly.atom(atom)), regular)
             if scope.knows(sign):
                 scope.offer(sign)
-    return quickly(scope, goal)
+    return quickly(scope, goal) or by_monomials(scope, goal, 0)
 
 
 def _may_compare(goal: Term, atoms: list[Term]) -> bool:
@@ -188,8 +188,10 @@ def with_bounds(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def by_eigenvalues(scope: Scope, goal: Term, effort: int) -> bool:
-    """For a goal that sets a determinant against a sum, such as its trace."""
+    """For a goal that sets a determinant against the trace."""
     atoms = _semidefinite(scope, goal, effort)
     if len(atoms) != 1 or not any(atom.op == "sum" for atom in deep_atoms(goal)):
         return False
-    return Spectrum(scope, atoms[0], effort).rewritten(side(goal)).proves(goal, effort)
+    spectrum = Spectrum(scope, atoms[0], effort)
+    has_trace = any(atom.op == "sum" and atom in deep_atoms(goal) for atom in spectrum.trace.atoms)
+    return has_trace and spectrum.rewritten(side(goal)).proves(goal, effort)

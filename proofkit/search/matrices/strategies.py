@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from ...kernel.logic import LITERALS, side
-from ...terms.term import FALSE, Term, conjuncts
-from ..algebra import atoms, deep_atoms
+from functools import cache
+
+from ...kernel.logic import side
+from ...terms.term import FALSE, Term, subterms
+from ..algebra import deep_atoms
 from ..notes import Note
 from ..scope import Scope
 from ..strategy import Strategy
 from .determinants import by_determinants
-from .facts import atoms_of_kind, has_matrix_kind, has_products_only, is_plain, speaks_of_entries, subjects_of
+from .facts import has_matrix_kind, has_products_only, is_plain, speaks_of_entries, subjects_of
 from .identities import by_rewriting
 from .meanings import by_meaning
-from .properties import by_every_vector, by_forms
+from .properties import by_every_vector, by_forms, with_ranges
 from .small import by_entries
 from .spectra import by_eigenvalues, with_bounds, with_signs
 
@@ -48,9 +50,8 @@ def _is_for_forms(scope: Scope, goal: Term, effort: int) -> bool:
             and not speaks_of_entries(scope.chain[-1].given)
         )
     kinds, arrays = {atom.op for atom in deep_atoms(goal)}, {v for v in goal.free if v.data.shape}
-    if goal is FALSE or not kinds.isdisjoint(("opnorm", "lambda_max")):
-        return True
     is_near = any(scope.parent is None or v in in_play or v.data.name == "?" for v in arrays)
+    is_near |= goal is FALSE or not kinds.isdisjoint(("opnorm", "lambda_max"))
     return is_near and kinds.isdisjoint(("det", "prod", "psd", "pd"))
 
 
@@ -59,11 +60,21 @@ def _is_on_numbers(scope: Scope, goal: Term, effort: int) -> bool:
     return scope.parent is None and not goal.height and not _in_play(scope, goal).isdisjoint(goal.free)
 
 
+def _determinants_of(formula: Term) -> set[frozenset[Term]]:
+    """The arrays in each."""
+    atoms = (part for part in subterms(formula) if part.op == "det")
+    return {frozenset(variable for variable in atom.free if variable.data.shape) for atom in atoms}
+
+
+@cache
+def _compared(given: Term) -> frozenset[frozenset[Term]]:
+    facts = (f for f in subterms(given) if f.op in ("ge", "gt", "eq") and sum(map(bool, side(f).terms)) > 1)
+    return frozenset[frozenset[Term]]().union(*map(_determinants_of, facts))
+
+
 def _is_unexplained(scope: Scope, goal: Term, effort: int) -> bool:
-    """Where the facts compare each determinant with something, plain arithmetic goes first."""
-    facts = (f for outer in scope.chain for f in conjuncts(outer.given) if f.op in LITERALS)
-    compared = atoms_of_kind((f for f in facts if len(atoms(f)) > 1), "det")
-    return effort > 1 or not set(atoms_of_kind([goal], "det")).issubset(compared)
+    """Where the facts already bound its determinants, the other strategies go first on an inequality."""
+    return effort > 1 or goal.op == "eq" or not _determinants_of(goal) <= _compared(scope.chain[-1].given)
 
 
 def _is_new_bound(scope: Scope, goal: Term, effort: int) -> bool:
@@ -84,6 +95,7 @@ FIRST = (
     Strategy("bounds on determinants", with_bounds, 1, DET, when=_is_new_bound),
     Strategy("eigenvalues", by_eigenvalues, 1, DET, when=_is_new_bound),
     FORMS,
+    Strategy("ranges of words", with_ranges, 1, ("log", "exp"), when=_is_for_forms),
 )
 LATER = (
     Strategy("every vector", by_every_vector, 1, ("opnorm", "lambda_max")),

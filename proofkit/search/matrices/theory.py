@@ -33,13 +33,13 @@ class Theory:
     def __init__(self, scope: Scope, facts: tuple[Term, ...], sequences: frozenset[Term]) -> None:
         self.scope, self.facts = scope, facts
         self.numbers = numbers = Numbers(scope, sequences)
-        self.given: list[Relation] = []
+        self.given: dict[Equation, Relation] = {}
         for equation in filter(None, map(as_equation, facts)):
             if sequences_in(equation.fact) and equation.columns is not None:
                 continue  # its instances are the equations between vectors
             if terms := numbers.combination(equation.entry, equation.rows, equation.columns):
-                self.given.append(Relation(terms, equation.rows, equation))
-        self.rules = Rules(numbers, self.given)
+                self.given[equation] = Relation(terms, equation.rows, equation)
+        self.rules = Rules(numbers, [*self.given.values()])
         # To put a root, a norm or an eigenvalue for a word would only raise the degree.
         equations = (f for f in facts if f.op == "eq" and all(a.op in _PLAIN for a in side(f).atoms))
         lifted = ((fact, numbers.of(side(fact))) for fact in equations)

@@ -110,7 +110,7 @@ def frobenius(value: Any) -> Term:
     i, j = new_indices(2, a.body, a.display, *a.shape)
     row = node("sum", j, ZERO, a.shape[1], TRUE, node("pow", a.at([i, j]), num(2)))
     squares = given(a.requires, node("sum", i, ZERO, a.shape[0], TRUE, row))
-    return shown("‖{0}‖_F", node("sqrt", squares), a.display)
+    return shown("‖{0}‖_F", node("sqrt", shown("‖{0}‖_F²", squares, a.display)), a.display)
 
 
 def det(value: Any) -> Term:

@@ -102,8 +102,8 @@ def _largest_factor(polynomial: fmpq_poly) -> tuple[fmpq_poly, Any] | None:
     """Of a polynomial with real roots only: the irreducible factor with the largest, and a ball around it."""
     found = []
     for factor, _ in polynomial.factor()[1]:
-        roots = [root.real for root, _ in factor.complex_roots()]
-        found += [(factor, root) for root in roots]
+        roots: list[Any] = factor.complex_roots()  # each with its multiplicity
+        found += [(factor, root.real) for root, _ in roots]
     return next((pair for pair in found if all(pair is other or pair[1] > other[1] for other in found)), None)
 
 
