@@ -75,6 +75,7 @@ class Surroundings:
     def _add(self, item: Display | Inline, position: int, sentence: str) -> None:
         block = item.block
         states = block is not None and block.kind == "statement" and block.environment not in SETTINGS
+        quantifier = self._quantifier(item, position)
         later = self.document.items[position + 1 : position + 12]
         is_last = not any(o.block is block and not isinstance(o, Declaration) and o.chains for o in later)
         for chain in item.chains:
@@ -82,7 +83,7 @@ class Surroundings:
             for link, tokens in _asserted(chain):
                 is_inner = link is not chain.links[0] and tokens == link.tokens
                 where = link.place, position, block, isinstance(item, Inline)
-                found.append(Formula(tokens, link.condition, *where, is_inner, link.tokens))
+                found.append(Formula(tokens, link.condition or quantifier, *where, is_inner, link.tokens))
             for formula in found:
                 if block is not None and states and not _is_hypothesis(formula, sentence, is_last=is_last):
                     self.conclusions.setdefault(block, set()).add(texts(formula.tokens))
@@ -90,6 +91,16 @@ class Surroundings:
                     for letter in mentions(formula.tokens):
                         self.by_letter.setdefault(letter, []).append(len(self.formulas))
                     self.formulas.append(formula)
+
+    def _quantifier(self, item: Display | Inline, position: int) -> Tokens:
+        """From "for all $x, y$" just before a formula, or just after it."""
+        for at, between in ((position - 1, item.before), (position + 1, None)):
+            other = self.document.items[at] if 0 <= at < len(self.document.items) else None
+            if isinstance(other, Inline) and other.block is item.block and len(other.tokens) < 20:
+                is_list = RELATIONS.intersection(texts(other.tokens)) <= {"\\in"}
+                if is_list and cues.quantifies(other.before, between):
+                    return (other.tokens[0]._replace(text="\\forall"), *other.tokens)
+        return ()
 
     def around(self, display: Display) -> tuple[Scene, list[Formula]]:
         position, letters = self.positions[display], mentions(display.tokens)

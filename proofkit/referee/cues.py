@@ -27,6 +27,7 @@ _POSING = _words(
     r"condition|provided|long as|need",
     then=r"( (?!we|then|gives?|yields?)\w+){0,4}\W*$",
 )
+_FOR_ALL = r"for (all|any|every|each)( \w+)?"
 _EXPLAINING = re.compile(r"\W*(where|with|since|because|as|using|here)\b", re.IGNORECASE)
 
 
@@ -42,6 +43,15 @@ def is_posed(before: str) -> bool:
 
 def explains(before: str) -> bool:
     return bool(_EXPLAINING.match(before))
+
+
+def quantifies(before: str, between: str | None) -> bool:
+    """Whether these words make a formula general. `between` is the prose up to it, unless it came first."""
+    if between is None:
+        return bool(re.fullmatch(rf"[\s,]*(holds )?{_FOR_ALL}", before, re.IGNORECASE))
+    return (
+        bool(re.search(rf"{_FOR_ALL}$", before, re.IGNORECASE)) and len(between) < 25 and "." not in between
+    )
 
 
 def concludes(sentence: str) -> bool:

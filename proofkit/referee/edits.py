@@ -67,7 +67,7 @@ def edits(link: Link) -> Iterator[Edit]:
     letters = list(dict.fromkeys(texts(link.tokens[a:b]) for a, b in _letters(link.tokens)))
     seen = {(_bare(link.left), _bare(link.right))}
     copied = _copied(link)
-    for family in (_signs, _constants, _scripts, _multiples, _functions, _omissions, _renamings):
+    for family in (_signs, _constants, _multiples, _scripts, _functions, _omissions, _renamings):
         for side, tokens in (("right", link.right), ("left", link.left)):
             changes = [c for c in family(tokens, letters) if c.start not in copied[side]]
             changes += (
@@ -239,7 +239,12 @@ def _constants(tokens: Tokens, _: Letters) -> Iterator[Change]:
         for other in dict.fromkeys(
             other for other in others if other not in (value, needless) and other >= (value != 1)
         ):
-            yield Change("constant", start, end, _braced(tokens, start, str(other)))
+            is_factor = not _is_bare_script(tokens, start) and any(
+                map(_is_letter, texts(tokens[end : end + 1]))
+            )
+            yield Change(
+                "constant", start, end, () if other == 1 and is_factor else _braced(tokens, start, str(other))
+            )
     for position, text in _outside_words(tokens):
         if text == "\\frac":
             above, middle = argument(tokens, position + 1)
@@ -279,7 +284,9 @@ def _scripts(tokens: Tokens, _: Letters) -> Iterator[Change]:
 def _multiples(tokens: Tokens, _: Letters) -> Iterator[Change]:
     for start in _term_starts(tokens):
         if not tokens[start].text.isdecimal():
-            yield Change("constant", start, start, ("2", "\\cdot"))
+            yield Change(
+                "constant", start, start, ("2",) if _is_letter(tokens[start].text) else ("2", "\\cdot")
+            )
             yield Change("constant", start, start, words(r"\frac{1}{2}"))
 
 

@@ -7,11 +7,12 @@ from contextlib import suppress
 from itertools import compress
 
 from ..terms.signatures import sizes_of
-from ..terms.term import AVERAGES, ONE, RANGED, RELATIONS, Term, bare, subterms, variables
+from ..terms.term import AVERAGES, ONE, RANGED, RELATIONS, ZERO, Term, bare, subterms, variables
 from .world import Cell, NoValue, Style, Unknown, World
 
 STYLES: tuple[Style, ...] = ("small", "large", "mixed", "signed")
 TRIES = 5  # for a world of one style
+VANISHING = 0.01
 MAX_CELLS, MAX_STEPS = 3, 12  # that one comparison is solved for, and of the secant method
 
 
@@ -208,6 +209,9 @@ def _solve(world: World, comparison: Term, *, tight: bool) -> None:
     for cells in groups:
         old = {cell: world.cells[cell] for cell in cells}
         for factor in _factors(world, old, comparison, is_exact=is_exact):
+            # A false identity holds where something vanishes, and then too much follows from it.
+            if abs(factor) < VANISHING and ZERO not in map(bare, comparison.args):
+                continue
             world.update(new := {cell: _scaled(cell, value, factor) for cell, value in old.items()})
             if world.truth(comparison):
                 if factor > 0:

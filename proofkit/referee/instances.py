@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..errors import IllFormed, TooLarge
 from ..kernel.normal import canonical, normal
-from ..terms.term import BINDERS, RANGED, TRUE, ZERO, Term, bare, node, substitute
+from ..terms.term import BINDERS, RANGED, TRUE, ZERO, Term, bare, node, substitute, subterms
 from .fitting import core
 
 MAX_TRIED, MAX_KEPT = 27, 3
@@ -33,17 +33,31 @@ def instances(formula: Term, indices: Sequence[Term], claim: Term) -> list[Term]
     is_quantified = bool(general)
     general += [v for v in (*indices, *_parameters(formula)) if v not in general and _is_general(v, formula)]
     sites = list(_sites(claim))
-    options = [_values(variable, formula, sites) for variable in general]
+    limits = {v for part in subterms(formula) if part.op in RANGED for v in part.args[2].free}
+    options = [
+        [(value, around) for value, around in _values(v, formula, sites) if not (around and v in limits)]
+        for v in general
+    ]
     found: dict[Term, tuple[float, Term]] = {}
     for choice in islice(product(*options), MAX_TRIED):
         with suppress(IllFormed, TooLarge):
             instance = substitute(formula, {v: value for v, (value, _) in zip(general, choice, strict=True)})
             if share := _share(instance, sites):
-                instance = _closed(instance, [binder for _, around in choice for binder in around])
+                binders = [binder for _, around in choice for binder in around]
+                is_plain = not binders and all(value.op == "var" for value, _ in choice)
+                instance = _closed(_in_range(instance) if is_plain and is_quantified else instance, binders)
                 if normal(instance) is not TRUE:
                     found.setdefault(normal(instance), (share, instance))
     best = sorted(found.values(), key=lambda pair: -pair[0])[:MAX_KEPT]
     return [instance for share, instance in best if share == best[0][0]] or [formula] * (not is_quantified)
+
+
+def _in_range(instance: Term) -> Term:
+    """A free index of the claim is taken to lie in the range for which the formula is stated."""
+    if bare(instance).op != "implies":
+        return instance
+    guard, body = bare(instance).args
+    return body if guard.free and all(v.data.integer and not v.data.shape for v in guard.free) else instance
 
 
 def _parameters(formula: Term) -> list[Term]:
@@ -110,7 +124,8 @@ def _matched(variable: Term, pattern: Term, target: Term) -> Term | None:
     if variable in pattern.free and variable.data.integer and pattern.type == "number":
         offset = canonical(node("sub", pattern, variable))
         if offset.op == "num":
-            return node("sub", target, offset)
+            value = node("sub", target, offset)
+            return canonical(value) if canonical(value).op in ("var", "num") else value
     return None
 
 

@@ -51,6 +51,9 @@ def judge_links(scene: Scene, start: int, seconds: float) -> Iterator[list[Findi
                     yield [*findings, found]
         except Exception as error:  # a bug must not cost the rest of the paper
             found = replace(found, note=f"{INTERNAL_ERROR}: {error!r}")
+        if found.verdict == "suspect":  # nothing follows from it
+            links = [replace(k, premise=True) if k is scene.links[number] else k for k in scene.links]
+            scene = scene._replace(links=tuple(links))
         findings.append(replace(found, seconds=cpu_time() - begun))
     yield findings
 

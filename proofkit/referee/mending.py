@@ -17,7 +17,7 @@ from ..read.latex.tokens import spell
 from ..terms.term import FALSE, Term, variables
 from .context import Scene
 from .edits import Edit, edits, likeness
-from .fitting import Fit, is_bound, is_equation
+from .fitting import Fit, defined_by, is_bound, is_equation
 from .proving import EDIT_WORK, Prover
 from .suspicion import (
     is_another_case,
@@ -93,9 +93,10 @@ class _Search:
     def mend(self) -> Mend | None:
         for found in (found for found in self.premises.fits() if found.is_met):
             # Where some of the context makes it hold, it is likely sound, and only too hard to prove.
-            if not any(found.failures(self.claim)):
+            if any(found.failures(self.claim)):
+                self.fits.append(found)
+            elif not self._only_renames(found):
                 return None
-            self.fits.append(found)
         for edit, mended, holding in self._candidates():
             if self.trial.prover.is_spent:
                 break
@@ -106,6 +107,18 @@ class _Search:
                 if not (is_idle(mended, [*used], found) or is_another_case(edit, formulas, [*used])):
                     return Mend(edit, given, witness(next(found.failures(self.claim)), self.claim))
         return None
+
+    def _only_renames(self, found: Fit) -> bool:
+        """Whether it only defines symbols by others that nothing is said of, and so holds by luck."""
+        facts = [formula for formula in found.formulas if not is_bound(formula)]
+        known = {v for v in self.claim.free if v.data.shape or not v.data.integer}
+        return (
+            bool(facts)
+            and all(
+                fact.free & known == {defined_by(fact)} and not fact.free <= self.claim.free for fact in facts
+            )
+            and len(facts) == 1
+        )
 
     def _candidates(self) -> Iterator[tuple[Edit, Term, list[Fit]]]:
         """First those that hold with nothing to spare, and then those with the least."""

@@ -137,6 +137,8 @@ class World:
         if real:  # smooth in its real arguments
             share = (1 + math.sin(7 * share + sum(draw.uniform(0.5, 1.5) * x for x in real))) / 2
         value = low + (high - low) * share
+        if self.style == "mixed" and variable.data.name not in _COUNTS:
+            value *= Random(f"{self.seed} {variable.data.name}").choice((0.15, 0.5, 1, 1, 3))
         return value / 5 if is_square and place[-1] != place[-2] else value
 
     @contextmanager

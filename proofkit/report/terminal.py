@@ -62,7 +62,10 @@ def _values(values: Values) -> str:
 def _outcome_table(rows: Values) -> Iterator[str]:
     names = Printer.current().names
     table = [["outcome", *(f"ω{n}" for n in range(len(rows[CHANCE])))]]
-    table += [[names.of_symbol(name), *map(_value, values)] for name, values in rows.items()]
+    table += [
+        [name if name == CHANCE else names.of_symbol(name), *map(_value, values)]
+        for name, values in rows.items()
+    ]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
 

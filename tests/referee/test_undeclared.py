@@ -48,12 +48,18 @@ def test_a_link_follows_from_the_formulas_that_are_listed(last):
         ("", r"Here $a > 1$ and $a < 0$. \[ a^3 - 5 = 7a \]"),
         (r"\begin{proof} \[ a^3 \le b + c \] \end{proof}", r"\[ a^3 - c \le b \]"),
         ("", r"\[ a^3 = 8 \iff a = 2 \] so \[ a + 1 = 3 \]"),
+        ("", r"Let $h > 0$. \[ g^2 h = 2 g^2 h \] \[ g^2 + a = 5 g^2 + a \]"),
         ("", r"Let $y = x_k$. \[ y + c = c + x_{k+1} \]"),
         ("", r"\[ \log(-1 - x^2) + 1 = 1 + \log(-1 - x^2) \]"),
     ],
 )
 def test_nothing_is_accepted_from_its_aim_a_contradiction_or_another_proof(last, before, proof):
     assert last(proof, before).verdict not in ("proved", "follows")
+
+
+def test_a_formula_is_general_in_what_the_prose_quantifies(last):
+    before = r"Suppose that for all $x, y \in \mathbb{R}$, \[ f(x) \le f(y) + L (x - y)^2. \]"
+    assert last(r"\[ f(a + h) \le f(a) + L h^2 \]", before).verdict == "follows"
 
 
 def test_a_later_line_is_no_premise(worker):
@@ -65,7 +71,7 @@ def test_a_later_line_is_no_premise(worker):
     ("proof", "mended"),
     [
         (r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]", "(a-b)^2 = a^2-2ab+b^2"),
-        (r"\[ (a + b)^2 = a^2 + ab + b^2 \]", r"(a+b)^2 = a^2+2\cdot ab+b^2"),
+        (r"\[ (a + b)^2 = a^2 + ab + b^2 \]", r"(a+b)^2 = a^2+2ab+b^2"),
         (r"\[ (2a)^3 = 8a^2 \]", "(2a)^3 = 8a^3"),
         (r"\[ \sum_{t=1}^T (a_{t+1} - a_t) = a_T - a_1 \]", "a_{T+1}-a_1"),
         (r"\[ (x - h g)^2 = x^2 - 2 x g + h^2 g^2 \]", r"2h\cdot xg"),
