@@ -12,7 +12,7 @@ from .world import Cell, NoValue, Style, Unknown, World
 
 STYLES: tuple[Style, ...] = ("small", "large", "mixed", "signed")
 TRIES = 5  # for a world of one style
-VANISHING = 0.01
+VANISHING = 0.004
 MAX_CELLS, MAX_STEPS = 3, 12  # that one comparison is solved for, and of the secant method
 
 
@@ -206,11 +206,13 @@ def _solve(world: World, comparison: Term, *, tight: bool) -> None:
     whole = ([cell for cell in fresh if cell[0] is variable] for variable in owners)
     groups += [cells for cells in whole if len(cells) > 1][:MAX_CELLS]
     fallback: dict[Cell, float] = {}
+    has_zero = ZERO in map(bare, comparison.args)
     for cells in groups:
         old = {cell: world.cells[cell] for cell in cells}
+        is_whole = cells[0][0].data.integer
         for factor in _factors(world, old, comparison, is_exact=is_exact):
             # A false identity holds where something vanishes, and then too much follows from it.
-            if abs(factor) < VANISHING and ZERO not in map(bare, comparison.args):
+            if not VANISHING < abs(factor) < 1 / VANISHING and not (is_whole or has_zero):
                 continue
             world.update(new := {cell: _scaled(cell, value, factor) for cell, value in old.items()})
             if world.truth(comparison):
