@@ -62,6 +62,7 @@ class Surroundings:
         self.by_letter: dict[str, list[int]] = {}
         self.by_chain: dict[Chain, list[Formula]] = {}
         self.by_block: dict[Block | None, list[int]] = {}
+        self._supposed: set[Item] = set()
         sentence, block = "", None
         for position, item in enumerate(document.items):
             self.by_block.setdefault(item.block, []).append(position)
@@ -76,6 +77,8 @@ class Surroundings:
         block = item.block
         states = block is not None and block.kind == "statement" and block.environment not in SETTINGS
         quantifier = self._quantifier(item, position)
+        if cues.is_posed(sentence.replace(cues.FORMULA, "it").replace(",", "")) or cues.is_posed(item.before):
+            self._supposed.add(item)
         later = self.document.items[position + 1 : position + 12]
         is_last = not any(o.block is block and not isinstance(o, Declaration) and o.chains for o in later)
         for chain in item.chains:
@@ -174,9 +177,7 @@ class Surroundings:
         start = self.by_block[proof][0] if proof in self.by_block else 0
         above = reversed(self.document.items[max(start - NEARBY, 0) : start])
         last = next((item for item in above if isinstance(item, Display)), None)
-        return (
-            last is not None and self.positions[last] == formula.position and not cues.is_posed(last.before)
-        )
+        return last is not None and self.positions[last] == formula.position and last not in self._supposed
 
     def _cited(self, display: Display) -> Iterator[Formula]:
         near = " ".join([display.before, display.after[:80], *self._lines(display)])

@@ -25,7 +25,7 @@ _CONCLUDING = _words(r"then|we (have|get|obtain)|holds?|follows|one has|impl\w+|
 _POSING = _words(
     r"let|suppose|assume|if|whenever|defin(e|ed|ing)|denote|set|choose|solv\w+|requir\w+|such that|satisf\w+",
     r"condition|provided|long as|need",
-    then=r"( (?!we|then|gives?|yields?)\w+){0,4}\W*$",
+    then=r"( (?!we|then|gives?|yields?)\w+){0,5}\W*$",
 )
 _FOR_ALL = r"for (all|any|every|each)( \w+)?"
 _EXPLAINING = re.compile(r"\W*(where|with|since|because|as|using|here)\b", re.IGNORECASE)

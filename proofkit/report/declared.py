@@ -57,8 +57,7 @@ def _reader(declared: Declared, library: Library) -> Tracer:
 
 
 def _setting(setting: Setting, library: Library) -> Reading:
-    reader = _reader(setting, library)
-    reader.adopt_setting(setting)
+    reader = library.reader(cast(Lemma, setting), lambda tracer: tracer.adopt_setting(setting))
     symbols = variables(*reader.outline.hypotheses)
     signs = [sign for v in symbols for sign in reader.bridge.signs(v)]
     hypotheses = list(dict.fromkeys([*signs, *reader.outline.hypotheses]))
