@@ -292,7 +292,7 @@ def norm(vector: Array) -> Term:
 
 def squared_norm(base: Term, exponent: Term) -> Term | None:
     """‖u‖² is the sum of squares itself, so that no root has to be undone."""
-    if base.op != "shown" or base.data != "‖{0}‖" or exponent is not num(2):
+    if base.op != "shown" or base.data not in ("‖{0}‖", "‖{0}‖_F") or exponent is not num(2):
         return None
     return base.args[0].args[0]
 
