@@ -26,7 +26,6 @@ from .scope import FEW_POINTS, OutOfTime, Proof, Session
 from .views import ChanceView, LogicalView, MatrixView, View, abstract_views, linked_arrays, narrowed
 
 MAX_EFFORT = 6
-CROWD = 10  # formulas, among which the view of chance is slow
 
 PROVED_PARTS: dict[Term, list[Proof]] = {}  # shared among the searches of one lemma
 
@@ -204,7 +203,6 @@ class Search:
         )
         if has_averages(part):  # under a named law, it comes after the older strategies have had a turn
             for wait, view in zip((1.0, 1.5), (proved, *gaps), strict=False):
-                wait += 0.25 * (len(view.formulas) > CROWD)
                 yield wait, ChanceView(self.session, view.formulas, part, [])
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         is_logical = is_logical or any(term.op in ("ite", "floor") for term in subterms(part))
