@@ -48,6 +48,13 @@ def has_lemmas(scope: Scope, goal: Term, effort: int) -> bool:
     return scope.session.has_lemmas
 
 
+def has_real_facts(scope: Scope, goal: Term, effort: int) -> bool:
+    """An earlier step may bound an integrand, and then a closed form would only lead astray."""
+    stated = (fact.args[0].data for fact in conjuncts(scope.chain[-1].given) if fact.op == "forall")
+    is_about_numbers = not any(variable.data.shape for variable in goal.free)
+    return is_about_numbers and any(not (sort.integer or sort.shape) for sort in stated)
+
+
 def has_sums(scope: Scope, goal: Term, effort: int) -> bool:
     return goal.height > 0 and not scope.sums_are_numbers
 
@@ -167,6 +174,7 @@ LAST_RESORTS = (
 FOR_LITERALS = (
     matrices.AT_ONCE,  # that a determinant is not 0 is seldom shown by its sign
     *AT_A_GLANCE,
+    Strategy("stated integrands", integrals.by_integrands, 1, ("integral",), when=has_real_facts, cap=1),
     *(strategy for subject in SUBJECTS for strategy in subject.FIRST),
     *RESHAPING,
     *GATHERING_FACTS,
