@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...kernel.certificate import Product
@@ -34,7 +35,7 @@ class Signed(NamedTuple):
         return node(self.op, self.poly.term, ZERO)
 
 
-GUESSES: Note[list[Poly]] = Note(list)  # whose signs are being tried in turn, so that most subgoals are false
+_GUESSES: Note[list[Scope]] = Note(list)
 # Each with the version of the scope at which it was tried.
 _NOT_QUICK: Note[dict[Term, int]] = Note(dict)
 _MONOMIAL_SIGNS: Note[dict[Monomial, tuple[int, Signed | None]]] = Note(dict)
@@ -75,18 +76,28 @@ def quickly(scope: Scope, goal: Term) -> bool:
     return False
 
 
+@contextmanager
+def guessing(scope: Scope) -> Iterator[None]:
+    """Meanwhile the dearest strategies stay out: most subgoals are false, or are not for them."""
+    _GUESSES.of(scope.session).append(scope)
+    try:
+        yield
+    finally:
+        _GUESSES.of(scope.session).pop()
+
+
+def is_guessing(scope: Scope) -> bool:
+    return bool(_GUESSES.of(scope.session))
+
+
 def sign(scope: Scope, poly: Poly, effort: int = 0, strict: bool = False) -> Signed | None:
     """The strongest sign that can be proved."""
     options = [
         Signed(op, p, d) for op in (("gt",) if strict else ("gt", "ge")) for p, d in ((poly, 1), (-poly, -1))
     ]
     weak = next((o for o in options[2:] if scope.knows(o.fact)), None)
-    guesses = GUESSES.of(scope.session)
-    guesses.append(poly)
-    try:
+    with guessing(scope):
         return next((o for o in options if scope.prove(o.fact, effort if weak is None else 0)), None)
-    finally:
-        guesses.pop()
 
 
 def nonzero(scope: Scope, poly: Poly, effort: int = 0) -> Signed | None:

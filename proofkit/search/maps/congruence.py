@@ -65,8 +65,9 @@ def identify(sight: Sight) -> None:
     """Keep one of each set of equal points, with the facts that make the others needless."""
     moving = sight.moving = set(_moving_numbers(sight))
     for fact in (fact for fact in sight.facts if fact.op == "eq" and moving):
-        if all(atom in moving or is_plain(atom) for atom in side(fact).atoms):
-            sight.equations.add(fact, None, side(fact), sorted(moving))
+        values = [atom for atom in side(fact).atoms if not (atom in moving or is_plain(atom))]
+        if not values or (len(values) == 1 and not values[0].height):
+            sight.equations.add(fact, None, side(fact), values or sorted(moving))
     for _ in range(2):
         for place, points in list(sight.points.items()):
             first: dict[Term, tuple[Term, Poly]] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ from ...terms.term import ONE, Term, subterms
 from ..algebra import root_degree
 from ..scope import Scope
 from ..sums.sums import INDEX
-from .parameters import Parameters, bases, bases_of
+from .parameters import bases, bases_of, parameters_for
 from .ratios import Floats
-from .vectors import Equations, Space, as_inner_product, entries_in, opened
+from .vectors import Equations, Space, entries_in, opened, squared_vectors
 
 Vector = tuple[Space, Term]  # among the numbers there is `ONE`
 Pair = tuple[int, int]  # the places of two vectors in the basis, in order
@@ -38,11 +38,6 @@ def is_plain(atom: Term) -> bool:
     return not atom.height and not any(t.op == "apply" and takes_reals(t.args[0]) for t in subterms(atom))
 
 
-def _squared_vectors(polys: Iterable[Poly]) -> frozenset[Term]:
-    ways = (as_inner_product(atom) for poly in polys for atom in poly.atoms if atom.op == "sum")
-    return frozenset(vector for own in ways if len(own) == 1 for vector in own[0][1].atoms)
-
-
 class Reading:
     """The numbers in `moving` are vectors of one entry. The `plain` facts are about plain numbers only."""
 
@@ -55,16 +50,15 @@ class Reading:
         moving: frozenset[Term],
     ) -> None:
         self.equations, self.moving = equations, moving
-        self.familiar = _squared_vectors(polys)
+        self.familiar = squared_vectors(polys)
         parts = [self.reduced(poly) for poly in polys]
         self.coefficients = self._coefficients(parts, plain)
         if polys[0].is_constant:  # a conflict may rest on any number's being positive
             self.coefficients |= {a for fact in plain for a in side(fact).atoms if a.op == "var"} - moving
         own = self.coefficients.issuperset
         offered = (f for f in scope.facts() if f.op in ("gt", "ge", "eq", "ne"))
-        self.parameters = Parameters(
-            self.coefficients, (f for f in dict.fromkeys([*plain, *offered]) if own(bases_of(side(f))))
-        )
+        conditions = frozenset(f for f in (*plain, *offered) if own(bases_of(side(f))))
+        self.parameters = parameters_for(self.coefficients, conditions)
         rests = (self.split(monomial)[1] for part in parts for monomial in part[None].terms)
         self.numbers = {a for rest in rests if sum(n for _, n in rest) == 2 for a, _ in rest}
         self.basis: dict[Vector, int] = {(None, ONE): 0}

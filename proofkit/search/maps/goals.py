@@ -17,7 +17,7 @@ from ..arithmetic.equations import branch_test, simplify
 from ..arithmetic.ground import by_nlsat
 from ..arithmetic.roots import by_sides
 from ..arithmetic.saturate import notice, reads
-from ..arithmetic.signs import GUESSES, Signed, monomial_sign
+from ..arithmetic.signs import Signed, is_guessing, monomial_sign
 from ..logic.unfold import unfolded
 from ..scope import Scope
 from ..sums.cauchy import root_factors
@@ -28,7 +28,7 @@ from .engine import BASIC, RICH, by_cases, by_levels, by_vanishing, gathered
 from .forms import is_plain, takes_reals
 from .inequalities import doubtful_gaps
 from .norms import is_length, meaning, sized
-from .qualities import tested
+from .qualities import recognise_smoothness, tested
 from .sight import NOT_POINTWISE
 from .vectors import equations_in, opened, total, vanishing
 
@@ -52,10 +52,11 @@ def _equates_vectors(fact: Term) -> bool:
 
 
 def applies(scope: Scope, goal: Term, effort: int) -> bool:
-    """Whether there is a function, an equation between vectors, or a fact about all of them."""
+    """Whether there is a function, an equation between vectors, a fact about all of them, or a triangle."""
     is_pointwise = kinds_in(goal).isdisjoint(NOT_POINTWISE) and all(a.op != "indicator" for a in atoms(goal))
-    is_meant = is_pointwise and not GUESSES.of(scope.session) and tested(goal) is None
-    return is_meant and any(map(_has_subject, (goal, *(s.given for s in scope.chain))))
+    is_meant = is_pointwise and not is_guessing(scope) and tested(goal) is None
+    is_triangle = sum(map(is_length, atoms(goal))) > 2 and goal.op == "ge"
+    return is_meant and (is_triangle or any(map(_has_subject, (goal, *(s.given for s in scope.chain)))))
 
 
 def _is_entry(atom: Term) -> bool:
@@ -79,7 +80,7 @@ def is_about_steps(scope: Scope, goal: Term, effort: int) -> bool:
     """It is about vectors, or sums the members of a sequence or neighbouring rows."""
     is_summed = {"sum", "apply"} <= kinds_in(goal) and kinds_in(goal).isdisjoint(NOT_POINTWISE)
     is_summed |= any(axis == 0 and (name, 1) in dict(reads(goal)) for name, axis in recurrent_in(goal))
-    is_meant = is_summed and len(scope.chain) < NEAR_THE_TOP and not GUESSES.of(scope.session)
+    is_meant = is_summed and len(scope.chain) < NEAR_THE_TOP and not is_guessing(scope)
     return is_meant or is_about_vectors(scope, goal, effort)
 
 
@@ -132,7 +133,7 @@ def _by_squaring(scope: Scope, goal: Term, effort: int) -> bool:
 
 def _by_roots(scope: Scope, goal: Term, effort: int) -> bool:
     """A bound on the square of a change in value is one on the change, up and down."""
-    parts = opened(side(goal), frozenset())
+    parts = opened(side(goal))
     change = root_factors(-parts[None]) if goal.op == "ge" and len(parts) == 2 else None
     if not change or not any(atom.op == "apply" and not is_plain(atom) for atom in parts[None].atoms):
         return False
@@ -159,6 +160,7 @@ def _pieces(scope: Scope, goal: Term) -> list[Term]:
 def by_combining(scope: Scope, goal: Term, effort: int) -> bool:
     if goal.op == "ne":
         return False
+    recognise_smoothness(scope.chain[-1])
     if goal is not FALSE and (_by_squaring(scope, goal, effort) or _by_roots(scope, goal, effort)):
         return True
     return (
@@ -203,7 +205,7 @@ def by_arithmetic(scope: Scope, goal: Term, effort: int) -> bool:
 
     def reduced(fact: Term) -> tuple[Term, list[Term]]:
         poly, evidence = side(fact), list[Term]()
-        for space, body in opened(poly, frozenset()).items():
+        for space, body in opened(poly).items():
             change = body - sight.equations.reduced(space, body)
             if change.terms and (zero := sight.equations.zero_total(space, change)) is not None:
                 poly, evidence = poly - total(space, change), [*evidence, zero]

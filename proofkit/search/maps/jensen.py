@@ -66,7 +66,7 @@ def _proved(
     gap = (total(limits, weight * above) - whole * fixed).scaled(-1 / above.terms[value]) - _gap(
         function, mean, limits, weight, member
     )
-    parts = [sight.equations.zero_total(space, body) for space, body in opened(gap, frozenset()).items()]
+    parts = [sight.equations.zero_total(space, body) for space, body in opened(gap).items()]
     known = [part for part in parts if part is not None]
     return fact if scope.follows(fact, summed, shared, *known) else None
 

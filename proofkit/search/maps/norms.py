@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
@@ -14,6 +14,7 @@ from ...terms.term import TRUE, Term, node, num, substitute
 from ..algebra import cofactor, root_degree
 from ..arithmetic.roots import by_sides
 from ..arithmetic.saturate import notice
+from ..arithmetic.signs import guessing
 from ..lemmas import lengths
 from ..scope import Scope
 from ..sums import cauchy
@@ -25,6 +26,7 @@ from .forms import is_plain
 from .vectors import Equations, opened, squared_norm, total
 
 MAX_NORMS = 6
+_ORDER = ("maximum", "pow", "sum")
 MAX_SIDES = 3  # that one length is bounded by
 
 
@@ -35,7 +37,7 @@ def is_length(atom: Term) -> bool:
 @cache
 def _measured(length: Term) -> tuple[Limits, Poly] | None:
     """The vector under a root, if there is one."""
-    parts = {space: body for space, body in opened(decode(length.args[0]), frozenset()).items() if body.terms}
+    parts = {space: body for space, body in opened(decode(length.args[0])).items() if body.terms}
     for space, body in parts.items() if len(parts) == 1 else ():
         if space is not None and (root := cauchy.root_factors(body)) is not None:
             return space, Poly.product(root)
@@ -107,14 +109,22 @@ def _hoelder(scope: Scope, spread: Term, largest: Term) -> Iterator[Link]:
             yield Link(literal("ge", total(u[0], body)), partial(summed, scope, body, u[0], 1))
 
 
-def _ordered(scope: Scope, norms: Sequence[Term]) -> Iterator[Link]:
-    """Of one vector, the ∞-norm is the least and the 1-norm the greatest."""
-    ranked = sorted(norms, key=lambda norm: ("maximum", "pow", "sum").index(norm.op))
-    squares = [(v[0], (v[1] * v[1]).term) for norm in ranked if (v := sized(norm) or _measured(norm))]
-    for (less, own), (more, its) in combinations(zip(ranked, squares, strict=False), 2):
-        if own == its and len(squares) == len(ranked):
-            fact = literal("ge", Poly.atom(more) - Poly.atom(less))
-            yield Link(fact, partial(_shown, scope, fact))
+def _compared(scope: Scope, norms: Sequence[Term]) -> Iterator[Link]:
+    """Of one vector, the ∞-, 2- and 1-norm rise in turn, each time by at most the root of the dimension."""
+    vectors = {norm: (v[0], (v[1] * v[1]).term) for norm in norms if (v := sized(norm) or _measured(norm))}
+    for less, more in permutations(vectors, 2):
+        gap, (low, high) = _ORDER.index(more.op) - _ORDER.index(less.op), vectors[less][0]
+        if gap > 0 and vectors[less] == vectors[more]:
+            count = node("sub", high, low)
+            factor = polynomial(count if gap == 2 else node("sqrt", count))
+            for slack in (Poly.atom(more) - Poly.atom(less), factor * Poly.atom(less) - Poly.atom(more)):
+                yield Link(fact := literal("ge", slack), partial(_by_entries, scope, fact))
+
+
+def _by_entries(scope: Scope, fact: Term) -> Term | None:
+    """Left to the strategies for sums: as a goal of this search it would be its own reason."""
+    with guessing(scope):
+        return _shown(scope, fact)
 
 
 def _as_combination(
@@ -169,7 +179,7 @@ def rows(scope: Scope, equations: Equations, target: Poly, others: Sequence[Row]
     found = [*signs, *(_square(scope, root) for root in roots)]
     if all(sum(power for atom, power in m if is_length(atom)) < 2 for m in target.terms):
         found += _triangles(scope, equations, norms)
-    found += _ordered(scope, norms)
+    found += _compared(scope, norms)
     found += (link for pair in combinations(roots, 2) for link in _cauchy(scope, *pair))
     found += (link for pair in product(norms, repeat=2) for link in _hoelder(scope, *pair))
     found += (_product(scope, *pair) for pair in combinations(signs, 2))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import add, mul
 
 import numpy as np
@@ -163,3 +163,8 @@ class Parameters:
         for monomial in poly.terms.keys() - self._values.keys():
             self._values[monomial] = values_at(self.ratio(Poly.monomial(monomial)), self.points)
         return float(sum(float(c) * self._values[monomial][sample] for monomial, c in poly.terms.items()))
+
+
+@lru_cache(maxsize=200)  # levels, views and steps ask for the same ones
+def parameters_for(atoms: frozenset[Term], facts: frozenset[Term]) -> Parameters:
+    return Parameters(atoms, sorted(facts))

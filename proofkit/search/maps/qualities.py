@@ -9,8 +9,8 @@ from ...kernel.logic import literal, negate, side
 from ...kernel.maps import function_in, holds, point, with_function
 from ...kernel.normal import canonical, normal
 from ...kernel.poly import UNIT, Poly
-from ...terms.term import FALSE, ONE, ZERO, Term, node
-from ..algebra import coefficients
+from ...terms.term import FALSE, ONE, ZERO, Term, node, subterms
+from ..algebra import coefficients, is_closed
 from ..axioms import use
 from ..scope import Scope
 
@@ -65,6 +65,24 @@ def unpack_smoothness(scope: Scope) -> None:
     for quality in (q for q in stated(scope) if q.op == "smooth"):
         if (parts := use(scope, 0, "from_definition", quality)) is not None:
             scope.offer(parts)
+
+
+@cache
+def _suggested(fact: Term) -> list[Term]:
+    """The smoothness that a bound on the distance between two gradients would spell out."""
+    body = fact.args[1].args[1] if fact.op == "forall" and fact.args[1].op == "forall" else FALSE
+    functions = {part.args[0] for part in subterms(body) if part.op == "grad"}
+    if body.op != "ge" or len(functions) != 1 or len(side(body).terms) != 2:
+        return []
+    (_, small), (large, c) = sorted(side(body).terms.items(), key=lambda term: term[1])
+    constant = Poly.monomial((factor for factor in large if is_closed(factor[0])), -c / small)
+    return [normal(holds("smooth", *functions, constant.term))]
+
+
+def recognise_smoothness(scope: Scope) -> None:
+    for quality in (quality for fact in scope.facts() for quality in _suggested(fact)):
+        if scope.prove(quality, 1):
+            scope.offer(quality)
 
 
 def _alike(scope: Scope, goal: Term, test: Term, other: Term, effort: int) -> bool:

@@ -12,15 +12,15 @@ from ...kernel.normal import canonical, normal, polynomial
 from ...kernel.poly import Poly, decode, is_integer
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import sizes_of
-from ...terms.term import ONE, TRUE, ZERO, Term, in_range, node, substitute, subterms
-from ..algebra import atoms, cofactor, is_closed, kinds_in
+from ...terms.term import FALSE, ONE, TRUE, ZERO, Term, in_range, node, substitute, subterms
+from ..algebra import atoms, cofactor, halves, is_closed, kinds_in
 from ..arithmetic.roots import squared_fact
 from ..arithmetic.saturate import notice, reads
 from ..arithmetic.signs import quickly
 from ..notes import Note
 from ..scope import Scope
 from ..sums import induction
-from ..sums.sums import Limits, ranges_of
+from ..sums.sums import Limits, each_term, ranges_of, termwise
 from . import potentials
 from .certify import MayVanish
 from .combination import Row
@@ -29,6 +29,7 @@ from .forms import is_plain
 from .goals import by_combining
 from .sight import ground
 from .telescopes import Average
+from .vectors import total
 
 MAX_SPARE, MAX_WEIGHTS = 6, 3
 
@@ -171,7 +172,19 @@ def _at_each_level(scope: Scope, goal: Term, limits: Limits) -> bool:
     return False
 
 
+def by_mean(scope: Scope, goal: Term, effort: int) -> bool:
+    """Some step is as claimed, if the steps are on average."""
+    for limits, body, _ in each_term(negate(goal))[:1]:
+        mean, denied = literal("ge", -total(limits, body)), scope.assuming(negate(goal))
+        if scope.prove(mean, effort) and termwise(denied, negate(mean), effort):
+            return denied.follows(FALSE, mean, negate(mean)) and scope.follows(goal, denied.discharge(FALSE))
+    return False
+
+
 def by_steps(scope: Scope, goal: Term, effort: int) -> bool:
+    if goal.op == "eq":
+        both = halves(goal)
+        return all(by_steps(scope, half, effort) for half in both) and scope.follows(goal, *both)
     for limits in _ranges(scope, goal)[:2] if goal.op == "ge" else ():
         count = decode(limits[1]) - decode(limits[0])
         some, sign = literal("gt", count), literal("ge", count)

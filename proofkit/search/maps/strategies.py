@@ -19,7 +19,7 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("many steps", rates.by_steps, 1, opens_sums=True, when=goals.is_about_steps),
     Strategy("largest term", maxima.by_attaining, 1, ("maximum",), when=goals.compares_maxima),
     Strategy("defined values", goals.by_values, 1, ("apply",), when=goals.is_about_vectors),
-    Strategy("one instance", goals.by_one_instance, 1, ("apply",), when=goals.is_near_the_top),
+    Strategy("one instance", goals.by_one_instance, 2, ("apply",), when=goals.is_near_the_top, cap=1),
     Strategy("one entry", separable.by_one_entry, 1, ("read",), when=goals.applies),
     Strategy("instances as numbers", goals.by_arithmetic, 1, when=goals.is_near_the_top),
     Strategy("equations of vectors", goals.with_equations, 1, ("apply", "grad"), when=goals.is_about_entries),
@@ -30,7 +30,10 @@ LATER: tuple[Strategy, ...] = (
 )
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {
     "forall": (Strategy("equal vectors", goals.by_distance, 1, when=goals.applies),),
-    "exists": (Strategy("point in sight", suprema.by_point, 1, when=suprema.promises_array),),
+    "exists": (
+        Strategy("point in sight", suprema.by_point, 1, when=suprema.promises_array),
+        Strategy("some step", rates.by_mean, 1, ("apply",), when=goals.applies),
+    ),
     "false": (
         BOUNDS,
         Strategy("instances in conflict", goals.by_combining, 1, when=goals.applies),

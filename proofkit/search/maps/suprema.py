@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations_with_replacement
 
-from ...kernel.certificate import Instance, has_sort
+from ...kernel.certificate import Choose, Instance, has_sort
 from ...kernel.logic import conjoin, literal, negate, side
 from ...kernel.maps import entrywise, inner
 from ...kernel.normal import canonical, normal, polynomial
@@ -26,7 +26,7 @@ from .engine import BASIC, RICH, combined, gathered
 from .inequalities import reciprocal
 from .norms import meaning
 from .qualities import tested
-from .sight import Sight, hypotheses, vectors_in
+from .sight import Sight, calls, hypotheses, vectors_in
 from .slopes import slope_vector
 from .vectors import as_point, as_vector, total
 
@@ -75,7 +75,7 @@ def _bounds(scope: Scope, supremum: Term, effort: int) -> Iterator[Term | None]:
         if len(weights) == 1 and weights[0].is_constant and (part.op == "eq" or weights[0].offset < 0):
             yield rest.scaled(-1 / weights[0].offset).term
     yield _found_bound(scope, supremum, RICH)
-    yield from (ZERO, ONE)[:effort]
+    yield from () if "apply" in kinds_in(supremum) else (ZERO, ONE)[:effort]
 
 
 def is_bounded(scope: Scope, goal: Term, effort: int) -> bool:
@@ -87,11 +87,23 @@ def is_bounded(scope: Scope, goal: Term, effort: int) -> bool:
     return any(use(scope, effort, "least_bound", supremum, bound) is not None for bound in bounds)
 
 
-def _offer_bounds(scope: Scope, supremum: Term) -> None:
+def _at_some_member(scope: Scope, facts: Sequence[Term]) -> None:
+    """Where no point is in sight, the facts about the set are taken at any one that it has."""
+    for each in (fact for fact in facts if fact.op == "forall"):
+        like, member = each.args[0], _origin(each.args[0])
+        for promise in (fact for fact in facts if fact.op == "exists"):
+            member = var(f"?in{promise.digest.hex()}", like.data.integer, like.data.shape, len(scope.chain))
+            scope.offer(scope.derive(Choose(promise, member)))
+        scope.offer(scope.derive(Instance(each, member)))
+
+
+def _offer_bounds(scope: Scope, goal: Term, supremum: Term) -> None:
     """That it is an upper bound, and no more than any that a hypothesis gives."""
     variable, _, body = supremum.args
     if (above := use(scope, 0, "upper_bound", supremum)) is not None:
         scope.offer(above)
+        if not any(is_closed(call.point) for call in calls(goal)):
+            _at_some_member(scope, conjuncts(above))
     for fact in hypotheses(scope):
         if fact.op == "forall" and fact.args[0].data[1:3] == variable.data[1:3]:
             there = polynomial(substitute(body, {variable: fact.args[0]}))
@@ -111,7 +123,7 @@ def with_bounds(scope: Scope, goal: Term, effort: int) -> bool:
     formulas = (goal, *conjuncts(scope.given))
     for supremum in dict.fromkeys(p for f in formulas for p in closed_parts(f) if p.op == "sup"):
         if _OFFERED.first_time(scope, (supremum, scope.given)):
-            _offer_bounds(scope, supremum)
+            _offer_bounds(scope, goal, supremum)
     return False
 
 

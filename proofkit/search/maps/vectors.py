@@ -224,11 +224,17 @@ class Equations:
         return summed_by(self.scope, space, "eq", body, self._is_zero(space, body))
 
 
-def opened(poly: Poly, familiar: frozenset[Term]) -> dict[Space, Poly]:
+def squared_vectors(polys: Iterable[Poly]) -> frozenset[Term]:
+    ways = (as_inner_product(atom) for poly in polys for atom in poly.atoms if atom.op == "sum")
+    return frozenset(vector for own in ways if len(own) == 1 for vector in own[0][1].atoms)
+
+
+def opened(poly: Poly, familiar: frozenset[Term] | None = None) -> dict[Space, Poly]:
     """The term of one sum for each space's inner products, and under `None` all the rest.
 
-    A sum with two readings takes that with more `familiar` vectors.
+    A sum with two readings takes that with more `familiar` vectors, by default those that are squared here.
     """
+    known = squared_vectors([poly]) if familiar is None else familiar
     parts: dict[Space, list[Poly]] = {None: []}
     for monomial, c in poly.terms.items():
         products = [a for a, power in monomial if a.op == "sum" and as_inner_product(a) for _ in range(power)]
@@ -236,7 +242,7 @@ def opened(poly: Poly, familiar: frozenset[Term]) -> dict[Space, Poly]:
             parts[None].append(Poly.monomial(monomial, c))
             continue
         ways = as_inner_product(products[0])
-        limits, body = max(ways, key=lambda way: len(familiar.intersection(way[1].atoms)))
+        limits, body = max(ways, key=lambda way: len(known.intersection(way[1].atoms)))
         rest = quotient(monomial, ((products[0], 1),)) or ()
         parts.setdefault(limits, []).append(body * Poly.monomial(rest, c))
     return {space: Poly.total(terms) for space, terms in parts.items()}
