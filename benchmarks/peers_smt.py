@@ -6,6 +6,9 @@
   real powers defined from exp.
 - Every other function as an unknown, with the signs, tangents and monotonicity in proofkit's own table at
   each term of the goal, and tight bounds on constants.
+- An arbitrary function of numbers as an unknown one, with quantifiers over numbers. SMT-LIB has no limit,
+  integral, gradient, determinant or mean, so each is an unknown number. So are a function's properties, and
+  its values at arrays.
 - If that settles nothing, the goal unrolled at small sizes, for a counterexample.
 
 A model counts as it stands if nothing was left unknown. Otherwise it counts if the goal fails there.
@@ -22,12 +25,29 @@ from itertools import islice, permutations, product
 from flint import fmpq
 
 from proofkit.kernel.definedness import defined, necessary
+from proofkit.kernel.normal import canonical
 from proofkit.kernel.witness import Ball, at_point, status
-from proofkit.numeric.unroll import Unroller, joined, structural
+from proofkit.numeric.unroll import Unroller, can_unroll, joined, structural
 from proofkit.read.goal_input import Goal
+from proofkit.terms.build.variables import implied_by_sorts
 from proofkit.terms.evaluate import Undefined, Unsure
+from proofkit.terms.kinds import KINDS
 from proofkit.terms.kinds.functions import FUNCTIONS
-from proofkit.terms.term import FALSE, RANGED, ZERO, Term, bare, is_formula, make, node, num, subterms, var
+from proofkit.terms.kinds.row import FUNCTION, NUMBER
+from proofkit.terms.term import (
+    FALSE,
+    RANGED,
+    ZERO,
+    Term,
+    bare,
+    is_formula,
+    make,
+    node,
+    num,
+    substitute,
+    subterms,
+    var,
+)
 from proofkit.terms.text import N, fill, template
 
 SIZES = range(9)
@@ -63,6 +83,9 @@ def _pattern(term: Term, bound: dict[Term, Term], arguments: dict[Term, Term]) -
     term = bare(term)
     if term.op == "given":
         return _pattern(term.args[1], bound, arguments)
+    if KINDS[term.op].opaque:  # it keeps its own binders and sizes
+        indices = (v for v in sorted(term.free) if v in bound or (v.data.serial and v.data.integer))
+        return substitute(term, {v: _pattern(v, bound, arguments) for v in indices})
     if term in bound:
         return bound[term]
     if term.op == "var" and term.data.integer and not term.data.shape:
@@ -74,6 +97,10 @@ def _pattern(term: Term, bound: dict[Term, Term], arguments: dict[Term, Term]) -
         inner = {**bound, term.args[0]: var("#index", True, serial=term.height)}
     parts = (_pattern(a, bound if n in (1, 2) else inner, arguments) for n, a in enumerate(term.args))
     return make(term.op, tuple(parts), term.data)
+
+
+def _sort(variable: Term) -> str:
+    return "Int" if variable.data.integer else "Real"
 
 
 def _applied(name: str, args: Sequence[str]) -> str:
@@ -89,8 +116,8 @@ class Script:
         self.lines: list[str] = []
         self.names: dict[object, str] = {}
         self.exact = True
-        for v in declared:
-            self._declare(v, ["Int"] * len(v.data.shape), "Int" if v.data.integer else "Real")
+        for v in (v for v in declared if v.type != FUNCTION):
+            self._declare(v, ["Int"] * len(v.data.shape), _sort(v))
         for formula in formulas:
             self._assert(formula)
         self._relate([t for t in self.names if isinstance(t, Term) and t.op in FUNCTIONS])
@@ -104,19 +131,19 @@ class Script:
             self.lines.append(f"(declare-fun {self.names[key]} ({' '.join(domain)}) {sort})")
         return self.names[key]
 
-    def _indices(self, term: Term) -> list[str]:
-        return [self.text(v) for v in sorted(term.free - self.declared)]
+    def _indices(self, term: Term) -> dict[str, str]:
+        return {self.text(v): _sort(v) for v in sorted(term.free - self.declared)}
 
     def _assert(self, about: Term, text: str | None = None) -> None:
         """For all values of the indices that are free in it."""
         text = text or self.text(about)
-        bound = "".join(f"({index} Int)" for index in self._indices(about))
+        bound = "".join(f"({index} {sort})" for index, sort in self._indices(about).items())
         self.lines.append(f"(assert (forall ({bound}) {text}))" if bound else f"(assert {text})")
 
     def _new(self, term: Term, sort: str = "Real", role: str = "") -> str:
         """An unknown that depends on the indices in the term."""
         indices = self._indices(term)
-        return _applied(self._declare((role, term), ["Int"] * len(indices), sort), indices)
+        return _applied(self._declare((role, term), [*indices.values()], sort), [*indices])
 
     def real(self, term: Term) -> str:
         if bare(term).op == "num":
@@ -151,6 +178,15 @@ class Script:
                 return f"(/ {self.real(args[0])} {self.real(args[1])})"
             case "floor":
                 return self.whole(args[0])
+            case "forall" | "exists" if not args[0].data.shape:
+                return f"({op} (({self.text(args[0])} {_sort(args[0])})) {self.text(args[1])})"
+            case "apply" if all(arg.type == NUMBER for arg in args[1:]):
+                self.exact = False
+                name = self._declare(args[0], ["Real"] * len(args[1:]), "Real")
+                return _applied(name, [*map(self.real, args[1:])])
+        if KINDS[op].opaque or op in ("forall", "exists"):
+            self.exact = False
+            return self._new(canonical(term), "Bool" if is_formula(term) else "Real")
         if op in _SIGNS:
             same = not args or is_formula(args[0]) or all(map(_is_whole, args))
             return f"({_SIGNS[op]} {' '.join(map(self.text if same else self.real, args))})"
@@ -259,8 +295,7 @@ def _small_exponent(term: Term) -> fmpq | None:
 
 def _verdicts(engine: Engine, native: bool, goal: Goal, seconds: float) -> Iterator[str]:
     deadline = time.monotonic() + seconds
-    sizes = [node("ge", size, ZERO) for v in goal.variables for size in v.data.shape]
-    hypotheses = [*sizes, *map(necessary, goal.hypotheses)]
+    hypotheses = [*implied_by_sorts(goal.variables), *map(necessary, goal.hypotheses)]
     denial = node("not", node("and", defined(goal.claim), goal.claim))
 
     def fails(point: dict[Term, object]) -> bool:
@@ -287,7 +322,7 @@ def _verdicts(engine: Engine, native: bool, goal: Goal, seconds: float) -> Itera
             yield "vacuous"
     elif answer == "sat" or (point is not None and fails(point)):
         yield "refuted"
-    elif has_ranges:
+    elif has_ranges and can_unroll(denial, *hypotheses):
         for unroller, formula in _at_small_sizes(goal, [*hypotheses, denial], deadline):
             unknowns = [u for v in goal.variables for u in (unroller.entries(v) if v.data.shape else [v])]
             fixed = [node("eq", v, value) for v, value in unroller.values.items()]

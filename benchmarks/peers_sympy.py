@@ -5,6 +5,7 @@ and a variable with a numeric bound is shifted so that the bound becomes a sign.
 automatic evaluation, `doit`, `factor` and `simplify`, to `solveset` if it has one variable, and to `ask`.
 Sums are `Sum`s over `IndexedBase`s. sympy has no quantifiers, so a claim about all indices is asked at a
 symbolic one, and a hypothesis about all entries of an array counts only if it gives their sign.
+Series, integrals, limits, derivatives and functions of numbers are its own; it need not show that they exist.
 """
 
 from __future__ import annotations
@@ -18,7 +19,8 @@ import sympy as sp
 from proofkit.kernel.definedness import defined
 from proofkit.read.bridge import SYMPY_FUNCTIONS
 from proofkit.read.goal_input import Goal
-from proofkit.terms.term import RELATIONS, TRUE, ZERO, Term, bare, conjuncts, in_range, node
+from proofkit.terms.build.variables import implied_by_sorts
+from proofkit.terms.term import RELATIONS, TRUE, ZERO, Term, bare, conjuncts, in_range, node, subterms
 
 _BUILDERS = {name: function for function, name in SYMPY_FUNCTIONS.items()}
 _BUILDERS |= {op: getattr(sp, op.title()) for op in (*RELATIONS, "and", "or", "not", "implies", "add", "mul")}
@@ -29,9 +31,12 @@ _BUILDERS |= {
     "relu": lambda a: sp.Max(a, 0),
     "ite": lambda test, a, b: sp.Piecewise((a, test), (b, True)),
     "pi": lambda: sp.pi,
+    "infinity": lambda: sp.oo,
+    "minus_infinity": lambda: -sp.oo,
     "true": lambda: sp.true,
     "false": lambda: sp.false,
 }
+_OF_CALCULUS = ("series", "integral", "limit", "derivative")
 _SIGNS = {"gt": "positive", "ge": "nonnegative", "lt": "negative", "le": "nonpositive", "ne": "nonzero"}
 _MIRRORED = {"gt": "lt", "ge": "le", "lt": "gt", "le": "ge", "ne": "ne", "eq": "eq"}
 
@@ -96,6 +101,17 @@ class Translation:
                 index, low, high, test, body = map(self.expression, args)
                 body = sp.Piecewise((body, test), (int(op == "prod"), True))
                 return (sp.Sum if op == "sum" else sp.Product)(body, (index, low, high - 1))
+            case "series" | "integral":
+                x, low, *high, body = map(self.expression, args)
+                return (sp.Integral if high else sp.Sum)(body, (x, low, *(high or [sp.oo])))
+            case "limit":
+                x, target, side, body = map(self.expression, args)
+                return sp.Limit(body, x, target, {1: "+", -1: "-", 0: "+-"}[side])
+            case "derivative":
+                x, point, body = map(self.expression, args)
+                return sp.diff(body, x).subs(x, point)
+            case "apply":
+                return sp.Function(args[0].data.name, real=True)(*map(self.expression, args[1:]))
         return _BUILDERS[op](*map(self.expression, args))
 
 
@@ -147,7 +163,7 @@ def _decide(hypotheses: Sequence[Term], claim: Term) -> bool | None:
 
 
 def verdicts(goal: Goal, seconds: float) -> Iterator[str]:
-    sizes = [node("ge", size, ZERO) for v in goal.variables for size in v.data.shape]
+    sizes = implied_by_sorts(goal.variables)
     hypotheses = [*(part for h in goal.hypotheses for part in conjuncts(h)), *sizes]
     with suppress(Exception):
         together = sp.And(*map(Translation([], False).expression, hypotheses))
@@ -155,7 +171,10 @@ def verdicts(goal: Goal, seconds: float) -> Iterator[str]:
             yield "vacuous"
             return
     settled = True
-    for premises, part in dict.fromkeys(_parts(node("and", goal.claim, defined(goal.claim)))):
+    is_analytic = any(part.op in _OF_CALCULUS for part in subterms(goal.claim))
+    for premises, part in dict.fromkeys(
+        _parts(node("and", goal.claim, TRUE if is_analytic else defined(goal.claim)))
+    ):
         value = _decide([*hypotheses, *premises], part)
         if value is False and not premises:
             yield "refuted"
