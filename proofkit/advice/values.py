@@ -54,14 +54,20 @@ def _name(variable: Term) -> str:
     )
 
 
-def _decided(term: Term) -> Term:
-    """With the choices made that compare numerals."""
+def _decided(term: Term, outcome: Term | None = None) -> Term:
+    """With the choices made that compare numerals, and the present outcome by its name."""
     if not term.args:
         return term
     test = term.args[0]
     if term.op == "ite" and test.op == "eq" and test.args[0].op == test.args[1].op == "num":
-        return _decided(term.args[1 if test.args[0] is test.args[1] else 2])
-    args = tuple(map(_decided, term.args))
+        return _decided(term.args[1 if test.args[0] is test.args[1] else 2], outcome)
+    args = tuple(_decided(arg, outcome) for arg in term.args)
+    if (
+        term.op == "apply"
+        and is_random(test)
+        and args[place := len(Signature.of(test).parameters)] is outcome
+    ):
+        args = (*args[:place], OUTCOME, *args[place + 1 :])
     return args[1] if term.op == "ite" and args[1] is args[2] else make(term.op, args, term.data)
 
 
@@ -106,7 +112,8 @@ def _with_strength(term: Term) -> tuple[str, int]:
         case "apply":
             end = 1 + len(Signature.of(args[0]).parameters)
             places = [*map(_expression, args[1:end])]
-            places[-1] = f"ω{places[-1]}" if is_random(args[0]) else places[-1]
+            if is_random(args[0]):  # the column's own outcome goes without saying
+                places[-1:] = [] if args[end - 1] is OUTCOME else [f"ω{places[-1]}"]
             indices = "".join(f"[{_expression(i)}]" for i in args[end:])
             return f"{args[0].data.name}({', '.join(places)}){indices}", _ATOM
     if op in _RELATIONS:
@@ -126,7 +133,7 @@ def _at_outcome(function: Term, outcome: int) -> Term:
     variable, body = function.args
     if body.op == "lambda":
         return make("lambda", (variable, _at_outcome(body, outcome)))
-    return _decided(substitute(body, {variable: num(outcome)}))
+    return _decided(substitute(body, {variable: num(outcome)}), num(outcome))
 
 
 def _cell(value: Any, is_label: bool) -> Any:

@@ -12,6 +12,7 @@ from ..kernel.counterexample import at, disprove, opened, refute
 from ..kernel.theorem import Theorem
 from ..kernel.witness import status
 from ..lock.shelf import Shelf
+from ..numeric.models.search import needs_models
 from ..numeric.monte_carlo import has_average, has_expectation, sample_check
 from ..numeric.points import extend
 from ..terms.evaluate import Point
@@ -40,7 +41,8 @@ def by_disproof(
     wanted = [*hypotheses, node("not", claim)]
     for point in points:
         statuses = {formula: status([formula], TRUE, point) for formula in wanted}
-        if set(statuses.values()) == {"holds"} and has_average(claim):  # too many outcomes for a spot check
+        is_beyond_spot_checks = has_average(claim) or needs_models(*wanted)
+        if set(statuses.values()) == {"holds"} and is_beyond_spot_checks:
             found = refute(hypotheses, claim, point)
             yield Outcome(counterexample=found, failure=explain(claim, found))
             return

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from ..clock import cpu_time
@@ -20,7 +20,9 @@ from .unbounded import instances, meets_by_proof
 
 # The search for a contradiction has to finish, so it gets about a third of the work that fits in its time.
 WORK_A_SECOND, LEAST_WORK = 2000, 5000
-MODEL_WORK = 500_000
+SHORT_WORK = 1500
+FIRST_TURNS, LATER_TURNS = range(4), range(4, 40)  # of the plans
+PROOF_TRIES = 3  # points, after each of those
 
 
 @dataclass(frozen=True)
@@ -56,35 +58,34 @@ def find_instances(
     work_a_second: int = WORK_A_SECOND,
 ) -> Iterator[Instances]:
     start = cpu_time()
-    deadline = start + seconds
-    points = (
-        _drawn(hypotheses, others, starts, seconds / 3)
-        if starts or not has_functions(*hypotheses, *others)
-        else []
-    )
-    example, doubtful = (
-        next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None),
-        list[Point](),
-    )
-    if example is None and (needs_models(*hypotheses) or has_functions(*others)):
-        if starts:  # the author's may be all that is needed, and the plans slow
-            yield Instances(points, seconds=cpu_time() - start)
-        modelled, doubtful = instances(hypotheses, others, MODEL_WORK, deadline - seconds / 2)
-        points, example = modelled or points, next(iter(modelled), None)
-    yield (found := Instances(points, example, seconds=cpu_time() - start))
+    deadline, is_numeric = start + seconds, not has_functions(*hypotheses, *others)
+    points = _drawn(hypotheses, others, starts, seconds / 3) if starts or is_numeric else []
+    example = next((p for p in points[:8] if status(hypotheses, TRUE, p) == "holds"), None)
+    yield Instances(points, example, seconds=cpu_time() - start)
     if example is not None:
         return
-    named = set(variables(*hypotheses, *others))
-    for point in [p for p in (*starts, *points[:3], *doubtful) if named <= p.keys()][:3]:
-        until = min(cpu_time() + seconds / 4, deadline - seconds / 6)
-        if meets_by_proof(hypotheses, point, partial(_derived, until, shelf)):
-            yield Instances(points or [point], point, seconds=cpu_time() - start)
+    named, work = set(variables(*hypotheses, *others)), max(LEAST_WORK, work_a_second * seconds)
+    waiting = [p for p in (*starts, *points[:3]) if named <= p.keys()]
+    is_planned = needs_models(*hypotheses) or not is_numeric
+    # Plans may go on for long, so a short search for a contradiction comes between the first and the rest.
+    for turns, allowance in ((FIRST_TURNS, SHORT_WORK), (LATER_TURNS, work))[not is_planned :]:
+        found, doubtful = (
+            instances(hypotheses, others, turns, deadline - seconds / 2) if is_planned else ([], [])
+        )
+        if found:
+            yield Instances(found, found[0], seconds=cpu_time() - start)
             return
-    work = max(LEAST_WORK, work_a_second * seconds)
-    # No lock can vouch that there is no contradiction, so this search runs even where the others do not.
-    contradiction = derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3, work)
+        tried, waiting = [*waiting, *doubtful][:PROOF_TRIES], []
+        for point in tried:
+            until = min(cpu_time() + seconds / 4, deadline - seconds / 3)
+            if meets_by_proof(hypotheses, point, partial(_derived, until, shelf)):
+                yield Instances(points or [point], point, seconds=cpu_time() - start)
+                return
+        # No lock can vouch that there is no contradiction, so this search runs even where the others do not.
+        if contradiction := derive(hypotheses, FALSE, deadline - cpu_time(), Shelf(), 3, allowance):
+            break
     is_overdue = contradiction is None and cpu_time() >= deadline
-    yield replace(found, contradiction=contradiction, is_overdue=is_overdue, seconds=cpu_time() - start)
+    yield Instances(points, None, contradiction, is_overdue, cpu_time() - start)
 
 
 def find_narrowing(

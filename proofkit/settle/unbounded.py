@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 
 from ..clock import cpu_time
 from ..errors import Rejected, TooLarge
@@ -33,6 +32,7 @@ _BEYOND_ALGEBRA = {
     "tan",
     *(op for op, kind in KINDS.items() if kind.arb),
 }
+INSTANCE_WORK = 400_000
 PROOF_WORK = 60_000  # that is charged for one attempt at a point
 # The search for instances ends once it has found so many and done so much work.
 ENOUGH = ((8, 0), (4, 15_000), (1, 40_000))
@@ -127,22 +127,22 @@ class Refuter:
 
 
 def instances(
-    hypotheses: Sequence[Term], others: Sequence[Term], allowance: int, deadline: float
+    hypotheses: Sequence[Term], others: Sequence[Term], turns: range, deadline: float
 ) -> tuple[list[Point], list[Point]]:
     """Points that the kernel confirms, the simplest first, and some at which it would need proofs."""
     search, found, doubtful = ModelSearch(hypotheses, others), list[Point](), list[Point]()
-    for turn in count():
+    for turn in turns:
         if any(len(found) >= least and search.work > most for least, most in ENOUGH):
             break
         if len(doubtful) > MAX_DOUBTFUL and any(map(has_limits, hypotheses)):  # no point can do better
             break
-        if search.work > allowance or cpu_time() > deadline:
+        if search.work > INSTANCE_WORK or cpu_time() > deadline:
             break
         for point in search.points(turn, simplest=not found):
             is_likely = _seems_to_meet(hypotheses, point, search.meter)
             seen = status(hypotheses, TRUE, point, search.meter) if is_likely else "outside"
             (found if seen == "holds" else doubtful if seen == "unsure" else []).append(point)
-    return distinct(found), distinct(doubtful)
+    return distinct(found), distinct([p for p in doubtful if _is_transcendental(*hypotheses, *p.values())])
 
 
 def meets_by_proof(hypotheses: Sequence[Term], point: Point, prove: Prove) -> bool:

@@ -87,7 +87,7 @@ def test_what_need_not_exist_is_shown_not_to(hypotheses, claim):
 @pytest.mark.parametrize("hypotheses", [DESCENT, MARTINGALE, WALK, TAIL, "distributed(X, uniform(1, 3))"])
 def test_hypotheses_have_instances(hypotheses):
     conditions, _ = read(hypotheses, "True")
-    found, _ = instances(conditions, [], 200_000, math.inf)
+    found, _ = instances(conditions, [], range(4), math.inf)
     assert found
     assert all(status(conditions, TRUE, point) == "holds" for point in found)
 
