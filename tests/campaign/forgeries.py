@@ -11,6 +11,7 @@ from kernel_samples import VALUES, random_point
 from random_scripts import HEADER
 from random_trees import ARRAYS, INDEX, SIGNATURES, TYPES, VARIABLES, Grower, Tree, Variable, parts, type_of
 from reference import Number, TooClose
+from schema_samples import ARGUMENTS
 from scripts import Inline, written
 
 from proofkit.errors import IllFormed
@@ -29,6 +30,7 @@ from proofkit.terms.term import Sort, make, subterms, variables
 
 STORED = tuple(op for op in SIGNATURES if op not in ("shown", "derived", "label"))
 LOGIC = ("true", "false", "not", "not", "and", "or", "implies", "ite", "given") * 4
+CONTINUOUS = ("uniform", "exponential", "gaussian", "sphere")
 ENTRIES = 25  # in a forged lock
 
 
@@ -59,6 +61,8 @@ def _points(rng, term):
 
 def _evaluates_alike(term, rng):
     form = normal(term) if term.type == "formula" else polynomial(term).term
+    if any(part.op in CONTINUOUS for part in subterms(term)):
+        return False  # the model's averages over these are rough
     for point in _points(rng, term):
         with suppress(Undefined, Unsure, TooClose), model.identities(1e-5):
             value = at_point(point, lambda state: state(term))
@@ -114,7 +118,9 @@ _LIKELY = {
 
 
 def _axiom(grower):
-    name = grower.pick([*SCHEMAS, *["computed"] * 8, grower.pick(sorted(FORMULAS))])
+    name = grower.pick(
+        [*ARGUMENTS, *["computed"] * 8, *grower.rng.sample(sorted(SCHEMAS), 8), grower.pick(sorted(FORMULAS))]
+    )
     names = inspect.signature(SCHEMAS[name]).parameters if name in SCHEMAS else parameters(name)
     likely = [_LIKELY.get(key, "n") if grower.rng.random() < 0.9 else grower.pick("nfla") for key in names]
     args = (
@@ -176,7 +182,7 @@ def _witness(grower, outline):
     return [[spelt(name), value(len(name.data.shape))] for name in names]
 
 
-# No point refutes the false ones, so only the kernel stands in the way.
+# The false ones need a proof and the true ones a witness, so only the kernel stands in the way.
 FALSE = [
     "any(t**2 < 0 for t in reals)",
     "any(2 * i == 1 for i in integers)",
@@ -208,7 +214,8 @@ def no_forged_lock_gives_a_wrong_verdict(rng):
         entries = [Entry.of(kind, key, data) for kind, data in forged]
         write_lock(lock_path(path), [Record("claim", "claim", "proved", "", [], [], entries)])
         report = Checker([Inline()], 5, locked=True).check([path])
-    assert not report.errors and report.lemmas[0].verdict in ("unknown", "tested"), (claim, str(report))
+    allowed = ("unknown", "tested", *["refuted"] * (claim in FALSE))
+    assert not report.errors and report.lemmas[0].verdict in allowed, (claim, str(report))
     yield
 
 
