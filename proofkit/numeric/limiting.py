@@ -5,7 +5,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import pairwise
 from typing import Any
@@ -15,7 +16,7 @@ from flint import arb, ctx, fmpq
 from ..terms.evaluate import State, Undefined, Unsure
 from ..terms.kinds.functions import FUNCTIONS
 from ..terms.kinds.row import NUMBER
-from ..terms.term import INFINITY, RANGED, Term, bare, substitute, subterms
+from ..terms.term import INFINITY, ONE, RANGED, RELATIONS, ZERO, Term, bare, substitute, subterms
 from ..terms.text import fill
 
 BITS = 320
@@ -24,6 +25,8 @@ LEVELS = (3, 4, 5)  # its steps are 2 to the minus these
 GOOD, POOR = 1e-10, 1e-2  # relative errors
 ROUGH = 1e-3  # the least that is assumed where the rule converges slowly, as it does across a kink
 LENGTHS = (8, 16, 32, 64, 128, 256)  # of partial sums
+FAR = (40, 60)  # decay is judged at 2 to these, or to minus these from a finite end
+MAX_WORK = 12_000  # for one guess, with those inside it
 NEARNESS = (12, 28, 44)  # the distances to a target are about 2 to the minus these
 FEW_TERMS = (5, 6, 7)  # likewise, where the length of a sum may grow
 
@@ -66,6 +69,12 @@ def _curve(state: State, x: Term, term: Term) -> Curve:
         return _curve(state, x, fill(row.meaning, *term.args))
     if term.op == "poly":
         return partial(_polynomial, term.data, [_curve(state, x, atom) for atom in term.args])
+    if term.op in ("ite", "indicator") and (test := bare(term.args[0])).op in RELATIONS:
+        left, right, yes, no = (
+            _curve(state, x, part) for part in (*test.args, *(term.args[1:] or (ONE, ZERO)))
+        )
+        relation = getattr(operator, test.op)
+        return lambda at: (yes if relation(left(at).mid(), right(at).mid()) else no)(at)
     operation = getattr(arb, row.arb) if row and row.arb else _OPERATIONS.get(term.op)
     if operation is None:
         return lambda at: _ball(state.bound(x, _exact(at))(term))
@@ -94,8 +103,12 @@ def _is_tame(at: arb) -> bool:
 def _checked(state: State, binder: Term) -> Curve:
     curve, work = _curve(state, binder.args[0], binder.args[-1]), 1 + binder.args[-1].size // 16
 
+    limit = state.meter.work + MAX_WORK
+
     def value(at: arb) -> arb:
         state.meter.work += work
+        if state.meter.work > limit:
+            raise Unsure
         if not (found := curve(at)).is_finite():
             raise Undefined(binder) if _is_tame(at) else Unsure
         return found
@@ -122,6 +135,23 @@ def _nodes(level: int, finite_ends: int) -> list[tuple[arb, arb]]:
     return nodes
 
 
+def _require_decay(term: Term, near: arb, far: arb) -> None:
+    """For the size of its term times the distance to a finite end, or from the origin to an infinite one."""
+    if far > GOOD and far > near * (1 - 1e-9):
+        raise Undefined(term)
+
+
+def _towards_ends(curve: Curve, start: arb, length: arb, finite_ends: int) -> Iterator[list[arb]]:
+    """Each sum of a few neighbours keeps an oscillation from passing for decay."""
+    ways = ((0, 1, 1), (0, 1, -1)), ((0, -1, 1), (0, 1, 1)), ((0, -1, 1), (1, -1, -1))
+    for origin, outwards, sign in ways[finite_ends]:
+        gaps = ([arb(2) ** (outwards * n) * (1 + arb(i) / 7) for i in range(4)] for n in FAR)
+        yield [
+            sum((abs(curve(start + length * (origin + sign * gap))) * gap for gap in own), arb(0))
+            for own in gaps
+        ]
+
+
 def _integral(state: State, term: Term) -> arb:
     curve, ends = _checked(state, term), [_ball(state(end)) for end in term.args[1:3] if end.type == NUMBER]
     start = ends[0] if ends else arb(0)
@@ -135,9 +165,8 @@ def _integral(state: State, term: Term) -> arb:
     found = heights(LEVELS[0] - 1)
     if term.args[0] in term.args[3].free and sum(height != 0 for height in found) in (0, 1, 2):
         raise Unsure  # a narrow bump may lie between the nodes
-    for last, before in ((found[0], found[1]), (found[-1], found[-2])):
-        if abs(last) >= abs(before) > GOOD:
-            raise Undefined(term)
+    for sizes in _towards_ends(curve, start, length, len(ends)):
+        _require_decay(term, *sizes)
     cut, value = abs(found[0]) + abs(found[-1]), sum(found, arb(0)) / 2 ** (LEVELS[0] - 1)
     for level in LEVELS:
         found += heights(level)
@@ -162,9 +191,8 @@ def _series(state: State, term: Term) -> arb:
         total, size = sum(terms, arb(0)), sum(map(abs, terms), arb(0))
         if length > LENGTHS[1] and (rest := sum(map(abs, terms[-length // 4 :]), arb(0))) <= GOOD * size:
             return _within(total, rest, size)
-    near, far = (sum((abs(curve(arb(start + 2**n + i))) for i in range(4)), arb(0)) * 2**n for n in (16, 32))
-    if far > GOOD and far > near * 0.99:
-        raise Undefined(term)
+    near, far = (sum((abs(curve(arb(start + 2**n + i))) for i in range(4)), arb(0)) * 2**n for n in FAR)
+    _require_decay(term, near, far)
     rates = [b / a for a, b in pairwise(terms[-3:])]
     if abs(rates[0] - rates[1]) < GOOD and abs(rates[1]) < 1:
         total += terms[-1] * rates[1] / (1 - rates[1])

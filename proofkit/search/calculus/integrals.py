@@ -110,7 +110,10 @@ def by_primitive(inside: Inside, function: Poly | None) -> Poly | None:
             by_axiom(scope, negate(exists(inside.total)), "fundamental_theorem", *args)
             return None
     if len(values) < 2 or not (
-        scope.knows(exists(inside.total)) or inside.keeps_sign() or is_integrable(scope, inside.total)
+        scope.knows(exists(inside.total))
+        or inside.keeps_sign(0)
+        or is_integrable(scope, inside.total)
+        or inside.keeps_sign()
     ):
         return None
     change = values[1] - values[0]

@@ -15,7 +15,7 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.kinds.row import NUMBER
 from ...terms.term import Term, node
-from ..algebra import atoms
+from ..algebra import atoms, kinds_in
 from ..analysis.expressions import at, call
 from ..scope import Scope
 from .alignment import gathered
@@ -136,7 +136,7 @@ def by_reflection(scope: Scope, goal: Term, inside: Inside, rest: Poly, effort: 
     if (
         inside.total.op != "integral"
         or not low.type == high.type == NUMBER
-        or is_concrete(inside.body, inside.x)
+        or kinds_in(scope.chain[-1].given).isdisjoint(("convex", "strongly_convex"))
     ):
         return False
     if (mirrored := along(inside, decode(low) + decode(high), -UNIT)) is None or mirrored.args[1:3] != (

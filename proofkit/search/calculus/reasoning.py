@@ -223,13 +223,12 @@ def sign(scope: Scope, poly: Poly, effort: int | None = None) -> int:
     return next((d for level, d in tries if scope.prove(positive(poly, d), level)), 0)
 
 
-def weak_sign(scope: Scope, poly: Poly) -> int:
+def weak_sign(scope: Scope, poly: Poly, effort: int | None = None) -> int:
     """1 if it has been made known to be at least 0, -1 if at most 0, and else 0."""
     if direction := sign(scope, poly, 0):
         return direction * scope.follows(at_least(signed(poly, direction)), positive(poly, direction))
-    tries = (
-        (level, direction) for level in range(ATTEMPT.of(scope.session).effort + 1) for direction in (1, -1)
-    )
+    effort = ATTEMPT.of(scope.session).effort if effort is None else effort
+    tries = ((level, direction) for level in range(effort + 1) for direction in (1, -1))
     return next((d for level, d in tries if scope.prove(at_least(signed(poly, d)), level)), 0)
 
 

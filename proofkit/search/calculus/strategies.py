@@ -14,7 +14,7 @@ from ...kernel.poly import UNIT, Poly
 from ...numeric.floats import Rough, Trial
 from ...terms.evaluate import Undefined, Unsure
 from ...terms.term import ARGUMENT, Term, node
-from ..algebra import kinds_in
+from ..algebra import atoms, kinds_in
 from ..analysis.expressions import linear_in, parts
 from ..arithmetic.equations import Rewriting
 from ..measure.integrals import by_calculus, by_integrands
@@ -38,7 +38,7 @@ from .pieces import BINDERS
 from .reasoning import ATTEMPT, evaluate, exists, holds, same
 from .series import series_value
 from .stated import by_cauchy_schwarz, by_order_of_limits, by_stated_bounds, stated_bounds
-from .totals import TOTALS, existing
+from .totals import TOTALS
 
 ALLOWANCE = 5  # times the work that is left, for finding closed forms; their many steps are small
 MAX_CASES = 6  # one inside another
@@ -189,11 +189,11 @@ def has_stated(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def by_divergence(scope: Scope, goal: Term, effort: int) -> bool:
-    """The facts say that a total exists, and it does not."""
-    for total in (*existing(scope, "series"), *existing(scope, "integral")):
-        with _at(scope, effort):
-            if diverges(scope, total):
-                return scope.follows(goal, exists(total), negate(exists(total)))
+    """The facts say that something exists or holds in the end, and it does not."""
+    for test in (atom for atom in atoms(scope.given) if atom.op in (*TESTED, "eventually")):
+        claim = same(Poly.atom(test), UNIT)
+        if scope.knows(claim) and by_existence(scope, negate(claim), effort):
+            return scope.follows(goal, claim, negate(claim))
     return False
 
 

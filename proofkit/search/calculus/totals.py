@@ -14,7 +14,7 @@ from ...terms.kinds import KINDS
 from ...terms.kinds.row import NUMBER
 from ...terms.measurable import measurability
 from ...terms.regions import region
-from ...terms.term import Term, conjuncts, node
+from ...terms.term import ZERO, Term, conjuncts, node
 from ..algebra import cancelled, closed_parts, cofactor, kinds_in
 from ..analysis.expressions import at, call, parts
 from ..arithmetic.signs import Signed, multiply
@@ -74,10 +74,16 @@ class Inside:
             self._instantiate()
 
     def _instantiate(self) -> None:
-        """What is stated of all places is wanted at this one, however many others are in sight."""
+        """What is stated of all places is wanted at this one, however many others are in sight.
+
+        At the start of the range it shows what bounds imply of themselves, such as M ≥ 0 from |f| ≤ M.
+        """
+        start = self.total.args[1] if self.total.args[1].type == NUMBER else ZERO
         for fact in conjuncts(self.scope.chain[-1].given):
-            if fact.op == "forall" and "apply" in kinds_in(fact) and has_sort(self.x, fact.args[0]):
-                self.here.offer(self.here.derive(Instance(fact, self.x)))
+            if fact.op == "forall" and "apply" in kinds_in(fact):
+                for scope, place in ((self.here, self.x), (self.scope, start)):
+                    if has_sort(place, fact.args[0]):
+                        scope.offer(scope.derive(Instance(fact, place)))
 
     def term_of(self, total: Term) -> Poly:
         return put_in(decode(total.args[-1]), total.args[0], Poly.atom(self.x))
@@ -155,8 +161,8 @@ class Inside:
             return False
         return by_axiom(self.scope, fact, "total_sign", self.of(poly))
 
-    def keeps_sign(self) -> bool:
-        direction = weak_sign(self.here, self.body)
+    def keeps_sign(self, effort: int | None = None) -> bool:
+        direction = weak_sign(self.here, self.body, effort)
         return bool(direction) and self.everywhere(at_least(signed(self.body, direction)))
 
     def dominated(self, small: Poly, large: Poly, *facts: Term) -> bool:
