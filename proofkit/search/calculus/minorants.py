@@ -131,13 +131,13 @@ def is_so(scope: Scope, goal: Term, effort: int) -> bool:
 
 
 def by_reflection(scope: Scope, goal: Term, inside: Inside, rest: Poly, effort: int) -> bool:
-    """Average an integrand with its mirror image, which is all that convexity needs."""
+    """Average an integrand with its mirror image, which is all that convexity or oddness needs."""
     low, high = inside.total.args[1], inside.total.args[-2]
-    if (
-        inside.total.op != "integral"
-        or not low.type == high.type == NUMBER
-        or kinds_in(scope.chain[-1].given).isdisjoint(("convex", "strongly_convex"))
-    ):
+    if inside.total.op != "integral" or not low.type == high.type == NUMBER:
+        return False
+    is_convex = not kinds_in(scope.chain[-1].given).isdisjoint(("convex", "strongly_convex"))
+    is_centred = not (decode(low) + decode(high)).terms and not is_concrete(inside.body, inside.x)
+    if not (is_convex or is_centred):
         return False
     if (mirrored := along(inside, decode(low) + decode(high), -UNIT)) is None or mirrored.args[1:3] != (
         low,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import wraps
 
 from ...kernel.axioms.improper import in_order
 from ...kernel.balls import is_computed
@@ -81,6 +81,7 @@ def _at(scope: Scope, effort: int) -> Iterator[None]:
 
 
 def _with_room(run: Run) -> Run:
+    @wraps(run)
     def roomy(scope: Scope, goal: Term, effort: int) -> bool:
         with _at(scope, effort):
             return run(scope, goal, effort)
@@ -169,6 +170,10 @@ def by_closed_forms(scope: Scope, goal: Term, effort: int, avoiding: tuple[str, 
     return (not goal.free or new.isdisjoint(avoiding)) and rewriting.proves(goal, effort)
 
 
+def by_plain_closed_forms(scope: Scope, goal: Term, effort: int) -> bool:
+    return by_closed_forms(scope, goal, effort, avoiding=("erf", "sum"))
+
+
 def is_outermost(scope: Scope, goal: Term, effort: int) -> bool:
     return scope.parent is None
 
@@ -202,7 +207,7 @@ FIRST: tuple[Strategy, ...] = (
     Strategy("integrands at once", by_integrands, 1, ("integral",), when=compares_two, cap=1),
     Strategy("split on empty integral", on_empty_range, 1, ("integral", "integrable")),
     Strategy("existence", by_existence, 1, (*TESTED, "eventually")),
-    Strategy("plain closed forms", partial(by_closed_forms, avoiding=("erf", "sum")), 1, BINDERS),
+    Strategy("plain closed forms", by_plain_closed_forms, 1, BINDERS),
     Strategy("both signs of a total", by_both_signs, 1, TOTALS),
     Strategy("term by term", _with_room(by_comparing), 1, TOTALS),
     Strategy("squares of terms", _with_room(by_cauchy_schwarz), 1, TOTALS),
