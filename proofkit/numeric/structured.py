@@ -42,6 +42,8 @@ class _Shapes:
 
     def _with_spectrum(self, values: Sequence[fmpq | int]) -> fmpq_mat:
         diagonal = self._diagonal(values, self.rows, self.rows)
+        if self.rows > 1 and self.draws.below(4):  # or else it would often be a multiple of the identity
+            diagonal[0, 0], diagonal[1, 1] = values[:2]
         if not self.draws.below(4):
             return diagonal
         turn = self._rotation(self.rows)
@@ -62,7 +64,7 @@ class _Shapes:
         return fmpq_mat(self.draws.array(False, (self.rows, self.columns), "weights"))
 
     def gram(self) -> fmpq_mat:
-        factor = self._small(self.rows, 1 + self.draws.below(self.rows + 1))
+        factor = self._small(self.rows, self.draws.pick((1, 1, 2, self.rows)))
         return factor * factor.transpose()
 
     def definite(self) -> fmpq_mat:
@@ -100,6 +102,7 @@ class _Shapes:
 _Family = Callable[[_Shapes], fmpq_mat]
 _ANY: tuple[_Family, ...] = (_Shapes.plain, _Shapes.orthonormal, _Shapes.low_rank, _Shapes.stochastic)
 _DEFINITE: tuple[_Family, ...] = (_Shapes.gram, _Shapes.definite, _Shapes.between_levels)
+_QUADRATIC: tuple[_Family, ...] = (_Shapes.projection, _Shapes.oblique, _Shapes.orthonormal)
 _SQUARE: tuple[_Family, ...] = (
     *_ANY,
     *_DEFINITE,
@@ -172,7 +175,8 @@ def _drawn(broken: Term, point: Point, variable: Term, draws: Draws) -> list[Any
     scalars = (x for v, x in point.items() if type(x) is fmpq and not v.data.integer)
     shapes = _Shapes(draws, rows, columns, [*draws.constants, *scalars, fmpq(-1)])
     is_ordered = not _kinds(broken).isdisjoint(("psd", "pd"))
-    family = draws.pick(_ANY if rows != columns else _DEFINITE if is_ordered and draws.below(4) else _SQUARE)
+    likely = _DEFINITE if is_ordered else _SQUARE if _kinds(broken) or draws.below(3) == 0 else _QUADRATIC
+    family = draws.pick(_ANY if rows != columns else likely if draws.below(4) else _SQUARE)
     scale = fmpq(draws.pick((10, 10, 10, 10, -10, 50, 1)) if _kinds(broken) else 10, 10)
     others = [
         point[v] for v in sorted(broken.free) if v is not variable and v.data.shape == variable.data.shape

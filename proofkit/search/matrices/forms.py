@@ -24,7 +24,7 @@ from .rewriting import Values
 from .theory import Theory
 from .vectors import Vector
 
-MAX_VECTORS = 40  # that are tried in one form
+MAX_VECTORS, MAX_PAIRED = 40, 14  # that are tried in one form, alone and with each other
 
 _INDEX, _S, _T = var("?place", integer=True), var("?s"), var("?t")
 
@@ -99,7 +99,9 @@ class Gram:
     def entry(self, left: Vector, right: Vector) -> Ratio:
         if (left, right) not in self._entries:
             value = self.theory.numbers.traced(self._product(left, right), left.columns)
+            before = len(self.values.explored)
             self._entries[left, right] = self.values.of(value)[0]
+            self.theory.scope.session.spend(1 + (len(self.values.explored) - before) // 2)
         return self._entries[left, right]
 
     def start(self, longest: int) -> None:
@@ -117,7 +119,9 @@ class Gram:
     def pairs(self) -> Iterator[tuple[Vector, Vector]]:
         """Those that may say more than their halves do."""
         return (
-            (a, b) for a, b in combinations(self.vectors, 2) if a.columns == b.columns and a.is_apart_from(b)
+            (a, b)
+            for a, b in combinations(self.vectors[:MAX_PAIRED], 2)
+            if a.columns == b.columns and a.is_apart_from(b)
         )
 
     def signs(self) -> list[Bound]:

@@ -109,7 +109,6 @@ class Inequalities:
         while free := self._free(grams):
             for gram in grams:
                 gram.keep(lambda value: free.isdisjoint(value.top.atoms))
-        self.theory.scope.session.spend(sum(len(gram.vectors) ** 2 for gram in grams) // 10)
         signs = [bound for gram in grams for bound in gram.signs()]
         minors = [bound for gram in grams for bound in gram.minors()]
         counts = Counter(atom for bound in minors for atom in self._strangers(bound.entries[0]))

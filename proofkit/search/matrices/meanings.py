@@ -8,9 +8,9 @@ from ..algebra import kinds_in
 from ..arithmetic.saturate import reads
 from ..scope import Scope
 from ..sums.induction import by_recurrence, recurrences
+from .attempts import by_forms
 from .facts import asserted, chosen, consequences, holds, is_regular
 from .letters import COLUMN, ROW
-from .properties import by_forms
 
 
 def _is_absurd(denied: Scope, effort: int, *extra: Term) -> bool:

@@ -50,7 +50,6 @@ class Numbers(Alphabet):
     def _selects(self, array: Term, position: Term, limits: Limits) -> bool:
         inside = conjuncts(normal(in_range(position, *limits)))
         is_row = array in self._sequences and limits[1] is polynomial(axes(array)[0]).term
-        is_row = is_row and position.data != var("?", True, serial=len(self.scope.chain)).data
         return not is_row and is_integer(position) and all(quickly(self.scope, test) for test in inside)
 
     def _spelt(self, letters: Iterable[Letter]) -> str:

@@ -147,7 +147,7 @@ class Values:
         self.rules, self.numbers = rules, rules.numbers
         self.unsolved: list[Relation] = []
         self._solved: dict[Term, tuple[Ratio, Relation]] = {}
-        self._explored: set[Term] = set()
+        self.explored: set[Term] = set()
         for relation in given:
             self._solve(relation.terms[""], [Use(ONE, "", relation, "")])
         for relation in rules.loose:
@@ -173,10 +173,9 @@ class Values:
         return self.rules.weight(word), word, atom.order
 
     def _explore(self, atom: Term) -> None:
-        if atom in self._explored or atom not in self.numbers.words or len(self._explored) > MAX_NUMBERS:
+        if atom in self.explored or atom not in self.numbers.words or len(self.explored) > MAX_NUMBERS:
             return
-        self.numbers.scope.session.spend(len(self._explored) % 4 == 3)
-        self._explored.add(atom)
+        self.explored.add(atom)
         for equation, uses in self._equations(self.numbers.words[atom]):
             self._solve(equation, uses)
 

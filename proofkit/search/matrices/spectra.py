@@ -16,12 +16,12 @@ from ..arithmetic.signs import by_monomials, quickly
 from ..axioms import use
 from ..notes import Chore
 from ..scope import Scope
+from .attempts import by_forms
 from .determinants import by_determinants, constant_product
 from .facts import atoms_of_kind, chosen, consequences, has_sign, holds, is_regular, witness_for
 from .forms import stated_forms
 from .letters import COLUMN, ROW
 from .meanings import by_meaning
-from .properties import by_forms
 from .small import is_small
 from .theory import Theory
 

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
+from ...errors import Rejected
 from ...kernel.logic import side
 from ...terms.term import FALSE, Term, subterms
 from ..algebra import deep_atoms
+from ..lemmas.argument import Gap
 from ..notes import Note
 from ..scope import Scope
 from ..strategy import Strategy
+from .attempts import by_every_vector, by_forms, with_ranges
 from .determinants import by_determinants
 from .facts import has_matrix_kind, has_products_only, is_plain, speaks_of_entries, subjects_of
 from .identities import by_rewriting
 from .meanings import by_meaning
-from .properties import by_every_vector, by_forms, with_ranges
 from .small import by_entries
 from .spectra import by_eigenvalues, with_bounds, with_signs
 
@@ -83,22 +87,33 @@ def _is_new_bound(scope: Scope, goal: Term, effort: int) -> bool:
     return is_more and _is_unexplained(scope, goal, effort)
 
 
-DET = ("det",)
-FORMS = Strategy("quadratic forms", by_forms, 1, when=_is_for_forms)
+def _guarded(run: Callable[[Scope, Term, int], bool]) -> Callable[[Scope, Term, int], bool]:
+    """A step fails where a long sum has more than one normal form, or a size is not plainly whole."""
 
-AT_ONCE = Strategy("definiteness", by_meaning, 1, ("psd", "pd", "det"), when=_has_matrices)
+    def attempt(scope: Scope, goal: Term, effort: int) -> bool:
+        with suppress(Gap, Rejected):
+            return run(scope, goal, effort)
+        return False
+
+    return attempt
+
+
+DET = ("det",)
+FORMS = Strategy("quadratic forms", _guarded(by_forms), 1, when=_is_for_forms)
+
+AT_ONCE = Strategy("definiteness", _guarded(by_meaning), 1, ("psd", "pd", "det"), when=_has_matrices)
 FIRST = (
-    Strategy("small matrices", by_entries, 1, when=_has_matrices),
-    Strategy("matrix algebra", by_rewriting, 0, ("sum", "read", "inverse"), when=_has_matrices),
-    Strategy("signs of determinants", with_signs, 1, DET),
-    Strategy("determinants", by_determinants, 1, DET, when=_is_unexplained),
-    Strategy("bounds on determinants", with_bounds, 1, DET, when=_is_new_bound),
-    Strategy("eigenvalues", by_eigenvalues, 1, DET, when=_is_new_bound),
+    Strategy("small matrices", _guarded(by_entries), 1, when=_has_matrices),
+    Strategy("matrix algebra", _guarded(by_rewriting), 0, ("sum", "read", "inverse"), when=_has_matrices),
+    Strategy("signs of determinants", _guarded(with_signs), 1, DET),
+    Strategy("determinants", _guarded(by_determinants), 1, DET, when=_is_unexplained),
+    Strategy("bounds on determinants", _guarded(with_bounds), 1, DET, when=_is_new_bound),
+    Strategy("eigenvalues", _guarded(by_eigenvalues), 1, DET, when=_is_new_bound),
     FORMS,
-    Strategy("ranges of words", with_ranges, 1, ("log", "exp"), when=_is_for_forms),
+    Strategy("ranges of words", _guarded(with_ranges), 1, ("log", "exp"), when=_is_for_forms),
 )
 LATER = (
-    Strategy("every vector", by_every_vector, 1, ("opnorm", "lambda_max")),
-    Strategy("forms for numbers", by_forms, 2, when=_is_on_numbers),
+    Strategy("every vector", _guarded(by_every_vector), 1, ("opnorm", "lambda_max")),
+    Strategy("forms for numbers", _guarded(by_forms), 2, when=_is_on_numbers),
 )
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {"false": (FORMS,)}

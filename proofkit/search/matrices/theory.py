@@ -122,7 +122,7 @@ class Theory:
         if scope.knows(goal):
             return goal
         multiples = [self._multiplied(*pair) for pair in self._weights(uses).items()]
-        scope.session.spend(2 * len(multiples))
+        scope.session.spend(5 * len(multiples))
         left = tidy(scope, poly - Poly.total(multiple for _, multiple in multiples))
         rest = literal("eq", left.poly)
         if rest is not TRUE and not (rest.op == "eq" and by_clearing(scope, rest, 0)):

@@ -33,6 +33,7 @@ from .ratios import Ratio
 from .results import NONNEGATIVE, over
 from .theory import Theory
 
+WORK = 400  # after which no larger set of inequalities is tried, and three times as much at each level
 _EXTREMES = {"opnorm": "operator_norm", "lambda_max": "largest_eigenvalue"}
 
 
@@ -141,14 +142,13 @@ def _fact_sets(scope: Scope, goal: Term, effort: int, base: list[Term]) -> Itera
         yield [*base, *definite]
 
 
-def _in_turns(attempts: Iterable[Iterator[bool]]) -> bool:
+def _in_turns(attempts: Iterable[Iterator[bool]]) -> Iterator[bool]:
     """Each has its first try before any has its second."""
     begun = []
     for attempt in attempts:
-        if next(attempt):
-            return True
+        yield next(attempt)
         begun.append(attempt)
-    return any(found for turn in zip_longest(*begun) for found in turn)
+    yield from (bool(found) for turn in zip_longest(*begun) for found in turn)
 
 
 def by_forms(scope: Scope, goal: Term, effort: int, extra: Sequence[Term] = ()) -> bool:
@@ -171,7 +171,11 @@ def by_forms(scope: Scope, goal: Term, effort: int, extra: Sequence[Term] = ()) 
             )
     base = [*extra, *_extremes(scope, [goal, *facts], attained)]
     theories = (Theory.of(scope, [goal], own) for own in _fact_sets(scope, goal, effort, base))
-    return _in_turns(Inequalities(Comparison(theory, goal, effort)).attempts() for theory in theories)
+    limit = scope.session.spent + WORK * 3 ** (effort - 1)
+    for found in _in_turns(Inequalities(Comparison(theory, goal, effort)).attempts() for theory in theories):
+        if found or scope.session.spent > limit:
+            return found
+    return False
 
 
 def by_every_vector(scope: Scope, goal: Term, effort: int) -> bool:
