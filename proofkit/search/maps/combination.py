@@ -5,7 +5,7 @@ Floats choose a few facts at sample values of the parameters. Their weights are 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +46,10 @@ class Row(NamedTuple):
 class Combiner:
     """The reading has the form of the target, and then those of the rows."""
 
-    def __init__(self, scope: Scope, reading: Reading, rows: Sequence[Row], varying: Term | None) -> None:
+    def __init__(self, scope: Scope, reading: Reading, rows: Sequence[Row], varying: Set[Term]) -> None:
         self.scope, self.reading, self.rows = scope, reading, rows
         atoms = reading.parameters.atoms
-        self.barred = frozenset(n for n, atom in enumerate(atoms) if varying in atom.free)
+        self.barred = frozenset(n for n, atom in enumerate(atoms) if not varying.isdisjoint(atom.free))
         self._samples: dict[int, tuple[Floats, Floats]] = {}
 
     def _estimates(self, sample: int, costs: dict[int, float]) -> dict[int, float] | None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...kernel.logic import side
-from ...kernel.maps import ON_THE_LINE
-from ...kernel.normal import canonical, normal
+from ...kernel.maps import ON_THE_LINE, gradient
+from ...kernel.normal import MAX_UNROLLED, canonical, normal
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.row import NUMBER
 from ...terms.signatures import Signature, shape_in
-from ...terms.term import ZERO, Term, axes, node, substitute
+from ...terms.term import ZERO, Term, axes, entry, node, num, substitute
 from ..algebra import cancelled, is_closed
 from ..arithmetic.equations import HOLE
 from ..scope import Scope
@@ -54,16 +54,28 @@ def _equated(sight: Sight, call: Call, other: Term, same: Term) -> Term | None:
     return for_each_index(sight.scope, space, equation, prove)
 
 
-def _moving_numbers(sight: Sight) -> frozenset[Term]:
-    """The numbers that are themselves points of a function, and its derivatives."""
-    numbers = (point for points in sight.points.values() for point in points if point.type == NUMBER)
-    slopes = (call.atom for call in sight.calls if call.atom.op in ON_THE_LINE)
-    return frozenset({*slopes, *(point for point in numbers if decode(point).atoms == (point,))})
+def _numbers_in(value: Term) -> list[Term]:
+    """A number, or the entries of an array that is short enough for its sums to be written out."""
+    if value.type == NUMBER:
+        return [value]
+    is_short = len(axes(value)) == 1 and value.args[1].op == "num" and value.args[1].data <= MAX_UNROLLED
+    return [canonical(entry(value, (num(i),))) for i in range(int(value.args[1].data))] if is_short else []
+
+
+def _moving_numbers(sight: Sight) -> set[Term]:
+    """The numbers that are themselves points of a function, and its slopes."""
+    found = {n for points in sight.points.values() for point in points for n in _numbers_in(point)}
+    for call in sight.calls:
+        if call.atom.op in ON_THE_LINE:
+            found.add(call.atom)
+        elif call.atom.op == "grad":
+            found.update(_numbers_in(canonical(gradient(call.atom.args[0], call.point))))
+    return {number for number in found if decode(number).atoms == (number,)}
 
 
 def identify(sight: Sight) -> None:
     """Keep one of each set of equal points, with the facts that make the others needless."""
-    moving = sight.moving = set(_moving_numbers(sight))
+    moving = sight.moving = _moving_numbers(sight)
     for fact in (fact for fact in sight.facts if fact.op == "eq" and moving):
         values = [atom for atom in side(fact).atoms if not (atom in moving or is_plain(atom))]
         if not values or (len(values) == 1 and not values[0].height):
@@ -74,11 +86,11 @@ def identify(sight: Sight) -> None:
             for point in sorted(points, key=lambda p: p.size):
                 if (vector := as_vector(point)) is None:
                     continue
-                space, entry = vector
+                space, own = vector
                 other, its = first.setdefault(
-                    cancelled(sight.equations.reduced(space, entry)).term, (point, entry)
+                    cancelled(sight.equations.reduced(space, own)).term, (point, own)
                 )
-                if other is not point and (same := sight.equations.zero(space, entry - its)) is not None:
+                if other is not point and (same := sight.equations.zero(space, own - its)) is not None:
                     for call in [c for c in sight.calls if c.place == place and c.point is point]:
                         if (equation := _equated(sight, call, other, same)) is not None:
                             sight.learn(equation, 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.poly import UNIT, Poly
@@ -14,7 +14,7 @@ from ..arithmetic.signs import quickly, sign
 from ..notes import Note
 from ..scope import Scope
 from ..sums.links import Link
-from . import inequalities, jensen, norms, slopes
+from . import inequalities, jensen, lipschitz, minima, norms, slopes
 from .certify import Combined, MayVanish, certified
 from .combination import Combiner, Row
 from .congruence import identify
@@ -36,40 +36,47 @@ def _known(fact: Term) -> Row:
 def gathered(
     scope: Scope, seeds: Sequence[Term], level: int, step: Term | None = None
 ) -> tuple[Sight, list[Row]]:
+    """The facts at the points of these formulas. Each is proved only once it turns out to be needed."""
     unpack_smoothness(scope)
     sight = Sight(scope, seeds, int(level == WIDE), step)
     slopes.learn_defined_gradients(sight)
     identify(sight)
     inequalities.learn_constants(sight)
-    rows = [*jensen.rows(sight), *(slopes.at_minima(sight) if level > BASIC else ())]
+    rows = [*jensen.rows(sight), *(minima.rows(sight) if level > BASIC else ())]
     rows += inequalities.rows(sight, level > BASIC)
-    rows += slopes.under_lipschitz(sight)
+    rows += lipschitz.rows(sight)
     if level > BASIC:
         rows += inequalities.at_gradient_steps(sight)
         slopes.learn_at_vertices(sight)
     for fact in (fact for fact in sight.facts if fact.op != "ne"):
         has_length = any(map(norms.is_length, side(fact).atoms))
         squared = squared_fact(scope, fact) if has_length else fact
-        rows += map(_known, {squared: 0, fact: 0} if level > BASIC else [squared])
+        rows += map(_known, dict.fromkeys([squared, fact][: level + 1]))
     return sight, [row for row in rows if row.link and row.link.fact.op in LITERALS]
 
 
-def combined(
-    sight: Sight, target: Poly, rows: list[Row], level: int, varying: Term | None = None
-) -> Combined | None:
-    """The multiples of the spare rows may not depend on `varying`, and the rows on no witness that does."""
-    scope = sight.scope
-    within = [s for s in scope.chain if any(outer.variable is varying for outer in s.chain[:-1])]
-    chosen = {name for s in within for name in s.witnesses} if varying is not None else set()
-    rows = [row for row in rows if row.link or chosen.isdisjoint(row.poly.term.free)]
-    rows = [*rows, *(norms.rows(scope, sight.equations, target, rows) if level > BASIC else ())]
-    for atom in dict.fromkeys(a for poly in (target, *(row.poly for row in rows)) for a in poly.atoms):
-        is_free = atom.op == "sum" and not as_inner_product(atom)
-        if (is_free or is_plain(atom) and atom.op in ("pow", "exp", "log")) and (
-            found := sign(scope, Poly.atom(atom))
-        ):
+def _signs(scope: Scope, polys: Sequence[Poly]) -> Iterator[Row]:
+    """Of the sums that are no inner products. Those of powers and the like are only offered."""
+    for atom in dict.fromkeys(atom for poly in polys for atom in poly.atoms):
+        is_total = atom.op == "sum" and not as_inner_product(atom)
+        is_wanted = is_total or (is_plain(atom) and atom.op in ("pow", "exp", "log"))
+        if is_wanted and (found := sign(scope, Poly.atom(atom))):
             scope.offer(found.fact)
-            rows += [_known(found.fact)] * is_free
+            yield from [_known(found.fact)] * is_total
+
+
+def combined(
+    sight: Sight, target: Poly, rows: list[Row], level: int, arbitrary: Term | None = None
+) -> Combined | None:
+    """No multiple of a spare row may depend on the `arbitrary` variable, nor a row on a witness that does."""
+    scope, varying = sight.scope, set[Term]()
+    if arbitrary is not None:
+        depth = [outer.variable for outer in scope.chain].index(arbitrary)
+        chosen = {name for inner in scope.chain[: depth + 1] for name in inner.witnesses}
+        rows = [row for row in rows if row.link or chosen.isdisjoint(row.poly.term.free)]
+        varying = {arbitrary, *chosen}
+    rows = [*rows, *(norms.rows(scope, sight.equations, target, rows) if level > BASIC else ())]
+    rows += _signs(scope, [target, *(row.poly for row in rows)])
     plain = [fact for fact in sight.facts if all(map(is_plain, side(fact).atoms))]
     for moving in dict.fromkeys([frozenset(sight.moving), frozenset()]):
         for _ in range(MAX_RETRIES):
@@ -89,9 +96,8 @@ def combined(
 
 def _at_level(scope: Scope, goal: Term, level: int) -> bool:
     if goal.op == "eq":
-        return all(_at_level(scope, half, level) for half in halves(goal)) and scope.follows(
-            goal, *halves(goal)
-        )
+        both = halves(goal)
+        return all(_at_level(scope, half, level) for half in both) and scope.follows(goal, *both)
     if goal.op == "gt":
         denied = scope.assuming(negate(goal))
         return _at_level(denied, FALSE, level) and scope.follows(goal, denied.discharge(FALSE))
@@ -110,10 +116,9 @@ def _at_level(scope: Scope, goal: Term, level: int) -> bool:
 
 
 def by_levels(scope: Scope, goal: Term, effort: int) -> bool:
+    """Take more and more instances, as far as the effort allows."""
     tried = _TRIED.of(scope)
-    for level in range(min(effort, WIDE) + 1):
-        if goal.op not in LITERALS and goal is not FALSE:
-            break
+    for level in range(min(effort, WIDE) + 1) if goal.op in (*LITERALS, "false") else ():
         try:
             if (goal, level) not in tried and _at_level(scope, goal, level):
                 return True

@@ -17,7 +17,7 @@ from ..sums import induction
 from ..sums.links import as_numbers
 from .combination import Row
 from .engine import BASIC, RICH, combined, gathered
-from .qualities import stated
+from .qualities import DEFINED, stated
 from .sight import hypotheses
 from .suprema import bound_of
 
@@ -48,7 +48,7 @@ def _at_every_length(scope: Scope, function: Term, effort: int) -> bool:
 
 def by_long_vector(scope: Scope, goal: Term, effort: int) -> bool:
     functions = dict.fromkeys(
-        q.args[0] for q in stated(scope) if q.op in ("strongly_convex", "smooth", "lipschitz")
+        q.args[0] for q in stated(scope) if q.op in DEFINED and q.op != "differentiable"
     )
     denied = scope if goal is FALSE else scope.assuming(negate(goal))
     if not any(_at_every_length(denied, function, effort) for function in list(functions)[:2]):
