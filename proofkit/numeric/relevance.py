@@ -9,6 +9,7 @@ from itertools import cycle
 
 from flint import fmpq
 
+from ..terms.kinds.row import FUNCTION
 from ..terms.term import (
     ZERO,
     Term,
@@ -53,6 +54,8 @@ def pieces(fact: Term) -> tuple[Term, ...]:
 def _push(fact: Term, variable: Term) -> int | None:
     """1 if the fact only wants the variable to be large, -1 if small, and 0 if it gives its value."""
     fact = bare(fact)
+    if fact.op == "forall" and any(v.type == FUNCTION for v in fact.free):
+        return None  # a bound on all its values says that a function is bounded
     if fact.op in ("all", "forall", "implies", "given"):
         return _push(fact.args[-1], variable)
     if fact.op == "and":

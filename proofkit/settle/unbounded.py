@@ -79,7 +79,7 @@ class Refuter:
         may_diverge = any(t.op in ("expect", "has_mean") for t in subterms(self.claim))
         for turn in range(MAX_TURNS):
             yield turn, search.points(turn, false)
-            if exists is not TRUE and (turn < 6 or turn % 3 == 1):
+            if exists is not TRUE and (turn < 16 or turn % 4 == 1):
                 yield turn, search.points(turn, node("not", exists), is_rare=True)
             if may_diverge and turn % 2:
                 yield turn, search.points(turn // 2, is_wild=True)

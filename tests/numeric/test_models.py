@@ -54,6 +54,8 @@ TWINS = [
 UNDEFINED = [
     ("lipschitz(f, 1)", "norm(grad(f, x)) <= 1"),
     ("convex(g)", "inf(g(u) for u in reals) <= g(0)"),
+    ("c > 0; strongly_convex(g, c)", "grad(g, L)**2/c >= 0"),
+    ("convex(g)", "g(E(X)) <= E(g(X))"),
     ("X >= 0", "E(exp(X)) >= 1"),
     ("", "E(W**4) >= 0"),
 ]

@@ -22,6 +22,7 @@ class Family(NamedTuple):
 _SMOOTH = "continuous differentiable smooth"
 QUADRATIC = Family("a*(x - c)**2", f"{_SMOOTH} convex strongly_convex")
 LINEAR = Family("g*x", f"{_SMOOTH} convex lipschitz", ())
+EXPONENTIAL = Family("a*exp(x)", "continuous differentiable convex", ("0",))
 STEP = Family("a if x >= c else 0", "")
 FAMILIES = (
     QUADRATIC,
@@ -33,7 +34,7 @@ FAMILIES = (
     STEP,
     Family("a*min(abs(x - c), 1)", "continuous lipschitz", ("c", "c + 1", "c - 1")),
     Family("a*x**2 + b*abs(x - c)", "continuous convex strongly_convex", ("0", "c")),
-    Family("a*exp(x)", "continuous differentiable convex", ("0",)),
+    EXPONENTIAL,
     Family("a*x**4 + b*x**3", "continuous differentiable convex", ("0",)),
 )
 

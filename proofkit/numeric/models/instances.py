@@ -16,7 +16,7 @@ from ...terms.properties import INEQUALITIES, inequality
 from ...terms.term import FALSE, ONE, TRUE, ZERO, Term, node, num, subterms
 from ..floats import Rough
 from ..unroll import folded, joined
-from .families import LINEAR, QUADRATIC
+from .families import EXPONENTIAL, LINEAR, QUADRATIC
 from .functions import FunctionUnroller, Value, constant, flat, total
 from .slopes import off_kinks, put, slope
 
@@ -153,7 +153,10 @@ class InstanceUnroller(FunctionUnroller):
             self.plan.families[f] in (QUADRATIC, LINEAR) for f in test.args[0].free if f in self.plan.families
         )
         is_simple &= test.args[0].free.isdisjoint(self.plan.defined) and test.op != "lipschitz"
-        far = [constant(shape, n) for n in (FAR**2, -(FAR**2))]
+        far = [
+            constant(shape, n)
+            for n in (FAR if EXPONENTIAL in self.plan.families.values() else FAR**2, -(FAR**2))
+        ]
         places = [origin] if is_simple else [*self._knots(test, shape), *far, origin]
         cases = (
             self.under({point: place, step: h}, lambda: self.formula(formula, wanted))

@@ -16,7 +16,7 @@ from ...terms.values.maps import PROPERTIES
 from ..draws import Draws
 from ..sampler import Sampler
 from .definitions import Definition, definitions, is_sequence
-from .families import FAMILIES, LINEAR, NEAR_ZERO, NOISES, STEP, TAILS, Family, Noise, heavy
+from .families import EXPONENTIAL, FAMILIES, LINEAR, NEAR_ZERO, NOISES, STEP, TAILS, Family, Noise, heavy
 
 MAX_SIZE = 24
 # The first turns are fixed, and the later ones drawn. They have these dimensions, and these other sizes.
@@ -42,6 +42,7 @@ class Plan:
     is_uneven: bool
     noises: dict[Term, Noise]
     shares_draws: bool
+    unordered: frozenset[Term]  # the lists of σ-algebras that are no filtration
     seed: int
 
 
@@ -100,6 +101,8 @@ class Planner:
         self._may_share = not any(t.op in ("independent", "mutual") for t in subterms(*hypotheses))
         self._laws = _named_laws(hypotheses)
         self._has_pairs = any(t.op == "independent" for t in subterms(*hypotheses))
+        ordered = (t.args[0].free & t.args[1].free for t in subterms(*hypotheses) if t.op == "coarser")
+        self._unordered = frozenset(self.functions).difference(*ordered)
         self._has_sequences = any(map(is_sequence, self.functions))
         self._is_random = any(map(is_random, self.functions))
 
@@ -190,6 +193,9 @@ class Planner:
         pick = self.draws.pick
         dimension, length = OPENING[turn] if turn < len(OPENING) else (pick(DIMENSIONS), pick(LENGTHS))
         families = {f: self._family(turn, options) for f, options in self._families.items()}
+        families |= {
+            f: EXPONENTIAL for f in families if is_wild and turn % 2 == 0 and EXPONENTIAL in self._families[f]
+        }
         tails = {
             f: None if turn < 2 or is_random(f) or not self.draws.below(3) else pick(TAILS)
             for f in self.functions
@@ -201,4 +207,5 @@ class Planner:
         space = ((1,), False) if is_all_noise else self._space(turn, length)
         shares = self._may_share and turn % (2 if is_wild else 3) == 1
         sizes = self._sizes(turn, dimension, length)
-        return Plan(sizes, families, defined, tails, listed, *space, noises, shares, turn)
+        unordered = self._unordered if turn > 2 and self.draws.below(2) else frozenset()
+        return Plan(sizes, families, defined, tails, listed, *space, noises, shares, unordered, turn)

@@ -10,6 +10,8 @@ from flint import fmpq
 
 from ...errors import TooLarge
 from ...kernel.definedness import defined
+from ...kernel.linear import contradiction
+from ...kernel.normal import normal
 from ...terms.evaluate import Point, Undefined, Unsure
 from ...terms.kinds.row import FUNCTION
 from ...terms.meter import Meter
@@ -64,6 +66,17 @@ def existence(formula: Term) -> list[Term]:
     )
 
 
+def _reachable(aim: Term, constraints: Term) -> Term:
+    """Without the options about numbers alone that the constraints plainly rule out."""
+    signs = [normal(c) for c in conjuncts(constraints) if c.size < 8]
+    is_small = aim.op == "or" and len(aim.args) < 12
+    return (
+        joined("or", (o for o in aim.args if o.size > 8 or contradiction([*signs, normal(o)]) is None))
+        if is_small
+        else aim
+    )
+
+
 class ModelSearch:
     def __init__(self, hypotheses: Sequence[Term], others: Sequence[Term]) -> None:
         self.meter, self._work = Meter(), 0
@@ -104,7 +117,7 @@ class ModelSearch:
                 self._work += NODE_WORK * len(unroller.done)
             constraints = joined("and", [constraints, *unroller.requirements])
             if constraints is not FALSE and len(constraints.free | aim.free) <= MAX_UNKNOWNS:
-                yield from self._solved(unroller, constraints, aim, simplest)
+                yield from self._solved(unroller, constraints, _reachable(aim, constraints), simplest)
 
     def _is_within_reach(self, unroller: NoiseUnroller, aim: Term) -> bool:
         signs = self._unrolled(unroller, [h for h in self.hypotheses if not h.height])

@@ -8,7 +8,7 @@ from ...terms.evaluate import Unsure
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.term import ONE, TRUE, ZERO, Term, node, num
 from ...terms.text import X, Y, template
-from ..unroll import Unroller, folded, joined
+from ..unroll import Unroller, compared, folded, joined
 
 _KINKED = ("abs", "relu", "max", "min", "sign")
 
@@ -58,6 +58,8 @@ def off_kinks(term: Term, moving: frozenset[Term]) -> Term:
     op, args = term.op, term.args
     if op == "pow" and args[0].op in ("relu", "abs") and args[1].op == "num" and args[1].data > 1:
         return off_kinks(args[0].args[0], moving)
+    if op == "mul" and args[0].free.isdisjoint(moving):
+        return joined("or", [off_kinks(args[1], moving), compared("eq", args[0], ZERO)])
     parts = [off_kinks(arg, moving) for arg in args]
     if op in (*_KINKED, "lt", "le", "eq", "ne"):
         parts.append(node("ne", args[0], args[1] if len(args) > 1 else ZERO))

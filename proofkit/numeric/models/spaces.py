@@ -72,10 +72,15 @@ class SpaceUnroller(InstanceUnroller):
     def _partition(self, field: Term, place: list[int]) -> Labels:
         """A list of them is mostly a filtration that reveals one factor at a time."""
         random = Random(f"{self.plan.seed} {field.data.name}")
-        if place:
+        if place and field in self.plan.unordered:
+            shown = (
+                sum(place) % 2 * random.choice((1, len(self.plan.factors)))
+            )  # it forgets at every other step
+            keys: list[object] = [o[:shown] for o in self.outcomes]
+        elif place:
             lead = 0 if self.plan.seed < 2 else random.choice((0, 0, 0, 1, -1))
             shown = max(sum(place) + lead, 0)
-            keys: list[object] = [o[:shown] for o in self.outcomes]
+            keys = [o[:shown] for o in self.outcomes]
             if len(self.plan.factors) == 1:
                 keys = [min(o[0], shown) for o in self.outcomes]
         elif len(self.factors) > 1 and random.random() < 0.8:
