@@ -87,10 +87,10 @@ def test_a_claim_that_allows_for_it_is(check_lemma):
 def test_what_follows_from_a_false_step_is_no_internal_error(check_lemma):
     square = "sp.Integral(sp.exp(x**2), (x, 0, 1))"
     result = check_lemma(f"unproved({square} <= 1, 'wrong')\nreturn {square} <= 5 / 4", timeout=2)
-    assert [step.verdict for step in result.steps] == ["unknown"] * 2
+    assert [step.verdict for step in result.steps] == ["refuted"] * 2
 
 
 def test_a_cited_integral_that_is_found_false_is_not_cited(check):
     source = '@cited("Area", source="a table")\ndef area():\n    return sp.Integral(x, (x, 0, 1)) == 7\n'
     (lemma,) = check(source).lemmas
-    assert lemma.verdict == "unknown" and not lemma.ok
+    assert lemma.verdict == "refuted" and not lemma.ok
