@@ -109,6 +109,15 @@ PAPERS = {
         """),
         [["proved"], ["proved", "refuted"]],
     ),
+    "a listed family, a derivative and a minimum": (
+        proof(r"""
+        : let $x_1, \dots, x_n \in [0, 1]$
+        : let $f : \R \to \R$ be convex and differentiable
+        \[ f(x_n) \ge f(x_1) + f'(x_1)(x_n - x_1) \]
+        \[ \min_{u \in \R} u^2 = 0 \]
+        """),
+        [["proved", "proved"]],
+    ),
     "adjectives": (
         proof(r"""
         : let $X, Y \in \R$ be random and independent
@@ -144,6 +153,18 @@ def test_an_unread_link_costs_only_itself(write, worker):
     assert verdicts(report) == [["proved", "error", "error"]]
     assert report.lemmas[0].verdict == "error"
     assert "`y` is not declared" in report.lemmas[0].steps[1].note
+
+
+def test_what_a_link_does_not_show_is_not_proved(write, worker):
+    source = proof(r"""
+    : let $x \in \R$
+    : define $g = x^2$
+    \[ \int_0^1 g \, dx = g \]
+    \[ \max_{0 < u < 1} u = 1 \]
+    """)
+    (found,) = verdicts(proofkit.check(write(source, "paper.tex", prelude=""), timeout=1))
+    assert len(found) == 2
+    assert "proved" not in found
 
 
 def test_what_rests_on_a_false_lemma_is_not_proved(write, worker):

@@ -59,6 +59,7 @@ READINGS = {
     r"A^\top A + \lambda I \succ 0": "pd(A.T @ A + lam * eye(dim2))",
     r"\mathbf{w} = \mathbf{v} - \eta \nabla f(\mathbf{v})": "w == v - eta * grad_f(v)",
     r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = 0": "det((+[[a, b], [c, d]])) == 0",
+    r"(Ax)_i = 0": "(A @ x)[i - 1] == 0",
     # Formulas
     r"a, b \in (0, 1]": "0 < a <= 1 and 0 < b <= 1",
     r"f(x) \ge 0 \quad \forall x > 0": "all(f(x) >= 0 for x in reals if x > 0)",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..document import Declaration
 from ..formulas import syntax_of
+from ..reading.dots import as_family
 from ..reading.syntax import NOTHING, Node, Unread
 from ..tokens import Tokens
 
@@ -104,6 +105,8 @@ def sentence(declaration: Declaration) -> Sentence:
         by_induction,
     )
     _check(found, has_for=ranges is not None)
+    if len(found.formulas) == 1 and (family := as_family(found.formulas[0])):
+        return found._replace(formulas=family[:1], ranges=(*found.ranges, family[1]))
     return found
 
 

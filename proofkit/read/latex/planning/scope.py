@@ -351,5 +351,7 @@ class Scope(Statements):
         lexicon.whole |= {symbol.text} if value.is_whole else set()
         names = tuple(translation.lexicon.bound_name(parameter.text) for parameter in parameters)
         lexicon.defined[symbol.text] = own = lexicon.names.of(symbol.text, f"{names} = {statement.text}")
+        inner = (lexicon.mentioned[key] for key in statement.keys if key in lexicon.defined)
+        lexicon.mentioned[symbol.text] = {*statement.keys}.union(*inner)
         self.definitions[symbol.text] = Definition(own, names, statement)
         return self._first_members()

@@ -97,12 +97,10 @@ class Statements:
 
     def written(self, node: Node, clauses: Sequence[Node] = ()) -> Statement:
         """An index that is free in it ranges over the values at which every subscript is in its range."""
-        indexed = (
-            part
-            for part in walk(node)
-            if part.kind == "symbol" and (part.text == "filtration" or "#" in part.text)
-        )
-        in_subscripts = {part.text for symbol in indexed for arg in symbol.args for part in walk(arg)}
+        indexed = (part for part in walk(node) if part.text == "filtration" or "#" in part.text)
+        in_subscripts = {
+            part.text for s in indexed for arg in s.args[s.kind == "entry" :] for part in walk(arg)
+        }
         free: list[str] = []
         while True:
             try:

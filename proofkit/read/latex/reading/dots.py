@@ -39,6 +39,19 @@ def without_dots(node: Node) -> Node:
     return Node("sum", node.text[:at] + node.text[at + 2 :], parts) if len(parts) > 1 else total
 
 
+def as_family(node: Node) -> tuple[Node, Node] | None:
+    """`x_1, \\dots, x_n > 0` as one member's formula, and the range of its index."""
+    if node.kind != "list" or len(node.args) != 3 or node.args[1] != DOTS:
+        return None
+    first, _, rest = node.args
+    changes: set[_Change] = set()
+    member = _pattern(first, rest.args[0] if rest.kind == "chain" else rest, changes)
+    if not member or len(changes) != 1 or not (change := changes.pop()).is_subscript:
+        return None
+    formula = Node("chain", rest.text, (member, *rest.args[1:])) if rest.kind == "chain" else member
+    return formula, Node("list", "", (Node("chain", "=", (DOTTED_INDEX, change.old)), DOTS, change.new))
+
+
 def _before(node: Node) -> Node:
     if node.kind == "number":
         return numeral(int(node.text) - 1)

@@ -110,6 +110,7 @@ class Lexicon:
     ranges: dict[str, tuple[tuple[Node, Node], ...]] = field(default_factory=dict)  # of each index
     versions: dict[str, int] = field(default_factory=dict)
     defined: dict[str, str] = field(default_factory=dict)  # the name of each definition
+    mentioned: dict[str, set[str]] = field(default_factory=dict)  # by each definition, at any depth
     filtration: str = ""  # its key
 
     def copy(self) -> Lexicon:

@@ -71,13 +71,20 @@ class Loops(Variables):
                 self.loop(clause, [*clauses[position + 1 :], body])
             value, own, name = self.piece(body), self.loops[before:], node.text
         is_finite = all(loop.over.startswith("range(") and not loop.over.endswith("oo)") for loop in own)
-        if name in ("max", "min") and not is_finite:
-            if self.lexicon.is_declared:
-                raise Unread(f"`\\{name}` is read over finite ranges; write `\\sup` or `\\inf`")
-            name = "sup" if name == "max" else "inf"
+        if name in ("max", "min") and not is_finite and not value.shape:
+            return self._attained(name, value, own)
         if value.shape and name != "sum":
             raise Unread(f"`\\{node.text}` of a {value.rank} is not read")
         return value.written(f"{name}({value.text} {' '.join(map(str, own))})")
+
+    def _attained(self, name: str, value: Piece, loops: Sequence[Loop]) -> Piece:
+        """In a declared proof, a maximum over an infinite set has to exist."""
+        inside = f"{value.text} {' '.join(map(str, loops))}"
+        bound = Piece(f"{'sup' if name == 'max' else 'inf'}({inside})")
+        if not self.lexicon.is_declared:
+            return bound
+        exists = f"any({value.at(Binding.SUM)} == {bound.text} {' '.join(map(str, loops))})"
+        return Piece(f"{bound.text} if {exists} else 0 / 0", Binding.CHOICE)
 
     def _unrolled(self, node: Node) -> Piece:
         first, *rest = node.args
@@ -177,7 +184,8 @@ class Loops(Variables):
 
     def counts_from_one(self, variable: Node, inside: Sequence[Node]) -> bool:
         """Then the loop counts from 0, so that `a[i]` stands for the entry."""
-        return any(self._positions(variable, inside))
+        entries = (part for node in inside for part in walk(node) if part.kind == "entry")
+        return any(self._positions(variable, inside)) or any(variable in entry.args[1:] for entry in entries)
 
     def count_like(self, parameters: Sequence[Node], ranges: Sequence[tuple[Node, Node]]) -> None:
         """Bind the parameters of a definition, whose indices count as those of an array would."""

@@ -111,6 +111,8 @@ class Meaning(Binders):
         return Node("space", letter, (element, *map(self.value, sizes)))
 
     def _relation(self, relation: str, left: Node, right: Node) -> Node:
+        if relation == "=" and right.kind == "big" and right.text.startswith(r"\arg"):
+            return self._membership(left, right)
         if relation in signs.ORDERS or relation in signs.LOEWNER:
             return compare(relation, self.value(left), self.value(right))
         if relation in (r"\in", r"\notin"):
@@ -306,6 +308,9 @@ class Meaning(Binders):
             return self.raised(self.mean("E", scripted(base, below, NOTHING), base.args[0]), above)
         if base.is_fence("[") and below and above and (variable := self.integrated(base, below)):
             return self.evaluated(base.args[0], variable, below, above)
+        indices = factors(below) if below.kind == "product" else listed(below)
+        if base.is_fence("(", "[") and 0 < len(indices) < 3 and all(i.text in (*"ijkl12",) for i in indices):
+            return self.raised(Node("entry", "#", tuple(map(self.value, (base.args[0], *indices)))), above)
         if base.is_fence("(", "[") and below.kind == "row" and spelled(below) == "+":
             return self.raised(function("relu", self.value(base.args[0])), above)
         if below or (

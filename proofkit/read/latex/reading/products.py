@@ -109,6 +109,10 @@ class Products(Symbols):
                 return Node("indicator", "", (self.event(after),)), at + 2
         if base.kind != "letter":
             return self._compound(parts, at)
+        if self._is_derivative_of_declared(part) and (
+            found := self._applied([Node("letter", part.text[:-1]), *parts[at + 1 :]], 0, r"\nabla")
+        ):
+            return found[0], at + found[1]
         if base.text == r"\nabla" and after:
             return self._gradient(parts, at)
         if part.text in self.usage.measures and after.is_fence("["):
@@ -220,6 +224,10 @@ class Products(Symbols):
         if prefix:
             found = Node("gradient", "", (found,))
         return self.raised(found, above), end
+
+    def _is_derivative_of_declared(self, head: Node) -> bool:
+        is_primed = head.kind == "letter" and head.text.endswith("'") and not self._is_declared_function(head)
+        return is_primed and self._is_declared_function(Node("letter", head.text[:-1]))
 
     def _is_declared_function(self, head: Node) -> bool:
         return self.declared is not None and head_of(head) in self.usage.applied

@@ -79,6 +79,16 @@ def modulus(rank: str) -> Node:
     return Node("symbol", f"{ATOM} modulus of a {rank}")
 
 
+def _keys(formula: Node) -> set[str]:
+    """Of all in it that has a rank of its own."""
+    parts = [*walk(formula)]
+    symbols = [
+        own_gradient(p) if p.kind == "gradient" else p for p in parts if p.kind in ("symbol", "gradient")
+    ]
+    applied = {part.args[0] for part in parts if part.kind == "gradient"}
+    return {key for s in symbols if s not in applied for key in (s.text, *(slot(s, n) for n in arguments(s)))}
+
+
 class Ranks:
     def __init__(self, known: dict[str, str], sources: Mapping[str, Node], is_declared: bool) -> None:
         self.known, self.sources, self.is_declared = known, sources, is_declared
@@ -88,23 +98,24 @@ class Ranks:
 
     def learn(self, formulas: Sequence[Node], up_to: Level = Level.REST) -> None:
         """The earlier formulas have the last word."""
-        pending = [(formula, {n.text for n in walk(formula) if n.kind == "symbol"}) for formula in formulas]
+        pending = {formula: _keys(formula) for formula in formulas}
         for level in map(Level, range(up_to + 1)):
-            for formula, keys in pending:
+            for formula, keys in pending.items():
                 if level > Level.FORCED and keys <= self.known.keys() and level < Level.REST:
                     continue
                 self.level, before = level, len(self.known)
                 self.of(formula)
-                if len(self.known) > before and Level.FORCED < level < Level.REST:
-                    self._spread(pending)
-            self._spread(pending)
+                if Level.FORCED < level < Level.REST:
+                    self._spread(pending, before)
+            self._spread(pending, 0 if level == Level.FORCED else len(self.known))
 
-    def _spread(self, formulas: Sequence[tuple[Node, set[str]]]) -> None:
-        self.level, before = Level.FORCED, -1
-        while before < len(self.known):
-            before = len(self.known)
-            for formula, keys in formulas:
-                if not keys <= self.known.keys() or any("@" in key for key in keys):
+    def _spread(self, formulas: Mapping[Node, set[str]], start: int) -> None:
+        """Draw what is forced by the ranks that were found from `start` on."""
+        self.level = Level.FORCED
+        while new := [*self.known][start:]:
+            start = len(self.known)
+            for formula, keys in formulas.items():
+                if not keys.isdisjoint(new) and not keys <= self.known.keys():
                     self.of(formula)
 
     def of(self, node: Node, want: str | None = None) -> str | None:
@@ -205,6 +216,9 @@ class Ranks:
                 self._alike(args, None)
             case "space":
                 self.of(args[0], RANKS[len(args) - 1] if node.text else None)
+            case "entry":
+                self.of(args[0], RANKS[len(args) - 1])
+                self._alike(args[1:], NUMBER)
             case "entrywise":
                 self.of(args[0], RANKS[len(args) - 3])
             case "mapping":

@@ -107,7 +107,7 @@ class Variables:
             return None
         own = args[:count] if count else (numeral(int(found["places"])),)
         options = [(letter + rest, 0), (rf"\mathbf{{{letter}}}{rest}", 0), (f"{letter}_{{#}}{rest}", 1)]
-        for key, kept in options[:2] if not self.lexicon.is_declared else options[::2]:
+        for key, kept in options if self.lexicon.is_declared else options[:2]:
             if kept < len(own) < 3 + kept and ranks.get(key) == RANKS[len(own) - kept]:
                 return Node("symbol", key, (*own[:kept], *args[count:])), own[kept:]
         return None
@@ -119,10 +119,7 @@ class Variables:
         if entry := self.entry_of(node):
             array, indices = self.symbol(entry[0]), [number(self.piece(index)) for index in entry[1]]
             if lexicon.is_declared or all(index.is_whole and index.text != "0" for index in indices):
-                for index, size in zip(indices, array.shape, strict=True):
-                    self.reaches.append(Reach(index, Piece("1"), Piece(size_mark(size))))
-                places = "".join(f"[{plus(index, -1).text}]" for index in indices)
-                return Piece(array.text + places, is_whole=entry[0].text in lexicon.whole)
+                return self._entry(array, indices)._replace(is_whole=entry[0].text in lexicon.whole)
         if lexicon.is_declared and key not in lexicon.ranges:
             raise Undeclared(key)
         args = [self._argument(node, position) for position in range(len(node.args))]
@@ -130,6 +127,10 @@ class Variables:
         result = Piece("", shape=shape, is_whole=is_whole and not shape)
         ranges = self._ranges(key, args)
         if key in lexicon.defined:
+            if hidden := lexicon.mentioned[key] & self.bound.keys():
+                raise Unread(
+                    f"`{written(key)}` depends on `{min(hidden)}`, which is bound here; give it an argument"
+                )
             args[: len(ranges)] = [
                 plus(r.value, -1) if r.high and r.low.text == "1" else r.value for r in ranges
             ]
@@ -140,6 +141,17 @@ class Variables:
             )
             return result._replace(text=name + "".join(f"[{minus(r.value, r.low).text}]" for r in ranges))
         return result._replace(text=self.applied(key, args, sort_text(shape, is_whole), arguments(node)))
+
+    def entry(self, node: Node) -> Piece:
+        array, *indices = map(self.piece, node.args)
+        return self._entry(array, [*map(number, indices)])
+
+    def _entry(self, array: Piece, indices: Sequence[Piece]) -> Piece:
+        if len(indices) != len(array.shape):
+            raise Misfit(f"a {array.rank} has no entry with {len(indices)} indices")
+        for index, size in zip(indices, array.shape, strict=True):
+            self.reaches.append(Reach(index, Piece("1"), Piece(size_mark(size))))
+        return Piece(array.at(Binding.ATOM) + "".join(f"[{plus(index, -1).text}]" for index in indices))
 
     def _ranges(self, key: str, args: Sequence[Piece]) -> list[Reach]:
         outer, self.bound = self.bound, {}
