@@ -108,10 +108,10 @@ class Path:
             return Poly.constant(number)
         if type(number) is Symbol:
             return number.poly
-        found, middle = (
-            _without_roots(polynomial(number.term)),
-            (number.ball.mid() * 2**20).floor().unique_fmpz(),
-        )
+        found, is_modest = _without_roots(polynomial(number.term)), abs(number.ball) < 2**60
+        middle = (
+            (number.ball.mid() * 2**20).floor().unique_fmpz() if is_modest else None
+        )  # or FLINT may crash
         if middle is not None and abs(number.ball * 2**20 - middle) < 2:
             low, high = (Poly.constant(fmpq(middle + n, 2**20)) for n in (-2, 2))
             self.enclosures += [literal("ge", found - low), literal("ge", high - found)]

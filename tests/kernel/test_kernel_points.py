@@ -92,6 +92,7 @@ def test_the_properties_of_two_joined_parabolas_are_those_of_their_coefficients(
         ("grad(f, 0) == 0", "relu(u)**2", "holds"),
         ("grad(f, 0) == 1", "u + (1 if u == 0 else 0)", "undefined"),
         ("grad(f, 1) == 0", "floor(u)", "undefined"),
+        ("all(f(v) + exp(10**15) > exp(10**15) for v in reals)", "u**2 + 1", "holds"),
         ("lipschitz(f, -1)", "0*u", "fails"),
     ],
 )
