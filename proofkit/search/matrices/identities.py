@@ -56,7 +56,8 @@ def by_rewriting(scope: Scope, goal: Term, effort: int) -> bool:
         scope.offer(
             conjoin(fact for fact in theory.facts if fact.op == "forall" and "inverse" in kinds_in(fact))
         )
-    regular = [
-        f for f in _one_sided_inverses(theory) if effort and f not in theory.facts and scope.prove(f, effort)
-    ]
-    return bool(regular) and Theory.of(scope, [goal], regular).shows_zero(side(goal), effort)
+    wanted = (fact for fact in _one_sided_inverses(theory) if effort and fact not in scope.facts())
+    regular = conjoin([fact for fact in wanted if scope.prove(fact, effort)])
+    version = scope.version
+    scope.offer(regular)
+    return scope.version > version and by_rewriting(scope, goal, effort)
