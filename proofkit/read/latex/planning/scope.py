@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from copy import copy
 
 from ..reading.binders import space, whole_range
 from ..reading.lexicon import Lexicon, Names
-from ..reading.meaning import Meaning, compare, distributed
-from ..reading.ranks import NUMBER, RANKS, VECTOR, slot
+from ..reading.ranks import NUMBER, RANKS, slot
+from ..reading.relations import compare, distributed
 from ..reading.syntax import (
     DOTS,
     NOTHING,
@@ -27,10 +27,10 @@ from ..reading.translation import Translation
 from ..reading.usage import head_of, linear_parts
 from ..reading.variables import written
 from .declarations import Adjective, Sentence
-from .statements import Definition, Ranges, Statement, Statements
+from .properties import Properties
+from .statements import Definition, Ranges, Statement
 
 _ARGUMENTS = [Node("letter", rf"\mathit{{{letter}}}") for letter in "uvwxyz"]
-_OF_FUNCTIONS = ("convex", "differentiable", "smooth", "lipschitz", "strongly_convex")
 
 
 def ranges_of(sentence: Sentence) -> Ranges:
@@ -54,7 +54,7 @@ def sizes_in(sentence: Sentence) -> Iterator[Node]:
         yield from (symbol for end in ends or () for symbol in linear_parts(end) or ())
 
 
-class Scope(Statements):
+class Scope(Properties):
     def __init__(self, names: Names, sizes: set[str]) -> None:
         super().__init__(Lexicon(names, is_declared=True))
         self.sizes = sizes  # letters that are whole, however they are declared
@@ -171,14 +171,9 @@ class Scope(Statements):
             if any("@" in symbol.text for symbol in subjects.values()):
                 raise Unread("a function cannot be random; give it a random argument")
             self.lexicon.random |= {symbol.text for symbol in subjects.values()}
-        found = [self.statement(condition, self._own(condition, ranges)) for condition in conditions]
+        found = [self.statement(condition, self.ranges_for(condition, ranges)) for condition in conditions]
         found += self._first_members()
         return found + self.properties([*subjects], [a for a in adjectives if a.name != "random"], ranges)
-
-    def _own(self, tree: Node, ranges: Ranges) -> Ranges:
-        """Those that bind a letter of it."""
-        used = (f for f in ranges.formulas if any(v.letters & tree.letters for v in Ranges((f,)).variables))
-        return ranges._replace(formulas=tuple(used))
 
     def _variable(self, part: Node, ranges: Ranges, subjects: dict[Node, Node]) -> None:
         sides = part.args if part.kind == "chain" else (part,)
@@ -252,63 +247,6 @@ class Scope(Statements):
             self.written(Node("growing", "", tuple(Node("symbol", "filtration", (time,)) for time in times)))
         ]
 
-    def properties(
-        self, subjects: Sequence[Node], adjectives: Sequence[Adjective], ranges: Ranges
-    ) -> list[Statement]:
-        found = []
-        for name, parameter in adjectives:
-            if name in ("random", "filtration"):
-                raise Unread(f"only `let` can say `{name}`")
-            if name == "independent":
-                found += self._independent(subjects, ranges)
-                continue
-            for subject in subjects:
-                own = self._own(Node("list", "", (subject, parameter)), ranges)
-                meaning = self.meaning([subject, parameter], own)
-                clauses = self.interpreted(meaning, own)
-                value = (
-                    self._named_function(meaning, subject)
-                    if name in _OF_FUNCTIONS
-                    else meaning.value(subject)
-                )
-                extra = (
-                    meaning.condition(parameter)
-                    if name == "measurable"
-                    else parameter and meaning.value(parameter)
-                )
-                found.append(self.written(Node("property", name, (value, *[extra] * bool(extra))), clauses))
-        return found
-
-    def _named_function(self, meaning: Meaning, subject: Node) -> Node:
-        key = f"{spelled(subject)}(@)"
-        if key not in self.lexicon.ranges or key in self.lexicon.defined:
-            raise Unread(f"{quoted(subject)} is not one function of one argument that `let` declares")
-        return Node("whole", "", (Node("symbol", key, (numeral(0),)),))
-
-    def _independent(self, subjects: Sequence[Node], ranges: Ranges) -> list[Statement]:
-        """Mutually, all of them and all their members."""
-        meaning = self.meaning(subjects, ranges)
-        clauses = self.interpreted(meaning, ranges)
-        values = [meaning.value(subject) for subject in subjects]
-        limits = {clause.args[0]: clause.args[2:] for clause in clauses}
-        parts, found = [], []
-        for value in values:
-            if not any(part in limits for part in walk(value)):
-                parts.append(value)
-                continue
-            if [limits.get(index) for index in value.args] != [*self.lexicon.ranges.get(value.text, ())][:1]:
-                raise Unread("`independent` speaks of a whole family with one index, over its declared range")
-            parts.append(Node("whole", "", (Node("symbol", value.text, (limits[value.args[0]][0],)),)))
-            found.append(Node("property", "independent", (parts[-1],)))
-        if len(parts) == 1 and not found:
-            if self.lexicon.ranks.get(parts[0].text) != VECTOR:
-                raise Unread("`independent` needs a family, a vector or two variables")
-            found.append(Node("property", "independent", (parts[0],)))
-        for count, part in enumerate(parts[1:], 1):
-            earlier = parts[0] if count == 1 else Node("property", "generated", tuple(parts[:count]))
-            found.append(Node("property", "independent", (earlier, part)))
-        return [self.written(node) for node in found]
-
     def define(self, tree: Node, ranges: Ranges) -> list[Statement]:
         """It is put in wherever it is used. Only for one of a declared family is it a hypothesis."""
         if tree.kind != "chain" or tree.text != "=":
@@ -323,7 +261,7 @@ class Scope(Statements):
         meaning = self.meaning([tree], every := ranges._replace(formulas=(*ranges.formulas, *unstated)))
         clauses = self.interpreted(meaning, every)
         body = meaning.value(right)
-        indexed = self._own(name, ranges)._replace(are_whole=True)
+        indexed = self.ranges_for(name, ranges)._replace(are_whole=True)
         trial = self.copy()
         symbol = trial._enter(name, indexed, len(arguments))
         if any(part.text == symbol.text for part in walk(body)):

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from . import signs
 from .grammar import bound_by, differential, is_free
-from .products import ONE, Products
+from .letters import ONE
+from .products import Products
 from .symbols import ATOM
 from .syntax import (
     DOTS,

@@ -5,26 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from . import signs
-from .symbols import Symbols, is_atom, is_inverse_transposition
-from .syntax import DOTS, NOTHING, Node, Unread, factors, listed, product, quoted, scripted, scripts, spelled
-from .usage import head_of, is_transposition, look
+from .letters import BRACKETS, is_second_argument
+from .operators import Operators, is_event
+from .symbols import is_atom
+from .syntax import (
+    DOTS,
+    NOTHING,
+    Node,
+    Parts,
+    Unread,
+    factors,
+    product,
+    quoted,
+    scripted,
+    scripts,
+)
+from .usage import head_of
 
-Parts = Sequence[Node]
-
-ONE = Node("number", "1")
-_SEPARATORS = {"|": "|", r"\mid": "|"} | dict.fromkeys(("||", r"\|", r"\parallel"), "||")
-_BRACKETS = ("(", "[", r"\{")
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
-_EXTREMES = {signs.upright("max"): "max", signs.upright("min"): "min"}
-_EIGENVALUES = {
-    spelling: f"lambda_{end}"
-    for end in ("min", "max")
-    for spelling in (rf"\lambda_{{\{end}}}", rf"\lambda_{{{end}}}")
-}
-
-
-def function(name: str, *args: Node) -> Node:
-    return Node("function", name, args)
 
 
 def is_differential(node: Node) -> bool:
@@ -38,24 +36,8 @@ def is_derivative(node: Node) -> bool:
     return is_differential(top[0]) and is_differential(bottom[0]) and len(bottom) > 1
 
 
-def _is_event(node: Node) -> bool:
-    inside = node.args[0] if node.kind in ("split", "fence") else node
-    return inside.kind in ("chain", "quantified") or (inside.kind == "list" and _is_event(inside.args[0]))
-
-
-def names_event(node: Node) -> bool:
-    """Whether it is made of letters such as A and B_i, with signs for sets."""
-    base, _, above = scripts(node)
-    if node.kind in ("binary", "split", "list") or node.is_fence(*_BRACKETS):
-        return all(map(names_event, node.args))
-    return base.text in (*"ABCE", r"\mathcal{E}") and above.text in ("", "c")
-
-
-class Products(Symbols):
+class Products(Operators):
     def formula(self, node: Node) -> Node:
-        raise NotImplementedError
-
-    def mean(self, name: str, operator: Node, operand: Node) -> Node:
         raise NotImplementedError
 
     def event(self, node: Node) -> Node:
@@ -102,10 +84,10 @@ class Products(Symbols):
         after = parts[at + 1] if at + 1 < len(parts) else NOTHING
         base, below, above = scripts(part)
         if (base.text in signs.INDICATORS or base.text in ("1", "I", r"\chi")) and not above:
-            if below and (_is_event(below) or below.is_fence(r"\{")):
+            if below and (is_event(below) or below.is_fence(r"\{")):
                 return Node("indicator", "", (self.event(below),)), at + 1
-            is_event = after.is_fence(*_BRACKETS) and (_is_event(after.args[0]) or "mathbb" in base.text)
-            if is_event and not below:
+            has_event = after.is_fence(*BRACKETS) and (is_event(after.args[0]) or "mathbb" in base.text)
+            if has_event and not below:
                 return Node("indicator", "", (self.event(after),)), at + 2
         if base.kind != "letter":
             return self._compound(parts, at)
@@ -123,7 +105,7 @@ class Products(Symbols):
             try:
                 return self._operated(name, part, parts[at + 1 : end], parts[end:]), end
             except Unread as error:
-                is_closed = scripts(after)[0].is_fence(*_BRACKETS) and not self._may_go_on(
+                is_closed = scripts(after)[0].is_fence(*BRACKETS) and not self._may_go_on(
                     name, after, parts[end:]
                 )
                 end = end if is_closed else len(parts)
@@ -141,118 +123,13 @@ class Products(Symbols):
         """What is no letter may be a function too, as in `(f \\circ g)(x)`."""
         found, end = self.value(parts[at]), at + 1
         bracket = scripts(parts[end])[0] if end < len(parts) else NOTHING
-        if self.declared is None and bracket.is_fence(*_BRACKETS) and parts[at].kind != "number":
+        if self.declared is None and bracket.is_fence(*BRACKETS) and parts[at].kind != "number":
             is_opaque = is_atom(found) and not scripts(parts[at])[0].is_fence(r"\lvert", r"\langle")
             if (is_opaque and parts[at].kind != "grid") or (
-                parts[at].is_fence("(") and _is_second_argument(bracket)
+                parts[at].is_fence("(") and is_second_argument(bracket)
             ):
                 return self.atom(product(tuple(parts[at : end + 1])), Unread("")), end + 1
         return found, end
-
-    def letter(self, node: Node) -> Node:
-        name, exponent = self.split_exponent(node)
-        base, below, _ = scripts(name)
-        if name.text in ("e", r"\pi", r"\mathrm{e}") and self._is_constant(name.text):
-            return self.raised(Node("constant", name.text.replace(r"\mathrm{e}", "e")), exponent)
-        found = self.symbol(name)
-        if self.declared is None or found.text not in self.declared:
-            size = (
-                (self.value(below),) if below and (base.text in signs.IDENTITIES or "1" in base.text) else ()
-            )
-            if base.text in signs.IDENTITIES and not scripts(name)[2] and not self.is_bound(base.text):
-                found = Node("identity", "", (found, *size))
-            elif base.text in (r"\mathbf{1}", r"\mathbb{1}") and (not below or below in self.usage.whole):
-                found = Node("ones", "", size)
-        return self.raised(found, exponent)
-
-    def _is_constant(self, letter: str) -> bool:
-        if self.declared is not None:
-            return letter not in self.declared and not self.is_bound(letter)
-        return letter == r"\mathrm{e}" or (self.usage.is_constant(letter) and not self.is_bound(letter))
-
-    def _is_number(self, node: Node) -> bool:
-        return self.usage.is_number(node) if self.declared is None else node.text in self.declared
-
-    def raised(self, base: Node, exponent: Node) -> Node:
-        if not exponent:
-            return base
-        if exponent == Node("letter", "T") and base.kind not in ("constant", "number"):
-            return Node("transpose_or_power", "", (base, Node("symbol", "T")))
-        if is_transposition(exponent):
-            return Node("transpose", "", (base,))
-        if is_inverse_transposition(exponent):
-            return Node("transpose", "", (Node("power", "", (base, Node("sum", "-", (ONE,)))),))
-        if base.kind == "constant" and base.text == "e":
-            return function("exp", self.value(exponent))
-        return Node("power", "", (base, self.value(exponent)))
-
-    def _applied(self, parts: Parts, at: int, prefix: str = "") -> tuple[Node, int] | None:
-        """A letter that is applied to the brackets after it."""
-        head, end = parts[at], at + 2
-        fence, below, above = scripts(parts[at + 1]) if at + 1 < len(parts) else (NOTHING,) * 3
-        if not fence.is_fence(*_BRACKETS) or not self._is_function(head, fence):
-            return None
-        if head.text == r"\Gamma" and fence.is_fence("(") and not self._is_declared_function(head):
-            return self.raised(function("gamma", self.value(fence.args[0])), above), end
-        while self.declared is None and end < len(parts) and _is_second_argument(parts[end]):
-            end += 1
-        inside = fence.args[0]
-        groups = inside.args if inside.kind == "split" else (inside,)
-        if is_density := head_of(head) in self.usage.densities and not prefix:
-            groups = tuple(
-                Node("list", "", tuple(sorted(listed(group), key=_variable_of))) for group in groups
-            )
-        arguments = [argument for group in groups for argument in listed(group)]
-        variables = " ".join(map(_variable_of, arguments)) if is_density else ""
-        own = {outcome for name, outcome in self.usage.outcomes if name == head_of(head)}
-        if is_density or len(own) == 1:  # as in p(X = 0)
-            arguments = [a.args[1] if a.text == "=" and head_of(a.args[0]) else a for a in arguments]
-        is_plain = fence.is_fence("(") and not below and end == at + 2
-        if (
-            not is_plain
-            or scripts(head)[0].text in signs.ORDERS_OF_GROWTH
-            or any(map(_is_no_value, arguments))
-        ):
-            whole = product((Node("sign", prefix), *parts[at:end]) if prefix else tuple(parts[at:end]))
-            return self.atom(whole, Unread(f"{quoted(whole)} is not read")), end
-        commas = [",".join("@" * len(listed(group))) for group in groups]
-        separator = _SEPARATORS.get(inside.text.partition(" ")[0], ";")
-        suffix = f" {variables}" * bool(variables.strip()) + f"({separator.join(commas)})"
-        if self.declared is not None and scripts(head)[2].text == "2":
-            raise Unread(f"{quoted(head)} may be a square or a composition; put the exponent last")
-        found = self.symbol(head, [*map(self.value, arguments)], suffix)
-        if prefix:
-            found = Node("gradient", "", (found,))
-        return self.raised(found, above), end
-
-    def _is_derivative_of_declared(self, head: Node) -> bool:
-        is_primed = head.kind == "letter" and head.text.endswith("'") and not self._is_declared_function(head)
-        return is_primed and self._is_declared_function(Node("letter", head.text[:-1]))
-
-    def _is_declared_function(self, head: Node) -> bool:
-        return self.declared is not None and head_of(head) in self.usage.applied
-
-    def _is_function(self, head: Node, fence: Node) -> bool:
-        base, _, above = scripts(head)
-        if self.declared is not None:
-            is_gamma = head.text == r"\Gamma" and head.text not in self.declared
-            return is_gamma or (self._is_declared_function(head) and not self.is_bound(base.text))
-        if base.text in signs.ORDERS_OF_GROWTH and not self.usage.is_number(head):
-            return True
-        if base.text in ("e", r"\mathrm{e}") and above:
-            return False
-        if fence.is_fence("("):
-            is_transposed = is_transposition(above) or above.text == "T"
-            return self.usage.is_applied(head, fence.args[0]) and (
-                not is_transposed or head_of(head) in self.usage.applied
-            )
-        is_factor = fence.args[0].kind in ("sum", "product") and (self.usage.is_number(head) or bool(above))
-        return not is_factor and (
-            fence.args[0].kind != "sum" or look(base.text).is_word or self._is_functional(head)
-        )
-
-    def _is_functional(self, head: Node) -> bool:
-        return head_of(head) in self.usage.applied or look(scripts(head)[0].text).is_capital
 
     def _gradient(self, parts: Parts, at: int) -> tuple[Node, int]:
         operand = parts[at + 1]
@@ -283,114 +160,11 @@ class Products(Symbols):
             )
         return self.atom(whole, Unread(f"the derivative {quoted(whole)} is not read"))
 
-    def _operator(self, part: Node, after: Node) -> str:
-        """Its name, if the letter is an operator that is built in."""
-        base, below, _ = scripts(part)
-        fence = scripts(after)[0]
-        if not after or after.kind == "sign":
-            return ""
-        if self.declared is not None and (base.text in self.declared or self._is_declared_function(part)):
-            return ""
-        if base.text in ("E", r"\mathbf{E}", r"\mathrm{Exp}"):
-            is_mean = fence.is_fence("[", r"\{") or (fence.is_fence("(") and not self._is_number(part))
-            return "E" * (is_mean and "Exp" not in base.text)
-        if base.text in ("P", r"\mathbf{P}", r"\mathrm{P}"):
-            return "Pr" * (fence.is_fence(*_BRACKETS) and (_is_event(fence.args[0]) or names_event(fence)))
-        for table in (signs.MEANS, signs.ELEMENTARY, signs.OF_MATRICES, _EXTREMES):
-            if base.text in table:
-                is_other = (
-                    below and table is signs.OF_MATRICES and fence.is_fence("(")
-                )  # as an estimate of a trace
-                return "" if is_other else table[base.text]
-        eigenvalue = spelled(scripted(base, below, NOTHING)).replace(r"\mathrm{m", "{m").replace(" ", "")
-        if fence.is_fence("(") and (
-            name := _EIGENVALUES.get(eigenvalue.replace("{{", "{").replace("}}", "}"))
-        ):
-            return name
-        return "other" * (base.text in _UNINTERPRETED and not fence.is_fence("("))
-
-    def _operand_end(self, name: str, parts: Parts, start: int) -> int:
-        """Without brackets, an operand ends at a sign or at the next operator."""
-        if scripts(parts[start])[0].is_fence(*_BRACKETS):
-            return start + 1
-        is_mean = name in signs.MEANS.values()
-        end = start
-        while end < len(parts) and parts[end].kind != "sign":
-            after = parts[end + 1] if end + 1 < len(parts) else NOTHING
-            inner = self._operator(parts[end], after) if head_of(parts[end]) else ""
-            if end > start and (inner or parts[end].kind == "big") and (not is_mean or inner == name):
-                break
-            end = self._operand_end(inner, parts, end + 1) if inner else end + 1
-        return end
-
-    def _may_go_on(self, name: str, last: Node, rest: Parts) -> bool:
-        """Whether an expectation may take in what follows, as in `E(X - a)(Y - b)` or `E X \\cdot Y`."""
-        if name not in ("E", "Var") or not rest or scripts(last)[0].is_fence("[", r"\{"):
-            return False
-        if scripts(last)[0].is_fence("("):
-            is_factor = rest[0].kind not in ("sign", "big") and scripts(rest[0])[0].text not in signs.MEANS
-            return scripts(last)[0].args[0].kind == "sum" and is_factor
-        letters = {letter for part in rest for letter in part.letters}
-        return letters.isdisjoint(signs.MEANS) and any(
-            look(x).is_capital and Node("letter", x) not in self.usage.whole for x in letters
-        )
-
     def density(self, name: Node) -> Node:
         return Node("density", "", (self.atom(name, Unread("")),))
 
-    def _operated(self, name: str, operator: Node, operand: Parts, rest: Parts) -> Node:
-        whole = quoted(product((operator, *operand)))
-        fence, below, above = scripts(operand[0])
-        if self._may_go_on(name, operand[0], rest):
-            raise Unread(f"it is not clear where the expectation {whole} ends; use square brackets")
-        if fence.is_fence(*_BRACKETS):
-            is_needless = fence.args[0].kind != "sum" and not (
-                name in ("log", "lg") and fence.args[0].text == r"\frac"
-            )
-            is_outer = name in ("exp", "det", "trace", "Pr", "max", "min") or name.startswith("lambda")
-            if below or (above and not (is_needless or is_outer)):
-                raise Unread(f"in {whole} the script may belong to the bracket or to the whole")
-            return self.raised(self._result(name, operator, fence.args[0]), above)
-        if name in ("Pr", "Cov", "max", "min", "other"):
-            raise Unread(f"{whole} needs brackets")
-        if rest and rest[0].is_sign("/") and name not in ("E", "trace"):
-            raise Unread(f"it is not clear whether the division is inside {whole}")
-        is_short = len(operand) <= 3 and operand[0].kind == "number"
-        if name in signs.ELEMENTARY.values() and not is_short and self.factor(operand, 0)[1] < len(operand):
-            raise Unread(f"it is not clear where the argument of {whole} ends")
-        return self._result(name, operator, product(tuple(operand)))
-
-    def _result(self, name: str, operator: Node, operand: Node) -> Node:
-        if name in signs.MEANS.values():
-            return self.mean(name, operator, operand)
-        _, below, above = scripts(operator)
-        is_power = above.kind == "number" or not above
-        if not is_power or (below and name not in ("log", "lg") and not name.startswith("lambda")):
-            raise Unread(f"{quoted(operator)} is not read")
-        arguments = listed(operand) if name in ("max", "min") else (operand,)
-        if name in ("max", "min") and len(arguments) < 2:
-            raise Unread(f"{quoted(operator)} of {quoted(operand)} is not read")
-        is_binary = name == "lg" or (
-            self.usage.has_binary_logs and scripts(operator)[0].text == r"\mathrm{log}"
-        )
-        name, below = (
-            "log" if name == "lg" else name,
-            below or (Node("number", "2") if is_binary else NOTHING),
-        )
-        found = function(name, *map(self.value, arguments))
-        if below and name == "log":
-            found = Node("quotient", "", (found, function("log", self.value(below))))
-        return self.raised(found, above)
-
 
 _ARITHMETIC = (r"\cdot", r"\times", "/", r"\div")
-_UNINTERPRETED = {signs.upright(name[1:]) for name in signs.NAMED}
-
-
-def _variable_of(argument: Node) -> str:
-    """Whose density it is, for `x'`, `X = 0` or `x_t`."""
-    name = argument.args[0] if argument.text == "=" else argument
-    return spelled(name).replace("'", "").lower() if head_of(name) else ""
 
 
 def _multiplied(found: Sequence[Node], is_dot: bool) -> Node:
@@ -399,12 +173,3 @@ def _multiplied(found: Sequence[Node], is_dot: bool) -> Node:
 
 def _is_numeric(node: Node) -> bool:
     return node.kind == "number" or (node.text == r"\frac" and all(arg.kind == "number" for arg in node.args))
-
-
-def _is_no_value(node: Node) -> bool:
-    return node.kind in ("chain", "quantified", "sign", "split") or node.is_fence(r"\{")
-
-
-def _is_second_argument(node: Node) -> bool:
-    """As in `T(f)(x)`: nobody brackets a lone letter to multiply by it."""
-    return node.is_fence("(", "[") and node.args[0].kind in ("letter", "list", "binary")

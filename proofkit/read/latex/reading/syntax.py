@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ....errors import InputError
@@ -44,6 +44,8 @@ class Node:
     def is_fence(self, *openers: str) -> bool:
         return self.kind == "fence" and self.text.split()[0] in openers
 
+
+Parts = Sequence[Node]
 
 NOTHING = Node("nothing")
 DOTS = Node("sign", r"\dots")
