@@ -52,7 +52,7 @@ def test_a_sample_that_cannot_tell_is_no_evidence(check_lemma, claim):
 
 
 def test_an_equality_stays_cited_unless_draws_contradict_it(check):
-    source = '@cited("{0}", source="a book")\ndef {0}():\n    return E(4 * u[0]**2 for u in sphere(4)) == {1}\n'
+    source = '@cited("{0}", source="a book")\ndef {0}():\n    return E(2*u[0]**2 for u in sphere(2)) == {1}\n'
     right, wrong = check(source.format("right", 1) + source.format("wrong", 2)).lemmas
     assert (right.verdict, right.steps[0].samples) == ("cited", 0)
     assert "never confirm" in right.steps[0].note
