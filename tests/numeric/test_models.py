@@ -37,6 +37,7 @@ TWINS = [
     ("convex(f); x in argmin(f(u) for u in arrays(d))", "f(x) < f(y) or x == y", "f(x) <= f(y)"),
     ("n >= 0; a(0) == 0; all(a(k + 1) == a(k)/2 + 1 for k in range(0, oo))", "a(n) < 15/8", "a(n) < 2"),
     ("n >= 0; a(0) == 1; all(a(k + 1)**2 == a(k)**2 + 1 for k in range(0, oo))", "a(n) <= 1", "a(n)**2 >= 1"),
+    ("all(g(u) == 1/u for u in reals if u > 0); c > 0", "g(c) <= 1", "c*g(c) == 1"),
     ("0 <= X <= 2", "Var(X) <= 1/2", "Var(X) <= 1"),
     ("independent(X, Y)", "Var(X - Y) == Var(X) - Var(Y)", "Var(X - Y) == Var(X) + Var(Y)"),
     ("", "E(X**2, given=F) <= E(X, given=F)**2", "E(X**2, given=F) >= E(X, given=F)**2"),
@@ -94,7 +95,7 @@ def test_hypotheses_have_instances(hypotheses):
     assert all(status(conditions, TRUE, point) == "holds" for point in found)
 
 
-@pytest.mark.parametrize(("hypotheses", "false"), [TWINS[n][:2] for n in (0, 4, 11, 12, 14)])
+@pytest.mark.parametrize(("hypotheses", "false"), [TWINS[n][:2] for n in (0, 4, -4, -3, -1)])
 def test_a_witness_survives_a_lock(hypotheses, false):
     shelf, (conditions, claim) = Shelf(keeping=True), read(hypotheses, false)
     shelf.keep_counterexample(claim, found := counterexample(hypotheses, false, shelf=shelf))

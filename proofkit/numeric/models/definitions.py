@@ -10,7 +10,7 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import Poly
 from ...terms.kinds.row import FUNCTION
 from ...terms.signatures import Signature
-from ...terms.term import ONE, TRUE, Term, bare, make, node, num, subterms, var
+from ...terms.term import ONE, TRUE, ZERO, Term, bare, make, node, num, subterms, var
 from ...terms.text import fill
 from ..equations import degree
 
@@ -102,6 +102,14 @@ def _roots(relation: Term, starts: dict[Term, int | None]) -> Iterator[Definitio
             yield _read_as(member, root, starts, relation.op == "eq")
 
 
+def _start_in(test: Term, starts: dict[Term, int | None]) -> dict[Term, int | None]:
+    """The least value that a filter gives to a whole variable, if that is all it does."""
+    if test.op != "ge" or test.args[0] not in starts or not test.args[0].data.integer:
+        return {}
+    least = polynomial(test.args[1])
+    return {test.args[0]: int(least.offset.ceil())} if least.is_constant else {}
+
+
 def _found_in(formula: Term, starts: dict[Term, int | None]) -> Iterator[Definition]:
     """`starts` has the variables that are bound so far, each with its least value."""
     op, args = (formula := _core(formula)).op, formula.args
@@ -110,9 +118,13 @@ def _found_in(formula: Term, starts: dict[Term, int | None]) -> Iterator[Definit
             yield from _found_in(part, starts)
     elif op == "forall" or (op == "all" and bare(args[3]) is TRUE and starts):
         yield from _found_in(args[-1], starts | {args[0]: None})
-    elif op == "implies" and (test := bare(args[0])).op == "ge" and test.args[0] in starts:
-        if (least := polynomial(test.args[1])).is_constant and test.args[0].data.integer:
-            yield from _found_in(args[1], starts | {test.args[0]: int(least.offset.ceil())})
+    elif op == "implies" and (start := _start_in(bare(args[0]), starts)):
+        yield from _found_in(args[1], starts | start)
+    elif op == "implies":  # elsewhere the function may as well be 0
+        for inner in _found_in(args[1], starts):
+            is_own = args[0].free.isdisjoint({inner.function, *(starts.keys() - {*inner.parameters})})
+            if is_own and not is_sequence(inner.function):
+                yield inner._replace(value=node("ite", args[0], inner.value, ZERO))
     elif op == "eq" and args[0].op == "almost" and args[1] is ONE:
         yield from _found_in(args[0].args[2], starts | {args[0].args[0]: None})
     elif op in ("eq", "le", "ge") and starts:

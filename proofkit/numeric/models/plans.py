@@ -161,6 +161,9 @@ class Planner:
         for found in sorted(self._definitions, key=lambda found: not found.is_exact):
             if _is_plain(found.function) and not (noises and found.function not in noises):
                 continue  # on a finite space its equations are solved like any others
+            earlier = (chosen[f] for f in found.calls if f in chosen)
+            if any(found.function in other.calls and not (found.shift or other.shift) for other in earlier):
+                continue  # each would wait for the other
             is_wanted = found.is_exact or (found.calls and turn % 2 == 0) or self.draws.below(3) == 0
             if is_wanted and not (
                 is_sequence(found.function) and turn % 5 == 3 and found.function in found.calls
