@@ -25,6 +25,7 @@ _FROM_PROOFKIT = frozenset(
     "integral inv lambda_max lambda_min lemma limit lipschitz main measurable norm ones opnorm outer pd "
     "prod psd reals relu setting smooth strongly_convex sup suppose trace zeros".split()
 )
+_PLAIN_ARRAY = r"real((\[\w+\])+)"  # sympy would reorder a size such as n - k
 _INDENT = "    "
 
 
@@ -128,7 +129,7 @@ class _Writer:
         lines = []
         for sort, names in groups.items():
             for row in textwrap.wrap(" ".join(names), 30):
-                targets, array = row.replace(" ", ", "), re.fullmatch(r"real((\[[^]]*\])+)", sort)
+                targets, array = row.replace(" ", ", "), re.fullmatch(_PLAIN_ARRAY, sort)
                 if sort in ("int", "real"):
                     lines.append(
                         f'{targets} = sp.symbols("{row}", {"integer" if sort == "int" else "real"}=True)'
