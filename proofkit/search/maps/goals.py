@@ -11,8 +11,8 @@ from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import Monomial, Poly
 from ...terms.kinds.row import FUNCTION
-from ...terms.term import FALSE, Term, node, subterms
-from ..algebra import atoms, factors, is_range, kinds_in, owner
+from ...terms.term import FALSE, Term, conjuncts, node, substitute, subterms
+from ..algebra import ENTRIES, atoms, factors, is_range, kinds_in, literals, owner
 from ..arithmetic.equations import branch_test, simplify
 from ..arithmetic.ground import by_nlsat
 from ..arithmetic.roots import by_sides
@@ -23,6 +23,7 @@ from ..scope import Scope
 from ..sums.cauchy import root_factors
 from ..sums.induction import recurrent_in
 from ..sums.links import subtract
+from ..sums.sums import INDEX
 from .congruence import whole_value
 from .engine import BASIC, RICH, by_cases, by_levels, by_vanishing, gathered
 from .forms import is_plain, takes_reals
@@ -41,18 +42,35 @@ MAX_NUMBERS = 14  # facts that are handed to arithmetic
 def _has_subject(formula: Term) -> bool:
     if "sup" in kinds_in(formula) or any(v.type == FUNCTION and takes_reals(v) for v in formula.free):
         return True
-    if "abs" in kinds_in(formula) and any(p.op == "maximum" and sized(p) for p in subterms(formula)):
+    norms = [part for part in atoms(formula) if sized(part)]
+    if len(norms) > 1 and any(norm.op == "maximum" for norm in norms):
         return True
-    quantified = (part for part in subterms(formula) if part.op == "forall")
-    return any(not part.args[0].data.integer or _equates_vectors(part) for part in quantified)
+    return any(_is_optimality(part) or _is_update(part) for part in conjuncts(formula))
 
 
-def _equates_vectors(fact: Term) -> bool:
-    return any(len(zero.terms) > 1 and not zero.term.height for _, zero in equations_in(fact))
+def _is_optimality(fact: Term) -> bool:
+    """Whether it compares a term at every point with the same term at one, as `argmin` does."""
+    if fact.op != "forall" or fact.args[0].data.integer:
+        return False
+    u = fact.args[0]
+    if not u.data.shape and fact.args[1].op != "ge":
+        return False
+    alike = [v for v in fact.free if v.data[1:3] == u.data[1:3]]
+    bounds = (part for part in literals(fact.args[1]) if part.op == "ge" and u in part.free)
+    return any(not polynomial(substitute(bound.args[0], {u: v})).terms for bound in bounds for v in alike)
+
+
+def _is_update(fact: Term) -> bool:
+    """Whether it gives one vector as a combination of several, perhaps at every step."""
+    equations = (zero for part in subterms(fact) for _, zero in equations_in(part))
+    return any(
+        len(zero.terms) > 2 and all(a.op in ENTRIES for a in zero.atoms if INDEX in a.free)
+        for zero in equations
+    )
 
 
 def applies(scope: Scope, goal: Term, effort: int) -> bool:
-    """Whether there is a function, an equation between vectors, a fact about all of them, or a triangle."""
+    """Whether there is a function, an update of a vector, a minimiser, or a triangle."""
     is_pointwise = kinds_in(goal).isdisjoint(NOT_POINTWISE) and all(a.op != "indicator" for a in atoms(goal))
     is_meant = is_pointwise and not is_guessing(scope) and tested(goal) is None
     is_triangle = sum(map(is_length, atoms(goal))) > 2 and goal.op == "ge"
