@@ -74,7 +74,10 @@ def applies(scope: Scope, goal: Term, effort: int) -> bool:
     is_pointwise = kinds_in(goal).isdisjoint(NOT_POINTWISE) and all(a.op != "indicator" for a in atoms(goal))
     is_meant = is_pointwise and not is_guessing(scope) and tested(goal) is None
     is_triangle = sum(map(is_length, atoms(goal))) > 2 and goal.op == "ge"
-    return is_meant and (is_triangle or any(map(_has_subject, (goal, *(s.given for s in scope.chain)))))
+    formulas = (goal, *(outer.given for outer in scope.chain))
+    return is_meant and (
+        is_triangle or "sup" in kinds_in(scope.session.claim) or any(map(_has_subject, formulas))
+    )
 
 
 def _is_entry(atom: Term) -> bool:
