@@ -90,7 +90,8 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
             indices[slot].append(index)
     own = patterns(quantified)
     found = [_less(index, shift) for slot, shift in own for index in indices[slot]]
-    if len(set(found)) > MAX_CANDIDATES:  # one array must not crowd out what the goal reads of another
+    if len(set(found)) > MAX_CANDIDATES and "apply" in kinds_in(quantified):
+        # One sequence must not crowd out what the goal reads of another.
         wanted = {read for term in more for read in reads(term) if is_closed(read[1])}
         found = [_less(i, shift) for slot, shift in own for i in indices[slot] if (slot, i) in wanted] + found
     if not own:
