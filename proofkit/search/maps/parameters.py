@@ -61,7 +61,7 @@ def _solving_order(count: int, conditions: Sequence[Condition]) -> list[tuple[in
 def _root(poly: fmpq_mpoly, variable: int, points: Floats, rng: np.random.Generator) -> Floats:
     c, b, *higher = (terms_at(part, points).sum(axis=1) for part in powers_of(poly, variable))
     if not higher:
-        return np.divide(-c, b, dtype=np.float64)
+        return np.asarray(-c / b, dtype=np.float64)
     roots: Floats = (rng.choice([-1, 1], len(points)) * np.sqrt(b * b - 4 * higher[0] * c) - b) / (
         2 * higher[0]
     )
