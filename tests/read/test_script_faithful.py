@@ -47,6 +47,8 @@ ABOVE = """
 """
 
 PROVED = {
+    "a call in an infinite sum": "return sp.summation(sp.apart(1 / (k**2 + k), k), (k, 1, sp.oo)) == 1",
+    "a limit in a hypothesis": "assume(sp.limit(sp.sin(x) / x, x, 0) < y)\nreturn sp.cancel(y / y) == 1",
     "a call after a link": "return implies(0 < y <= sp.cancel(y**3 / y), y >= 1)",
     "a call that is used only under a guard": "r = sp.cancel(x**2 / x)\nreturn implies(x > 0, r > 0)",
     "a call that is used only in a block": "r = sp.cancel(x**2 / x)\nwith suppose(x < 0):\n    assert r < 0",
@@ -151,12 +153,10 @@ UNKNOWN = {
     "a wrong hypothesis": "assume(sp.diff(E(x * z for z in bernoulli(1)), x) == 1)\nreturn x == x",
     "a wrong guard": "with suppose(y == sp.diff(E(x * z for z in bernoulli(1)), x)):\n    assert y == 1",
     "a call past the end of any": "return any(sp.cancel(1 / (i - 1)) < 0 for i in range(3))",
-    "a call in an infinite sum": "return sp.summation(sp.apart(1 / (k**2 + k), k), (k, 1, sp.oo)) == 1",
     "one side only": "assume(y == 0)\nreturn sp.integrate(x * sp.sqrt(y) ** 2, (x, 0, 1)).diff(y) > 0",
     "a limit from outside": "return sp.limit(sp.simplify(sp.sqrt(x) ** 2), x, 0, '-') == 0",
     "one side within": "assume(y == 0)\nreturn sp.limit(sp.simplify(x * sp.sqrt(y) ** 2), x, 1).diff(y) == 1",
     "a moving end": "assume(y == 0)\nreturn sp.integrate(sp.sqrt(x) ** 2, (x, y, 1)).diff(y) == 0",
-    "a doubtful hypothesis": "assume(sp.limit(sp.sin(x) / x, x, 0) < y)\nreturn sp.cancel(y / y) == 1",
     "nested derivatives on a line": "assume(y == 0)\nreturn sp.diff(x + sp.sqrt(-(y**2)), x).diff(y) == 0",
     "a wrong input": "return sp.diff(E(x * y * z for z in bernoulli(1)), x).coeff(y) == 1",
     "an order that may be negative": "return sp.diff(sp.exp(x), (x, n)) == sp.exp(x)",
