@@ -128,10 +128,9 @@ class Checker:
         proofs = [passage for _, passage in found.documents.undeclared]
         if not (found.outlines or found.errors or found.empty or (proofs and not self.locking)):
             yield InputError("only a declared proof has a lock" if proofs else "there are no lemmas to check")
+        headings: list[Heading | Passage] = [*proofs, *(outline.lemma for outline in found.outlines)]
         for text in self.labels:
-            if not any(
-                _is_selected(lemma, [text]) for lemma in (*proofs, *(o.lemma for o in found.outlines))
-            ):
+            if not any(_is_selected(heading, [text]) for heading in headings):
                 yield InputError(f"no lemma has the label or name `{text}`")
 
     def results(self, outlines: Sequence[Outline]) -> Iterator[tuple[Outline, Checked]]:

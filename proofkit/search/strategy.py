@@ -20,6 +20,7 @@ class Strategy:
     opens_sums: bool = False  # and so is skipped where sums are treated as numbers
     when: Callable[[Scope, Term, int], bool] | None = None  # any other condition
     cap: int | None = None  # the most effort that it is given, to keep an early try cheap
+    gives_up_on: tuple[type[Exception], ...] = ()  # these only mean that it has failed
 
     def applies(self, scope: Scope, goal: Term, effort: int) -> bool:
         return (
@@ -40,6 +41,8 @@ def in_turn(strategies: Iterable[Strategy], scope: Scope, goal: Term, effort: in
         count.calls += 1
         try:
             ended = strategy.run(scope, goal, effort if strategy.cap is None else min(effort, strategy.cap))
+        except strategy.gives_up_on:
+            ended = False
         finally:
             work = session.spent - session.counted - uncounted
             count.work += work

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from ...errors import Rejected
 from ...kernel.logic import side
@@ -87,33 +85,24 @@ def _is_new_bound(scope: Scope, goal: Term, effort: int) -> bool:
     return is_more and _is_unexplained(scope, goal, effort)
 
 
-def _guarded(run: Callable[[Scope, Term, int], bool]) -> Callable[[Scope, Term, int], bool]:
-    """A step fails where a long sum has more than one normal form, or a size is not plainly whole."""
-
-    def attempt(scope: Scope, goal: Term, effort: int) -> bool:
-        with suppress(Gap, Rejected):
-            return run(scope, goal, effort)
-        return False
-
-    return attempt
-
-
+# A step fails where a long sum has more than one normal form, or a size is not plainly whole.
+_fallible = partial(Strategy, gives_up_on=(Gap, Rejected))
 DET = ("det",)
-FORMS = Strategy("quadratic forms", _guarded(by_forms), 1, when=_is_for_forms)
+FORMS = _fallible("quadratic forms", by_forms, 1, when=_is_for_forms)
 
-AT_ONCE = Strategy("definiteness", _guarded(by_meaning), 1, ("psd", "pd", "det"), when=_has_matrices)
+AT_ONCE = _fallible("definiteness", by_meaning, 1, ("psd", "pd", "det"), when=_has_matrices)
 FIRST = (
-    Strategy("small matrices", _guarded(by_entries), 1, when=_has_matrices),
-    Strategy("matrix algebra", _guarded(by_rewriting), 0, ("sum", "read", "inverse"), when=_has_matrices),
-    Strategy("signs of determinants", _guarded(with_signs), 1, DET),
-    Strategy("determinants", _guarded(by_determinants), 1, DET, when=_is_unexplained),
-    Strategy("bounds on determinants", _guarded(with_bounds), 1, DET, when=_is_new_bound),
-    Strategy("eigenvalues", _guarded(by_eigenvalues), 1, DET, when=_is_new_bound),
+    _fallible("small matrices", by_entries, 1, when=_has_matrices),
+    _fallible("matrix algebra", by_rewriting, 0, ("sum", "read", "inverse"), when=_has_matrices),
+    _fallible("signs of determinants", with_signs, 1, DET),
+    _fallible("determinants", by_determinants, 1, DET, when=_is_unexplained),
+    _fallible("bounds on determinants", with_bounds, 1, DET, when=_is_new_bound),
+    _fallible("eigenvalues", by_eigenvalues, 1, DET, when=_is_new_bound),
     FORMS,
-    Strategy("ranges of words", _guarded(with_ranges), 1, ("log", "exp"), when=_is_for_forms),
+    _fallible("ranges of words", with_ranges, 1, ("log", "exp"), when=_is_for_forms),
 )
 LATER = (
-    Strategy("every vector", _guarded(by_every_vector), 1, ("opnorm", "lambda_max")),
-    Strategy("forms for numbers", _guarded(by_forms), 2, when=_is_on_numbers),
+    _fallible("every vector", by_every_vector, 1, ("opnorm", "lambda_max")),
+    _fallible("forms for numbers", by_forms, 2, when=_is_on_numbers),
 )
 FOR_FORMULAS: dict[str, tuple[Strategy, ...]] = {"false": (FORMS,)}
