@@ -7,8 +7,9 @@ from functools import cache
 
 from ..errors import Rejected
 from ..terms.kinds.row import FUNCTION
+from ..terms.measurable import is_measurable
 from ..terms.signatures import sorts_agree
-from ..terms.term import TRUE, Term, conjuncts, substitute
+from ..terms.term import TRUE, Term, conjuncts, node, substitute
 from . import linear, solver
 from .axioms import axiom
 from .logic import literal, negate, side
@@ -88,7 +89,7 @@ def conclusion(step: Step) -> Term:
     if isinstance(step, General):
         if not all(variable.op == "var" and has_sort(value, variable) for variable, value in step.values):
             raise Rejected("a value does not have the sort of its variable")
-        return normal(substitute(step.formula, dict(step.values)))
+        return normal(substitute(step.formula, {v: _stepwise(value) for v, value in step.values}))
     return step.formula if isinstance(step, Have) else _conclusion(step)
 
 
@@ -98,7 +99,7 @@ def _conclusion(step: Instance | Choose | Axiom | Product) -> Term:
         case Axiom(name, args):
             return normal(axiom(name, args))
         case Instance(fact, value) if fact.op == "forall" and has_sort(value, fact.args[0]):
-            return normal(substitute(fact.args[1], {fact.args[0]: value}))
+            return normal(substitute(fact.args[1], {fact.args[0]: _stepwise(value)}))
         case Choose(fact, name) if fact.op == "exists" and name.op == "var":
             if name.data[1:3] == fact.args[0].data[1:3]:
                 return normal(substitute(fact.args[1], {fact.args[0]: name}))
@@ -114,6 +115,14 @@ def _conclusion(step: Instance | Choose | Axiom | Product) -> Term:
                 else literal(op, product if cofactor is None else product * decode(cofactor))
             )
     raise Rejected(f"{type(step).__name__} does not apply to this fact and term")
+
+
+def _stepwise(value: Term) -> Term:
+    """An array variable counts as Borel in its indices, so its value has to be, also between whole ones."""
+    if value.op != "array" or is_measurable(value):
+        return value
+    index, size, item = value.args
+    return node("array", index, size, _stepwise(substitute(item, {index: node("floor", index)})))
 
 
 def has_sort(value: Term, variable: Term) -> bool:

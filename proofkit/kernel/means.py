@@ -153,6 +153,8 @@ def mean(state: State, term: Term, laws: Laws, paths: Iterator[Path]) -> Any:
                         raise Divergent
                     factors.append(partial_mean(law, spans[z], k, a, b))
                 except Divergent:
+                    if any(laws[n].op == "poisson" and span.high is not None for n, span in spans.items()):
+                        raise Unsure from None  # on finitely many counts a growth may vanish, or cancel
                     if state(node("ne", c, ZERO)):
                         raise Undefined(term) from None
                     factors.append(ZERO)

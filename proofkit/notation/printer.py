@@ -210,15 +210,15 @@ class Printer:
             return self.printed(term.args[0])
         if template in _SET_OPERATIONS:
             return self.fill(template, *(self.show(part, ATOM) for part in parts)), SUM
-        texts = [""] * len(parts)
+        texts, is_almost = [""] * len(parts), template.endswith("almost surely")
         for _, field, form, _ in string.Formatter().parse(template):
             if field is not None and form not in ("where", "within"):
-                texts[int(field)] = self._field(parts[int(field)], form or "")
+                texts[int(field)] = self._field(parts[int(field)], "random" if is_almost else form or "")
         text = self.fill(template, *texts)
         if any(f"}} {sign} {{" in template for sign in "∈⊆=≠⟺"):
             return text, QUANTIFIER if "⟺" in template else RELATION
         if re.search(r"\} (is|are|has|have|almost|[⪰≻~⊇]) ", template):
-            return text, QUANTIFIER if "almost" in template else RELATION
+            return text, QUANTIFIER if is_almost else RELATION
         return text, POWER if re.search(r"[²ᵀ¹](\{\d+:where\})?$", template) else ATOM
 
     def _field(self, part: Term, form: str) -> str:
@@ -226,7 +226,7 @@ class Printer:
             return self.range(self._unshadowed(part))
         if form == "optimum":
             return self.extreme(self._unshadowed(part), "argmax" if part.op == "sup" else "argmin")
-        return self.show(part, {"atom": ATOM, "statement": OR}.get(form, QUANTIFIER))
+        return self.show(part, {"atom": ATOM, "random": RELATION}.get(form, QUANTIFIER))
 
     def extreme(self, term: Term, sign: str) -> str:
         variable, test, body = term.args

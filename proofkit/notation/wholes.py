@@ -78,7 +78,7 @@ def compact(term: Term) -> Term | None:
     if op == "almost" and args[1].op == "space":
         return node("indicator", node("eq", term, ONE))
     if op == "eq" and args[1] is ONE and args[0].op == "almost" and args[0].args[1].op == "space":
-        return label("{0:statement} almost surely", args[0].args[2])
+        return label("{0} almost surely", args[0].args[2])
     if op == "eq" and args[1] is ONE and is_property(args[0]):
         return label(KINDS[args[0].op].notation or "", *args[0].args)
     if op == "generated":

@@ -44,6 +44,8 @@ def _limit(body: Any, symbol: Any, target: Any, /, dir: Any = "+") -> Term:
 
 def _derivative(body: Any, first: Any, /, *others: Any) -> Term:
     result, symbol = number(body), None
+    if any(isinstance(by, tuple) and (len(by) != 2 or constant(by[1]) is None) for by in (first, *others)):
+        raise InputError(f"a pair is a variable and its order, which is from 1 to {MAX_ORDER}")
     for item in (part for by in (first, *others) for part in (by if isinstance(by, tuple) else (by,))):
         if (order := constant(item)) is not None and (symbol is None or not 1 <= order <= MAX_ORDER):
             raise InputError(f"an order follows its variable, and is from 1 to {MAX_ORDER}")

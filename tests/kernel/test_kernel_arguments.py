@@ -4,9 +4,10 @@ import pytest
 
 from proofkit.errors import IllFormed, Rejected
 from proofkit.kernel.axioms import axiom
-from proofkit.kernel.certificate import has_sort
+from proofkit.kernel.certificate import Instance, conclusion, has_sort
 from proofkit.kernel.normal import normal, polynomial
 from proofkit.kernel.theorem import admissible
+from proofkit.kernel.witness import status
 from proofkit.terms.signatures import Signature, sort
 from proofkit.terms.term import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, applied, bare, node, num, var
 from proofkit.terms.text import declare, parse
@@ -74,3 +75,23 @@ def test_a_function_is_replaced_only_by_one_of_its_sort():
     assert [condition.op for condition in partial] == ["forall"]
     with pytest.raises(Rejected):
         admissible([read("g(x) > 0")], {g: Signature((sort(True),), sort(False)).variable("a")})
+
+
+def test_an_array_cannot_smuggle_in_a_function_that_is_not_borel():
+    w = var("w", shape=(ONE,), serial=1)
+    fact = normal(node("forall", w, node("gt", node("read", w, x), ZERO)))
+    instance = conclusion(Instance(fact, node("array", I, ONE, node("apply", g, I))))
+    assert instance is normal(read("g(floor(x)) > 0"))
+
+
+def test_a_function_of_whole_numbers_has_no_computed_gradient():
+    k = var("k", True, (ONE,), 1)
+    test = node("has_gradient", node("lambda", k, node("read", k, ZERO)), node("array", I, ONE, ZERO))
+    for value in (ZERO, ONE):
+        with pytest.raises(Rejected):
+            axiom("computed", (node("eq", test, value),))
+
+
+def test_a_growth_that_vanishes_at_the_only_count_shows_no_divergence():
+    mean = "E(E((k - 1)*exp(z**2) if k == 1 else 0 for z in gaussian(0, 1)) for k in poisson(1))"
+    assert status((), read(f"{mean} == 0"), {}) in ("holds", "unsure")

@@ -94,6 +94,10 @@ def test_a_closed_form_of_sympys_has_to_equal_what_was_written(read, call, value
     assert claim.args[0].args[1].args[0].op in ("series", "integral", "limit")
 
 
+def test_almost_surely_is_printed_outside_a_quantifier(read):
+    assert show(conclusion(read("return any(w == X for w in reals)"))) == "(∃ w ∈ ℝ: w = X) almost surely"
+
+
 def test_a_positive_function_is_positive_everywhere(read):
     wanted = recorded_goal({"vars": {"h": "real -> real"}, "claim": "all(h(x) > 0 for x in reals)"}).claim
     assert [*map(normal, read("return h(x) > 0").hypotheses)] == [normal(wanted)]
@@ -111,6 +115,7 @@ def test_a_lemma_is_used_at_other_functions_and_random_terms(read):
         ("return f(u) == f(x)", "shape mismatch"),
         ("return g(x) == g(x, y)", "takes 1 argument"),
         ("return z(x, x) == u", "takes 1 argument"),
+        ("return sp.Derivative(x**2 * y, (x, y)) == 2 * x", "its order"),
         ("return x < sp.oo", "end of a range"),
         ("return sp.exp(A) == B", "entry by entry"),
         ("return sp.Product(x, (k, 0, sp.oo)) == 0", "infinite product"),

@@ -174,6 +174,8 @@ def gradient(state: Evaluator, function: Term, at: Any) -> Any:
 
 def _gradient_of(state: Evaluator, term: Term) -> Any:
     function, point = term.args[:2]
+    if function.args[0].data.integer:  # its normal form agrees with it only at whole numbers
+        raise Unsure
     at = state(point)
     try:
         return state.once("", node("has_gradient", function, point), lambda: gradient(state, function, at))
