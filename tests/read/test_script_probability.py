@@ -41,8 +41,8 @@ def test_proved(check_lemma, body):
         (CHANCE + f"return Pr(u[0] == 1 for u in {COINS} if u[1] == 1) == x", "undefined"),
         ("return Pr(u == 1 for u in bernoulli(x)) == x", "undefined"),
         (CHANCE + "return E(1 / u for u in bernoulli(x)) >= 0", "undefined"),
-        ("return E(1 / u for u in uniform(0, 1)) >= 0", "unknown"),
-        ("return Pr(u <= 1 / 2 for u in uniform(0, 1)) == 1 / 3", "unknown"),
+        ("return E(1 / u for u in uniform(0, 1)) >= 0", "undefined"),
+        ("return Pr(u <= 1 / 2 for u in uniform(0, 1)) == 1 / 3", "refuted"),
         ("assume(m >= 2)\nreturn Pr(u[0] <= u[1] for u in iid(m, uniform(0, 1))) == 1", "unknown"),
     ],
 )
@@ -159,14 +159,14 @@ SCHEMAS = """
         ),
         (
             "square(lambda u: 1 / u, uniform(0, 1))\nreturn E(u**-2 for u in uniform(0, 1)) >= 0",
-            "unknown",
+            "undefined",
             ["a book"],
         ),
         ("return false(lambda u: u)", "refuted", []),
     ],
 )
 def test_a_schema_is_checked_at_each_use(check_lemma, body, verdict, cites):
-    lemma = check_lemma(body, SCHEMAS, timeout=2 if verdict == "unknown" else 20)
+    lemma = check_lemma(body, SCHEMAS, timeout=20)
     assert (lemma.verdict, lemma.cites) == (verdict, cites)
 
 

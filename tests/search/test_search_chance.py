@@ -41,6 +41,7 @@ TRUE = {
     "a definition": "Z == X + 2*Y; E(X) == 1; E(Y) == 2 |- E(Z) == 5",
     "what is known": "measurable(Y, F) |- Var(X + Y, given=F) == Var(X, given=F)",
     "the tower": "F <= G; E(X, given=G) == 0; measurable(Y, G) |- E(X*Y, given=F) == 0",
+    "a version": "E(X, given=F) == Y |- E((X - Y)*Y) == 0",
     "total variance": "|- Var(X) == E(Var(X, given=F)) + Var(E(X, given=F))",
     "a filtration": f"{MARTINGALE}; 0 <= t < n - 2 |- Cov(D[t], D[t + 2]) == 0",
     "a martingale": f"{MARTINGALE}; 0 <= t < n"

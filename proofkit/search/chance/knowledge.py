@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...kernel.axioms.sigma_algebras import groups
-from ...kernel.logic import disjoin
+from ...kernel.logic import disjoin, side
 from ...kernel.normal import canonical, normal, polynomial
 from ...kernel.poly import decode
 from ...terms.space import OUTCOME, generated, is_one
@@ -27,11 +27,11 @@ from ...terms.term import (
     subterms,
     var,
 )
-from ..algebra import coefficients, is_closed
+from ..algebra import coefficients, is_closed, kinds_in
 from ..scope import Scope
-from .clauses import Clause, completed, instance, look_up, tests
-from .definitions import unfolded
-from .frames import indices_of, is_leaf, random_variables
+from .clauses import Clause, clauses, completed, instance, look_up, tests
+from .definitions import solved, unfolded
+from .frames import indices_of, is_leaf, random_variables, stated
 from .matching import Values, guesses, matches, put
 from .premises import WAYS, by_induction, establish, use
 
@@ -164,13 +164,18 @@ def _along_filtration(scope: Scope, value: Term, large: Term) -> bool:
 
 
 def _by_definition(scope: Scope, test: Term) -> None:
+    """A variable is known if what it is defined to be is, or a conditional mean that it equals."""
     small, large = test.args
-    if (
-        (value := _single(small)) is not None
-        and is_leaf(value)
-        and (other := unfolded(scope, value)) is not None
-    ):
+    if (value := _single(small)) is None or not is_leaf(value):
+        return
+    if (other := unfolded(scope, value)) is not None:
         use(scope, "version", OUTCOME, large, value, other.term)
+    for clause in [c for c in clauses(scope) if c.says.op == "eq" and "conditional" in kinds_in(c.says)]:
+        for pattern in filter(is_leaf, side(clause.says).atoms):
+            for values in matches(clause.variables, pattern, value):
+                fact = instance(scope, clause, completed(clause, values))
+                if fact is not None and (other := solved(stated(fact), value)) is not None:
+                    use(scope, "version", OUTCOME, large, value, other.term)
 
 
 def _rows(term: Term, index: Term, member: Term) -> Term:

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
-from ...errors import TooLarge
+from ...errors import Rejected, TooLarge
 from ...kernel.certificate import General
 from ...kernel.logic import conjoin
 from ...kernel.normal import normal, polynomial
@@ -197,7 +197,7 @@ def _proves(scope: Scope, goal: Term, effort: int) -> bool:
                 return False
             session.budget = BUDGETS[level]
             session.round += 1
-            with suppress(OutOfBudget, TooLarge):
+            with suppress(OutOfBudget, Rejected, TooLarge):
                 if scope.prove(goal, level) or (
                     level == 1 and _is_logical(scope, goal) and by_instances(scope, goal, 1, ())
                 ):

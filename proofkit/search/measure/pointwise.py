@@ -71,7 +71,7 @@ def _by_events(scope: Scope, goal: Term, effort: int, law: Term) -> bool:
     """Monotonicity, complements and the union bound are facts of logic about the events."""
     weights = {m[0][0]: c for m, c in side(goal).terms.items() if len(m) == 1 and m[0][1] == 1}
     chances = sorted((a for a in weights if a.op == "prob" and a.args[1] is law), key=lambda a: weights[a])
-    lowest = side(goal).offset + sum(min(weights[a], 0) for a in chances)
+    lowest = side(goal).offset + sum(weights[a] for a in chances if weights[a] < 0)
     if len(chances) > 0 <= lowest and len(chances) == sum(map(bool, side(goal).terms)):
         return False  # it follows from each chance lying between 0 and 1
     denied = num(sum(weights[a] < 0 for a in chances))
