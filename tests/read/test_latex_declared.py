@@ -164,6 +164,42 @@ def test_a_maximum_has_a_value_only_if_it_is_attained():
     assert "if any(u == sup(u for u in reals if 0 < u < 1)" in script
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        r": let $x > 0$ // \[ |x| = x \quad \forall x \in \R \]",
+        r": let $x \in \R$ // : let $f : \R \to \R$ // \[ \sup_x f(x) - 1 \cdot f(x) = 0 \]",
+        r": let $a_t \in \R$ for $t \ge 0$ // : case $a_t > 0$ // \[ a_{t+1} > 0 \]",
+        r": let $a_i \in \R$ for $i = 1, \dots, n$ // \[ a_i = a_{i+n} + 1 \]",
+        r": let $a_k \in \R$ for $k \ge 0$ // : have $a_k = a_k + 1$ for $k = 5, \dots, 1$",
+        r": let $x, y \in \R$ // : assume $y = x^2$ // \[ \frac{d}{dx} y = 0 \]",
+        r": let $A \in \R^{p \times p}$ // : let $p \in [0, 1]$ // \[ p^2 = p \]",
+        r": let $c > 0$ // \[ c \ge 1 \] // : have $t \ge 1$ for $t \in [c]$",
+        r": let $X$ be random // : let $c \in \R$ // \[ c \ge 0 \] \[ \E[\sqrt{c} X] = \E[\sqrt{c} X] \]",
+        r": let $X$ be random // \[ X \ge 0 \] \[ \E[\sqrt{X}] \ge 0 \]",
+        r": let $u \in \R^d$, $T \in \mathbb{N}$ // \[ (1 - u^\top u)^T = 1 - u^\top u \]",
+        r": let $x, y$ be random // \[ \E x \cdot y = y \E x \]",
+        r": let $x > 0$ // \[ 1 \in \mathbb{N}_{\ge 2} \land x > 0 \]",
+    ],
+)
+def test_a_first_link_that_is_false_as_it_is_meant_is_not_proved(lines, write, worker):
+    source = proof("\n" + lines.replace(" // ", "\n"))
+    (lemma,) = proofkit.check(write(source, "paper.tex", prelude=""), timeout=0.5).lemmas
+    assert lemma.verdict != "proved"
+    assert [step.verdict for step in lemma.steps[:1]] != ["proved"]
+
+
+@pytest.mark.parametrize(
+    ("before", "inside"),
+    [("", r": let $x \in \mathbb{Z}$"), (r": let $x \in \mathbb{Z}$", ""), (r": assume $x \ge 1$", "")],
+)
+def test_what_follows_a_statement_cannot_change_what_is_concluded(before, inside):
+    lines = [r": let $x \in \R$", r"\begin{lemma}\label{l} \[ x^2 \ge x \] \end{lemma}", before]
+    lines += [r"\begin{proof}[Proof of Lemma \ref{l}]", inside, ": conclude", r"\end{proof}"]
+    found = read_text(document("\n" + "\n".join(lines)))
+    assert "after the statement" in outline(found, passages(found)[-1]).error.message
+
+
 def test_what_rests_on_a_false_lemma_is_not_proved(write, worker):
     source = document(r"""
     : let $x \in \R$

@@ -60,6 +60,9 @@ READINGS = {
     r"\mathbf{w} = \mathbf{v} - \eta \nabla f(\mathbf{v})": "w == v - eta * grad_f(v)",
     r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = 0": "det((+[[a, b], [c, d]])) == 0",
     r"(Ax)_i = 0": "(A @ x)[i - 1] == 0",
+    r"\sqrt[3]{x} = 1": "sign(x) * abs(x)**(1 / 3) == 1",
+    r"\sup_{t \in [0, 1]} t = 1 ;; x_{t+1} = 0": "sup(t for t in reals if 0 <= t <= 1) == 1",
+    r"\prod_{i=0}^n 1/2 = 1": "prod(1 / 2 for i in range(n + 1)) == 1",
     # Formulas
     r"a, b \in (0, 1]": "0 < a <= 1 and 0 < b <= 1",
     r"f(x) \ge 0 \quad \forall x > 0": "all(f(x) >= 0 for x in reals if x > 0)",
@@ -84,6 +87,8 @@ def test_a_formula_is_read_as_it_is_meant(source):
         (r"\mathbb{E}[x^2] = x^2 ;; \int_0^1 x \, dx", {"x": "random real"}),
         (r"\mathbb{E}[\nabla f_i(x)] = \nabla f_i(x)", {"i": "random int"}),
         (r"\mathbb{E}[a x] = x \mathbb{E}[a] ;; x \sim \mathcal{D}", {"x": "random real"}),
+        (r"\mathbb{E}[zY] = z \mathbb{E}[Y] ;; z = X^2", {"z": "random real"}),
+        (r"\mathrm{Var}(\mathbb{E}_x[f(x, Y)]) = 0", {"atom1": "random real"}),
         (r"B_\alpha \le \alpha", {"alpha": "real", "B_alpha": "real"}),
         (r"f(x) \le f(y) ;; f : \mathbb{R}^d \to \mathbb{R}", {"y": "real[d]", "d": "int"}),
         (r"x^2 \ge 0 ;; x \in \mathbb{R}^d", {"x": "real"}),
@@ -107,6 +112,9 @@ def test_sorts_come_from_use_and_from_the_nearest_text(source, sorts):
         r"\max(a_1, \dots, a_n)",
         r"x_1 + x_3 + \dots + x_n",
         r"a \otimes b",
+        r"\mathbb{E}(XY)^2",
+        r"\mathrm{tr}(X^\top X)^{-1}",
+        r"\frac{\delta F}{\delta u}",
     ],
 )
 def test_what_is_ambiguous_is_one_atom(unclear):
@@ -120,6 +128,10 @@ def test_an_atom_is_a_function_of_the_variables_bound_around_it():
     assert read(r"\sum_{i=0}^n a_i \otimes b = a_j \otimes b").text == (
         "sum(atom1(i) for i in range(n + 1)) == atom1(j)"
     )
+
+
+def test_a_letter_that_the_text_defines_is_no_constant_of_an_integral():
+    assert read(r"\int_0^1 y \, dx = y ;; y = x^2").text == "atom1 == y"
 
 
 def test_a_function_that_is_bound_varies():
@@ -150,6 +162,11 @@ def test_expectations_under_two_laws_differ():
         (r"{a + b} c = 1", "braces alone"),
         (r"|2|x| - 1| = 0", "paired in two ways"),
         (r"|z|^2 = z^2 ;; z \in \mathbb{C}", "complex"),
+        (r"\max_i a_i - a_i = 0", "where `\\max` ends"),
+        (r"\prod_{i=1}^n a_i / 2 = 1", "inside `\\prod`"),
+        (r"|e^{i\theta}| = 1", "imaginary"),
+        (r"d(xy) = x \, dy", "differential"),
+        (r"\vec u \times \vec v = \vec v \times \vec u", "multiplied by a vector"),
         (r"a + b", "not a relation"),
         ("(" * 500 + "x" + ")" * 500 + "= 1", "nested"),
         ("x+" * 3000 + "x = 1", "tokens"),

@@ -7,10 +7,14 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import product
 from typing import Any
+
+from flint import fmpq
 
 from ...errors import InputError, Rejected, SizeMismatch
 from ...kernel.theorem import admissible, decided
+from ...kernel.witness import status
 from ...notation.printer import show
 from ...notation.spelling import pretty_name
 from ...terms.build.arrays import Array
@@ -19,7 +23,7 @@ from ...terms.build.sorts import formula, named
 from ...terms.build.variables import implied_by_sorts, value_of
 from ...terms.reader import Reader
 from ...terms.spelling import syntax
-from ...terms.term import TRUE, Term, conjunction, substitute, variables
+from ...terms.term import TRUE, Term, conjunction, substitute, subterms, variables
 from ...terms.text import declare
 from .. import outline as outlines
 from ..outline import Block, Chain, Claim, Heading, Induction, Item, Outline, Unreadable, Use, stated
@@ -28,6 +32,8 @@ from .planning.planner import Plans
 from .planning.plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using
 from .planning.statements import Definition
 from .tokens import Place
+
+MAX_TRIED = 4  # variables in the range of an index, for which it is seen not to be empty
 
 
 @lru_cache(maxsize=8)
@@ -45,6 +51,17 @@ def _outline(plan: Plan, made: dict[Plan, Outline]) -> Outline:
     if plan not in made:
         made[plan] = _Outliner(plan, made).outline()
     return made[plan]
+
+
+def _may_hold(guard: Term) -> bool:
+    """False only for a condition on a few whole numbers that fails at all the likely values."""
+    free = variables(guard)
+    if len(free) > MAX_TRIED or not all(v.data.integer and not v.data.shape for v in free):
+        return True
+    numerals = {int(t.data.p) + n for t in subterms(guard) if t.op == "num" and t.data.q == 1 for n in (0, 1)}
+    values = [fmpq(n) for n in dict.fromkeys([1, 2, 0, 5, 12, -1, *numerals, *(-n for n in numerals)])]
+    points = (dict(zip(free, point, strict=True)) for point in product(values, repeat=len(free)))
+    return any(status([guard], TRUE, point) == "holds" for point in points)
 
 
 class _UnreadableUse(Exception):
@@ -175,6 +192,8 @@ class _Outliner(Reader):
             guard = conjunction([guard, formula(self.value(test)) if test else TRUE])
             if OUTCOME in guard.free:
                 raise InputError("a case, or an assumption that follows a step, cannot be random")
+            if index is not None and not _may_hold(guard):
+                raise InputError(f"no value of `{name}` meets {show(guard)}, so nothing would be checked")
             self.result.formulas.append(guard)
             text = f"the condition {show(guard)} is defined"
             has_value = self.claim(decided(guard), step.place, text=text, routine=True)

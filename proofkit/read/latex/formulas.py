@@ -16,7 +16,7 @@ from ...terms.text import declare, parse
 from .reading import grammar, signs
 from .reading.lexicon import Lexicon, Names
 from .reading.meaning import Meaning
-from .reading.randomness import Randomness
+from .reading.randomness import Randomness, ties
 from .reading.ranks import NUMBER, VECTOR, Level, Ranks
 from .reading.symbols import ATOM, is_atom
 from .reading.syntax import Misfit, Node, Unread, spelled, walk
@@ -108,7 +108,7 @@ class Vocabulary:
             lexicon, others = self._fitted(meanings, self._from_nearer(meanings, count, level), names)
             if others[:NEAR] < misfits[:NEAR]:
                 self.lexicon, misfits = lexicon, others
-        self.lexicon.random = self._random(meanings)
+        self.lexicon.random, self.lexicon.ties = self._random(meanings), ties(meanings)
         for shape in self.lexicon.shapes.values():
             for size in shape:
                 self.lexicon.size_text(size)

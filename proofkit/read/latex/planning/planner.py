@@ -14,8 +14,10 @@ from ..reading.lexicon import Names
 from ..reading.loops import Loop
 from ..reading.pieces import names_in
 from ..reading.syntax import Node, Unread, listed, spelled
+from ..reading.variables import written
 from ..tokens import Place, Token, spell
 from .declarations import Sentence, sentence
+from .existence import Existence
 from .plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using, flattened, inside
 from .scope import Scope, ranges_of, sizes_in
 from .statements import Ranges, Statement
@@ -91,10 +93,12 @@ class _Planner:
         self.plans, self.passage = plans, passage
         self.made = Plan(passage.name, passage.label, passage.place)
         self.local: list[str] = []  # the keys that its statement or its proof declares
+        self.redeclared: set[str] = set()  # after the statement
+        self.latest: set[str] = set()  # the keys of the latest assumptions
         self.assumed: list[Statement] = []
         self.open: list[Nested] = []  # the conditions that are supposed
         self.case: tuple[Scope, int] | None = None  # as things were before it
-        self.scope = Scope(plans.names, set())
+        self.scope = Scope(plans.names)
 
     def _items(self) -> list[Declaration | Display]:
         block, positions = self.passage.block, self.plans.positions
@@ -118,7 +122,11 @@ class _Planner:
                 place = item.place
                 if isinstance(item, Declaration):
                     sentences[item] = sentence(item)
-                    self.scope.sizes |= {spelled(size) for size in sizes_in(sentences[item])}
+            sizes = {
+                item: {*map(spelled, sizes_in(said))}
+                for item, said in sentences.items()
+                if said.verb == "let"
+            }
             for item in items:
                 place = item.place
                 if made.conclusion:
@@ -127,13 +135,25 @@ class _Planner:
                     for chain in item.chains:
                         self._chain(chain)
                 else:
+                    self.scope.sizes = set().union(*sizes.values())  # of this one and the later ones
+                    sizes.pop(item, None)
                     self._declaration(item, sentences[item])
+                    self._note_changes(item, sentences[item])
         except Unread as error:
             made.fault = Fault(error.message, place)
         except RecursionError:
             made.fault = Fault("the formula is nested too deeply", place)
         self._finish()
         return made
+
+    def _note_changes(self, declaration: Declaration, said: Sentence) -> None:
+        """What follows the statement, such as another section's `let`, must not change what it says."""
+        block, positions = self.passage.block, self.plans.positions
+        stated = (d for d in self.plans.displays if block and block.statement and d.block is block.statement)
+        if self.case is None and (first := next(stated, None)) and positions[first] < positions[declaration]:
+            self.redeclared |= self.scope.replaced
+            if said.verb == "assume" and declaration.block is None:
+                self.redeclared |= self.latest
 
     def _finish(self) -> None:
         made = self.made
@@ -143,7 +163,7 @@ class _Planner:
         made.local = sorted(self.scope.names_of(self.local) & made.sorts.keys())
         made.sizes = {name for name in made.sorts if name in self.scope.lexicon.positive}
         made.means = [*dict.fromkeys(made.means)]
-        made.notes = [LINKS_ALONE] * (not made.conclusion) + [MEANS_EXIST] * bool(made.means)
+        made.notes += [LINKS_ALONE] * (not made.conclusion) + [MEANS_EXIST] * bool(made.means)
         if not made.fault and all(isinstance(step, Nested) for step in flattened(made.steps)):
             made.fault = Fault("there is nothing to check: it has no link, `have` or `conclude`", made.place)
 
@@ -162,11 +182,15 @@ class _Planner:
 
     def _assume(self, statements: Sequence[Statement], place: Place) -> None:
         """After a step, it holds only for those that follow."""
+        self.latest = {key for statement in statements for key in statement.keys}
+        for keys in (statement.keys for statement in statements if " == " in statement.text):
+            self.scope.lexicon.ties |= {(key, other) for key in keys for other in keys - {key}}
         if not self.scope.has_steps and self.case is None:
             self.assumed = [old for old in self.assumed if old.keys.isdisjoint(self.scope.replaced)]
             self.assumed += statements
         elif texts := [self._noted(s).closed for s in statements if s.text != "True"]:
             self._suppose(texts, place)
+            self.made.notes.append(f"What line {place.line} assumes is not checked to have an instance.")
 
     def _noted(self, statement: Statement) -> Statement:
         self._note(statement)
@@ -174,10 +198,12 @@ class _Planner:
 
     def _take_means(self, statement: Statement) -> None:
         """They need exist only under the conditions of the step."""
-        tests = [block.loop.test for block in self.open]
-        self.made.means += [
-            f"implies({_conjunction(tests)}, {mean})" if tests else mean for mean in statement.means
-        ]
+        tests, existence = (
+            [block.loop.test for block in self.open],
+            Existence(self.made.sorts, self.made.definitions),
+        )
+        for mean in filter(None, map(existence.hypothesis, statement.means)):
+            self.made.means.append(f"implies({_conjunction(tests)}, {mean})" if tests else mean)
 
     @property
     def _steps(self) -> list[Step]:
@@ -240,6 +266,8 @@ class _Planner:
             self.case = self.scope.copy(), len(self.open)
             self.scope.has_steps = True
             statements = [self._noted(self.scope.statement(tree, ranges_of(said))) for tree in said.formulas]
+            if any(len(statement.loops) > len(ranges_of(said).variables) for statement in statements):
+                raise Unread("a case is about one value of its index, so declare that with `let`")
             self._suppose([statement.closed for statement in statements], place)
 
     def _stated(self, chains: Sequence[Chain], ranges: Ranges) -> Iterator[Statement]:
@@ -259,10 +287,13 @@ class _Planner:
         if tree.kind != "quantified":
             return self.scope.statement(tree, ranges)
         condition, tree = tree.args
-        if not all(self.scope.is_declared(variable, ranges) for variable in bound_by(condition)):
+        has_range = any(part.kind == "chain" for part in listed(condition))
+        is_universal = re.match(r"\\forall|\\text\{\W*for (all|any|each|every)", spell(link.condition))
+        is_declared = all(self.scope.is_declared(variable, ranges) for variable in bound_by(condition))
+        if not is_declared or (is_universal and has_range):
             return self.scope.statement(tree, ranges._replace(formulas=(*ranges.formulas, condition)))
         # A declared symbol is arbitrary already, and keeps what is assumed of it.
-        if any(part.kind == "chain" for part in listed(condition)):
+        if has_range:
             tree = Node("binary", r"\implies", (condition, tree))
         return self.scope.statement(tree, ranges)
 
@@ -320,6 +351,8 @@ class _Planner:
             raise Unread("this proof has no statement; give `conclude` a formula")
         else:
             statements = [*self._stated(self.plans.chains(block.statement), Ranges())]
+            if changed := self.redeclared & {key for statement in statements for key in statement.keys}:
+                raise Unread(f"`{written(min(changed))}` is declared anew or restricted after the statement")
         for statement in statements:
             self._take_means(self._noted(statement))
             self.made.conclusion.append(Calculation([(place, statement.closed)]))

@@ -55,9 +55,9 @@ def sizes_in(sentence: Sentence) -> Iterator[Node]:
 
 
 class Scope(Properties):
-    def __init__(self, names: Names, sizes: set[str]) -> None:
+    def __init__(self, names: Names) -> None:
         super().__init__(Lexicon(names, is_declared=True))
-        self.sizes = sizes  # letters that are whole, however they are declared
+        self.sizes: set[str] = set()  # letters that are whole, unless they are declared real
         self.implicit: set[str] = set()  # those that no `let` has named yet
         self.entered: list[str] = []  # by the latest declaration
         self.replaced: set[str] = set()  # by the latest declaration
@@ -71,9 +71,10 @@ class Scope(Properties):
 
     def _forget(self, key: str) -> None:
         lexicon = self.lexicon
+        is_size = not lexicon.dimensions.isdisjoint(self.names_of([key]))
         if key in lexicon.ranges and key not in self.implicit:
             self.replaced.add(key)
-            lexicon.versions[key] = lexicon.versions.get(key, 0) + self.has_steps
+            lexicon.versions[key] = lexicon.versions.get(key, 0) + (self.has_steps or is_size)
             for other in [k for k, found in self.definitions.items() if key in found.body.keys]:
                 self._forget(other)
         for table in (lexicon.ranks, lexicon.shapes, lexicon.ranges, lexicon.defined, self.definitions):
@@ -101,13 +102,14 @@ class Scope(Properties):
         limits = tuple((clauses[index].args[2], clauses[index].args[3]) for index in indices)
         if any(part in clauses for limit in limits for end in limit for part in walk(end)):
             raise Unread(f"the range of an index of {quoted(subject)} depends on another")
+        implied = self.implicit & self.lexicon.whole  # as in `let $d \ge 2$` after its use as a size
         for other in (key, *(f"{key}({','.join('@' * n)})" for n in range(1, len(_ARGUMENTS) + 1))):
             self._forget(other)
         (self.functions.add if arguments else self.functions.discard)((base.text, bool(below)))
         key += f"({','.join('@' * arguments)})" if arguments else ""
         self.labels |= (below.letters | above.letters) - {v.text for v in ranges.variables}
         self.lexicon.ranges[key], self.lexicon.ranks[key] = limits, NUMBER
-        self.lexicon.whole |= {key} & self.sizes
+        self.lexicon.whole |= {key} & (self.sizes | implied)
         self.entered.append(key)
         return Node("symbol", key, tuple(indices))
 
@@ -140,11 +142,12 @@ class Scope(Properties):
         translation, meaning = Translation(self.lexicon), self.meaning([members], Ranges())
         self.lexicon.ranks[key] = RANKS[len(sizes)]
         self.lexicon.shapes[key] = tuple(translation.size(translation.piece(meaning.value(s))) for s in sizes)
-        self.lexicon.whole |= {key} if letter != "R" else set()
+        (self.lexicon.whole.discard if letter == "R" else self.lexicon.whole.add)(key)
 
     def prepare(self, sentence: Sentence) -> None:
         self.replaced, self.entered = set(), []
         own = ranges_of(sentence).variables
+        self.sizes |= {spelled(size) for size in sizes_in(sentence) if not self.is_declared(size, Ranges())}
         for letter in (
             *sizes_in(sentence),
             *(a.parameter for a in sentence.adjectives if a.name != "measurable"),
@@ -268,9 +271,9 @@ class Scope(Properties):
             raise Unread(f"`{written(symbol.text)}` is defined by itself; state a recurrence with `assume`")
         parameters = [*symbol.args, *map(meaning.variable, arguments)]
         if {clause.args[0] for clause in clauses} != {*parameters} or any(
-            c.args[1] for c in clauses[: len(symbol.args)]
+            c.args[1] or (c.text == "range" and c.args[0] not in symbol.args) for c in clauses
         ):
-            raise Unread(f"`for` gives a range to each index of {quoted(tree.args[0])}, and to nothing else")
+            raise Unread(f"in {quoted(tree.args[0])}, an index needs a range and an argument a whole space")
         translation = self.translation(body, clauses)
         translation.count_like(parameters, trial.lexicon.ranges[symbol.text])
         value = translation.piece(body)

@@ -12,6 +12,7 @@ from ..reading.lexicon import Lexicon
 from ..reading.loops import Loop
 from ..reading.meaning import Meaning
 from ..reading.pieces import Binding, Piece, joined, offset, plus, related
+from ..reading.randomness import letter_of
 from ..reading.ranks import Ranks
 from ..reading.syntax import Node, walk
 from ..reading.translation import Translation
@@ -77,6 +78,8 @@ class Statements:
             usage.whole = {*ranges.variables}
         usage.whole.add(DOTTED_INDEX)
         usage.integrated = {letter for source in sources for letter in source.integrated}
+        varying = [key for key in lexicon.defined if lexicon.mentioned[key] & lexicon.random]
+        usage.drawn = {letter_of(key) for key in (*lexicon.random, *varying)}
         usage.applied = self.functions
         usage.raised = {key.partition("^")[0].partition("_")[0] for key in lexicon.ranges if "^{#" in key}
         declared = {*lexicon.ranges, *(["filtration"] if lexicon.filtration else ())}

@@ -28,11 +28,13 @@ from .syntax import (
     spelled,
     walk,
 )
+from .usage import evidence
 
 _EXTREMES = (r"\max", r"\min", r"\sup", r"\inf")
 _COUNTERS = (*"ijkl", r"\ell")
 _MEASURES = (r"\mu", r"\nu", "P", "Q", r"\mathbb{P}")
 ZERO = Node("number", "0")
+_FIRST_NATURAL = dict.fromkeys(("", "+", ">0", r"\ge1"), ONE) | dict.fromkeys(("0", r"\ge0"), ZERO)
 
 
 def conjunction(parts: Sequence[Node]) -> Node:
@@ -53,7 +55,10 @@ def enumerated(parts: Sequence[Node]) -> tuple[Node, Node] | None:
         str(int(first[0].text) + n) if first[0].text.isdigit() else "" for n in range(dots)
     ]:
         return None
-    return first[0], parts[-1] if dots < len(parts) - 1 else INFINITY
+    start, end = first[0], parts[-1] if dots < len(parts) - 1 else INFINITY
+    if end.text.isdigit() and (start.letters or (start.text.isdigit() and int(start.text) > int(end.text))):
+        return (end, start) if not start.letters or int(end.text) <= 1 else None  # it counts down
+    return start, end
 
 
 def whole_range(members: Node) -> tuple[Node, Node] | None:
@@ -64,7 +69,8 @@ def whole_range(members: Node) -> tuple[Node, Node] | None:
         return enumerated(listed(members.args[0]))
     base, below, _ = scripts(members)
     if signs.NUMBER_SETS.get(base.text.partition("^")[0]) == "N" and not scripts(members)[2]:
-        return (ZERO if "0" in spelled(below) and ">" not in spelled(below) else ONE), INFINITY
+        start = _FIRST_NATURAL.get(spelled(below).replace(" ", ""))
+        return (start, INFINITY) if start else None
     return None
 
 
@@ -84,6 +90,7 @@ def space(members: Node) -> tuple[str, tuple[Node, ...], str] | None:
 
 class Binders(Products):
     root = NOTHING  # the whole formula
+    body = NOTHING  # of the binder whose range is being read
 
     def big(self, node: Node) -> Node:
         below, above, body = node.args
@@ -96,9 +103,22 @@ class Binders(Products):
         if self._is_over_pairs(node):
             below = Node("list", "", (*below.args, below))
         variables = bound_by(below)
-        clauses = self.clauses(below, above, is_counted=node.text not in _EXTREMES)
+        if body.kind == "sum" and len(body.args) > 1 and any(self._is_also_free(v, node) for v in variables):
+            raise Unread(f"it is not clear where {quoted(node)} ends; use brackets")
+        clauses = self.clauses(below, above, node.text not in _EXTREMES, body)
         with self.binding(variables):
             return Node("fold", node.text[1:], (*clauses, self.value(body)))
+
+    def _is_also_free(self, variable: Node, binder: Node) -> bool:
+        is_declared = self.declared is not None and spelled(variable) in self.declared
+        return is_declared or is_free({scripts(variable)[0].text}, replaced(self.root, binder, NOTHING))
+
+    def _is_whole(self, variable: Node) -> bool:
+        """Of the variable of an extreme or a quantifier, which need not be what its letter is elsewhere."""
+        if variable not in self.usage.whole or not self.body or variable.text in signs.COUNTERS:
+            return variable in self.usage.whole
+        shown = evidence(self.body)
+        return variable in shown.whole or any(variable in walk(part) for part in shown.subscripts)
 
     def _is_over_pairs(self, node: Node) -> bool:
         """`\\sum_{i \\ne j}` runs over j too, if j means nothing outside such sums."""
@@ -181,8 +201,17 @@ class Binders(Products):
         with self.binding([variable], are_scalars=True):
             return Node("limit", side, (self.variable(variable), self.value(body), end))
 
-    def clauses(self, below: Node, above: Node = NOTHING, is_counted: bool = False) -> list[Node]:
+    def clauses(
+        self, below: Node, above: Node = NOTHING, is_counted: bool = False, body: Node = NOTHING
+    ) -> list[Node]:
         """`is_counted` asks for finite or countable sets."""
+        outer, self.body = self.body, body
+        try:
+            return self._clauses(below, above, is_counted)
+        finally:
+            self.body = outer
+
+    def _clauses(self, below: Node, above: Node, is_counted: bool) -> list[Node]:
         variables = bound_by(below)
         heading, *conditions = below.args if below.kind == "split" else (below,)
         parts = listed(heading)
@@ -248,8 +277,13 @@ class Binders(Products):
             return self._counted(variable, members)
         test = self.formula(Node("chain", r"\in", (variable, members)))
         found = space(members)
-        kind = "integers" if (found[0] == "Z" if found else variable in self.usage.whole) else "reals"
-        kind = "any" if kind == "reals" and not (found or members.is_fence("(", "[")) else kind
+        is_interval = members.is_fence("(", "[")
+        has_index = self.declared is not None and any(
+            variable in walk(s) for s in evidence(self.body or self.root).subscripts
+        )
+        is_whole = found[0] == "Z" if found else has_index if is_interval else self._is_whole(variable)
+        kind = "integers" if is_whole else "reals"
+        kind = "any" if kind == "reals" and not (found or is_interval) else kind
         above = scripts(members)[2] if scripts(members)[0].kind == "fence" else NOTHING
         kind, sizes = "reals" if above else kind, map(self.value, found[1] if found else listed(above))
         return self._clause(kind, variable, *sizes, test=NOTHING if found and not found[2] else test)
@@ -267,7 +301,7 @@ class Binders(Products):
         relations, sides = chain.text.split(), list(chain.args)
         if all(relation in (">", r"\ge") for relation in relations):
             relations, sides = [{">": "<"}.get(r, r"\le") for r in reversed(relations)], sides[::-1]
-        if not (is_counted or all(v in self.usage.whole for v in own)) or not {*relations} <= {"<", r"\le"}:
+        if not (is_counted or all(map(self._is_whole, own))) or not {*relations} <= {"<", r"\le"}:
             return []
         if sides[-1] in own and len(sides) == 2 and (not is_counted or sides[-1] in self.usage.whole):
             relations, sides = [*relations, r"\le"], [*sides, INFINITY]
@@ -284,7 +318,7 @@ class Binders(Products):
         """With no range given, an index has the one that it has in the nearest sum."""
         if above:
             raise Unread(f"{quoted(variable)} has no first value")
-        if self.declared is not None and (is_counted or variable in self.usage.whole):
+        if self.declared is not None and (is_counted or self._is_whole(variable)):
             return self._clause("own", variable)
         model = next(filter(None, map(self.usage.ranges.get, (variable, *together))), None)
         if model and model.args[1] != INFINITY and model.args[1].letters.isdisjoint(self.usage.bound):
@@ -296,7 +330,7 @@ class Binders(Products):
             return self._clause("own", variable, *ends)
         if is_counted:
             return self._counted(variable, Node("sign", f"the range of {spelled(variable)}"))
-        return self._clause("integers" if variable in self.usage.whole else "any", variable)
+        return self._clause("integers" if self._is_whole(variable) else "any", variable)
 
 
 def _compares_counters(node: Node) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from . import signs
-from .layout import laid_out
+from .layout import MAX_DEPTH, laid_out
 from .syntax import DOTS, NOTHING, Node, Unread, factors, listed, product, quoted, scripted, scripts
 
 MAX_TOKENS = 4_000
@@ -96,6 +96,8 @@ def _widened(term: Node, later: list[tuple[str, Node]]) -> Node:
     using = [n for n, (_, other) in enumerate(later) if is_free(_indices(big), other)]
     count = using[-1] + 1 if using else 0
     taken, later[:] = later[:count], later[count:]
+    if any(other == body for _, other in taken):
+        raise Unread(f"it is not clear where `{big.text}` ends; use brackets")
     body = _widened(body, taken if using else later)
     return product((*before, Node("big", big.text, (*big.args[:2], _sum([("+", body), *taken])))))
 
@@ -127,7 +129,7 @@ def _up_to_differential(term: Node, later: list[tuple[str, Node]]) -> Node:
 
 class _Parser:
     def __init__(self, items: Sequence[Node]) -> None:
-        self.items, self.at = items, 0
+        self.items, self.at, self.depth = items, 0, 0
         self.bar = NOTHING  # the bar that would close the innermost bracket
         self.no_fence: set[int] = set()  # the bars that are known to open nothing
 
@@ -208,6 +210,8 @@ class _Parser:
         return self.infix("chain", signs.RELATIONS, lambda: self.infix("binary", signs.LOOSE, self.sum))
 
     def sum(self) -> Node:
+        if self.depth > MAX_DEPTH:
+            raise Unread(f"the formula is nested more than {MAX_DEPTH} deep")
         terms: list[tuple[str, Node]] = []
         while not terms or self.next.is_sign("+", "-"):
             sign = self.take().text if self.next.is_sign("+", "-") else "+"
@@ -242,14 +246,14 @@ class _Parser:
 
     def attempted_bars(self) -> Node:
         """After an operand, a bar may also mean `given`."""
-        start, bar = self.at, self.bar
+        start, bar, depth = self.at, self.bar, self.depth
         if start in self.no_fence:
             return NOTHING
         try:
             fence = self.scripts(self.fence())
         except Unread:
             self.no_fence.add(start)
-            self.at, self.bar = start, bar
+            self.at, self.bar, self.depth = start, bar, depth
             return NOTHING
         if self.items[start + 1].is_sign("+", "-") and self.items[start] in self.items[:start]:
             raise Unread("the bars can be paired in two ways; write `\\lvert` and `\\rvert`")
@@ -300,7 +304,9 @@ class _Parser:
         if opener.text in (r"\lvert", r"\lVert"):
             self.bar = Node("sign", closers[1])
             self.bar = NOTHING if Node("sign", closers[0]) in self.items[self.at :] else self.bar
+        self.depth += 1
         inside = self.statement()
+        self.depth -= 1
         if not (self.closes() or self.next.is_sign(*closers)):
             raise self.unexpected() if self.next else Unread(f"`{opener.text}` is not closed")
         closer, self.bar = self.take().text, outer
@@ -349,6 +355,9 @@ def _reach(big: Node, body: Sequence[Node]) -> int:
     """A product or a maximum ends at a sign or another such operator, if its index is not used again."""
     for end in range(1, len(body)):
         is_break = body[end].kind in ("big", "sign") and body[end - 1].kind != "sign"
-        if is_break and _indices(big) and not any(is_free(_indices(big), part) for part in body[end:]):
+        before, after = (is_free(_indices(big), product(tuple(part))) for part in (body[:end], body[end:]))
+        if is_break and before and not after:
+            if big.text == r"\prod" and body[end].is_sign("/") and body[end + 1].kind != "big":
+                raise Unread("it is not clear whether the division is inside `\\prod`; use brackets")
             return end
     return len(body)

@@ -106,6 +106,9 @@ class Lexicon:
     random: set[str] = field(default_factory=set)
     dimensions: set[str] = field(default_factory=set)  # the names that stand in sizes
     positive: set[str] = field(default_factory=set)  # those that are a size by themselves
+    ties: set[tuple[str, str]] = field(
+        default_factory=set
+    )  # an equation makes the first depend on the second
     # The rest only declarations fill.
     ranges: dict[str, tuple[tuple[Node, Node], ...]] = field(default_factory=dict)  # of each index
     versions: dict[str, int] = field(default_factory=dict)

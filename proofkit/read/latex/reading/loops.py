@@ -21,7 +21,7 @@ from .pieces import (
     size_mark,
 )
 from .syntax import INFINITY, Node, Unread, replaced, walk
-from .variables import Variables, sort_text
+from .variables import Variables, sort_text, written
 
 
 class Loop(NamedTuple):
@@ -109,6 +109,7 @@ class Loops(Variables):
         elif clause.text == "own":
             over = self._own_range(variable, limits, [test, *inside])
         elif clause.text == "members":
+            self._require_shown(variable, inside[-1])
             over, indices = f"range({self._count(limits[0])})", [*map(self.piece, limits[1].args)]
             index, is_whole = (
                 self._bind(variable, True, self.shape(variable.text)),
@@ -205,7 +206,17 @@ class Loops(Variables):
             return Piece("-oo" if node.text == "-" else "oo")
         return number(self.piece(node))
 
+    def _require_shown(self, variable: Node, body: Node) -> None:
+        for part in walk(body):
+            if (
+                part.kind == "symbol"
+                and "@" not in part.text
+                and (part.text, variable.text) in self.lexicon.ties
+            ):
+                raise Unread(f"`{written(part.text)}` may depend on `{variable.text}`; give it an argument")
+
     def _with_real(self, variable: Node, body: Node, is_whole: bool = False) -> tuple[Piece, Piece]:
+        self._require_shown(variable, body)
         with self.scope():
             means, name = [*self.means], self._bind(variable)
             self.bound[variable.text] = call("floor", name)._replace(is_whole=True) if is_whole else name
@@ -228,6 +239,7 @@ class Loops(Variables):
         )
 
     def derivative(self, node: Node) -> Piece:
+        self._require_shown(*node.args)
         variable, body = map(self.piece, node.args)
         if variable.shape or body.shape or variable.is_whole:
             raise Unread("only a number is differentiated, and by a real variable")

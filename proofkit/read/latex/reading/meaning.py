@@ -30,7 +30,21 @@ _NORMS = {"": "", "2": "2", "1": "1", r"\infty": "oo", "F": "F", r"\mathrm{F}": 
 
 
 class Meaning(Relations):
+    laws: tuple[Node, ...] = ()  # of the means that are open
+
     def mean(self, name: str, operator: Node, operand: Node) -> Node:
+        """One that stands inside a mean under another law may leave a part of its term random."""
+        below, outer = scripts(operator)[1], self.laws
+        is_past = _is_time(below) and self._is_other_law(below)
+        if self.declared is None and below and outer and not is_past and (below != outer[-1] or name == "E"):
+            raise Unread(f"{quoted(operator)} may average over only a part")
+        self.laws += (below,)
+        try:
+            return self._mean(name, operator, operand)
+        finally:
+            self.laws = outer
+
+    def _mean(self, name: str, operator: Node, operand: Node) -> Node:
         _, below, above = scripts(operator)
         if above:
             raise Unread(f"{quoted(operator)} is not read")
@@ -116,6 +130,11 @@ class Meaning(Relations):
             case "command" if node.text == r"\sqrt":
                 radicand, *degree = map(self.value, node.args)
                 root = Node("quotient", "", (ONE, *degree))
+                if (
+                    degree and degree[0].text.isdigit() and int(degree[0].text) % 2
+                ):  # also of a negative number
+                    size = Node("power", "", (function("abs", radicand), root))
+                    return Node("product", "", (function("sign", radicand), size))
                 return Node("power", "", (radicand, root)) if degree else function("sqrt", radicand)
             case "binary" if node.text in (r"\wedge", r"\vee") and all(a.kind != "sum" for a in node.args):
                 return function("min" if node.text == r"\wedge" else "max", *map(self.value, node.args))

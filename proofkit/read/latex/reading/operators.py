@@ -96,7 +96,8 @@ class Operators(Letters):
             return scripts(last)[0].args[0].kind == "sum" and is_factor
         letters = {letter for part in rest for letter in part.letters}
         return letters.isdisjoint(signs.MEANS) and any(
-            look(x).is_capital and Node("letter", x) not in self.usage.whole for x in letters
+            x in self.usage.drawn or (look(x).is_capital and Node("letter", x) not in self.usage.whole)
+            for x in letters
         )
 
     def _operated(self, name: str, operator: Node, operand: Parts, rest: Parts) -> Node:
@@ -105,10 +106,12 @@ class Operators(Letters):
         if self._may_go_on(name, operand[0], rest):
             raise Unread(f"it is not clear where the expectation {whole} ends; use square brackets")
         if fence.is_fence(*BRACKETS):
-            is_needless = fence.args[0].kind != "sum" and not (
-                name in ("log", "lg") and fence.args[0].text == r"\frac"
+            inside = fence.args[0]
+            is_square = (
+                fence.is_fence("[") and name in signs.MEANS.values() and inside.kind not in ("sum", "big")
             )
-            is_outer = name in ("exp", "det", "trace", "Pr", "max", "min") or name.startswith("lambda")
+            is_needless = is_square or bool(head_of(inside)) or inside.kind in ("number", "fence")
+            is_outer = name in ("exp", "det", "Pr", "Cov", "max", "min") or name.startswith("lambda")
             if below or (above and not (is_needless or is_outer)):
                 raise Unread(f"in {whole} the script may belong to the bracket or to the whole")
             return self.raised(self._result(name, operator, fence.args[0]), above)

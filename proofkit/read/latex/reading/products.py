@@ -33,6 +33,8 @@ def is_derivative(node: Node) -> bool:
     if node.kind != "command" or node.text != r"\frac":
         return False
     top, bottom = map(factors, node.args)
+    if top[0].text == bottom[0].text == r"\delta":  # a variational one
+        return len(top) == len(bottom) == 2 and top[1].kind == bottom[1].kind == "letter"
     return is_differential(top[0]) and is_differential(bottom[0]) and len(bottom) > 1
 
 

@@ -37,7 +37,7 @@ def _symbols(*nodes: Node) -> list[Node]:
     return [part for node in nodes for part in walk(node) if part.kind == "symbol"]
 
 
-def _letter(key: str) -> str:
+def letter_of(key: str) -> str:
     return re.split(r"_|\^(?!\{\W)|\(", key)[0]
 
 
@@ -55,6 +55,15 @@ def _parameters(formula: Node) -> Iterator[Node]:
             yield from (symbol for symbol in _symbols(part.args[1]) if _PARAMETER.fullmatch(symbol.text))
         elif part.kind == "clause":
             yield from _symbols(*part.args[2:])
+
+
+def ties(formulas: Sequence[Node]) -> set[tuple[str, str]]:
+    """Each letter that an equation defines, with each symbol that it is defined by."""
+    equations = (f.args for f in formulas if f.kind == "compare" and f.text == "=")
+    named = ((name, value) for name, value in equations if name.kind == "symbol" and not name.args)
+    return {
+        (name.text, o.symbol.text) for name, value in named for o in _occurrences(value) if o.symbol != name
+    }
 
 
 class Randomness:
@@ -97,7 +106,7 @@ class Randomness:
         if symbol in averaged or (given.kind == "generated" and symbol in given.args):
             return True
         key = symbol.text
-        is_customary = "@" not in key and (look(key).letter in _CUSTOMARY or _letter(key) in self.drawn)
+        is_customary = "@" not in key and (look(key).letter in _CUSTOMARY or letter_of(key) in self.drawn)
         return key not in self.whole and (differs or is_customary or key not in self.constants)
 
     def _add_some(self, symbols: Sequence[Node]) -> None:
@@ -123,11 +132,12 @@ class Randomness:
         ]
         before = -1
         while before < len(self.random):
-            before, letters = len(self.random), {*map(_letter, self.random)}
+            before, letters = len(self.random), {*map(letter_of, self.random)}
             self.random |= {key for key in atoms if not letters.isdisjoint(self.sources[key].letters)}
             for name, value in equations:
-                is_open = (
-                    name.kind == "symbol" and name.text not in self.constants and name.text not in self.whole
-                )
-                if is_open and self.varies(value) and not self.varies(name):
+                if name.kind != "symbol" or name.text in self.whole or self.varies(name):
+                    continue
+                own = [found.symbol.text for found in _occurrences(value) if found.mean is None]
+                is_drawn = bool(own) and {*own} <= _CUSTOMARY and not look(name.text).is_capital
+                if is_drawn or (self.varies(value) and not (name.args and name.text in self.constants)):
                     self.random.add(name.text)

@@ -8,6 +8,7 @@ from . import signs
 from .binders import ZERO, Binders, conjunction, enumerated, space, whole_range
 from .grammar import bound_by
 from .operators import names_event
+from .products import is_derivative
 from .syntax import (
     DOTS,
     INFINITY,
@@ -22,10 +23,11 @@ from .syntax import (
     spelled,
     walk,
 )
-from .usage import head_of, linear_parts
+from .usage import evidence, head_of, linear_parts
 
 _CONNECTIVES = {r"\land": "and", r"\lor": "or", r"\implies": "implies", r"\iff": "iff"}
 _OF_EVENTS = {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or", r"\land": "and", r"\lor": "or"}
+_D = Node("letter", "d")
 _ENTRY = Node("letter", r"\mathit{entry}")
 
 
@@ -60,7 +62,30 @@ class Relations(Binders):
         self.root = node
         if complex_letters := node.letters & self.usage.complex:
             raise Unread(f"`{min(complex_letters)}` is complex, and only real numbers are read")
+        if self.declared is None and (letter := self._misused(node)):
+            raise Unread(f"`{letter}` may be {'a differential' if letter == 'd' else 'the imaginary unit'}")
         return self.formula(node)
+
+    def _misused(self, node: Node) -> str:
+        """An `i` that is no index in an exponent of e, or a `d` that only ever stands as in `x \\, dy`."""
+        parts, shown = [*walk(node)], evidence(node)
+        exponents = [
+            p.args[2] for p in parts if p.kind == "script" and p.args[0].text in ("e", r"\mathrm{e}")
+        ]
+        is_index = "i" in shown.bound or any("i" in part.letters for part in shown.subscripts)
+        if not is_index and any(
+            f.text in ("i", r"\mathrm{i}") for e in exponents for t in walk(e) for f in factors(t)
+        ):
+            return "i"
+        if any(part.kind == "big" or is_derivative(part) for part in parts) or _D in self.usage.whole:
+            return ""
+        ends = [part.args[-2:] for part in parts if part.kind == "product" and part.args[-2] == _D]
+        starts = [p for p in parts if p.kind == "product" and p.args[0] == _D and p.args[1].is_fence("(")]
+        return "d" * (
+            any(head_of(last) for _, last in ends)
+            and len(ends) + len(starts) > 1
+            and parts.count(_D) <= len(ends) + len(starts)
+        )
 
     def formula(self, node: Node) -> Node:
         match node.kind:
@@ -79,7 +104,7 @@ class Relations(Binders):
             case "fence" if node.is_fence("(", "[", r"\{"):
                 return self.formula(node.args[0])
             case "quantified":
-                clauses = self.clauses(node.args[0])
+                clauses = self.clauses(node.args[0], body=node.args[1])
                 with self.binding(bound_by(node.args[0])):
                     body = self.formula(node.args[1])
                 return Node("fold", "all" if node.text == r"\forall" else "any", (*clauses, body))
@@ -134,7 +159,7 @@ class Relations(Binders):
 
     def _membership(self, left: Node, members: Node) -> Node:
         if members.kind == "big" and members.text in (r"\argmin", r"\argmax") and members.args[0]:
-            clauses = self.clauses(members.args[0])
+            clauses = self.clauses(members.args[0], body=members.args[2])
             with self.binding(bound_by(members.args[0])):
                 body = self.value(members.args[2])
             return Node("optimum", "", (self.value(left), Node("fold", members.text[1:], (*clauses, body))))
@@ -160,7 +185,9 @@ class Relations(Binders):
             (opener, closer), (low, high) = members.text.split(), map(self.value, items)
             above = compare("<" if opener == "(" else r"\le", low, element)
             under = compare("<" if closer == ")" else r"\le", element, high)
-            return conjunction([c for c, end in ((above, low), (under, high)) if INFINITY not in walk(end)])
+            return conjunction(
+                [c for c, end in ((above, low), (under, high)) if end != INFINITY and end.args != (INFINITY,)]
+            )
         if members.is_fence(r"\{") and members.args[0].kind != "split" and DOTS not in items:
             options = tuple(compare("=", element, self.value(item)) for item in items)
             return Node("or", "", options) if len(options) > 1 else options[0]

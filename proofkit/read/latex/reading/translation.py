@@ -55,8 +55,10 @@ class Translation(Averages):
                 return transposed(self.piece(args[0]))
             case "transpose_or_power":
                 base = self.piece(args[0])
-                is_power = not base.shape and not any(p.kind.startswith("transpose") for p in walk(args[0]))
-                return self.power(node) if is_power else transposed(base)
+                is_form = not base.shape and any(part.kind.startswith("transpose") for part in walk(args[0]))
+                if is_form and ("T" in self.lexicon.whole or "T" in self.lexicon.ranges):
+                    raise Unread("`^T` on this number may be a power or a transpose")
+                return transposed(base) if base.shape or is_form else self.power(node)
             case "mass":
                 return call("abs", self.piece(args[0]))
             case "hadamard":

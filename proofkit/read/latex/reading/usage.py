@@ -35,7 +35,12 @@ def look(name: str) -> Look:
     assert found is not None
     letter = found[2]
     is_word = len(letter) > 1 and letter[0] != "\\"
-    return Look(letter, "mathbf" in found[1], letter.lstrip("\\")[:1].isupper() and not is_word, is_word)
+    return Look(
+        letter,
+        "mathbf" in found[1] or "vec" in found[1],
+        letter.lstrip("\\")[:1].isupper() and not is_word,
+        is_word,
+    )
 
 
 def head_of(node: Node) -> Head | None:
