@@ -167,6 +167,8 @@ def test_expectations_under_two_laws_differ():
         (r"|e^{i\theta}| = 1", "imaginary"),
         (r"d(xy) = x \, dy", "differential"),
         (r"\vec u \times \vec v = \vec v \times \vec u", "multiplied by a vector"),
+        (r"[x/2] = x/2", "whole or a fractional"),
+        (r"1e-3 = e - 3", "exponent"),
         (r"a + b", "not a relation"),
         ("(" * 500 + "x" + ")" * 500 + "= 1", "nested"),
         ("x+" * 3000 + "x = 1", "tokens"),

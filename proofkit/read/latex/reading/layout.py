@@ -112,6 +112,10 @@ class _Layout:
     def numeral(self, text: str) -> Node:
         while found := re.match(r"[0-9]" if "." in text else r"\.?[0-9]", self.ahead(2)):
             text, self.at = text + found[0], self.at + len(found[0])
+        if re.match(r"e-?[0-9]", self.ahead(3)):
+            raise Unread(
+                f"`{text}{self.ahead(3)}` may be a numeral with an exponent; write `\\cdot 10^{{...}}`"
+            )
         whole, point, rest = text.partition(".")
         return Node("number", (whole.lstrip("0") or "0") + point + rest)
 

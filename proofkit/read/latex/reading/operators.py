@@ -93,7 +93,7 @@ class Operators(Letters):
             return False
         if scripts(last)[0].is_fence("("):
             is_factor = rest[0].kind not in ("sign", "big") and scripts(rest[0])[0].text not in signs.MEANS
-            return scripts(last)[0].args[0].kind == "sum" and is_factor
+            return not head_of(scripts(last)[0].args[0]) and is_factor
         letters = {letter for part in rest for letter in part.letters}
         return letters.isdisjoint(signs.MEANS) and any(
             x in self.usage.drawn or (look(x).is_capital and Node("letter", x) not in self.usage.whole)

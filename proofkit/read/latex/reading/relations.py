@@ -135,6 +135,9 @@ class Relations(Binders):
     def _relation(self, relation: str, left: Node, right: Node) -> Node:
         if relation == "=" and right.kind == "big" and right.text.startswith(r"\arg"):
             return self._membership(left, right)
+        for side in (left, right):
+            if side.is_fence("[", r"\{") and side.args[0].kind in ("product", "command"):
+                raise Unread(f"{quoted(side)} may be a whole or a fractional part")
         if relation in signs.ORDERS or relation in signs.LOEWNER:
             return compare(relation, self.value(left), self.value(right))
         if relation in (r"\in", r"\notin"):
@@ -185,9 +188,8 @@ class Relations(Binders):
             (opener, closer), (low, high) = members.text.split(), map(self.value, items)
             above = compare("<" if opener == "(" else r"\le", low, element)
             under = compare("<" if closer == ")" else r"\le", element, high)
-            return conjunction(
-                [c for c, end in ((above, low), (under, high)) if end != INFINITY and end.args != (INFINITY,)]
-            )
+            has_low, has_high = low != Node("sum", "-", (INFINITY,)), high != INFINITY
+            return conjunction([above] * has_low + [under] * has_high) or Node("space", "R", (element,))
         if members.is_fence(r"\{") and members.args[0].kind != "split" and DOTS not in items:
             options = tuple(compare("=", element, self.value(item)) for item in items)
             return Node("or", "", options) if len(options) > 1 else options[0]

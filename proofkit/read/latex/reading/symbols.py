@@ -148,6 +148,8 @@ class Symbols:
 
     def _is_exponent(self, base: Node, below: Node, above: Node) -> bool:
         if self.declared is not None:
+            if above.is_fence("(") and above.args[0].kind in ("letter", "number"):
+                return False  # nobody brackets such an exponent
             try:
                 names = (scripted(base, script, above) for script in (below, NOTHING))  # it may be an entry
                 return all(self.symbol(name).text not in self.declared for name in names)
