@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..read.latex.document import Block, Chain, Declaration, Display, Document, Inline, Item, Link
@@ -42,6 +43,7 @@ class Premise(NamedTuple):
     tokens: Tokens
     condition: Tokens = ()
     is_inline: bool = False
+    is_particular: bool = False  # it does not hold for every value of its free indices
 
 
 class Scene(NamedTuple):
@@ -62,6 +64,8 @@ class Surroundings:
         self.by_letter: dict[str, list[int]] = {}
         self.by_chain: dict[Chain, list[Formula]] = {}
         self.by_block: dict[Block | None, list[int]] = {}
+        self._particular: set[int] = set()
+        self._proved = {block.statement for block in document.blocks}
         self._supposed: set[Item] = set()
         sentence, block = "", None
         for position, item in enumerate(document.items):
@@ -81,6 +85,17 @@ class Surroundings:
             self._supposed.add(item)
         later = self.document.items[position + 1 : position + 12]
         is_last = not any(o.block is block and not isinstance(o, Declaration) and o.chains for o in later)
+        # Words such as "satisfy" also lead to a conclusion, and a statement has to have one.
+        rest = (self.document.items[at] for at in range(position + 1, len(self.document.items)))
+        is_claim = states and block not in self.conclusions and isinstance(item, Display)
+        is_claim = is_claim and not any(
+            isinstance(o, Display) or (isinstance(o, Inline) and cues.concludes(o.before))
+            for o in takewhile(lambda o: o.block is block, rest)
+        )
+        is_claim |= states and is_last and block not in self.conclusions and not cues.concludes(item.after)
+        is_barred = cues.is_aim(sentence) or cues.is_alternative(sentence, item.after)
+        if cues.is_particular(sentence, item.after, in_proof=block is not None and block.kind == "proof"):
+            self._particular.add(position)
         for chain in item.chains:
             found = self.by_chain[chain] = []
             for link, tokens in _asserted(chain):
@@ -88,9 +103,10 @@ class Surroundings:
                 where = link.place, position, block, isinstance(item, Inline)
                 found.append(Formula(tokens, link.condition or quantifier, *where, is_inner, link.tokens))
             for formula in found:
-                if block is not None and states and not _is_hypothesis(formula, sentence, is_last=is_last):
+                is_concluded = is_claim or not _is_hypothesis(formula, sentence, is_last=is_last)
+                if block is not None and states and is_concluded:
                     self.conclusions.setdefault(block, set()).add(texts(formula.tokens))
-                if not cues.is_aim(sentence) and not (_is_special_case(formula) and not block):
+                if not is_barred and not (_is_special_case(formula) and not block):
                     for letter in mentions(formula.tokens):
                         self.by_letter.setdefault(letter, []).append(len(self.formulas))
                     self.formulas.append(formula)
@@ -114,7 +130,12 @@ class Surroundings:
         allowed = [f for f in (*cited, *self._explaining(position), *chosen) if self._is_fair(f, display)]
         found = list({texts(formula.tokens): formula for formula in reversed(allowed)}.values())
         found.sort(key=allowed.index)
-        context = tuple(Premise(formula.tokens, formula.condition, formula.is_inline) for formula in found)
+        context = tuple(
+            Premise(
+                formula.tokens, formula.condition, formula.is_inline, formula.position in self._particular
+            )
+            for formula in found
+        )
         sorting = tuple(self._for_sorts(display, letters))
         return Scene(tuple(display.links), context, sorting, cues.is_posed(display.before)), found
 
@@ -167,8 +188,13 @@ class Surroundings:
             is_derived = formula.block is block and block.kind == "proof" and formula.is_derived
             if not is_derived and any(s and self._concludes(formula, s) for s in (block, block.statement)):
                 return False
-            if block.kind == "proof" and block.statement is None and self._heads(formula, block):
-                return False
+            if block.kind == "proof" and block.statement is None:
+                stated = formula.block
+                may_be_aim = (
+                    stated is not None and stated not in self._proved and self._concludes(formula, stated)
+                )
+                if may_be_aim or self._heads(formula, block):
+                    return False
             block = block.parent
         return True
 
@@ -228,11 +254,17 @@ def is_asserted(link: Link) -> bool:
     return not (link.fault or link.premise) and link.relation.text != "\\iff"
 
 
+def asserted_by(link: Link) -> Tokens:
+    """An arrow from one row to the next says "so". One within a row says only "if"."""
+    says_so = link.relation.text in ARROWS and link.right[0].place.line > link.left[0].place.line
+    return link.right if says_so else link.tokens
+
+
 def _asserted(chain: Chain) -> Iterator[tuple[Link, Tokens]]:
     """Each link, and what the chain says of its two ends."""
     for link in chain.links:
         if is_asserted(link):
-            yield link, link.right if link.relation.text in ARROWS else link.tokens
+            yield link, asserted_by(link)
     if len(chain.links) > 1 and (ends := through(chain.links)) is not None:
         yield chain.links[-1], ends.tokens
 

@@ -14,7 +14,7 @@ def _words(*alternatives: str, then: str = "") -> re.Pattern[str]:
 _AIM = _words(
     r"to (show|prove|verify|check|establish)|(will|shall|must|now|first|next|we|us) (show|prove)|we claim",
     r"want|wish|suffices|enough|goal|whether|contradict\w*|(not|n't) (true|hold|have|imply)",
-    r"unless|instead of",
+    r"unless|instead of|recall the (claim|statement|conclusion)|to be (shown|proved)",
     then="[^.]*$",
 )
 _SUPPOSING = _words(
@@ -27,6 +27,8 @@ _POSING = _words(
     r"condition|provided|long as|need",
     then=r"( (?!we|then|gives?|yields?)\w+){0,5}\W*$",
 )
+_SOME = _words(r"for some|there (is|are|exists?)")
+_SUPPOSED_HERE = _words(r"suppose|assum\w+|induct\w+|hypothesis|if|pick|choose")
 _FOR_ALL = r"for (all|any|every|each)( \w+)?"
 _EXPLAINING = re.compile(r"\W*(where|with|since|because|as|using|here)\b", re.IGNORECASE)
 
@@ -39,6 +41,17 @@ def is_aim(before: str) -> bool:
 def is_posed(before: str) -> bool:
     """Whether what follows is asked for, supposed or defined, and so not asserted."""
     return bool(_POSING.search(before)) or is_aim(before)
+
+
+def is_alternative(before: str, after: str) -> bool:
+    return bool(re.search(r"\beither\b|\bor\W*$", before, re.IGNORECASE) or re.match(r"[\s,]*or\b", after))
+
+
+def is_particular(before: str, after: str, *, in_proof: bool) -> bool:
+    """Whether its index names one value, as in a choice or the hypothesis of an induction."""
+    around = f"{before} {after.partition('.')[0][:30]}"
+    is_supposed = in_proof and _SUPPOSED_HERE.search(before) and not re.search(_FOR_ALL, around)
+    return bool(is_supposed or _SOME.search(around))
 
 
 def explains(before: str) -> bool:

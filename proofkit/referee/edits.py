@@ -233,12 +233,10 @@ def _constants(tokens: Tokens, _: Letters) -> Iterator[Change]:
         value = int(spell(tokens[start:end])[:12])
         others = (value - 1, value + 1, 2 * value, value // 2 if value % 2 == 0 else 1, 1, 2)
         before = texts(tokens[max(start - 1, 0) : start])
-        needless = (
-            0 if before in (("+",), ("-",)) else 1 if before == ("^",) else value
-        )  # to drop it says more
-        for other in dict.fromkeys(
-            other for other in others if other not in (value, needless) and other >= (value != 1)
-        ):
+        # A factor of 0 makes anything true, and to drop a needless 0 or 1 says more.
+        least = 0 if value == 1 and before in (("=",), ("_",), ("(",)) else 1
+        needless = 1 if before == ("^",) else value
+        for other in dict.fromkeys(n for n in others if n not in (value, needless) and n >= least):
             is_factor = not _is_bare_script(tokens, start) and any(
                 map(_is_letter, texts(tokens[end : end + 1]))
             )

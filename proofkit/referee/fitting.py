@@ -12,6 +12,7 @@ from .world import Cell, NoValue, Style, Unknown, World
 
 STYLES: tuple[Style, ...] = ("small", "large", "mixed", "signed")
 TRIES = 5  # for a world of one style
+MAX_EFFORT = 4_000  # after which a fit gets no more than one world of each style
 VANISHING = 0.004
 MAX_CELLS, MAX_STEPS = 3, 12  # that one comparison is solved for, and of the secant method
 
@@ -63,7 +64,8 @@ class Fit:
 
     def _world(self, number: int, style: Style) -> World | None:
         is_first = not any(self._made)
-        if is_first and number > 4:
+        is_dear = sum(world.effort for world in self._made if world) > MAX_EFFORT
+        if number > (4 if is_first else 3 if is_dear else len(self._styles)):
             return None
         best: tuple[list[bool], World] | None = None
         for attempt in range(TRIES + 3 * (not self.formulas)):

@@ -51,7 +51,7 @@ def judge_proofs(
 
 def _key(scene: Scene) -> bytes:
     links = [(texts(k.tokens), texts(k.condition), k.fault, k.skipped, k.premise) for k in scene.links]
-    formulas = [(texts(tokens), texts(condition), inline) for tokens, condition, inline in scene.context]
+    formulas = [(texts(tokens), texts(condition), *marks) for tokens, condition, *marks in scene.context]
     return blake2b(repr((links, formulas, [*map(texts, scene.sorting)], scene.is_posed)).encode()).digest()
 
 

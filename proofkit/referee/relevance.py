@@ -9,14 +9,14 @@ from functools import cache
 from ..kernel.normal import canonical
 from ..read.latex.formulas import Reading, Unread, Vocabulary
 from ..read.latex.macros import texts
-from ..read.latex.tidy import ARROWS
 from ..read.latex.tokens import Tokens, argument, spell, tokenize
 from ..terms.term import BINDERS, Term, conjuncts, subterms, variables
-from .context import Premise, Scene, is_asserted
+from .context import Premise, Scene, asserted_by, is_asserted
 from .fitting import Fit, core, defined_by, is_bound, is_equation
 from .instances import instances
 
 MAX_DEFINITIONS, MAX_OTHERS, MAX_BOUNDS, MAX_SINGLES, MAX_IDENTITIES = 6, 5, 10, 3, 2
+_VARYING = ("derivative", "integral", "limit")
 OWN_LINKS = 4  # of the same display, before the link
 
 
@@ -26,7 +26,7 @@ class Premises:
     def __init__(self, scene: Scene, number: int, reading: Reading, vocabulary: Vocabulary) -> None:
         link, self.claim, self.sorts = scene.links[number], reading.formula, list(reading.hypotheses)
         earlier = scene.links[:number]
-        own = [Premise(k.right if k.relation.text in ARROWS else k.tokens, k.condition) for k in earlier]
+        own = [Premise(k.tokens if k.fault else asserted_by(k), k.condition) for k in earlier]
         self.formulas = [*scene.context, *own, Premise(_restriction(link.condition))]
         last, count = len(self.formulas) - 1, len(scene.context)
         asserted = [count + at for at, other in enumerate(earlier) if is_asserted(other)]
@@ -46,9 +46,12 @@ class Premises:
         known = len(self.origins)
         for at, read in self._readings.items():
             for whole in conjuncts(read.formula):
-                for part in instances(whole, read.indices, about):
+                for part in instances(whole, () if self.formulas[at].is_particular else read.indices, about):
                     self.origins.setdefault(part, at)
-        return [part for part in list(self.origins)[known:] if not _names_an_atom(part)]
+        # If y = x², then y is no constant under d/dx, as the link's reading takes it to be.
+        varied = {part.args[0].data.name for part in subterms(self.claim) if part.op in _VARYING}
+        new = (part for part in list(self.origins)[known:] if not _names_an_atom(part))
+        return [part for part in new if varied.isdisjoint(v.data.name for v in part.free)]
 
     def _choose(self, parts: list[Term]) -> None:
         """Definitions of what the claim mentions, at any depth, and what explains how its sides differ."""
@@ -138,7 +141,7 @@ def _restriction(condition: Tokens) -> Tokens:
 
 
 def _read(vocabulary: Vocabulary, premise: Premise) -> Reading | None:
-    tokens, condition, _ = premise
+    tokens, condition = premise.tokens, premise.condition
     if spell(condition[:12]).replace(" ", "").startswith(("\\text{where", "\\text{with")):
         condition = (*tokenize("\\text{for}"), *condition[argument(condition, 1)[1] :])
     elif condition and condition[0].text not in ("\\text", "\\forall"):

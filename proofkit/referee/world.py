@@ -49,7 +49,7 @@ class World:
         self.bound: dict[Term, Any] = {}
         self.is_rough = False  # something was approximated, such as an integral or a supremum
         self.is_flat = False  # its functions ignore arrays, so that an equation can be solved for one
-        self.work = 0
+        self.work = self.effort = 0  # for the present value, and in all
         self._known: dict[Term, dict[tuple[Any, ...], Any]] = {}
 
     def truth(self, formula: Term) -> bool | None:
@@ -81,6 +81,7 @@ class World:
         key = tuple([self.bound.get(v) for v in _free(term)])
         if key not in known:
             self.work += 1
+            self.effort += 1
             if self.work > MAX_WORK:
                 raise Unknown
             known[key] = _REMEMBERED[op](self, *term.args) if op not in _FOLDS else self._fold(term)

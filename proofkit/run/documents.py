@@ -14,7 +14,7 @@ from ..judge.results import LemmaResult, Printed, Report
 from ..lock.files import lock_path
 from ..read.latex.declared import outline
 from ..read.latex.document import Declaration, Display, Document, Passage
-from ..read.latex.passages import is_at, passages
+from ..read.latex.passages import is_at, misplaced, passages
 from ..read.latex.sources import MARKDOWN_SUFFIXES, read_source
 from ..read.latex.structure import read_file, read_text
 from ..read.latex.tokens import Place
@@ -94,6 +94,8 @@ class Documents:
 
     def add(self, document: Document) -> None:
         self.read.append(document)
+        message = "this belongs in the proof, and not in its statement"
+        self.errors += [InputError(message, *step.place[:2]) for step in misplaced(document)]
         found = passages(document, self.at)
         for passage in found:
             if passage.declared:

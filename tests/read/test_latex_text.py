@@ -30,6 +30,7 @@ def spelled(document):
         (r"\newcommand\e[1][]{E\ifthenelse{\isempty{#1}}{}{_#1}}", r"\e\e[q]", "EE_q"),
         (r"\def\v{\@ifstar{a}{b}}", r"\v*\v", "ab"),
         (r"\newif\iflong\longtrue\iflong\def\c{1}\else\def\c{2}\fi", r"\c", "1"),
+        (r"\def\c{1}\iftoggle{a}{\def\c{2}}{}", r"\c", r"\c"),
         (r"\ifnum\pdfoutput>0\def\c{1}\else\def\c{2}\fi", r"\c", r"\c"),
         (r"\def\c{1}{\def\c{2}}\begin{center}\def\c{3}\end{center}", r"\c", "1"),
         (
@@ -57,6 +58,8 @@ def test_macros_are_expanded(preamble, written, meant):
         (r"a &= b & c &= d \\ &= e & &= f", ["a=b", "b=e", "c=d", "d=f"]),
         (r"a = b, \quad c^2 = d \quad\text{and}\quad e = f", ["a=b", "c^2=d", "e=f"]),
         (r"& a + b \\ \overset{(i)}{=} {} & c", ["a+b=c"]),
+        (r"x \le M, \quad y \le M", [r"x\le M", r"y\le M"]),
+        (r"x = x \text{ and therefore } y = z \hspace{1pt} w...", ["x=x", r"y=zw\dots"]),
         (r"a \le \\ \le b", [r"a\le b"]),
         (r"P(X \le 1) = \sum_{i=1}^n x_i", [r"P(X\le1)=\sum_{i=1}^nx_i"]),
         (r"a &= \left( b \right. \\ & \left. + c \right)", [r"a=\left(b\right.\left.+c\right)"]),
@@ -105,9 +108,38 @@ def test_an_unbalanced_row_costs_only_its_links(broken):
     assert "line 3" in links_in(document)[1].fault
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\[ x = x \quad (1 + y) \]",
+        r"\[ x = x \quad \text{(by Lemma 1)} + 1 \]",
+        r"\[ x &= x && + 1 \]",
+        r"\[ x = x \quad \text{only if } x = 1 \]",
+        r"\[ x = x \text{(II)} \]",
+        r"\[ x = x, \\ & \quad + 1 \]",
+        r"\[ \begin{cases} x = 1 \\ y = 2 \end{cases} \]",
+        r"\[ x \nleq y \]",
+        r"\[ x \myeq y \]",
+        r"\[ x = 1 \implies \]",
+        r"\[ x = x \] Next, $y$ \[ = x \]",
+        r"\begin{proof} \input{gone} \end{proof}",
+        r"\begin{numcases}{} x = 1 \end{numcases}",
+    ],
+)
+def test_what_may_hold_a_claim_is_never_dropped_in_silence(source):
+    assert links_in(read_text(source))[-1].fault
+
+
+def test_what_lies_inside_a_declared_proof_is_declared():
+    inner = r"\begin{claim} \[ x = 1 \] \end{claim} \begin{remark} \[ x = 2 \] \end{remark} \end{proof}"
+    (passage,) = passages(read_text("\\begin{proof}\n% proofkit: let $x > 0$\n" + inner))
+    assert passage.declared and spell(passage.displays[0].tokens) == "x=1"
+
+
 def test_an_unclosed_formula_does_not_swallow_the_next():
     document = read_text("Let $x be.\n\n\\begin{proof}\\[ a = b \\end{proof} \\[ c = d \\]")
-    assert spelled(document) == ["c=d"] and [fault.place.line for fault in document.faults] == [1, 3]
+    assert [bool(link.fault) for link in links_in(document)] == [True, False]
+    assert spelled(document)[1] == "c=d" and [fault.place.line for fault in document.faults] == [1, 3]
 
 
 def test_only_tex_sources_on_relative_paths_are_read(tmp_path):

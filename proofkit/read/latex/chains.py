@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from proofkit.read.latex.document import Chain, Link
-from proofkit.read.latex.macros import words
+from proofkit.read.latex.macros import texts, words
+from proofkit.read.latex.reading.grammar import parse
+from proofkit.read.latex.reading.syntax import Unread
 from proofkit.read.latex.rows import Piece, Row, rows
 from proofkit.read.latex.tidy import ARROWS, GAP, RELATIONS, without_layout
 from proofkit.read.latex.tokens import Token, Tokens, spell
@@ -16,7 +18,11 @@ _OPERATORS = frozenset(words(r"+-\cdot\times/\pm\mp\circ\otimes\odot\cup\cap\wed
 _SPACING = ("&", GAP)
 _STOPS = (",", ";", ".")
 _DOTS = frozenset(words(r"\dots\ldots\cdots\dotsc"))
-_JOINING = re.compile(r"(and|where|with|so|hence|thus|then|while|whereas|i\.e\.|that is|and so)[ ,]*")
+_JOINING = re.compile(
+    r"(and|where|with|while|whereas|i\.e\.|that is|(and )?(so|hence|thus|then|therefore|also))[ ,]*"
+)
+_REASON = re.compile(r"[(\[]? *(since|because|by|using|from|due|recall|note)\b.*", re.IGNORECASE | re.DOTALL)
+_NAME = re.compile(r"\((\w{1,4}|\*+|\\(star|ast|dagger))\)")  # of a step, or of a term
 _RESTRICTING = re.compile(
     r"\(? *(for|if|when|whenever|provided|unless|on|or|s\.?t\.|such|subject|as|w\.p)\b.*"
 )
@@ -40,6 +46,8 @@ class _Draft:
     arrow: tuple[Token, Row, _Draft] | None = None  # that leads to it, and from where
     is_premise: bool = False
     stopped: bool = False  # by punctuation
+    may_relate: bool = False  # a relation stands in its brackets, or a negated one anywhere
+    skipped: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -55,6 +63,12 @@ class _Draft:
             self.stopped = False
         else:
             self.sides[-1].tokens += piece.tokens
+            marks = texts(piece.tokens)
+            is_signed = any(
+                mark in RELATIONS or mark.startswith(("\\not", "\\nle", "\\nge")) for mark in marks
+            )
+            self.may_relate |= is_signed and marks[0] not in "_^"
+            self.skipped |= row.skipped
         self.sides[-1].fault = self.sides[-1].fault or row.fault
 
     def links(self) -> list[Link]:
@@ -72,6 +86,21 @@ class _Draft:
             links.append(Link(left, relation, right, condition, fault, row.skipped, premise))
         return links
 
+    def leftover(self) -> Iterator[Chain]:
+        """Mathematics with no relation is no link, unless it may hide one or belong to one."""
+        if self.arrow and not (self.relations and self.arrow[2].relations):
+            yield unread(
+                self.arrow[:1], "the arrow needs a relation on each side", skipped=self.arrow[1].skipped
+            )
+        elif not self.relations and (tokens := without_layout(self.sides[0].tokens)):
+            if self.may_relate or tokens[0].text in _OPERATORS - {"-"}:
+                yield unread(tokens, "no relation stands outside its brackets", skipped=self.skipped)
+            elif tokens[0].text != "\\text":
+                try:
+                    parse(texts(tokens))
+                except Unread as error:
+                    yield unread(tokens, error.message, skipped=self.skipped)
+
     def chains(self) -> Iterator[Chain]:
         links = self.links()
         if links and self.arrow and (before := self.arrow[2].links()):
@@ -87,13 +116,29 @@ class _Draft:
             yield Chain(tuple(links), tuple(self.labels))
 
 
-def chains(tokens: Sequence[Token], *, previous: Tokens = (), one_formula: bool = False) -> tuple[Chain, ...]:
+def unread(tokens: Tokens, why: str, *, skipped: bool = False) -> Chain:
+    """Stands for what may hold a link, so that it is not passed over in silence."""
+    return Chain((Link((), tokens[0], tokens[1:], fault=why, skipped=skipped),))
+
+
+def chains(
+    tokens: Sequence[Token], *, previous: Tokens = (), one_formula: bool = False, is_display: bool = False
+) -> tuple[Chain, ...]:
     """What starts with a relation goes on from `previous`. In `multline` the rows are one formula."""
     splitter = _Splitter(previous, one_formula)
     found = [row for row in rows(tokens) if row.pieces or row.labels]
     for row, following in zip(found, [*found[1:], Row()], strict=False):
         splitter.read(row, following)
-    return tuple(chain for draft in splitter.drafts for chain in draft.chains())
+    made = [
+        chain
+        for draft in splitter.drafts
+        for chain in (*draft.chains(), *(draft.leftover() if is_display else ()))
+    ]
+    if is_display and splitter.arrow:
+        made.append(
+            unread(splitter.arrow[:1], "nothing stands after the arrow", skipped=splitter.arrow[1].skipped)
+        )
+    return tuple(made)
 
 
 class _Splitter:
@@ -169,12 +214,13 @@ class _Splitter:
             elif started and draft.is_complete and _breaks(pieces, position):
                 draft.stopped = any(piece.text in _STOPS for piece in pieces[position : position + 2])
                 rest = pieces[position:]
-                start = _next_formula(rest)
+                start = _next_formula(rest, draft)
                 if start is None:
                     arrow = next((at for at, p in enumerate(rest) if p.text in ARROWS), len(rest))
-                    draft.conditions += _condition(rest[:arrow])
-                    if any(piece.text not in (*_SPACING, *_STOPS) for piece in rest[:arrow]):
-                        return
+                    condition = _condition(rest[:arrow])
+                    draft.conditions += condition
+                    if not (condition or _is_note(rest[:arrow])):
+                        draft.sides[-1].fault = "what follows it in its row may be a note or a part of it"
                     pieces, position, started = rest[arrow:], 0, False
                     continue
                 pieces, position, started = rest[start:], 0, False
@@ -209,6 +255,8 @@ def _without_lead(pieces: list[Piece]) -> list[Piece]:
     """Without a note or a word such as "so" at the start of a row."""
     for position, piece in enumerate(pieces):
         said = _prose(piece)
+        if said and _NAME.fullmatch(said):
+            break
         if piece.text == "\\therefore" or (
             said and (_JOINING.fullmatch(said) or said[0] in "([" or said.startswith(("subject", "s.t")))
         ):
@@ -267,7 +315,7 @@ def _breaks(pieces: list[Piece], position: int) -> bool:
     )
 
 
-def _next_formula(rest: list[Piece]) -> int | None:
+def _next_formula(rest: list[Piece], first: _Draft) -> int | None:
     """Where a second formula starts in what follows a first, unless that is a note or a condition."""
     start, joined = 0, False
     while start < len(rest):
@@ -283,10 +331,34 @@ def _next_formula(rest: list[Piece]) -> int | None:
         return None
     if any(_prose(piece) is not None for piece in rest[start : start + relation]):
         return None
-    if _is_range(rest[start:], relation) and not (joined and marks[relation] == "="):
-        return None
-    in_margin = sum(piece.text == "&" for piece in rest[:start]) > 0
-    return None if in_margin and not joined and relation and marks[relation - 1] != "&" else start
+    written = {token.text for side in first.sides for token in side.tokens}
+    is_mentioned = any(mark in written or mark.isdigit() for mark in marks[:relation])
+    is_range = is_mentioned and _is_range(rest[start:], relation)
+    return None if is_range and not (joined and marks[relation] == "=") else start
+
+
+def _is_note(rest: Sequence[Piece]) -> bool:
+    """Whether all this may be passed over: words, references, or a reason."""
+    content = [piece for piece in rest if piece.text not in (*_SPACING, *_STOPS)]
+    if not content:
+        return True
+    if rest[0] is content[0] and _NAME.fullmatch(_prose(content[0]) or ""):
+        return False
+    said = spell(token for piece in content for token in piece.tokens)
+    if content[0].text == "\\because" or _NAME.fullmatch(said):
+        return True
+    if content[0].tokens[-1].text in "([" and not any(piece.outside for piece in content[1:-1]):
+        return bool(re.search(r"\\(text|because|\w*ref)\b", said))
+    if re.fullmatch(
+        r"(\\text\{\}|\\(\w*ref|cite\w*)\{[^}]*\}|[()]|\\(black)?square|\\Box)*", _unworded(content)
+    ):
+        return True
+    goes_on = any(piece.text in RELATIONS | _OPERATORS for piece in content[1:2])
+    return bool(_REASON.fullmatch(_prose(content[0]) or "")) and not goes_on
+
+
+def _unworded(pieces: Sequence[Piece]) -> str:
+    return "".join("\\text{}" if _prose(piece) is not None else spell(piece.tokens) for piece in pieces)
 
 
 def _is_range(pieces: Sequence[Piece], relation: int) -> bool:

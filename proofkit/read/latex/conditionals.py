@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from proofkit.read.latex.macros import NO_VALUE, TRUE, Macro, texts
 from proofkit.read.latex.stream import Stream
@@ -71,6 +72,16 @@ def _ifthen(stream: Stream, macros: Macros) -> bool | None:
     return None if test.rest else result
 
 
+def _unknown(operands: int, stream: Stream, _: Macros) -> None:
+    for _operand in range(operands):
+        stream.argument()
+
+
+_UNKNOWN = {
+    1: r"\iftoggle \nottoggle \ifbool \notbool \ifdef \ifundef \ifcsdef \ifcsundef \ifdefempty \ifboolexpr",
+    2: r"\ifnumequal \ifnumgreater \ifnumless \ifdefstring \ifdefequal",
+    3: r"\ifnumcomp",
+}
 # Commands that take a test and then their branches: the test, and which branches follow.
 Test = Callable[[Stream, Macros], bool | None]
 _XPARSE: dict[str, Test] = {
@@ -81,6 +92,7 @@ _XPARSE: dict[str, Test] = {
 }
 CHOICES: dict[str, tuple[Test, str]] = {
     **{name + branches: (test, branches) for name, test in _XPARSE.items() for branches in ("TF", "T", "F")},
+    **{name: (partial(_unknown, count), "TF") for count, names in _UNKNOWN.items() for name in names.split()},
     "\\ifthenelse": (_ifthen, "TF"),
     "\\ifstrempty": (lambda stream, _: not stream.argument(), "TF"),
     "\\ifblank": (lambda stream, _: not stream.name(), "TF"),

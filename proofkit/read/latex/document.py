@@ -142,7 +142,7 @@ class Document:
         """Its source, without the note that may end the row above."""
         if link.left and link.left[-1].place[:2] != link.place[:2]:
             return f"{self.source(link.left)} {self.source((link.relation, *link.right))}"
-        return self.source(link.tokens)
+        return self.source(link.tokens) or self.line(link.place) or link.relation.text
 
     def source(self, tokens: Tokens) -> str:
         """The text from which these tokens came, with its macros, in one line."""

@@ -20,7 +20,7 @@ MAX_CALL_TOKENS = 100_000  # beyond the arguments, from one call in the source
 MAX_DOCUMENT_TOKENS = 5_000_000
 MAX_INPUT_DEPTH = 30
 
-END_OF_DECLARATION = "%end"
+END_OF_DECLARATION, MISSING_INPUT = "%end", "\\missing input"
 
 # A style may redefine how these look, but they mean what they always do.
 _STRUCTURAL = frozenset(
@@ -297,6 +297,7 @@ class Expander:
             name = str(Path(name, self._spelled(self.stream.argument())))
         if not self._read(name.strip('"'), ".tex", token, self._run):
             self._fault(f"{name} is not there, or is no TeX source on a relative path", token)
+            self.output.append(token._replace(text=MISSING_INPUT))
 
     def _use(self, token: Token) -> None:
         self.stream.optional()

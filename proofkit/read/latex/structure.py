@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofkit.read.latex.blocks import LEAD_IN, Blocks, TheoremKind
-from proofkit.read.latex.chains import chains
+from proofkit.read.latex.chains import chains, unread
 from proofkit.read.latex.document import Chain, Declaration, Display, Document, Fault, Inline
 from proofkit.read.latex.environments import DISPLAYS, STATEMENTS, WITH_COLUMNS, is_proof
-from proofkit.read.latex.expand import END_OF_DECLARATION, Expander
+from proofkit.read.latex.expand import END_OF_DECLARATION, MISSING_INPUT, Expander
 from proofkit.read.latex.macros import texts, words
 from proofkit.read.latex.markdown import HEADINGS, markdown_tokens
 from proofkit.read.latex.sources import MARKDOWN_SUFFIXES, read_source, tex_tokens
@@ -119,6 +119,8 @@ class _Reader:
             self.prose.append(f"\\ref{{{stream.name()}}}")
         elif text in _THEOREM_KINDS:
             self.theorem_kind()
+        elif text == MISSING_INPUT and self.blocks.current and self.blocks.current.kind == "proof":
+            self.unread_display(token, "a file of this proof is missing")
         elif text == "\\appendix":
             self.blocks.appendix()
         elif text in _END_OF_PROOF:
@@ -153,6 +155,9 @@ class _Reader:
                 self.stream.argument()
             tokens = self.mathematics(token, "\\end", "{", *name, "}")
             return self.inline(token, tokens) if bare == "math" else self.display(token, tokens, bare)
+        if bare.endswith("numcases"):
+            self.mathematics(token, "\\end", "{", *name, "}")
+            return self.unread_display(token, f"`{bare}` is not read")
         self.end_paragraph()
         note = self.stream.optional()
         if bare == "restatable":
@@ -200,17 +205,29 @@ class _Reader:
             self.add(Inline(opening.place, self.blocks.current, formula, chains(tokens), self.end_prose()))
 
     def display(self, opening: Token, tokens: Tokens | None, environment: str = "") -> None:
+        if tokens is None:
+            return self.unread_display(opening, "this formula is never closed")
         skipped, self.skips_next = self.skips_next, False
         if not tokens:
             return
         block, above = self.blocks.current, self.last_display
         links = above.links if above and above.block is block else []
-        previous = links[-1].right if links and links[-1].relation.text not in ARROWS else ()
+        last = self.document.items[-1] if self.document.items else None
+        follows_inline = isinstance(last, Inline) and len("".join(self.prose).strip()) < 4
+        goes_on = links and not (links[-1].relation.text in ARROWS or links[-1].fault or follows_inline)
+        previous = links[-1].right if goes_on else ()
         one_formula = environment == "multline" or "{multline" in "".join(texts(tokens[:14]))
-        found = chains(tokens, previous=previous, one_formula=one_formula)
+        found = chains(tokens, previous=previous, one_formula=one_formula, is_display=True)
         last_line = max(self.closed_on, opening.place.line)
         display = Display(opening.place, last_line, block, found, tidy(tokens), self.end_prose())
         self.add(_skipping(display, 0) if skipped else display)
+
+    def unread_display(self, opening: Token, why: str) -> None:
+        skipped, self.skips_next = self.skips_next, False
+        chain = unread((opening,), why, skipped=skipped)
+        self.add(
+            Display(opening.place, opening.place.line, self.blocks.current, (chain,), (), self.end_prose())
+        )
 
     def add(self, item: Display | Inline) -> None:
         self.awaits_prose, self.starts_paragraph = len(self.document.items), False

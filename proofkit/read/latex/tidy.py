@@ -49,7 +49,7 @@ _INVISIBLE = frozenset(
 # How many arguments go with the command, and whether one more stays.
 _DROPPED = {
     **dict.fromkeys(words(r"\phantom\hphantom\vphantom\color\vspace\mspace\tag\noalign"), (1, False)),
-    **dict.fromkeys(words(r"\mathpunct\cancel"), (0, True)),
+    **dict.fromkeys(words(r"\mathpunct"), (0, True)),
     **dict.fromkeys(words(r"\textcolor\colorbox\raisebox\scalebox\mathcolor\href"), (1, True)),
     **dict.fromkeys(words(r"\ensuremath\boxed\smash\mathclap\mathllap\mathrlap\fbox"), (0, True)),
     **dict.fromkeys(words(r"\mathop\mathrel\mathbin\mathord\mathopen\mathclose\mathinner"), (0, True)),
@@ -59,6 +59,7 @@ _DROPPED = {
 _FONTS = {f"\\{name}": f"\\math{name}" for name in ("rm", "bf", "cal", "it", "sf", "tt")}
 _INFIX = {"\\over": "\\frac", "\\choose": "\\binom"}
 _LENGTH = re.compile(r"[-+. \d]*(pt|em|ex|mm|cm|in|mu|\\[a-z]+) *")
+_SMALL = re.compile(r"-.*|0?\.\d+ *e[mx]|\d(\.\d+)? *(pt|mu)|[0-2](\.\d+)? *mm")
 _DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
 
 
@@ -139,7 +140,7 @@ def _command(token: Token, stream: Stream, kept: list[Token], depth: int) -> Seq
         return [token._replace(text="\\to" if text == "\\xrightarrow" else "=")]
     if text == "\\hspace":
         stream.accept("*")
-        return [] if stream.name().startswith("-") else [token._replace(text=GAP)]
+        return [] if _SMALL.fullmatch(stream.name()) else [token._replace(text=GAP)]
     if text in ("\\mskip", "\\mkern", "\\kern", "\\hskip"):
         stream.skip_spaces()
         while stream.peek() and stream.peek() in "-+. 0123456789":
@@ -151,6 +152,9 @@ def _command(token: Token, stream: Stream, kept: list[Token], depth: int) -> Seq
         length = stream.optional()
         if length is not None and not _LENGTH.fullmatch(spell(length)):
             stream.push([token._replace(text="["), *length, token._replace(text="]")])
+    elif text == "." and texts(stream.rest[-2:]) == (".", ".") and texts(kept[-1:]) != ("\\right",):
+        del stream.rest[-2:]
+        return [token._replace(text="\\dots")]
     elif text == "\\operatorname":
         stream.accept("*")
     elif text in (":", "\\not") and stream.accept("="):
