@@ -188,6 +188,8 @@ class Surroundings:
             is_derived = formula.block is block and block.kind == "proof" and formula.is_derived
             if not is_derived and any(s and self._concludes(formula, s) for s in (block, block.statement)):
                 return False
+            if block.statement in self.by_block and self._comments_on(formula, block.statement):
+                return False
             if block.kind == "proof" and block.statement is None:
                 stated = formula.block
                 may_be_aim = (
@@ -197,6 +199,12 @@ class Surroundings:
                     return False
             block = block.parent
         return True
+
+    def _comments_on(self, formula: Formula, statement: Block | None) -> bool:
+        """Whether it is in the text just after the statement, which may draw on the conclusion."""
+        is_near = 0 < formula.position - self.by_block[statement][-1] <= NEARBY
+        is_supposed = self.document.items[formula.position] in self._supposed
+        return statement is not None and formula.block is None and is_near and not is_supposed
 
     def _heads(self, formula: Formula, proof: Block) -> bool:
         """Whether it is the last display before a proof that has no statement, and so may be its claim."""

@@ -56,6 +56,7 @@ def test_a_link_follows_from_the_formulas_that_are_listed(last):
         ("", r"Either $x > 1$ or $y > 1$. Then \[ x + y > 2 \]"),
         ("", r"\[ x > 1 \implies y > 1 \] Then \[ 2y > 2 \]"),
         ("", r"Let $y = x^2$. \[ \int_0^1 y \, dx = x^2 \]"),
+        (r"\begin{lemma} Then \[ a \le b + c. \]\end{lemma} That is, $a - c \le b$.", r"\[ a \le c + b \]"),
         ("", r"Let $y = x_k$. \[ y + c = c + x_{k+1} \]"),
         ("", r"\[ \log(-1 - x^2) + 1 = 1 + \log(-1 - x^2) \]"),
     ],
