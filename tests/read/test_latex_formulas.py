@@ -89,6 +89,7 @@ def test_a_formula_is_read_as_it_is_meant(source):
         (r"\mathbb{E}[a x] = x \mathbb{E}[a] ;; x \sim \mathcal{D}", {"x": "random real"}),
         (r"\mathbb{E}[zY] = z \mathbb{E}[Y] ;; z = X^2", {"z": "random real"}),
         (r"\mathrm{Var}(\mathbb{E}_x[f(x, Y)]) = 0", {"atom1": "random real"}),
+        (r"w \le 1 ;; \mathbb{E}[z] = 0 ;; z = w + 1", {"w": "random real"}),
         (r"B_\alpha \le \alpha", {"alpha": "real", "B_alpha": "real"}),
         (r"f(x) \le f(y) ;; f : \mathbb{R}^d \to \mathbb{R}", {"y": "real[d]", "d": "int"}),
         (r"x^2 \ge 0 ;; x \in \mathbb{R}^d", {"x": "real"}),

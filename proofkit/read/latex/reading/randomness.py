@@ -135,9 +135,12 @@ class Randomness:
             before, letters = len(self.random), {*map(letter_of, self.random)}
             self.random |= {key for key in atoms if not letters.isdisjoint(self.sources[key].letters)}
             for name, value in equations:
+                own = [found.symbol.text for found in _occurrences(value) if found.mean is None]
+                if self.varies(name) and not self.varies(value):  # or the equation would make it constant
+                    free = (key for key in own if "@" not in key and key not in self.whole)
+                    self.random.update(key for key in free if key not in self.constants)
                 if name.kind != "symbol" or name.text in self.whole or self.varies(name):
                     continue
-                own = [found.symbol.text for found in _occurrences(value) if found.mean is None]
                 is_drawn = bool(own) and {*own} <= _CUSTOMARY and not look(name.text).is_capital
                 if is_drawn or (self.varies(value) and not (name.args and name.text in self.constants)):
                     self.random.add(name.text)
