@@ -14,9 +14,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from ..sorted_symbols import declare
 from .declarations import in_notebook, parsed, source_of
 
 _DECLARING = {"symbols", "Symbol", "IndexedBase", "MatrixSymbol", "Rational", "Integer", "Fraction"}
+_DECLARING |= {"Function", "declare"}
 _ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
 _SCOPES = (
     ast.FunctionDef,
@@ -218,7 +220,7 @@ class Origins:
                 return isinstance(element, ast.Call) and self._is_plain(element)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), args, keywords) if name in _DECLARING:
                 function = self.namespace.get(name) if isinstance(tree.func, ast.Name) else None
-                own = function in (None, Fraction) or _is_sympy(getattr(function, "__module__", None))
+                own = function in (None, Fraction, declare) or _is_sympy(getattr(function, "__module__", None))
                 return own and all(map(self._loses_nothing, [*args, *(k.value for k in keywords)]))
         return False
 
