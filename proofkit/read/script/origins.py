@@ -220,7 +220,9 @@ class Origins:
                 return isinstance(element, ast.Call) and self._is_plain(element)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), args, keywords) if name in _DECLARING:
                 function = self.namespace.get(name) if isinstance(tree.func, ast.Name) else None
-                own = function in (None, Fraction, declare) or _is_sympy(getattr(function, "__module__", None))
+                own = function in (None, Fraction, declare) or _is_sympy(
+                    getattr(function, "__module__", None)
+                )
                 return own and all(map(self._loses_nothing, [*args, *(k.value for k in keywords)]))
         return False
 
