@@ -165,7 +165,7 @@ class LemmaCheck:
             result.notes.append(self.jobs.unfinished)
         waiting = (f"the check of {other.label} did not finish" for other in blockers if other.unfinished)
         result.unfinished = self.jobs.unfinished or next(waiting, "")
-        failed: list[Verdict] = [v for v in ("refuted", "undefined", "error") if v in verdicts]
+        failed: list[Verdict] = [v for v in ("refuted", "undefined", "vacuous", "error") if v in verdicts]
         if failed:
             result.verdict = failed[0]
         elif result.unfinished:

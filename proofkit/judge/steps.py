@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..kernel import theorem as kernel
+from ..kernel.verdict import verdict
 from ..lock.files import Entry
+from ..notation.printer import show
 from ..read.outline import (
     Assumed,
     Block,
@@ -22,7 +24,7 @@ from ..read.outline import (
 )
 from ..settle.hypotheses import narrow_points
 from ..settle.workers import Worker
-from ..terms.term import results_only, substitute
+from ..terms.term import TRUE, results_only, substitute
 from .claims import Claims
 from .facts import Context, Fact, Gap, assumed, resting_on
 from .results import LemmaResult, StepResult
@@ -132,7 +134,10 @@ class Steps:
         if block.exports is not None:
             return [fact for fact in self.items(block.items, context) if fact.formula in block.exports]
         has_value = self.claims.settle(block.has_value, context)
-        inside = self.items(block.items, self._inside(context, assumed(block.guard)))
+        within = self._inside(context, assumed(block.guard))
+        if block.is_hypothesis and self._is_vacuous(block, context, within):
+            return []
+        inside = self.items(block.items, within)
         if has_value is None:
             return []
         exported = []
@@ -144,6 +149,17 @@ class Steps:
                 theorem = theorem and kernel.generalize(theorem, block.variable)
             exported.append(replace(fact, formula=formula, theorem=theorem, gaps=fact.gaps | has_value.gaps))
         return exported
+
+    def _is_vacuous(self, block: Block, outside: Context, inside: Context) -> bool:
+        """Inside a case that is impossible anyway, a further hypothesis does no harm."""
+        theorem = self.claims.jobs.instances(inside.conditions, (), inside.points).contradiction
+        if not (theorem and (decided := verdict(inside.conditions, TRUE, theorem))):
+            return False
+        if outside.guards and self.claims.jobs.instances(outside.conditions, (), ()).contradiction:
+            return False
+        note = "no point meets it and the hypotheses before it"
+        self.claims.results.append(StepResult(*block.has_value.place, show(block.guard), decided, note=note))
+        return True
 
     def _choice(self, choice: Choice, rest: Sequence[Item], context: Context) -> list[Fact]:
         existence = self.claims.settle(choice.existence, context)

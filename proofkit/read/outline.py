@@ -108,6 +108,7 @@ class Block:
     has_value: Claim  # that the guard is defined
     items: list[Item]
     exports: frozenset[Term] | None = None  # of a schema, only the conclusion outlives it
+    is_hypothesis: bool = False  # then, unlike a case, the guard must not contradict the other hypotheses
 
     def closed(self, formula: Term) -> Term:
         formula = node("implies", self.guard, formula)

@@ -265,3 +265,15 @@ def test_a_draft_never_replaces_a_file(write, command):
     paper, script = write(PAPERS["adjectives"][0], "paper.tex", prelude=""), write("mine", prelude="")
     assert command("draft", paper, "-o", script).exit_code == 2
     assert script.read_text() == "mine"
+
+
+def test_a_later_hypothesis_that_nothing_meets_proves_nothing(worker):
+    report = proofkit.check_latex(
+        proof(r"""
+        : let $x > 1$
+        \[ x^2 \ge x \]
+        : assume $x < 0$
+        \[ 1 = 2 \]
+        """)
+    )
+    assert verdicts(report) == [["proved", "vacuous"]] and report.exit_status == 1

@@ -197,7 +197,7 @@ class _Outliner(Reader):
             self.result.formulas.append(guard)
             text = f"the condition {show(guard)} is defined"
             has_value = self.claim(decided(guard), step.place, text=text, routine=True)
-            return Block(index, guard, has_value, self.steps(step.steps))
+            return Block(index, guard, has_value, self.steps(step.steps), is_hypothesis=step.is_hypothesis)
 
     def induction(self, step: Inductive) -> Induction:
         found = Induction.of(self.claim(formula(self.value(f"all({step.claim})")), step.place))

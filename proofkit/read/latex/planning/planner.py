@@ -189,8 +189,7 @@ class _Planner:
             self.assumed = [old for old in self.assumed if old.keys.isdisjoint(self.scope.replaced)]
             self.assumed += statements
         elif texts := [self._noted(s).closed for s in statements if s.text != "True"]:
-            self._suppose(texts, place)
-            self.made.notes.append(f"What line {place.line} assumes is not checked to have an instance.")
+            self._suppose(texts, place, is_hypothesis=True)
 
     def _noted(self, statement: Statement) -> Statement:
         self._note(statement)
@@ -210,8 +209,8 @@ class _Planner:
         """Those that take the next one."""
         return self.open[-1].steps if self.open else self.made.steps
 
-    def _suppose(self, texts: Sequence[str], place: Place) -> None:
-        self._steps.append(block := Nested(place, Loop("", "", _conjunction(texts))))
+    def _suppose(self, texts: Sequence[str], place: Place, is_hypothesis: bool = False) -> None:
+        self._steps.append(block := Nested(place, Loop("", "", _conjunction(texts)), [], is_hypothesis))
         self.open.append(block)
 
     def _declaration(self, declaration: Declaration, said: Sentence) -> None:

@@ -31,6 +31,7 @@ class Nested:
     place: Place
     loop: Loop
     steps: list[Step] = field(default_factory=list)
+    is_hypothesis: bool = False  # and no case, which may turn out to be impossible
 
 
 @dataclass
