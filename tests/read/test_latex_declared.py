@@ -277,3 +277,14 @@ def test_a_later_hypothesis_that_nothing_meets_proves_nothing(worker):
         """)
     )
     assert verdicts(report) == [["proved", "vacuous"]] and report.exit_status == 1
+
+
+def test_a_claim_on_an_empty_interval_is_vacuous(worker):
+    report = proofkit.check_latex(proof("\n: let $x > 1$\n: have $x > x + t^2$ for $t \\in [1, 0]$"))
+    assert verdicts(report) == [["vacuous"]]
+
+
+def test_a_step_in_a_statement_is_not_passed_over(worker):
+    lemma = "\\begin{lemma}\n: let $x > 1$\n: have $x > x$\n\\end{lemma}\n"
+    report = proofkit.check_latex(document(lemma + r"\begin{proof} \[ x = x \] \end{proof}"))
+    assert report.exit_status and "belongs in the proof" in str(report)

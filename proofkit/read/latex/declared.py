@@ -29,7 +29,7 @@ from .. import outline as outlines
 from ..outline import Block, Chain, Claim, Heading, Induction, Item, Outline, Unreadable, Use, stated
 from .document import Document, Passage
 from .planning.planner import Plans
-from .planning.plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using
+from .planning.plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using, flattened
 from .planning.statements import Definition
 from .tokens import Place
 
@@ -197,7 +197,10 @@ class _Outliner(Reader):
             self.result.formulas.append(guard)
             text = f"the condition {show(guard)} is defined"
             has_value = self.claim(decided(guard), step.place, text=text, routine=True)
-            return Block(index, guard, has_value, self.steps(step.steps), is_hypothesis=step.is_hypothesis)
+            is_interval = index is not None and not index.data.integer
+            is_claimed = is_interval and not any(isinstance(inner, Using) for inner in flattened(step.steps))
+            items = self.steps(step.steps)
+            return Block(index, guard, has_value, items, is_hypothesis=step.is_hypothesis or is_claimed)
 
     def induction(self, step: Inductive) -> Induction:
         found = Induction.of(self.claim(formula(self.value(f"all({step.claim})")), step.place))
