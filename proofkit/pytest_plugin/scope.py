@@ -28,7 +28,7 @@ def is_collected(file: Path, session: pytest.Session) -> bool:
     """A script that declares lemmas, or a lock that has no such script."""
     if is_hidden(file, session):
         return False
-    if file.suffix != ".py" and file.with_suffix("").suffix in DOCUMENT_SUFFIXES:
+    if file.suffix != ".py" and file.with_suffix("").suffix.lower() in DOCUMENT_SUFFIXES:
         return not file.with_suffix("").exists()
     return bool(sources(session.config).declarations(file.with_suffix(".py"))) == (file.suffix == ".py")
 

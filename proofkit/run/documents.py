@@ -46,7 +46,7 @@ def _has(pattern: re.Pattern[str], file: Path) -> bool:
 
 def may_declare(file: Path) -> bool:
     """Whether it is a whole document, with a declaration in it or in a source beside it or below."""
-    if file.suffix in MARKDOWN_SUFFIXES:
+    if file.suffix.lower() in MARKDOWN_SUFFIXES:
         return _has(_DECLARES, file)
     return _has(_ROOT, file) and any(_has(_DECLARES, other) for other in file.parent.rglob("*.tex"))
 

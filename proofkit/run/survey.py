@@ -66,7 +66,7 @@ class Survey:
                 self.skipped[file] = why
             elif file.suffix == ".py":
                 self.scripts.append(file)
-            elif file.suffix in DOCUMENT_SUFFIXES and not why:
+            elif file.suffix.lower() in DOCUMENT_SUFFIXES and not why:
                 self.documents.append(file)
             elif file.suffix == LOCK_SUFFIX and not why:
                 self.locks.append(file.parent.resolve() / file.name)
@@ -74,7 +74,7 @@ class Survey:
     def _add_file(self, file: Path) -> None:
         if not file.exists():
             self.errors.append(InputError("no such file or folder", str(file)))
-        elif file.suffix in DOCUMENT_SUFFIXES:
+        elif file.suffix.lower() in DOCUMENT_SUFFIXES:
             self.documents.append(file)
         elif file.suffix != ".py":
             message = "a proof script is a .py file, and a document a .tex or .md file"

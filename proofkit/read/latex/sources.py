@@ -11,7 +11,7 @@ from proofkit.errors import InputError
 from proofkit.read.latex.tokens import Token, tokenize
 
 MAX_FILE_BYTES = 2_000_000
-MARKDOWN_SUFFIXES = (".md", ".qmd", ".Rmd", ".rmd", ".markdown")
+MARKDOWN_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown")
 DOCUMENT_SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
 _TEX_SUFFIXES = (".tex", ".sty", ".cls", ".def", ".ltx")
 

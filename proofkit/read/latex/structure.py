@@ -25,7 +25,7 @@ _PROSE_KEPT = 300
 
 
 def read_file(path: Path) -> Document:
-    return _read(read_source(path), str(path), path.suffix in MARKDOWN_SUFFIXES, path)
+    return _read(read_source(path), str(path), path.suffix.lower() in MARKDOWN_SUFFIXES, path)
 
 
 def read_text(text: str, file: str = "<string>", *, markdown: bool = False) -> Document:

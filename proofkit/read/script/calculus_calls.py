@@ -32,7 +32,7 @@ from ...terms.term import (
 )
 from ...terms.text import fill
 from ..constructors import CONSTRUCTORS, limits
-from .sympy_results import Results, Series, Sympy, mentioned, plain, resting_on, source_of
+from .sympy_results import Results, Series, Sympy, mentioned, resting_on, results_in, unadorned
 
 MAX_ORDER, MAX_SERIES = 20, 12
 
@@ -83,13 +83,13 @@ class Calculus(Results):
                 run += [x] * times
             else:
                 raise InputError(f"the order of a derivative must be between 0 and {MAX_ORDER}")
-        return number(resting_on(self._derivative(result, run), source_of([order for _, order in orders])))
+        return number(resting_on(self._derivative(result, run), results_in([order for _, order in orders])))
 
     def _near(self, term: Term, by: Sequence[Term]) -> Term:
         moved = sorted(mentioned(by))
         return conjunction(
             [
-                source_of([term]),
+                results_in([term]),
                 self._beyond(
                     term, moved, partial(calculus.holds_nearby, moved), partial(calculus.stays_defined, moved)
                 ),
@@ -226,9 +226,9 @@ def _orders(arguments: Sequence[Any]) -> list[tuple[Term, Term]]:
     found: list[tuple[Term, Term | None]] = []
     for argument in arguments:
         if isinstance(argument, tuple) and len(argument) == 2:
-            found.append((plain(number(argument[0])), number(argument[1])))
+            found.append((unadorned(number(argument[0])), number(argument[1])))
         elif not all(v.data.integer and v.data.serial for v in results_only(number(argument)).free):
-            found.append((plain(argument), None))
+            found.append((unadorned(argument), None))
         elif found and found[-1][1] is None:
             found[-1] = found[-1][0], argument
         else:

@@ -25,7 +25,7 @@ from ...terms.term import (
 from ..constructors import CONSTRUCTORS, limits
 from .calculus_calls import Calculus, is_hidden_from_sympy
 from .matrix_calls import MATRIX_CALLS
-from .sympy_results import Series, Sympy, mentioned, resting_on, source_of
+from .sympy_results import Series, Sympy, mentioned, resting_on, results_in
 
 
 class Derivation(Calculus):
@@ -87,8 +87,8 @@ class Derivation(Calculus):
             **flags,
         )
         if name in ("solve", "roots"):  # no value of the unknown is in question
-            return resting_on(result, self._beyond(source_of(args), sorted(about)))
-        return resting_on(result, source_of(args))
+            return resting_on(result, self._beyond(results_in(args), sorted(about)))
+        return resting_on(result, results_in(args))
 
     def subs(self, callee: Sympy, term: Any, first: Any, value: Any = None, /) -> Term:
         """Without sympy's simplifying, and without capturing an index. Pairs are put in one after another."""

@@ -46,7 +46,7 @@ class Sympy:
     receiver: Term | Array | Series | None = None
 
 
-def source_of(values: Sequence[Any]) -> Term:
+def results_in(values: Sequence[Any]) -> Term:
     """A formula that holds the results in the values."""
     return conjunction(
         is_defined(term) for term in terms_of(list(values)) if term.has_derived and term.type != LABEL
@@ -70,7 +70,7 @@ def resting_on(value: Any, source: Term) -> Any:
     return value if source is TRUE else derived("sympy's suggestion", value, TRUE, source)
 
 
-def plain(term: Term) -> Term:
+def unadorned(term: Term) -> Term:
     """A variable or entry without its notation. A read checks its own range."""
     while (term := bare(term)).op == "given" and bare(term.args[1]).op in ("read", "given"):
         term = term.args[1]
@@ -83,7 +83,7 @@ def mentioned(args: Any) -> frozenset[Term]:
     for arg in args:
         for item in arg[:1] if isinstance(arg, tuple) else arg if isinstance(arg, list) else [arg]:
             if isinstance(item, Term):
-                item = plain(item)
+                item = unadorned(item)
                 found |= {item.args[0]} if item.op == "read" else item.free
     return found
 

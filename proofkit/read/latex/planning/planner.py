@@ -221,8 +221,6 @@ class _Planner:
             is_own or (block and declaration.block is block.statement)
         )
         if said.verb in ("have", "conclude") and not is_own:
-            if is_local:
-                raise Unread(f"`{said.verb}` belongs in the proof, and not in its statement")
             return
         scope.prepare(said)
         match said.verb:
