@@ -41,11 +41,11 @@ def cases(check, seed):
 
 
 def turn(name, prefix):
-    """A worker's job. It names each seed before trying it, in case it is killed."""
+    """A worker's job. It names each seed first, in case it is killed. What is sent must not change."""
     counts, findings, start = Counter(), [], time.process_time()
     share = TURNS[inspect.getmodule(PROPERTIES[name])]
     for number in range(10**6):
-        yield counts, findings, f"{prefix}.{number}", time.process_time() - start
+        yield counts.copy(), [*findings], f"{prefix}.{number}", time.process_time() - start
         if time.process_time() - start > share:
             return
         try:

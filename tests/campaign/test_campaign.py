@@ -10,7 +10,7 @@ from typing import get_args
 
 import pytest
 import wide_goals
-from campaign import PROPERTIES, cases
+from campaign import PROPERTIES, cases, turn
 from random_goals import PLAIN, TRUTHS, from_truth
 from rules import formula_holds, schema_holds
 from schema_samples import ARGUMENTS
@@ -97,3 +97,9 @@ def test_every_kind_of_step_and_of_leaf_is_corrupted():
             if kinds & wanted and list(certificate_proves_no_false_neighbour(goal, random.Random(1))):
                 wanted -= kinds
     assert not wanted
+
+
+def test_a_turn_in_a_worker_reports_its_cases(worker):
+    worker.begin()
+    counts, findings, *_ = worker.run(60, turn, "typed_signs_change_nothing", "1")
+    assert counts.total() > 1 and not findings
