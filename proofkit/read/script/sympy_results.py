@@ -122,7 +122,7 @@ class Results:
     ) -> Any:
         """sympy sees into whatever mentions the variables that the call is `about`."""
         args = [getattr(sp, a.name) if isinstance(a, Sympy) and a.receiver is None else a for a in args]
-        request = Request(name, args, keywords, is_method, self.bridge.symbols, frozenset(about))
+        request = Request(name, args, keywords, is_method, dict(self.bridge.symbols), frozenset(about))
         value, self.bridge.symbols = self.ask(request)
         if isinstance(value, InputError):
             raise value
