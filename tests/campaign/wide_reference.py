@@ -45,7 +45,7 @@ class Sigma(tuple):
 
 def compare(op, left, right):
     if isinstance(left, Sigma):
-        return {"le": right.holds(left), "ge": left.holds(right)}[op]
+        return (op == "ge" or right.holds(left)) and (op == "le" or left.holds(right))
     if np.ndim(left) or np.ndim(right):
         pairs = zip(*map(np.ravel, np.broadcast_arrays(left, right)), strict=True)
         return all(compare("eq", a, b) for a, b in pairs) == (op == "eq")
