@@ -37,7 +37,7 @@ def judge_proofs(
         scene, context = surroundings(document).around(display)
         on_display(passage)
         if (key := _key(scene)) not in remembered:
-            remembered[key] = _findings(scene, worker, seconds)
+            remembered[key] = findings_of(scene, worker, seconds)
         pairs = enumerate(zip(scene.links, remembered[key], strict=True))
         return [
             _step(document, scene.links[: n + 1], context, found) for n, (k, found) in pairs if not k.skipped
@@ -55,7 +55,7 @@ def _key(scene: Scene) -> bytes:
     return blake2b(repr((links, formulas, [*map(texts, scene.sorting)], scene.is_posed)).encode()).digest()
 
 
-def _findings(scene: Scene, worker: Worker, seconds: float) -> list[Finding]:
+def findings_of(scene: Scene, worker: Worker, seconds: float) -> list[Finding]:
     findings: list[Finding] = []
     while len(findings) < len(scene.links):
         worker.begin()

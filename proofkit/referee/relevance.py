@@ -20,19 +20,22 @@ _VARYING = ("derivative", "integral", "limit")
 OWN_LINKS = 4  # of the same display, before the link
 
 
-class Premises:
-    """The formulas are numbered: the context, then the display's earlier links, and last the condition."""
+def premises_of(scene: Scene, number: int) -> list[Premise]:
+    """The context, then the display's earlier links, and last the link's condition."""
+    own = [Premise(k.tokens if k.fault else asserted_by(k), k.condition) for k in scene.links[:number]]
+    return [*scene.context, *own, Premise(_restriction(scene.links[number].condition))]
 
+
+class Premises:
     def __init__(self, scene: Scene, number: int, reading: Reading, vocabulary: Vocabulary) -> None:
         link, self.claim, self.sorts = scene.links[number], reading.formula, list(reading.hypotheses)
         earlier = scene.links[:number]
-        own = [Premise(k.tokens if k.fault else asserted_by(k), k.condition) for k in earlier]
-        self.formulas = [*scene.context, *own, Premise(_restriction(link.condition))]
+        self.formulas = premises_of(scene, number)
         last, count = len(self.formulas) - 1, len(scene.context)
         asserted = [count + at for at, other in enumerate(earlier) if is_asserted(other)]
         order = [last] * bool(link.condition) + [*range(count)]
         order[3:3] = asserted[::-1][:OWN_LINKS]
-        readings = {at: read for at in order if (read := _read(vocabulary, self.formulas[at])) is not None}
+        readings = {at: read for at in order if (read := read_premise(vocabulary, self.formulas[at]))}
         self.has_unread_condition = bool(self.formulas[last].tokens) and last not in readings
 
         self.origins: dict[Term, int] = {}
@@ -140,7 +143,7 @@ def _restriction(condition: Tokens) -> Tokens:
     return () if is_plain else condition
 
 
-def _read(vocabulary: Vocabulary, premise: Premise) -> Reading | None:
+def read_premise(vocabulary: Vocabulary, premise: Premise) -> Reading | None:
     tokens, condition = premise.tokens, premise.condition
     if spell(condition[:12]).replace(" ", "").startswith(("\\text{where", "\\text{with")):
         condition = (*tokenize("\\text{for}"), *condition[argument(condition, 1)[1] :])

@@ -9,6 +9,7 @@ from functools import cached_property
 from ..clock import cpu_time
 from ..read.latex.document import Link
 from ..read.latex.formulas import Reading, Vocabulary
+from ..read.latex.reading.lexicon import Names
 from ..terms.term import Term
 from .context import Scene
 from .fitting import Fit
@@ -16,9 +17,9 @@ from .proving import Prover
 from .relevance import Premises
 
 
-def vocabulary_of(scene: Scene) -> Vocabulary:
+def vocabulary_of(scene: Scene, names: Names | None = None) -> Vocabulary:
     own = [tokens for k in scene.links if not k.fault for tokens in (k.tokens, k.condition) if tokens]
-    return Vocabulary([*own, *(premise.tokens for premise in scene.context), *scene.sorting])
+    return Vocabulary([*own, *(premise.tokens for premise in scene.context), *scene.sorting], names)
 
 
 @dataclass
