@@ -134,6 +134,12 @@ UNDEFINED = {
     "an item of another turn": "return [lambda: t for t in (1 / x, 2)][0]() == 2",
     "a fraction as a limit": "return 1 in range(5 / 2)",
     "a length": "return len([sp.sqrt(x)]) == 1",
+    "an item that a closure uses in a branch": (
+        "return [lambda: t if x != 0 else 1 / 2 for t in (x / (2 * x),)][0]() == 1 / 2"
+    ),
+    "an item beside a closure": "return [lambda: x / x if x != 0 else 1, x / x][0]() == 1",
+    "an item beside a closure that is ignored": "return first(1, [lambda: 1, 1 / x][0]) == 1",
+    "a dict used in a branch": "return [d[0] if x != 0 else 1 for d in [{0: x / x}]][0] == 1",
     "an ignored argument": "return first(1, 1 / x) == 1",
     "an ignored item": "return sum(1 for t in (1 / x, 2)) == 2",
     "a later option": "return 1 in [1, 1 / x]",

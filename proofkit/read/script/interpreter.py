@@ -6,7 +6,7 @@ import ast
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -19,7 +19,7 @@ from ...notation.printer import show
 from ...notation.spelling import pretty_name
 from ...terms.build.arrays import Array, look
 from ...terms.build.domains import Domain, IndexSet
-from ...terms.build.leftovers import Function, after_use, all_but, keeping
+from ...terms.build.leftovers import Function, after_use, all_but, keeping, unneeded
 from ...terms.build.maps import Map
 from ...terms.build.sorts import constant, formula, named, number
 from ...terms.kinds import KINDS
@@ -52,6 +52,7 @@ class Helper(Function):
     tree: ast.FunctionDef | ast.Lambda
     names: ChainMap[str, Any]
     owner: Declared
+    arguments: tuple[Any, ...] = ()  # of the helpers that returned it, which count as its own
 
 
 class Returned(Exception):
@@ -238,7 +239,12 @@ class Interpreter(OuterNames):
                     raise Returned(self.read(helper.tree.body))
                 self.run(helper.tree.body)
         except Returned as returned:
-            return after_use(returned.value, [*arguments.values(), *helper.leftovers])
+            value, passed = returned.value, (*arguments.values(), *helper.arguments)
+            if isinstance(value, Helper):
+                value = replace(value, arguments=(*value.arguments, *passed))
+            else:
+                value = after_use(value, passed)
+            return keeping(value, unneeded(helper.leftovers, value))
         finally:
             self.calls.pop()
         raise InputError("the helper or definition returns nothing")

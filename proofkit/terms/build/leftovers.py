@@ -33,7 +33,7 @@ from .domains import Domain, IndexSet
 
 @dataclass(frozen=True, kw_only=True)
 class Function:
-    """A reader's function. Its leftovers go to its values, like further arguments."""
+    """A reader's function. Its values are defined only where its leftovers are."""
 
     leftovers: tuple[Any, ...] = ()
 
@@ -71,6 +71,8 @@ def is_defined(value: Any) -> Term:
         return conjunction([value.requires, TRUE if value.display.op == "var" else _each_entry(value)])
     if isinstance(value, IndexSet):
         return is_defined(value.size())
+    if isinstance(value, Function):
+        return is_defined(value.leftovers)
     if isinstance(value, dict):
         return is_defined([*value, *value.values()])
     return conjunction(map(is_defined, value)) if isinstance(value, list | tuple) else TRUE
@@ -128,26 +130,31 @@ def after_use(value: Any, arguments: Iterable[Any]) -> Any:
 
 def unneeded(item: Any, value: Any) -> list[Any]:
     """The parts of a list's item that may be undefined although the value made from it is defined."""
-    if isinstance(item, list | tuple):
-        return [part for inner in item for part in unneeded(inner, value)]
+    if isinstance(item, list | tuple | dict):
+        parts = item.values() if isinstance(item, dict) else item
+        return [part for inner in parts for part in unneeded(inner, value)]
+    if isinstance(item, Function):
+        return unneeded(item.leftovers, value)
     if is_defined(item) is TRUE:
         return []
-    if not isinstance(item, Term):
-        return [] if _occurs(item, set(subterms(*terms_of(value)))) else [item]
-    reached, stack = set(), [*terms_of(value)] if isinstance(value, Term | list | tuple) else []
+    is_term = isinstance(item, Term)  # an array is used through its entries, in sums too
+    reached: set[Term] = set()
+    stack = [*terms_of(value)] if isinstance(value, Term | list | tuple) or not is_term else []
     while stack:
         if (term := stack.pop()) not in reached:
             reached.add(term)
-            is_lazy = term.op in ("shown", "ite", "and", "or", "implies")
-            binds = KINDS[term.op].binds
+            is_lazy = term.op in ("ite", "and", "or", "implies") or (is_term and term.op == "shown")
+            binds = KINDS[term.op].binds if is_term else ()
             stack += term.args[:1] if is_lazy else [a for n, a in enumerate(term.args) if n not in binds]
-    return [] if item in reached else [item]
+    return [] if _occurs(item, reached) else [item]
 
 
 def _occurs(value: Any, terms: set[Term]) -> bool:
     if isinstance(value, list | tuple | dict):
         items = value.values() if isinstance(value, dict) else value
         return all(_occurs(item, terms) or is_defined(item) is TRUE for item in items)
+    if isinstance(value, Function):
+        return _occurs(value.leftovers, terms)
     return value in terms if isinstance(value, Term) else look(value).free <= terms
 
 
@@ -173,7 +180,7 @@ def _only_if(condition: Term, value: Any) -> Any:
     if isinstance(value, Array):
         return replace(value, requires=conjunction([condition, value.requires]))
     if isinstance(value, Function):
-        return keeping(value, [condition])
+        return keeping(value, [given(condition, ZERO)])
     if isinstance(value, Domain):
         return replace(value, requires=conjunction([condition, value.requires]))
     if isinstance(value, IndexSet):
