@@ -41,7 +41,7 @@ def _run(
 
         def on_result(result: LemmaResult, total: int) -> None:
             progress.update(task, advance=1, total=total)
-            places = [step.line for step in result.steps if result.is_undeclared]
+            places = [(step.line, step.text, step.verdict) for step in result.steps if result.is_undeclared]
             finding = repr(
                 (result.file, result.name, result.statement, result.verdict, result.seconds, places)
             )

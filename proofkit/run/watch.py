@@ -1,4 +1,4 @@
-"""Waits for scripts, what they import, and locks to change."""
+"""Waits for scripts and documents, what they read, and locks to change."""
 
 from __future__ import annotations
 
@@ -24,11 +24,16 @@ def _stamps(files: Iterable[Path]) -> dict[Path, Stamp]:
 
 
 def _files(paths: Sequence[Path]) -> Iterator[Path]:
-    """A script that is watched on its own may come to import its neighbours, so they count too."""
+    """A script that is watched on its own may come to import its neighbours, so they count too.
+
+    Likewise a document may name a source that is not there yet.
+    """
     for path in map(located, paths):
         found = survey(path)
         yield from (*found.scripts, *found.documents, *found.skipped, *found.locks)
-        yield from () if path.is_dir() else path.parent.glob("*.py")
+        if not path.is_dir():
+            patterns = ("*.sty", "*.tex", "*/*.tex") if found.documents else ("*.py",)
+            yield from (file for pattern in patterns for file in path.parent.glob(pattern))
 
 
 def changes(paths: Sequence[Path], used: Collection[Path]) -> Iterator[list[Path]]:

@@ -81,3 +81,18 @@ def test_a_check_that_is_interrupted_does_not_pass(write, watch):
         process.until("busy")
         assert process.interrupt() == 1
     assert not Path("paper.prooflock").exists()
+
+
+def test_every_file_of_a_paper_is_watched(write, watch):
+    style = write(r"\newcommand{\twice}[1]{2 #1}", "macros.sty", prelude="")
+    part = write(r"\begin{proof}\[ x + x = \twice{x} \]\end{proof}", "parts/one.tex", prelude="")
+    write(r"\usepackage{macros} \input{parts/one} \input{parts/two}", "paper.tex", prelude="")
+    with watch("paper.tex") as process:
+        assert "1 proved" in process.until()
+        style.write_text(style.read_text().replace("2 #1", "3 #1"))
+        assert "0 proved" in process.until()
+        part.write_text(part.read_text().replace("x + x", "x + 2x"))
+        assert "✓ proved" in process.until()
+        write(r"\begin{proof}\[ y^2 \ge 0 \]\end{proof}", "parts/two.tex", prelude="")
+        assert "2 proved" in process.until()
+        assert process.interrupt() == 0
