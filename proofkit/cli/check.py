@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -87,20 +88,31 @@ def lock(paths: tuple[Path, ...], **options: Any) -> None:
     _check(paths, locking=True, **options)
 
 
+def _papers_in(folder: Path) -> list[Path]:
+    """Those at its top that have a proof to check, if their names need no quotes in a workflow."""
+    from ..run.documents import Documents
+
+    files = [file for file in sorted(folder.glob("*.tex")) if re.fullmatch(r"\w[\w.+-]*", file.name)]
+    (found := Documents()).add_folder(files, has_scripts=False)
+    checked = {document.file for document, _ in (*found.declared.values(), *found.undeclared)}
+    return [file for file in files if str(file.resolve()) in checked]
+
+
 @click.command()
 @click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
-    """Start a project in FOLDER, with a locked script and a GitHub workflow."""
+    """Start a project in FOLDER, with a locked script and a GitHub workflow for it and the papers there."""
     from ..starter import REQUIREMENTS, SCRIPT, requirement, start_project
 
+    papers = _papers_in(folder)
     try:
-        for path in start_project(folder):
+        for path in start_project(folder, papers):
             click.echo(f"wrote {path}")
     except InputError as error:
         raise click.UsageError(str(error)) from None
     if requirement() is None:
         click.echo(f"Put the git URL of proofkit in {folder / REQUIREMENTS}, for the workflow to install it.")
-    _check([folder / SCRIPT], locking=True, timeout=STEP_SECONDS)
+    _check([folder / SCRIPT, *papers], locking=True, timeout=STEP_SECONDS)
 
 
 @click.command(cls=GuardedCommand)

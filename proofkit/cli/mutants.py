@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ..api import open_checker
-from ..judge.results import LemmaResult
+from ..judge.results import LemmaResult, Skipped
 from ..mutation.trial import Fate, Mutant, families, fates
+from ..report.printed import is_printed
 from ..report.records import mention, outcome_record, short_path
 from ..report.safe_text import one_line
 from ..report.summary import summary_lines
@@ -58,6 +59,9 @@ def mutate_and_print(
     with open_checker(**options) as checker:
         report = run_quietly(checker, paths, screen)
         proved = [lemma for lemma in report.lemmas if lemma.verdict == "proved" and not lemma.erratum]
+        for file in dict.fromkeys(lemma.file for lemma in report.lemmas if is_printed(lemma)):
+            report.skipped.append(Skipped(file, "only a script is mutated; `proofkit draft` makes one"))
+        proved = [lemma for lemma in proved if not is_printed(lemma)]
         screen.write([] if as_json else summary_lines(report))
         with screen.progress as progress:
             task = progress.add_task("", total=len(proved))

@@ -13,6 +13,7 @@ import click
 
 from ..api import GOAL_SECONDS
 from ..errors import InputError
+from ..read.latex.sources import DOCUMENT_SUFFIXES
 from ..settle.workers import default_jobs, workers
 from .options import instances_option, jobs_option, json_option, timeout_option, unused_option
 
@@ -60,6 +61,8 @@ def prove(
     require_instances: bool,
 ) -> None:
     """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
+    if Path(goal).suffix.lower() in DOCUMENT_SUFFIXES:
+        raise click.UsageError("that is a document, and no goal; use `proofkit check`")
     is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))
     with workers((jobs or default_jobs()) if is_file else 1) as team:
         from ..judge.goals import settle_goals

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from importlib import metadata, resources
 from pathlib import Path
 
@@ -24,13 +25,14 @@ def requirement() -> str | None:
     return f"proofkit @ git+{origin['url']}@{origin['vcs_info']['commit_id']}"
 
 
-def start_project(folder: Path) -> list[Path]:
+def start_project(folder: Path, papers: Sequence[Path]) -> list[Path]:
     """Write the starting files. If another file has the name of one, nothing is written."""
     own = resources.files(__name__)
+    workflow = [own.joinpath("proofs.yml").read_text("utf-8").rstrip(), *(paper.name for paper in papers)]
     files = {
         folder / SCRIPT: own.joinpath("gradient_descent.py.txt").read_text("utf-8"),
         folder / REQUIREMENTS: f"{requirement() or 'proofkit @ git+URL-OF-THE-PROOFKIT-REPOSITORY'}\n",
-        folder / ".github" / "workflows" / "proofs.yml": own.joinpath("proofs.yml").read_text("utf-8"),
+        folder / ".github" / "workflows" / "proofs.yml": " ".join(workflow) + "\n",
     }
     for path, text in files.items():
         if path.exists() and not (path.is_file() and path.read_bytes() == text.encode()):
