@@ -16,6 +16,7 @@ _IMPORT = re.compile(rb"(from|import)\s+proofkit\b")
 _DECLARES = re.compile(rb"(%|<!--)\s*proofkit:")
 _ROOT = re.compile(rb"\\documentclass")
 COUNTS = pytest.StashKey[tuple[int, int]]()  # of a lemma: its proofs with no instance, its unevaluated steps
+LINKS = pytest.StashKey[list[str]]()  # of a proof with no declarations: the verdicts
 _IS_NEAR = pytest.StashKey[dict[Path, bool]]()
 
 
@@ -82,6 +83,8 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
     report = yield
     if report.when == "call" and COUNTS in item.stash:
         report.proofkit_counts = item.stash[COUNTS]  # on the report, which pytest-xdist passes on
+    if report.when == "call" and LINKS in item.stash:
+        report.proofkit_links = item.stash[LINKS]
     return report
 
 

@@ -15,6 +15,7 @@ from ..report.terminal import error_line, lemma_lines
 from ..run.declaring import Sources
 from ..run.documents import Documents, may_declare
 from ..run.store import Store
+from . import LINKS
 from .items import LemmaItem, NotAsDeclared, VanishedItem, run_of
 from .scope import is_hidden
 
@@ -26,6 +27,8 @@ class Paper(pytest.File):
             found.add_file(self.path, only_declaring=not is_named)
         if found.errors:
             raise self.CollectError(safe_text(map(error_line, found.errors)))
+        for fault in (fault for document in found.read for fault in document.faults):
+            self.warn(pytest.PytestWarning(one_line(f"{fault.place}: {fault.message}")))
         proofs = [(*pair, outline) for outline, pair in found.declared.items()]
         for document, passage, outline in (*proofs, *((*pair, None) for pair in found.undeclared)):
             name = one_line(passage.name)
@@ -50,6 +53,7 @@ class ProofItem(LemmaItem):
         if self.outline is not None:
             return self.check(self.outline)
         for result in run_of(self.config).checker.undeclared_results([(self.document, self.passage)], 1):
+            self.stash[LINKS] = [step.verdict for step in result.steps]
             if not result.ok:
                 raise NotAsDeclared(safe_text(lemma_lines(result, verbose=False)))
             if result.verdict == "unread":

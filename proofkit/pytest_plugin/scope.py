@@ -61,6 +61,10 @@ def omissions(reporter: pytest.TerminalReporter, config: pytest.Config) -> Itera
         is_idle = lemmas and not any(file.is_relative_to(given) for file in tested)
         if is_idle and given.exists() and not any(map(holds_lemmas, found.scripts)):
             skipped[given] = "no lemmas were found in it, and no test ran"
+    if links := [verdict for report in reports for verdict in getattr(report, "proofkit_links", ())]:
+        from ..report.printed import tally_of
+
+        yield f"  links with no declarations  {tally_of(links)}"
     if skipped or lemmas:
         from ..judge.results import Skipped
         from ..report.safe_text import safe_text

@@ -12,6 +12,7 @@ from .document import status
 from .errata import Erratum, errata_of
 from .numbered import number_of
 from .papers import Paper
+from .printed import is_printed
 from .terminal import count
 
 FEW = 8  # more unmarked results than this would not be a summary
@@ -64,6 +65,8 @@ class Findings:
         """The results to open with, and what to call one of them."""
         if marked := self.paper.main_results:
             return "main theorem", marked
+        if all(map(is_printed, self.paper.lemmas)):  # its other proofs may have no declarations
+            return "declared proof", self.paper.lemmas if len(self.paper.lemmas) <= FEW else []
         sound = [lemma for lemma in self.paper.lemmas if not lemma.erratum]
         if theorems := [lemma for lemma in sound if lemma.label.startswith("Theorem") and is_whole(lemma)]:
             return "theorem", theorems
@@ -90,7 +93,8 @@ class Findings:
     def headline(self) -> str:
         noun, results = self._leading
         if not results:
-            noun, results = "lemma", [lemma for lemma in self.paper.lemmas if not lemma.erratum]
+            noun = noun if noun == "declared proof" else "lemma"
+            results = [lemma for lemma in self.paper.lemmas if not lemma.erratum]
         if not results:
             return ""
         proved = [lemma for lemma in results if lemma.verdict == "proved"]

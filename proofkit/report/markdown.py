@@ -28,6 +28,12 @@ def text(words: str) -> str:
     return re.sub(" +", " ", words)
 
 
+def code(source: str) -> str:
+    """A code span, unless a backtick could end it or a dollar be taken for mathematics."""
+    is_plain = source.strip() and source.isprintable() and not re.search(r"[`$]|\\begin|\\[(\[]", source)
+    return f"`{source.strip()}`" if is_plain else text(source)
+
+
 def _formula(formula: str) -> str:
     return formula.strip().replace(r"\$", r"\text{＄}").removesuffix("\\")
 
@@ -52,7 +58,7 @@ def derivation(calculation: Calculation) -> Iterator[str]:
             table[-1] += rf" && \text{{{verdict}{f', {row.reason}' if is_inside else ''}}}"
         if not is_inside:
             below.append(prose([f"({row.number}) " if row.formula else f"{verdict}, ", row.reason, "."]))
-        below += [prose([f"({row.number}) Line ", row.source])] * bool(row.source)
+        below += [f"({row.number}) Line {code(row.source)}"] * bool(row.source)
         if row.counterexample:
             below.append(f"> **Step {row.number}.** " + " ".join(map(prose, row.counterexample)))
         below += [prose([f"({row.number}) ", hint]) for hint in row.hints]
@@ -86,17 +92,17 @@ def section(part: Section, level: int = 3) -> str:
 def link(step: StepResult) -> str:
     """Its verdict, its reading, and a list of what is said of it."""
     assert step.printed is not None
-    reading = f"${_formula(step.printed.typeset)}$" if step.printed.typeset else ""
+    reading = f": ${_formula(step.printed.typeset)}$" if step.printed.typeset else ""
     said = [("source", step.printed.source), *remarks(step)]
-    head = f"**{text(MARKS[step.verdict][0])} {step.verdict}**, line {step.line}: {reading}"
-    return f"{head}\n\n" + "\n".join(f"- {prose([f'{lead}: ', words])}" for lead, words in said)
+    head = f"**{text(MARKS[step.verdict][0])} {step.verdict}**, line {step.line}{reading}"
+    return f"{head}\n\n" + "\n".join(f"- {text(lead)}: {code(words)}" for lead, words in said)
 
 
 def proof(lemma: LemmaResult, level: int = 3) -> str:
     """One with no declarations."""
     blocks = [f"{'#' * level} {text(lemma.label)} — {tally([lemma], zeros=False)}", *map(link, lemma.steps)]
     sorts = inferred(lemma.steps)
-    return "\n\n".join([*blocks, *[prose(["Inferred: ", "; ".join(sorts), "."])] * bool(sorts)])
+    return "\n\n".join([*blocks, *[f"Inferred: {code('; '.join(sorts))}"] * bool(sorts)])
 
 
 def errors(report: Report) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..judge.results import LemmaResult, Report
+from ..judge.results import LemmaResult, Report, StepResult
 from ..notation.spelling import printable
 from . import graph, printed
 from .coverage import EXCUSED, MISSING, coverage_of
@@ -27,16 +27,19 @@ from .terminal import MARKS, count, error_line, provenance
 SEVERITY_MARKS = {"error": "✗", "gap": "△", "slip": "○"}
 
 
-def _place(lemma: LemmaResult) -> str:
+def _place(lemma: LemmaResult | StepResult) -> str:
     """The page is sent to others, so it names no folder above the paper's."""
     path = Path(short_path(lemma.file))
     return f"{(Path(path.parent.name, path.name) if path.is_absolute() else path).as_posix()}:{lemma.line}"
 
 
 def _kinds(lemma: LemmaResult) -> list[str]:
-    """The filters that show it. An erratum goes by its severity, since "refuted" says little of a typo."""
+    """The filters that show it, each as often as it counts there.
+
+    An erratum goes by its severity, since "refuted" says little of a typo.
+    """
     if lemma.is_undeclared:
-        return list(dict.fromkeys(step.verdict for step in lemma.steps))
+        return [step.verdict for step in lemma.steps]
     kind = f"{lemma.severity}s" if lemma.severity and lemma.ok else lemma.verdict
     return [kind, *["erratum"] * lemma.erratum]
 
@@ -66,6 +69,7 @@ def render(report: Report) -> str:
         "place": _place,
         "prose": links.prose,
         "remarks": printed.remarks,
+        "reservations": printed.reservations,
         "section": section,
         "severities": severity_counts,
         "status": status,
@@ -90,7 +94,7 @@ def render(report: Report) -> str:
         errors=[error_line(error).text for error in report.errors],
         proofs=printed.undeclared(report),
         warnings=[line.text for line in document_lines(report)],
-        total=len(report.lemmas),
+        total=sum(len(lemma.steps) if lemma.is_undeclared else 1 for lemma in report.lemmas),
         kinds=kinds,
         elsewhere=links.elsewhere,
         cited=[lemma for lemma in links.lemmas if lemma.verdict == "cited"],

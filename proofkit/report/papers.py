@@ -14,6 +14,7 @@ from ..judge.results import LemmaResult, Report
 from .document import Section, section, status
 from .forms import Form, by_cause, form_of, severity_words
 from .numbered import Item, number_of, numbered_in, syntax_of
+from .printed import is_printed
 from .records import short_path
 from .terminal import MARKS, count
 
@@ -122,8 +123,15 @@ def _paper(folder: Path, lemmas: list[LemmaResult], paths: Sequence[Path]) -> Pa
     return paper
 
 
+def _folder(lemma: LemmaResult, paths: Sequence[Path]) -> Path:
+    """A document's sections may lie in folders below it."""
+    own = Path(lemma.file).parent
+    roots = (path.resolve().parent for path in paths if path.is_file() and is_printed(lemma))
+    return max((root for root in roots if own.is_relative_to(root)), default=own)
+
+
 def papers(report: Report) -> list[Paper]:
     folders: dict[Path, list[LemmaResult]] = {}
     for lemma in (lemma for lemma in report.lemmas if not lemma.is_undeclared):
-        folders.setdefault(Path(lemma.file).parent, []).append(lemma)
+        folders.setdefault(_folder(lemma, report.paths), []).append(lemma)
     return [_paper(folder, lemmas, report.paths) for folder, lemmas in folders.items()]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..judge.results import LINK_VERDICTS, Given, LemmaResult, Report, StepResult
+from ..read.latex.sources import DOCUMENT_SUFFIXES
 
 MEANINGS = {
     "proved": "The kernel proved it from the sorts alone, wherever both sides are defined.",
@@ -21,8 +23,22 @@ def undeclared(report: Report) -> list[LemmaResult]:
     return [lemma for lemma in report.lemmas if lemma.is_undeclared]
 
 
+def is_printed(lemma: LemmaResult) -> bool:
+    """Whether it is a document's proof."""
+    return Path(lemma.file).suffix.lower() in DOCUMENT_SUFFIXES or any(step.printed for step in lemma.steps)
+
+
+def reservations(lemma: LemmaResult) -> list[str]:
+    """What a declared proof's verdict leaves out, such as its statement. It goes with the verdict."""
+    return [lemma.description] if lemma.description and is_printed(lemma) else []
+
+
 def tally(lemmas: Iterable[LemmaResult], *, zeros: bool = True) -> str:
-    counts = Counter(step.verdict for lemma in lemmas for step in lemma.steps)
+    return tally_of((step.verdict for lemma in lemmas for step in lemma.steps), zeros=zeros)
+
+
+def tally_of(verdicts: Iterable[str], *, zeros: bool = True) -> str:
+    counts = Counter(verdicts)
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in LINK_VERDICTS if zeros or counts[verdict])
 
 
@@ -47,7 +63,15 @@ def remarks(step: StepResult) -> Iterator[tuple[str, str]]:
 
 
 def inferred(steps: Sequence[StepResult]) -> list[str]:
-    return list(dict.fromkeys(text for step in steps if step.printed for text in step.printed.inferred))
+    """Each sort once, with all its names, and then the other facts."""
+    names: dict[str, dict[str, None]] = {}
+    facts: dict[str, None] = {}
+    for text in (text for step in steps if step.printed for text in step.printed.inferred):
+        if sorted_names := re.fullmatch(r"(\w+(?:, \w+)*): (.*)", text):
+            names.setdefault(sorted_names[2], {}).update(dict.fromkeys(sorted_names[1].split(", ")))
+        else:
+            facts[text] = None
+    return [*(f"{', '.join(own)}: {sort}" for sort, own in names.items()), *facts]
 
 
 def _plain(value: object) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from ..errors import InputError
 from ..judge.results import GoalResult, LemmaResult, Report, StepResult
 from .forms import errata_beside, form_of, severity_counts
+from .printed import reservations
 
 
 def short_path(file: str) -> str:
@@ -57,12 +58,13 @@ def form_record(lemma: LemmaResult, paper: Iterable[LemmaResult]) -> dict[str, A
 
 
 def _lemma(lemma: LemmaResult, report: Report) -> dict[str, Any]:
-    keys = ("repair", "affects", "statement", "uses", "unused", "example", "samples", "notes", "unfinished")
+    keys = ("repair", "affects", "statement", "uses", "unused", "example", "samples", "unfinished")
     return {
         **mention(lemma),
         **form_record(lemma, errata_beside(lemma, report.lemmas)),
         "meanings": lemma.meanings,
         **{key: getattr(lemma, key) for key in keys},
+        "notes": [*lemma.notes, *reservations(lemma)],
         "seconds": round(lemma.seconds, 3),
         "steps": [step_record(step) for step in lemma.steps],
     }

@@ -14,7 +14,7 @@ from .safe_text import safe_text
 from .terminal import Line, count, error_line, lemma_lines
 
 FEW_LEMMAS = 3  # up to so many are printed in full, unasked
-FEW_LINKS = 12
+FEW_LINKS, FEW_CAUSES = 12, 3
 
 
 def is_short(lemma: LemmaResult, total: int) -> bool:
@@ -67,6 +67,13 @@ def _finding_lines(lemmas: Sequence[LemmaResult]) -> Iterator[Line]:
         yield Line("  main result  ", text, "cyan")
 
 
+def _unread_lines(proofs: Sequence[LemmaResult]) -> Iterator[Line]:
+    """The causes that cost the most links, since one definition may mend each."""
+    notes = Counter(step.note for proof in proofs for step in proof.steps if step.verdict == "unread")
+    for note, links in notes.most_common(FEW_CAUSES):
+        yield from [Line("  unread  ", f"{links} links: {note}", "yellow")] * (links > 1 and bool(note))
+
+
 def link_summary(proofs: Sequence[LemmaResult]) -> str:
     links = count(sum(len(proof.steps) for proof in proofs), "link")
     return f"{links} in {count(len(proofs), 'proof')} with no declarations: {tally(proofs)}"
@@ -94,6 +101,7 @@ def summary_lines(report: Report) -> Iterator[Line]:
         yield Line("", link_summary(proofs) + seconds, style="bold red" if report.exit_status else "bold")
     yield from _finding_lines(lemmas)
     yield from document_lines(report)
+    yield from _unread_lines(proofs)
     yield from omission_lines(report.skipped, report.no_instance, report.unevaluated)
     for step in (step for proof in proofs for step in proof.steps if step.verdict == "suspect"):
         edit = step.printed.edit if step.printed else ""

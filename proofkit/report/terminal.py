@@ -17,7 +17,7 @@ from ..notation.printer import SUM, Printer, naming, show
 from ..terms.term import TRUE
 from .chains import Opening, chains, formal, left_side, openings
 from .forms import FORM_WORDS
-from .printed import inferred, remarks, tally
+from .printed import inferred, remarks, reservations, tally
 from .records import short_path
 
 MAX_VALUE = 160  # characters of one array; --json has it whole
@@ -191,7 +191,7 @@ def meanings_of(lemma: LemmaResult) -> str:
 
 
 def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) -> list[Line]:
-    """Unless `verbose`, a proved lemma gets one line, which still says what it rests on."""
+    """Unless `verbose`, a proved lemma gets only its heading, which still says what it rests on."""
     if lemma.is_undeclared:
         return list(_link_lines(lemma, verbose))
     mark, colour = MARKS[lemma.verdict]
@@ -205,7 +205,8 @@ def lemma_lines(lemma: LemmaResult, unused: bool = False, verbose: bool = True) 
     caveats += ["rests on what is inferred"] * bool(lemma.rests_on_inferred)
     caveats += ["no instance found"] * (lemma.example is None)
     line = Line(f"{mark} ", f"{title}  {'; '.join(caveats)}".rstrip(), colour, colour)
-    return [line, *_unused_lines("    ", (unused and lemma.unused) or None)]
+    notes = [Line("    ", note, style="dim") for note in reservations(lemma)]
+    return [line, *notes, *_unused_lines("    ", (unused and lemma.unused) or None)]
 
 
 def _link_lines(proof: LemmaResult, verbose: bool) -> Iterator[Line]:
@@ -271,6 +272,7 @@ def _details(lemma: LemmaResult, unused: bool) -> Iterator[Line]:
         yield from (Line("    then ", show(part), "dim") for part in lemma._formal.statement.conclusion)
     yield from _derivation(lemma.steps, lemma.samples)
     notes = [note.replace(os.path.join(os.getcwd(), ""), "") for note in lemma.notes]
+    notes += reservations(lemma)
     if lemma.erratum:
         notes += [" ".join(lemma.description.split())] * bool(lemma.description)
         notes += [f"cause: {lemma.cause}"] * bool(lemma.cause)

@@ -103,4 +103,43 @@ def test_a_string_is_checked_and_shown_in_a_notebook(worker):
 def test_pytest_collects_the_proofs_of_documents(pytester):
     pytester.makefile(".tex", declared=DECLARED, plain=PAPER)
     pytester.runpytest_inprocess().assert_outcomes(passed=1)
-    pytester.runpytest_inprocess("plain.tex").assert_outcomes(failed=1)
+    result = pytester.runpytest_inprocess("plain.tex")
+    result.assert_outcomes(failed=1, warnings=1)
+    result.stdout.fnmatch_lines(["*links with no declarations  1 proved, 1 follows, 1 suspect, 0 open*"])
+
+
+def test_a_verdict_that_leaves_out_the_statement_says_so_wherever_it_is_shown(paper, command, tmp_path):
+    paper(DECLARED.replace("lemma", "theorem"), "parts/one.tex")
+    paper(r"\input{parts/one}" * 3 + DECLARED)
+    for options in ([], ["--verbose"], ["--json"]):
+        assert command("check", "paper.tex", *options).stdout.count("covers its links alone") == 4
+    command("report", "paper.tex", "-o", "out.html")
+    findings = (tmp_path / "out.html").read_text(encoding="utf-8").partition("</header>")[0]
+    assert "All 4 declared proofs are proved" in findings and findings.count("covers its links alone") == 4
+
+
+def test_the_summary_names_what_costs_the_most_links_and_each_sort_is_given_once(paper, command):
+    output = command(
+        "check", paper(r"\[ \odd a = 1 = \odd b \] \[ a + b = b + a \] \[ c + b = b + c \]")
+    ).stdout
+    assert "unread  2 links: `\\odd` is not known" in output and "inferred a, b, c: real\n" in output
+
+
+def test_markdown_has_a_source_as_code_unless_it_could_end_that(paper, command, tmp_path):
+    command("report", paper(r"\[ x^2 \ge 0 \] \[ \text{`<b>`} = 1 \]"), "-o", "out.md")
+    text = (tmp_path / "out.md").read_text(encoding="utf-8")
+    assert r"source: `x^2 \ge 0`" in text and "<b>" not in text
+
+
+def test_init_locks_the_folders_paper_and_puts_it_in_the_workflow(paper, command, tmp_path):
+    for name in ("paper.tex", "a; b.tex"):
+        paper(DECLARED, name)
+    paper(r"\documentclass{letter}", "letter.tex")
+    assert command("init").exit_code == 0
+    line = (tmp_path / ".github/workflows/proofs.yml").read_text().partition("run: proofkit ")[2].split()
+    assert line == ["check", "--locked", "proofs", "paper.tex"] and command(*line).exit_code == 0
+
+
+def test_the_commands_for_scripts_and_goals_say_what_to_do_with_a_document(paper, command):
+    assert "`proofkit draft` makes one" in command("mutate", paper(DECLARED)).stdout
+    assert "use `proofkit check`" in command("prove", "paper.tex").stderr
