@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -20,7 +21,7 @@ from ..read.latex.structure import read_file, read_text
 from ..read.latex.tokens import Place
 from ..read.outline import Outline
 
-_DECLARES = re.compile(r"(%|<!--)\s*proofkit:")
+_DECLARES = re.compile(r"(%|<!--+)\s*proofkit\s*:", re.IGNORECASE)
 _ROOT = re.compile(r"^\s*\\documentclass", re.MULTILINE)
 _WORST_FIRST = ("error", "refuted", "undefined", "vacuous", "unknown", "tested", "cited", "proved")
 
@@ -31,8 +32,10 @@ class Text(NamedTuple):
     text: str
 
     def read(self) -> Document:
-        """Mathematics with no delimiters is one display."""
-        text = self.text
+        """Mathematics with no delimiters is one display, and so is one inline formula alone."""
+        if re.search("[\a\b\f\v]", self.text):
+            raise InputError("Python has taken a backslash for an escape; write a raw string, as r'\\frac'")
+        text = re.sub(r"\A\s*\$([^$]+)\$\s*\Z", r"\1", self.text)
         if not re.search(r"\$|\\\[|\\begin\{(?!aligned|split|cases|.?matrix)", re.sub("%.*", "", text)):
             text = f"\\[{text}\n\\]"
         return read_text(text, "<latex>", markdown="<!--" in text)
@@ -49,6 +52,15 @@ def may_declare(file: Path) -> bool:
     if file.suffix.lower() in MARKDOWN_SUFFIXES:
         return _has(_DECLARES, file)
     return _has(_ROOT, file) and any(_has(_DECLARES, other) for other in file.parent.rglob("*.tex"))
+
+
+def _main_file(file: Path) -> Path | None:
+    """The document beside it or one folder up that inputs it."""
+    if file.suffix != ".tex" or _has(_ROOT, file):
+        return None
+    inputs = re.compile(rf"^[^%\n]*\\(input|include)\{{(.*/)?{re.escape(file.stem)}(\.tex)?\}}", re.MULTILINE)
+    others = (other for folder in file.parents[:2] for other in sorted(folder.glob("*.tex")))
+    return next((other for other in others if _has(inputs, other) and _has(_ROOT, other)), None)
 
 
 def declares(document: Document) -> bool:
@@ -69,7 +81,9 @@ class Documents:
 
     @property
     def locks(self) -> list[Path]:
-        return [lock for lock in map(lock_path, self.files) if lock.is_file()]
+        """Also those of missing inputs, whose proofs have then disappeared."""
+        missing = (Path(os.path.realpath(file)) for document in self.read for file in document.missing)
+        return [lock for lock in map(lock_path, (*self.files, *missing)) if os.path.isfile(lock)]
 
     def add_file(self, file: Path, *, only_declaring: bool = False) -> bool:
         """Whether it was taken, or else refused with an error."""
@@ -108,12 +122,18 @@ class Documents:
     def absences(self) -> Iterator[InputError]:
         displays = [item for document in self.read for item in document.items if isinstance(item, Display)]
         for place in self.at:
-            if not any(display.chains and is_at(display, [place]) for display in displays):
+            if Path(place.file).resolve() not in self.files:
+                yield InputError("the document reads no such file", place.file)
+            elif not any(display.chains and is_at(display, [place]) for display in displays):
                 yield InputError("no display with a relation is there", place.file, place.line)
 
     def note_omissions(self, report: Report) -> None:
         faults = dict.fromkeys(fault for document in self.read for fault in document.faults)
         report.warnings += [InputError(fault.message, *fault.place[:2]) for fault in faults]
+        for file in (Path(document.file) for document in self.read):
+            if main := _main_file(file):
+                message = f"this is a part of {main.name}; check that, which may define its macros"
+                report.warnings.append(InputError(message, str(file)))
         for _, passage in (*self.declared.values(), *self.undeclared):
             report.skipped_links += sum(
                 link.skipped for display in passage.displays for link in display.links
@@ -134,5 +154,5 @@ class Documents:
             return replace(result, steps=steps)
         asked = {k.place[:2] for shown in passage.displays if is_at(shown, self.at) for k in shown.links}
         steps = [step for step in steps if (step.file, step.line) in asked]
-        verdict = min((step.verdict for step in steps), key=_WORST_FIRST.index, default=result.verdict)
+        verdict = min((step.verdict for step in steps), key=_WORST_FIRST.index, default="unknown")
         return replace(result, steps=steps, verdict=verdict, ok=verdict == "proved")

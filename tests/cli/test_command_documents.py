@@ -94,6 +94,23 @@ def test_a_declared_document_is_locked_and_found_in_its_folder(paper, command, t
     assert command("check", ".", "--locked").exit_code == 1
 
 
+def test_the_locked_proofs_of_a_missing_input_have_disappeared(paper, command, tmp_path):
+    part = tmp_path / "parts" / paper(DECLARED.partition("{document}")[2], "parts/one.tex")
+    paper(r"\documentclass{article}\input{parts/one}" + DECLARED)
+    assert command("lock", "paper.tex").exit_code == 0
+    assert "a part of paper.tex" in command("check", part).output
+    assert "no such file" in command("check", "paper.tex", "--at", "one.tex:3").output
+    part.unlink()
+    result = command("check", "paper.tex", "--locked")
+    assert result.exit_code == 1 and "disappeared" in result.stdout
+
+
+def test_a_string_may_be_one_inline_formula_but_must_be_raw(worker):
+    assert proofkit.check_latex(r"$x^2 \ge 0$").lemmas[0].verdict == "proved"
+    with pytest.raises(proofkit.InputError, match="raw string"):
+        proofkit.check_latex("\frac{a}{c} = 1")
+
+
 def test_a_string_is_checked_and_shown_in_a_notebook(worker):
     report = proofkit.check_latex(r"(x + 1)^2 &= x^2 + 2x + 1 \\ &\ge 4x")
     assert [step.verdict for step in report.lemmas[0].steps] == ["proved", "proved"]

@@ -109,6 +109,22 @@ PAPERS = {
         """),
         [["proved"], ["proved", "refuted"]],
     ),
+    "a bare let forgets too": (
+        proof("\n: let $k > 0$\n: let $k, c$\n\\[ k \\ge 0 \\]"),
+        [["refuted"]],
+    ),
+    "what an assumption declares outlasts it": (
+        document(r"""
+        \begin{assumption}
+        : let $c > 0$
+        \end{assumption}
+        \begin{proof}
+        : let $u > 0$
+        \[ cu > 0 \]
+        \end{proof}
+        """),
+        [["proved"]],
+    ),
     "a listed family, and a derivative": (
         proof(r"""
         : let $x_1, \dots, x_n \in [0, 1]$
@@ -198,6 +214,33 @@ def test_what_follows_a_statement_cannot_change_what_is_concluded(before, inside
     lines += [r"\begin{proof}[Proof of Lemma \ref{l}]", inside, ": conclude", r"\end{proof}"]
     found = read_text(document("\n" + "\n".join(lines)))
     assert "after the statement" in outline(found, passages(found)[-1]).error.message
+
+
+def test_a_lemma_that_is_used_adds_no_hypothesis():
+    found = read_text(
+        document(r"""
+        \begin{lemma}\label{norm}
+        : let $x \in \R^n$
+        \[ \|x\| \ge 0 \]
+        \end{lemma}
+        \begin{proof}[Proof of the theorem]
+        : let $n \in \mathbb{Z}$
+        : use \ref{norm}
+        \[ n \ge 1 \]
+        \end{proof}
+        """)
+    )
+    assert outline(found, passages(found)[-1]).hypotheses == []
+
+
+@pytest.mark.parametrize(
+    ("line", "restricts"), [(r"assume $x > 0$", True), (r"let $y \in (0, x)$", True), ("let $y > 0$", False)]
+)
+def test_a_proof_that_assumes_more_than_its_statement_says_so(line, restricts):
+    lemma = "\\begin{lemma}\n: let $x \\in \\R$\n\\[ x > 0 \\]\\end{lemma}"
+    found = read_text(document(f"{lemma}\\begin{{proof}}\n: {line}\n: conclude\n\\end{{proof}}"))
+    description = outline(found, passages(found)[0]).lemma.description
+    assert ("At line 5 its proof assumes" in description) == restricts
 
 
 def test_what_rests_on_a_false_lemma_is_not_proved(write, worker):

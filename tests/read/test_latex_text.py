@@ -32,6 +32,12 @@ def spelled(document):
         (r"\newif\iflong\longtrue\iflong\def\c{1}\else\def\c{2}\fi", r"\c", "1"),
         (r"\def\c{1}\iftoggle{a}{\def\c{2}}{}", r"\c", r"\c"),
         (r"\ifnum\pdfoutput>0\def\c{1}\else\def\c{2}\fi", r"\c", r"\c"),
+        (r"\def\c{1}\ifodd\x\def\c{2}\else\def\c{3}\fi", r"\c", r"\c"),
+        (r"\newif\ifa\ifodd\x\atrue\else\afalse\fi\ifa\def\c{1}\else\def\c{2}\fi", r"\c", r"\c"),
+        (r"\def\c{1}\DeclareOption{big}{\def\c{2}}", r"\c", r"\c"),
+        (r"\@ifpackageloaded{bm}{\def\c{1}}{\def\c{2}}", r"\c", r"\c"),
+        (r"\def\c{1}\[\def\c{2}\]", r"\c", "1"),
+        (r"\def\m{n+1}\def\k{\m}", r"\frac\m\k+\frac{\m}\m\m", r"\frac{n+1}{n+1}+\frac{n+1}{n+1}n+1"),
         (r"\def\c{1}{\def\c{2}}\begin{center}\def\c{3}\end{center}", r"\c", "1"),
         (
             r"\def\each#1{\ifx\each#1\else\expandafter\def\csname b#1\endcsname{\mathbf#1}"
@@ -123,6 +129,8 @@ def test_an_unbalanced_row_costs_only_its_links(broken):
         r"\[ x = 1 \implies \]",
         r"\[ x = x \] Next, $y$ \[ = x \]",
         r"\begin{proof} \input{gone} \end{proof}",
+        r"\begin{proof} So \beq x = 1 \eeq \end{proof}",
+        r"\begin{proof} \begin{eqn} x \le 1 \end{eqn} \end{proof}",
         r"\begin{numcases}{} x = 1 \end{numcases}",
     ],
 )
@@ -188,6 +196,61 @@ def test_proofs_are_found_and_named_by_their_statements():
         ("proof", "Proof", False),
     ]
     assert [spell(display.tokens) for p in found for display in p.displays] == ["p=2", "p=1", "p=3"]
+
+
+@pytest.mark.parametrize(
+    ("title", "label"),
+    [("Proof of Theorem 7", "Proof"), ("Proof by Lemma 1", "Lemma 2"), ("Proof of the lemma", "Lemma 2")],
+)
+def test_a_proof_gets_no_statement_that_its_title_rules_out(title, label):
+    source = r"\begin{lemma}\end{lemma}" * 2 + rf"\begin{{proof}}[{title}] \[ a = b \] \end{{proof}}"
+    assert [passage.label for passage in passages(read_text(source))] == [label]
+
+
+def test_a_hidden_display_is_named_by_what_opens_it():
+    source = r"""\begin{proof} \includegraphics[width=3cm]{a} \emph{LHS = RHS}
+    \begin{tikzpicture} \draw[color=red]; \end{tikzpicture}
+    \wlog the following holds \beq \frac12 = x \le y \eeq \end{proof}"""
+    (link,) = links_in(read_text(source))
+    assert (link.fault, link.place.line) == (r"`=` stands outside any formula; is `\beq` defined?", 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It costs $5, and\n$$a = b$$",
+        "<!-- proofkit: let $a > 0$ --> Hence $$a = b$$ holds.",
+        "- ```sh\n  ls\n  ```\n\n$$a = b$$",
+        "\\[a = b\\]",
+        "### Step 2\n\n$$a = b$$",
+    ],
+)
+def test_markdown_hides_no_display_of_a_proof(text):
+    (passage,) = passages(read_text(f"**Proof.**\n\n{text}\n", markdown=True))
+    assert [spell(link.tokens) for display in passage.displays for link in display.links] == ["a=b"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```{prf:lemma}\n:label: one\n```\n````{prf:proof}\n```{math}\na = b\n```\n````",
+        "> [!lemma] One\n> Equal.\n\n> [!proof]-\n> $$\n> a = b\n> $$",
+    ],
+)
+def test_directives_and_callouts_hold_statements_and_proofs(text):
+    (passage,) = passages(read_text(f"{text}\n\n$$c = d$$\n", markdown=True))
+    assert passage.label == "Lemma 1" and [spell(display.tokens) for display in passage.displays] == ["a=b"]
+
+
+def test_double_dollars_with_no_partner_are_named():
+    (link,) = links_in(read_text("**Proof.**\n\n$$a = b$\n", markdown=True))
+    assert "never closed" in link.fault
+
+
+def test_skip_does_not_reach_into_the_next_proof():
+    source = "\\begin{proof}\n% Proofkit: skip\n$a = b$\\end{proof}\\begin{proof} \\[ c = d \\] \\end{proof}"
+    document = read_text(source)
+    assert isinstance(document.items[0], Declaration) and not links_in(document)[0].skipped
 
 
 def test_a_place_chooses_a_display_outside_any_proof():

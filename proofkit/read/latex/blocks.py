@@ -13,6 +13,8 @@ from proofkit.read.latex.tokens import Place
 LEAD_IN = 9  # the level of a word in bold or italics that starts a paragraph
 MAX_DEPTH = 50
 _HEADED_PROOF = re.compile(r"[\d.\s]*(proofs?|solution)\b(?! (sketch|outline|idea|overview|technique))", re.I)
+_STAGE = re.compile(r"(?i:step|case|part) +\(?(\d|[IVXivx]+\b|[A-Za-z]\b)")
+_MEANS = re.compile(r"\b(using|via|by|from|assuming|given|under|with)\b.*", re.I)  # as in "Proof by Lemma 2"
 _NAMED = re.compile(rf"\b({'|'.join(sorted(set(STATEMENTS.values())))})\b[ ~]*([A-Z]?[\d.]*\d)?", re.I)
 
 
@@ -72,6 +74,8 @@ class Blocks:
         # Within a proof environment, a heading is one of its steps.
         if any(entry.environment and entry.block.kind == "proof" for entry in self._open):
             return
+        if _STAGE.match(title) and self.current and self.current.kind == "proof":
+            return
         if level < LEAD_IN or is_proof_heading or states:
             self._end_headed(level)
         if is_proof_heading:
@@ -100,6 +104,7 @@ class Blocks:
         by_title = {block.title.lower(): block for block in self.document.blocks}
         for proof, title in self._titles:
             key, named = re.search(r"\\ref\{(.*?)\}", title), _NAMED.search(title)
+            is_other = named and proof.statement and named[1].lower() not in proof.statement.title.lower()
             if key or (named and named[2]):
                 target = (
                     self.document.labels.get(key[1])
@@ -109,8 +114,10 @@ class Blocks:
                 is_statement = isinstance(target, Block) and target.kind == "statement"
                 if isinstance(target, Block) and is_statement and not target.within(proof):
                     proof.statement = target
-                elif key:
+                elif key or is_other:
                     proof.statement = None
+            elif is_other:
+                proof.statement = None
 
     def _number(self, kind: TheoremKind) -> str:
         if kind.counter is None:
@@ -141,7 +148,7 @@ class Blocks:
         block.statement = self._unproved.pop(parent, None) or (parent if is_inside else None)
         if block.statement is None and parent is not None and parent.kind == "proof":
             block.statement = parent.statement
-        self._titles.append((block, title))
+        self._titles.append((block, _MEANS.sub("", title)))
 
     def _push(
         self,

@@ -20,7 +20,8 @@ _UNDEFINED = ("\\undefined", "\\@undefined")
 
 def opens_conditional(text: str, macros: Macros) -> bool:
     if text in macros:
-        return macros[text].body in (("\\iftrue",), ("\\iffalse",))
+        body = macros[text].body
+        return len(body) == 1 and opens_conditional(body[0], {})
     return text.startswith("\\if") and text not in _NO_CONDITIONALS
 
 
@@ -78,8 +79,9 @@ def _unknown(operands: int, stream: Stream, _: Macros) -> None:
 
 
 _UNKNOWN = {
-    1: r"\iftoggle \nottoggle \ifbool \notbool \ifdef \ifundef \ifcsdef \ifcsundef \ifdefempty \ifboolexpr",
-    2: r"\ifnumequal \ifnumgreater \ifnumless \ifdefstring \ifdefequal",
+    1: r"\iftoggle \nottoggle \ifbool \notbool \ifdef \ifundef \ifcsdef \ifcsundef \ifdefempty \ifboolexpr"
+    r" \IfFileExists \@ifpackageloaded \@ifclassloaded \IfPackageLoadedTF \IfClassLoadedTF",
+    2: r"\ifnumequal \ifnumgreater \ifnumless \ifdefstring \ifdefequal \IfStrEq \IfEq \@ifpackagewith",
     3: r"\ifnumcomp",
 }
 # Commands that take a test and then their branches: the test, and which branches follow.
@@ -93,6 +95,7 @@ _XPARSE: dict[str, Test] = {
 CHOICES: dict[str, tuple[Test, str]] = {
     **{name + branches: (test, branches) for name, test in _XPARSE.items() for branches in ("TF", "T", "F")},
     **{name: (partial(_unknown, count), "TF") for count, names in _UNKNOWN.items() for name in names.split()},
+    "\\DeclareOption": (partial(_unknown, 1), "T"),
     "\\ifthenelse": (_ifthen, "TF"),
     "\\ifstrempty": (lambda stream, _: not stream.argument(), "TF"),
     "\\ifblank": (lambda stream, _: not stream.name(), "TF"),

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from proofkit.read.latex.tokens import Place, Token, Tokens
 
+_STANDING = ("definition", "assumption", "condition", "notation")  # what they declare outlasts them
 _END_OF_CALL = re.compile(r"(\\[A-Za-z]+|\\?.)( *\})*")
 _UNSEEN = re.compile(r"(?<!\\)%.*|\\(nonumber|notag)\b|\\label\{.*?\}|^ *>", re.MULTILINE)
 _LAYOUT = re.compile(r"(?<!\\)&|\\\\+(?=\s|$)")
@@ -110,6 +111,11 @@ class Declaration:
     text: str
     parts: tuple[str | Tokens, ...]
 
+    @property
+    def scope(self) -> Block | None:
+        """The block to whose end it holds."""
+        return self.block.parent if self.block and self.block.environment in _STANDING else self.block
+
 
 Item = Display | Inline | Declaration
 
@@ -134,6 +140,7 @@ class Document:
     labels: dict[str, Block | Chain] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     sources: dict[str, list[str]] = field(default_factory=dict)  # the lines of each file that was read
+    missing: list[str] = field(default_factory=list)  # where the inputs that are not there would be
 
     def line(self, place: Place) -> str:
         return "".join(self.sources.get(place.file, [])[place.line - 1 : place.line]).strip()

@@ -10,7 +10,16 @@ from proofkit.errors import InputError
 from proofkit.read.latex import conditionals
 from proofkit.read.latex.document import Document, Fault
 from proofkit.read.latex.environments import is_structural
-from proofkit.read.latex.macros import DEFINERS, Macro, key_values, latex_parameters, texts, words
+from proofkit.read.latex.macros import (
+    DEFINERS,
+    Macro,
+    awaits_argument,
+    key_values,
+    latex_parameters,
+    texts,
+    unknown,
+    words,
+)
 from proofkit.read.latex.packages import PACKAGES
 from proofkit.read.latex.sources import UNCLOSED, UNOPENED, balanced, find_source, read_source, tex_tokens
 from proofkit.read.latex.stream import Stream
@@ -33,9 +42,12 @@ _STRUCTURAL = frozenset(
     )
 ) | frozenset(DEFINERS)
 
+_INPUTS = words(r"\input\include\subfile\subfileinclude\InputIfFileExists")
+_IMPORTS = words(r"\import\subimport\inputfrom\subinputfrom\includefrom\subincludefrom")
+
 
 class Expander:
-    def __init__(self, document: Document, folder: Path | None) -> None:
+    def __init__(self, document: Document, folder: Path | None, *, markdown: bool = False) -> None:
         """With no folder, no other file is read."""
         self.document, self.folder = document, folder
         self.macros: dict[str, Macro] = {}
@@ -50,7 +62,7 @@ class Expander:
         self._primitives: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys(DEFINERS, self._definition),
             **dict.fromkeys(conditionals.CHOICES, self._choice),
-            **dict.fromkeys(words(r"\input\include\subfile\import\subimport"), self._input),
+            **dict.fromkeys(_INPUTS + _IMPORTS, self._input),
             **dict.fromkeys(words(r"\usepackage\RequirePackage\documentclass\LoadClass"), self._use),
             **dict.fromkeys(words(r"\newenvironment\renewenvironment"), self._new_environment),
             **dict.fromkeys(words(r"\let\NewCommandCopy\LetLtxMacro"), self._let),
@@ -69,6 +81,10 @@ class Expander:
             "\\expandafter": self._expand_after,
         }
         self.load("")
+        if markdown:  # where a formula's definitions outlast it
+            self.load("markdown")
+        else:
+            self._primitives |= dict.fromkeys(words(r"\[\]"), self._display)
 
     def load(self, package: str) -> None:
         self._run_silently(_package_tokens(package))
@@ -140,6 +156,8 @@ class Expander:
             replacement = macro.replacement(token, self.stream)
             if replacement is None:
                 self.output.append(token)
+            elif len(replacement) > 1 and not macro.parameters and awaits_argument(self.output):
+                self.stream.push([token._replace(text="{"), *replacement, token._replace(text="}")])
             else:
                 self.stream.push(replacement)
             return
@@ -159,7 +177,7 @@ class Expander:
         if not name.startswith("\\") or name in _STRUCTURAL:
             return
         if None in self._tests and self.macros.get(name, macro) != macro:
-            macro = None  # which of the two definitions holds cannot be told
+            macro = unknown(name)  # which of the two definitions holds cannot be told
         saved = next((saved for _, saved in reversed(self._groups) if saved is not None), None)
         if saved is not None and not is_global:
             saved.setdefault(name, self.macros.get(name))
@@ -175,6 +193,13 @@ class Expander:
         if self._groups and self._groups[-1][0] == kind:
             for name, macro in (self._groups.pop()[1] or {}).items():
                 self._set(name, macro)
+
+    def _display(self, token: Token) -> None:
+        if token.text == "\\[":
+            self._groups.append((token.text, {}))
+        else:
+            self._close("\\[")
+        self.output.append(token)
 
     def _definition(self, token: Token) -> None:
         self.stream.accept("*")
@@ -254,9 +279,9 @@ class Expander:
         result = test(self.stream, self.macros)
         branches = {letter: self.stream.argument() for letter in letters}
         if result is None:
-            unknown, otherwise, end = (Token(text, token.place) for text in ("\\if", "\\else", "\\fi"))
+            opening, otherwise, end = (Token(text, token.place) for text in ("\\if", "\\else", "\\fi"))
             self.stream.push(
-                [unknown, token._replace(text=" "), *branches["T"], otherwise, *branches["F"], end]
+                [opening, token._replace(text=" "), *branches["T"], otherwise, *branches.get("F", ()), end]
             )
         else:
             self.stream.push(branches.get("T" if result else "F", ()))
@@ -293,11 +318,13 @@ class Expander:
         self.stream.skip_spaces()
         braced = self.stream.peek() == "{"
         name = self._spelled(self.stream.argument() if braced else self.stream.until(" ") or ())
-        if token.text.endswith("import"):
+        if token.text in _IMPORTS:
             name = str(Path(name, self._spelled(self.stream.argument())))
         if not self._read(name.strip('"'), ".tex", token, self._run):
             self._fault(f"{name} is not there, or is no TeX source on a relative path", token)
             self.output.append(token._replace(text=MISSING_INPUT))
+            if self.folder and name.isprintable() and not Path(name).is_absolute():
+                self.document.missing.append(str(self.folder / (name.removesuffix(".tex") + ".tex")))
 
     def _use(self, token: Token) -> None:
         self.stream.optional()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from proofkit.read.latex.stream import Stream
@@ -72,6 +73,29 @@ class Macro:
 
 
 _DIGITS = tuple("123456789")
+_OF_TWO = frozenset(
+    words(r"\frac\dfrac\tfrac\cfrac\nicefrac\sfrac\binom\dbinom\tbinom\overset\underset\stackrel")
+)
+_LONGEST_NUMERATOR = 2_000
+
+
+def unknown(name: str) -> Macro:
+    """It is defined, but as what cannot be told. So it stands for itself."""
+    return Macro((name,), alias=True)
+
+
+def awaits_argument(before: Sequence[Token]) -> bool:
+    """Whether an argument of `\\frac` or its like comes next. TeX takes a macro there as a whole."""
+    depth = taken = 0
+    for token in islice(reversed(before), _LONGEST_NUMERATOR):
+        if depth == 0 and token.text in _OF_TWO:
+            return True
+        if depth == 0 and token.text != " " and (taken := taken + 1) > 1:
+            return False
+        depth += (token.text == "}") - (token.text == "{")
+        if depth < 0:
+            return False
+    return False
 
 
 def latex_parameters(stream: Stream) -> tuple[Parameter, ...]:

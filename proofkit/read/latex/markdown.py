@@ -10,15 +10,19 @@ import bisect
 import re
 from collections.abc import Iterator
 
+from proofkit.errors import InputError
 from proofkit.read.latex.environments import DISPLAYS, STATEMENTS, is_proof
 from proofkit.read.latex.sources import balanced
 from proofkit.read.latex.tokens import DECLARATION, PARAGRAPH, Place, Token, tokenize
 
+MAX_DEPTH = 20
 HEADINGS = ("\\part", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
 
 _CONSTRUCT = re.compile(
     rf"""(?P<front>\A---\n(?s:.*?)\n---$)
-      | ^[ \t>]*(?P<fence>`{{3,}}|~{{3,}})(?P<language>[^`\n]*)\n(?P<code>(?s:.*?))(?:^[ \t>]*(?P=fence)|\Z)
+      | ^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<fence>`{{3,}}|~{{3,}})(?P<language>[^`\n]*)\n
+          (?P<code>(?s:.*?))(?:^[ \t>]*(?P=fence)|\Z)
+      | ^>[ ]*\[!(?P<callout>\w+)\](?P<called>.*(?:\n>.*)*)
       | <!--(?P<comment>(?s:.*?))(?:-->|\Z)
       | ^[ ]{{0,3}}(?P<level>\#{{1,6}})[ \t]+(?P<heading>.*)
       | ^(?P<underlined>\w.*)\n(?P<rule>={{3,}}|-{{3,}})[ \t]*$
@@ -28,19 +32,22 @@ _CONSTRUCT = re.compile(
       | (?P<ticks>`+)[^`\n]+(?P=ticks)
       | \\\$
       | \$\$(?P<double>(?s:.{{1,20000}}?))\$\$(?:[ \t]*\{{\#(?P<label>[\w:-]+)\}})?
-      | \\{{1,2}}\[(?P<bracketed>\s(?s:.{{1,20000}}?))\\{{1,2}}\]
+      | (?P<unclosed>\$\$)
+      | (?:^[ \t>]*\\{{1,2}}\[(?=.*[=<>\\].*\\\])|\\{{1,2}}\[(?=\s))
+          (?P<bracketed>(?s:.{{1,20000}}?))\\{{1,2}}\]
       | (?P<environment>\\begin\{{(?P<name>(?:{"|".join(DISPLAYS)})\*?)\}}
           (?s:.{{1,20000}}?)\\end\{{(?P=name)\}})
       | \\{{1,2}}\((?P<parenthesised>.{{1,2000}}?)\\{{1,2}}\)
-      | \$(?P<single>(?:[^$\\\n]|\\.|\n(?![ \t]*\n)){{1,2000}}+)\$(?!\d)
+      | \$(?P<single>(?:(?!<!--)[^$\\\n]|\\.|\n(?![ \t]*\n)){{1,2000}}+)(?!(?<=\s)\$\$)\$(?!\d)
       | (?P<blank>\n[ \t>]*(?=\n))
       | (?P<definition>^\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*)""",
     re.VERBOSE | re.MULTILINE,
 )
+_DECLARES = re.compile(r"-*\s*proofkit\s*:", re.IGNORECASE)
 
 
 def markdown_tokens(text: str, file: str) -> list[Token]:
-    return list(_Markdown(text, file).tokens())
+    return list(_Markdown(text, file).tokens(0, len(text)))
 
 
 class _Markdown:
@@ -48,9 +55,13 @@ class _Markdown:
         self.text, self.file = text, file
         self.starts = [0, *(found.end() for found in re.finditer("\n", text))]
         self.divisions: list[str] = []
-        self.constructs = list(_CONSTRUCT.finditer(text))
-        # kramdown has no single dollars: there, double ones within a line are inline.
-        self.doubles_only = not any(found["single"] for found in self.constructs)
+        self.depth = 0
+        constructs = list(_CONSTRUCT.finditer(text))
+        # In kramdown, double dollars within a line are inline. A declared proof must lose no display to that.
+        inline = sum(found["double"] is not None and self.is_within_line(found) for found in constructs)
+        self.doubles_only = inline > sum(bool(found["single"]) for found in constructs) and not any(
+            _DECLARES.match(found["comment"] or "") for found in constructs
+        )
 
     def place(self, offset: int) -> Place:
         line = bisect.bisect_right(self.starts, offset)
@@ -75,13 +86,12 @@ class _Markdown:
         ends = self.made(found.start(group), *opening.split()), self.made(found.end(group), *closing.split())
         return [*ends[0], *balanced(tokens), *ends[1]]
 
-    def tokens(self) -> Iterator[Token]:
-        position = 0
-        for found in self.constructs:
+    def tokens(self, position: int, end: int) -> Iterator[Token]:
+        for found in _CONSTRUCT.finditer(self.text, position, end):
             yield from self.prose(position, found.start())
             yield from self.construct(found)
             position = found.end()
-        yield from self.prose(position, len(self.text))
+        yield from self.prose(position, end)
 
     def construct(self, found: re.Match[str]) -> list[Token]:
         start = found.start()
@@ -95,10 +105,18 @@ class _Markdown:
                 return self.mathematics(found, group, "\\(", "\\)")
         if found["bracketed"] or (found["fence"] and found["language"].strip() in ("math", "{math}")):
             return self.mathematics(found, "code" if found["fence"] else "bracketed", "\\[", "\\]")
+        if found["callout"]:
+            return self.enclosed(found["callout"].lower(), *found.span("called"))
+        if directive := re.match(r"\{prf:(\w+)\}", found["language"] or ""):
+            return self.enclosed(directive[1], *found.span("code"))
         if found["environment"] or found["definition"]:
             return self.mathematics(found, "environment" if found["environment"] else "definition")
-        if found["comment"] and found["comment"].lstrip().startswith("proofkit:"):
-            return self.made(start, DECLARATION + " ".join(found["comment"].split())[len("proofkit:") :])
+        if found["unclosed"]:
+            return self.made(start, "$", "$", PARAGRAPH)
+        if opening := _DECLARES.match(found["comment"] or ""):
+            return self.made(
+                start, " ".join([DECLARATION, *found["comment"][opening.end() :].rstrip("-").split()])
+            )
         if found["level"] or found["rule"]:
             group = "heading" if found["level"] else "underlined"
             level = len(found["level"]) if found["level"] else 1 + found["rule"].startswith("-")
@@ -114,6 +132,20 @@ class _Markdown:
         if found["division"] is not None:
             return self.division(found["division"], start)
         return self.made(start, PARAGRAPH if found["blank"] is not None else " ")
+
+    def enclosed(self, name: str, start: int, end: int) -> list[Token]:
+        """MyST's `{prf:proof}` and Obsidian's `> [!proof]`."""
+        if self.depth >= MAX_DEPTH:
+            raise InputError(f"blocks are nested more than {MAX_DEPTH} deep", *self.place(start)[:2])
+        self.depth += 1
+        inside = [*self.tokens(start, end)]
+        self.depth -= 1
+        if not (name in STATEMENTS or is_proof(name)):
+            return inside
+        label = re.match(r"(?::.*\n)*?:label: *(\S+)", self.text[start:end])
+        labelled = ("\\label", "{", *label[1], "}") if label else ()
+        opening = self.made(start, "\\begin", "{", *name, "}", *labelled)
+        return [*opening, *inside, *self.made(end, "\\end", "{", *name, "}")]
 
     def is_within_line(self, found: re.Match[str]) -> bool:
         before = self.text[self.starts[self.place(found.start()).line - 1] : found.start()]

@@ -13,6 +13,7 @@ from proofkit.read.latex.expand import END_OF_DECLARATION, MISSING_INPUT, Expand
 from proofkit.read.latex.macros import texts, words
 from proofkit.read.latex.markdown import HEADINGS, markdown_tokens
 from proofkit.read.latex.sources import MARKDOWN_SUFFIXES, read_source, tex_tokens
+from proofkit.read.latex.strays import Strays
 from proofkit.read.latex.stream import Stream
 from proofkit.read.latex.tidy import ARROWS, tidy
 from proofkit.read.latex.tokens import DECLARATION, PARAGRAPH, Token, Tokens
@@ -35,9 +36,7 @@ def read_text(text: str, file: str = "<string>", *, markdown: bool = False) -> D
 
 def _read(text: str, file: str, markdown: bool, path: Path | None) -> Document:
     document = Document(file, sources={file: text.split("\n")})
-    expander = Expander(document, path and path.parent)
-    if markdown:
-        expander.load("markdown")
+    expander = Expander(document, path and path.parent, markdown=markdown)
     tokens = expander.expand(markdown_tokens(text, file) if markdown else tex_tokens(text, file), path)
     _Reader(document, tokens, markdown).read()
     return document
@@ -62,14 +61,17 @@ class _Reader:
         self.prose: list[str] = []
         self.awaits_prose: int | None = None  # the item that the prose comes after
         self.starts_paragraph = True
-        self.skips_next = False
+        self.skip: Declaration | None = None  # that waits for a display
+        self.strays = Strays()
         self.closed_on = 0  # the line on which the last formula ended
         self.last_display: Display | None = None
 
     def read(self) -> None:
         while self.stream.rest:
             token = self.stream.rest.pop()
-            text = token.text
+            text, block = token.text, self.blocks.current
+            if (why := self.strays.see(token, self.stream)) and block and block.kind == "proof":
+                self.unread_display(token, why)
             if text[0] == "\\":
                 self.command(token)
             elif text == "$":
@@ -207,7 +209,7 @@ class _Reader:
     def display(self, opening: Token, tokens: Tokens | None, environment: str = "") -> None:
         if tokens is None:
             return self.unread_display(opening, "this formula is never closed")
-        skipped, self.skips_next = self.skips_next, False
+        skipped = self.is_skipped()
         if not tokens:
             return
         block, above = self.blocks.current, self.last_display
@@ -222,9 +224,16 @@ class _Reader:
         display = Display(opening.place, last_line, block, found, tidy(tokens), self.end_prose())
         self.add(_skipping(display, 0) if skipped else display)
 
+    def is_skipped(self) -> bool:
+        """A `skip` that its own statement or proof has no display for reaches into no other."""
+        skip, self.skip = self.skip, None
+        block = self.blocks.current
+        while skip and block and block is not skip.block:
+            block = block.parent
+        return skip is not None and block is skip.block
+
     def unread_display(self, opening: Token, why: str) -> None:
-        skipped, self.skips_next = self.skips_next, False
-        chain = unread((opening,), why, skipped=skipped)
+        chain = unread((opening,), why, skipped=self.is_skipped())
         self.add(
             Display(opening.place, opening.place.line, self.blocks.current, (chain,), (), self.end_prose())
         )
@@ -258,7 +267,7 @@ class _Reader:
     def declaration(self, token: Token, inside: Tokens) -> None:
         text = token.text.removeprefix(DECLARATION).strip()
         parts = _parts(inside)
-        self.document.items.append(Declaration(token.place, self.blocks.current, text, parts))
+        self.document.items.append(found := Declaration(token.place, self.blocks.current, text, parts))
         if parts != ("skip",):
             return
         position = len(self.document.items) - 2
@@ -268,7 +277,7 @@ class _Reader:
             self.document.items[position] = above
             self.note(above)
         else:
-            self.skips_next = True
+            self.skip = found
 
 
 def _skipping(display: Display, first_line: int) -> Display:

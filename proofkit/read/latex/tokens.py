@@ -42,7 +42,7 @@ PARAGRAPH = "\\par"
 _TOKEN = re.compile(
     r"""(?P<verbatim>\\verb\*?(?P<fence>[^A-Za-z*\s]).*?(?P=fence))
       | (?P<word>\\[A-Za-z@]+)[ \t]*
-      | %+[ \t]*proofkit:(?P<declaration>.*)
+      | %+[ \t]*(?i:proofkit)[ \t]*:(?P<declaration>.*)
       | (?P<comment>%.*)
       | (?P<space>\s+)
       | \\.? | .""",

@@ -23,6 +23,7 @@ from .scope import Scope, ranges_of, sizes_in
 from .statements import Ranges, Statement
 
 LINKS_ALONE = "It has no `conclude`, so its verdict covers its links alone."
+ASSUMES_MORE = "At line {} its proof assumes what its statement does not."
 MEANS_EXIST = "The expectations that its links mention are taken to exist."
 
 
@@ -95,6 +96,9 @@ class _Planner:
         self.local: list[str] = []  # the keys that its statement or its proof declares
         self.redeclared: set[str] = set()  # after the statement
         self.latest: set[str] = set()  # the keys of the latest assumptions
+        self.borrowed: set[str] = set()  # the sizes in the lemmas that it uses
+        self.own: set[str] = set()  # the keys that its proof declares
+        self.added: dict[str, Place] = {}  # what its proof assumes of other symbols than those
         self.assumed: list[Statement] = []
         self.open: list[Nested] = []  # the conditions that are supposed
         self.case: tuple[Scope, int] | None = None  # as things were before it
@@ -102,7 +106,7 @@ class _Planner:
 
     def _items(self) -> list[Declaration | Display]:
         block, positions = self.passage.block, self.plans.positions
-        seen = [d for d in self.plans.declarations if (block.within(d.block) if block else d.block is None)]
+        seen = [d for d in self.plans.declarations if (block.within(d.scope) if block else d.scope is None)]
         own: list[Display | Declaration] = [
             *self.passage.displays,
             *(found for found in seen if found.block is block),
@@ -137,7 +141,9 @@ class _Planner:
                 else:
                     self.scope.sizes = set().union(*sizes.values())  # of this one and the later ones
                     sizes.pop(item, None)
+                    before = {*map(id, self.assumed)}
                     self._declaration(item, sentences[item])
+                    self._note_additions(item, [new for new in self.assumed if id(new) not in before])
                     self._note_changes(item, sentences[item])
         except Unread as error:
             made.fault = Fault(error.message, place)
@@ -152,8 +158,13 @@ class _Planner:
         stated = (d for d in self.plans.displays if block and block.statement and d.block is block.statement)
         if self.case is None and (first := next(stated, None)) and positions[first] < positions[declaration]:
             self.redeclared |= self.scope.replaced
-            if said.verb == "assume" and declaration.block is None:
+            if said.verb == "assume" and declaration.scope is None:
                 self.redeclared |= self.latest
+
+    def _note_additions(self, declaration: Declaration, new: Sequence[Statement]) -> None:
+        if declaration.block is self.passage.block:
+            self.own |= {*self.scope.entered}
+            self.added |= {found.closed: declaration.place for found in new if not found.keys <= self.own}
 
     def _finish(self) -> None:
         made = self.made
@@ -161,14 +172,20 @@ class _Planner:
             self._note(statement)
         made.hypotheses = self._hypotheses()
         made.local = sorted(self.scope.names_of(self.local) & made.sorts.keys())
-        made.sizes = {name for name in made.sorts if name in self.scope.lexicon.positive}
+        made.sizes = {*self._sizes()}
         made.means = [*dict.fromkeys(made.means)]
         made.notes += [LINKS_ALONE] * (not made.conclusion) + [MEANS_EXIST] * bool(made.means)
         if not made.fault and all(isinstance(step, Nested) for step in flattened(made.steps)):
             made.fault = Fault("there is nothing to check: it has no link, `have` or `conclude`", made.place)
 
+    def _sizes(self) -> list[str]:
+        """A lemma that it uses says nothing of a letter that it declares itself."""
+        lexicon = self.scope.lexicon
+        sizes = lexicon.positive | (self.borrowed - self.scope.names_of(lexicon.ranges))
+        return [name for name in self.made.sorts if name in sizes]
+
     def _hypotheses(self) -> list[str]:
-        sizes = [f"{name} >= 1" for name in self.made.sorts if name in self.scope.lexicon.positive]
+        sizes = [f"{name} >= 1" for name in self._sizes()]
         stated = (statement.closed for statement in self.assumed if statement.text != "True")
         return [*dict.fromkeys([*sizes, *(re.sub(r"^1 <= (\w+)$", r"\1 >= 1", text) for text in stated)])]
 
@@ -202,7 +219,7 @@ class _Planner:
             Existence(self.made.sorts, self.made.definitions),
         )
         for mean in filter(None, map(existence.hypothesis, statement.means)):
-            self.made.means.append(f"implies({_conjunction(tests)}, {mean})" if tests else mean)
+            self.made.means.append(f"implies({conjunction(tests)}, {mean})" if tests else mean)
 
     @property
     def _steps(self) -> list[Step]:
@@ -210,7 +227,7 @@ class _Planner:
         return self.open[-1].steps if self.open else self.made.steps
 
     def _suppose(self, texts: Sequence[str], place: Place, is_hypothesis: bool = False) -> None:
-        self._steps.append(block := Nested(place, Loop("", "", _conjunction(texts)), [], is_hypothesis))
+        self._steps.append(block := Nested(place, Loop("", "", conjunction(texts)), [], is_hypothesis))
         self.open.append(block)
 
     def _declaration(self, declaration: Declaration, said: Sentence) -> None:
@@ -352,6 +369,8 @@ class _Planner:
             statements = [*self._stated(self.plans.chains(block.statement), Ranges())]
             if changed := self.redeclared & {key for statement in statements for key in statement.keys}:
                 raise Unread(f"`{written(min(changed))}` is declared anew or restricted after the statement")
+            added = (self.added[found.closed] for found in self.assumed if found.closed in self.added)
+            self.made.notes += [ASSUMES_MORE.format(place.line) for place in dict.fromkeys(added)]
         for statement in statements:
             self._take_means(self._noted(statement))
             self.made.conclusion.append(Calculation([(place, statement.closed)]))
@@ -361,7 +380,7 @@ class _Planner:
         """It holds at all values of its own symbols that meet what it assumes of them."""
         made, scope = self.made, self.scope
         scope.has_steps = True
-        scope.lexicon.positive |= used.sizes
+        self.borrowed |= used.sizes
         made.sorts |= used.sorts
         made.means += used.means
         hidden = names_in(" ".join([*used.means, *(found.body.text for found in used.definitions.values())]))
@@ -378,11 +397,11 @@ class _Planner:
             self._steps.append(Using(place, used))
         if general:
             loops = [Loop(name, _members(used, old)) for old, name in general.items()]
-            loops[-1] = loops[-1]._replace(test=_conjunction([_renamed(h, general) for h in own]))
+            loops[-1] = loops[-1]._replace(test=conjunction([_renamed(h, general) for h in own]))
             inside(self._steps, place, loops).append(Using(place, used, general))
 
 
-def _conjunction(texts: Sequence[str]) -> str:
+def conjunction(texts: Sequence[str]) -> str:
     return " and ".join(f"({text})" if re.search(r" (or|else) ", text) else text for text in texts)
 
 

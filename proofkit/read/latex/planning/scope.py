@@ -168,6 +168,8 @@ class Scope(Properties):
                 continue
             parts = listed(tree) if all(map(head_of, listed(tree))) else distributed(listed(tree))
             for part in parts:
+                if head_of(part) and not adjectives and not self._is_member(part):
+                    subjects[part] = self._enter(part, ranges)
                 self._variable(part, ranges, subjects)
                 conditions += [part] * (part.kind == "chain")
         if Adjective("random") in adjectives:
