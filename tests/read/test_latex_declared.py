@@ -109,6 +109,19 @@ PAPERS = {
         """),
         [["proved"], ["proved", "refuted"]],
     ),
+    "a declaration between rows holds from there on": (
+        proof(r"""
+        : let $b \in \R$
+        \begin{align*}
+        : case $b < 0$
+        |b| &= b \\
+        : case $b \ge 0$
+        |b| &= b \\
+        &> 0 % proofkit: assume $b \ne 0$
+        \end{align*}
+        """),
+        [["refuted", "proved", "proved"]],
+    ),
     "a bare let forgets too": (
         proof("\n: let $k > 0$\n: let $k, c$\n\\[ k \\ge 0 \\]"),
         [["refuted"]],

@@ -20,6 +20,7 @@ HOSTILE = {
     "growth": (r"\def\a#1{\a{#1#1}}\[ \a x = 1 \]", "expands without end"),
     "doubling": (rf"\def\m{{x}}{DOUBLING}\[ \{'m' * 40} = 1 \]", "expands without end"),
     "environment": (r"\newenvironment{e}{\begin{e}}{}\begin{e}", "expands without end"),
+    "tests": (r"\iffalse x" * 20_000, "expands to more than"),
     "cycle": (r"\input{cycle}", "cycle"),
     "large": ("x" * (MAX_FILE_BYTES + 1), "larger than"),
     "nested": (r"\[" + "{" * 3000 + "x" + "}" * 3000 + r" = 1 \]", "read"),

@@ -34,6 +34,10 @@ def spelled(document):
         (r"\ifnum\pdfoutput>0\def\c{1}\else\def\c{2}\fi", r"\c", r"\c"),
         (r"\def\c{1}\ifodd\x\def\c{2}\else\def\c{3}\fi", r"\c", r"\c"),
         (r"\newif\ifa\ifodd\x\atrue\else\afalse\fi\ifa\def\c{1}\else\def\c{2}\fi", r"\c", r"\c"),
+        (r"\def\full{10}\ifnum\full>9\def\c{1}\else\def\c{2}\fi", r"\c", "1"),
+        (r"\def\c{1}\ifnum 0=1 \def\c{2}\fi", r"\c", "1"),
+        (r"\excludecomment{old}\def\c{1}\begin{old}\gdef\c{2}\end{old}", r"\c", "1"),
+        (r"\iffalse \url{a%20b}", "x", "x"),
         (r"\def\c{1}\DeclareOption{big}{\def\c{2}}", r"\c", r"\c"),
         (r"\@ifpackageloaded{bm}{\def\c{1}}{\def\c{2}}", r"\c", r"\c"),
         (r"\def\c{1}\[\def\c{2}\]", r"\c", "1"),
@@ -234,6 +238,7 @@ def test_markdown_hides_no_display_of_a_proof(text):
     "text",
     [
         "```{prf:lemma}\n:label: one\n```\n````{prf:proof}\n```{math}\na = b\n```\n````",
+        "::: {#prp-a}\n:::\n::: {#lem-b}\n:::\n::: {#sol-c}\n$$a = b$$\n:::",
         "> [!lemma] One\n> Equal.\n\n> [!proof]-\n> $$\n> a = b\n> $$",
     ],
 )

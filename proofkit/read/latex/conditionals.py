@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -36,22 +37,35 @@ def outcome(test: str, stream: Stream, macros: Macros) -> bool | None:
         if first in _UNDEFINED or second in _UNDEFINED:
             return first not in macros and second not in macros
         return macros.get(first, first) == macros.get(second, second)
-    if test in ("\\if", "\\ifnum") and stream.peek() == "0":
+    if test == "\\if" and stream.peek() == "0":
         stream.rest.pop()
-        return False if test == "\\if" and stream.peek() in (" ", "\\par") else None
+        return False if stream.peek() in (" ", "\\par") else None
+    return _compared(stream, macros) if test == "\\ifnum" else None
+
+
+def _compared(stream: Stream, macros: Macros) -> bool | None:
+    """Of two numerals, each of which may be a macro."""
+    said = ""
+    for count, token in enumerate(reversed(stream.rest[-20:])):
+        part = "".join(macros[token.text].body) if token.text in macros else token.text
+        if not part.isdigit() and (found := re.fullmatch(r" *([0-9]{1,9}) *([<=>]) *([0-9]{1,9})", said)):
+            del stream.rest[-count:]
+            return found[2] == "<=>"[1 + (int(found[1]) > int(found[3])) - (int(found[1]) < int(found[3]))]
+        said += part
     return None
 
 
-def skip_branch(stream: Stream, macros: Macros, *, to_else: bool) -> str:
-    """Drops tokens up to the matching `\\fi`, or `\\else` if that is wanted, and says which came."""
+def skip_branch(stream: Stream, macros: Macros, *, to_else: bool) -> str | None:
+    """Drops tokens up to the matching `\\fi`, or `\\else` if that is wanted, and says which came, if any."""
     depth, previous = 0, ""
-    while stream.rest:
-        text = stream.rest.pop().text
+    for position in range(len(stream.rest) - 1, -1, -1):
+        text = stream.rest[position].text
         if depth == 0 and (text == "\\fi" or (to_else and text == "\\else")):
+            del stream.rest[position:]
             return text
         depth += (opens_conditional(text, macros) and previous != "\\newif") - (text == "\\fi")
         previous = text
-    return "\\fi"
+    return None
 
 
 def _plain(tokens: Tokens) -> str:

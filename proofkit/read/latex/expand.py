@@ -57,6 +57,7 @@ class Expander:
         self._tests: list[bool | None] = []
         self._open: list[Path] = []
         self._packages: set[str] = set()
+        self._excluded = {"comment"}  # environments
         self._total = 0
         self._global = self._guessed = False
         self._primitives: dict[str, Callable[[Token], object]] = {
@@ -74,6 +75,8 @@ class Expander:
             "\\endgroup": lambda _: self._close("\\begingroup"),
             "\\global": lambda _: setattr(self, "_global", True),
             "\\endinput": lambda _: self.stream.rest.clear(),
+            "\\excludecomment": lambda _: self._excluded.add(self.stream.name()),
+            "\\includecomment": lambda _: self._excluded.discard(self.stream.name()),
             "\\newif": self._new_if,
             "\\newglossaryentry": self._glossary_entry,
             "\\gls": self._gloss,
@@ -232,6 +235,12 @@ class Expander:
         if f"{token.text} {name}" in self.macros:
             self.stream.push([Token(f"{token.text} {name}", token.place)])
             return
+        if name in self._excluded and token.text == "\\begin":
+            end, rest = ("\\end", "{", *name, "}"), self.stream.rest
+            while rest and texts(rest[: -len(end) - 1 : -1]) != end:
+                rest.pop()
+            del rest[-len(end) :]
+            return
         if name == "document":
             if token.text == "\\end":
                 self.stream.rest.clear()
@@ -261,8 +270,15 @@ class Expander:
         if result is None:
             self._guessed = True
             self.output.append(token)
-        if result is not False or conditionals.skip_branch(self.stream, self.macros, to_else=True) != "\\fi":
+        if result is not False or self._skip_branch(token, to_else=True) == "\\else":
             self._tests.append(result)
+
+    def _skip_branch(self, token: Token, *, to_else: bool) -> str | None:
+        end = conditionals.skip_branch(self.stream, self.macros, to_else=to_else)
+        if end is None:
+            self._count(len(self.stream.rest), token)
+            self._fault(f"{token.text} has no \\fi, so what follows it is read", token)
+        return end
 
     def _end_branch(self, token: Token) -> None:
         if not self._tests or self._tests[-1] is None:
@@ -272,7 +288,7 @@ class Expander:
             return
         self._tests.pop()
         if token.text == "\\else":
-            conditionals.skip_branch(self.stream, self.macros, to_else=False)
+            self._skip_branch(token, to_else=False)
 
     def _choice(self, token: Token) -> None:
         test, letters = conditionals.CHOICES[token.text]

@@ -33,7 +33,7 @@ _CONSTRUCT = re.compile(
       | \\\$
       | \$\$(?P<double>(?s:.{{1,20000}}?))\$\$(?:[ \t]*\{{\#(?P<label>[\w:-]+)\}})?
       | (?P<unclosed>\$\$)
-      | (?:^[ \t>]*\\{{1,2}}\[(?=.*[=<>\\].*\\\])|\\{{1,2}}\[(?=\s))
+      | (?:^[ \t>]*\\{{1,2}}\[(?=[^=<>\\\n]*+(?!\\\]).+\\\])|\\{{1,2}}\[(?=\s))
           (?P<bracketed>(?s:.{{1,20000}}?))\\{{1,2}}\]
       | (?P<environment>\\begin\{{(?P<name>(?:{"|".join(DISPLAYS)})\*?)\}}
           (?s:.{{1,20000}}?)\\end\{{(?P=name)\}})
@@ -43,6 +43,7 @@ _CONSTRUCT = re.compile(
       | (?P<definition>^\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*)""",
     re.VERBOSE | re.MULTILINE,
 )
+_QUARTO = {"prp": "prop", "cnj": "conj", "exm": "example", "exr": "exercise", "sol": "solution"}
 _DECLARES = re.compile(r"-*\s*proofkit\s*:", re.IGNORECASE)
 
 
@@ -157,7 +158,8 @@ class _Markdown:
         if not attributes.strip():
             name = self.divisions.pop() if self.divisions else ""
             return self.made(start, "\\end", "{", *name, "}") if name else []
-        names = [word for word in re.findall(r"[a-z]+", attributes) if word in STATEMENTS or is_proof(word)]
+        said = (_QUARTO.get(word, word) for word in re.findall(r"[a-z]+", attributes))
+        names = [word for word in said if word in STATEMENTS or is_proof(word)]
         self.divisions.append(names[0] if names else "")
         label = re.search(r"#([\w:-]+)", attributes)
         labelled = ("\\label", "{", *label[1], "}") if label else ()

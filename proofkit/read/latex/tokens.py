@@ -40,7 +40,7 @@ DECLARATION = "%proofkit:"
 PARAGRAPH = "\\par"
 
 _TOKEN = re.compile(
-    r"""(?P<verbatim>\\verb\*?(?P<fence>[^A-Za-z*\s]).*?(?P=fence))
+    r"""(?P<verbatim>\\verb\*?(?P<fence>[^A-Za-z*\s]).*?(?P=fence) | \\(?:url|href)\{[^{}%\s]*+%[^{}\s]++\})
       | (?P<word>\\[A-Za-z@]+)[ \t]*
       | %+[ \t]*(?i:proofkit)[ \t]*:(?P<declaration>.*)
       | (?P<comment>%.*)

@@ -18,6 +18,7 @@ from ..reading.variables import written
 from ..tokens import Place, Token, spell
 from .declarations import Sentence, sentence
 from .existence import Existence
+from .order import row_by_row
 from .plans import Calculation, Inductive, Nested, Omitted, Plan, Step, Using, flattened, inside
 from .scope import Scope, ranges_of, sizes_in
 from .statements import Ranges, Statement
@@ -93,6 +94,8 @@ class _Planner:
     def __init__(self, plans: Plans, passage: Passage) -> None:
         self.plans, self.passage = plans, passage
         self.made = Plan(passage.name, passage.label, passage.place)
+        chains = (chain for display in passage.displays for chain in display.chains)
+        self.made.is_cited_in_part = not plans.cited_chains.isdisjoint(chains)
         self.local: list[str] = []  # the keys that its statement or its proof declares
         self.redeclared: set[str] = set()  # after the statement
         self.latest: set[str] = set()  # the keys of the latest assumptions
@@ -116,7 +119,7 @@ class _Planner:
             own = [*self.passage.displays]  # only a part is asked for
         end = max((positions[item] for item in own), default=-1)
         earlier = (found for found in seen if positions[found] <= end)
-        return sorted([*earlier, *self.passage.displays], key=positions.__getitem__)
+        return row_by_row(sorted([*earlier, *self.passage.displays], key=positions.__getitem__))
 
     def plan(self) -> Plan:
         made, items, place = self.made, self._items(), self.passage.place
@@ -314,7 +317,6 @@ class _Planner:
         return self.scope.statement(tree, ranges)
 
     def _chain(self, chain: Chain) -> None:
-        self.made.is_cited_in_part |= chain in self.plans.cited_chains
         is_continued = False
         for link in chain.links:
             if link.skipped or link.premise:
