@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..judge.results import LemmaResult, Printed, Report
+from ..judge.results import LemmaResult, Printed, Report, Verdict
 from ..lock.files import lock_path
 from ..read.latex.declared import outline
 from ..read.latex.document import Declaration, Display, Document, Passage
@@ -23,7 +23,16 @@ from ..read.outline import Outline
 
 _DECLARES = re.compile(r"(%|<!--+)\s*proofkit\s*:", re.IGNORECASE)
 _ROOT = re.compile(r"^\s*\\documentclass", re.MULTILINE)
-_WORST_FIRST = ("error", "refuted", "undefined", "vacuous", "unknown", "tested", "cited", "proved")
+_WORST_FIRST: tuple[Verdict, ...] = (
+    "error",
+    "refuted",
+    "undefined",
+    "vacuous",
+    "unknown",
+    "tested",
+    "cited",
+    "proved",
+)
 
 
 class Text(NamedTuple):
@@ -154,5 +163,6 @@ class Documents:
             return replace(result, steps=steps)
         asked = {k.place[:2] for shown in passage.displays if is_at(shown, self.at) for k in shown.links}
         steps = [step for step in steps if (step.file, step.line) in asked]
-        verdict = min((step.verdict for step in steps), key=_WORST_FIRST.index, default="unknown")
+        verdicts = {step.verdict for step in steps} or {"unknown"}
+        verdict = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
         return replace(result, steps=steps, verdict=verdict, ok=verdict == "proved")

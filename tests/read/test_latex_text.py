@@ -168,6 +168,13 @@ def test_only_tex_sources_on_relative_paths_are_read(tmp_path):
     assert links_in(document)[0].place[:2] == (str(tmp_path / "parts/one.tex"), 2)
 
 
+def test_what_a_style_leaves_open_or_misses_costs_nothing(tmp_path):
+    (tmp_path / "own.cls").write_text(r"\InputIfFileExists{own.cfg}{}{} \ifodd\x \let\stop\fi")
+    (tmp_path / "a.tex").write_text(r"\documentclass{own} \def\c{1} \def\c{2} \[ a = \c \]")
+    document = read_file(tmp_path / "a.tex")
+    assert spelled(document) == ["a=2"] and not document.faults
+
+
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\n"), ("latin-1", "\r\n")])
 def test_the_encoding_changes_nothing(tmp_path, encoding, newline):
     (tmp_path / "a.tex").write_text("\\def\\x{y} Hölder\n\\[ \\x\n= z \\]\n", encoding, newline=newline)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -99,8 +100,10 @@ class Expander:
 
     def _run_silently(self, tokens: Sequence[Token]) -> None:
         """Keeps only what the tokens define."""
-        start = len(self.output)
+        start, tests, groups = len(self.output), [*self._tests], len(self._groups)
         self._run(tokens, lenient=True)
+        self._tests = tests  # a style closes what it opens, though its tricks may hide that
+        del self._groups[groups:]
         self.output[start:] = _theorem_kinds(self.output[start:])
 
     def _run(self, tokens: Sequence[Token], *, lenient: bool = False) -> None:
@@ -336,7 +339,9 @@ class Expander:
         name = self._spelled(self.stream.argument() if braced else self.stream.until(" ") or ())
         if token.text in _IMPORTS:
             name = str(Path(name, self._spelled(self.stream.argument())))
-        if not self._read(name.strip('"'), ".tex", token, self._run):
+        # A style also reads files of the TeX installation.
+        is_installed = token.place.file.endswith((".sty", ".cls")) and re.search(r"\\|\.(?!tex$)\w+$", name)
+        if not self._read(name.strip('"'), ".tex", token, self._run) and not is_installed:
             self._fault(f"{name} is not there, or is no TeX source on a relative path", token)
             self.output.append(token._replace(text=MISSING_INPUT))
             if self.folder and name.isprintable() and not Path(name).is_absolute():
