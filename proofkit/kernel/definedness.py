@@ -29,6 +29,7 @@ from ..terms.term import (
 )
 from ..terms.text import fill
 from .conditions import CONDITIONS
+from .conditions.maps import everywhere
 from .obligations import obligations
 
 # Among the granted conditions, it lets a term be undefined at an outcome whose chance is 0. Either way the
@@ -129,9 +130,7 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
                 [of(args[1]), _each(ranged, TRUE, _defined(args[2], enough, _inside(ranged, known)))]
             )
         case "forall" | "exists":
-            return _everywhere(
-                term, TRUE, _defined(args[1], True, _without(args[0], known)) if enough else TRUE
-            )
+            return everywhere(args[0], _defined(args[1], True, _without(args[0], known))) if enough else TRUE
         case "and" | "or":
             result = TRUE
             for part in reversed(args):
@@ -181,14 +180,10 @@ def _defined(term: Term, enough: bool, known: frozenset[Term]) -> Term:
         [
             *map(of, over),
             limits_fit(term),
-            _everywhere(term, region(term, POSSIBLE in known and x in inner.free), inner),
+            everywhere(x, inner, region(term, POSSIBLE in known and x in inner.free)),
             existence(term),
         ]
     )
-
-
-def _everywhere(binder: Term, guard: Term, condition: Term) -> Term:
-    return TRUE if condition is TRUE else node("forall", binder.args[0], implication(guard, condition))
 
 
 def conditions_in(definedness: Term) -> Iterator[Term]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import partial, reduce
-from math import comb, factorial
+from math import factorial
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from ..terms.evaluate import Unsure
 from ..terms.term import ONE, PI, ZERO, Term, node, num
@@ -63,11 +63,7 @@ def _of_count(rate: fmpq, span: Span, k: int, a: fmpq, b: fmpq) -> Term:
     if b:
         raise Divergent if b > 0 else Unsure
     tilted = _mul(num(rate), _exp(num(a)))
-    stirling = [
-        fmpq(sum((-1) ** (j - i) * comb(j, i) * i**k for i in range(j + 1)), factorial(j))
-        for j in range(k + 1)
-    ]
-    touchard = _total([_mul(num(c), _power(tilted, j)) for j, c in enumerate(stirling)])
+    touchard = _total([_mul(num(fmpq(fmpz.stirling_s2(k, j))), _power(tilted, j)) for j in range(k + 1)])
     left_out = {*range(low or 0), *(n for n in span.without if n >= 0)}
     return _sub(_mul(_exp(_sub(tilted, num(rate))), touchard), _total([*map(at, sorted(left_out))]))
 

@@ -29,6 +29,8 @@ PLAIN = {
 class Space:
     """B[i] is a function of coin i, F[i] knows the coins before i, and the other variables are arbitrary."""
 
+    outcomes = OUTCOMES
+
     def __init__(self, seed):
         self.seed, self.known = seed, {}
         heads = [Fraction(1, Random(seed + n // 2).choice([2, 3])) for n in range(3)]
@@ -48,7 +50,7 @@ class Space:
             return list(self.weights.items())
         if term.op == "conditional":
             here, label = self(term.args[1], at), self.labels(term.args[0], at)
-            cell = {w: p for w, p in self.weights.items() if label[w] == label[int(here) % len(OUTCOMES)]}
+            cell = {w: p for w, p in self.weights.items() if label[w] == label[int(here) % len(label)]}
             return [(w, p / sum(cell.values())) for w, p in cell.items()] or [(here, 1)]
         if term.op == "iid":
             rows = product(self.law(term.args[1], at), repeat=max(ceil(self(term.args[0], at)), 0))
@@ -70,8 +72,8 @@ class Space:
                 i, test, member = field.args
                 parts = [self.labels(member, at | {i: k}) for k in WHOLE if self(test, at | {i: k})]
             else:
-                parts = [[self(f, at)(w) for w in OUTCOMES] for f in field.args]
-            self.known[key] = [tuple(part[w] for part in parts) for w in OUTCOMES]
+                parts = [[self(f, at)(w) for w in self.outcomes] for f in field.args]
+            self.known[key] = [tuple(part[w] for part in parts) for w in self.outcomes]
         return self.known[key]
 
     def are_independent(self, *labelled):

@@ -10,7 +10,7 @@ from analysis_oracle import value
 from proofkit.errors import Rejected
 from proofkit.kernel.axioms import axiom, improper, limits, series
 from proofkit.terms.term import INFINITY, MINUS_INFINITY, TRUE, bare, node, num
-from proofkit.terms.text import declare, parse
+from proofkit.terms.text import declare, parse, template
 
 NAMES = declare(dict.fromkeys("xyuva", "real") | {"k": "int", "f": "real -> real", "g": "real -> real"})
 POINT = {NAMES["a"]: mp.mpf(2)}
@@ -21,6 +21,8 @@ BINDERS = {"L": "limit", "E": "eventually", "D": "derivative", "I": "integral", 
 def read(text):
     """`L x|0|1|log(x)` is a binder with its arguments: here a limit from above at 0."""
     text = text.strip()
+    if text[:2] == "T ":
+        return template(text[2:])
     if text[:2] == "F ":
         index, low, high, body = map(read, text[2:].split("|"))
         return node("sum", index, low, high, TRUE, body)
@@ -101,6 +103,7 @@ CASES = {
         [
             "I x|1|oo|a/x**2 - 1/x**3; a; I y|1|oo|1/y**2; -1; I x|1|oo|1/x**3",
             "S k|1|3/2**k; 3; S k|1|1/2**k",
+            "I x|a|0|1",
         ],
         ["I x|1|oo|1/x; 1; I x|1|oo|1/x", "S k|1|1/2**k; 1; S k|1|1/3**k", "I x|-oo|oo|1"],
     ),
@@ -108,17 +111,8 @@ CASES = {
         ["I x|1|oo|1/x", "I x|0|1|x", "I x|1|0|1", "I x|-1|0|x", "S k|1/2|1/k**2", "S k|1|1/k"],
         [],
     ),
-    "comparison_test": (
-        ["S k|1|(-1)**k/k**2; S k|1|-1/k**2"],
-        ["S k|1|(-1)**k/k; S k|1|1/k", "S k|1|-1; S k|1|0"],
-    ),
-    "limit_comparison": (
-        ["S k|1|(k + 1)/k**3; S k|1|1/k**2; (k + 1)/k"],
-        ["S k|1|1/k; S k|1|1/k**2; k", "S k|1|1/k; S k|1|1/k; 1"],
-    ),
     "series_tail": (["S k|0|1/2**k; a", "S k|1|1/k; 3"], ["S k|a|1/2**k; 0"]),
     "series_shift": (["S k|1|1/2**k; a", "S k|1/2|1/2**k; -1", "S k|1|1/k; 1"], ["S k|0|1/2**k; 1/2"]),
-    "partial_sums": (["S k|a|1/2**k"], ["S k|0|1"]),
     "telescoping": (
         ["S k|1|1/(k*(k + 1)); -1/k", "S k|0|1; k", "S k|1|(-1)**k*(1/k + 1/(k + 1)); -(-1)**k/k"],
         ["S k|1/2|1/(k*(k + 1)); -1/k", "S k|0|1/(k*(k + 1)); -1/k"],
@@ -128,12 +122,16 @@ CASES = {
         ["S k|0|1/2**k", "S k|1|1/k", "F k|-1|a|k*k", "F k|a|0|1"],
         ["F k|0|3/2|1", "S k|1/2|1/2**k"],
     ),
-    "geometric_series": (["0; 0", "-1/2; 0", "1/3; 1", "-1/3; 3"], ["1; 0", "-1; 0", "a; 1"]),
-    "exponential_series": (["0; 0", "-a; 0", "a; 2"], []),
-    "hyperbolic_series": (["0", "-a"], []),
-    "logarithmic_series": (["1/2", "-1/3"], ["-1", "1"]),
+    "taylor_series": (
+        [
+            *(f"T 1/(1 - x); {at}" for at in ("0; 0", "-1/2; 0", "1/3; 1", "-1/3; 3")),
+            *(f"T -log(1 - x); {at}" for at in ("1/2; 0", "-1/3; 0", "1/3; 2")),
+            *(f"T exp(x); {at}" for at in ("0; 0", "-a; 0", "a; 2")),
+            *(f"T {name}(x); {at}; 0" for name in ("cosh", "sinh") for at in ("0", "-a")),
+        ],
+        ["T 1/(1 - x); a; 1", *(f"T {f}; {at}; 0" for f in ("1/(1 - x)", "-log(1 - x)") for at in (-1, 1))],
+    ),
     "basel_series": ([""], []),
-    "empty_integral": (["I x|a|2|1/0", "I x|a|0|1"], ["I x|0|1|1"]),
     "integral_split": (["I x|-oo|oo|exp(-abs(x)); a", "I x|-1|1|1/x; 0", "I x|0|1|x; 1"], ["I x|0|1|x; a"]),
     "fundamental_theorem": (
         [
@@ -153,8 +151,14 @@ CASES = {
         ["I x|-1|1|1; I y|-1|1|1/y; 1", "I x|0|1|x; I y|0|a|y; 1", "I x|0|1|x; I y|1|0|1 - y; -1"],
     ),
     "bounded_factor": (
-        ["I x|0|1|cos(x)/sqrt(x); I y|0|1|1/sqrt(y); cos(x)"],
-        ["I x|0|1|1/x; I y|0|1|1; 1/x", "I x|-1|1|1/x; I y|-1|1|1; 1/x", "I x|0|oo|1; I y|0|oo|1; 1"],
+        ["I x|0|1|cos(x)/sqrt(x); I y|0|1|1/sqrt(y); cos(x)", "S k|1|(k + 1)/k**3; S k|1|1/k**2; (k + 1)/k"],
+        [
+            "I x|0|1|1/x; I y|0|1|1; 1/x",
+            "I x|-1|1|1/x; I y|-1|1|1; 1/x",
+            "I x|0|oo|1; I y|0|oo|1; 1",
+            "S k|1|1/k; S k|1|1/k**2; k",
+            "S k|1|1/k; S k|1|1/k; 1",
+        ],
     ),
     "monotone_integrand": (["I x|0|a|g(x)", "I x|0|1|f(x)"], ["I x|0|1|1/x"]),
     "enclosed_integral": (
@@ -167,7 +171,10 @@ CASES = {
     ),
     "gamma_integral": (["1/2; a; 1", "3; 1/2; a"], ["0; 1; 1", "1; 0; 1"]),
     "beta_integral": (["1/2; a; 1", "3; 3/2; a"], ["0; 1; 1", "1; 0; 1"]),
-    "dominated": (["I x|1|oo|1/x**3; I x|1|oo|-1/x**2"], ["I x|0|oo|sin(x); I x|0|oo|1"]),
+    "dominated": (
+        ["I x|1|oo|1/x**3; I x|1|oo|-1/x**2", "S k|1|(-1)**k/k**2; S k|1|-1/k**2"],
+        ["I x|0|oo|sin(x); I x|0|oo|1", "S k|1|(-1)**k/k; S k|1|1/k", "S k|1|-1; S k|1|0"],
+    ),
 }
 
 
@@ -207,9 +214,11 @@ MISUSES = {
     "one side only": ("both_sides", "L x|0|1|x"),
     "a weight that moves": ("total_linearity", "I x|0|1|x; x; I y|0|1|1"),
     "another range": ("total_linearity", "I x|0|1|1; 1; I y|0|a|1"),
-    "a series for an integral": ("comparison_test", "I x|0|1|1; I x|0|1|1"),
+    "a series for an integral": ("dominated", "I x|0|1|1; S k|0|1"),
     "a shift that moves": ("series_shift", "S k|0|1/2**k; k"),
-    "a fractional degree": ("geometric_series", "1/2; 1/2"),
+    "a fractional degree": ("taylor_series", "T exp(x); 1/2; 1/2"),
+    "a degree with every other power": ("taylor_series", "T cosh(x); 1/2; 1"),
+    "a function with no entry": ("taylor_series", "T sin(x); 1/2; 0"),
     "a new variable in the integrand": ("change_of_variable", "I x|0|1|y; I y|0|1|y; 1"),
     "no sign": ("change_of_variable", "I x|0|1|x; I y|0|1|y; 2"),
     "monotone on a half-line": ("monotone_integrand", "I x|0|oo|1"),

@@ -97,11 +97,10 @@ def each(rng):
     )
 
 
-def unlikely(rng):
-    some = node(
-        "any", I, ZERO, one(rng, "n;3;X"), one(rng, "True;i != k;X > 0"), one(rng, "B[i] > 0;A[i] >= 1")
-    )
-    return rng.choice([event(rng), some])
+def by_cases(rng):
+    """A sum that the normal form would collapse."""
+    test = one(rng, "floor(X) == i;floor(Y) - 1 == i;i != k;True")
+    return node("sum", I, one(rng, "0;-1;k;X"), one(rng, "3;n"), test, one(rng, "A[i];i*X;B[i]*c"))
 
 
 def member(rng):
@@ -123,18 +122,15 @@ def product_and_squares(rng):
 
 ARGUMENTS = {
     "surely": lambda rng: (*frame(rng), sure_facts(rng), event(rng)),
-    "linearity": lambda rng: (*frame(rng), rng.choice([event(rng), node("mul", term(rng), term(rng))])),
+    "linearity": lambda rng: (
+        *frame(rng),
+        rng.choice([event(rng), by_cases(rng), node("mul", term(rng), term(rng))]),
+    ),
     "positivity": lambda rng: (*frame(rng), node(rng.choice(["ge", "gt"]), term(rng), ZERO)),
     "same_mean": lambda rng: (*frame(rng), one(rng, "X;abs(X);B[k]"), one(rng, "abs(X);relu(X);B[0];Y")),
     "vanishing": lambda rng: (OUTCOME, SPACE, rng.choice([term(rng), read("relu(-X)")])),
-    "union_bound": lambda rng: (*frame(rng), event(rng), unlikely(rng), unlikely(rng)),
     "mean_of_product": lambda rng: (*frame(rng), *product_and_squares(rng)),
     "jensen": lambda rng: (*frame(rng), node("lambda", Z, one(rng, "z**2;abs(z - k);c*z**2")), term(rng)),
-    "total_mean": lambda rng: (
-        *frame(rng),
-        one(rng, "X;Y - 1;k;X/2"),
-        node("sum", I, one(rng, "0;-1;k"), one(rng, "3;n"), TRUE, one(rng, "A[i];i*X;B[i]*c")),
-    ),
     "tower": lambda rng: (*frame(rng), field(rng), term(rng)),
     "pull_out": lambda rng: (OUTCOME, field(rng), term(rng), term(rng)),
     "composition": lambda rng: (generated(term(rng)), field(rng)),
@@ -175,7 +171,7 @@ def test_on_a_finite_space(name):
             premise, claim = formula.args if formula.op == "implies" else (TRUE, formula)
             if space(premise, point):
                 assert space(claim, point), (formula, point)
-                if (met := met + 1) == 12:
+                if (met := met + 1) == 18:
                     return
     pytest.fail(f"the premise was met {met} times")
 

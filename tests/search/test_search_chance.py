@@ -66,6 +66,11 @@ TRUE = {
     "Hoeffding": "0 <= R <= 2; E(R) == 1 |- E(exp(lam*R)) <= exp(lam + lam**2/2)",
     "the union bound": f"n >= 1; all(Pr(D[i] > a) <= delta/n {EACH})"
     f"|- Pr(all(D[i] <= a {EACH})) >= 1 - delta",
+    "with a filter": "n >= 0 |- Pr(any(D[i] > a and M[i] > b for i in range(n) if i != t), given=F)"
+    "<= sum(Pr(D[i] > a and M[i] > b, given=F) for i in range(n) if i != t)",
+    "over pairs": f"n >= 0 |- Pr(any(D[i] > M[j] {EACH} for j in range(n)))"
+    f"<= sum(Pr(D[i] > M[j]) {EACH} for j in range(n))",
+    "over a few": "n >= 3 |- Pr(max(D[i] for i in range(3)) > a) <= sum(Pr(D[i] > a) for i in range(3))",
     "two tails": "Pr(X >= a) <= b; Pr(X <= -a) <= b |- Pr(abs(X) < a) >= 1 - 2*b",
     "a bad event": "X <= b; a >= 0; b >= 0; Pr(X > a) <= delta |- E(X) <= a + b*delta",
     "moments of a law": "a > 0; distributed(X, poisson(a)) |- Var(X) == a and Pr(X == 1) == a*exp(-a)",
@@ -73,6 +78,7 @@ TRUE = {
     "|- E(exp(lam*Z**2)) == 1/sqrt(1 - 2*lam)",
     "signs": "n >= 1"
     "|- E(abs(z[0] - 2) for z in iid(n, rademacher())) == E(abs(z[0] + 2) for z in iid(n, rademacher()))",
+    "two rows": "0 <= t < d < n |- E(z[t]*z[d]**2 for z in iid(n, gaussian(1, 2))) == 5",
     "a bounded factor": "abs(R) <= 2 |- integrable(P*R) and integrable(exp(R))",
     "independent factors": "independent(P, X) |- E(P*X) == E(P)*E(X)",
     "impossible": "X >= 0; E(X) <= 1; Pr(X >= 4) >= 1/2 |- False",

@@ -28,6 +28,7 @@ PLAIN_TWINS = [
     "K >= 0; lipschitz(f, K); all(f(u) >= f(x) + dot(g, u - x) @u) |- norm(g) <= K/«1|2»",
     "0 <= q < 1; lipschitz(F, q); F(p) == p |- (1 «-|+» q)*norm(x - p) <= norm(x - F(x))",
     "convex(f); all(h(u) == f(u) + a/2*norm(u)**2 @u) |- strongly_convex(h, a «-|+» 1)",
+    "«continuous|borel»(f); all(h(u) == f(u)**2 + norm(u) @u) |- continuous(h)",
     "differentiable(f); all(h(u) == f(a*u) @u) |- grad(h, x) == «a|1»*grad(f, a*x)",
     "convex(φ); a < s < b |- (φ(s) - φ(a))/(s - a) «<=|>=» (φ(b) - φ(s))/(b - s)",
     "all(f(u) <= B and h(u) <= B @u) |- sup(f(u) + h(u) @u) «<=|>=» sup(f(u) @u) + sup(h(u) @u)",

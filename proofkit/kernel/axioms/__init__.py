@@ -9,7 +9,22 @@ from ...terms.term import Term, substitute
 from ...terms.text import N, X, Y, Z, template
 from ..normal import polynomial
 from ..poly import is_integer
-from . import analysis, chance, folds, integrals, limits, logic, maps, matrices, probability, series
+from . import (
+    analysis,
+    averages,
+    folds,
+    growth,
+    improper,
+    integrals,
+    limits,
+    logic,
+    maps,
+    matrices,
+    named_laws,
+    probability,
+    series,
+    sigma_algebras,
+)
 from .functions import FORMULAS
 
 __all__ = ["FORMULAS", "SCHEMAS", "axiom", "parameters"]
@@ -17,13 +32,17 @@ __all__ = ["FORMULAS", "SCHEMAS", "axiom", "parameters"]
 _RULES: tuple[Callable[..., Term], ...] = (
     *probability.SCHEMAS,
     *integrals.SCHEMAS,
+    *improper.SCHEMAS,
     *analysis.SCHEMAS,
     *folds.SCHEMAS,
     *logic.SCHEMAS,
     *maps.SCHEMAS,
     *series.SCHEMAS,
     *limits.SCHEMAS,
-    *chance.SCHEMAS,
+    *averages.SCHEMAS,
+    *growth.SCHEMAS,
+    *sigma_algebras.SCHEMAS,
+    *named_laws.SCHEMAS,
     *matrices.SCHEMAS,
 )
 SCHEMAS = {rule.__name__: rule for rule in _RULES}

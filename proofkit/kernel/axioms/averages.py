@@ -21,7 +21,6 @@ from ...terms.term import (
     entry,
     implication,
     is_formula,
-    is_position,
     make,
     new_index,
     new_indices,
@@ -96,10 +95,10 @@ def spread(frame: Frame, body: Poly) -> tuple[Term, Term]:
 
 
 def linearity(x: Term, under: Term, body: Term) -> Term:
-    """The chance of an event is the mean of its indicator."""
+    """The chance of an event is the mean of its indicator. A sum is taken as written, lest it collapse."""
     frame = frame_of(x, under)
     number = node("indicator", body) if is_formula(body) else body
-    value, exists = spread(frame, polynomial(number))
+    value, exists = spread(frame, Poly.atom(number) if number.op == "sum" else polynomial(number))
     same = frame.almost(node("eq", frame.average(body), value))
     return node("implies", exists, conjunction([frame.has_mean(number), same]))
 
@@ -133,37 +132,6 @@ def domination(x: Term, under: Term, body: Term, bound: Term) -> Term:
     between = frame.almost(node("and", node("le", node("neg", bound), body), node("le", body, bound)))
     premise = conjunction([frame.measurable(body), frame.has_mean(bound), between])
     return node("implies", premise, frame.has_mean(body))
-
-
-def union_bound(x: Term, under: Term, event: Term, *others: Term) -> Term:
-    """An event that implies one of the others. Each may be `any` over a range that is fixed."""
-    frame = frame_of(x, under)
-
-    def chance(other: Term) -> Term:
-        require(is_formula(other), "expected an event")
-        if other.op != "any" or other.args[0] in under.free or any(x in a.free for a in other.args[1:4]):
-            return frame.average(other)
-        return node("sum", *other.args[:4], chance(other.args[4]))
-
-    total = ZERO
-    for other in others:
-        total = node("add", total, chance(other))
-    implied = node("implies", event, node("or", *others))
-    premise = conjunction([*map(frame.measurable, (event, *others)), frame.almost(implied)])
-    return node("implies", premise, frame.almost(node("le", frame.average(event), total)))
-
-
-def total_mean(x: Term, under: Term, value: Term, cases: Term) -> Term:
-    """By cases on a random whole number. `cases` is a sum, whose term at that value is averaged."""
-    frame = frame_of(x, under)
-    require(cases.op == "sum" and cases.args[3] is TRUE, "expected a sum with no filter")
-    i, low, high, _, each = cases.args
-    require(x not in low.free | high.free and i not in value.free | under.free, "expected a fixed range")
-    body, part = substitute(each, {i: value}), node("ite", node("eq", value, i), each, ZERO)
-    exists = node("all", i, low, high, TRUE, frame.has_mean(part))
-    same = frame.almost(node("eq", frame.average(body), node("sum", i, low, high, TRUE, frame.average(part))))
-    premise = node("and", frame.almost(is_position(value, low, high)), exists)
-    return node("implies", premise, conjunction([frame.has_mean(body), same]))
 
 
 def mean_of_product(x: Term, under: Term, product: Term, first: Term, second: Term) -> Term:
@@ -223,8 +191,6 @@ SCHEMAS = (
     same_mean,
     vanishing,
     domination,
-    union_bound,
-    total_mean,
     mean_of_product,
     jensen,
     tower,

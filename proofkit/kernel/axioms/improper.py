@@ -26,7 +26,7 @@ from ..definedness import existence
 from ..enclosure import BITS
 from ..normal import polynomial
 from .limits import BELOW, Way, alike, differentiated, has_value
-from .series import keeps_sign, term_of, throughout
+from .series import keeps_sign, limit_of_sequence, term_of, throughout
 
 _NAMES = {name: var(name) for name in "xabq"}
 
@@ -47,11 +47,6 @@ def ends(integral: Term) -> tuple[Way, Way]:
     return Way(x, low, ONE if low.type == NUMBER else ZERO), Way(
         x, high, BELOW if high.type == NUMBER else ZERO
     )
-
-
-def empty_integral(integral: Term) -> Term:
-    _, low, high, _ = _parts(integral)
-    return implication(node("le", high, low), has_value(integral, ZERO))
 
 
 def integral_split(integral: Term, middle: Term) -> Term:
@@ -116,16 +111,17 @@ def change_of_variable(integral: Term, new: Term, sign: Term) -> Term:
     return implication(conjunction(premises), alike(integral, changed))
 
 
-def bounded_factor(integral: Term, other: Term, factor: Term) -> Term:
-    """A continuous factor that has a limit at each end keeps an integral finite."""
-    x, _, _, body = _parts(integral)
-    product = node("eq", body, node("mul", factor, term_of(integral, other)))
-    premises = [
-        existence(other),
-        throughout(integral, node("and", regular(polynomial(factor), x)[0], product)),
-        *(existence(node("limit", *way, factor)) for way in ends(integral)),
-    ]
-    return implication(conjunction(premises), existence(integral))
+def bounded_factor(total: Term, other: Term, factor: Term) -> Term:
+    """A continuous factor that has a limit at each end keeps an integral finite, or a series."""
+    require(total.op in ("integral", "series"), "expected an integral or a series")
+    x, product = total.args[0], node("eq", total.args[-1], node("mul", factor, term_of(total, other)))
+    if total.op == "series":
+        continuous, limits = TRUE, [limit_of_sequence(factor, x)]
+    else:
+        continuous = regular(polynomial(factor), x)[0]
+        limits = [node("limit", *way, factor) for way in ends(total)]
+    premises = [*map(existence, (other, *limits)), throughout(total, conjunction([continuous, product]))]
+    return implication(conjunction(premises), existence(total))
 
 
 def monotone_integrand(integral: Term) -> Term:
@@ -166,7 +162,6 @@ def beta_integral(a: Term, b: Term, q: Term) -> Term:
 
 
 SCHEMAS = (
-    empty_integral,
     integral_split,
     fundamental_theorem,
     accumulation,

@@ -10,6 +10,7 @@ from ...errors import Rejected, require
 from ...terms.measurable import is_measurable, measurability
 from ...terms.term import (
     FALSE,
+    TRUE,
     ZERO,
     Term,
     conjunction,
@@ -22,7 +23,6 @@ from ...terms.term import (
 )
 from ..calculus import analytic
 from ..definedness import existence, sufficient
-from . import improper
 from .series import term_of, throughout
 
 
@@ -55,13 +55,14 @@ def integral_sign(integral: Term, constant: Term, *others: Term) -> Term:
     return implication(conjunction(needed), node("ge", total, ZERO))
 
 
-def dominated(integral: Term, other: Term) -> Term:
-    require(integral.op == "integral", "expected an integral")
-    x, _, _, body = integral.args
-    measurable = measurability(body, frozenset({x}))
+def dominated(total: Term, other: Term) -> Term:
+    """The comparison test, for an integral or a series."""
+    require(total.op in ("integral", "series"), "expected an integral or a series")
+    body = total.args[-1]
+    measurable = measurability(body, frozenset(total.args[:1])) if total.op == "integral" else TRUE
     require(measurable is not FALSE, "the integrand may not be measurable")
-    smaller = throughout(integral, node("le", node("abs", body), node("abs", term_of(integral, other))))
-    return implication(conjunction([existence(other), measurable, smaller]), existence(integral))
+    smaller = throughout(total, node("le", node("abs", body), node("abs", term_of(total, other))))
+    return implication(conjunction([existence(other), measurable, smaller]), existence(total))
 
 
 def continuous(integral: Term) -> Term:
@@ -102,11 +103,4 @@ def substitution(integral: Term, hole: Term, function: Term, low: Term, high: Te
     return implication(premise, node("and", both, node("eq", integral, changed)))
 
 
-SCHEMAS = (
-    integral_sign,
-    dominated,
-    continuous,
-    antiderivative,
-    substitution,
-    *improper.SCHEMAS,
-)
+SCHEMAS = (integral_sign, dominated, continuous, antiderivative, substitution)

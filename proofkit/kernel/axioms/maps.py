@@ -10,6 +10,7 @@ from functools import partial, reduce
 
 from ...errors import require
 from ...terms.kinds.row import NUMBER
+from ...terms.space import is_one
 from ...terms.term import (
     ONE,
     ZERO,
@@ -45,10 +46,6 @@ from ..maps import (
 
 CONVEXITIES = ("convex", "strongly_convex")
 _POINTS_NEEDED = {"convex": 2, "strongly_convex": 2, "lipschitz": 2, "differentiable": 1, "smooth": 0}
-
-
-def _is_one(quality: Term) -> Term:
-    return node("eq", quality, ONE)
 
 
 def _times(*factors: Term) -> Term:
@@ -99,7 +96,7 @@ def _defining(quality: Term, values: tuple[Term, ...]) -> Term:
 
 
 def from_definition(quality: Term, *values: Term) -> Term:
-    return implication(_is_one(quality), _defining(quality, values))
+    return implication(is_one(quality), _defining(quality, values))
 
 
 def by_definition(quality: Term) -> Term:
@@ -110,14 +107,14 @@ def by_definition(quality: Term) -> Term:
     if quality.op in CONVEXITIES:
         names += (fresh(var("t"), quality.free),)
     everywhere = reduce(lambda body, v: node("forall", v, body), reversed(names), _defining(quality, names))
-    return implication(everywhere, _is_one(quality))
+    return implication(everywhere, is_one(quality))
 
 
 def continuity(quality: Term) -> Term:
     """Each quality implies continuity, which implies being Borel."""
     require(quality.op in ("continuous", *_POINTS_NEEDED), "expected a property of a function")
     shape_taken(f := quality.args[0])
-    return implication(_is_one(quality), holds("borel" if quality.op == "continuous" else "continuous", f))
+    return implication(is_one(quality), holds("borel" if quality.op == "continuous" else "continuous", f))
 
 
 def first_order(quality: Term, start: Term, end: Term) -> Term:
@@ -126,7 +123,7 @@ def first_order(quality: Term, start: Term, end: Term) -> Term:
     f = quality.args[0]
     x, y = point(f, start), point(f, end)
     above = node("ge", _rise_over_line(f, x, y, gradient(f, x)), _parabola(quality, x, y))
-    return implication(node("and", _is_one(quality), has_gradient(f, x)), above)
+    return implication(node("and", is_one(quality), has_gradient(f, x)), above)
 
 
 def subgradient(quality: Term, start: Term) -> Term:
@@ -136,7 +133,7 @@ def subgradient(quality: Term, start: Term) -> Term:
     u = new_point(f, quality, start, g)
     x, y = point(f, start), point(f, u)
     above = node("ge", _rise_over_line(f, x, y, point(f, g)), _parabola(quality, x, y))
-    return implication(_is_one(quality), node("exists", g, node("forall", u, above)))
+    return implication(is_one(quality), node("exists", g, node("forall", u, above)))
 
 
 def descent(quality: Term, start: Term, end: Term) -> Term:
@@ -146,7 +143,7 @@ def descent(quality: Term, start: Term, end: Term) -> Term:
     x, y = point(f, start), point(f, end)
     rise, bound = _rise_over_line(f, x, y, gradient(f, x)), _parabola(quality, x, y)
     within = node("and", node("le", rise, bound), node("ge", rise, node("neg", bound)))
-    return implication(_is_one(quality), within)
+    return implication(is_one(quality), within)
 
 
 def fermat(f: Term, start: Term, end: Term) -> Term:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from math import comb, factorial
 
+from flint import fmpz
+
 from ...errors import require
 from ...terms.kinds.row import NUMBER
 from ...terms.laws import chances, domain, stated
@@ -131,12 +133,8 @@ def _moment(law: str, k: int) -> str:
             for j in range(0, k + 1, 2)
         )
         return " + ".join(even)
-    if law == "poisson":  # by Stirling's numbers of the second kind
-        counts = (
-            sum((-1) ** (j - i) * comb(j, i) * i**k for i in range(j + 1)) // factorial(j)
-            for j in range(k + 1)
-        )
-        return " + ".join(f"{count}*x**{j}" for j, count in enumerate(counts))
+    if law == "poisson":
+        return " + ".join(f"{fmpz.stirling_s2(k, j)}*x**{j}" for j in range(k + 1))
     if law == "uniform":
         return f"({' + '.join(f'x**{j}*y**{k - j}' for j in range(k + 1))})/{k + 1}"
     return f"{factorial(k)}/x**{k}"

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
-from math import factorial
-
 from ...errors import require
 from ...terms.regions import region
 from ...terms.term import (
@@ -16,7 +13,6 @@ from ...terms.term import (
     conjunction,
     fresh,
     implication,
-    new_index,
     node,
     num,
     substitute,
@@ -24,10 +20,21 @@ from ...terms.term import (
     whole,
 )
 from ...terms.text import N, X, fill, template
+from ..calculus import slope
 from ..definedness import existence
+from ..normal import polynomial
 from .limits import alike, has_value
 
 MAX_DEGREE = 12  # of the polynomial in a power series
+
+# Where the Taylor series of a function converges, its first index, and its term.
+TAYLOR = {
+    template("1/(1 - x)"): ("-1 < x < 1", 0, "x**n"),
+    template("-log(1 - x)"): ("-1 < x < 1", 1, "x**n/n"),
+    template("exp(x)"): ("True", 0, "x**n/gamma(n + 1)"),
+    template("cosh(x)"): ("True", 0, "(x**2)**n/gamma(2*n + 1)"),
+    template("sinh(x)"): ("True", 0, "x*(x**2)**n/gamma(2*n + 2)"),
+}
 
 
 def throughout(total: Term, claim: Term) -> Term:
@@ -68,22 +75,9 @@ def _parts(series: Term) -> tuple[Term, ...]:
     return series.args
 
 
-def comparison_test(series: Term, other: Term) -> Term:
-    smaller = fill("abs(x) <= abs(y)", _parts(series)[2], term_of(series, other))
-    return implication(node("and", existence(other), throughout(series, smaller)), existence(series))
-
-
 def limit_of_sequence(sequence: Term, k: Term) -> Term:
     x = fresh(var("x"), sequence.free)
     return node("limit", x, INFINITY, ZERO, substitute(sequence, {k: node("floor", x)}))
-
-
-def limit_comparison(series: Term, other: Term, factor: Term) -> Term:
-    """A factor that converges keeps a series summable."""
-    k, _, body = _parts(series)
-    product = throughout(series, node("eq", body, node("mul", factor, term_of(series, other))))
-    premises = [existence(other), product, existence(limit_of_sequence(factor, k))]
-    return implication(conjunction(premises), existence(series))
 
 
 def series_tail(series: Term, middle: Term) -> Term:
@@ -98,13 +92,6 @@ def series_shift(series: Term, offset: Term) -> Term:
     require(k not in offset.free, "the offset mentions the index")
     moved = node("series", k, node("sub", start, offset), substitute(body, {k: node("add", k, offset)}))
     return implication(whole(offset), alike(series, moved))
-
-
-def partial_sums(series: Term) -> Term:
-    k, start, body = _parts(series)
-    n = new_index(series, k)
-    limit = limit_of_sequence(node("sum", k, start, n, TRUE, body), n)
-    return implication(node("and", whole(start), existence(series)), has_value(limit, series))
 
 
 def telescoping(series: Term, height: Term) -> Term:
@@ -146,58 +133,31 @@ def staircase(total: Term) -> Term:
     return implication(node("and", whole(low), whole(high)), has_value(area, total))
 
 
-def _power_series(x: Term, premise: str, start: int, body: str, value: str, degree: Term = ZERO) -> Term:
-    """Each term has the factor n(n - 1)...(n - degree + 1)."""
-    falling = (node("sub", N, num(n)) for n in range(_degree(degree)))
-    series = node("series", N, num(start), reduce(lambda a, b: node("mul", a, b), falling, template(body)))
-    return substitute(implication(template(premise), has_value(series, template(value))), {X: x})
-
-
-def _degree(degree: Term) -> int:
-    require(degree.op == "num" and degree.data.q == 1 and 0 <= degree.data <= MAX_DEGREE, "expected a degree")
-    return int(degree.data.p)
-
-
-def geometric_series(x: Term, degree: Term) -> Term:
-    d = _degree(degree)
-    return _power_series(x, "-1 < x < 1", 0, "x**n", f"{factorial(d)}*x**{d}/(1 - x)**{d + 1}", degree)
-
-
-def exponential_series(x: Term, degree: Term) -> Term:
-    return _power_series(x, "True", 0, "x**n/gamma(n + 1)", f"x**{_degree(degree)}*exp(x)", degree)
-
-
-def hyperbolic_series(x: Term) -> Term:
-    """The even and the odd terms of the exponential series."""
-    return node(
-        "and",
-        _power_series(x, "True", 0, "(x**2)**n/gamma(2*n + 1)", "cosh(x)"),
-        _power_series(x, "True", 0, "x*(x**2)**n/gamma(2*n + 2)", "sinh(x)"),
-    )
-
-
-def logarithmic_series(x: Term) -> Term:
-    return _power_series(x, "-1 < x < 1", 1, "x**n/n", "-log(1 - x)")
+def taylor_series(function: Term, x: Term, degree: Term) -> Term:
+    """With a degree, it is differentiated so often term by term, and multiplied by that power of x."""
+    require(function in TAYLOR and degree.op == "num", "expected a standard function and a degree")
+    inside, start, body = TAYLOR[function]
+    require(degree.data in range(MAX_DEGREE + 1 if "x**n" in body else 1), "expected a smaller degree")
+    term, value = template(body), polynomial(function)
+    for n in range(int(degree.data.p)):
+        term, value = node("mul", node("sub", N, num(n)), term), slope(value, X)
+    series = node("series", N, num(start), term)
+    total = node("mul", node("pow", X, degree), value.term)
+    return substitute(implication(template(inside), has_value(series, total)), {X: x})
 
 
 def basel_series() -> Term:
-    return _power_series(ZERO, "True", 1, "1/n**2", "pi**2/6")
+    return has_value(node("series", N, ONE, template("1/n**2")), template("pi**2/6"))
 
 
 SCHEMAS = (
     total_linearity,
     total_sign,
-    comparison_test,
-    limit_comparison,
     series_tail,
     series_shift,
-    partial_sums,
     telescoping,
     bounded_sums,
     staircase,
-    geometric_series,
-    exponential_series,
-    hyperbolic_series,
-    logarithmic_series,
+    taylor_series,
     basel_series,
 )

@@ -22,6 +22,7 @@ from ...terms.term import (
     new_indices,
     node,
 )
+from .maps import everywhere
 
 Of = Callable[[Term], Term]
 
@@ -77,7 +78,7 @@ def _mutual(term: Term, enough: bool, of: Of) -> Term:
     index, low, high, field = term.args
     inside = of(field)
     if low is MINUS_INFINITY or high is INFINITY:
-        return node("forall", index, inside) if enough and inside is not TRUE else TRUE
+        return everywhere(index, inside) if enough else TRUE
     each = TRUE if inside is TRUE else node("all", index, low, high, TRUE, inside)
     return conjunction([of(low), of(high), each])
 

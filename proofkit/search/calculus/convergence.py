@@ -59,7 +59,7 @@ def by_factor(inside: Inside, weight: Poly) -> bool:
         and equal(inside.here, inside.body, factor * weight)
         and inside.everywhere(same(inside.body, factor * weight))
         and by_axiom(
-            scope, exists(inside.total), "limit_comparison", inside.written(inside.body), other, factor.term
+            scope, exists(inside.total), "bounded_factor", inside.written(inside.body), other, factor.term
         )
     )
 
@@ -147,7 +147,7 @@ def is_summable(scope: Scope, series: Term) -> bool | None:
         return True
     if not is_concrete(inside.body, inside.x):
         return None
-    return by_integral_test(inside) or _by_limit_comparison(inside) or inside.by_simpler_term() or None
+    return _by_limit_comparison(inside) or by_integral_test(inside) or inside.by_simpler_term() or None
 
 
 def by_integral_test(inside: Inside) -> bool:

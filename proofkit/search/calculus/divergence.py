@@ -48,8 +48,7 @@ def _by_integral_test(inside: Inside) -> bool:
 def _by_smaller(inside: Inside, smaller: Poly, *facts: Term) -> bool:
     """The total of the smaller term is known not to exist."""
     inside.dominated(smaller, inside.body, *facts)
-    name = "dominated" if inside.total.op == "integral" else "comparison_test"
-    return by_axiom(inside.scope, negate(exists(inside.total)), name, inside.of(smaller), inside.total)
+    return by_axiom(inside.scope, negate(exists(inside.total)), "dominated", inside.of(smaller), inside.total)
 
 
 def _by_minorant(inside: Inside) -> bool:

@@ -27,7 +27,6 @@ from .primitives import over, primitive
 from .proposer import sympys_primitive
 from .reasoning import (
     ATTEMPT,
-    NOTHING,
     by_axiom,
     exists,
     has,
@@ -52,7 +51,9 @@ def _simpler(scope: Scope, integral: Term) -> Poly | None:
         if not holds(scope, negate(proper)):
             wish(scope, proper)
             return None
-        return NOTHING if by_axiom(scope, has(integral, NOTHING), "empty_integral", integral) else None
+        nowhere = Inside(scope, integral)
+        nowhere.here.follows(same(nowhere.body), nowhere.here.given, negate(proper))
+        return nowhere.from_parts([])
     inside = Inside(scope, integral)
     simpler = inside.plainer()
     if simpler.term is not inside.body.term:

@@ -19,7 +19,6 @@ from ..analysis.expressions import call, linear_in, parts
 from ..arithmetic.signs import Signed, multiply, quickly
 from ..notes import Note
 from ..scope import Scope
-from ..sums.sums import INDEX
 from .approach import growth, hole, infinite
 from .identities import PLAIN, rewritten
 from .pieces import border, bounds, is_concrete, is_unknown, pieces, resolved
@@ -37,6 +36,7 @@ from .reasoning import (
     same,
     signed,
 )
+from .totals import Inside
 
 _FINDERS: Note[dict[tuple[Term, Term], Finder]] = Note(dict)
 
@@ -238,11 +238,21 @@ class Finder(Races):
         series = node("series", k, start, body)
         if not holds(self.scope, exists(series)):
             return None
-        value, sums = (
-            polynomial(series).term,
-            limit_of_sequence(node("sum", k, start, INDEX, *atom.args[3:]), INDEX),
+        value, inside = polynomial(series).term, Inside(self.scope, polynomial(series).term)
+        head, longer = (
+            node("sum", k, start, end, *atom.args[3:]) for end in (inside.x, node("add", inside.x, ONE))
         )
-        if not by_axiom(self.scope, has(sums, decode(value)), "partial_sums", series):
+        step, sums = (
+            same(polynomial(longer) - polynomial(head), inside.body),
+            limit_of_sequence(head, inside.x),
+        )
+        if not (
+            by_axiom(inside.here, step, "last_term", longer)
+            and inside.everywhere(step)
+            and by_axiom(
+                self.scope, has(sums, decode(value)), "telescoping", inside.written(inside.body), head
+            )
+        ):
             return None
         return self.conclude(
             Poly.atom(atom), value, "limit_composition", self.limit(decode(high)), sums, value

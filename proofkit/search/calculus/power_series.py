@@ -8,9 +8,11 @@ from flint import fmpq
 
 from ...kernel.axioms import axiom
 from ...kernel.axioms.series import MAX_DEGREE
+from ...kernel.certificate import Axiom
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Monomial, Poly, decode, is_integer
-from ...terms.term import TRUE, Term, conjuncts, num
+from ...terms.term import TRUE, Term, num
+from ...terms.text import template
 from ..algebra import coefficients, factors
 from ..analysis.expressions import call, power
 from .primitives import in_powers, over, with_multipliers
@@ -40,18 +42,20 @@ def _geometric(kernel: Monomial, k: Term) -> tuple[Poly, Poly, Poly]:
     return first, step, rest
 
 
-def _standards(
-    multiplier: Poly, step: Poly, rest: Poly, k: Term
-) -> Iterator[tuple[Poly, str, tuple[Term, ...], int]]:
-    """Weights for series in the table: an axiom, its arguments, and which of its series it is."""
+def _taylor(function: str, x: Poly, degree: int = 0) -> Axiom:
+    return Axiom("taylor_series", (template(function), x.term, num(degree)))
+
+
+def _standards(multiplier: Poly, step: Poly, rest: Poly, k: Term) -> Iterator[tuple[Poly, Axiom]]:
+    """Weights for series in the table."""
     own = Poly.atom(k)
     factorial = call("inv", call("gamma", own + UNIT)).term
     if rest.term in (UNIT.term, factorial) and len(coefficients(multiplier, k)) <= MAX_DEGREE:
         for degree in reversed(range(len(rows := coefficients(multiplier, k)))):
             weight = [*coefficients(multiplier, k), *[NOTHING] * len(rows)][degree]
             multiplier -= weight * Poly.product(own - Poly.constant(n) for n in range(degree))
-            name = "exponential_series" if rest.term is factorial else "geometric_series"
-            yield from [(weight, name, (step.term, num(degree)), 0)] * bool(weight.terms)
+            function = "exp(x)" if rest.term is factorial else "1/(1 - x)"
+            yield from [(weight, _taylor(function, step, degree))] * bool(weight.terms)
     elif k not in multiplier.term.free:
         root = call("sqrt", step)
         constant, found = factors(step.term)
@@ -60,13 +64,13 @@ def _standards(
                 f ** (count // 2) for f, count in found
             )
         if rest.term is call("inv", own).term:
-            yield multiplier, "logarithmic_series", (step.term,), 0
+            yield multiplier, _taylor("-log(1 - x)", step)
         elif rest.term is (call("inv", own) ** 2).term and step.term is UNIT.term:
-            yield multiplier, "basel_series", (), 0
+            yield multiplier, Axiom("basel_series", ())
         elif rest.term is call("inv", call("gamma", own + own + UNIT)).term:
-            yield multiplier, "hyperbolic_series", (root.term,), 0
+            yield multiplier, _taylor("cosh(x)", root)
         elif rest.term is call("inv", call("gamma", own + own + UNIT + UNIT)).term:
-            yield multiplier * call("inv", root), "hyperbolic_series", (root.term,), 1
+            yield multiplier * call("inv", root), _taylor("sinh(x)", root)
 
 
 def _offset(inside: Inside) -> Poly:
@@ -80,13 +84,15 @@ def _offset(inside: Inside) -> Poly:
     return decode(inside.total.args[1])
 
 
-def _from_table(inside: Inside, name: str, args: tuple[Term, ...], which: int) -> tuple[Term, Poly] | None:
+def _from_table(inside: Inside, entry: Axiom) -> tuple[Term, Poly] | None:
     """A series of the table from this one's start on, with its value."""
-    scope, rule = inside.scope, axiom(name, args)
+    scope, rule = inside.scope, axiom(entry.name, entry.args)
     premise, claim = rule.args if rule.op == "implies" else (TRUE, rule)
-    written, value = [part for part in conjuncts(claim) if part.args[0].op == "series"][which].args
+    written, value = claim.args[1].args
     standard, closed, start = canonical_total(written), polynomial(value), decode(inside.total.args[1])
-    if not (holds(scope, normal(premise)) and by_axiom(scope, has(standard, closed), name, *args)):
+    if not (
+        holds(scope, normal(premise)) and by_axiom(scope, has(standard, closed), entry.name, *entry.args)
+    ):
         return None
     if (parts := tail(scope, standard, start)) is None:
         return None
@@ -96,7 +102,7 @@ def _from_table(inside: Inside, name: str, args: tuple[Term, ...], which: int) -
     return (own, closed_tail) if scope.follows(same(Poly.atom(own), closed_tail), *facts) else None
 
 
-def table_parts(poly: Poly, k: Term) -> list[tuple[Poly, str, tuple[Term, ...], int]]:
+def table_parts(poly: Poly, k: Term) -> list[tuple[Poly, Axiom]]:
     found = []
     for kernel, multiplier in with_multipliers(poly, k).items():
         first, step, rest = _geometric(kernel, k)
@@ -113,8 +119,8 @@ def as_power_series(inside: Inside) -> Poly | None:
     if offset.terms:
         return from_moved(inside, shifted(inside.scope, inside.total, offset))
     weighted, values = [], {}
-    for weight, name, args, which in standards:
-        if (found := _from_table(inside, name, args, which)) is None:
+    for weight, entry in standards:
+        if (found := _from_table(inside, entry)) is None:
             return None
         values[found[0]] = found[1]
         weighted.append((weight, inside.term_of(found[0])))

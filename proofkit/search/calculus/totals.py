@@ -173,15 +173,11 @@ class Inside:
             (self.here.follows(claim, *sizes, *facts) or holds(self.here, claim)) and self.everywhere(claim)
         ):
             return False
-        name, args = (
-            "comparison_test" if self.total.op == "series" else "dominated",
-            (self.of(small), self.of(large)),
-        )
-        if name == "dominated" and not holds(
+        if self.total.op == "integral" and not holds(
             self.scope, normal(measurability(small.term, frozenset({self.x})))
         ):
             return False
-        return by_axiom(self.scope, exists(args[0]), name, *args)
+        return by_axiom(self.scope, exists(self.of(small)), "dominated", self.of(small), self.of(large))
 
     def bounded_atoms(self, poly: Poly) -> list[Term]:
         return [

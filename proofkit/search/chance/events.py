@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from ...kernel.axioms.averages import at_outcome
-from ...kernel.logic import LITERALS, conjoin, negate, side
-from ...kernel.normal import normal
-from ...kernel.poly import UNIT, decode
+from ...kernel.certificate import Instance
+from ...kernel.logic import LITERALS, conjoin, indicator, literal, negate, side
+from ...kernel.normal import normal, polynomial
+from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import Frame
-from ...terms.term import Term, conjuncts, in_range, node
+from ...terms.term import ZERO, Term, conjuncts, in_range, node, substitute
 from ..algebra import replace
 from ..scope import Scope
-from .clauses import Clause, clauses, first_value, plain_facts
+from .clauses import Clause, clauses, first_value, for_each, plain_facts
 from .facts import sure_facts
-from .frames import (
-    is_about_chance,
-    opened,
-    parted,
-    unconditioned,
-)
+from .frames import closed, is_about_chance, opened, parted, unconditioned
 from .matching import put
 from .numbers import implied
 from .outcomes import can_hide, surely
-from .premises import use
-from .rewriting import in_normal_form
+from .premises import establish
+from .tangents import integrated
 
 
 def over_range(index: Term, conditions: Sequence[Term], body: Term) -> Term | None:
@@ -59,7 +56,8 @@ def options_of(frame: Frame, event: Term) -> list[Term]:
         return []
     (atom,) = random.atoms
     if atom.op == "maximum":
-        return [node("any", *atom.args[:4], replace(event, atom, atom.args[4]))]
+        some = node("any", *atom.args[:4], replace(event, atom, atom.args[4]))
+        return list(normal(some).args) if normal(some).op == "or" else [some]
     values = (
         (atom.args[0], node("neg", atom.args[0]))
         if atom.op == "abs"
@@ -68,6 +66,60 @@ def options_of(frame: Frame, event: Term) -> list[Term]:
         else ()
     )
     return [normal(replace(event, atom, value)) for value in values]
+
+
+def over_options(option: Term, measure: Callable[[Term], Term]) -> Term:
+    """The measure of an event, which is summed over the range of an `any`."""
+    if option.op != "any":
+        return measure(option)
+    return node("sum", *option.args[:4], over_options(option.args[4], measure))
+
+
+def _count(option: Term) -> Term:
+    return over_options(option, partial(node, "indicator"))
+
+
+def _counted(scope: Scope, option: Term) -> list[Term]:
+    """Known facts by which its count is not negative, and is 1 or more where it occurs."""
+    if option.op != "any":
+        return [scope.axiom("indicator", option)]
+    index, low, high, test, body = option.args
+    denied = scope.assuming(normal(node("all", *option.args[:4], node("le", _count(body), ZERO))))
+
+    def guard(i: Term) -> Term:
+        return node("and", in_range(i, low, high), substitute(test, {index: i}))
+
+    def has_sign(inside: Scope, i: Term) -> list[Term]:
+        one = substitute(body, {index: i})
+        sign = normal(node("ge", _count(one), ZERO))
+        return [sign] * inside.follows(sign, *_counted(inside, one))
+
+    def fails(inside: Scope, i: Term) -> list[Term]:
+        one = substitute(body, {index: i})
+        zero = (inside.derive(Instance(f, i)) if f.op == "forall" else f for f in conjuncts(denied.given))
+        return [negate(normal(one))] * inside.follows(
+            negate(normal(one)), inside.given, *zero, *_counted(inside, one)
+        )
+
+    return [
+        *for_each(scope, index, guard, has_sign),
+        *map(denied.discharge, for_each(denied, index, guard, fails)),
+        *(scope.axiom(name, _count(option)) for name in ("sum_sign", "sum_positive")),
+    ]
+
+
+def union_bound(scope: Scope, frame: Frame, event: Term, options: Sequence[Term]) -> list[Term]:
+    """For an event that implies one of the options. It is the mean of a bound on its indicator."""
+    cover = normal(node("implies", event, node("or", *options)))
+    claim = literal("ge", Poly.total(polynomial(_count(option)) for option in options) - indicator(event))
+
+    def steps(inside: Scope) -> list[Term]:
+        return [fact for option in (event, *options) for fact in _counted(inside, option)]
+
+    is_bound = establish(scope, closed(cover, frame)) and surely(
+        scope, frame, claim, [closed(cover, frame)], steps
+    )
+    return integrated(scope, frame, claim) if is_bound else []
 
 
 def bounded_sides(formula: Term, average: Term) -> list[bool]:
@@ -117,5 +169,4 @@ def by_stated_events(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
         claim = normal(node("implies", event, node("or", *others)))
         facts += (f for f in used if scope.knows(f))
         is_implied = surely(scope, frame, claim, facts, lambda inside: [inside.derive(step)])
-        if is_implied and (fact := use(scope, "union_bound", *frame, event, *others)) is not None:
-            yield in_normal_form(scope, fact)
+        yield from union_bound(scope, frame, event, others) if is_implied else ()

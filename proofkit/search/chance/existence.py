@@ -11,7 +11,7 @@ from ...kernel.logic import LITERALS, conjoin, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.space import OUTCOME, SPACE, Frame, is_one
-from ...terms.term import INFINITY, ONE, TRUE, ZERO, Term, new_index, node, subterms
+from ...terms.term import INFINITY, ONE, TRUE, ZERO, Term, in_range, new_index, node, subterms
 from ..algebra import ENTRIES, is_closed, replace
 from ..scope import Scope
 from .bounds import MAX_BOUNDS, bounds, stated_bounds
@@ -158,8 +158,8 @@ def _given(scope: Scope, frame: Frame, known: Poly, rest: Poly) -> bool:
     return False
 
 
-def index_cases(scope: Scope, frame: Frame, body: Term) -> Iterator[tuple[Term, Term]]:
-    """Each random index in the body, with the sum of the body over the values that it may have."""
+def index_cases(scope: Scope, frame: Frame, body: Term) -> Iterator[Term]:
+    """The body as a sum over the values that a random index in it may have. Its normal form collapses."""
     places = (at for item in subterms(body) if item.op in ENTRIES for at in item.args[1:])
     for index in dict.fromkeys(at for at in places if is_leaf(at) and is_closed(at) and is_integer(at)):
         ends = [bounds(scope, frame, Poly.atom(index), upper)[:1] for upper in (False, True)]
@@ -172,12 +172,17 @@ def index_cases(scope: Scope, frame: Frame, body: Term) -> Iterator[tuple[Term, 
         )
         low, high = (ends[0][0].term, (ends[1][0] + UNIT).term) if all(ends) else (ZERO, next(sizes))
         i = new_index(body, frame.under, low, high, name="?value")
-        yield index, node("sum", i, low, high, TRUE, replace(body, index, i))
+        cases = node("sum", i, low, high, node("eq", index, i), replace(body, index, i))
+        inside = normal(in_range(index, low, high))
+        if frame.x not in low.free | high.free and pointwise(scope, frame, inside):
+            yield cases
 
 
 def _by_index(scope: Scope, test: Term) -> None:
     frame, body = opened(test)
-    any(use(scope, "total_mean", *frame, *args) is not None for args in index_cases(scope, frame, body))
+    for cases in index_cases(scope, frame, body):
+        if use(scope, "linearity", *frame, cases) is not None:
+            return _like(scope, frame, decode(body), polynomial(cases))
 
 
 def _size(term: Poly) -> Poly:

@@ -7,7 +7,7 @@ from ...kernel.logic import literal
 from ...kernel.normal import polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import TRUE, Term, conjuncts, node, subterms
+from ...terms.term import TRUE, Term, node, subterms
 from ..algebra import cofactor
 from ..measure import averages as named
 from ..scope import Scope
@@ -91,10 +91,10 @@ def _two_valued(scope: Scope, average: Term) -> Poly | None:
 def _by_index(scope: Scope, average: Term) -> Poly | None:
     """By the value of a random index, unless that is all that is random."""
     frame, body = opened(average)
-    for args in index_cases(scope, frame, body) if average.op == "expect" else ():
-        if (fact := use(scope, "total_mean", *frame, *args)) is not None:
-            values = (solved(stated(part), average) for part in conjuncts(fact) if stated(part).op == "eq")
-            return next((valued(scope, average, value, fact) for value in values if value is not None), None)
+    for cases in index_cases(scope, frame, body) if average.op == "expect" else ():
+        if (link := use(scope, "linearity", *frame, cases)) is not None:
+            value = polynomial(spread(frame, Poly.atom(cases))[0])
+            return valued(scope, average, value, link, with_body(scope, average, polynomial(cases)))
     return None
 
 

@@ -9,7 +9,7 @@ from flint import fmpq
 from ...kernel.axioms.averages import spread
 from ...kernel.certificate import Instance, Product
 from ...kernel.logic import LITERALS, disjoin, indicator, literal, negate, side
-from ...kernel.normal import normal, polynomial
+from ...kernel.normal import canonical, normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import Frame
 from ...terms.term import ZERO, Term, node, var
@@ -19,7 +19,7 @@ from ..scope import Scope
 from .bounds import bounds
 from .clauses import for_each
 from .estimates import about_each, sighted
-from .events import bounded_sides, by_stated_events, options_of
+from .events import bounded_sides, by_stated_events, options_of, over_options, union_bound
 from .exponents import exponent
 from .factors import cleaned, exponential
 from .facts import pointwise, sure_facts
@@ -31,12 +31,10 @@ from .frames import (
     mean,
     opened,
     parted,
-    stated,
 )
 from .hypotheses import normal_facts
 from .moments import bounded, mean_sign
 from .outcomes import by_numbers, citing, surely
-from .premises import use
 from .rewriting import in_normal_form, simplified
 from .tangents import by_tangent, integrated
 
@@ -64,9 +62,9 @@ def _of_event(
             _by_chernoff(scope, frame, event) if is_exponential else _by_moments(scope, frame, event, others)
         )
     for options in ([half] for half in halves(event)) if event.op == "eq" else [options_of(frame, event)]:
-        if not options or (fact := use(scope, "union_bound", *frame, event, *options)) is None:
+        if not options or not (facts := union_bound(scope, frame, event, options)):
             continue
-        yield in_normal_form(scope, fact)
+        yield from facts
 
         def of_part(here: Scope, chance: Term) -> Iterator[Term]:
             if opened(chance)[1] is not event:
@@ -74,7 +72,8 @@ def _of_event(
                     here, frame, opened(chance)[1], [*others, *sighted(here, chance)], is_exponential
                 )
 
-        yield from about_each(scope, stated(fact), of_part)
+        for option in options:
+            yield from about_each(scope, canonical(over_options(option, frame.average)), of_part)
 
 
 def _markov(scope: Scope, frame: Frame, event: Term, term: Poly, least: Poly) -> list[Term]:
