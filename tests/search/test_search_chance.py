@@ -14,6 +14,7 @@ SORTS = (
     | dict.fromkeys(["a", "b", "s", "lam", "delta", "L"], "real")
     | dict.fromkeys("XYZ", "random real")
     | dict.fromkeys("DM", "random real[n]")
+    | dict.fromkeys("AB", "real[d][d]")
     | dict.fromkeys("xg", "random real[d]")
     | {"P": "random(1) real", "R": "random(0) real", "I": "random int", "W": "int -> random real"}
     | {
@@ -70,6 +71,10 @@ TRUE = {
     "<= sum(Pr(D[i] > a and M[i] > b, given=F) for i in range(n) if i != t)",
     "over pairs": f"n >= 0 |- Pr(any(D[i] > M[j] {EACH} for j in range(n)))"
     f"<= sum(Pr(D[i] > M[j]) {EACH} for j in range(n))",
+    "shared among pairs": "n >= 1; d >= 1;"
+    f"all(Pr(D[i] > x[j]) <= delta/(n*d) {EACH} for j in range(d))"
+    f"|- Pr(all(D[i] <= x[j] {EACH} for j in range(d))) >= 1 - delta",
+    "a second moment is symmetric": "E(outer(x, x)) == A |- E(dot(x, B @ x)) == trace(B @ A)",
     "over a few": "n >= 3 |- Pr(max(D[i] for i in range(3)) > a) <= sum(Pr(D[i] > a) for i in range(3))",
     "two tails": "Pr(X >= a) <= b; Pr(X <= -a) <= b |- Pr(abs(X) < a) >= 1 - 2*b",
     "a bad event": "X <= b; a >= 0; b >= 0; Pr(X > a) <= delta |- E(X) <= a + b*delta",
@@ -88,6 +93,7 @@ FALSE = {
     "only in pairs": "independent(X, Y); independent(X, Z); E(X) == 0 |- E(X*Y*Z) == 0",
     "the other factor": "measurable(X, F) |- E(X*Y, given=F) == Y*E(X, given=F)",
     "one law, not one variable": "same_law(X, Y) |- E(X*Z) == E(Y*Z)",
+    "a mixed moment is not symmetric": "E(outer(x, g)) == A |- A == A.T",
     "one moment": "|- Var(P) >= 0",
     "all moments are not enough": "|- integrable(P*X)",
     "nor for an exponential": "|- integrable(exp(X))",

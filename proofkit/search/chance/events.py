@@ -13,14 +13,16 @@ from ...kernel.poly import UNIT, Poly, decode
 from ...terms.space import Frame
 from ...terms.term import ZERO, Term, conjuncts, in_range, node, substitute
 from ..algebra import replace
+from ..arithmetic.equations import tidy
 from ..scope import Scope
-from .clauses import Clause, clauses, first_value, for_each, plain_facts
+from .clauses import Clause, clauses, first_value, for_each, instance, plain_facts, without_chance
 from .facts import sure_facts
-from .frames import closed, is_about_chance, opened, parted, unconditioned
-from .matching import put
+from .frames import PLAIN, closed, is_about_chance, opened, parted, stated, unconditioned
+from .matching import Values, put
 from .numbers import implied
-from .outcomes import can_hide, surely
+from .outcomes import can_hide, citing, surely
 from .premises import establish
+from .rewriting import in_normal_form
 from .tangents import integrated
 
 
@@ -75,6 +77,11 @@ def over_options(option: Term, measure: Callable[[Term], Term]) -> Term:
     return node("sum", *option.args[:4], over_options(option.args[4], measure))
 
 
+def _guard(union: Term, i: Term) -> Term:
+    index, low, high, test, _ = union.args
+    return node("and", in_range(i, low, high), substitute(test, {index: i}))
+
+
 def _count(option: Term) -> Term:
     return over_options(option, partial(node, "indicator"))
 
@@ -83,11 +90,8 @@ def _counted(scope: Scope, option: Term) -> list[Term]:
     """Known facts by which its count is not negative, and is 1 or more where it occurs."""
     if option.op != "any":
         return [scope.axiom("indicator", option)]
-    index, low, high, test, body = option.args
+    index, body, guard = option.args[0], option.args[4], partial(_guard, option)
     denied = scope.assuming(normal(node("all", *option.args[:4], node("le", _count(body), ZERO))))
-
-    def guard(i: Term) -> Term:
-        return node("and", in_range(i, low, high), substitute(test, {index: i}))
 
     def has_sign(inside: Scope, i: Term) -> list[Term]:
         one = substitute(body, {index: i})
@@ -151,9 +155,48 @@ def _unlikely(clause: Clause, frame: Frame) -> Iterator[Term]:
                 yield found
 
 
+def _summed(scope: Scope, clause: Clause, union: Term, values: Values) -> Poly | None:
+    """The side of the clause, summed over the ranges of its union. It is made known to be at least 0."""
+    if len(values) == len(clause.variables):
+        if (fact := instance(scope, clause, values)) is None or stated(fact).op not in ("ge", "gt"):
+            return None
+        poly = side(stated(fact))
+        return poly if surely(scope, PLAIN, literal("ge", poly), [fact]) else None
+    index, low, high, test, _ = substitute(union, values).args
+    totals: list[Term] = []
+
+    def each(inside: Scope, i: Term) -> Iterator[Term]:
+        if (poly := _summed(inside, clause, union.args[4], values | {union.args[0]: i})) is not None:
+            totals.append(node("sum", i, low, high, substitute(test, {index: i}), poly.term))
+            yield closed(literal("ge", poly))
+
+    facts = for_each(scope, index, partial(_guard, substitute(union, values)), each)
+    for total in totals:
+        if surely(scope, PLAIN, literal("ge", polynomial(total)), facts, citing("sum_sign", total)):
+            return polynomial(total)
+    return None
+
+
+def _with_counts(scope: Scope, fact: Term) -> Term:
+    """A known literal with n in place of a sum of n ones, and 1 in place of n/n."""
+    if (said := stated(fact)).op not in LITERALS:
+        return fact
+    rewriting = tidy(scope, side(said))
+    for share in (a for a in rewriting.poly.atoms if a.op == "inv" and a.args[0].op == "var"):
+        size, pair = Poly.atom(share.args[0]), Poly.atom(share) * Poly.atom(share.args[0])
+        is_one, nonzero = literal("eq", pair - UNIT), literal("ne", size)
+        if without_chance(scope, nonzero, 0) and scope.follows(
+            is_one, nonzero, scope.axiom("inverse", size.term)
+        ):
+            rewriting.reduce(is_one, next(iter(pair.terms)))
+    simpler = literal(said.op, rewriting.poly)
+    return closed(simpler) if surely(scope, PLAIN, simpler, [fact, *rewriting.evidence]) else fact
+
+
 def by_stated_events(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
     """Outside the events that the facts make unlikely, this one cannot occur."""
-    avoided = {normal(node("not", bad)): bad for clause in clauses(scope) for bad in _unlikely(clause, frame)}
+    sources = {bad: clause for clause in clauses(scope) for bad in _unlikely(clause, frame)}
+    avoided = {normal(node("not", bad)): bad for bad in sources}
     avoided.pop(normal(event), None)
     premises = [
         *plain_facts(scope),
@@ -169,4 +212,7 @@ def by_stated_events(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
         claim = normal(node("implies", event, node("or", *others)))
         facts += (f for f in used if scope.knows(f))
         is_implied = surely(scope, frame, claim, facts, lambda inside: [inside.derive(step)])
-        yield from union_bound(scope, frame, event, others) if is_implied else ()
+        if is_implied and (bounds := union_bound(scope, frame, event, others)):
+            totals = (_summed(scope, sources[bad], bad, {}) for bad in others if bad.op == "any")
+            bounds += (in_normal_form(scope, closed(literal("ge", t))) for t in totals if t is not None)
+            yield from (_with_counts(scope, fact) for fact in bounds)

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 
-from ...kernel.logic import side
+from ...kernel.logic import literal, side
 from ...terms.term import AVERAGES, TRUE, Term
 from ..notes import Note
 from ..scope import Scope
-from .clauses import LEARNT, Clause, clauses_of, restated
+from .clauses import LEARNT, Clause, clauses_of, instance, restated
 from .definitions import solved
 from .facts import Memo, gathered, placed
 from .frames import (
+    PLAIN,
     has_averages,
     integrand,
     is_conditional,
+    stated,
 )
+from .matching import matches
+from .outcomes import same, surely
 from .rewriting import SET_ASIDE, in_normal_form
 
 _NORMAL: Memo = Note(dict)
@@ -28,6 +33,26 @@ def is_about_averages(clause: Clause) -> bool:
 
 def _as_rule(scope: Scope, fact: Term) -> list[Term]:
     return [in_normal_form(scope, fact)]
+
+
+def _symmetries(scope: Scope, clause: Clause) -> list[Term]:
+    """A mean that is the same with two indices swapped, as in E(x xᵀ) = A, shows that its value is too."""
+
+    def mirrored(here: Scope, fact: Term) -> Iterator[Term]:
+        pattern, average = leader(clause.says), leader(stated(fact))
+        for values in (
+            matches(clause.variables, pattern, average) if pattern is not None and average is not None else ()
+        ):
+            if (other := instance(here, clause, values)) not in (None, fact):
+                own, value = (solved(stated(f), average) for f in (fact, other))
+                if (
+                    own is not None
+                    and value is not None
+                    and surely(here, PLAIN, literal("eq", own - value), [fact, other])
+                ):
+                    yield same(PLAIN, own, value)
+
+    return restated(scope, clause, mirrored) if len(clause.variables) > 1 and clause.is_countable else []
 
 
 def _without_itself(scope: Scope, clause: Clause) -> list[Term]:
@@ -50,7 +75,7 @@ def prepare(scope: Scope) -> None:
             found = _without_itself(place, clause)
             as_given = restated(place, clause, lambda _, fact: [fact])
             new = [fact for fact in found if fact not in as_given]
-            done[clause] = [*as_given, *new]
+            done[clause] = [*as_given, *new, *_symmetries(place, clause)]
             LEARNT.of(place).extend(new)
             done.update((learnt, []) for fact in new for learnt in clauses_of(fact))
 
