@@ -83,6 +83,11 @@ TRUE = {
     "|- E(exp(lam*Z**2)) == 1/sqrt(1 - 2*lam)",
     "signs": "n >= 1"
     "|- E(abs(z[0] - 2) for z in iid(n, rademacher())) == E(abs(z[0] + 2) for z in iid(n, rademacher()))",
+    "vectors with one law": "same_law(x, g) |- E(dot(x, A @ x)) == E(dot(g, A @ g))",
+    "a Gaussian vector": "distributed(D, iid(n, gaussian(0, 1))) |- E(exp(dot(w, D))) == exp(norm(w)**2/2)",
+    "its tail": "distributed(D, iid(n, gaussian(0, 1))); norm(w) == 1; a > 0"
+    "|- Pr(dot(w, D) >= a) <= exp(-a**2/2)",
+    "a bound on a second moment": "psd(E(outer(x, x)) - a*eye(d)) |- E(dot(ones(d), x)**2) >= a*d",
     "two rows": "0 <= t < d < n |- E(z[t]*z[d]**2 for z in iid(n, gaussian(1, 2))) == 5",
     "a bounded factor": "abs(R) <= 2 |- integrable(P*R) and integrable(exp(R))",
     "independent factors": "independent(P, X) |- E(P*X) == E(P)*E(X)",

@@ -23,6 +23,7 @@ from .factors import (
     factors,
     joined,
     last_terms_apart,
+    over_rows,
     splits,
     tidied,
     with_same_mean,
@@ -128,6 +129,8 @@ def stated_limits(scope: Scope, average: Term) -> Iterator[tuple[Term, Poly]]:
 
 def _by_factors(scope: Scope, test: Term) -> None:
     frame, body = opened(test)[0], decode(opened(test)[1])
+    if (found := over_rows(scope, frame, body.term)) is not None:
+        _like(scope, frame, body, polynomial(found[0]))
     if frame.law is not SPACE:
         return
     if is_independent_of_any(scope) and (whole := as_product(scope, frame, body.term)) is not None:

@@ -20,6 +20,7 @@ from .facts import pointwise
 from .frames import PLAIN, closed, has_averages, opened, parted
 from .hoeffding import by_hoeffding
 from .independence import product_rule, rows_in
+from .laws import under_law
 from .matching import guesses, put
 from .moments import Found, as_moment, bounded, concluded, dominated, logarithm, mean_sign, moment, shifted
 from .outcomes import by_numbers, same
@@ -32,7 +33,7 @@ def exponent(scope: Scope, frame: Frame, u: Poly) -> Poly | None:
     fixed, random = parted(u, frame.x)
     if not random.terms:
         return fixed
-    ways = (_stated, _named, _of_largest, _of_sum, _of_row, _of_parts, by_hoeffding)
+    ways = (_stated, _named, _of_largest, _of_sum, _of_row, _of_parts, _of_its_law, by_hoeffding)
     for way in (by_hoeffding,) if frame.is_conditional else ways:
         if (found := way(scope, frame, random)) is not None:
             own, v = found
@@ -209,6 +210,15 @@ def _of_row(scope: Scope, frame: Frame, u: Poly) -> Found:
     if link is not None and establish(scope, there := normal(is_one(node("has_mean", *single.args)))):
         scope.follows(normal(frame.has_mean(exponential(u).term)), link, there)
     return concluded(scope, frame, u, v, link, bounded(row, own, v))
+
+
+def _of_its_law(scope: Scope, frame: Frame, u: Poly) -> Found:
+    """For a term in one array that has a named law."""
+    for other, link in under_law(scope, exponential(u).term) if frame.law is SPACE else ():
+        there, body = opened(other)
+        if there.x.data.shape and (v := exponent(scope, there, own := logarithm(decode(body)))) is not None:
+            return concluded(scope, frame, u, v, link, bounded(there, own, v))
+    return None
 
 
 def _of_parts(scope: Scope, frame: Frame, u: Poly) -> Found:

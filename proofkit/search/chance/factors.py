@@ -11,10 +11,11 @@ from ...kernel.logic import LITERALS, literal, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.space import Frame
-from ...terms.term import TRUE, Term, in_range, node, substitute, var
+from ...terms.term import TRUE, ZERO, Term, in_range, node, substitute, subterms, var
 from ..algebra import atoms, cancelled, coefficients, cofactor, root_degree
 from ..arithmetic.equations import HOLE, Rewriting
 from ..lemmas.argument import lemma, plainly
+from ..measure.averages import of_one_row
 from ..scope import Scope
 from .clauses import for_each
 from .facts import pointwise
@@ -164,6 +165,20 @@ def as_product(scope: Scope, frame: Frame, body: Term) -> Term | None:
         return product_of_exponentials(inside, product)
 
     return product if surely(scope, frame, normal(node("eq", body, product)), [], steps) else None
+
+
+def over_rows(scope: Scope, frame: Frame, body: Term) -> tuple[Term, Term, Term] | None:
+    """Under independent rows: an equal product, that of its factors' means, and the fact that links them."""
+    if frame.law.op != "iid" or (product := as_product(scope, frame, body)) is None:
+        return None
+    i, count = var("?row", integer=True), frame.law.args[0]
+    factor = substitute(product.args[4], {product.args[0]: i})
+    rows = {read.args[1] for read in subterms(factor) if read.op == "read" and read.args[0] is frame.x}
+    if product.args[1:3] != (ZERO, count) or rows != {i}:
+        return None
+    single = of_one_row(frame.average(factor), factor)
+    link = use(scope, "independence", single, count, i)
+    return None if link is None else (product, node("prod", i, ZERO, count, TRUE, single), link)
 
 
 def product_of_exponentials(scope: Scope, product: Term) -> list[Term]:

@@ -14,6 +14,7 @@ from .definitions import solved
 from .facts import Memo, gathered, placed
 from .frames import (
     PLAIN,
+    TESTS,
     has_averages,
     integrand,
     is_conditional,
@@ -27,7 +28,7 @@ _NORMAL: Memo = Note(dict)
 
 
 def is_about_averages(clause: Clause) -> bool:
-    is_plain = clause.test is None or clause.test.op in ("almost", *AVERAGES)
+    is_plain = clause.test is None or clause.test.op == "almost" or clause.test.op not in TESTS
     return is_plain and has_averages(clause.says)
 
 

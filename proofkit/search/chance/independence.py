@@ -16,7 +16,7 @@ from .clauses import clauses, without_chance
 from .definitions import solved
 from .events import options_of
 from .existence import conditions
-from .factors import as_product, splits
+from .factors import as_product, over_rows, splits
 from .facts import pointwise
 from .frames import (
     PLAIN,
@@ -57,6 +57,9 @@ def by_independence(scope: Scope, average: Term) -> Poly | None:
         if (rule := product_rule(scope, frame, first, second)) is not None:
             value, link = mean(frame, first) * mean(frame, second), use(scope, *rule)
             return valued(scope, average, value, link, with_body(scope, average, first * second))
+    if (found := over_rows(scope, frame, body.term)) is not None:
+        whole, means, link = found
+        return valued(scope, average, polynomial(means), link, with_body(scope, average, polynomial(whole)))
     if frame.law is not SPACE:
         return None
     if body.term.op == "indicator":

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...kernel.axioms import axiom
+from ...kernel.logic import conjoin, literal, side
 from ...kernel.normal import canonical, polynomial
 from ...kernel.poly import Poly, decode
 from ...terms.kinds.laws import LAWS
 from ...terms.space import OUTCOME, SPACE, Frame
-from ...terms.term import Term, axes, entry, make, num, substitute, var
+from ...terms.term import Term, axes, conjuncts, entry, make, num, substitute, var
 from ..algebra import coefficients, is_closed
+from ..arithmetic.equations import tidy
 from ..scope import Scope
 from .clauses import Clause, completed, instance, tests
 from .definitions import solved
@@ -84,7 +86,18 @@ def _transferred(
         return
     means = axiom("transfer", (same_law, *found)).args[1].args[-1].args
     if (link := use(scope, "transfer", same_law, *found)) is not None and is_closed(means[0]):
-        yield polynomial(means[not second]).term, link
+        other = polynomial(means[not second])
+        if axes(found[0]):  # the axiom asks of each entry whether it is in range
+            other, link = tidy(scope, other).poly, conjoin(_tidied(scope, part) for part in conjuncts(link))
+        yield other.term, link
+
+
+def _tidied(scope: Scope, fact: Term) -> Term:
+    if fact.op != "eq":
+        return fact
+    rewriting = tidy(scope, side(fact))
+    simpler = literal("eq", rewriting.poly)
+    return simpler if scope.follows(simpler, fact, *rewriting.evidence) else fact
 
 
 def generating_function(scope: Scope, frame: Frame, body: Term) -> Term | None:
