@@ -17,6 +17,7 @@ import click
 import forgeries
 import fuzz
 import meanings
+import named_laws
 import rules
 import scripts
 import verdicts
@@ -26,7 +27,7 @@ from proofkit.errors import TooLarge
 from proofkit.settle.workers import workers
 
 # CPU seconds for a property
-TURNS = {meanings: 2, rules: 2, verdicts: 8, fuzz: 1, scripts: 8, forgeries: 2, wide: 12}
+TURNS = {meanings: 2, rules: 2, verdicts: 8, fuzz: 1, scripts: 8, forgeries: 2, wide: 12, named_laws: 12}
 PROPERTIES = {check.__name__: check for part in TURNS for check in part.PROPERTIES}
 STALLED = 120  # seconds by the clock
 

@@ -24,6 +24,7 @@ from proofkit.lock.codec import leaves
 FEWER = {
     "both_proved": 8,
     "wide_truth": 4,
+    "named_law": 12,
     "each_verdict": 6,
     "each_schema": 1,
     "encloses": 60,

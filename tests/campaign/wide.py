@@ -43,9 +43,9 @@ def _some_goal(rng):
     return goal
 
 
-def _read(goal):
-    read = recorded_goal(goal.record)
-    return [*implied_by_sorts(read.variables), *read.hypotheses], read.claim, read.variables
+def read(goal):
+    found = recorded_goal(goal.record)
+    return [*implied_by_sorts(found.variables), *found.hypotheses], found.claim, found.variables
 
 
 def is_proved(facts, claim):
@@ -56,9 +56,16 @@ def is_proved(facts, claim):
     return (found := search.up_to(2)) and certify(found.used, claim, found.certificate, found.granted)
 
 
+def settled(goal):
+    facts, claim, declared = read(goal)
+    forget()
+    *_, outcome = settle(Question(facts, claim, [facts] * 2, [], 1, declared, is_suspect=True), Shelf())
+    return outcome
+
+
 def no_wide_goal_is_both_proved_and_false(rng):
     with suppress(InputError):
-        facts, claim, _ = _read(goal := _some_goal(rng))
+        facts, claim, _ = read(goal := _some_goal(rng))
         found = list(outcomes(goal, rng))
         failures = [model for holds, model in found if not holds]
         proved = is_proved(facts, claim)
@@ -71,9 +78,7 @@ def no_wide_truth_is_refuted(rng):
     """Further hypotheses, taken from any goal, keep it true and lead the hunt elsewhere."""
     goal, others = rng.choice(TRUTHS), _some_goal(rng)
     with suppress(InputError):
-        facts, claim, declared = _read(goal._replace(hypotheses=(*goal.hypotheses, *others.hypotheses[:2])))
-        forget()
-        *_, outcome = settle(Question(facts, claim, [facts] * 2, [], 1, declared, is_suspect=True), Shelf())
+        outcome = settled(goal._replace(hypotheses=(*goal.hypotheses, *others.hypotheses[:2])))
         assert not outcome.counterexample, (goal.text, others.hypotheses[:2], outcome.counterexample.point)
         yield "proved" if outcome.theorem else "open"
 
