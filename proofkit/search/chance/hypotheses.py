@@ -38,22 +38,20 @@ def _as_rule(scope: Scope, fact: Term) -> list[Term]:
 
 def _symmetries(scope: Scope, clause: Clause) -> list[Term]:
     """A mean that is the same with two indices swapped, as in E(x xᵀ) = A, shows that its value is too."""
+    if (pattern := leader(clause.says)) is None or len(clause.variables) < 2 or not clause.is_countable:
+        return []
 
     def mirrored(here: Scope, fact: Term) -> Iterator[Term]:
-        pattern, average = leader(clause.says), leader(stated(fact))
-        for values in (
-            matches(clause.variables, pattern, average) if pattern is not None and average is not None else ()
-        ):
-            if (other := instance(here, clause, values)) not in (None, fact):
-                own, value = (solved(stated(f), average) for f in (fact, other))
-                if (
-                    own is not None
-                    and value is not None
-                    and surely(here, PLAIN, literal("eq", own - value), [fact, other])
-                ):
-                    yield same(PLAIN, own, value)
+        if (average := leader(stated(fact))) is None or (own := solved(stated(fact), average)) is None:
+            return
+        for values in matches(clause.variables, pattern, average):
+            other = instance(here, clause, values)
+            if other is None or other is fact or (value := solved(stated(other), average)) is None:
+                continue
+            if surely(here, PLAIN, literal("eq", own - value), [fact, other]):
+                yield same(PLAIN, own, value)
 
-    return restated(scope, clause, mirrored) if len(clause.variables) > 1 and clause.is_countable else []
+    return restated(scope, clause, mirrored)
 
 
 def _without_itself(scope: Scope, clause: Clause) -> list[Term]:
