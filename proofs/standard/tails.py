@@ -23,7 +23,7 @@ from proofkit import (
     suppose,
 )
 
-from .concentration import parabola, t, λ
+from .concentration import mu, parabola, t, λ
 
 n, K = sp.symbols("n K", integer=True)
 low, high, v, s, r = sp.symbols("low high v s r", real=True)
@@ -52,6 +52,58 @@ def hoeffding_mean():
     assume(n >= 1, t >= 0, low < high, independent(X), all(low <= X[i] <= high for i in range(n)))
     error = sum(X[i] - E(X[i]) for i in range(n)) / n
     return Pr(abs(error) >= t) <= 2 * sp.exp(-2 * n * t**2 / (high - low) ** 2)
+
+
+@lemma("the exponential moment of a sum of variables in [0, 1]")
+def trials_moment():
+    assume(independent(X), all(0 <= X[i] <= 1 for i in range(n)))
+    for y in reals:
+        with suppose(0 <= y <= 1):
+            assert sp.exp(λ * y) <= 1 + (sp.exp(λ) - 1) * y
+    for i in range(n):
+        assert sp.exp(λ * X[i]) <= 1 + (sp.exp(λ) - 1) * X[i]
+        assert E(sp.exp(λ * X[i])) <= 1 + (sp.exp(λ) - 1) * E(X[i])
+        assert E(sp.exp(λ * X[i])) <= sp.exp((sp.exp(λ) - 1) * E(X[i]))
+    return E(sp.exp(λ * sum(X[i] for i in range(n)))) <= sp.exp(
+        (sp.exp(λ) - 1) * sum(E(X[i]) for i in range(n))
+    )
+
+
+@lemma("Chernoff's bound for a sum, upper tail")
+def chernoff_sum_above():
+    """Any bound μ on the mean will do."""
+    total, mean = sum(X[i] for i in range(n)), sum(E(X[i]) for i in range(n))
+    assume(t > 0, independent(X), all(0 <= X[i] <= 1 for i in range(n)), mean <= mu)
+    rate = sp.log(1 + t)
+    trials_moment(λ=rate)
+    assert rate > 0 and mu >= 0
+    assert E(sp.exp(rate * total)) <= sp.exp(t * mean) <= sp.exp(t * mu)
+    assert t - rate * (1 + t) <= -(t**2) / (2 + t)
+    assert (
+        Pr(total >= (1 + t) * mu)
+        <= sp.exp(-rate * (1 + t) * mu) * E(sp.exp(rate * total))
+        <= sp.exp(mu * (t - rate * (1 + t)))
+        <= sp.exp(-mu * t**2 / (2 + t))
+    )
+    return Pr(total >= (1 + t) * mu) <= sp.exp(-mu * t**2 / (2 + t))
+
+
+@lemma("Chernoff's bound for a sum, lower tail")
+def chernoff_sum_below():
+    total, mean = sum(X[i] for i in range(n)), sum(E(X[i]) for i in range(n))
+    assume(0 < t < 1, independent(X), all(0 <= X[i] <= 1 for i in range(n)), 0 <= mu <= mean)
+    rate = sp.log(1 - t)
+    trials_moment(λ=rate)
+    assert rate < 0
+    assert E(sp.exp(rate * total)) <= sp.exp(-t * mean) <= sp.exp(-t * mu)
+    assert -t - rate * (1 - t) <= -(t**2) / 2
+    assert (
+        Pr(total <= (1 - t) * mu)
+        <= sp.exp(-rate * (1 - t) * mu) * E(sp.exp(rate * total))
+        <= sp.exp(mu * (-t - rate * (1 - t)))
+        <= sp.exp(-mu * t**2 / 2)
+    )
+    return Pr(total <= (1 - t) * mu) <= sp.exp(-mu * t**2 / 2)
 
 
 @lemma("Bernstein's inequality")
@@ -123,8 +175,12 @@ def azuma():
 @lemma("the sub-Gaussian maximal inequality")
 def maximal():
     """The variables need not be independent."""
-    assume(K >= 1, s > 0, all(integrable(Z[k]) for k in range(K)))
+    assume(K >= 1, s > 0)
     assume(all(E(sp.exp(rate * Z[k])) <= sp.exp(rate**2 * s**2 / 2) for k in range(K) for rate in reals))
+    for k in range(K):
+        assert integrable(sp.exp(Z[k])) and integrable(sp.exp(-Z[k]))
+        assert abs(Z[k]) <= sp.exp(Z[k]) + sp.exp(-Z[k])
+        assert integrable(Z[k])
     return E(max(Z[k] for k in range(K))) <= s * sp.sqrt(2 * sp.log(K))
 
 
