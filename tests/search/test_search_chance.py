@@ -88,6 +88,7 @@ TRUE = {
     "its tail": "distributed(D, iid(n, gaussian(0, 1))); norm(w) == 1; a > 0"
     "|- Pr(dot(w, D) >= a) <= exp(-a**2/2)",
     "a bound on a second moment": "psd(E(outer(x, x)) - a*eye(d)) |- E(dot(ones(d), x)**2) >= a*d",
+    "the range of a copy": f"n >= 1; identically_distributed(D); 0 <= D[0] <= 1 |- all(D[i] <= 1 {EACH})",
     "two rows": "0 <= t < d < n |- E(z[t]*z[d]**2 for z in iid(n, gaussian(1, 2))) == 5",
     "a bounded factor": "abs(R) <= 2 |- integrable(P*R) and integrable(exp(R))",
     "independent factors": "independent(P, X) |- E(P*X) == E(P)*E(X)",
@@ -99,6 +100,7 @@ FALSE = {
     "the other factor": "measurable(X, F) |- E(X*Y, given=F) == Y*E(X, given=F)",
     "one law, not one variable": "same_law(X, Y) |- E(X*Z) == E(Y*Z)",
     "a mixed moment is not symmetric": "E(outer(x, g)) == A |- A == A.T",
+    "nor one order": "same_law(X, Y); X >= Z |- Y >= Z",
     "one moment": "|- Var(P) >= 0",
     "all moments are not enough": "|- integrable(P*X)",
     "nor for an exponential": "|- integrable(exp(X))",

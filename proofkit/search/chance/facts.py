@@ -15,6 +15,7 @@ from ..notes import Note
 from ..scope import Scope
 from .clauses import Clause, Finder, own_clauses, plain_facts, restated, without_chance
 from .frames import closed, frame_under, has_averages, integrand, is_about_chance, is_conditional, opened
+from .laws import of_its_copies
 from .outcomes import by_numbers, surely
 from .premises import use
 
@@ -96,6 +97,8 @@ def _sure(scope: Scope, fact: Term) -> Iterator[Term]:
                 yield closed(root, frame)
     else:
         yield fact
+        is_about_each = scope.parent is not None and scope.parent.variable is not None
+        yield from () if is_about_each else of_its_copies(scope, fact)
 
 
 def _in_support(scope: Scope, same_law: Term) -> Iterator[Term]:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 from ...kernel.axioms import axiom
+from ...kernel.axioms.averages import test_of
 from ...kernel.logic import conjoin, literal, side
 from ...kernel.normal import canonical, polynomial
 from ...kernel.poly import Poly, decode
@@ -15,9 +17,9 @@ from ...terms.term import Term, axes, conjuncts, entry, make, num, substitute, v
 from ..algebra import coefficients, is_closed
 from ..arithmetic.equations import tidy
 from ..scope import Scope
-from .clauses import Clause, completed, instance, tests
+from .clauses import Clause, completed, instance, restated, tests
 from .definitions import solved
-from .frames import indices_of, is_leaf, opened, random_variables
+from .frames import closed, indices_of, is_leaf, opened, random_variables, stated
 from .matching import Values, guesses, put
 from .premises import use
 
@@ -90,6 +92,26 @@ def _transferred(
         if axes(found[0]):  # the axiom asks of each entry whether it is in range
             other, link = tidy(scope, other).poly, conjoin(_tidied(scope, part) for part in conjuncts(link))
         yield other.term, link
+
+
+def of_its_copies(scope: Scope, fact: Term) -> Iterator[Term]:
+    """What is known of one number almost surely, said of each that has its law."""
+    said = stated(fact)
+    for (clause, pattern), second in product(tests(scope, "same_law"), (False, True)):
+        source, is_about_all_pairs = _variable(pattern, second), len(clause.variables) > 1
+        is_its_own = not axes(source) and random_variables(source) == random_variables(said)
+        if pattern.args[2] is not SPACE or not is_its_own or (second and is_about_all_pairs):
+            continue
+
+        def copied(here: Scope, known: Term, second: bool = second) -> Iterator[Term]:
+            same_law = test_of(known)
+            if same_law is not None and (found := _through(_variable(same_law, second), said)) is not None:
+                copy = closed(substitute(found[1], {found[0]: _variable(same_law, not second)}))
+                link = use(here, "transfer", same_law, *found)
+                yield from [copy] * (link is not None and here.follows(copy, link, fact))
+
+        for values in guesses(clause.variables, source, said):
+            yield from restated(scope, clause, copied, values)
 
 
 def _tidied(scope: Scope, fact: Term) -> Term:
