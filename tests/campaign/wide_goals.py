@@ -62,6 +62,8 @@ d >= 1 ; A == A.T => lambda_min(A)*norm(u)**2 <= dot(u, A @ u) <= lambda_max(A)*
 independent(X, Y) => Var(X - Y) == Var(X) + Var(Y)
 independent(Z) => Var(sum(w[t]*Z[t] for t in range(n))) == sum(w[t]**2*Var(Z[t]) for t in range(n))
 identically_distributed(Z) ; n >= 1 => E(sum(Z[t] for t in range(n))) == n*E(Z[0])
+same_law(X, Y) ; X >= a => Y >= a
+all(Pr(Z[t] > a) <= p for t in range(n)) => Pr(any(Z[t] > a for t in range(n))) <= n*p
 same_law(X, Y) => Pr(X > a) == Pr(Y > a)
 X >= 0 ; a > 0 => Pr(X >= a) <= E(X)/a
 a > 0 => Pr(abs(X - E(X)) >= a) <= Var(X)/a**2

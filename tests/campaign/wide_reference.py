@@ -181,6 +181,10 @@ def _definite(op):
     return lambda a: not len(a) or (_is_symmetric(a) and compare(op, round(_spectrum(a)[0], 12), 0))
 
 
+def _uniform(*ends):
+    return None if len(ends) > 1 else need(ends[0]) or dict.fromkeys(ends[0], 1 / len(ends[0]))
+
+
 def _gradient(f, point):
     need((slope := f.gradient(point)) is not None)
     return slope
@@ -235,7 +239,7 @@ WORDS = {
     # A law is its chance of each value, or None if no finite space has it.
     "rademacher": lambda: {1: 0.5, -1: 0.5},
     "bernoulli": lambda p: need(0 <= p <= 1) or {1: p, 0: 1 - p},
-    "uniform": lambda *ends: {k: 1 / len(ends[0]) for k in ends[0]} if len(ends) == 1 else None,
+    "uniform": _uniform,
     **dict.fromkeys(("gaussian", "exponential", "poisson"), lambda *_: None),
 }
 
