@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from ..terms.term import Term, substitute, subterms, var
+from ..terms.term import Term, kinds_in, substitute, var
 from .poly import Poly, decode
 
 _THIS, _OTHER = var("#this", integer=True), var("#other", integer=True)
@@ -20,7 +20,7 @@ Link = list[tuple[bytes, int]]  # the indices that one atom uses, each with its 
 
 @cache
 def has_inverse(term: Term) -> bool:
-    return any(part.op == "inverse" for part in subterms(term))
+    return "inverse" in kinds_in(term)
 
 
 @cache

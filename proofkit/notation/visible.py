@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cache, reduce
 
 from ..terms.term import BINDERS, RELATIONS, TRUE, ZERO, Term, is_named, label, node, num, shown
 from .wholes import ENTRIES, compact
@@ -43,6 +43,7 @@ def _expanded(poly: Term) -> Term:
     return ZERO if total is None else total
 
 
+@cache
 def seen(term: Term) -> Term:
     """The term whose own form is printed for this one. Brackets are decided on that."""
     args = term.args

@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from flint import arb, ctx, fmpq
 
+from ..terms.closures import ARITHMETIC
 from ..terms.evaluate import Inexact, Point, State, Unsure
 from ..terms.kinds import KINDS
 from ..terms.meter import Meter
 from ..terms.term import Term
 from .limiting import estimate
-from .unroll import reads_arrays
 
 MAX_ARGUMENT = 10**18
 ROUGH_BITS = 200
 MAX_EXACT_BITS = 3000
 MAX_RANGE = 200  # terms, unless they are an array's
 
-_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
-
 
 def computed(op: str, values: Sequence[Any]) -> Any:
     """An operation on real or complex balls."""
-    if op in _ARITHMETIC:
-        return _ARITHMETIC[op](*values)
+    if op in ARITHMETIC:
+        return ARITHMETIC[op](*values)
     if op == "pi":
         return arb.pi()
     if op not in ("log", "atan") and not abs(values[-1]) < MAX_ARGUMENT:
@@ -102,25 +99,17 @@ def _midpoint(ball: arb) -> fmpq:
 class Trial(State):
     """A state that stays cheap at wild points: it rounds long fractions, and declines long ranges."""
 
-    __slots__ = ("longest",)
+    __slots__ = ()
 
     def __init__(
         self, point: Point, inexact: type[Inexact], meter: Meter | None = None, longest: int = MAX_RANGE
     ) -> None:
-        self.longest = longest
-        super().__init__(point, inexact, meter)
-
-    def indices(self, binder: Term) -> Generator[int, None, None]:
-        if not reads_arrays(binder):
-            low, high = self(binder.args[1]), self(binder.args[2])
-            if type(low) is type(high) is fmpq and high - low > self.longest:
-                raise Unsure
-        return super().indices(binder)
+        super().__init__(point, inexact, meter, longest)
 
     def arithmetic(self, op: str, left: Any, right: Any) -> Any:
         if type(left) is type(right) is fmpq:
             if left.height_bits() + right.height_bits() < MAX_EXACT_BITS:
-                return _ARITHMETIC[op](left, right)
+                return ARITHMETIC[op](left, right)
             return self.inexact.apply(op, left, right)
         self.meter.work += 1
         return super().arithmetic(op, left, right)

@@ -15,7 +15,7 @@ from ..kernel.definedness import defined
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds.laws import OF_ROWS
 from ..terms.meter import Meter
-from ..terms.term import AVERAGES, Term, bare, node, num, subterms
+from ..terms.term import AVERAGES, Term, bare, holds_any, kinds_in, node, num, subterms
 from . import quadrature
 from .answers import answer, answer_at
 from .batch import Batch
@@ -106,7 +106,7 @@ class _Sample:
         if bare(body).op in AVERAGES and average.op == "expect":
             return self.of(bare(body))
         # The draws would take sympy's result for right.
-        if not can_unroll(body) or any(part.op == "derived" for part in subterms(law, body)):
+        if not can_unroll(body) or holds_any(["derived"], law, body):
             raise Unsure
         self._require(defined(body))
         is_event = average.op == "prob"
@@ -230,12 +230,12 @@ def _interval(point: Point, average: Term, budget: _Budget) -> arb:
 
 
 def has_average(formula: Term) -> bool:
-    return any(part.op in AVERAGES for part in subterms(formula))
+    return holds_any(AVERAGES, formula)
 
 
 def has_expectation(formula: Term) -> bool:
     """Then what sampling says of the formula has no known confidence."""
-    return any(part.op == "expect" for part in subterms(formula))
+    return "expect" in kinds_in(formula)
 
 
 def sample_check(claim: Term, points: Sequence[Point], thorough: bool) -> tuple[int, Point | None]:

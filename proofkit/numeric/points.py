@@ -87,7 +87,7 @@ def sample(
                     found.append(sampler.complete(start, trusted=True))
                     if meter.work > begun + START_WORK:
                         break
-    found = [*distinct(found)]
+    found = [point for n, point in enumerate(found) if point is not None and point not in found[:n]]
     misses, work, is_solved = 0, 0, False
     weight = 10 if found else 1  # a setting's own instances are nearly enough
     while len(found) < count and cpu_time() < deadline and not suffices(len(found), weight * work):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from functools import cache
 from typing import Any, ClassVar, Self
 
 from flint import acb, arb, ctx, fmpq
 
 from ..terms.evaluate import Inexact, State, Undefined, Unsure
-from ..terms.term import Term, node, num, subterms
+from ..terms.term import Term, kinds_in, node, num
 from .balls import Narrow, around_zero
 from .floats import Trial, computed, floor_of
 
@@ -23,9 +22,8 @@ _ANALYTIC = {"add", "sub", "mul", "div", "pi", "pow", "exp", "log", "sin", "cos"
 _UNBOUNDED = acb(arb(0, math.inf))  # a plain NaN has the radius 0, and would end the halving
 
 
-@cache
 def has_integral(formula: Term) -> bool:
-    return any(part.op == "integral" for part in subterms(formula))
+    return "integral" in kinds_in(formula)
 
 
 class _Visit:

@@ -40,6 +40,7 @@ def run(hypothesis: Term, point: Point, meter: Meter) -> list[Any]:
     left, right = map(bare, _equation(hypothesis).args)
     state, array = State(point, Rough, meter), left.args[0]
     result: list[Any] = _copied(point[array])
+    state.values[array] = _copied(state.values[array])
 
     def visit(part: Term) -> None:
         if (part := bare(part)).op in ("given", "and"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -46,7 +46,9 @@ def _get(point: Point, cell: Cell) -> Any:
 def with_value(value: Any, path: tuple[int, ...], new: Any) -> Any:
     if not path:
         return new
-    return [with_value(item, path[1:], new) if n == path[0] else item for n, item in enumerate(value)]
+    changed = [*value]
+    changed[path[0]] = with_value(value[path[0]], path[1:], new)
+    return changed
 
 
 def holds(state: State, formula: Term) -> bool:
@@ -56,13 +58,25 @@ def holds(state: State, formula: Term) -> bool:
         return False
 
 
-def _after(state: State, changed: Term) -> Trial:
-    """A state without values, which keeps the sums that a change leaves alone. Their keys hold scalars."""
-    trial = Trial({}, Rough, state.meter)
-    trial.known = state.known
-    if changed.data.shape:
-        trial.known = {key: value for key, value in state.known.items() if changed not in key[0].free}
-    return trial
+def _untouched(state: State, changed: Term) -> dict[Any, Any]:
+    """What the state knows that a change leaves alone. Its keys hold the values of the scalars."""
+    if not changed.data.shape:
+        return state.known
+    return {key: value for key, value in state.known.items() if changed not in key[0].free}
+
+
+def _varied(state: State, cell: Cell) -> Callable[[Any, Term], Any]:
+    """Gives the value of a term, with another value in the cell."""
+    (variable, path), trial = cell, Trial({}, Rough, state.meter)
+    trial.values, known, whole = dict(state.values), _untouched(state, variable), state.values[variable]
+
+    def at(value: Any, term: Term) -> Any:
+        value = value if type(value) is fmpq else trial.load(value)
+        trial.known = dict(known) if path else known
+        trial.values[variable] = with_value(whole, path, value) if path else value
+        return trial(term)
+
+    return at
 
 
 class Sampler:
@@ -129,6 +143,7 @@ class Sampler:
         settled: set[Term] = set()
         attempts: Counter[Term] = Counter()
         state, limit = Trial(point, Rough, self.meter), self.meter.work + MAX_WORK
+        loaded = dict(state.values)  # without the indices that `culprit` leaves bound
         for _ in range(12 + 4 * min(len(hypotheses), 10)):
             for broken in hypotheses:
                 if broken not in settled and not holds(state, broken):
@@ -167,8 +182,9 @@ class Sampler:
                 )
                 point[changed] = self.draws.scalar(changed) if redrawn is None else redrawn
             settled = {h for h in settled if changed not in h.free}
-            state = _after(state, changed)
-            state.values = {v: state.load(value) for v, value in point.items()}
+            state.known = _untouched(state, changed)
+            loaded[changed] = state.load(point[changed])
+            state.values = dict(loaded)
         return False
 
     def _cell(self, state: State, term: Term, open_: set[Term]) -> Cell | None:
@@ -202,18 +218,15 @@ class Sampler:
             state.values = dict(bound)
             if cell is None or cell[0] not in open_:
                 continue
-            variable, path = cell
-
-            def at(value: Any, term: Term, variable: Term = variable, path: tuple[int, ...] = path) -> Any:
-                trial = _after(state, variable)
-                trial.values = {**bound, variable: with_value(bound[variable], path, trial.load(value))}
-                return trial(term)
-
+            (variable, path), at = cell, _varied(state, cell)
             for value in self._proposals(cell, rational(_get(bound, cell)), comparison, at):
-                with suppress(Undefined):
-                    if value.height_bits() < MAX_BITS and at(value, comparison):
-                        point[variable] = with_value(point[variable], path, value)
-                        return variable
+                try:
+                    is_met = value.height_bits() < MAX_BITS and at(value, comparison)
+                except Undefined:
+                    continue
+                if is_met:
+                    point[variable] = with_value(point[variable], path, value)
+                    return variable
             if (
                 comparison.op == "eq"
                 and left is variable

@@ -6,7 +6,7 @@ Only the kernel judges a point, so this may be lax about where a term is defined
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, reduce
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -24,6 +24,7 @@ from ..terms.term import (
     TRUE,
     ZERO,
     Term,
+    kinds_in,
     make,
     node,
     num,
@@ -39,16 +40,15 @@ MAX_BITS = 2_000  # of a folded constant
 _JOINS = {"sum": "add", "prod": "mul", "maximum": "max", "minimum": "min"}
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg")
 _OTHERS = ("num", "pi", "var", "read", "shown", "derived", "given", "ite", "indicator")
+_KNOWN = {*_ARITHMETIC, *_OTHERS, *RANGED, *RELATIONS, *CONNECTIVES, *FUNCTIONS}
 
 
 def can_unroll(*terms: Term) -> bool:
-    known = {*_ARITHMETIC, *_OTHERS, *RANGED, *RELATIONS, *CONNECTIVES, *FUNCTIONS}
-    return all(part.op in known for part in subterms(*terms))
+    return all(kinds_in(term) <= _KNOWN for term in terms)
 
 
-@cache
 def reads_arrays(term: Term) -> bool:
-    return any(part.op == "read" for part in subterms(term))
+    return "read" in kinds_in(term)
 
 
 def structural(terms: Iterable[Term], variables: Iterable[Term]) -> list[Term]:

@@ -5,7 +5,7 @@ A term's `op` names its row in `kinds/`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -363,6 +363,16 @@ def subterms(*roots: Term) -> Iterator[Term]:
             seen.add(term)
             yield term
             stack.extend(reversed(term.args[:1] if term.op == "shown" else term.args))
+
+
+@cache
+def kinds_in(term: Term) -> frozenset[str]:
+    """The `op` of each of its `subterms`."""
+    return frozenset(part.op for part in subterms(term))
+
+
+def holds_any(ops: Collection[str], *terms: Term) -> bool:
+    return not all(kinds_in(term).isdisjoint(ops) for term in terms)
 
 
 def variables(*terms: Term) -> tuple[Term, ...]:

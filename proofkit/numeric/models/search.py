@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
 from flint import fmpq
@@ -15,7 +16,7 @@ from ...kernel.normal import normal
 from ...terms.evaluate import Point, Undefined, Unsure
 from ...terms.kinds.row import FUNCTION
 from ...terms.meter import Meter
-from ...terms.term import AVERAGES, FALSE, TRUE, Term, conjuncts, subterms, variables
+from ...terms.term import AVERAGES, FALSE, TRUE, Term, conjuncts, holds_any, kinds_in, subterms, variables
 from ..descent import CLEAR, Descent, roundings
 from ..equations import Elimination, branch
 from ..solve import NODE_WORK, exact_values
@@ -43,22 +44,23 @@ def needs_models(*terms: Term) -> bool:
     return (
         has_functions(*terms)
         or any(map(_has_unlisted_law, terms))
-        or any(part.op in (*_UNBOUNDED, *_LIMITS) for part in subterms(*terms))
+        or holds_any((*_UNBOUNDED, *_LIMITS), *terms)
     )
 
 
+@cache
 def _has_unlisted_law(formula: Term) -> bool:
     laws = (part.args[1] for part in subterms(formula) if part.op in AVERAGES)
     return any(law.op == "iid" or law.op in NOISES for law in laws)
 
 
 def has_limits(formula: Term) -> bool:
-    return any(part.op in _LIMITS for part in subterms(formula))
+    return holds_any(_LIMITS, formula)
 
 
 def existence(formula: Term) -> list[Term]:
     """What no float notices of where it is defined."""
-    has_extreme = any(part.op in ("sup", "inf") for part in subterms(formula))
+    has_extreme = holds_any(("sup", "inf"), formula)
     return (
         [c for c in conjuncts(defined(formula)) if c.op == "eq" and c.args[0].op == "has_sup"]
         if has_extreme
@@ -83,7 +85,7 @@ class ModelSearch:
         self.planner = Planner(hypotheses, others, self.meter)
         parts = [part for h in hypotheses for part in (*conjuncts(h), *existence(h))]
         # Laws are built on the factors that independence has given out.
-        self.hypotheses = sorted(parts, key=lambda h: any(t.op == "same_law" for t in subterms(h)))
+        self.hypotheses = sorted(parts, key=lambda h: "same_law" in kinds_in(h))
         self._is_partial = False  # whether the latest plan left something for its points to meet by luck
 
     @property

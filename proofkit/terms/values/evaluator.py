@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from ..meter import Meter
@@ -43,6 +43,7 @@ class Evaluator(Protocol):
     """See `State`."""
 
     inexact: Numbers
+    known: dict[Any, Any]
     meter: Meter
     outcomes: int
     values: dict[Term, Any]
@@ -62,6 +63,8 @@ class Evaluator(Protocol):
     def holds(self, relation: str, left: Any, right: Any) -> bool: ...
 
     def whole(self, value: Any, term: Term) -> int: ...
+
+    def range_of(self, binder: Term) -> Sequence[Any]: ...
 
     def arithmetic(self, op: str, left: Any, right: Any) -> Any: ...
 
