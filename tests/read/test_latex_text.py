@@ -70,6 +70,17 @@ def test_macros_are_expanded(preamble, written, meant):
         (r"& a + b \\ \overset{(i)}{=} {} & c", ["a+b=c"]),
         (r"x \le M, \quad y \le M", [r"x\le M", r"y\le M"]),
         (r"x = x \text{ and therefore } y = z \hspace{1pt} w...", ["x=x", r"y=zw\dots"]),
+        (r"x \le y, \qquad x < y", [r"x\le y", "x<y"]),
+        (r"f(x) = 1, \quad 0 \le g(x)", ["f(x)=1", r"0\le g(x)"]),
+        (r"a + b \quad \text{where} \quad b \equiv 1", [r"b\coloneqq1"]),
+        (r"a \equiv b \equiv c \pmod p", [r"a\equiv b", r"b\equiv c\pmod p"]),
+        (
+            r"a &= b \\ &= \cdots \\ &\le c \\ &\quad \vdots \\ &\le_{(a)} d \, \square",
+            ["a=b", r"b\le c", r"c\le d"],
+        ),
+        (r"\Rightarrow a &= b && {\text{(a lemma)}} \\ &= c && \text{Jensen}", ["a=b", "b=c"]),
+        (r"a \le b, \quad \{X_i\} \text{ are independent}", [r"a\le b"]),
+        (r"\left\{ \begin{aligned} a &= b \\ c &= \cancel{d} \end{aligned} \right.", ["a=b", "c={d}"]),
         (r"a \le \\ \le b", [r"a\le b"]),
         (r"P(X \le 1) = \sum_{i=1}^n x_i", [r"P(X\le1)=\sum_{i=1}^nx_i"]),
         (r"a &= \left( b \right. \\ & \left. + c \right)", [r"a=\left(b\right.\left.+c\right)"]),
@@ -98,6 +109,8 @@ def test_displays_are_split_into_links(display, links):
         (r"x_t = 0 & (t > 2a)", "t>2a"),
         (r"x_t = 0 \quad \text{if } t > 0", r"\text{if }t>0"),
         (r"x_t = 0 \quad \text{(by Jensen)}", ""),
+        (r"x_t = 0, \text{ as required}", ""),
+        (r"x_t = 0 \text{ with probability } p", r"\text{ with probability }p"),
     ],
 )
 def test_a_condition_is_kept_beside_its_link(display, condition):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from proofkit.read.latex.document import Chain, Link
 from proofkit.read.latex.macros import texts, words
@@ -17,14 +18,19 @@ from proofkit.read.latex.tokens import Token, Tokens, spell
 _OPERATORS = frozenset(words(r"+-\cdot\times/\pm\mp\circ\otimes\odot\cup\cap\wedge\vee"))
 _SPACING = ("&", GAP)
 _STOPS = (",", ";", ".")
+_END_OF_PROOF = ("\\square", "\\Box")
 _DOTS = frozenset(words(r"\dots\ldots\cdots\dotsc"))
 _JOINING = re.compile(
     r"(and|where|with|while|whereas|i\.e\.|that is|(and )?(so|hence|thus|then|therefore|also))[ ,]*"
 )
-_REASON = re.compile(r"[(\[]? *(since|because|by|using|from|due|recall|note)\b.*", re.IGNORECASE | re.DOTALL)
+_REASON = re.compile(
+    r"([(\[]? *(since|because|by|using|from|due|recall|note)|\(i\.e)\b.*", re.IGNORECASE | re.DOTALL
+)
+_REMARK = re.compile(r"(is|are) [a-z .-]+")  # on the symbols before it
 _NAME = re.compile(r"\((\w{1,4}|\*+|\\(star|ast|dagger))\)")  # of a step, or of a term
 _RESTRICTING = re.compile(
-    r"\(? *(for|if|when|whenever|provided|unless|on|or|s\.?t\.|such|subject|as|w\.p)\b.*"
+    r"\(? *(for|if|when|whenever|provided|unless|on|or|s\.?t\.|such|subject|w\.p|with (high )?prob\w*"
+    r"|as(?! (required|desired|claimed|wanted|needed|before|above)))\b.*"
 )
 _PROSE = re.compile(r"[(\[].*|.*[\s~].*|by|since|because|otherwise|a\.[se]\.?", re.DOTALL)
 
@@ -41,6 +47,7 @@ class _Draft:
 
     sides: list[_Side] = field(default_factory=lambda: [_Side()])
     relations: list[tuple[Token, Row]] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
     conditions: list[Token] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     arrow: tuple[Token, Row, _Draft] | None = None  # that leads to it, and from where
@@ -54,10 +61,20 @@ class _Draft:
         last = self.sides[-1].tokens
         return bool(self.relations and last) and last[-1].text not in _OPERATORS
 
+    def _around_dots(self, relation: Piece) -> list[str]:
+        """The one relation that `= \\dots \\le` comes to, if the chain stands at such dots."""
+        if not self.relations or [token.text in _DOTS for token in self.sides[-1].tokens] != [True]:
+            return []
+        signs = [*{self.relations[-1][0].text, relation.text} - {"="}] or ["="]
+        return signs if len(signs) == 1 and signs != ["\\ne"] else []
+
     def add(self, piece: Piece, row: Row) -> None:
+        self.pieces.append(piece)
         if piece.text in RELATIONS:
+            if signs := self._around_dots(piece):
+                self.relations[-1], self.sides[-1] = (piece.tokens[0]._replace(text=signs[0]), row), _Side()
             # A relation may be printed at the end of a row and again at the start of the next.
-            if self.sides[-1].tokens or not self.relations or self.relations[-1][1] is row:
+            elif self.sides[-1].tokens or not self.relations or self.relations[-1][1] is row:
                 self.relations.append((piece.tokens[0], row))
                 self.sides.append(_Side())
             self.stopped = False
@@ -95,7 +112,7 @@ class _Draft:
         elif not self.relations and (tokens := without_layout(self.sides[0].tokens)):
             if self.may_relate or tokens[0].text in _OPERATORS - {"-"}:
                 yield unread(tokens, "no relation stands outside its brackets", skipped=self.skipped)
-            elif tokens[0].text != "\\text":
+            elif tokens[0].text != "\\text" and not _is_note(self.pieces):
                 try:
                     parse(texts(tokens))
                 except Unread as error:
@@ -127,6 +144,9 @@ def chains(
     """What starts with a relation goes on from `previous`. In `multline` the rows are one formula."""
     splitter = _Splitter(previous, one_formula)
     found = [row for row in rows(tokens) if row.pieces or row.labels]
+    if not re.search(r"mod(ulo)?\b", spell(tokens)):  # then `\equiv` says "by definition"
+        for piece in (piece for row in found for piece in row.pieces if piece.text == "\\equiv"):
+            piece.tokens = (piece.tokens[0]._replace(text="\\coloneqq"),)
     for row, following in zip(found, [*found[1:], Row()], strict=False):
         splitter.read(row, following)
     made = [
@@ -154,7 +174,9 @@ class _Splitter:
         pieces = _without_lead(row.pieces)
         if start := _quantifier(pieces):
             self.columns, condition, pieces = [], _content(pieces[: start - 1]), pieces[start:]
-        if _content(pieces):
+        if not self.drafts and [piece.text for piece in _content(pieces)[:1]] == ["\\implies"]:  # "so"
+            pieces = pieces[pieces.index(_content(pieces)[0]) + 1 :]
+        if any(piece.text != "\\vdots" for piece in _content(pieces)):
             above, draft = self.columns, self._first(pieces, row, following)
             draft.conditions += [token for piece in condition for token in piece.tokens] if start else []
             self.columns = [draft]
@@ -211,6 +233,9 @@ class _Splitter:
                 pieces, position, started = _without_lead(pieces[position + 1 :]), 0, False
                 if _content(pieces):
                     draft = self.columns[0] = self._new()
+            elif started and not draft.relations and _JOINING.fullmatch(_prose(piece) or ""):
+                pieces, position, started = pieces[position + 1 :], 0, False
+                draft = self.columns[0] = self._new()
             elif started and draft.is_complete and _breaks(pieces, position):
                 draft.stopped = any(piece.text in _STOPS for piece in pieces[position : position + 2])
                 rest = pieces[position:]
@@ -295,6 +320,8 @@ def _breaks(pieces: list[Piece], position: int) -> bool:
     piece = pieces[position]
     if piece.text == "\\forall" or _prose(piece) is not None:
         return True
+    if piece.text in _END_OF_PROOF:
+        return all(other.text in (*_SPACING, *_STOPS) for other in pieces[position + 1 :])
     if piece.text not in (*_SPACING, *_STOPS):
         return False
     rest = pieces[position + 1 :]
@@ -331,10 +358,21 @@ def _next_formula(rest: list[Piece], first: _Draft) -> int | None:
         return None
     if any(_prose(piece) is not None for piece in rest[start : start + relation]):
         return None
-    written = {token.text for side in first.sides for token in side.tokens}
-    is_mentioned = any(mark in written or mark.isdigit() for mark in marks[:relation])
-    is_range = is_mentioned and _is_range(rest[start:], relation)
+    is_range = _is_range(rest[start:], relation) and _is_parameter(marks, relation, first)
     return None if is_range and not (joined and marks[relation] == "=") else start
+
+
+def _is_parameter(marks: list[str], relation: int, first: _Draft) -> bool:
+    """Whether the first formula depends on the letter of a range. One that it only bounds is no parameter."""
+    letters = {*marks[:relation]}
+    if marks[0].isdigit():
+        after = marks[relation + 2 : relation + 3]
+        if not {*after} <= {*RELATIONS, *_STOPS, *_SPACING, *_OPERATORS, "\\text"}:
+            return False
+        letters = {*takewhile(lambda mark: mark not in RELATIONS, marks[relation + 1 :])}
+    sides = [texts(side.tokens) for side in first.sides]
+    is_listed = not _DOTS.isdisjoint(marks)
+    return any(not letters.isdisjoint(side) and (len(side) > 1 or is_listed) for side in sides)
 
 
 def _is_note(rest: Sequence[Piece]) -> bool:
@@ -342,6 +380,9 @@ def _is_note(rest: Sequence[Piece]) -> bool:
     content = [piece for piece in rest if piece.text not in (*_SPACING, *_STOPS)]
     if not content:
         return True
+    if len(content) == 1 and texts(content[0].tokens[:2]) == ("{", "\\text"):
+        before = [] if rest[0] is content[0] else [rest[0]]
+        return _is_note([*before, *(piece for row in rows(content[0].tokens) for piece in row.pieces)])
     if rest[0] is content[0] and _NAME.fullmatch(_prose(content[0]) or ""):
         return False
     said = spell(token for piece in content for token in piece.tokens)
@@ -349,10 +390,12 @@ def _is_note(rest: Sequence[Piece]) -> bool:
         return True
     if content[0].tokens[-1].text in "([" and not any(piece.outside for piece in content[1:-1]):
         return bool(re.search(r"\\(text|because|\w*ref)\b", said))
-    if re.fullmatch(
-        r"(\\text\{\}|\\(\w*ref|cite\w*)\{[^}]*\}|[()]|\\(black)?square|\\Box)*", _unworded(content)
-    ):
+    if re.fullmatch(r"(\\text\{\}|\\(\w*ref|cite\w*)\{[^}]*\}|[()]|\\square|\\Box)*", _unworded(content)):
         return True
+    if rest[0].text in _SPACING and all(piece.text in ("\\text", "\\triangleright") for piece in content):
+        return True
+    if _REMARK.fullmatch(_prose(content[-1]) or "") and rest[0] is not content[0]:
+        return RELATIONS.isdisjoint(piece.text for piece in content) and content[0].text not in _OPERATORS
     goes_on = any(piece.text in RELATIONS | _OPERATORS for piece in content[1:2])
     return bool(_REASON.fullmatch(_prose(content[0]) or "")) and not goes_on
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 DISPLAYS = frozenset(
-    "equation align alignat flalign xalignat gather multline eqnarray displaymath dmath IEEEeqnarray empheq"
-    " dgroup".split()
+    "equation align alignat flalign xalignat xxalignat gather multline eqnarray displaymath dmath"
+    " IEEEeqnarray empheq dgroup".split()
 )
 # Inside a display, these only lay out its rows.
 ROWS = DISPLAYS | frozenset("aligned alignedat split gathered multlined lgathered rgathered".split())
-WITH_COLUMNS = frozenset("alignat xalignat alignedat IEEEeqnarray empheq array".split())
+WITH_COLUMNS = frozenset("alignat xalignat xxalignat alignedat IEEEeqnarray empheq array".split())
 
 _STATEMENTS = {
     "theorem": "thm theo", "lemma": "lem lemm", "proposition": "prop propo", "corollary": "cor coro corol",

@@ -38,6 +38,8 @@ _PHYSICS = r"""
 \let\innerproduct\ip\let\braket\ip
 \NewDocumentCommand\ev{s m}{\left\langle#2\right\rangle}\let\expval\ev
 \NewDocumentCommand\qq{s m}{\quad\text{ #2 }\quad}\def\qc{,\quad}
+\def\eval#1{\left.#1\right|}\let\evaluated\eval\def\pmqty#1{\begin{pmatrix}#1\end{pmatrix}}
+\def\bmqty#1{\begin{bmatrix}#1\end{bmatrix}}
 \def\qand{\qq{and}}\def\qfor{\qq{for}}\def\qif{\qq{if}}\def\qall{\qq{all}}\def\qsince{\qq{since}}
 """
 

@@ -60,6 +60,8 @@ def _flattened(tokens: Sequence[Token]) -> list[Token]:
     """Without the environments that only lay out rows, and the braces around a whole formula."""
     while tokens and tokens[0].text == "{" and group_end(tokens, 0) == len(tokens):
         tokens = tokens[1:-1]
+    if texts([*tokens[:3], *tokens[-2:]]) == ("\\left", "\\{", "\\begin", "\\right", "."):  # a system
+        tokens = tokens[2:-2]
     stream, kept, opened = Stream(tokens), list[Token](), list[bool]()
     while stream.rest:
         token = stream.rest.pop()

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from proofkit.read.latex.macros import texts, words
 from proofkit.read.latex.stream import Stream
-from proofkit.read.latex.tokens import Token, Tokens, spell
+from proofkit.read.latex.tokens import Token, Tokens, group_end, spell
 
 GAP = "\\quad"
 MAX_NESTING = 60
@@ -18,13 +18,13 @@ ARROWS = frozenset(words(r"\implies\iff\impliedby"))
 RELATIONS = frozenset(
     words(
         r"=<>\le\ge\ne\coloneqq\eqqcolon\preceq\succeq\prec\succ\approx\sim\simeq\cong\equiv\propto\asymp"
-        r"\lesssim\gtrsim\ll\gg\in\notin\subset\subseteq\supset\supseteq\to\mapsto\leftarrow\doteq"
+        r"\lesssim\gtrsim\ll\gg\in\notin\subset\subseteq\supset\supseteq\to\mapsto\leftarrow"
     )
 )
 
 _SPELLINGS = {
     r"\le": r"\leq\leqslant\leqq≤⩽", r"\ge": r"\geq\geqslant\geqq≥⩾", r"\ne": r"\neq≠",
-    "<": r"\lt", ">": r"\gt", r"\coloneqq": r"\triangleq\coloneq\colonequals≔≜",
+    "<": r"\lt", ">": r"\gt", r"\coloneqq": r"\triangleq\coloneq\colonequals\doteq≔≜",
     r"\eqqcolon": r"\equalscolon", r"\preceq": r"\preccurlyeq⪯", r"\succeq": r"\succcurlyeq⪰",
     r"\implies": r"\Rightarrow\Longrightarrow⇒⟹", r"\iff": r"\Leftrightarrow\Longleftrightarrow⇔⟺",
     r"\impliedby": r"\Leftarrow\Longleftarrow", r"\to": r"\rightarrow\longrightarrow→",
@@ -34,7 +34,7 @@ _SPELLINGS = {
     r"\mathbb": r"\Bbb", GAP: r"\qquad\hfill", ":": r"\colon\vcentcolon", "-": "−–", r"\cdot": "·⋅",
     r"\times": "×", r"\in": "∈", r"\infty": "∞", r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\nabla": "∇",
     r"\partial": "∂", r"\langle": "⟨", r"\rangle": "⟩", r"\approx": "≈", r"\forall": "∀", r"\pm": "±",
-    r"\dots": "…", r"\ell": "ℓ", "'": "′’",
+    r"\dots": "…", r"\equiv": "≡", r"\ell": "ℓ", "'": "′’",
 }  # fmt: skip
 _SPELLING = {other: usual for usual, others in _SPELLINGS.items() for other in words(others)}
 
@@ -44,6 +44,7 @@ _INVISIBLE = frozenset(
         r"\nolimits\allowbreak\nobreak\thinspace\medspace\thickspace\negthinspace\negmedspace\negthickspace"
         r"\enspace\enskip\qedhere\qed\strut\mathstrut\small\footnotesize\scriptsize\normalsize\tiny\large"
         r"\displaybreak\allowdisplaybreaks\noindent\hline\IEEEnonumber\IEEEyesnumber\normalfont\upshape$"
+        r"\blacksquare\qedsymbol\checkmark\Large\LARGE\normalcolor\relax\hfil∎"
     )
 ) | {" "}
 # How many arguments go with the command, and whether one more stays.
@@ -60,6 +61,8 @@ _FONTS = {f"\\{name}": f"\\math{name}" for name in ("rm", "bf", "cal", "it", "sf
 _INFIX = {"\\over": "\\frac", "\\choose": "\\binom"}
 _LENGTH = re.compile(r"[-+. \d]*(pt|em|ex|mm|cm|in|mu|\\[a-z]+) *")
 _SMALL = re.compile(r"-.*|0?\.\d+ *e[mx]|\d(\.\d+)? *(pt|mu)|[0-2](\.\d+)? *mm")
+_SIZES = re.compile(r"\(?\w+\\times ?\w+\)?")  # under a matrix
+_LABEL = re.compile(r"\(\w{1,3}\)")  # of a step, on its relation
 _DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
 
 
@@ -107,7 +110,8 @@ def plain(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
         elif text == "{":
             stream.push([token])
             inside = plain(stream.argument(), depth + 1)
-            kept += inside if _is_sign(inside) and not _wants_argument(kept) else _group(inside, token)
+            is_bare = (_is_sign(inside) or _is_text(inside)) and not _wants_argument(kept)
+            kept += inside if is_bare else _group(inside, token)
         elif text in _FONTS:
             stream.rest, rest = [], plain(stream.rest[::-1], depth + 1)
             kept += [token._replace(text=_FONTS[text]), *_group(rest, token)]
@@ -134,6 +138,15 @@ def _command(token: Token, stream: Stream, kept: list[Token], depth: int) -> Seq
         if stream.accept("_" if text.startswith("\\under") else "^"):
             _script(stream)
         return inside if _is_sign(inside) else _group(inside, token)
+    if text in ("\\cancel", "\\bcancel", "\\xcancel", "\\cancelto"):
+        if text == "\\cancelto":
+            stream.argument()
+        return _group(plain(stream.argument(), depth + 1), token)
+    if text in "^_" and kept and kept[-1].text in RELATIONS:
+        label = stream.argument()
+        if _LABEL.fullmatch(spell(label)):
+            return []
+        return [token, *_group(plain(label, depth + 1), token)]
     if text in ("\\xrightarrow", "\\xlongequal"):
         stream.optional()
         stream.argument()
@@ -191,6 +204,8 @@ def _annotated(token: Token, note: list[Token], base: list[Token]) -> Sequence[T
         return base
     if token.text == "\\underset" and base and base[0].is_command:
         return [*base, token._replace(text="_"), *_group(note, token)]
+    if token.text == "\\underset" and _SIZES.fullmatch(spell(note)):
+        return base
     return [token, *_group(note, token), *_group(base, token)]
 
 
@@ -217,6 +232,12 @@ def _respelled(token: Token) -> Token:
 
 def _is_sign(tokens: Sequence[Token]) -> bool:
     return not tokens or (len(tokens) == 1 and tokens[0].text in RELATIONS | ARROWS)
+
+
+def _is_text(tokens: Sequence[Token]) -> bool:
+    """Whether it is one `\\text` with several words."""
+    marks = texts(tokens)
+    return marks[:2] == ("\\text", "{") and group_end(tokens, 1) == len(marks) and " " in marks
 
 
 def _wants_argument(kept: Sequence[Token]) -> bool:
