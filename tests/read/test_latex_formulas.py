@@ -24,7 +24,23 @@ READINGS = {
     r"p(1 - x) = 1 ;; p(x) \ge 0": "p(1 - x) == 1",
     r"f(x)^2 = n(n + 1)": "f(x)**2 == n * (n + 1)",
     r"\Delta x / \Delta t = 1": "Delta_x / Delta_t == 1",
+    r"(f - 2g)(a + b) = f(a) + g(b)": "f(a + b) - 2 * g(a + b) == f(a) + g(b)",
+    r"N_j(t - 1) \le c(t - 1)": "N(j, t - 1) <= c * (t - 1)",
+    r"c (u^*)^2 = MSE": "c * u_star**2 == MSE",
+    r"\|\mathcal{T} V - V\|_\infty = 0": "norm(T_cal(V) - V, oo) == 0",
+    r"x log x \le \log 1/x": "x * log(x) <= log(1 / x)",
+    r"\text{(I)} + (II) = I_1 + I_2": "termI + termII == I_1 + I_2",
     # A power, an index or a name
+    r"m^0 < m^1": "m_0 < m_1",
+    r"p^0 (1 - p)^1 = 1 - p": "p**0 * (1 - p)**1 == 1 - p",
+    r"\|b^0 - b\| = 0": "norm(b_0 - b) == 0",
+    r"w_j^{k+1} = q^k w_j^k": "w(j, k + 1) == q**k * w(j, k)",
+    r"M^u = \exp(u^\top v)": "M_u == exp(dot(u, v))",
+    r"g_{I_t} \le g_{j^*}": "g(I(t)) <= g(j_star)",
+    r"w(i) = e^{-c(i)}": "w(i) == exp(-c(i))",
+    r"(y - Zb)'(y - Zb) = b'Z'Zb": "dot(y - Z @ b, y - Z @ b) == dot(b, Z.T @ Z @ b)",
+    r"(Z - Z')^2 \ge Z'Z ;; Z \in \mathbb{R}": "(Z - Z_prime)**2 >= Z_prime * Z",
+    r"s' s = 1": "s_prime * s == 1",
     r"x^{(t + 1)} = x^{(t)} - x^*": "x(t + 1) == x(t) - x_star",
     r"\|x^{k+1}\| \le q^k \|x^0\|": "norm(x(k + 1)) <= q**k * norm(x(0))",
     r"\eta_1 + \eta_2 = c'": "eta_1 + eta_2 == c_prime",
@@ -46,13 +62,32 @@ READINGS = {
     r"\int_0^b x \, dx = \left. \frac{x^2}{2} \right|_0^b": "integral(x, x, 0, b) == b**2 / 2 - 0**2 / 2",
     r"\frac{\partial}{\partial m} (x - m)^2 = 0": "diff((x - m)**2, m) == 0",
     r"p(x, y) = p(y \mid x) p(x) \ne p(y)": "p_x_y(x, y) == p_y_x(y, x) * p_x(x) != p_y(y)",
+    r"\frac{d}{dm} (x - m)^2 = 0": "diff((x - m)**2, m) == 0",
+    r"\sum a_j = \sum_{j \ne k}^n a_j ;; \sum_{j=0}^n b_j": "sum(a(j) for j in range(n + 1)) == sum(a(j) for j in range(n + 1) if j != k)",
+    r"\|u\|_\infty = \max_i |u_i|": "norm(u, oo) == max(abs(u[i]) for i in range(dim1))",
+    r"\sup_{\|u\|_1 \le R_u} u^\top v = R_u": "sup(dot(u, v) for u in arrays(dim1) if norm(u, 1) <= R_u) == R_u",
+    r"a_1 a_2 \cdots a_n = \min(a_1, \dots, a_n)": "prod(a(j) for j in range(1, n + 1)) == min(a(j) for j in range(1, n + 1))",
+    r"1 + q + \dots + q^m < 1 + q + q^2 + \cdots": "sum(q**j for j in range(m + 1)) < sum(q**j for j in range(0, oo))",
+    r"\Pr(\cup_{j=0}^n \{X_j > 0\}) = 1": "Pr(any(X(j) > 0 for j in range(n + 1))) == 1",
+    r"\operatorname{\mathbb{E}}[X] = EY": "E(X) == E(Y)",
+    r"\mathbb{E}(X - Y)^2 = \mathbb{E} X^2": "E((X - Y)**2) == E(X**2)",
+    r"(A + E)X = AX + EX": "(A + E_) @ X == A @ X + E_ @ X",
     # Bars
+    r"\sqrt{1/|2S|} = x^\top S^{-1} x": "sqrt(1 / det(2 * S)) == dot(x, inv(S) @ x)",
     r"\ln |S| = x^\top S^{-1} x": "log(det(S)) == dot(x, inv(S) @ x)",
     r"||x| - |y|| \le 2|x||y|": "abs(abs(x) - abs(y)) <= 2 * abs(x) * abs(y)",
     r"||u||^2 = \lVert u \rVert_1": "norm(u)**2 == norm(u, 1)",
     r"\mathbb{E}[|X| | Y] \ge 0": "E(abs(X), given=generated(Y)) >= 0",
     # Shapes
     r"AB = BA": "A @ B == B @ A",
+    r"ab = ba": "a @ b == b @ a",
+    r"gha = hga ;; g, h \in G ;; a \in \mathbb{R}": "a * (g @ h) == a * (h @ g)",
+    r"\mathrm{tr}(abc) = \mathrm{tr}(bac)": "trace(a @ b @ c) == trace(b @ a @ c)",
+    r"v = (I - cP)^{-1} r": "v == inv(eye(dim1) - c * P) @ r",
+    r"u^\top \nabla^2 f(z) u \le 1": "dot(u, hess_f(z) @ u) <= 1",
+    r"\nabla^2 f(z) \preceq L I": "psd(L * eye(dim1) - hess_f(z))",
+    r"\|\nabla_y f(x, y)\| \le \|P(x)\|": "norm(grad_y_f(x, y)) <= norm(P(x))",
+    r"\sum_{i=0}^n x_i = \|x\|": "sum(x(i) for i in range(n + 1)) == norm(x_)",
     r"x^\top A y = \mathrm{tr}(A y x^\top)": "dot(x, A @ y) == trace(outer(A @ y, x))",
     r"\|y\|^2 = \sum_{i=1}^n y_i^2": "norm(y)**2 == sum(y[i]**2 for i in range(n))",
     r"\|x\|_S^2 \ge x_1 ;; S \in \mathbb{R}^{d \times d}": "sqrt(dot(x, S @ x))**2 >= x[0]",
@@ -92,6 +127,10 @@ def test_a_formula_is_read_as_it_is_meant(source):
         (r"w \le 1 ;; \mathbb{E}[z] = 0 ;; z = w + 1", {"w": "random real"}),
         (r"B_\alpha \le \alpha", {"alpha": "real", "B_alpha": "real"}),
         (r"f(x) \le f(y) ;; f : \mathbb{R}^d \to \mathbb{R}", {"y": "real[d]", "d": "int"}),
+        (r"c^2 \ge c ;; i \in [c]", {"c": "real"}),
+        (r"c \ge 1 ;; x \in \mathbb{R}^c", {"c": "real"}),
+        (r"c \ge \sum_{i=1}^c a_i ;; c > 0", {"c": "int"}),
+        (r"c^2 \ge c ;; c \in (0, 1) ;; i \in [c]", {"c": "real"}),
         (r"x^2 \ge 0 ;; x \in \mathbb{R}^d", {"x": "real"}),
     ],
 )
@@ -110,7 +149,12 @@ def test_sorts_come_from_use_and_from_the_nearest_text(source, sorts):
         r"2\frac12",
         r"\frac{dy}{dx}",
         r"(f + g)(x)",
-        r"\max(a_1, \dots, a_n)",
+        r"\max(a_1, a_3, \dots, a_n)",
+        r"1 + q^2 + \dots + q^m",
+        r"\mathbb{E}^2[X]",
+        r"\sup_\theta f(w)",
+        r"\sin[2](x)",
+        r"\frac{d}{dx}(x y)",
         r"x_1 + x_3 + \dots + x_n",
         r"a \otimes b",
         r"\mathbb{E}(XY)^2",
@@ -144,12 +188,24 @@ def test_an_atom_inside_an_expectation_is_random():
     assert read(r"\mathbb{E}[a \otimes b] = a \otimes b").sorts["atom1"] == "random real"
 
 
+@pytest.mark.parametrize("word", ["cost", "sinc", "logit", "expr"])
+def test_a_word_that_begins_like_a_function_is_not_that_function(word):
+    assert f"{word[:3]}(" not in read(rf"{word}(p) \le 1").text
+
+
+def test_what_is_only_taken_for_granted_is_listed():
+    assert "a, b: real" in read(r"(a + b)^2 = a^2 + 2ab + b^2").inferred
+    for source in (r"\sum_{x \in S} f(x)", r"\sum_i a_i", r"\int f(x) \, dx"):
+        assert "finite" in " ".join(read(f"{source} = 1").inferred)
+
+
 def test_no_two_orders_of_growth_are_the_same_number():
     assert read(r"O(n) - O(n) = 0").text in ("atom1 - atom2 == 0", "atom1(n) - atom2(n) == 0")
 
 
-def test_expectations_under_two_laws_differ():
-    left, right = read(r"\mathbb{E}_p[X] = \mathbb{E}_q[X]").text.split(" == ")
+@pytest.mark.parametrize("laws", [("_p", "_q"), (r"^\pi", r"^{\pi'}")])
+def test_expectations_under_two_laws_differ(laws):
+    left, right = read(" = ".join(rf"\mathbb{{E}}{law}[X]" for law in laws)).text.split(" == ")
     assert left == "E(X)" != right
 
 
@@ -165,6 +221,7 @@ def test_expectations_under_two_laws_differ():
         (r"|z|^2 = z^2 ;; z \in \mathbb{C}", "complex"),
         (r"\max_i a_i - a_i = 0", "where `\\max` ends"),
         (r"\prod_{i=1}^n a_i / 2 = 1", "inside `\\prod`"),
+        (r"\sum_{i=1}^n a_i \wedge b_i = 1", "where `\\sum` ends"),
         (r"|e^{i\theta}| = 1", "imaginary"),
         (r"d(xy) = x \, dy", "differential"),
         (r"\vec u \times \vec v = \vec v \times \vec u", "multiplied by a vector"),

@@ -16,6 +16,7 @@ from ...terms.text import declare, parse
 from .reading import grammar, signs
 from .reading.lexicon import Lexicon, Names
 from .reading.meaning import Meaning
+from .reading.primes import are_transposes, with_transposes
 from .reading.randomness import Randomness, ties
 from .reading.ranks import NUMBER, VECTOR, Level, Ranks
 from .reading.symbols import ATOM, is_atom
@@ -97,6 +98,8 @@ class Vocabulary:
         for tokens in formulas:
             with suppress(Unread):
                 trees[syntax_of(tokens)] = None
+        self.has_primes = are_transposes(trees)
+        trees = dict.fromkeys(map(with_transposes, trees)) if self.has_primes else trees
         self.usage = Usage(trees)
         self.meaning = Meaning(self.usage)
         names = names or Names()
@@ -132,16 +135,19 @@ class Vocabulary:
                 (
                     part.args[0].text.partition("_")[0],
                     [p.text for p in walk(part.args[1]) if p.kind == "symbol"],
+                    part.args[1].text in ("0", "1"),
                 )
                 for meaning in meanings
                 for part in walk(meaning)
                 if part.kind == "power" and self.ranks.known.get(part.args[0].text) == VECTOR
             ]
             powers = [
-                (base, found) for base, found in powers if found and {*found} <= {*signs.COUNTERS, *"st"}
+                (base, found, is_first)
+                for base, found, is_first in powers
+                if (found or is_first) and {*found} <= {*signs.COUNTERS, *"st"}
             ]
-            raised = {letter for letter, _ in powers}
-            usage.add_indices(index for _, indices in powers for index in indices)
+            raised = {letter for letter, *_ in powers}
+            usage.add_indices(index for _, indices, _ in powers for index in indices)
             if raised <= usage.raised:
                 return meanings
             usage.raised |= raised
@@ -167,6 +173,7 @@ class Vocabulary:
     ) -> tuple[Lexicon, list[bool]]:
         """With the sizes that the formulas imply, and for each whether it does not fit."""
         lexicon, misfits = Lexicon(names, ranks=ranks), [False] * len(meanings)
+        lexicon.from_zero = self.usage.from_zero
         for symbol in self.usage.whole:
             with suppress(Unread):
                 key = self.meaning.symbol(symbol).text
@@ -184,7 +191,8 @@ class Vocabulary:
     def read(self, tokens: Sequence[Token]) -> Reading:
         """One whole formula. It need not be one of those given, and nothing is learnt from it."""
         try:
-            return self._read(syntax_of(tokens))
+            tree = syntax_of(tokens)
+            return self._read(with_transposes(tree) if self.has_primes else tree)
         except RecursionError:
             raise Unread("the formula is nested too deeply") from None
 

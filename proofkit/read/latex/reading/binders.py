@@ -105,7 +105,10 @@ class Binders(Products):
         variables = bound_by(below)
         if body.kind == "sum" and len(body.args) > 1 and any(self._is_also_free(v, node) for v in variables):
             raise Unread(f"it is not clear where {quoted(node)} ends; use brackets")
-        clauses = self.clauses(below, above, node.text not in _EXTREMES, body)
+        if node.text in _EXTREMES and self.declared is None and not _shows(body, variables):
+            raise Unread(f"{quoted(node)} does not show its variable")
+        is_finite = node.text in (r"\max", r"\min") and all(part.text in _COUNTERS for part in listed(below))
+        clauses = self.clauses(below, above, is_finite or node.text not in _EXTREMES, body)
         with self.binding(variables):
             return Node("fold", node.text[1:], (*clauses, self.value(body)))
 
@@ -316,21 +319,29 @@ class Binders(Products):
 
     def _unstated(self, variable: Node, together: list[Node], above: Node, is_counted: bool) -> Node:
         """With no range given, an index has the one that it has in the nearest sum."""
-        if above:
-            raise Unread(f"{quoted(variable)} has no first value")
         if self.declared is not None and (is_counted or self._is_whole(variable)):
             return self._clause("own", variable)
         model = next(filter(None, map(self.usage.ranges.get, (variable, *together))), None)
+        if above:
+            is_same = model and model.args[1] == above
+            return self._range(variable, model.args[0].args[1] if model and is_same else ONE, above)
         if model and model.args[1] != INFINITY and model.args[1].letters.isdisjoint(self.usage.bound):
             return self._range(variable, model.args[0].args[1], model.args[1])
         if is_counted and variable in self.usage.whole:
             shared = variable.text.rstrip("'") in _COUNTERS
             name = "an index" if shared else spelled(variable)
-            ends = (Node("symbol", f"{ATOM} {end} value of {name}") for end in ("first", "last"))
+            ends = (
+                Node("symbol", f"{ATOM} {end} of the finitely many values of {name}")
+                for end in ("first", "last")
+            )
             return self._clause("own", variable, *ends)
         if is_counted:
             return self._counted(variable, Node("sign", f"the range of {spelled(variable)}"))
         return self._clause("integers" if self._is_whole(variable) else "any", variable)
+
+
+def _shows(body: Node, variables: Sequence[Node]) -> bool:
+    return any(scripts(variable)[0].text in body.letters for variable in variables)
 
 
 def _compares_counters(node: Node) -> bool:

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .syntax import DOTS, NOTHING, Node, Unread, numeral, quoted, replaced, scripted
+from .syntax import (
+    DOTS,
+    INFINITY,
+    NOTHING,
+    Node,
+    Parts,
+    Unread,
+    numeral,
+    product,
+    quoted,
+    replaced,
+    scripted,
+    scripts,
+)
 from .usage import DOTTED_INDEX, linear_parts
 
 
@@ -17,6 +30,8 @@ class _Change(NamedTuple):
 def without_dots(node: Node) -> Node:
     terms, at = node.args, node.args.index(DOTS)
     refusal = Unread(f"it is not clear what the dots in {quoted(node)} stand for")
+    if {*node.text} == {"+"} and (series := _powers(terms[:at], terms[at + 1 :])):
+        return series
     if not 0 < at < len(terms) - 1 or terms.count(DOTS) > 1 or "-" in node.text[at - 1 : at + 2]:
         raise refusal
     changes: set[_Change] = set()
@@ -34,9 +49,46 @@ def without_dots(node: Node) -> Node:
     if is_confirmed and terms[at - 2] == _instances(term, _before(low))[0]:
         low, at, terms = _before(low), at - 1, terms[: at - 1] + terms[at:]
         node = Node("sum", node.text[:at] + node.text[at + 1 :], terms)
-    total = Node("big", r"\sum", (Node("chain", "=", (DOTTED_INDEX, low)), high, term))
+    total = _over(r"\sum", low, high, term)
     parts = (*terms[: at - 1], total, *terms[at + 2 :])
     return Node("sum", node.text[:at] + node.text[at + 2 :], parts) if len(parts) > 1 else total
+
+
+def _powers(first: Parts, last: Parts) -> Node:
+    """`1 + q + \\dots + q^n`, or `1 + q + q^2 + \\dots`."""
+    if len(first) < 2 or first[0] != numeral(1) or len(last) > 1 or first[1].kind == "number":
+        return NOTHING
+    base, below, above = scripts(first[1])
+    end = scripts(last[0])[2] if last else INFINITY
+    exponents = [NOTHING, *map(numeral, range(2, len(first))), *[end] * len(last)]
+    if above or not end or [scripted(base, below, e) for e in exponents] != [*first[1:], *last]:
+        return NOTHING
+    if (not last and len(first) < 3) or (last and not _runs_upwards(numeral(len(first) - 1), end)):
+        return NOTHING
+    return _over(r"\sum", numeral(0), end, scripted(base, below, DOTTED_INDEX))
+
+
+def _over(operator: str, low: Node, high: Node, term: Node) -> Node:
+    return Node("big", operator, (Node("chain", "=", (DOTTED_INDEX, low)), high, term))
+
+
+def folded(operator: str, terms: Parts) -> Node:
+    """Of terms with dots among them, all of which would make one sum."""
+    total = without_dots(Node("sum", "+" * len(terms), tuple(terms)))
+    if total.kind != "big":
+        raise Unread(f"it is not clear what the dots in {quoted(Node('list', '', tuple(terms)))} stand for")
+    return Node("big", operator, total.args)
+
+
+def multiplied_out(parts: Parts) -> Node:
+    """`a_1 a_2 \\cdots a_n`. The factors after the dots show how many make a term."""
+    parts = [part for part in parts if not part.is_sign(r"\cdot", r"\times")]
+    at = parts.index(DOTS)
+    width = len(parts) - at - 1
+    if not width or not at or at % width or any(part.kind == "sign" for part in parts if part != DOTS):
+        raise Unread(f"it is not clear what the dots in {quoted(product(tuple(parts)))} stand for")
+    first = [product(tuple(parts[start : start + width])) for start in range(0, at, width)]
+    return folded(r"\prod", [*first, DOTS, product(tuple(parts[at + 1 :]))])
 
 
 def as_family(node: Node) -> tuple[Node, Node] | None:

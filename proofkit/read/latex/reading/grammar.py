@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from . import signs
 from .layout import MAX_DEPTH, laid_out
-from .syntax import DOTS, NOTHING, Node, Unread, factors, listed, product, quoted, scripted, scripts
+from .syntax import DOTS, NOTHING, Node, Unread, factors, listed, product, quoted, scripted, scripts, walk
 
 MAX_TOKENS = 4_000
 
 _BARS = {"|": r"\lvert \rvert", r"\|": r"\lVert \rVert"}
 _SEPARATORS = (r"\mid", r"\parallel", "|", r"\|", ";", ":")
-_OPERATOR_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_OPERATOR_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod", r"\cup": r"\bigcup", r"\cap": r"\bigcap"}
 _QUANTIFIERS = (r"\forall", r"\exists")
 
 
@@ -58,10 +59,10 @@ def bound_by(below: Node) -> list[Node]:
             found += [] if is_value else listed(part.args[0]) if part.is_fence("(") else [part]
         elif len(part.args) > 2:
             found += part.args[1:-1]
+        elif (base := scripts(part.args[0])[0]).is_fence("(", r"\lVert", r"\lvert"):
+            found += listed(base.args[0])
         elif part.args[0].kind in ("letter", "script"):
             found.append(part.args[0])
-        elif part.args[0].is_fence("(", r"\lVert", r"\lvert"):
-            found += listed(part.args[0].args[0])
         elif part.args[0].kind == "number":
             found.append(part.args[1])
     return [*dict.fromkeys(v for v in found if scripts(v)[0].kind == "letter")]
@@ -207,7 +208,15 @@ class _Parser:
             return self.quantified()
         if self.next.is_sign(r"\neg"):
             return Node("command", self.take().text, (self.chain(),))
-        return self.infix("chain", signs.RELATIONS, lambda: self.infix("binary", signs.LOOSE, self.sum))
+        return self.infix("chain", signs.RELATIONS, self.loose)
+
+    def loose(self) -> Node:
+        found = self.infix("binary", signs.LOOSE, self.sum)
+        for before, after in pairwise(found.args if found.kind == "binary" else ()):
+            big = factors(before)[-1]
+            if big.kind == "big" and (differential(factors(after)) or is_free(_indices(big), after)):
+                raise Unread(f"it is not clear where `{big.text}` ends; use brackets")
+        return found
 
     def sum(self) -> Node:
         if self.depth > MAX_DEPTH:
@@ -281,8 +290,13 @@ class _Parser:
         if letter.text not in _OPERATOR_LETTERS or below.kind != "_":
             return False
         is_before_number = after.text in (r"\mathbb{E}", r"\mathbb{P}", *signs.ELEMENTARY)
+        is_before_number |= [item.text for item in self.items[self.at + 2 : self.at + 4]] == ["(", "1"]
         has_range = any(item.is_sign("=", r"\in") for item in below.args[0].args)
-        return has_range or (letter.text == r"\Pi" and is_before_number and below.letters <= {*"ijk"})
+        return (
+            has_range
+            or letter.kind == "sign"
+            or (letter.text == r"\Pi" and is_before_number and below.letters <= {*"ijk"})
+        )
 
     def big(self) -> Sequence[Node]:
         name = self.take().text
@@ -291,6 +305,8 @@ class _Parser:
         if name in (r"\max", r"\min") and not below and self.next.is_sign("(", "[", r"\{"):
             return [scripted(Node("letter", signs.upright(name[1:])), NOTHING, above)]
         body = factors(self.negated() if self.next.is_sign("-") else self.product())
+        if name in (r"\sum", r"\prod") and not below:
+            below = _only_counter(body)
         big = Node("big", name, (below, above, NOTHING))
         end = len(body) if name == r"\sum" or "int" in name else _reach(big, body)
         if name == r"\int" and (found := differential(body)) and found[0]:
@@ -349,6 +365,21 @@ def _cell(cell: Node) -> Node:
     while items and items[-1].is_sign(",", ".", ";"):
         items.pop()
     return _lenient(Node("row", "", tuple(items)))
+
+
+def _only_counter(body: Sequence[Node]) -> Node:
+    """The index of `\\sum x_i`. In `\\sum p_i(x)` it may as well be x."""
+    whole = product(tuple(body))
+    families = [part for part in walk(whole) if part.kind == "script" and part.args[0].kind == "letter"]
+    counters = {letter for part in families for letter in part.args[1].letters} & {*signs.COUNTERS, "t"}
+    is_applied = any(
+        before in families and scripts(after)[0].is_fence("(") and scripts(after)[0].args[0].kind != "sum"
+        for part in walk(whole)
+        for before, after in pairwise(factors(part))
+    )
+    is_nested = any(part.kind == "big" for part in walk(whole))
+    is_clear = len(counters) == 1 and counters <= {*"ijk"} and not is_applied and not is_nested
+    return Node("letter", counters.pop()) if is_clear else NOTHING
 
 
 def _reach(big: Node, body: Sequence[Node]) -> int:

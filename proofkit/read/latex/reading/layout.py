@@ -17,6 +17,7 @@ _SIDED = {
     "m": {"|": r"\mid", r"\|": r"\parallel", r"\lvert": r"\mid", r"\rvert": r"\mid"},
 }
 _IGNORED = frozenset({" ", "~", r"\,", r"\;", r"\!", r"\:", "\\ ", r"\quad", r"\qquad", r"\limits"})
+_TERM = re.compile(r"(III?|IV|\*\*|\\star)\)")  # the name of a term, after its `(`
 _UNSEEN = Node("sign", r"\left.")
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _BIG_WORDS = {signs.upright(name[1:]): name for name in signs.BIG}
@@ -97,6 +98,9 @@ class _Layout:
             return [Node("letter", token)]
         if token in ("^", "_"):
             return [Node(token, token, (self.inner(self.argument()),))]
+        if token == "(" and (name := _TERM.match(self.ahead(4))):
+            self.at += 2 if name[1][0] == "\\" else len(name[0])
+            return [_term(name[1])]
         if token in signs.SIGNS:
             return [Node("sign", token)]
         if token in signs.NAMED:
@@ -123,11 +127,9 @@ class _Layout:
         return "".join(self.tokens[self.at : self.at + count])
 
     def plain_letter(self, token: str) -> Node:
-        text = token + self.ahead(4)
-        for word in signs.BARE_WORDS:
-            if text.startswith(word) and re.match(r"[(\[]|\\left|\\[bB]ig", text[len(word) :]):
-                self.at += len(word) - 1
-                return _word(word)
+        if found := signs.BARE_WORD.match(token + self.ahead(5)):
+            self.at += len(found[0]) - 1
+            return _word(found[0])
         return Node("letter", token)
 
     def delimiter(self, size: str) -> list[Node]:
@@ -151,8 +153,10 @@ class _Layout:
             return [Node("sign", signs.PHRASES[text.strip(" .,")])]
         if font == r"\mathrm" and re.fullmatch(r"[A-Za-z][A-Za-z0-9.-]*|arg m(ax|in)", text):
             return [_word(text.replace(" ", ""))]
-        if re.fullmatch(r"[A-Za-z]{2,}", text) and (font == r"\mathit" or text in signs.BARE_WORDS):
+        if re.fullmatch(r"[A-Za-z]{2,}", text) and (font == r"\mathit" or signs.BARE_WORD.match(text + "(")):
             return [_word(text)]
+        if font == r"\mathrm" and (name := re.fullmatch(r"\(([IV]{1,3}|[A-Z]\d?)\)", text)):
+            return [_term(name[1])]
         if font in (r"\mathrm", r"\mathit") and re.search(r"[A-Za-z] +[A-Za-z]|^\(", text):
             return [Node("sign", rf"\text{{{text}}}")]
         return [_in_font(font, item) for item in self.inner(tokens).args]
@@ -202,11 +206,15 @@ def _word(word: str) -> Node:
     return Node("operator", _BIG_WORDS[name]) if name in _BIG_WORDS else Node("letter", name)
 
 
+def _term(name: str) -> Node:
+    return _word("term" + {"**": "Stars", r"\star": "Star"}.get(name, name))
+
+
 def _in_font(font: str, item: Node) -> Node:
     if item.kind == "letter" and (accent := re.fullmatch(r"(\\\w+)\{(.*)\}", item.text)):
         if accent[1] in signs.ACCENTS:  # either order prints the same
             return Node("letter", f"{accent[1]}{{{_in_font(font, Node('letter', accent[2])).text}}}")
-        return item if accent[1] == font else Node("letter", f"{font}{{{item.text}}}")
+        return item if font in (accent[1], r"\mathrm") else Node("letter", f"{font}{{{item.text}}}")
     is_styled = item.kind == "letter" or (item.text == "1" and font in (r"\mathbf", r"\mathbb"))
     return Node("letter", f"{font}{{{item.text}}}") if is_styled and font != r"\mathit" else item
 

@@ -15,7 +15,7 @@ from .syntax import (
     scripts,
     spelled,
 )
-from .usage import head_of, is_transposition, look
+from .usage import head_of, is_for_script, is_transposed, is_transposition, look
 
 ONE = Node("number", "1")
 _SEPARATORS = {"|": "|", r"\mid": "|"} | dict.fromkeys(("||", r"\|", r"\parallel"), "||")
@@ -38,7 +38,10 @@ def _is_no_value(node: Node) -> bool:
 
 def is_second_argument(node: Node) -> bool:
     """As in `T(f)(x)`: nobody brackets a lone letter to multiply by it."""
-    return node.is_fence("(", "[") and node.args[0].kind in ("letter", "list", "binary")
+    if not node.is_fence("(", "["):
+        return False
+    inside = node.args[0]
+    return inside.kind in ("list", "binary") or (bool(head_of(inside)) and not scripts(inside)[2])
 
 
 class Letters(Symbols):
@@ -52,7 +55,11 @@ class Letters(Symbols):
             size = (
                 (self.value(below),) if below and (base.text in signs.IDENTITIES or "1" in base.text) else ()
             )
-            if base.text in signs.IDENTITIES and not scripts(name)[2] and not self.is_bound(base.text):
+            is_other = bool(scripts(name)[2]) or self.is_bound(base.text) or name in self.usage.whole
+            is_other |= (
+                self.declared is None and self.usage.has_terms and base.text == "I" and below.kind == "number"
+            )
+            if base.text in signs.IDENTITIES and not is_other:
                 found = Node("identity", "", (found, *size))
             elif base.text in (r"\mathbf{1}", r"\mathbb{1}") and (not below or below in self.usage.whole):
                 found = Node("ones", "", size)
@@ -84,6 +91,9 @@ class Letters(Symbols):
         head, end = parts[at], at + 2
         fence, below, above = scripts(parts[at + 1]) if at + 1 < len(parts) else (NOTHING,) * 3
         if not fence.is_fence(*BRACKETS) or not self._is_function(head, fence):
+            return None
+        is_known = head_of(head) in self.usage.applied or look(scripts(head)[0].text).letter in (*"fgh",)
+        if is_for_script(parts[at + 1]) and not is_known and head.text != r"\Gamma":
             return None
         if head.text == r"\Gamma" and fence.is_fence("(") and not self._is_declared_function(head):
             return self.raised(function("gamma", self.value(fence.args[0])), above), end
@@ -135,9 +145,8 @@ class Letters(Symbols):
         if base.text in ("e", r"\mathrm{e}") and above:
             return False
         if fence.is_fence("("):
-            is_transposed = is_transposition(above) or above.text == "T"
             return self.usage.is_applied(head, fence.args[0]) and (
-                not is_transposed or head_of(head) in self.usage.applied
+                not is_transposed(head) or head_of(head) in self.usage.applied
             )
         is_factor = fence.args[0].kind in ("sum", "product") and (self.usage.is_number(head) or bool(above))
         return not is_factor and (

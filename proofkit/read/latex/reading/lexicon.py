@@ -10,15 +10,25 @@ from itertools import count
 
 from ....terms.build import words
 from ....terms.text import ALIASES
-from .symbols import ATOM
+from .symbols import ATOM, GRADIENT, HESSIAN
 from .syntax import Misfit, Node
 
 Shape = tuple[int, ...]  # the sizes, by their numbers
 
 _RESERVED = {*words.WORDS, *words.CONSTANTS, *words.DOMAINS, *ALIASES, *keyword.kwlist}
-_RESERVED |= set("sp lemma definition setting assume suppose induction main proofkit describe".split())
+_RESERVED |= set(
+    "sp lemma definition setting assume suppose induction main proofkit describe declare".split()
+)
 _SUFFIXES = {"hat": "hat", "tilde": "tilde", "bar": "bar", "dot": "dot", "underline": "low", "mathcal": "cal"}
-_SPOKEN = {"'": "_prime", "*": "_star", "+": "_plus", "-": "_minus", r"\lambda": "lam", r"\nabla ": "grad_"}
+_SPOKEN = {
+    "'": "_prime",
+    "*": "_star",
+    "+": "_plus",
+    "-": "_minus",
+    r"\lambda": "lam",
+    GRADIENT: "grad_",
+    HESSIAN: "hess_",
+}
 
 
 def identifier(key: str) -> str:
@@ -106,6 +116,7 @@ class Lexicon:
     random: set[str] = field(default_factory=set)
     dimensions: set[str] = field(default_factory=set)  # the names that stand in sizes
     positive: set[str] = field(default_factory=set)  # those that are a size by themselves
+    from_zero: set[str] = field(default_factory=set)  # the letters whose subscripts a sum starts at 0
     ties: set[tuple[str, str]] = field(
         default_factory=set
     )  # an equation makes the first depend on the second

@@ -23,9 +23,10 @@ from .syntax import (
     scripts,
     spelled,
 )
-from .usage import head_of, linear_parts, look
+from .usage import head_of, law_of, linear_parts, look
 
 _FENCED = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_LAWS = (r"\pi", r"\mu", r"\nu", "P", "Q")
 _NORMS = {"": "", "2": "2", "1": "1", r"\infty": "oo", "F": "F", r"\mathrm{F}": "F", r"\mathrm{op}": "op"}
 
 
@@ -34,7 +35,7 @@ class Meaning(Relations):
 
     def mean(self, name: str, operator: Node, operand: Node) -> Node:
         """One that stands inside a mean under another law may leave a part of its term random."""
-        below, outer = scripts(operator)[1], self.laws
+        below, outer = law_of(operator), self.laws
         is_past = _is_time(below) and self._is_other_law(below)
         if self.declared is None and below and outer and not is_past and (below != outer[-1] or name == "E"):
             raise Unread(f"{quoted(operator)} may average over only a part")
@@ -45,10 +46,10 @@ class Meaning(Relations):
             self.laws = outer
 
     def _mean(self, name: str, operator: Node, operand: Node) -> Node:
-        _, below, above = scripts(operator)
-        if above:
+        above = scripts(operator)[2]  # any other may be a power, or make it a norm
+        if above and (self.declared is not None or look(scripts(above)[0].text or "x").letter not in _LAWS):
             raise Unread(f"{quoted(operator)} is not read")
-        given = NOTHING
+        below, given = law_of(operator), NOTHING
         if operand.kind == "split" and operand.text in (r"\mid", "|"):
             operand, given = operand.args[0], self.condition(operand.args[1])
         if self.declared is None:
@@ -72,7 +73,7 @@ class Meaning(Relations):
 
     def _other_law(self, operator: Node, given: Node) -> Node:
         """It is conditional on the past, or else has some density."""
-        below = scripts(operator)[1]
+        below = law_of(operator)
         if given:
             raise Unread(f"{quoted(operator)} has two conditions")
         if _is_time(below):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from . import signs
+from .dots import folded
 from .letters import BRACKETS, Letters, function
 from .syntax import (
+    DOTS,
     NOTHING,
     Node,
     Parts,
@@ -18,6 +20,7 @@ from .syntax import (
 )
 from .usage import head_of, look
 
+_MEANS = frozenset({*signs.MEANS, "E"})
 _EXTREMES = {signs.upright("max"): "max", signs.upright("min"): "min"}
 _EIGENVALUES = {
     spelling: f"lambda_{end}"
@@ -40,6 +43,12 @@ def names_event(node: Node) -> bool:
     return base.text in (*"ABCE", r"\mathcal{E}") and above.text in ("", "c")
 
 
+def _is_averaged(node: Node) -> bool:
+    """Whether a plain E before it is no factor."""
+    is_random = node.kind == "letter" and (look(node.text).letter in "XYZ" or node.text in signs.ELEMENTARY)
+    return is_random or node.kind == "big" or node.is_fence("(", r"\lvert", r"\lVert")
+
+
 class Operators(Letters):
     def factor(self, parts: Parts, at: int) -> tuple[Node, int]:
         raise NotImplementedError
@@ -57,7 +66,8 @@ class Operators(Letters):
             return ""
         if base.text in ("E", r"\mathbf{E}", r"\mathrm{Exp}"):
             is_mean = fence.is_fence("[", r"\{") or (fence.is_fence("(") and not self._is_number(part))
-            return "E" * (is_mean and "Exp" not in base.text)
+            is_bare = self.declared is None and base.text not in self.usage.last and _is_averaged(fence)
+            return "E" * ((is_mean or is_bare) and "Exp" not in base.text)
         if base.text in ("P", r"\mathbf{P}", r"\mathrm{P}"):
             return "Pr" * (fence.is_fence(*BRACKETS) and (is_event(fence.args[0]) or names_event(fence)))
         for table in (signs.MEANS, signs.ELEMENTARY, signs.OF_MATRICES, _EXTREMES):
@@ -75,9 +85,11 @@ class Operators(Letters):
 
     def _operand_end(self, name: str, parts: Parts, start: int) -> int:
         """Without brackets, an operand ends at a sign or at the next operator."""
-        if scripts(parts[start])[0].is_fence(*BRACKETS):
+        if scripts(parts[start])[0].is_fence(*BRACKETS) and not self._is_factor(name, parts[start]):
             return start + 1
         is_mean = name in signs.MEANS.values()
+        if name == "log" and [part.text for part in parts[start : start + 2]] == ["1", "/"]:  # not log 1
+            return len(parts) if len(parts) == start + 3 else start + 1
         end = start
         while end < len(parts) and parts[end].kind != "sign":
             after = parts[end + 1] if end + 1 < len(parts) else NOTHING
@@ -87,15 +99,22 @@ class Operators(Letters):
             end = self._operand_end(inner, parts, end + 1) if inner else end + 1
         return end
 
+    def _is_factor(self, name: str, first: Node) -> bool:
+        """Whether the brackets after an expectation only begin its operand, in a text that writes `E X`."""
+        fence = scripts(first)[0]
+        if name != "E" or self.declared is not None or not fence.is_fence("("):
+            return False
+        return fence.args[0].kind == "sum" and self.usage.are_means_bare
+
     def _may_go_on(self, name: str, last: Node, rest: Parts) -> bool:
         """Whether an expectation may take in what follows, as in `E(X - a)(Y - b)` or `E X \\cdot Y`."""
         if name not in ("E", "Var") or not rest or scripts(last)[0].is_fence("[", r"\{"):
             return False
         if scripts(last)[0].is_fence("("):
-            is_factor = rest[0].kind not in ("sign", "big") and scripts(rest[0])[0].text not in signs.MEANS
+            is_factor = rest[0].kind not in ("sign", "big") and scripts(rest[0])[0].text not in _MEANS
             return not head_of(scripts(last)[0].args[0]) and is_factor
         letters = {letter for part in rest for letter in part.letters}
-        return letters.isdisjoint(signs.MEANS) and any(
+        return letters.isdisjoint(_MEANS) and any(
             x in self.usage.drawn or (look(x).is_capital and Node("letter", x) not in self.usage.whole)
             for x in letters
         )
@@ -103,10 +122,13 @@ class Operators(Letters):
     def _operated(self, name: str, operator: Node, operand: Parts, rest: Parts) -> Node:
         whole = quoted(product((operator, *operand)))
         fence, below, above = scripts(operand[0])
-        if self._may_go_on(name, operand[0], rest):
+        is_factor = self._is_factor(name, operand[0])
+        if self._may_go_on(name, operator if is_factor else operand[0], rest):
             raise Unread(f"it is not clear where the expectation {whole} ends; use square brackets")
-        if fence.is_fence(*BRACKETS):
+        if fence.is_fence(*BRACKETS) and not is_factor:
             inside = fence.args[0]
+            if fence.is_fence("[") and inside.kind == "number" and rest and rest[0].is_fence("("):
+                raise Unread(f"in {whole} the number may be an exponent")
             is_square = (
                 fence.is_fence("[") and name in signs.MEANS.values() and inside.kind not in ("sum", "big")
             )
@@ -132,6 +154,8 @@ class Operators(Letters):
         if not is_power or (below and name not in ("log", "lg") and not name.startswith("lambda")):
             raise Unread(f"{quoted(operator)} is not read")
         arguments = listed(operand) if name in ("max", "min") else (operand,)
+        if DOTS in arguments and not above:
+            return self.value(folded(f"\\{name}", arguments))
         if name in ("max", "min") and len(arguments) < 2:
             raise Unread(f"{quoted(operator)} of {quoted(operand)} is not read")
         is_binary = name == "lg" or (

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from . import signs
+from .dots import multiplied_out
 from .letters import BRACKETS, is_second_argument
 from .operators import Operators, is_event
-from .symbols import is_atom
+from .symbols import GRADIENT, HESSIAN, is_atom
 from .syntax import (
     DOTS,
     NOTHING,
@@ -19,10 +20,15 @@ from .syntax import (
     quoted,
     scripted,
     scripts,
+    spelled,
 )
-from .usage import head_of
+from .usage import head_of, is_transposed
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
+
+_MAPS = frozenset(f"\\mathcal{{{letter}}}" for letter in "BPT")
+_TIMES = frozenset([*"rstuxyz", r"\tau"])  # on which other letters depend without showing it
+_PARAMETERS = frozenset([*"abcijkmn", *(f"\\{name}" for name in "alpha beta lambda mu sigma pi".split())])
 
 
 def is_differential(node: Node) -> bool:
@@ -73,6 +79,8 @@ class Products(Operators):
         return _multiplied(found, is_dot)
 
     def _other_product(self, parts: Parts) -> Node:
+        if DOTS in parts:
+            return self.value(multiplied_out(parts))
         cuts = [at for at, part in enumerate(parts) if part.kind == "sign"]
         if len(parts) == 3 and cuts == [1] and parts[1].text == r"\odot":
             return Node("hadamard", "", (self.value(parts[0]), self.value(parts[2])))
@@ -97,8 +105,10 @@ class Products(Operators):
             found := self._applied([Node("letter", part.text[:-1]), *parts[at + 1 :]], 0, r"\nabla")
         ):
             return found[0], at + found[1]
-        if base.text == r"\nabla" and after:
+        if base.text == r"\nabla" and after and not is_transposed(part):
             return self._gradient(parts, at)
+        if self.declared is None and base.text in _MAPS and head_of(after):
+            return self._mapped(parts, at)
         if part.text in self.usage.measures and after.is_fence("["):
             density = self.density(scripted(Node("sign", "density"), part, NOTHING))
             return Node("mean", "measure", (density, self.value(after.args[0]))), at + 2
@@ -107,10 +117,9 @@ class Products(Operators):
             try:
                 return self._operated(name, part, parts[at + 1 : end], parts[end:]), end
             except Unread as error:
-                is_closed = scripts(after)[0].is_fence(*BRACKETS) and not self._may_go_on(
-                    name, after, parts[end:]
-                )
-                end = end if is_closed else len(parts)
+                bracket = scripts(after)[0]
+                is_closed = bracket.is_fence(*BRACKETS) and bracket.args[0].kind != "number"
+                end = end if is_closed and not self._may_go_on(name, after, parts[end:]) else len(parts)
                 return self.atom(product(tuple(parts[at:end])), error), end
         if part.text == r"\Delta" and head_of(after) and not self._is_number(part):
             letter, *others = scripts(after)
@@ -121,10 +130,26 @@ class Products(Operators):
             return self.atom(product((part, after)), Unread(f"{quoted(after)} follows `\\Delta`")), at + 2
         return self._applied(parts, at) or (self.letter(part), at + 1)
 
+    def _mapped(self, parts: Parts, at: int) -> tuple[Node, int]:
+        """An operator before its operand, as in `\\mathcal{T} V`. It need not be linear."""
+        operand, end = self.factor(parts, at + 1)
+        if parts[end - 1].is_fence(*BRACKETS):
+            return self.atom(product(tuple(parts[at:end])), Unread("")), end
+        return self.symbol(parts[at], [operand], "(@)"), end
+
     def _compound(self, parts: Parts, at: int) -> tuple[Node, int]:
         """What is no letter may be a function too, as in `(f \\circ g)(x)`."""
-        found, end = self.value(parts[at]), at + 1
+        end = at + 1
         bracket = scripts(parts[end])[0] if end < len(parts) else NOTHING
+        if self.declared is None and parts[at].is_fence("(") and bracket.is_fence("("):
+            inside, (_, below, above) = parts[at].args[0], scripts(parts[end])
+            terms = inside.args if inside.kind == "sum" else (inside,)
+            functions = [[self.usage.is_function(part, bracket) for part in factors(term)] for term in terms]
+            if not below and all(marks[-1] and sum(marks) == 1 for marks in functions):
+                applied = tuple(product((*factors(term), bracket)) for term in terms)
+                total = Node("sum", inside.text, applied) if inside.kind == "sum" else applied[0]
+                return self.raised(self.value(total), above), end + 1
+        found = self.value(parts[at])
         if self.declared is None and bracket.is_fence(*BRACKETS) and parts[at].kind != "number":
             is_opaque = is_atom(found) and not scripts(parts[at])[0].is_fence(r"\lvert", r"\langle")
             if (is_opaque and parts[at].kind != "grid") or (
@@ -140,19 +165,30 @@ class Products(Operators):
                 self.usage.applied.add((scripts(operand)[0].text, bool(scripts(operand)[1])))
             if found := self._applied(parts, at + 1, r"\nabla"):
                 return found
-        is_applied = at + 2 < len(parts) and head_of(operand) and parts[at + 2].is_fence("(")
+        _, below, above = scripts(parts[at])
+        bracket = scripts(parts[at + 2])[0] if at + 2 < len(parts) else NOTHING
+        is_applied = head_of(operand) and bracket.is_fence("(")
+        is_named = above.text in ("", "2") and not any(map(self.is_index, below.letters))
+        if self.declared is None and is_applied and is_named and not self._operator(operand, bracket):
+            letter, *others = scripts(operand)
+            prefix = (HESSIAN if above else GRADIENT) + f"{spelled(below)} " * bool(below)
+            joined = scripted(Node("letter", prefix + letter.text), *others)
+            self.usage.applied.add((prefix + letter.text, bool(others[0])))
+            if found := self._applied([joined, *parts[at + 2 :]], 0):
+                return found[0], at + 1 + found[1]
         end = at + 3 if is_applied and not self._operator(operand, parts[at + 2]) else len(parts)
         whole = product(tuple(parts[at:end]))
         return self.atom(whole, Unread(f"{quoted(whole)} is not the gradient of a declared function")), end
 
     def _derivative(self, operator: Node, rest: Parts) -> Node:
-        """With no declarations, any other letter may depend on the variable of a total one."""
+        """With no declarations, a letter such as y may depend on the x or t of a total one."""
         whole, (top, bottom) = product((operator, *rest)), operator.args
         variable = bottom.args[1]
         others = {letter for part in rest for letter in part.letters} - {*signs.ELEMENTARY, variable.text}
         is_first = top.kind == variable.kind == "letter" and len(bottom.args) == 2
-        is_partial = top.text == r"\partial" and any(variable.text in part.letters for part in rest)
-        if rest and is_first and (self.declared is not None or is_partial or not others):
+        is_shown = any(variable.text in part.letters for part in rest)
+        is_partial = top.text == r"\partial" or variable.text not in _TIMES or others <= _PARAMETERS
+        if rest and is_first and (self.declared is not None or (is_shown and is_partial) or not others):
             with self.binding([variable]):
                 found = Node("derivative", "", (self.variable(variable), self.product(rest)))
             return (

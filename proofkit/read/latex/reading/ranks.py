@@ -8,13 +8,12 @@ from functools import lru_cache
 from itertools import product as choices
 
 from . import signs
-from .symbols import ATOM, is_atom
+from .symbols import ATOM, GRADIENT, HESSIAN, is_atom
 from .syntax import Node, walk
 from .usage import look
 
 NUMBER, VECTOR, MATRIX, ROW = "number", "vector", "matrix", "row"
 RANKS = (NUMBER, VECTOR, MATRIX)  # by the number of indices
-GRADIENT = r"\nabla "  # before the key of a function
 MAX_UNKNOWN = 6  # factors of one product whose ranks are tried together
 
 _TRANSPOSED = {NUMBER: NUMBER, VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX}
@@ -79,6 +78,25 @@ def modulus(rank: str) -> Node:
     return Node("symbol", f"{ATOM} modulus of a {rank}")
 
 
+def _last_factor(node: Node) -> Node:
+    return node.args[-1] if node.kind == "product" else node
+
+
+def _are_swapped(nodes: Sequence[Node]) -> bool:
+    """Nobody compares `ab` with `ba` if they are numbers."""
+    is_plain = all(node.kind == "product" and {arg.kind for arg in node.args} == {"symbol"} for node in nodes)
+    return len(nodes) == 2 and is_plain and nodes[0].args == nodes[1].args[::-1] != nodes[1].args
+
+
+def _is_image(node: Node, norm: str) -> bool:
+    """Whether its capital is by custom a map of vectors, or in a maximum norm a value function."""
+    first = _last_factor(node.args[0] if node.kind == "sum" else node)
+    if first.kind != "symbol" or look(first.text).is_bold:
+        return False
+    letter = look(first.text).letter
+    return ("@" in first.text and letter in (*"FGPT", r"\Pi")) or (norm == "oo" and letter in "QV")
+
+
 def _keys(formula: Node) -> set[str]:
     """Of all in it that has a rank of its own."""
     parts = [*walk(formula)]
@@ -127,7 +145,11 @@ class Ranks:
             case "number":
                 return want if node.text == "0" else NUMBER
             case "sum" | "hadamard":
-                return self._alike(args, want)
+                has_identity = any(_last_factor(arg).kind == "identity" for arg in args)
+                is_shift = has_identity and all(map(self._is_matrix_like, args))  # as in I - P
+                return self._alike(args, want) or (
+                    self._guess(Level.CASE, args, MATRIX) if is_shift else None
+                )
             case "product":
                 return self._product(node, want)
             case "quotient":
@@ -158,6 +180,8 @@ class Ranks:
                 self.of(args[-1])
             case "either":
                 return self._alike(args, want)
+            case "square":
+                return self.of(args[0], MATRIX)
             case "mass" | "density":
                 self.of(args[0], NUMBER)
             case "function":
@@ -169,7 +193,8 @@ class Ranks:
                 for part in parts:
                     self._is_array(part)
                 if not self._alike(parts, MATRIX if node.text in ("F", "op") else None):
-                    self._guess(Level.VECTORS, parts, MATRIX if self._is_matrix_like(parts[0]) else VECTOR)
+                    is_matrix = self._is_matrix_like(parts[0]) and not _is_image(parts[0], node.text)
+                    self._guess(Level.VECTORS, parts, MATRIX if is_matrix else VECTOR)
                 return NUMBER
             case "identity":
                 return self.of(args[0], want or (MATRIX if self.level >= Level.CASE and args[1:] else None))
@@ -250,6 +275,9 @@ class Ranks:
                 self.known.setdefault(slot(node, position), rank or NUMBER)
         if key in self.known:
             return self.known[key]
+        if key.startswith(HESSIAN) and node.args:
+            is_scalar = all(self.known.get(slot(node, n)) == NUMBER for n in arguments(node))
+            want = want or (NUMBER if is_scalar else MATRIX if self.level >= Level.FONT else None)
         name = look(key)
         is_array = key in self.arrays or (
             name.is_bold and not name.is_word and not node.args and "_" not in key
@@ -274,7 +302,12 @@ class Ranks:
         return self._alike(nodes, rank) if self.level >= level else None
 
     def _alike(self, nodes: Sequence[Node], want: str | None) -> str | None:
-        ranks = [self.of(node, want) for node in nodes]
+        if self.level >= Level.CASE and _are_swapped(nodes):
+            for factor in nodes[0].args if not any(map(self.of, nodes[0].args)) else ():
+                self.of(factor, MATRIX)
+        ranks: list[str | None] = []
+        for node in nodes:  # or each would make a guess of its own
+            ranks.append(self.of(node, want or next(filter(None, ranks), None)))
         rank = next(filter(None, ranks), None)
         if rank and want is None:
             for node, found in zip(nodes, ranks, strict=True):
@@ -324,7 +357,10 @@ class Ranks:
     def _square(self, product: Node) -> None:
         """The trace of a number is that number, so only an unknown product is made a matrix."""
         if self.of(product) is None and self.level >= Level.CASE:
-            for factor in filter(self._is_matrix_like, product.args):
+            factors = [*filter(self._is_matrix_like, product.args)]
+            is_plain = all(arg.kind in ("symbol", "number") for arg in product.args)
+            unknown = [arg for arg in product.args if self.of(arg) is None]
+            for factor in factors or unknown * is_plain:
                 self.of(factor, MATRIX)
             self.of(product, MATRIX)
 
@@ -350,7 +386,7 @@ class Ranks:
         is_matrix = self._is_matrix_like(node) or (is_late and is_atom(node) and position < 1)
         if node.kind.startswith("transpose"):
             return (MATRIX, 0 if is_matrix else 2), (ROW, 1)
-        if node.kind == "power":
+        if node.kind == "power" and node.args[1].text != "0":
             return (NUMBER, 0.5), (MATRIX, 0 if is_matrix else 3)
         is_bold = node.kind == "symbol" and look(node.text).is_bold
         cost = 2 if is_late and node.kind != "quotient" or is_bold else 0.6 if is_matrix else 0
@@ -362,6 +398,8 @@ class Ranks:
         return (*number, (VECTOR, vector), (MATRIX, 0 if is_matrix else 3), *row)
 
     def _product(self, node: Node, want: str | None) -> str | None:
+        if self.level >= Level.CASE and [arg.kind for arg in node.args] == ["symbol", "identity"]:
+            self.of(node.args[0], NUMBER)
         ranks, is_dot = [self.of(arg) for arg in node.args], node.text == "dot"
         unknown = [position for position, rank in enumerate(ranks) if rank is None]
         if not unknown:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from . import signs
 from .binders import ZERO, Binders, conjunction, enumerated, space, whole_range
@@ -27,6 +29,9 @@ from .usage import evidence, head_of, linear_parts
 
 _CONNECTIVES = {r"\land": "and", r"\lor": "or", r"\implies": "implies", r"\iff": "iff"}
 _OF_EVENTS = {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or", r"\land": "and", r"\lor": "or"}
+_OVER_EVENTS = {r"\bigcup": "any", r"\bigcap": "all"}
+# Sets whose members need not commute. A group stands as one of matrices.
+_MATRIX_SETS = re.compile(r"G|(\\mathrm\{)?(GL|SL|SO|SU).*|M_.*\(.*|\\mathbb\{S\}(_\{\++\})?\^\{[a-z]\}")
 _D = Node("letter", "d")
 _ENTRY = Node("letter", r"\mathit{entry}")
 
@@ -73,6 +78,7 @@ class Relations(Binders):
             p.args[2] for p in parts if p.kind == "script" and p.args[0].text in ("e", r"\mathrm{e}")
         ]
         is_index = "i" in shown.bound or any("i" in part.letters for part in shown.subscripts)
+        is_index |= any(part.is_fence("(") and Node("letter", "i") in listed(part.args[0]) for part in parts)
         if not is_index and any(
             f.text in ("i", r"\mathrm{i}") for e in exponents for t in walk(e) for f in factors(t)
         ):
@@ -193,6 +199,7 @@ class Relations(Binders):
         if members.is_fence(r"\{") and members.args[0].kind != "split" and DOTS not in items:
             options = tuple(compare("=", element, self.value(item)) for item in items)
             return Node("or", "", options) if len(options) > 1 else options[0]
+        element = Node("square", "", (element,)) if _MATRIX_SETS.fullmatch(spelled(members)) else element
         text = Node("chain", r"\in", (Node("sign", r"\cdot"), members))
         name = self.atom(text, Unread(f"the set {quoted(members)} is not read"))
         return compare(">", Node("symbol", name.text + "(@)", (*name.args, element)), ZERO)
@@ -203,6 +210,11 @@ class Relations(Binders):
             return self.event(node.args[0])
         if node.kind == "binary" and len(kinds := set(node.text.split())) == 1 and kinds <= _OF_EVENTS.keys():
             return Node(_OF_EVENTS[kinds.pop()], "", tuple(map(self.event, node.args)))
+        if node.kind == "big" and node.text in _OVER_EVENTS and node.args[0]:
+            with suppress(Unread):
+                clauses = self.clauses(node.args[0], node.args[1], is_counted=True, body=node.args[2])
+                with self.binding(bound_by(node.args[0])):
+                    return Node("fold", _OVER_EVENTS[node.text], (*clauses, self.event(node.args[2])))
         if node.kind == "list" and names_event(node):
             return Node("and", "", tuple(map(self.event, node.args)))
         if above.text in ("c", r"\mathrm{c}", "C"):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 
 def _commands(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
@@ -147,4 +149,8 @@ MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", 
 COUNTERS = frozenset({*"ijklmn", r"\ell"})
 NUMBER_SETS = {rf"\{font}{{{name}}}": name for font in ("mathbb", "mathbf") for name in "RNZ"}
 # Names that authors also type without a backslash.
-BARE_WORDS = "Var Cov var cov log exp sin cos tanh max min det diag Pr Tr tr ln KL".split()
+BARE_WORD = re.compile(
+    r"(Var|Cov|var|cov|sinh|cosh|tanh?|max|min|det|diag|rank|sign|Pr|Tr|tr|ln|KL|TV)(?=[(\[]|\\left|\\[bB]ig)"
+    r"|(log|exp|sin|cos)(?=[^A-Za-z]|[nxy](?![a-z]))|ln(?=\\frac)"  # but not in `cost` or `logit`
+    r"|MSE|[RTE]SS|SS[ERT]|ELBO|OPT|ALG|SNR"
+)

@@ -15,6 +15,8 @@ from .usage import Usage, head_of, is_transposition, linear_parts, look
 
 ATOM = "?"  # with which the key of an atom begins
 
+GRADIENT, HESSIAN = r"\nabla ", r"\nabla^{2} "  # before the key of a function
+
 
 def is_atom(node: Node) -> bool:
     return node.kind == "symbol" and node.text.startswith(ATOM)
@@ -81,6 +83,8 @@ class Symbols:
         base, below, above = scripts(node)
         if self.declared is not None:
             return self._declared_symbol(node, arguments, suffix)
+        if node in self.usage.names:
+            return Node("symbol", spelled(node) + suffix, tuple(arguments))
         has_numerals = self.key(base, below, above, "all")[0] + suffix in self.usage.families
         key, indices = self.key(base, below, above, "numerals" if has_numerals else "letters")
         if "#" in key and not has_numerals:
@@ -162,7 +166,7 @@ class Symbols:
         if above.is_fence("("):
             return above.args[0].kind != "list" and linear_parts(above.args[0]) is None
         if head := head_of(above):
-            is_policy = above.text == r"\pi" or look(head[0]).is_word
+            is_policy = above.text == r"\pi" or look(head[0]).is_word or above in self.usage.arrays
             is_policy |= (
                 look(head[0]).is_capital and look(base.text).is_capital and above not in self.usage.whole
             )

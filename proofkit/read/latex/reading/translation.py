@@ -26,6 +26,7 @@ from .pieces import (
 )
 from .ranks import MATRIX
 from .syntax import INFINITY, NOTHING, Misfit, Node, Unread, walk
+from .variables import written
 
 _CONSTANTS = {r"\pi": "pi", "e": "exp(1)"}
 _OF_ORDERS = {r"\preceq": r"\le", r"\succeq": r"\ge", r"\prec": "<", r"\succ": ">"}
@@ -52,13 +53,18 @@ class Translation(Averages):
             case "quotient":
                 return divided(*map(self.piece, args))
             case "transpose":
-                return transposed(self.piece(args[0]))
+                base = self.piece(args[0])
+                if args[0].kind == "symbol" and not base.shape and not self.lexicon.is_declared:
+                    raise Unread(f"`{written(args[0].text)}` is transposed, and also used as a number")
+                return transposed(base)
             case "transpose_or_power":
                 base = self.piece(args[0])
                 is_form = not base.shape and any(part.kind.startswith("transpose") for part in walk(args[0]))
                 if is_form and ("T" in self.lexicon.whole or "T" in self.lexicon.ranges):
                     raise Unread("`^T` on this number may be a power or a transpose")
                 return transposed(base) if base.shape or is_form else self.power(node)
+            case "square":
+                return self.piece(args[0])
             case "mass":
                 return call("abs", self.piece(args[0]))
             case "hadamard":

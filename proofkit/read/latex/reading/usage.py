@@ -15,9 +15,13 @@ from .syntax import DOTS, INFINITY, NOTHING, Node, factors, listed, scripts, spe
 
 Head = tuple[str, bool]  # a letter, and whether it has a subscript
 
-_FUNCTION_LIKE = frozenset([*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\Gamma"])
+FUNCTION_LIKE = frozenset([*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\Gamma"])
 DOTTED_INDEX = Node("letter", r"\mathit{j}")  # of a sum that is written with dots
 _DENSITIES = frozenset({*"pqPf", r"\pi", r"\mathrm{P}", r"\mathrm{p}"})
+_E = ("e", r"\mathrm{e}")
+_ITERATES = frozenset([*"aclmpsuvwxyzQV", r"\theta", r"\ell", r"\pi", r"\mu"])
+_COUNTS = frozenset({*signs.COUNTERS, *"stNTK"})
+_RATES = ("c", *(f"\\{name}" for name in "alpha beta gamma delta epsilon varepsilon eta lambda".split()))
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}")
 
 
@@ -52,6 +56,24 @@ def is_transposition(above: Node) -> bool:
     return (above.args[0] if above.kind == "row" and len(above.args) == 1 else above).text in _TRANSPOSES
 
 
+def law_of(operator: Node) -> Node:
+    """The scripts of an expectation."""
+    _, below, above = scripts(operator)
+    return Node("list", "", (below, above)) if above else below
+
+
+def is_transposed(node: Node) -> bool:
+    above = scripts(node)[2]
+    return is_transposition(above) or above.text == "T"
+
+
+def is_for_script(node: Node) -> bool:
+    """Whether the brackets keep two superscripts apart, as in `(x^*)^2`."""
+    bracket, _, above = scripts(node)
+    base, _, inner = scripts(bracket.args[0])
+    return bool(above) and base.kind == "letter" and (bool(inner) or base.text.endswith(("'", "*}")))
+
+
 def linear_parts(node: Node) -> list[Node] | None:
     """The symbols of an expression such as `2n - k + 1`, which is whole if they are."""
     if node.kind == "number":
@@ -69,8 +91,9 @@ def _takes_log_or_root_of_bars(node: Node) -> bool:
     elif node.kind == "script":
         operands = [node.args[0]] * spelled(node.args[2]).endswith(("/2", "{2}"))
     else:
-        operands = [*factors(node.args[0])] if node.text == r"\sqrt" else []
-    return any(part.is_fence(r"\lvert") and look(part.args[0].text or "x").is_capital for part in operands)
+        operands = [*walk(node)] if node.text == r"\sqrt" else []
+    lasts = (scripts(factors(part.args[0])[-1])[0] for part in operands if part.is_fence(r"\lvert"))
+    return any(last.kind == "letter" and look(last.text).is_capital for last in lasts)
 
 
 @dataclass
@@ -80,6 +103,16 @@ class Evidence:
     applied: set[Head] = field(default_factory=set)
     numbers: set[Head] = field(default_factory=set)
     exponents: set[Head] = field(default_factory=set)
+    superscripts: set[tuple[Head, Node]] = field(default_factory=set)
+    bare: set[Head] = field(default_factory=set)  # with no superscript
+    last: set[str] = field(default_factory=set)  # the letters that no factor follows
+    from_zero: set[str] = field(default_factory=set)  # those whose subscript a sum starts at 0
+    arrays: set[Node] = field(default_factory=set)  # transposed, or in a norm or an inner product
+    names: set[Node] = field(default_factory=set)  # as B_w is in a supremum over w up to B_w
+    reals: set[Node] = field(default_factory=set)  # that are said to lie in an interval
+    has_terms: bool = False  # that are called I_1, I_2 and so on
+    has_bare_means: bool = False  # as in `E X`
+    has_round_means: bool = False  # as in `E(X)`
     brackets: set[tuple[Head, Node]] = field(default_factory=set)  # a letter, and a sum that follows it
     whole: set[Node] = field(default_factory=set)
     subscripts: set[Node] = field(default_factory=set)
@@ -99,9 +132,11 @@ class Evidence:
 
     def note(self, node: Node) -> None:
         for part in node.args if node.kind != "script" else ():
-            base, below, _ = scripts(part)
+            base, _, above = scripts(part)
+            self.bare.update(filter(None, [None if above else head_of(part)]))
+            self.last.update([base.text] * (node.kind != "product" or part is node.args[-1]))
             if base.text in signs.MEANS or (base.is_fence(r"\langle") and base.args[0].kind != "list"):
-                self.laws.append(below)
+                self.laws.append(law_of(part))
         self.has_determinants |= _takes_log_or_root_of_bars(node)
         match node.kind:
             case "product":
@@ -119,6 +154,8 @@ class Evidence:
                 self.applied.update(filter(None, map(head_of, listed(node.args[0]))))
             case "script":
                 self._script(*node.args)
+            case "fence" if node.is_fence(r"\lVert", r"\langle"):
+                self.arrays.update(listed(node.args[0]))
             case "big" | "quantified":
                 self._binder(node)
             case "list" if DOTS in node.args:
@@ -134,6 +171,10 @@ class Evidence:
         for before, part, after in zip((NOTHING, *parts), parts, (*parts[1:], NOTHING), strict=False):
             if (head := head_of(part)) is None:
                 continue
+            if signs.MEANS.get(head[0], head[0]) == "E":
+                operand = scripts(after)[0]
+                self.has_round_means |= operand.is_fence("(") and operand.args[0].kind != "sum"
+                self.has_bare_means |= bool(operand) and not operand.is_fence("(", "[", r"\{")
             if part.text == r"\pi" and (before.kind == "number" or after.is_sign("/")):
                 self.constants.add(part.text)
             if part.text == "e" and (before.is_sign("/") or before.text in signs.ELEMENTARY):
@@ -146,26 +187,20 @@ class Evidence:
                 or (part.text == r"\Delta" and head_of(after))
             ):
                 continue
-            if not after.is_fence("(", "["):
+            bracket = scripts(after)[0]
+            if not bracket.is_fence("(") and not after.is_fence("["):
                 self._numbers([part] * (not after.is_sign(r"\circ") and not before.is_sign(r"\circ")))
-            elif (
-                after.is_fence("(")
-                and not is_transposition(scripts(part)[2])
-                and scripts(part)[2].text != "T"
-            ):
-                self._bracket(part, head, after.args[0])
-            if after.kind == "script" and after.args[0].is_fence("("):
-                self.numbers.discard(head)
-                self._bracket(part, head, after.args[0].args[0])
+            elif bracket.is_fence("(") and not is_transposed(part) and not is_for_script(after):
+                self._bracket(part, head, bracket.args[0])
 
     def _bracket(self, part: Node, head: Head, inside: Node) -> None:
         self.signatures.add(
             (head, f"{inside.kind} {len(inside.args)}" if inside.kind in ("list", "split") else "")
         )
         self.outcomes |= {(head, part.args[0]) for part in walk(inside) if part.kind == "chain"}
-        if inside.kind in ("list", "split", "chain", "letter", "number", "sign") or (
-            inside.kind == "script" and inside.args[2].kind != "number"
-        ):
+        above = scripts(inside)[2]
+        is_power = above.kind in ("number", "row") or (above.kind == "sum" and not above.letters)
+        if inside.kind in ("list", "split", "chain", "letter", "number", "sign", "script") and not is_power:
             self.applied.update([head] * (head[0] != "e" or not scripts(part)[2]))
         elif inside.kind == "sum" and any(head_of(term) == head for term in inside.args):
             self.numbers.add(head)
@@ -185,14 +220,20 @@ class Evidence:
                 self._whole(left)
             if relation == r"\in" and right.is_fence("[") and right.args[0].kind != "list":
                 self._whole(left, right.args[0])
+            elif relation == r"\in" and (right.is_fence("(", "[") or (name == "R" and not scripts(right)[2])):
+                self.reals.add(left)
 
     def _script(self, base: Node, below: Node, above: Node) -> None:
         self.has_binary_logs |= base.text == "2" and factors(above)[0].text == signs.upright("log")
+        self.has_terms |= (base.text, below.text) == ("I", "1")
+        self.arrays.update([base] * is_transposition(above))
         if base.text in signs.NUMBER_SETS:
             self._whole(above)
         elif above.is_fence("(") and base.kind == "letter":
             self.subscripts.add(above.args[0])
         elif above and not is_transposition(above):
+            is_letter = base.kind == "letter" and base.text not in _E
+            self.superscripts.update([((base.text, bool(below.letters)), above)] * is_letter)
             self.exponents.update(filter(None, [head_of(above)]))
             if (
                 base.text == "e"
@@ -202,6 +243,8 @@ class Evidence:
                 and above.text == "2"
             ):
                 self.constants.add(base.text)
+        if base.is_fence("(", "[") and below.letters <= {*"ijkl"}:  # an entry
+            self.subscripts.update(listed(below))
         if base.kind == "letter":
             self.subscripts.update(listed(below))
             self.variables.update(below.letters & {r"\pi"})
@@ -213,8 +256,13 @@ class Evidence:
             self.integrated.update(last[-1].letters if differential(last) else ())
             return
         self.bound.update(scripts(variable)[0].text for variable in variables)
+        limits = (part.args[-1] for part in listed(node.args[0]) if part.kind == "chain")
+        self.names.update(limit for limit in limits if head_of(limit) and scripts(limit)[1] in variables)
         if node.kind == "big" and node.args[1] and "int" not in node.text:
             self._whole(*variables, node.args[1], *node.args[0].args[1:])
+            if node.args[0].text == "=" and node.args[0].args[1].text == "0":
+                parts = map(scripts, walk(node.args[2]))
+                self.from_zero.update(base.text for base, below, _ in parts if below in variables)
             self.ranges |= {v: self.ranges.get(v, node) for v in variables if node.args[0].text == "="}
         elif node.text in (r"\sum", r"\prod") and node.args[0].text.partition(" ")[0] in signs.ORDERS:
             is_counted = len(node.args[0].args) > 2 or all(v.text in signs.COUNTERS for v in variables)
@@ -266,13 +314,42 @@ class Usage:
         self.outcomes = {pair for source in self.sources for pair in source.outcomes}
         self.brackets = {pair for source in self.sources for pair in source.brackets}
         self.ranges = {v: big for source in reversed(self.sources) for v, big in source.ranges.items()}
-        self.whole = {symbol for source in self.sources for symbol in source.whole}
-        for subscript in {part for source in self.sources for part in source.subscripts}:
+        self.whole: set[Node] = set()
+        for source in reversed(self.sources):  # a count further off may share the letter of a real
+            reals = {real for real in source.reals if real.text not in _COUNTS}
+            reals |= {Node("letter", letter) for letter in _RATES if (letter, False) in source.numbers}
+            self.whole = self.whole - reals | source.whole
+        self.arrays = {symbol for source in self.sources for symbol in source.arrays}
+        self.names = {symbol for source in self.sources for symbol in source.names}
+        self.has_terms = any(source.has_terms for source in self.sources)
+        self.last = {letter for source in self.sources for letter in source.last}
+        self.from_zero = {letter for source in self.sources for letter in source.from_zero}
+        superscripts = {pair for source in self.sources for pair in source.superscripts}
+        self.raised = self._raised(superscripts)  # the letters on which a superscript is an index
+        indices = {above for (letter, _), above in superscripts if letter in self.raised}
+        for subscript in indices.union(*(source.subscripts for source in self.sources)):
             self.whole.update(self._indices_in(subscript))
         self.whole.add(DOTTED_INDEX)
         self.index_letters = {symbol.text for symbol in self.whole if symbol.kind == "letter"}
-        self.raised: set[str] = set()  # the letters on which a superscript is an index
+        self.are_means_bare = any(source.has_bare_means for source in self.sources) and not any(
+            source.has_round_means for source in self.sources
+        )
         self.families: set[str] = set()  # the symbols in which a numeral is an index too
+
+    def _raised(self, superscripts: set[tuple[Head, Node]]) -> set[str]:
+        """As `x^0` and `w_i^{t+1}` show, if there is no plain x or w_i of which they could be powers."""
+        bare = {head for source in self.sources for head in source.bare}
+        squared = {head[0] for head, above in superscripts if above.text == "2"}
+        found = set()
+        for (letter, has_index), above in superscripts:
+            if (letter, has_index) not in bare:
+                is_step = [part.text for part in linear_parts(above) or ()] in (["t"], ["k"])
+                is_iterate = (
+                    has_index and is_step and letter not in squared and look(letter).letter in _ITERATES
+                )
+                is_first = above.text in ("0", "1") and (letter, not has_index) not in bare
+                found.update([letter] * (is_iterate or is_first))
+        return found
 
     def add_indices(self, letters: Iterable[str]) -> None:
         self.index_letters.update(letters)
@@ -285,10 +362,12 @@ class Usage:
             return parts
         if subscript.kind == "product" and len(subscript.args) > 2:  # a word, such as `min`
             parts = parts if all(part.text in "ijklm" for part in parts) and len(set(parts)) > 2 else []
+        if scripts(subscript)[0].text in (*"aAIJ",) and scripts(subscript)[1].text in ("t", "s"):  # an arm
+            return parts
         return [part for part in parts if self._is_counter(scripts(part)[0].text)]
 
     def _is_counter(self, letter: str) -> bool:
-        name = letter.rstrip("'")
+        name = look(letter).letter if not look(letter).is_bold and "\\math" not in letter else letter
         return name in signs.COUNTERS or (name in "st" and (letter, False) not in self.numbers)
 
     def is_number(self, node: Node) -> bool:
@@ -302,18 +381,27 @@ class Usage:
             return True
         name = look(head[0])
         if head in self.applied:
-            if inside.kind != "sum" or head not in self.numbers:
+            if inside.kind != "sum" or head not in self.numbers or self.is_function(node, inside):
                 return True
             first = next(s for s in self.sources if head in s.applied or head in s.numbers)
             return head in first.applied and all(head_of(term) != head for term in inside.args)
-        is_function_like = name.letter in _FUNCTION_LIKE and not name.is_bold or "cal{" in head[0]
+        is_function_like = name.letter in FUNCTION_LIKE and not name.is_bold or "cal{" in head[0]
         if is_function_like or name.is_word:
             return not any(head in s.numbers and (head, inside) in s.brackets for s in self.sources) and not (
                 head[0] in inside.letters and head in self.numbers
             )
         if self.is_number(node) or scripts(node)[2]:
             return False
+        is_time = inside.kind == "sum" and [part.text for part in linear_parts(inside) or ()] == ["t"]
+        if is_time and inside.args[0].text == "t" and (head[1] or "{" in head[0] or head[0] in "uvwxyz"):
+            return True
         return inside.kind != "sum" or any(h == head and other != inside for h, other in self.brackets)
+
+    def is_function(self, node: Node, argument: Node) -> bool:
+        """Whether it surely is one, though it may stand alone, as f does in `(f + g)(x)`."""
+        head = head_of(node)
+        is_customary = head is not None and look(head[0]).letter in FUNCTION_LIKE
+        return is_customary and head in self.applied and scripts(node)[0].text not in argument.letters
 
     def is_constant(self, letter: str) -> bool:
         """`e` and `\\pi` are the numbers only where something shows it."""

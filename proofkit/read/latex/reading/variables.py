@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from .lexicon import Lexicon, Shape
 from .pieces import Binding, Piece, alike, call, minus, number, plus, size_mark
-from .ranks import GRADIENT, NUMBER, RANKS, arguments, slot
-from .symbols import ATOM, is_atom
+from .ranks import NUMBER, RANKS, arguments, slot
+from .symbols import ATOM, GRADIENT, is_atom
 from .syntax import INFINITY, Misfit, Node, Unread, numeral
 
 SEED = "chance"  # what a random function takes as one more argument
@@ -103,7 +103,8 @@ class Variables:
         if not found or not is_number or node.text in self.lexicon.ranges:
             return None
         letter, rest, count = found["letter"], found["rest"], found["places"].count("#")
-        if f"{letter}_{{0}}{rest}" in ranks and not self.lexicon.is_declared:  # they may count from 0
+        is_from_zero = f"{letter}_{{0}}{rest}" in ranks or letter in self.lexicon.from_zero
+        if is_from_zero and not self.lexicon.is_declared:
             return None
         own = args[:count] if count else (numeral(int(found["places"])),)
         options = [(letter + rest, 0), (rf"\mathbf{{{letter}}}{rest}", 0), (f"{letter}_{{#}}{rest}", 1)]
