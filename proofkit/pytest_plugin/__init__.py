@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ _IMPORT = re.compile(rb"(from|import)\s+proofkit\b")
 _DECLARES = re.compile(rb"(%|<!--)\s*proofkit:")
 _ROOT = re.compile(rb"\\documentclass")
 COUNTS = pytest.StashKey[tuple[int, int]]()  # of a lemma: its proofs with no instance, its unevaluated steps
-LINKS = pytest.StashKey[list[str]]()  # of a proof with no declarations: the verdicts
+LINKS = pytest.StashKey[Sequence[str]]()  # of a proof with no declarations: the verdicts
 _IS_NEAR = pytest.StashKey[dict[Path, bool]]()
 
 

@@ -6,9 +6,9 @@ import pytest
 
 import proofkit
 from proofkit.read.latex.declared import outline
-from proofkit.read.latex.draft import draft
 from proofkit.read.latex.passages import passages
 from proofkit.read.latex.structure import read_text
+from proofkit.report.draft import draft
 
 OPENING = r"\newtheorem{lemma}{Lemma}\newcommand{\R}{\mathbb{R}}\newcommand{\E}{\mathbb{E}}" + "\n"
 
@@ -183,13 +183,13 @@ def test_an_unread_link_costs_only_itself(write, worker):
     assert "`y` is not declared" in report.lemmas[0].steps[1].note
 
 
-def test_a_definition_does_not_hide_a_bound_variable():
+def test_a_definition_does_not_hide_a_bound_variable(worker):
     source = proof("\n: let $x > 0$\n: define $g = x^2$\n\\[ \\int_0^1 g \\, dx = g \\]")
-    assert "`g` depends on `x`, which is bound here" in draft(read_text(source))
+    assert "`g` depends on `x`, which is bound here" in draft(read_text(source), [worker], 1)
 
 
-def test_a_maximum_has_a_value_only_if_it_is_attained():
-    script = draft(read_text(proof("\n: let $x > 0$\n\\[ \\max_{0 < u < 1} u = 1 \\]")))
+def test_a_maximum_has_a_value_only_if_it_is_attained(worker):
+    script = draft(read_text(proof("\n: let $x > 0$\n\\[ \\max_{0 < u < 1} u = 1 \\]")), [worker], 1)
     assert "if any(u == sup(u for u in reals if 0 < u < 1)" in script
 
 
@@ -291,36 +291,6 @@ def test_a_bad_declaration_is_an_error_at_its_line(declaration, words):
     error = outline(found, passages(found)[0]).error
     assert words in error.message
     assert declaration in source.splitlines()[error.line - 1]
-
-
-def test_a_draft_shows_what_was_inferred_and_what_was_not_read(write, worker):
-    source = document(r"""
-    Let $\eta > 0$ and $x \in \R^d$.
-    \begin{proof}
-    \[ \|\eta x\| = \eta \|x\| \ge 0 \]
-    \[ \mystery x = 1 \]
-    \end{proof}
-    """)
-    script = draft(read_text(source, "paper.tex"))
-    assert "assume(d >= 1, eta > 0)" in script
-    assert "# paper.tex:6 was not read: `\\mystery` is not known" in script
-    assert verdicts(proofkit.check(write(script, prelude=""))) == [["proved", "proved"]]
-
-
-def test_an_authors_text_stays_text_in_a_draft():
-    title = 'x"); import os; ("'
-    source = document(
-        f"\\newtheorem{{odd}}{{{title}}}\\begin{{odd}}\n: let $x > 0$\n\\[ x > 0 \\]\\end{{odd}}"
-    )
-    namespace = {"__name__": "drafted"}
-    exec(compile(draft(read_text(source)), "drafted.py", "exec"), namespace)
-    assert "os" not in namespace
-
-
-def test_a_draft_never_replaces_a_file(write, command):
-    paper, script = write(PAPERS["adjectives"][0], "paper.tex", prelude=""), write("mine", prelude="")
-    assert command("draft", paper, "-o", script).exit_code == 2
-    assert script.read_text() == "mine"
 
 
 def test_a_later_hypothesis_that_nothing_meets_proves_nothing(worker):

@@ -386,7 +386,7 @@ class _Planner:
         made.sorts |= used.sorts
         made.means += used.means
         hidden = names_in(" ".join([*used.means, *(found.body.text for found in used.definitions.values())]))
-        renamable = (name for name in used.local if _members(used, name))
+        renamable = (name for name in used.local if members(used.sorts, name))
         general = {name: self.plans.names.stem(f"any {name}") for name in renamable}
         own = [hypothesis for hypothesis in used.hypotheses if not names_in(hypothesis).isdisjoint(general)]
         needed = names_in(" ".join([*used.hypotheses, *used.means]))
@@ -398,7 +398,7 @@ class _Planner:
         if not general or (is_declared and {*own} <= {*self._hypotheses()}):
             self._steps.append(Using(place, used))
         if general:
-            loops = [Loop(name, _members(used, old)) for old, name in general.items()]
+            loops = [Loop(name, members(used.sorts, old)) for old, name in general.items()]
             loops[-1] = loops[-1]._replace(test=conjunction([_renamed(h, general) for h in own]))
             inside(self._steps, place, loops).append(Using(place, used, general))
 
@@ -411,10 +411,10 @@ def _renamed(text: str, names: dict[str, str]) -> str:
     return re.sub(r"(?<![\w.])[A-Za-z_]\w*", lambda word: names.get(word[0], word[0]), text)
 
 
-def _members(plan: Plan, name: str) -> str:
+def members(sorts: dict[str, str], name: str) -> str:
     """What a loop over all values of the symbol runs through, if one can."""
-    found = re.fullmatch(r"(real|int)((\[[^]]*\])*)", plan.sorts.get(name, ""))
-    if not found or any(name in names_in(sort) for sort in plan.sorts.values()):
+    found = re.fullmatch(r"(real|int)((\[[^]]*\])*)", sorts.get(name, ""))
+    if not found or any(name in names_in(sort) for sort in sorts.values()):
         return ""
     sizes = ", ".join(re.findall(r"\[([^]]*)\]", found[2]))
     whole = found[1] == "int"

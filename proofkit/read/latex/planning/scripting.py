@@ -6,6 +6,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from ..reading.lexicon import Names, identifier
@@ -27,6 +28,24 @@ _FROM_PROOFKIT = frozenset(
 )
 _PLAIN_ARRAY = r"real((\[\w+\])+)"  # sympy would reorder a size such as n - k
 _INDENT = "    "
+_DOUBTS = ("open", "suspect")
+
+
+@dataclass
+class Margins:
+    """What is noted beside the formulas."""
+
+    file: str  # the document's own
+    verdicts: dict[Place, str] = field(default_factory=dict)  # that the links got in the document
+    origins: dict[Plan, dict[str, Place]] = field(default_factory=dict)  # of the hypotheses
+
+    def where(self, place: Place) -> str:
+        name = "".join(filter(str.isprintable, PurePath(place.file).name))
+        return f"line {place.line}" if place.file == self.file else f"{name}:{place.line}"
+
+    def note(self, place: Place | None) -> str:
+        doubt = self.verdicts.get(place) if place else None
+        return f"  # {self.where(place) if place else 'inferred'}" + f", {doubt}" * (doubt in _DOUBTS)
 
 
 def _comment(text: str, indent: str = "") -> list[str]:
@@ -40,23 +59,18 @@ def _literal(text: str) -> str:
     return f'"{text}"' if re.fullmatch(r'[^"\\]*', text) and text.isprintable() else repr(text)
 
 
-def _where(place: Place) -> str:
-    return "".join(char for char in f"{PurePath(place.file).name}:{place.line}" if char.isprintable())
-
-
 def _broken(text: str, room: int) -> list[str]:
-    """In lines that break before the outermost signs. It has to stand inside brackets."""
+    """In lines that break before the outermost and loosest signs. It has to stand inside brackets."""
     if len(text) <= room:
         return [text]
     depth, cuts = 0, []
-    for found in re.finditer(r"[(\[]|[)\]]| (?=(?:[-+]|[<>=]=?|for|and|or) )", text):
+    for found in re.finditer(r"[(\[]|[)\]]| (?=(?:(for|and|or)|([<>=]=?)|[-+]) )", text):
         depth += (found[0] in "([") - (found[0] in ")]")
-        cuts += [
-            (depth, found.start() > room, -found.start() if found.start() <= room else found.start())
-        ] * (found[0] == " " and found.start() > room // 4)
+        if found[0] == " " and (at := found.start()) > room // 4:
+            cuts.append((at > room, depth, found.lastindex or 3, abs(room - at), at))
     if not cuts:
         return [text]
-    at = abs(min(cuts, key=lambda cut: (cut[1], cut[0], cut[2]))[2])
+    at = min(cuts)[-1]
     return [text[:at], *_broken(text[at + 1 :], room)]
 
 
@@ -65,8 +79,8 @@ def _bracketed(head: str, parts: Sequence[str], indent: str, tail: str = "") -> 
     if len(line) <= WIDTH:
         return [line]
     comma = "," * (len(parts) > 1)
-    inner = (row for part in parts for row in _broken(part + comma, WIDTH - len(indent) - len(_INDENT)))
-    return [f"{indent}{head}(", *(indent + _INDENT + row for row in inner), f"{indent}){tail}"]
+    *lines, last = _tall(head, [(part + comma, "") for part in parts], indent)
+    return [*lines, last + tail]
 
 
 def _sides(text: str) -> tuple[str, str] | None:
@@ -78,7 +92,7 @@ def _sides(text: str) -> tuple[str, str] | None:
     return (text[: sign.start()], text[sign.start() + 1 :]) if sign else None
 
 
-def _chains(links: Sequence[tuple[Place, str]]) -> Iterator[list[tuple[str, str]]]:
+def _chains(links: Sequence[tuple[Place, str]], margins: Margins) -> Iterator[list[tuple[str, str]]]:
     """Rows with their comments. Links that share a side are one chain, as they are printed."""
     rows: list[tuple[str, str]] = []
     for place, text in links:
@@ -86,7 +100,7 @@ def _chains(links: Sequence[tuple[Place, str]]) -> Iterator[list[tuple[str, str]
         if not (rows and sides and len(rows) > 1 and rows[-1][0].partition(" ")[2] == sides[0]):
             yield from [rows] if rows else ()
             rows = [(sides[0], "")] if sides else []
-        rows.append((sides[1] if sides else text, f"  # {_where(place)}"))
+        rows.append((sides[1] if sides else text, margins.note(place)))
     yield rows
 
 
@@ -94,17 +108,21 @@ def _statement(word: str, rows: Sequence[tuple[str, str]], indent: str) -> list[
     line = f"{indent}{word} {' '.join(text for text, _ in rows)}"
     if len(rows) <= 2 and len(line) <= WIDTH:
         return [line + rows[-1][1]]
-    lines = [f"{indent}{word} ("]
+    return _tall(f"{word} ", rows, indent)
+
+
+def _tall(head: str, rows: Sequence[tuple[str, str]], indent: str) -> list[str]:
+    lines = [f"{indent}{head}("]
     for text, comment in rows:
-        first, *rest = _broken(text, WIDTH - len(indent) - len(_INDENT))
-        lines += [indent + _INDENT + first + comment, *(indent + _INDENT + row for row in rest)]
+        first, *rest = _broken(text, WIDTH - len(indent) - 2 * len(_INDENT))
+        lines += [indent + _INDENT + first + comment, *(indent + 2 * _INDENT + row for row in rest)]
     return [*lines, f"{indent})"]
 
 
 class _Writer:
-    def __init__(self, plans: Sequence[Plan], names: Names) -> None:
+    def __init__(self, plans: Sequence[Plan], names: Names, margins: Margins) -> None:
         self.plans: dict[Plan, str] = {}
-        self.names = names
+        self.names, self.margins = names, margins
         for plan in plans:
             self._add(plan)
         readable = [plan for plan in self.plans if not plan.fault]
@@ -120,7 +138,7 @@ class _Writer:
             for step in flattened(plan.steps):
                 if isinstance(step, Using):
                     self._add(step.plan)
-            self.plans[plan] = self.names.fresh(identifier(plan.name).lower())
+            self.plans[plan] = self.names.fresh(identifier(plan.name.replace("-", "_")).lower())
 
     def symbols(self) -> list[str]:
         groups: dict[str, list[str]] = {"int": [], "real": []}
@@ -153,14 +171,20 @@ class _Writer:
 
     def lemma(self, plan: Plan) -> list[str]:
         if plan.fault:
-            return _comment(f"{plan.label} was not read. {_where(plan.fault.place)}: {plan.fault.message}")
+            return _comment(
+                f"{plan.label} was not read. {self.margins.where(plan.fault.place)}: {plan.fault.message}"
+            )
         if not _has_step(plan.steps):
             return [*_comment(f"Of {plan.label} no link was read."), *self.steps(plan.steps, "")]
         lines = [f"@lemma({_literal(plan.label)})", f"def {self.plans[plan]}():"]
         lines += [line for remark in plan.remarks for line in _comment(remark, _INDENT)]
         standing = self.standing * plan.is_declared
         own = [*[self.setting] * bool(standing), *(h for h in plan.hypotheses if h not in standing)]
-        lines += _bracketed("assume", own, _INDENT) if own else []
+        if origins := self.margins.origins.get(plan):
+            rows = [(f"{h},", self.margins.note(origins.get(h))) for h in own]
+            lines += _tall("assume", rows, _INDENT) if own else []
+        elif own:
+            lines += _bracketed("assume", own, _INDENT, self.margins.note(None) * (not plan.is_declared))
         if plan.means:
             lines += [
                 *_comment("The expectations are taken to exist.", _INDENT),
@@ -173,7 +197,7 @@ class _Writer:
                 f"({text})" if len(returned) > 1 else text for step in returned for _, text in step.links
             ]
             lines += _statement(
-                "return", [(", ".join(parts), f"  # {_where(returned[0].links[0][0])}")], _INDENT
+                "return", [(", ".join(parts), self.margins.note(returned[0].links[0][0]))], _INDENT
             )
         return lines
 
@@ -182,20 +206,20 @@ class _Writer:
         for step in steps:
             match step:
                 case Calculation():
-                    lines += [
-                        line for rows in _chains(step.links) for line in _statement("assert", rows, indent)
-                    ]
+                    for rows in _chains(step.links, self.margins):
+                        lines += _statement("assert", rows, indent)
                 case Inductive():
-                    lines += _bracketed("induction", [step.claim], indent, f"  # {_where(step.place)}")
+                    lines += _bracketed("induction", [step.claim], indent, self.margins.note(step.place))
                 case Using() if step.plan.fault:
                     lines += _comment(
-                        f"{_where(step.place)} uses {step.plan.label}, which was not read.", indent
+                        f"{self.margins.where(step.place)} uses {step.plan.label}, which was not read.",
+                        indent,
                     )
                 case Using():
                     values = [f"{name}={value}" for name, value in step.values.items()]
                     lines += _bracketed(self.plans[step.plan], values, indent)
                 case Omitted():
-                    lines += _comment(f"{_where(step.place)} was not read: {step.reason}", indent)
+                    lines += _comment(f"{self.margins.where(step.place)} was not read: {step.reason}", indent)
                     lines += _comment(step.source, indent)
                 case Nested() if not _has_step(step.steps):
                     lines += self.steps(step.steps, indent)
@@ -227,12 +251,12 @@ def _imports(body: str) -> list[str]:
     return lines
 
 
-def script(plans: Sequence[Plan], names: Names, source: str) -> str:
-    writer = _Writer(plans, names)
+def script(plans: Sequence[Plan], names: Names, margins: Margins) -> str:
+    writer = _Writer(plans, names, margins)
     sections = [writer.symbols(), *writer.sections(), ['if __name__ == "__main__":', f"{_INDENT}main()"]]
     body = "\n\n\n".join("\n".join(section) for section in sections if section)
     body = re.sub(r"\bceil\(", "ceiling(", body)  # as sympy spells it
-    heading = _comment(
-        f"The proofs of {source}, as proofkit reads them. Entries and finite sums count from 0."
-    )
-    return "\n".join([*heading, "", *_imports(body), "", body, ""])
+    # In a comment on the first line, a file's name could pass for the script's encoding.
+    source = PurePath(margins.file).name
+    heading = _literal(f"The proofs of {source}, as proofkit reads them. Entries and sums count from 0.")
+    return "\n".join([f'""{heading}""' if heading[0] == '"' else heading, "", *_imports(body), "", body, ""])
