@@ -65,6 +65,15 @@ identically_distributed(Z) ; n >= 1 => E(sum(Z[t] for t in range(n))) == n*E(Z[0
 same_law(X, Y) ; X >= a => Y >= a
 all(Pr(Z[t] > a) <= p for t in range(n)) => Pr(any(Z[t] > a for t in range(n))) <= n*p
 same_law(X, Y) => Pr(X > a) == Pr(Y > a)
+same_law(V, W) ; 0 <= i < d => E(V[i]**2) == E(W[i]**2)
+independent(V, W) => E(dot(V, W)) == dot(E(V), E(W))
+independent(R) ; 0 <= i < d ; n >= 2 => Cov(R[0][i], R[1][i]) == 0
+=> psd(E(outer(V, V)))
+=> E(dot(V, A @ V)) == trace(A @ E(outer(V, V)))
+independent(X, F) => E(X, given=F) == E(X)
+independent(F, G) ; measurable(X, F) ; measurable(Y, G) => Cov(X, Y) == 0
+=> E(abs(S))**2 <= E(S**2)
+Pr(Q > a) <= p => Pr(Q <= a) >= 1 - p
 X >= 0 ; a > 0 => Pr(X >= a) <= E(X)/a
 a > 0 => Pr(abs(X - E(X)) >= a) <= Var(X)/a**2
 => Pr(X + Y > a + b) <= Pr(X > a) + Pr(Y > b)
@@ -98,6 +107,7 @@ _LIKE = [
     ["L", "mu", "eta"],
     ["A", "B", "A.T"],
     ["X", "Y"],
+    ["V", "W"],
     ["F", "G"],
     ["convex", "differentiable", "continuous", "borel"],
     ["smooth", "lipschitz", "strongly_convex"],

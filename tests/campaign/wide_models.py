@@ -23,7 +23,10 @@ SORTS = {
     "r": "int -> real",
     **dict.fromkeys("X Y".split(), "random real"),
     "Z": "random real[n]",
-    "V": "random real[d]",
+    **dict.fromkeys("V W".split(), "random real[d]"),
+    "R": "random real[n][d]",
+    "S": "random(2) real",
+    "Q": "random(0) real",
     **dict.fromkeys("F G".split(), "sigma"),
     "H": "sigma[n + 1]",
 }
@@ -99,7 +102,7 @@ def _matrix(rng, d):
 def some_model(rng, text):
     """Outcomes are runs of tosses, and a random value reads some of them."""
     d, n = rng.choice([0, 1, 1, 1, 2, 2]), rng.choice([0, 1, 2, 2, 3])
-    tosses = max(n, 2) if re.search(r"\b[XYZVFGH]\b", text) else 0
+    tosses = max(n, 2) if re.search(r"\b[XYZVWRSQFGH]\b", text) else 0
     odds = [rng.choice([0.5, 0.5, 0.5, 0.25, 0.1]) for _ in range(tosses)]
     runs = list(product((0, 1), repeat=tosses))
     chances = [math.prod(p if bit else 1 - p for p, bit in zip(odds, run, strict=True)) for run in runs]
@@ -123,6 +126,8 @@ def some_model(rng, text):
     values |= {name: _array(rng, d) for name in "uvz"} | {name: _matrix(rng, d) for name in "AB"}
     values |= {"f": _function(rng, d), "g": rng.choice(CURVES), "r": rng.choice(SEQUENCES)}
     values |= {"X": variable(), "Y": variable(), "Z": vector(n), "V": vector(d), "F": field(), "G": field()}
+    values |= {"S": variable(), "Q": variable(), "W": rng.choice([vector(d), values["V"][::-1]])}
+    values["R"] = vector(n)[:, :, None] * _array(rng, n, d)
     values["H"] = [field(range(t) if rng.random() < 0.9 else None) for t in range(n + 1)]
     values["U"] = rows = _array(rng, n + 1, d)
     for t in range(n if rng.random() < 0.7 else 0):  # a run of gradient descent
