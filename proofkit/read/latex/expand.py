@@ -185,7 +185,10 @@ class Expander:
         if None in self._tests and self.macros.get(name, macro) != macro:
             macro = unknown(name)  # which of the two definitions holds cannot be told
         saved = next((saved for _, saved in reversed(self._groups) if saved is not None), None)
-        if saved is not None and not is_global:
+        if is_global:
+            for _, outer in self._groups:
+                (outer or {}).pop(name, None)
+        elif saved is not None:
             saved.setdefault(name, self.macros.get(name))
         self._set(name, macro)
 
@@ -270,6 +273,9 @@ class Expander:
 
     def _test(self, token: Token) -> None:
         result = conditionals.outcome(token.text, self.stream, self.macros)
+        if result is not None and self.output and self.output[-1].text == "\\unless":
+            self.output.pop()
+            result = not result
         if result is None:
             self._guessed = True
             self.output.append(token)

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 
 from proofkit.errors import InputError
-from proofkit.read.latex.environments import DISPLAYS, STATEMENTS, is_proof
+from proofkit.read.latex.environments import DISPLAYS, ROWS, STATEMENTS, is_proof
 from proofkit.read.latex.sources import balanced
 from proofkit.read.latex.tokens import DECLARATION, PARAGRAPH, Place, Token, tokenize
 
@@ -25,7 +25,8 @@ _CONSTRUCT = re.compile(
       | ^>[ ]*\[!(?P<callout>\w+)\](?P<called>.*(?:\n>.*)*)
       | <!--(?P<comment>(?s:.*?))(?:-->|\Z)
       | ^[ ]{{0,3}}(?P<level>\#{{1,6}})[ \t]+(?P<heading>.*)
-      | ^(?P<underlined>\w.*)\n(?P<rule>={{3,}}|-{{3,}})[ \t]*$
+      | ^(?!.*\$\$)(?P<underlined>\w.*)\n(?P<rule>={{3,}}|-{{3,}})[ \t]*$
+      | ^(?P<colons>:{{3,}})[ ]*\{{math\}}(?P<colon_math>(?s:.{{1,20000}}?))^(?P=colons)
       | ^:{{3,}}(?P<division>.*)
       | ^[ \t>]*(?P<stars>\*{{1,3}}|_{{1,3}})(?P<lead>\w[^*_$\n]{{2,80}})(?P=stars)
       | \$`(?P<quoted>[^`\n]+)`\$
@@ -33,9 +34,9 @@ _CONSTRUCT = re.compile(
       | \\\$
       | \$\$(?P<double>(?s:.{{1,20000}}?))\$\$(?:[ \t]*\{{\#(?P<label>[\w:-]+)\}})?
       | (?P<unclosed>\$\$)
-      | (?:^[ \t>]*\\{{1,2}}\[(?=[^=<>\\\n]*+(?!\\\]).+\\\])|\\{{1,2}}\[(?=\s))
+      | \\{{1,2}}\[(?=\s|(?:[^=<>≤≥\\\n]|\n(?![ \t]*\n)){{0,2000}}+(?:[=<>≤≥]|\\{{1,2}}[A-Za-z|{{]))
           (?P<bracketed>(?s:.{{1,20000}}?))\\{{1,2}}\]
-      | (?P<environment>\\begin\{{(?P<name>(?:{"|".join(DISPLAYS)})\*?)\}}
+      | (?P<environment>\\begin\{{(?P<name>(?:{"|".join(ROWS)})\*?)\}}
           (?s:.{{1,20000}}?)\\end\{{(?P=name)\}})
       | \\{{1,2}}\((?P<parenthesised>.{{1,2000}}?)\\{{1,2}}\)
       | \$(?P<single>(?:(?!<!--)[^$\\\n]|\\.|\n(?![ \t]*\n)){{1,2000}}+)(?!(?<=\s)\$\$)\$(?!\d)
@@ -44,6 +45,11 @@ _CONSTRUCT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _QUARTO = {"prp": "prop", "cnj": "conj", "exm": "example", "exr": "exercise", "sol": "solution"}
+# The fences whose inside is typeset, and is no code.
+_TYPESET = re.compile(
+    r"\{(?:prf:(\w+)|=(?:la)?tex|admonition|note|hint|tip|important|attention|caution|warning|dropdown|toggle)\}"
+)
+_OPTIONS = re.compile(r"^[ \t]*:[\w-]+:.*", re.MULTILINE)  # of a MyST directive
 _DECLARES = re.compile(r"-*\s*proofkit\s*:", re.IGNORECASE)
 
 
@@ -83,6 +89,8 @@ class _Markdown:
         if self.text[self.starts[line - 1] : found.start()].lstrip().startswith(">"):
             source = re.sub(r"(?<=\n)[ \t]*>", lambda quote: " " * len(quote[0]), source)
         source = re.sub(r"<!--\s*(proofkit:.*?)-->", r"% \1", source)
+        if group in ("code", "colon_math"):
+            source = _OPTIONS.sub("", source)
         tokens = [t for t in tokenize(source, *self.place(found.start(group))) if t.text != PARAGRAPH]
         ends = self.made(found.start(group), *opening.split()), self.made(found.end(group), *closing.split())
         return [*ends[0], *balanced(tokens), *ends[1]]
@@ -104,12 +112,16 @@ class _Markdown:
         for group in ("single", "quoted", "parenthesised"):
             if found[group]:
                 return self.mathematics(found, group, "\\(", "\\)")
-        if found["bracketed"] or (found["fence"] and found["language"].strip() in ("math", "{math}")):
-            return self.mathematics(found, "code" if found["fence"] else "bracketed", "\\[", "\\]")
+        language = (found["language"] or "").strip()
+        for group in ("bracketed", "colon_math", *["code"] * (language.lower() in ("math", "{math}"))):
+            if found[group]:
+                return self.mathematics(found, group, "\\[", "\\]")
+        if found["name"] and found["name"].rstrip("*") not in DISPLAYS:
+            return self.mathematics(found, "environment", "\\[", "\\]")
         if found["callout"]:
             return self.enclosed(found["callout"].lower(), *found.span("called"))
-        if directive := re.match(r"\{prf:(\w+)\}", found["language"] or ""):
-            return self.enclosed(directive[1], *found.span("code"))
+        if directive := _TYPESET.match(language):
+            return self.enclosed(directive[1] or "", *found.span("code"))
         if found["environment"] or found["definition"]:
             return self.mathematics(found, "environment" if found["environment"] else "definition")
         if found["unclosed"]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from proofkit.read.latex.environments import DISPLAYS, LAYOUTS, STATEMENTS, is_proof
 from proofkit.read.latex.macros import texts, words
 from proofkit.read.latex.stream import Stream
-from proofkit.read.latex.tokens import PARAGRAPH, Token
+from proofkit.read.latex.tidy import RELATIONS, tidy
+from proofkit.read.latex.tokens import PARAGRAPH, Token, tokenize
 
-_RELATIONS = frozenset(words(r"=<>\le\leq\leqslant\ge\geq\geqslant\ne\neq\preceq\succeq"))
 _BREAKS = frozenset([PARAGRAPH, *words(r"\item\[\($\begin\end")])
 # These have equals signs of their own: in drawings, code, addresses and settings.
 _DRAWING = re.compile(r"tikz|pgf|picture|algo|forest|circuit|listing", re.IGNORECASE)
@@ -17,6 +18,12 @@ _SETTING = re.compile(
     r"tikz|pgf|^.xy|url|hyperref|graphics|lst|texttt|set(up|l|counter)|(skip|sep|indent|width|break|penalty)$|^.if(?!f$)"
 )
 _STYLE = re.compile(r".(\w*ref$|cite|text|em|bf|it|noindent|underline|paragraph|label|centering|l?dots)")
+
+
+@cache
+def _is_relation(text: str) -> bool:
+    """In any spelling. Arrows are common in prose too."""
+    return not (RELATIONS - {"\\to", "\\leftarrow"}).isdisjoint(texts(tidy(tokenize(text))))
 
 
 class Strays:
@@ -37,7 +44,7 @@ class Strays:
             self.opener, self.is_noticed = "", False
         if text in ("\\begin", "\\end"):
             self._environment(text, "".join(texts(stream.rest[-2:-40:-1])).partition("}")[0])
-        elif text in _RELATIONS:
+        elif _is_relation(text):
             if self.opener and not (self.is_noticed or self.drawing or token.place.line == self.quiet_line):
                 self.is_noticed = True
                 return f"`{text}` stands outside any formula; is `{self.opener}` defined?"

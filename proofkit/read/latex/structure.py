@@ -63,14 +63,20 @@ class _Reader:
         self.starts_paragraph = True
         self.skip: Declaration | None = None  # that waits for a display
         self.strays = Strays()
+        self.is_declared = False  # by something outside all blocks
         self.closed_on = 0  # the line on which the last formula ended
         self.last_display: Display | None = None
+
+    @property
+    def is_claiming(self) -> bool:
+        """Whether a verdict may cover a display here, so that none may be lost."""
+        return self.blocks.current is not None or self.is_declared
 
     def read(self) -> None:
         while self.stream.rest:
             token = self.stream.rest.pop()
-            text, block = token.text, self.blocks.current
-            if (why := self.strays.see(token, self.stream)) and block and block.kind == "proof":
+            text = token.text
+            if (why := self.strays.see(token, self.stream)) and self.is_claiming:
                 self.unread_display(token, why)
             if text[0] == "\\":
                 self.command(token)
@@ -121,8 +127,8 @@ class _Reader:
             self.prose.append(f"\\ref{{{stream.name()}}}")
         elif text in _THEOREM_KINDS:
             self.theorem_kind()
-        elif text == MISSING_INPUT and self.blocks.current and self.blocks.current.kind == "proof":
-            self.unread_display(token, "a file of this proof is missing")
+        elif text == MISSING_INPUT and self.is_claiming:
+            self.unread_display(token, "a file is missing here")
         elif text == "\\appendix":
             self.blocks.appendix()
         elif text in _END_OF_PROOF:
@@ -269,6 +275,7 @@ class _Reader:
         parts = _parts(inside)
         self.document.items.append(found := Declaration(token.place, self.blocks.current, text, parts))
         if parts != ("skip",):
+            self.is_declared |= found.block is None
             return
         position = len(self.document.items) - 2
         above = self.document.items[position] if position >= 0 else None
