@@ -146,6 +146,14 @@ PAPERS = {
         """),
         [["proved"]],
     ),
+    "a bare for all takes the sort of a letter of which nothing is assumed": (
+        proof(r"""
+        : let $x > 0$
+        : let $x \in \R^d$
+        \[ \|x\|^2 \ge x_1^2 \quad \forall x \]
+        """),
+        [["proved"]],
+    ),
     "adjectives": (
         proof(r"""
         : let $X, Y \in \R$ be random and independent
@@ -197,6 +205,9 @@ def test_a_maximum_has_a_value_only_if_it_is_attained(worker):
     "lines",
     [
         r": let $x > 0$ // \[ |x| = x \quad \forall x \in \R \]",
+        r": let $x > 0$ // \[ x^3 > 0 \quad \forall x \]",
+        r": let $x \in \R$ // : case $x > 0$ // \[ x^3 > 0 \quad \text{for all } x \]",
+        r": let $x \in \R$ // : define $y = x - 1$ // : assume $y > 0$ // \[ x > 0 \quad \forall x \]",
         r": let $x \in \R$ // : let $f : \R \to \R$ // \[ \sup_x f(x) - 1 \cdot f(x) = 0 \]",
         r": let $a_t \in \R$ for $t \ge 0$ // : case $a_t > 0$ // \[ a_{t+1} > 0 \]",
         r": let $a_i \in \R$ for $i = 1, \dots, n$ // \[ a_i = a_{i+n} + 1 \]",

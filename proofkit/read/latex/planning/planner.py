@@ -13,7 +13,7 @@ from ..reading.grammar import bound_by
 from ..reading.lexicon import Names
 from ..reading.loops import Loop
 from ..reading.pieces import names_in
-from ..reading.syntax import Node, Unread, listed, spelled
+from ..reading.syntax import Node, Unread, listed, quoted, spelled
 from ..reading.variables import written
 from ..tokens import Place, Token, spell
 from .declarations import Sentence, sentence
@@ -203,6 +203,7 @@ class _Planner:
     def _assume(self, statements: Sequence[Statement], place: Place) -> None:
         """After a step, it holds only for those that follow."""
         self.latest = {key for statement in statements for key in statement.keys}
+        self.scope.restrict(statements)
         for keys in (statement.keys for statement in statements if " == " in statement.text):
             self.scope.lexicon.ties |= {(key, other) for key in keys for other in keys - {key}}
         if not self.scope.has_steps and self.case is None:
@@ -287,6 +288,7 @@ class _Planner:
             statements = [self._noted(self.scope.statement(tree, ranges_of(said))) for tree in said.formulas]
             if any(len(statement.loops) > len(ranges_of(said).variables) for statement in statements):
                 raise Unread("a case is about one value of its index, so declare that with `let`")
+            self.scope.restrict(statements)
             self._suppose([statement.closed for statement in statements], place)
 
     def _stated(self, chains: Sequence[Chain], ranges: Ranges) -> Iterator[Statement]:
@@ -311,6 +313,9 @@ class _Planner:
         is_declared = all(self.scope.is_declared(variable, ranges) for variable in bound_by(condition))
         if not is_declared or (is_universal and has_range):
             return self.scope.statement(tree, ranges._replace(formulas=(*ranges.formulas, condition)))
+        for variable in bound_by(condition) if is_universal else ():
+            if self.scope.is_restricted(variable, ranges):
+                raise Unread(f"something is assumed of {quoted(variable)}, so say over what it ranges")
         # A declared symbol is arbitrary already, and keeps what is assumed of it.
         if has_range:
             tree = Node("binary", r"\implies", (condition, tree))

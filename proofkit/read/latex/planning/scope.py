@@ -61,6 +61,7 @@ class Scope(Properties):
         self.implicit: set[str] = set()  # those that no `let` has named yet
         self.entered: list[str] = []  # by the latest declaration
         self.replaced: set[str] = set()  # by the latest declaration
+        self.restricted: frozenset[str] = frozenset()  # something is assumed or supposed of them
         self.has_steps = False
 
     def copy(self) -> Scope:
@@ -74,6 +75,7 @@ class Scope(Properties):
         is_size = not lexicon.dimensions.isdisjoint(self.names_of([key]))
         if key in lexicon.ranges and key not in self.implicit:
             self.replaced.add(key)
+            self.restricted -= {key}
             lexicon.versions[key] = lexicon.versions.get(key, 0) + (self.has_steps or is_size)
             for other in [k for k, found in self.definitions.items() if key in found.body.keys]:
                 self._forget(other)
@@ -126,6 +128,13 @@ class Scope(Properties):
 
     def is_declared(self, subject: Node, ranges: Ranges) -> bool:
         return self.meaning([subject], ranges).symbol(subject).text in self.lexicon.ranges
+
+    def restrict(self, statements: Iterable[Statement]) -> None:
+        keys = {key for statement in statements if statement.text != "True" for key in statement.keys}
+        self.restricted = self.restricted.union(keys, *(self.lexicon.mentioned.get(key, ()) for key in keys))
+
+    def is_restricted(self, subject: Node, ranges: Ranges) -> bool:
+        return self.meaning([subject], ranges).symbol(subject).text in self.restricted
 
     def _is_member(self, subject: Node) -> bool:
         """Whether it is one of a declared family, as x_0 is."""
