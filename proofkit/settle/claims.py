@@ -271,9 +271,9 @@ class _Attempt:
     def _at_point(self, facts: Sequence[Term], claim: Term) -> Theorem | None:
         return derive(facts, claim, (self.deadline - cpu_time()) / 3, self.shelf, 2, POINT_WORK)
 
-    def _pursue(self, work: int) -> None:
+    def _pursue(self, work: int, effort: int = 0) -> None:
         if work and self.is_open:
-            self.counterexample = self.refuter.go_on(work)
+            self.counterexample = self.refuter.go_on(work, blindly=effort >= QUICK_TURNS)
         if work and self.is_open:
             declared = self.question.declared
             self.pursuit = self.pursuit or Pursuit(self.conditions, self.matrix, declared, self.deadline)
@@ -296,7 +296,7 @@ class _Attempt:
                 self.outcome = replace(self.outcome, stuck_at=stuck_at)
                 yield self.outcome
             if effort == 0 and any(v.data.shape for v in variables(self.matrix, *self.conditions)):
-                self.counterexample = None if question.start else self.refuter.go_on(work)
+                self.counterexample = None if question.start else self.refuter.go_on(work, blindly=False)
                 continue  # to unroll arrays takes longer than many a proof
             if search and effort == 1 and not question.is_quick:
                 spent = min(search.session.spent, 3000)  # where proving is dear, refuting must not wait
@@ -314,7 +314,7 @@ class _Attempt:
             return None
         if tries and self.is_open:
             self.counterexample = hunt(*problem, self.points, tries, deadline)
-        self._pursue(work)
+        self._pursue(work, effort)
         if effort < QUICK_TURNS and question.start:
             return None  # the quick attempt has done the rest
         if effort in LONG_TRIES and self.is_open:

@@ -47,16 +47,16 @@ def _is_transcendental(*parts: object) -> bool:
     return any(map(has_limits, terms)) or any(is_beyond)
 
 
-def _seems(answers: tuple[Answer, ...], formula: Term, point: Point, meter: Meter) -> bool:
-    """By floats. If they cannot tell, a proof still may, but hardly of a series, a limit or an integral."""
+def _by_floats(formula: Term, point: Point, meter: Meter) -> Answer | None:
+    """If they cannot tell, a proof still may, but hardly of a series, a limit or an integral."""
     with suppress(Undefined, Unsure):
         found = answer(Trial(point, Rough, meter), formula)
-        return found in answers or (found == "unsure" and not has_limits(formula))
-    return False
+        return None if found == "unsure" and has_limits(formula) else found
+    return None
 
 
 def _seems_to_meet(hypotheses: Sequence[Term], point: Point, meter: Meter) -> bool:
-    return all(_seems(("true",), h, point, meter) for h in hypotheses if has_limits(h))
+    return all(_by_floats(h, point, meter) == "true" for h in hypotheses if has_limits(h))
 
 
 class Refuter:
@@ -72,6 +72,7 @@ class Refuter:
         self._turns: Iterator[tuple[int, Iterator[Point]]] = iter(())
         self._proofs: dict[tuple[Term, ...], Theorem | None] = {}
         self._waiting: list[Point] = []  # for proofs
+        self._unread: list[Point] = []  # those at which not even floats can tell what the claim says
 
     def _rounds(self, search: ModelSearch) -> Iterator[tuple[int, Iterator[Point]]]:
         """The points of each plan: where the claim is false, where it is undefined, and with long tails."""
@@ -92,13 +93,12 @@ class Refuter:
     def _at(self, point: Point, meter: Meter) -> Counterexample | None:
         if (alone := status((), self.claim, point, meter)) in ("holds", "outside"):
             return None
-        if alone == "unsure" and not _seems(("false", "undefined"), self.claim, point, meter):
-            return None
-        if not _seems_to_meet(self.hypotheses, point, meter):
+        guess = _by_floats(self.claim, point, meter) if alone == "unsure" else "false"
+        if guess in (None, "true") or not _seems_to_meet(self.hypotheses, point, meter):
             return None
         seen = status(self.hypotheses, self.claim, point, meter)
         if seen == "unsure" and _is_transcendental(*self.hypotheses, self.claim, *point.values()):
-            self._waiting.append(point)
+            (self._unread if guess == "unsure" else self._waiting).append(point)
         return refute(self.hypotheses, self.claim, point) if seen in ("fails", "undefined") else None
 
     def _by_proof(self) -> Counterexample | None:
@@ -107,7 +107,8 @@ class Refuter:
             return refute(self.hypotheses, self.claim, point, self._proof)
         return None
 
-    def go_on(self, allowance: int) -> Counterexample | None:
+    def go_on(self, allowance: int, blindly: bool = True) -> Counterexample | None:
+        """Only `blindly` are proofs spent on points at which nothing speaks against the claim."""
         if not self.applies:
             return None
         if (search := self._search) is None:
@@ -119,6 +120,8 @@ class Refuter:
             for point in points:
                 if found := self._at(point, search.meter):
                     return found
+            if blindly:
+                self._waiting, self._unread = [*self._waiting, *self._unread], []
             if self._waiting and proofs and (turn % 3 == 1 or search.work >= limit):
                 proofs -= 1
                 if found := self._by_proof():
