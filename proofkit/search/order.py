@@ -19,7 +19,6 @@ from .strategy import Strategy
 from .sums import (
     binomials,
     cauchy,
-    geometric,
     induction,
     links,
     means,
@@ -135,8 +134,7 @@ SUMS = (
     Strategy("factorwise", products.by_factor, 1, ("prod",), opens_sums=True),
     Strategy("exponentiate", tangents.by_exponentiating, 1, ("log",), opens_sums=True),
     Strategy("split on zero exponent", cases.on_zero_exponent, 1, ("pow",), opens_sums=True),
-    Strategy("split on sign of ratio", geometric.on_sign_of_ratio, 1, ("pow",), opens_sums=True),
-    Strategy("room for factors", geometric.by_room_for_factors, 1, ("prod",), opens_sums=True),
+    Strategy("split on sign of ratio", cases.on_sign_of_ratio, 1, ("pow",), opens_sums=True),
     Strategy("tangents", tangents.by_tangents, 1, SUM, opens_sums=True),
     Strategy("weights", totals.by_weights, 1, SUM, opens_sums=True),
     Strategy("pairs", pairs.by_pairs, 1, SUM, opens_sums=True),

@@ -9,7 +9,7 @@ from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal
 from ...kernel.poly import Poly, decode, is_integer
 from ...terms.kinds.functions import FUNCTIONS
-from ...terms.term import FALSE, TRUE, Term, conjunction, conjuncts, node
+from ...terms.term import FALSE, TRUE, Term, conjunction, conjuncts, node, subterms
 from ..algebra import ENTRIES, atoms, closed_parts, deep_atoms, is_range
 from ..arithmetic.equations import branch_test
 from ..arithmetic.ground import by_linear, neighbourhoods
@@ -130,6 +130,17 @@ def on_zero_exponent(scope: Scope, goal: Term, effort: int) -> bool:
         weak, zero = literal("ge", exponent), literal("eq", exponent)
         if exponent.term.op == "var" and quickly(scope, weak) and _open(scope, zero):
             return scope.by_cases(goal, [zero, literal("gt", exponent)], effort, weak)
+    return False
+
+
+def on_sign_of_ratio(scope: Scope, goal: Term, effort: int) -> bool:
+    """The terms of a sum of powers either keep their sign, or alternate."""
+    for total in (atom for atom in side(goal).atoms if atom.op == "sum" and not reads(atom)):
+        for power in (part for part in subterms(total.args[4]) if part.op == "pow"):
+            if total.args[0] in power.args[1].free and power.args[0].free <= total.free:
+                cases = [keeps := literal("ge", decode(power.args[0])), negate(keeps)]
+                if scope.models and not any(scope.plausible(case, thoroughly=True) for case in cases):
+                    return scope.by_cases(goal, cases, effort)
     return False
 
 
