@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from ..kernel.certificate import Certificate, Found, Have
 from ..kernel.definedness import POSSIBLE, conditions_in, defined, necessary
@@ -151,22 +153,20 @@ class Search:
                 self.proofs[part] = proof
                 return True
             self.views[part] = list(self._views(part, few))
-        for delay, view in sorted(self.views[part], key=lambda entry: entry[0]) if most else ():
-            if delay < 1 and (proof := view.glance()):
-                self.proofs[part] = proof
-                return True
-        turns = (
-            (effort + delay, effort, view)
-            for delay, view in self.views[part]
-            for effort in range(1, MAX_EFFORT + 1)
-        )
-        for turn, effort, view in sorted(turns, key=lambda entry: entry[0]):
-            if turn >= most + 1 and most < MAX_EFFORT:
+        for turn, attempt in sorted(self._turns(part), key=lambda entry: entry[0]):
+            if turn[0] > most and most < MAX_EFFORT:
                 break
-            if proof := view.advance(effort):
+            if proof := attempt():
                 self.proofs[part] = proof
                 return True
         return False
+
+    def _turns(self, part: Term) -> Iterator[tuple[tuple[int, bool, float], Callable[[], Proof | None]]]:
+        """Each round starts with a glance at the views that join in it."""
+        for delay, view in self.views[part]:
+            yield (max(math.floor(delay) + 1, 1), False, delay), view.glance
+            for effort in range(1, MAX_EFFORT + 1):
+                yield (max(math.floor(effort + delay), 1), True, effort + delay), partial(view.advance, effort)
 
     def _by_matrices(self, formulas: Sequence[Term], part: Term) -> Proof | None:
         if not is_about_matrices(part, formulas):
@@ -202,7 +202,7 @@ class Search:
             View(self.session, self._bearing(facts, part), part, self.models) for facts in self.fact_sets
         )
         if has_averages(part):  # under a named law, it comes after the older strategies have had a turn
-            for wait, view in zip((1.0, 1.5), (proved, *gaps), strict=False):
+            for wait, view in zip((1.05, 1.5), (proved, *gaps), strict=False):
                 yield wait, ChanceView(self.session, view.formulas, part, [])
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         is_logical = is_logical or any(term.op in ("ite", "floor") for term in subterms(part))
@@ -211,8 +211,9 @@ class Search:
             yield from ((-1.0, view) for view in (*abstract_views(chosen, self.proofs), chosen))
             yield -0.5, LogicalView(self.session, chosen.formulas, part, self.models)
         for wait, named, whole in [(0.0, main, proved), *((0.5, view, view) for view in gaps)]:
+            is_quantified = any(formula.height for formula in (part, *whole.formulas))
             yield (
-                wait + (0 if is_logical else 1.1),
+                wait + (0 if is_logical else 0.3 if is_quantified else 1.1),
                 LogicalView(self.session, whole.formulas, part, self.models),
             )
             abstract = list(abstract_views(named, self.proofs))

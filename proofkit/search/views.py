@@ -134,7 +134,8 @@ class ChanceView(View):
         return (chance.as_written,)
 
     def glance(self) -> Proof | None:
-        return self.advance(1)
+        """It has a budget of its own, so it cannot be brief."""
+        return None
 
 
 @cache

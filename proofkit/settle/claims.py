@@ -284,8 +284,15 @@ class _Attempt:
         question, search = self.question, self.search
         self._pursue(SUSPECT_WORK if search and question.is_suspect else 0)
         subgoals: dict[Term, str] = {}
+        is_trusted = question.is_quick and question.credit and not question.is_suspect
+        if search and is_trusted:  # it is likely to be proved, so the hunts wait
+            self._prove(1)
+            self._test_further()
+            yield self.outcome
+            self._prove(QUICK_TURNS)
         for effort, tries, work in SCHEDULE[: QUICK_TURNS if question.is_quick else None]:
-            self._prove(effort)
+            if not is_trusted:
+                self._prove(effort)
             if not self.is_open:
                 break
             if effort == 1 and not self.is_thorough:
@@ -303,8 +310,6 @@ class _Attempt:
                 tries, work = tries + spent // 100, work + 150 * spent
             if settled := self._refute(effort, tries, work):
                 return settled
-        if question.is_quick and question.credit:
-            self._prove(QUICK_TURNS)
         return None
 
     def _refute(self, effort: int, tries: int, work: int) -> Outcome | None:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 # A lemma whose steps keep being proved is likely to be finished, and a full attempt would repeat the quick
 # one's work. So each proof lends the later quick attempts more work, until one of them fails.
-CREDIT, MAX_CREDIT = 400, 3600
+FIRST_CREDIT, CREDIT, MAX_CREDIT = 2000, 600, 7000
 
 
 @dataclass
@@ -80,7 +80,7 @@ class Turns:
     def run(self, seconds: float, job: Callable[..., Iterator[T]], *args: Any) -> T | None:
         question = args[0] if job is settle else None
         if question:
-            credit = min(CREDIT * (self._proved or 0), MAX_CREDIT)
+            credit = 0 if self._proved is None else min(FIRST_CREDIT + CREDIT * self._proved, MAX_CREDIT)
             args = replace(question, is_quick=self.is_quick, credit=credit), SHELF
             key = job, _key((bool(question.fact_sets), replace(question, fact_sets=())))
         else:
