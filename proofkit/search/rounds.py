@@ -166,7 +166,8 @@ class Search:
         for delay, view in self.views[part]:
             yield (max(math.floor(delay) + 1, 1), False, delay), view.glance
             for effort in range(1, MAX_EFFORT + 1):
-                yield (max(math.floor(effort + delay), 1), True, effort + delay), partial(view.advance, effort)
+                due = effort + delay
+                yield (max(math.floor(due), 1), True, due), partial(view.advance, effort)
 
     def _by_matrices(self, formulas: Sequence[Term], part: Term) -> Proof | None:
         if not is_about_matrices(part, formulas):

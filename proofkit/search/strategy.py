@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 
 from ..terms.term import Term
 from .algebra import kinds_in
 from .scope import Scope
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Strategy:
     name: str
     run: Callable[[Scope, Term, int], bool]  # true if it has made the goal known
@@ -23,18 +24,20 @@ class Strategy:
     gives_up_on: tuple[type[Exception], ...] = ()  # these only mean that it has failed
 
     def applies(self, scope: Scope, goal: Term, effort: int) -> bool:
-        return (
-            effort >= self.effort
-            and not (self.needs and kinds_in(goal).isdisjoint(self.needs))
-            and not (self.opens_sums and scope.sums_are_numbers)
-            and (self.when is None or self.when(scope, goal, effort))
+        return not (self.opens_sums and scope.sums_are_numbers) and (
+            self.when is None or self.when(scope, goal, effort)
         )
+
+
+@lru_cache(maxsize=4096)
+def _suited(strategies: tuple[Strategy, ...], kinds: frozenset[str], effort: int) -> list[Strategy]:
+    return [s for s in strategies if effort >= s.effort and not (s.needs and kinds.isdisjoint(s.needs))]
 
 
 def in_turn(strategies: Iterable[Strategy], scope: Scope, goal: Term, effort: int) -> bool:
     """Run those that apply until one proves the goal, and count what each does."""
     session = scope.session
-    for strategy in strategies:
+    for strategy in _suited(tuple(strategies), kinds_in(goal), effort):
         if not strategy.applies(scope, goal, effort):
             continue
         count, uncounted = session.counts[strategy.name], session.spent - session.counted

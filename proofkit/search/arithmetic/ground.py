@@ -60,13 +60,13 @@ class Linearised(solver.Encoding):
 
 
 @cache
-def _context() -> Context:
+def shared_context() -> Context:
     return Context()
 
 
 def forget() -> None:
     """What z3 answers can depend on what its context has seen."""
-    _context.cache_clear()
+    shared_context.cache_clear()
 
 
 def _core(
@@ -89,7 +89,7 @@ def refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequ
     if key not in answers:
         scope.session.spend(len(facts) // 4 + (0 if mode == "linear" else effort // 1000))
         seconds = scope.session.time_left()
-        compute = partial(_core, facts, mode, effort, seconds, _context())
+        compute = partial(_core, facts, mode, effort, seconds, shared_context())
         # nlsat can crash when its limit stops it among roots of high degree; a copy costs several calls.
         is_risky = mode == "nlsat" and any(n > SAFE_POWER for m in _monomials(facts) for _, n in m)
         core = isolated(compute, seconds) if is_risky else compute()
@@ -168,16 +168,38 @@ def _floors(fact: Term) -> frozenset[tuple[Monomial, bool]]:
         (monomial, from_below)
         for part in literals(fact)
         for monomial, c in side(part).terms.items()
+        if monomial
         for from_below in ((c > 0,) if part.op in ("ge", "gt") else (True, False))
     )
 
 
+@cache
+def _escapes(fact: Term) -> frozenset[tuple[Monomial, bool]]:
+    """If any of these limits is missing, a monomial can run off and so meet the fact."""
+    options = fact.args if fact.op == "or" else (fact,)
+    own = (floor for option in options if option.op in ("ge", "gt") for floor in _floors(option))
+    return frozenset((monomial, not from_below) for monomial, from_below in own)
+
+
+def _limits(facts: Iterable[Term]) -> frozenset[tuple[Monomial, bool]]:
+    return frozenset[tuple[Monomial, bool]]().union(*map(_floors, facts))
+
+
+def _binding(facts: Iterable[Term]) -> list[Term]:
+    """Those that can take part in a linear conflict."""
+    kept = list(dict.fromkeys(facts))
+    while True:
+        limits = _limits(kept)
+        if len(fewer := [fact for fact in kept if _escapes(fact) <= limits]) == len(kept):
+            return kept
+        kept = fewer
+
+
 def _is_loose(goal: Term, facts: Sequence[Term]) -> bool:
     """Whether a monomial is free to run off and break the goal, so that only a conflict can prove it."""
-    return any(
-        monomial and not any((monomial, from_below) in _floors(fact) for fact in facts)
-        for monomial, from_below in _floors(goal)
-    )
+    if goal.op != "eq":
+        return set(conjuncts(negate(goal))).isdisjoint(facts)
+    return not _floors(goal) <= _limits(fact for fact in facts if fact is not negate(goal))
 
 
 def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
@@ -188,9 +210,10 @@ def by_linear(scope: Scope, goal: Term, effort: int) -> bool:
     denial = conjuncts(negate(goal))
     _, near, far = neighbourhoods(scope, goal)
     products = _products(scope, denial, near, far) if len(_monomials(denial)) <= 24 else {}
-    if goal.op in ("ge", "gt", "eq") and scope.models and _is_loose(goal, [*far, *products]):
+    facts = _binding([*denial, *far, *products])
+    if not facts or (scope.models and denial and _is_loose(goal, facts)):
         return False
-    core = refuted(scope, list(dict.fromkeys([*denial, *far, *products])), "linear", LINEAR_EFFORT)
+    core = refuted(scope, facts, "linear", LINEAR_EFFORT)
     if core is None:
         return False
     denied = scope.assuming(*denial)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, islice
 
 from ...kernel.certificate import Choose, Instance, Product, has_sort
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
@@ -13,7 +14,7 @@ from ...kernel.normal import polynomial
 from ...kernel.poly import Monomial, Poly, decode
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.kinds.row import NUMBER
-from ...terms.term import ARGUMENT, FALSE, Term, conjuncts, substitute, subterms, var
+from ...terms.term import ARGUMENT, FALSE, TRUE, Term, conjuncts, substitute, subterms, var
 from ..algebra import ENTRIES, atoms, closed_parts, deep_atoms, is_closed, is_range, kinds_in, literals, owner
 from ..notes import Chore, Note
 from ..scope import Scope
@@ -38,8 +39,9 @@ class _Saturation:
     reads: dict[tuple[Slot, Term], None] = field(default_factory=dict)
     variables: set[Term] = field(default_factory=set)
     atoms: dict[str, list[Term]] = field(default_factory=dict)  # those described, by their kind
-    goal: Term | None = None  # the latest
+    goal: Term = TRUE  # the latest
     version: int | None = None  # of the scope, when it was last saturated
+    passed: dict[Scope, tuple[int, int]] = field(default_factory=dict)  # facts and reads at the last pass
     busy: bool = False
 
     @property
@@ -84,11 +86,11 @@ def _less(index: Term, shift: Poly) -> Term:
 def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
     """The values at which a quantified formula would speak of something in sight."""
     bound = quantified.args[0]
-    indices: dict[Slot, list[Term]] = defaultdict(list)
-    for slot, index in [*(r for term in more for r in reads(term)), *sighted(scope)]:
-        if is_closed(index):
-            indices[slot].append(index)
     own = patterns(quantified)
+    indices: dict[Slot, list[Term]] = {slot: [] for slot, _ in own}
+    for slot, index in chain(*map(reads, more), *(_SATURATION.of(s).reads for s in scope.chain)):
+        if slot in indices and is_closed(index):
+            indices[slot].append(index)
     found = [_less(index, shift) for slot, shift in own for index in indices[slot]]
     if len(set(found)) > MAX_CANDIDATES and "apply" in kinds_in(quantified):
         # One sequence must not crowd out what the goal reads of another.
@@ -102,8 +104,7 @@ def candidates(scope: Scope, quantified: Term, *more: Term) -> list[Term]:
             for v in in_sight
             if v.data[1:3] == bound.data[1:3] and (v.data.serial or v not in quantified.free)
         )
-        goal = _SATURATION.of(scope).goal
-        found = [*(matches(quantified, goal) if goal is not None else ()), *found]
+        found = [*matches(quantified, _SATURATION.of(scope).goal), *found]
     hinted = [
         h
         for h in reversed(scope.session.hints)
@@ -153,11 +154,40 @@ def notice(scope: Scope, goal: Term, functions: bool = False) -> None:
             scope.session.time_left()
             state.version = scope.version
             scope.session.budget -= scope.version // 20
-            for fact in scope.facts():
-                _digest(scope, fact)
+            _pass_over(scope)
     finally:
         state.busy = False
         scope.session.saturating -= 1
+
+
+def _pass_over(scope: Scope) -> None:
+    """Digest the facts that are new, and those that something new bears on."""
+    states = [_SATURATION.of(outer) for outer in scope.chain]
+    before = next((state.passed for state in states if state.passed), {})
+    now, new, slots = {}, set[Term](), {slot for slot, _ in reads(states[0].goal)}
+    for outer, state in zip(scope.chain, states, strict=True):
+        now[outer], (facts, places) = (len(outer.offered), len(state.reads)), before.get(outer, (0, 0))
+        new.update(islice(outer.offered, facts, None))
+        slots.update(slot for slot, _ in islice(state.reads, places, None))
+    news = slots.union(*(side(fact).terms for fact in new if fact.op in LITERALS))
+    for fact in scope.facts():
+        awaited = _awaited(fact)
+        if (
+            fact in new
+            or awaited is None
+            or not awaited.isdisjoint(news)
+            or (fact.op == "or" and any(map(scope.knows, fact.args)))
+        ):
+            _digest(scope, fact)
+    states[0].passed = now
+
+
+@cache
+def _awaited(fact: Term) -> frozenset[Monomial | Slot] | None:
+    """News of these is a reason to digest the fact again. None, if any news may be."""
+    if fact.op != "forall":
+        return _deciding(fact) if fact.op in ("or", *LITERALS) else frozenset()
+    return frozenset(slot for slot, _ in patterns(fact)) or None if fact.args[0].data.integer else None
 
 
 def _offer(scope: Scope, formula: Term, generation: int) -> None:
@@ -215,8 +245,7 @@ def _digest(scope: Scope, fact: Term) -> None:
                     scope.follows(FALSE, renamed, negate(renamed))
                 _offer(scope, renamed, generation)
     if fact.op == "forall":
-        goal = _SATURATION.of(scope).goal
-        first = [goal] if patterns(fact) and goal is not None else []
+        first = [_SATURATION.of(scope).goal] if patterns(fact) else []
         for value in candidates(scope, fact, *first):
             if _is_promising(scope, fact, value) and _INSTANTIATED.first_time(scope, (fact, value)):
                 instance = scope.derive(Instance(fact, value))
@@ -256,8 +285,7 @@ def _is_promising(scope: Scope, fact: Term, value: Term) -> bool:
         return True
     functions = [a for a in deep_atoms(fact.args[1]) if bound in a.free and a.op in FUNCTIONS]
     instances = (polynomial(substitute(atom, {bound: value})).term for atom in functions)
-    goal = _SATURATION.of(scope).goal
-    if goal is not None and value in matches(fact, goal):
+    if value in matches(fact, _SATURATION.of(scope).goal):
         return True
     return not functions or any(_COMPARED.is_done(scope, atom) for atom in instances)
 

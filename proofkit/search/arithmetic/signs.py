@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 from ...kernel.certificate import Product
 from ...kernel.logic import LITERALS, literal, side
-from ...kernel.poly import UNIT, Monomial, Poly
+from ...kernel.poly import UNIT, Monomial, Poly, decode
 from ...terms.term import TRUE, ZERO, Term, node
 from ..algebra import factors, halves
 from ..notes import Note
@@ -90,14 +91,26 @@ def is_guessing(scope: Scope) -> bool:
     return bool(_GUESSES.of(scope.session))
 
 
+@cache
+def _options(term: Term, strict: bool) -> tuple[list[Signed], list[Term]]:
+    """The signs that a polynomial may have, the strict ones first, and the facts that state them."""
+    poly, ops = decode(term), ("gt",) if strict else ("gt", "ge")
+    options = [Signed(op, p, d) for op in ops for p, d in ((poly, 1), (-poly, -1))]
+    return options, [option.fact for option in options]
+
+
 def sign(scope: Scope, poly: Poly, effort: int = 0, strict: bool = False) -> Signed | None:
     """The strongest sign that can be proved."""
-    options = [
-        Signed(op, p, d) for op in (("gt",) if strict else ("gt", "ge")) for p, d in ((poly, 1), (-poly, -1))
-    ]
-    weak = next((o for o in options[2:] if scope.knows(o.fact)), None)
+    options, facts = _options(poly.term, strict)
+    if scope.knows(facts[0]):
+        return options[0]
+    effort = 0 if any(map(scope.knows, facts[2:])) else effort
     with guessing(scope):
-        return next((o for o in options if scope.prove(o.fact, effort if weak is None else 0)), None)
+        if strict or effort or scope.knows(facts[1]):
+            return next((options[n] for n, fact in enumerate(facts) if scope.prove(fact, effort)), None)
+        # Most signs are not to be had, and the strict one is not where the weak one is not.
+        weak = next((n for n in (2, 3) if scope.prove(facts[n], 0)), None)
+        return None if weak is None else options[weak - 2 if scope.prove(facts[weak - 2], 0) else weak]
 
 
 def nonzero(scope: Scope, poly: Poly, effort: int = 0) -> Signed | None:

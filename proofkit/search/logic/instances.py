@@ -32,7 +32,7 @@ from ...kernel.certificate import (
 from ...kernel.logic import LITERALS, disjoin, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Monomial, Poly, decode, is_integer
-from ...numeric.engine import Context, Engine
+from ...numeric.engine import Engine
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import (
@@ -53,7 +53,7 @@ from ...terms.term import (
 from ..algebra import ENTRIES, deep_atoms, is_closed, literals, quotient
 from ..arithmetic.equations import HOLE
 from ..arithmetic.functions import compare, describe
-from ..arithmetic.ground import LINEAR_EFFORT, Linearised, refuted
+from ..arithmetic.ground import LINEAR_EFFORT, Linearised, refuted, shared_context
 from ..arithmetic.saturate import Slot, hint_shape, reads
 from ..scope import Scope
 from ..sums.sums import INDEX
@@ -176,7 +176,7 @@ class _Refutation:
     def __init__(self, scope: Scope, goal: Term, effort: int) -> None:
         self.scope, self.goal, self.effort = scope, goal, effort
         self.encoding, self.declared = Linearised(), 0
-        self.engine = Engine(Context(), True, LINEAR_EFFORT)  # a new context: no dependence on history
+        self.engine = Engine(shared_context(), True, LINEAR_EFFORT)
         self.proofs: dict[Term, tuple[Step, ...]] = {}  # in an order in which names are chosen before use
         self.source: dict[Term, Term] = {}  # of each clause
         self.asserted: list[Term] = []
