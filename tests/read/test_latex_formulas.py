@@ -26,7 +26,9 @@ READINGS = {
     r"\Delta x / \Delta t = 1": "Delta_x / Delta_t == 1",
     r"(f - 2g)(a + b) = f(a) + g(b)": "f(a + b) - 2 * g(a + b) == f(a) + g(b)",
     r"N_j(t - 1) \le c(t - 1)": "N(j, t - 1) <= c * (t - 1)",
-    r"c (u^*)^2 = MSE": "c * u_star**2 == MSE",
+    r"c (u^*)^2 = MSE ;; c > 0": "c * u_star**2 == MSE",
+    r"V(u^*)^2 = 1": "V(u_star)**2 == 1",
+    r"Z'Z \ge 0 ;; Z' ;; Z \in \mathbb{R}": "Z_prime * Z >= 0",
     r"\|\mathcal{T} V - V\|_\infty = 0": "norm(T_cal(V) - V, oo) == 0",
     r"x log x \le \log 1/x": "x * log(x) <= log(1 / x)",
     r"\text{(I)} + (II) = I_1 + I_2": "termI + termII == I_1 + I_2",
@@ -155,6 +157,7 @@ def test_sorts_come_from_use_and_from_the_nearest_text(source, sorts):
         r"\sup_\theta f(w)",
         r"\sin[2](x)",
         r"\frac{d}{dx}(x y)",
+        r"\frac{d}{d\theta}(L + \theta)",
         r"x_1 + x_3 + \dots + x_n",
         r"a \otimes b",
         r"\mathbb{E}(XY)^2",
@@ -197,6 +200,10 @@ def test_what_is_only_taken_for_granted_is_listed():
     assert "a, b: real" in read(r"(a + b)^2 = a^2 + 2ab + b^2").inferred
     for source in (r"\sum_{x \in S} f(x)", r"\sum_i a_i", r"\int f(x) \, dx"):
         assert "finite" in " ".join(read(f"{source} = 1").inferred)
+
+
+def test_an_operator_on_a_function_is_no_factor():
+    assert read(r"(Tf)(x) = f(x)").opaque == ("(Tf)(x)",)
 
 
 def test_no_two_orders_of_growth_are_the_same_number():

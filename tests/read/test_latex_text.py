@@ -5,7 +5,8 @@ import pytest
 from proofkit.read.latex.document import Declaration, Display, Inline
 from proofkit.read.latex.passages import passages
 from proofkit.read.latex.structure import read_file, read_text
-from proofkit.read.latex.tokens import Place, spell
+from proofkit.read.latex.tidy import with_definitions
+from proofkit.read.latex.tokens import Place, spell, tokenize
 
 
 def links_in(document):
@@ -74,7 +75,7 @@ def test_macros_are_expanded(preamble, written, meant):
         (r"x = x \text{ and therefore } y = z \hspace{1pt} w...", ["x=x", r"y=zw\dots"]),
         (r"x \le y, \qquad x < y", [r"x\le y", "x<y"]),
         (r"f(x) = 1, \quad 0 \le g(x)", ["f(x)=1", r"0\le g(x)"]),
-        (r"a + b \quad \text{where} \quad b \equiv 1", [r"b\coloneqq1"]),
+        (r"a + b \quad \text{where} \quad b := 1", [r"b\coloneqq1"]),
         (r"a \equiv b \equiv c \pmod p", [r"a\equiv b", r"b\equiv c\pmod p"]),
         (
             r"a &= b \\ &= \cdots \\ &\le c \\ &\quad \vdots \\ &\le_{(a)} d \, \square",
@@ -112,12 +113,36 @@ def test_displays_are_split_into_links(display, links):
         (r"x_t = 0 \quad \text{if } t > 0", r"\text{if }t>0"),
         (r"x_t = 0 \quad \text{(by Jensen)}", ""),
         (r"x_t = 0, \text{ as required}", ""),
+        (r"x_t = 0 \quad \text{in distribution}", r"\text{in distribution}"),
+        (r"x_t = 0 \quad \text{(mod 2)}", r"\text{(mod 2)}"),
+        (r"x_t = 0 \quad \text{is impossible}", r"\text{is impossible}"),
+        (r"x_t = 0 \quad \text{and $y = 1$}", r"\text{and $y = 1$}"),
         (r"x_t = 0 \text{ with probability } p", r"\text{ with probability }p"),
     ],
 )
 def test_a_condition_is_kept_beside_its_link(display, condition):
     (link,) = links_in(read_text(rf"\[ {display} \]"))
     assert (spell(link.tokens), spell(link.condition)) == ("x_t=0", condition)
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"a_1 \le \dots \le a_n",
+        r"2 a_2 = \cdots = n a_n",
+        r"a_1 &\le a_2 \\ &\vdots \\ &\le a_n",
+        r"a_1 &= 1 \\ &\vdots \\ a_n &= n",
+        r"x^2 \ge 0, \quad x - 1 \text{ is positive}",
+        r"x = y \quad \text{const}",
+    ],
+)
+def test_a_display_that_claims_more_than_its_links_has_a_fault(display):
+    assert any(link.fault for link in links_in(read_text(rf"\begin{{align}} {display} \end{{align}}")))
+
+
+@pytest.mark.parametrize(("prose", "sign"), [("In a model", r"\coloneqq"), ("Modulo 7", r"\equiv")])
+def test_three_bars_define_only_in_a_text_with_no_congruence(prose, sign):
+    assert sign in spell(with_definitions(list(tokenize(rf"{prose}, $a \equiv b$"))))
 
 
 def test_a_link_has_the_place_of_its_relation_even_from_a_macro():

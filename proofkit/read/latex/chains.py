@@ -20,16 +20,21 @@ _SPACING = ("&", GAP)
 _STOPS = (",", ";", ".")
 _END_OF_PROOF = ("\\square", "\\Box")
 _DOTS = frozenset(words(r"\dots\ldots\cdots\dotsc"))
+_COUNTS = frozenset(words(r"dijkmnpstKNT\ell"))
 _JOINING = re.compile(
     r"(and|where|with|while|whereas|i\.e\.|that is|(and )?(so|hence|thus|then|therefore|also))[ ,]*"
 )
 _REASON = re.compile(
     r"([(\[]? *(since|because|by|using|from|due|recall|note)|\(i\.e)\b.*", re.IGNORECASE | re.DOTALL
 )
-_REMARK = re.compile(r"(is|are) [a-z .-]+")  # on the symbols before it
+_REMARK = re.compile(
+    r"(is|are) (independent|i\.?i\.?d|constants?|fixed|arbitrary)\.?"
+)  # on the symbols before it
 _NAME = re.compile(r"\((\w{1,4}|\*+|\\(star|ast|dagger))\)")  # of a step, or of a term
 _RESTRICTING = re.compile(
     r"\(? *(for|if|when|whenever|provided|unless|on|or|s\.?t\.|such|subject|w\.p|with (high )?prob\w*"
+    r"|in (distribution|law|expectation|probability|mean|the limit)|up to|mod|modulo|outside|inside|at|near"
+    r"|except|approximately|asymptotically|w\.h\.p|(and )?(is|are)|(and|so|hence|thus|therefore)(?=.*\$)"
     r"|as(?! (required|desired|claimed|wanted|needed|before|above)))\b.*"
 )
 _PROSE = re.compile(r"[(\[].*|.*[\s~].*|by|since|because|otherwise|a\.[se]\.?", re.DOTALL)
@@ -51,6 +56,7 @@ class _Draft:
     conditions: list[Token] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     arrow: tuple[Token, Row, _Draft] | None = None  # that leads to it, and from where
+    leaps: set[int] = field(default_factory=set)  # the relations that reach across dots
     is_premise: bool = False
     stopped: bool = False  # by punctuation
     may_relate: bool = False  # a relation stands in its brackets, or a negated one anywhere
@@ -73,6 +79,7 @@ class _Draft:
         if piece.text in RELATIONS:
             if signs := self._around_dots(piece):
                 self.relations[-1], self.sides[-1] = (piece.tokens[0]._replace(text=signs[0]), row), _Side()
+                self.leaps.add(len(self.relations) - 1)
             # A relation may be printed at the end of a row and again at the start of the next.
             elif self.sides[-1].tokens or not self.relations or self.relations[-1][1] is row:
                 self.relations.append((piece.tokens[0], row))
@@ -99,6 +106,8 @@ class _Draft:
             fault = self.sides[number].fault or self.sides[number + 1].fault
             if not (left and right):
                 fault = fault or f"nothing stands {'after' if left else 'before'} {relation.text}"
+            if number in self.leaps and _are_alike(left, right):
+                fault = fault or "the dots stand for many links"
             premise = self.is_premise and len(self.relations) == 1
             links.append(Link(left, relation, right, condition, fault, row.skipped, premise))
         return links
@@ -133,6 +142,12 @@ class _Draft:
             yield Chain(tuple(links), tuple(self.labels))
 
 
+def _are_alike(left: Tokens, right: Tokens) -> bool:
+    """Whether they may be the ends of one sequence, as in `a_1 \\le \\dots \\le n a_n`."""
+    first, last = ({mark for mark in texts(side) if mark[-1].isalpha()} - _COUNTS for side in (left, right))
+    return first <= last or last <= first
+
+
 def unread(tokens: Tokens, why: str, *, skipped: bool = False) -> Chain:
     """Stands for what may hold a link, so that it is not passed over in silence."""
     return Chain((Link((), tokens[0], tokens[1:], fault=why, skipped=skipped),))
@@ -144,9 +159,6 @@ def chains(
     """What starts with a relation goes on from `previous`. In `multline` the rows are one formula."""
     splitter = _Splitter(previous, one_formula)
     found = [row for row in rows(tokens) if row.pieces or row.labels]
-    if not re.search(r"mod(ulo)?\b", spell(tokens)):  # then `\equiv` says "by definition"
-        for piece in (piece for row in found for piece in row.pieces if piece.text == "\\equiv"):
-            piece.tokens = (piece.tokens[0]._replace(text="\\coloneqq"),)
     for row, following in zip(found, [*found[1:], Row()], strict=False):
         splitter.read(row, following)
     made = [
@@ -176,7 +188,13 @@ class _Splitter:
             self.columns, condition, pieces = [], _content(pieces[: start - 1]), pieces[start:]
         if not self.drafts and [piece.text for piece in _content(pieces)[:1]] == ["\\implies"]:  # "so"
             pieces = pieces[pieces.index(_content(pieces)[0]) + 1 :]
-        if any(piece.text != "\\vdots" for piece in _content(pieces)):
+        marks = [piece.text for piece in _content(pieces)]
+        if marks == ["\\vdots"] and self.columns and _starts_with_relation(following):
+            self.columns[0].leaps.add(len(self.columns[0].relations))
+        elif marks == ["\\vdots"]:
+            self.columns = []
+            self._new().add(_content(pieces)[0], row)
+        elif marks:
             above, draft = self.columns, self._first(pieces, row, following)
             draft.conditions += [token for piece in condition for token in piece.tokens] if start else []
             self.columns = [draft]
@@ -233,7 +251,7 @@ class _Splitter:
                 pieces, position, started = _without_lead(pieces[position + 1 :]), 0, False
                 if _content(pieces):
                     draft = self.columns[0] = self._new()
-            elif started and not draft.relations and _JOINING.fullmatch(_prose(piece) or ""):
+            elif started and not draft.relations and _prose(piece) in ("where", "with"):
                 pieces, position, started = pieces[position + 1 :], 0, False
                 draft = self.columns[0] = self._new()
             elif started and draft.is_complete and _breaks(pieces, position):
@@ -393,7 +411,7 @@ def _is_note(rest: Sequence[Piece]) -> bool:
     if re.fullmatch(r"(\\text\{\}|\\(\w*ref|cite\w*)\{[^}]*\}|[()]|\\square|\\Box)*", _unworded(content)):
         return True
     if rest[0].text in _SPACING and all(piece.text in ("\\text", "\\triangleright") for piece in content):
-        return True
+        return rest[0].text == "&" or not re.match(r"\\text\{[a-z]", said)  # as `\text{const}` may be a term
     if _REMARK.fullmatch(_prose(content[-1]) or "") and rest[0] is not content[0]:
         return RELATIONS.isdisjoint(piece.text for piece in content) and content[0].text not in _OPERATORS
     goes_on = any(piece.text in RELATIONS | _OPERATORS for piece in content[1:2])

@@ -18,13 +18,13 @@ ARROWS = frozenset(words(r"\implies\iff\impliedby"))
 RELATIONS = frozenset(
     words(
         r"=<>\le\ge\ne\coloneqq\eqqcolon\preceq\succeq\prec\succ\approx\sim\simeq\cong\equiv\propto\asymp"
-        r"\lesssim\gtrsim\ll\gg\in\notin\subset\subseteq\supset\supseteq\to\mapsto\leftarrow"
+        r"\lesssim\gtrsim\ll\gg\in\notin\subset\subseteq\supset\supseteq\to\mapsto\leftarrow\doteq"
     )
 )
 
 _SPELLINGS = {
     r"\le": r"\leq\leqslant\leqq≤⩽", r"\ge": r"\geq\geqslant\geqq≥⩾", r"\ne": r"\neq≠",
-    "<": r"\lt", ">": r"\gt", r"\coloneqq": r"\triangleq\coloneq\colonequals\doteq≔≜",
+    "<": r"\lt", ">": r"\gt", r"\coloneqq": r"\triangleq\coloneq\colonequals≔≜",
     r"\eqqcolon": r"\equalscolon", r"\preceq": r"\preccurlyeq⪯", r"\succeq": r"\succcurlyeq⪰",
     r"\implies": r"\Rightarrow\Longrightarrow⇒⟹", r"\iff": r"\Leftrightarrow\Longleftrightarrow⇔⟺",
     r"\impliedby": r"\Leftarrow\Longleftarrow", r"\to": r"\rightarrow\longrightarrow→",
@@ -64,6 +64,17 @@ _SMALL = re.compile(r"-.*|0?\.\d+ *e[mx]|\d(\.\d+)? *(pt|mu)|[0-2](\.\d+)? *mm")
 _SIZES = re.compile(r"\(?\w+\\times ?\w+\)?")  # under a matrix
 _LABEL = re.compile(r"\(\w{1,3}\)")  # of a step, on its relation
 _DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
+_CONGRUENCE = re.compile(
+    r"\b[pb]?mod(ulo)?(?![a-z])|congruen|in\s+the\s+exponent|exponential(ly)?\s+equ", re.I
+)
+
+
+def with_definitions(document: list[Token]) -> list[Token]:
+    """`\\equiv` and `\\doteq` say "by definition", unless the text knows a weaker kind of equality."""
+    signs = ("\\equiv", "≡", "\\doteq")
+    if all(token.text not in signs for token in document) or _CONGRUENCE.search(spell(document)):
+        return document
+    return [token._replace(text="\\coloneqq") if token.text in signs else token for token in document]
 
 
 def tidy(tokens: Sequence[Token]) -> Tokens:

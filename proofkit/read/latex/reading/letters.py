@@ -15,7 +15,7 @@ from .syntax import (
     scripts,
     spelled,
 )
-from .usage import head_of, is_for_script, is_transposed, is_transposition, look
+from .usage import head_of, is_transposed, is_transposition, look
 
 ONE = Node("number", "1")
 _SEPARATORS = {"|": "|", r"\mid": "|"} | dict.fromkeys(("||", r"\|", r"\parallel"), "||")
@@ -91,9 +91,6 @@ class Letters(Symbols):
         head, end = parts[at], at + 2
         fence, below, above = scripts(parts[at + 1]) if at + 1 < len(parts) else (NOTHING,) * 3
         if not fence.is_fence(*BRACKETS) or not self._is_function(head, fence):
-            return None
-        is_known = head_of(head) in self.usage.applied or look(scripts(head)[0].text).letter in (*"fgh",)
-        if is_for_script(parts[at + 1]) and not is_known and head.text != r"\Gamma":
             return None
         if head.text == r"\Gamma" and fence.is_fence("(") and not self._is_declared_function(head):
             return self.raised(function("gamma", self.value(fence.args[0])), above), end

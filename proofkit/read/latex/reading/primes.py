@@ -26,9 +26,10 @@ def are_transposes(formulas: Collection[Node]) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _shows_copies(formula: Node) -> bool:
-    """Whether it has a difference such as `X - X'`."""
+    """Whether it is a lone `X'`, or has a difference such as `X - X'`."""
     differences = (node.args for node in walk(formula) if node.kind == "sum" and node.text == "+-")
-    return any(_unprimed(right) == left or _unprimed(left) == right for left, right in differences)
+    is_lone = bool(_unprimed(formula))
+    return is_lone or any(_unprimed(b) == a or _unprimed(a) == b for a, b in differences)
 
 
 @lru_cache(maxsize=20_000)

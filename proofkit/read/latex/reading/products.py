@@ -22,12 +22,13 @@ from .syntax import (
     scripts,
     spelled,
 )
-from .usage import head_of, is_transposed
+from .usage import head_of, is_transposed, look
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 
 _MAPS = frozenset(f"\\mathcal{{{letter}}}" for letter in "BPT")
 _TIMES = frozenset([*"rstuxyz", r"\tau"])  # on which other letters depend without showing it
+_QUANTITIES = frozenset([*"EFGHJLQRSUVWfghr", r"\ell", r"\mathcal{L}"])  # that may depend on any variable
 _PARAMETERS = frozenset([*"abcijkmn", *(f"\\{name}" for name in "alpha beta lambda mu sigma pi".split())])
 
 
@@ -145,7 +146,9 @@ class Products(Operators):
             inside, (_, below, above) = parts[at].args[0], scripts(parts[end])
             terms = inside.args if inside.kind == "sum" else (inside,)
             functions = [[self.usage.is_function(part, bracket) for part in factors(term)] for term in terms]
-            if not below and all(marks[-1] and sum(marks) == 1 for marks in functions):
+            scales = (letter for term in terms for part in factors(term)[:-1] for letter in part.letters)
+            is_scaled = not any(look(x).is_capital or x in (r"\nabla", r"\partial") for x in scales)
+            if not below and is_scaled and all(marks[-1] and sum(marks) == 1 for marks in functions):
                 applied = tuple(product((*factors(term), bracket)) for term in terms)
                 total = Node("sum", inside.text, applied) if inside.kind == "sum" else applied[0]
                 return self.raised(self.value(total), above), end + 1
@@ -187,7 +190,8 @@ class Products(Operators):
         others = {letter for part in rest for letter in part.letters} - {*signs.ELEMENTARY, variable.text}
         is_first = top.kind == variable.kind == "letter" and len(bottom.args) == 2
         is_shown = any(variable.text in part.letters for part in rest)
-        is_partial = top.text == r"\partial" or variable.text not in _TIMES or others <= _PARAMETERS
+        is_partial = top.text == r"\partial" or others <= _PARAMETERS
+        is_partial |= variable.text not in _TIMES and others.isdisjoint(_QUANTITIES)
         if rest and is_first and (self.declared is not None or (is_shown and is_partial) or not others):
             with self.binding([variable]):
                 found = Node("derivative", "", (self.variable(variable), self.product(rest)))
