@@ -298,12 +298,20 @@ def test_markdown_hides_no_display_of_a_proof(text):
     [
         "```{prf:lemma}\n:label: one\n```\n````{prf:proof}\n```{math}\na = b\n```\n````",
         "::: {#prp-a}\n:::\n::: {#lem-b}\n:::\n::: {#sol-c}\n$$a = b$$\n:::",
+        '<div class="lemma"></div>\n<div class="proof"><div></div>\n$$a = b$$\n</div>',
+        "<p><strong>Lemma 1.</strong></p>\n<p><em>Proof.</em></p>\n<p>$$a = b$$</p>\n<h2>Next</h2>",
+        "**Lemma 1 (for $L$-smooth maps).**\n\n<details><summary>Proof</summary>\n\n$$a = b$$\n# Next",
         "> [!lemma] One\n> Equal.\n\n> [!proof]-\n> $$\n> a = b\n> $$",
     ],
 )
 def test_directives_and_callouts_hold_statements_and_proofs(text):
     (passage,) = passages(read_text(f"{text}\n\n$$c = d$$\n", markdown=True))
     assert passage.label == "Lemma 1" and [spell(display.tokens) for display in passage.displays] == ["a=b"]
+
+
+@pytest.mark.parametrize(("prose", "sign"), [("Put", r"\coloneqq"), ("Modulo 7,", r"\equiv")])
+def test_a_congruence_defines_nothing(prose, sign):
+    assert [link.relation.text for link in links_in(read_text(prose + r" \[ a \equiv b \]"))] == [sign]
 
 
 def test_double_dollars_with_no_partner_are_named():

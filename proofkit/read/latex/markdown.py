@@ -28,7 +28,12 @@ _CONSTRUCT = re.compile(
       | ^(?!.*\$\$)(?P<underlined>\w.*)\n(?P<rule>={{3,}}|-{{3,}})[ \t]*$
       | ^(?P<colons>:{{3,}})[ ]*\{{math\}}(?P<colon_math>(?s:.{{1,20000}}?))^(?P=colons)
       | ^:{{3,}}(?P<division>.*)
-      | ^[ \t>]*(?P<stars>\*{{1,3}}|_{{1,3}})(?P<lead>\w[^*_$\n]{{2,80}})(?P=stars)
+      | <div\b(?:[^<>]{{0,200}}?\bclass=["'](?P<classes>[^"'<>]*))?[^<>]{{0,500}}(?P<div>>)
+      | (?P<undiv></div>)
+      | ^[ \t>]*(?:<(?:p|details)\b[^<>]*>[ ]*)?
+          (?:(?P<stars>\*{{1,3}}|_{{1,3}})|(?:<(?:strong|b|em|i|summary)>)+)
+          (?P<lead>\w[^*_$\\<\n]{{2,200}})(?:(?P=stars)|(?:</\w+>)+|(?=[$\\]))
+      | <h(?P<rank>[1-6])\b[^<>]*>(?P<titled>.{{1,500}}?)</h(?P=rank)>
       | \$`(?P<quoted>[^`\n]+)`\$
       | (?P<ticks>`+)[^`\n]+(?P=ticks)
       | \\\$
@@ -130,18 +135,17 @@ class _Markdown:
             return self.made(
                 start, " ".join([DECLARATION, *found["comment"][opening.end() :].rstrip("-").split()])
             )
-        if found["level"] or found["rule"]:
-            group = "heading" if found["level"] else "underlined"
-            level = len(found["level"]) if found["level"] else 1 + found["rule"].startswith("-")
+        if group := next((group for group in ("heading", "titled", "underlined") if found[group]), ""):
+            level = len(found["level"] or "") or int(found["rank"] or 1 + found["rule"].startswith("-"))
             return (
                 self.made(start, HEADINGS[level - 1], "{")
                 + self.prose(*found.span(group))
                 + self.made(start, "}")
             )
         if found["lead"]:
-            return self.made(
-                found.start("lead"), PARAGRAPH, "\\textbf", "{", *found["lead"].replace("\\", ""), "}"
-            )
+            return self.made(found.start("lead"), PARAGRAPH, "\\textbf", "{", *found["lead"], "}")
+        if found["div"] or found["undiv"]:
+            return self.division(f"div {found['classes'] or ''}" if found["div"] else "", start)
         if found["division"] is not None:
             return self.division(found["division"], start)
         return self.made(start, PARAGRAPH if found["blank"] is not None else " ")
@@ -166,7 +170,7 @@ class _Markdown:
         return "\n" not in found["double"] and bool(re.search(r"\w", re.sub("<.*?>|%.*", "", before + after)))
 
     def division(self, attributes: str, start: int) -> list[Token]:
-        """Quarto's and Pandoc's `::: {.proof}` and `::: {#thm-name}`."""
+        """Quarto's and Pandoc's `::: {.proof}` and `::: {#thm-name}`, and HTML's `<div class="proof">`."""
         if not attributes.strip():
             name = self.divisions.pop() if self.divisions else ""
             return self.made(start, "\\end", "{", *name, "}") if name else []

@@ -15,7 +15,7 @@ from proofkit.read.latex.markdown import HEADINGS, markdown_tokens
 from proofkit.read.latex.sources import MARKDOWN_SUFFIXES, read_source, tex_tokens
 from proofkit.read.latex.strays import Strays
 from proofkit.read.latex.stream import Stream
-from proofkit.read.latex.tidy import ARROWS, tidy
+from proofkit.read.latex.tidy import ARROWS, tidy, with_definitions
 from proofkit.read.latex.tokens import DECLARATION, PARAGRAPH, Token, Tokens
 
 _REFERENCES = frozenset(words(r"\ref\eqref\cref\Cref\autoref\vref"))
@@ -38,7 +38,7 @@ def _read(text: str, file: str, markdown: bool, path: Path | None) -> Document:
     document = Document(file, sources={file: text.split("\n")})
     expander = Expander(document, path and path.parent, markdown=markdown)
     tokens = expander.expand(markdown_tokens(text, file) if markdown else tex_tokens(text, file), path)
-    _Reader(document, tokens, markdown).read()
+    _Reader(document, with_definitions(tokens), markdown).read()
     return document
 
 
