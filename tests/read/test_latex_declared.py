@@ -154,6 +154,14 @@ PAPERS = {
         """),
         [["proved"]],
     ),
+    "listed families beside other symbols": (
+        proof(r"""
+        : let $a_1, \dots, a_n > 0$, $c \in \R$, $b_1, \dots, b_n > 0$
+        \[ c^2 + \sum_i a_i b_i > 0 \]
+        \[ c a_1 > 0 \]
+        """),
+        [["proved", "refuted"]],
+    ),
     "adjectives": (
         proof(r"""
         : let $X, Y \in \R$ be random and independent

@@ -105,9 +105,17 @@ def sentence(declaration: Declaration) -> Sentence:
         by_induction,
     )
     _check(found, has_for=ranges is not None)
-    if len(found.formulas) == 1 and (family := as_family(found.formulas[0])):
-        return found._replace(formulas=family[:1], ranges=(*found.ranges, family[1]))
-    return found
+    return _with_families(found) if verb == "let" or len(found.formulas) == 1 else found
+
+
+def _with_families(found: Sentence) -> Sentence:
+    """`x_1, \\dots, x_n` becomes one member, and the range of its index."""
+    families = {tree: family for tree in found.formulas if (family := as_family(tree))}
+    ranges = {indices for _, indices in families.values()}
+    if len(ranges) > 1:
+        raise Unread("lists of different lengths need a `let` each")
+    formulas = tuple(families[tree][0] if tree in families else tree for tree in found.formulas)
+    return found._replace(formulas=formulas, ranges=(*found.ranges, *ranges))
 
 
 def _check(found: Sentence, has_for: bool) -> None:

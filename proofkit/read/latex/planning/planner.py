@@ -177,9 +177,10 @@ class _Planner:
         made.local = sorted(self.scope.names_of(self.local) & made.sorts.keys())
         made.sizes = {*self._sizes()}
         made.means = [*dict.fromkeys(made.means)]
-        made.notes += [LINKS_ALONE] * (not made.conclusion) + [MEANS_EXIST] * bool(made.means)
         if not made.fault and all(isinstance(step, Nested) for step in flattened(made.steps)):
             made.fault = Fault("there is nothing to check: it has no link, `have` or `conclude`", made.place)
+        if not made.fault:
+            made.notes += [LINKS_ALONE] * (not made.conclusion) + [MEANS_EXIST] * bool(made.means)
 
     def _sizes(self) -> list[str]:
         """A lemma that it uses says nothing of a letter that it declares itself."""
