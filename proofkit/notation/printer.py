@@ -270,9 +270,10 @@ class Printer:
         tests = [t for t in conjuncts(test) if not (t.op == "shown" and not t.data)]
         if tests and _gives_range(tests[0], index, low, high):
             return self.listed(tests)
-        limits = self.fill(
-            "{1} < {2}" if low is ZERO else "{0} ≤ {1} < {2}", *map(self.show, (low, index, high))
-        )
+        template = "{1} < {2}" if low is ZERO else "{0} ≤ {1} < {2}"
+        if low is not ZERO and (end := seen(high)).op == "add" and seen(end.args[-1]) is ONE:
+            template, high = "{0} ≤ {1} ≤ {2}", end.args[0]
+        limits = self.fill(template, *map(self.show, (low, index, high)))
         return self.spell(", ").join([limits, *map(self.show, tests)])
 
     def binder(self, term: Term) -> Printed:

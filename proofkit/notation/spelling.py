@@ -171,7 +171,7 @@ def pretty_name(name: str) -> str:
     stem = head.rstrip(string.digits) or head
     text = _commands(_word(stem)) + head[len(stem) :].translate(SUBSCRIPTS)
     for mark, tail in scripts:
-        if mark == "_" and tail in _ACCENTS and len(_word(stem)) == 1:
+        if mark == "_" and tail in (*_ACCENTS, "cal") and len(_word(stem)) == 1:
             text = _modified(tail, text) or text
         else:
             text += (mark == "_" and _SUFFIXES.get(tail)) or _script(mark, _commands(_word(tail)))

@@ -35,7 +35,9 @@ def openings(step: FormalStep) -> list[Opening]:
 
 
 def _is_link(before: StepResult, step: StepResult) -> bool:
-    first, second = formal(before), formal(step)
+    first, second = before._formal, step._formal
+    if first is None or second is None:  # a link of a document that could not be read
+        return False
     if first.caption or second.caption or openings(first) != openings(second):
         return False
     # That one step ends in 0 and the next begins with it does not make them a chain.

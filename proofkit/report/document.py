@@ -240,8 +240,11 @@ def _row(step: StepResult, number: int, formula: str, earlier: dict[Term, int]) 
         parts.insert(0, [purpose])
     failure = counterexample(step.witness, step.failure, terms.formula)
     grounds = [words for part in parts if any(part) for words in ("; ", *part)][1:]
-    source = f"{step.line}: {step.printed.source}" if step.printed else ""
-    return Row(number, step.verdict, formula, grounds, failure, [*map(sentence, hints(step))], source)
+    return Row(number, step.verdict, formula, grounds, failure, [*map(sentence, hints(step))], _source(step))
+
+
+def _source(step: StepResult) -> str:
+    return f"{step.line}: {step.printed.source}" if step.printed else ""
 
 
 def calculations(steps: Sequence[StepResult]) -> list[Calculation]:
@@ -250,6 +253,10 @@ def calculations(steps: Sequence[StepResult]) -> list[Calculation]:
     before: Prose = []
     numbers = itertools.count(1)
     for chain in chains(steps):
+        if (unread := chain[0])._formal is None:
+            row = Row(next(numbers), unread.verdict, "", [unread.note], [], [], _source(unread))
+            found.append(Calculation(bool(before), [], "", [row]))
+            continue
         block, is_chain = _block(formal(chain[0])), len(chain) > 1
         opening, before = [] if block == before else block or ["In general:"], block
         found.append(
@@ -322,9 +329,10 @@ def _repaired(repair: LemmaResult, explained: list[Prose]) -> Prose:
 
 def section(lemma: LemmaResult) -> Section:
     terms = lemma._formal
-    if terms is None or lemma.verdict == "error":
+    if terms is None or (lemma.verdict == "error" and not lemma.steps):
         return Section(lemma, status(lemma), [], [], [], notes=list(_notes(lemma)))
-    written = (part for step in map(formal, lemma.steps) for part in (*step.guards, step.formula))
+    read = (step._formal for step in lemma.steps if step._formal)
+    written = (part for step in read for part in (*step.guards, step.formula))
     explained = notation(terms.statement, *written)
     with naming(names_of(terms.statement)):
         return Section(

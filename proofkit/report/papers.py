@@ -111,7 +111,9 @@ def _heading(package: Path, fallback: str) -> tuple[str, str]:
 def _paper(folder: Path, lemmas: list[LemmaResult], paths: Sequence[Path]) -> Paper:
     package, (first, *others) = folder / "__init__.py", sorted({Path(lemma.file) for lemma in lemmas})
     is_whole = any(folder.resolve().is_relative_to(path.resolve()) for path in paths)
-    paper = Paper(folder, *_heading(package, folder.name if others else first.stem), lemmas, is_whole)
+    named = [path for path in paths if path.is_file() and path.resolve().parent == folder.resolve()]
+    name = named[0].stem if len(named) == 1 else folder.name if others else first.stem
+    paper = Paper(folder, *_heading(package, name), lemmas, is_whole)
     try:
         paper.numbered = numbered_in(package)
         if paper.numbered is None and not others and first.suffix == ".py" and (own := numbered_in(first)):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..judge.results import LINK_VERDICTS, Given, LemmaResult, Report, StepResult
+from ..notation.spelling import pretty_name
 from ..read.latex.sources import DOCUMENT_SUFFIXES
 
 MEANINGS = {
@@ -71,7 +72,17 @@ def inferred(steps: Sequence[StepResult]) -> list[str]:
             names.setdefault(sorted_names[2], {}).update(dict.fromkeys(sorted_names[1].split(", ")))
         else:
             facts[text] = None
-    return [*(f"{', '.join(own)}: {sort}" for sort, own in names.items()), *facts]
+    known = {name for own in names.values() for name in own}
+
+    def as_shown(text: str) -> str:
+        """With the names of the readings. An atom's source stays as it is."""
+        if atom := re.fullmatch(r"(\w+)( stands for .*)", text):
+            return pretty_name(atom[1]) + atom[2]
+        return re.sub(
+            r"(?<!\\)\b\w+", lambda word: pretty_name(word[0]) if word[0] in known else word[0], text
+        )
+
+    return [*map(as_shown, (*(f"{', '.join(own)}: {sort}" for sort, own in names.items()), *facts))]
 
 
 def _plain(value: object) -> str:

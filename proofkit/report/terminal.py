@@ -134,7 +134,7 @@ def _opening(opening: Opening, step: StepResult) -> str:
 def _derivation(steps: Sequence[StepResult], samples: int) -> Iterator[Line]:
     around: list[Opening] = []
     for chain in chains(steps):
-        before, around = around, openings(formal(chain[0]))
+        before, around = around, openings(chain[0]._formal) if chain[0]._formal else around
         for depth, opening in enumerate(around):
             if around[: depth + 1] != before[: depth + 1]:
                 yield Line(" " * STEP_MARGIN + "  " * depth, _opening(opening, chain[0]), style="dim")

@@ -1,6 +1,7 @@
 """`proofkit check paper.tex`, with its reports, locks and pytest."""
 
 import json
+import re
 
 import pytest
 
@@ -140,6 +141,29 @@ def test_the_summary_names_what_costs_the_most_links_and_each_sort_is_given_once
         "check", paper(r"\[ \odd a = 1 = \odd b \] \[ a + b = b + a \] \[ c + b = b + c \]")
     ).stdout
     assert "unread  2 links: `\\odd` is not known" in output and "inferred a, b, c: real\n" in output
+
+
+def test_what_is_inferred_goes_by_the_names_of_the_reading(paper, command):
+    output = command("check", paper(r"\[ \beta + \sum_{t=1}^n t = O(\beta) \]")).stdout
+    assert "β + Σ_{1 ≤ t ≤ n} t = atom₁" in output
+    assert "β: real" in output and r"atom₁ stands for O(\beta)" in output
+
+
+@pytest.mark.parametrize("first", [r"a > 0", r"a > 1"])
+def test_every_format_has_an_unread_link_among_the_steps_of_a_declared_proof(paper, command, tmp_path, first):
+    paper(DECLARED.replace(r"(a + b)^2 \ge 4ab", rf"{first} > \odd"))
+    notebook = proofkit.check(tmp_path / "paper.tex")._repr_mimebundle_()
+    texts = [command("check", "paper.tex").stdout, notebook["text/markdown"]]
+    for name in ("out.html", "out.md", "out.tex"):
+        assert command("report", "paper.tex", "-o", name).exit_code in (1, 2)
+        texts.append((tmp_path / name).read_text(encoding="utf-8"))
+    assert all("is not known" in text and re.search("a [+] b", text) for text in texts)
+
+
+def test_a_report_is_named_after_the_document_and_not_its_parts(paper, command, tmp_path):
+    paper(DECLARED, "parts/one.tex")
+    command("report", paper(r"\input{parts/one}", "thesis.tex"), "-o", "out.md")
+    assert "\n## thesis\n" in (tmp_path / "out.md").read_text(encoding="utf-8")
 
 
 def test_markdown_has_a_source_as_code_unless_it_could_end_that(paper, command, tmp_path):

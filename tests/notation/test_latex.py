@@ -47,6 +47,7 @@ def test_brackets_and_notation(text, expected):
         ("c_prime", r"c^{\prime}"),
         ("x1_prime_2", r"x_{12}^{\prime}"),
         ("v_delta", r"v_{\delta}"),
+        ("F_cal", r"\mathcal{F}"),
         ("step_size", r"\mathrm{step\_size}"),
     ],
 )
