@@ -73,7 +73,7 @@ def _check(
 @at_option
 @click.option("--watch", is_flag=True, help="Check again whenever a source, or what it uses, changes.")
 def check(paths: tuple[Path, ...], **options: Any) -> None:
-    """Check proof scripts, LaTeX or Markdown documents, or folders of them."""
+    """Check LaTeX, Markdown, proof scripts, or folders of them."""
     _check(paths, **options)
 
 
@@ -84,7 +84,7 @@ def check(paths: tuple[Path, ...], **options: Any) -> None:
 @jobs_option
 @fresh_option
 def lock(paths: tuple[Path, ...], **options: Any) -> None:
-    """Check scripts or declared documents, and store their certificates beside them."""
+    """Check, and store the certificates beside the sources. A document needs declarations for that."""
     _check(paths, locking=True, **options)
 
 
@@ -101,7 +101,7 @@ def _papers_in(folder: Path) -> list[Path]:
 @click.command()
 @click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
-    """Start a project in FOLDER, with a locked script and a GitHub workflow for it and the papers there."""
+    """Start a project in FOLDER. It gets a locked script, and a GitHub workflow for that and its papers."""
     from ..starter import REQUIREMENTS, SCRIPT, requirement, start_project
 
     papers = _papers_in(folder)
@@ -138,7 +138,7 @@ def check_own(targets: list[Any], /, **options: Any) -> None:
 @jobs_option
 @fresh_option
 def report(paths: tuple[Path, ...], outputs: tuple[Path, ...], **options: Any) -> None:
-    """Check scripts or documents, and write the typeset derivations with their verdicts."""
+    """Check, and write the typeset derivations with their verdicts."""
     from .reports import write_reports
 
     sys.exit(write_reports(paths, outputs, **options))

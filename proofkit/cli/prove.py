@@ -60,7 +60,7 @@ def prove(
     unused: bool,
     require_instances: bool,
 ) -> None:
-    """Settle GOAL: a goal file, or one claim such as 'log(x) <= x - 1'."""
+    """Settle one claim, or a file of them. GOAL is a goal file, or one claim such as 'log(x) <= x - 1'."""
     if Path(goal).suffix.lower() in DOCUMENT_SUFFIXES:
         raise click.UsageError("that is a document, and no goal; use `proofkit check`")
     is_file = os.path.exists(goal) or goal.endswith((".jsonl", ".json", ".py"))

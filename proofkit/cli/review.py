@@ -20,7 +20,7 @@ def _command(function: Callable[..., None]) -> click.Command:
 
 @_command
 def errata(paths: tuple[Path, ...], **options: Any) -> None:
-    """List the errata, with counterexamples, repairs and the results downstream."""
+    """List the errata. Each has its counterexample, its repair and the results downstream."""
     from ..report.errata import ErrataListing
     from .reports import print_listing
 
@@ -29,7 +29,7 @@ def errata(paths: tuple[Path, ...], **options: Any) -> None:
 
 @_command
 def coverage(paths: tuple[Path, ...], **options: Any) -> None:
-    """Set a paper's numbered statements and equations against their verdicts."""
+    """Set a paper's numbered results against their verdicts."""
     from ..report.coverage import CoverageListing
     from .reports import print_listing
 
@@ -43,7 +43,7 @@ def coverage(paths: tuple[Path, ...], **options: Any) -> None:
 )
 @click.option("--seed", default=0, show_default=True, help="Which sample.")
 def mutate(paths: tuple[Path, ...], **options: Any) -> None:
-    """Alter constants, signs, relations and hypotheses, and report what is still proved."""
+    """See what is still proved after a small change. It alters constants, signs, relations and hypotheses."""
     from .mutants import mutate_and_print
 
     sys.exit(mutate_and_print(paths, **options))
