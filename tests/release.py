@@ -35,6 +35,18 @@ def borrowed():
 
 main()
 """
+PAPER = r"""\documentclass{article}
+\newcommand{\norm}[1]{\left\lVert #1 \right\rVert}
+\begin{document}
+\begin{proof}
+% proofkit: let $u, v \in \mathbb{R}^d$
+\[ \norm{u + v}^2 \le 2 \norm{u}^2 + 2 \norm{v}^2 \]
+\end{proof}
+\begin{proof}
+With $s = a + b$, \[ s^2 = (a + b)^2 = a^2 + 2ab + b^2 \]
+\end{proof}
+\end{document}
+"""
 
 
 def run(*line, cwd, status=0):
@@ -94,6 +106,23 @@ def test_a_new_project(package, programs, tmp_path):
     run(proofkit, "report", "proofs", "-o", "report.html", cwd=tmp_path)
     assert "locked already" in run(proofkit, "lock", "--fresh", "proofkit.proofs", cwd=tmp_path, status=2)
     assert contents() == before
+
+
+def test_a_users_paper(package, programs, tmp_path):
+    def verdicts(*arguments, status=0):
+        output = run(proofkit, "check", "--json", *arguments, cwd=tmp_path, status=status)
+        return [step["verdict"] for lemma in json.loads(output)["lemmas"] for step in lemma["steps"]]
+
+    proofkit = programs / "proofkit"
+    (tmp_path / "paper.tex").write_text(PAPER)
+    (tmp_path / "slip.md").write_text("Proof. $$ (a - b)^2 = a^2 + 2ab + b^2 $$")
+    run(proofkit, "lock", "paper.tex", cwd=tmp_path)
+    assert verdicts("--locked", "paper.tex") == ["proved", "follows", "proved"]
+    assert verdicts("slip.md", status=1) == ["suspect"]
+    run(proofkit, "report", "paper.tex", "-o", "paper.html", cwd=tmp_path)
+    assert "<math" in (tmp_path / "paper.html").read_text(encoding="utf-8")
+    run(proofkit, "draft", "paper.tex", "-o", "drafted.py", cwd=tmp_path)
+    assert verdicts("drafted.py") == ["proved"] * 3
 
 
 def test_a_bundled_script_runs_as_a_module(package, programs, tmp_path):
