@@ -42,6 +42,11 @@ READINGS = {
     r"w(i) = e^{-c(i)}": "w(i) == exp(-c(i))",
     r"(y - Zb)'(y - Zb) = b'Z'Zb": "dot(y - Z @ b, y - Z @ b) == dot(b, Z.T @ Z @ b)",
     r"(Z - Z')^2 \ge Z'Z ;; Z \in \mathbb{R}": "(Z - Z_prime)**2 >= Z_prime * Z",
+    r"(y - Zb)^t (y - Zb) \ge b^t Z^t Z b": "dot(y - Z @ b, y - Z @ b) >= dot(b, Z.T @ Z @ b)",
+    r"(1 - q)^t (1 - q) \le t": "(1 - q)**t * (1 - q) <= t",
+    r"R^{-T} b = c ;; R \in \mathbb{R}^{d \times d} ;; b \in \mathbb{R}^d": "inv(R).T @ b == c",
+    r"(1 + r)^{-T} \le 1": "((1 + r)**-1)**T <= 1",
+    r"x^{k+1} = x^k - f(x^k) ;; x > 0": "x(k + 1) == x(k) - f(x(k))",
     r"s' s = 1": "s_prime * s == 1",
     r"x^{(t + 1)} = x^{(t)} - x^*": "x(t + 1) == x(t) - x_star",
     r"\|x^{k+1}\| \le q^k \|x^0\|": "norm(x(k + 1)) <= q**k * norm(x(0))",
@@ -74,6 +79,14 @@ READINGS = {
     r"\operatorname{\mathbb{E}}[X] = EY": "E(X) == E(Y)",
     r"\mathbb{E}(X - Y)^2 = \mathbb{E} X^2": "E((X - Y)**2) == E(X**2)",
     r"(A + E)X = AX + EX": "(A + E_) @ X == A @ X + E_ @ X",
+    r"\mathbb{E}(\sum_{i=0}^n X_i)^2 = \mathbb{E} Y": "E(sum(X(i) for i in range(n + 1))**2) == E(Y)",
+    r"{\rm I\!E}[X; X > c] \ge I\!E X": "E(X * (1 if X > c else 0)) >= E(X)",
+    r"\sum_0^n a_k = 1": "sum(a(k) for k in range(n + 1)) == 1",
+    r"\max_{j \le k} a_j = 1 ;; \sum_{j=0}^n a_j": "max(a(j) for j in range(n + 1) if j <= k) == 1",
+    r"\int_1^b \frac{dx}{x} = \int_1^b \frac{x \, dx}{x^2}": "integral(1 / x, x, 1, b) == integral(x / x**2, x, 1, b)",
+    r"<u, v> + 2<u, u> = \big< u, v \big>": "dot(u, v) + 2 * dot(u, u) == dot(u, v)",
+    r"0 < a, b > -1": "0 < a and b > -1",
+    r"c + 2<u, v> - 1 = 0": "c + 2 * dot(u, v) - 1 == 0",
     # Bars
     r"\sqrt{1/|2S|} = x^\top S^{-1} x": "sqrt(1 / det(2 * S)) == dot(x, inv(S) @ x)",
     r"\ln |S| = x^\top S^{-1} x": "log(det(S)) == dot(x, inv(S) @ x)",
@@ -155,6 +168,9 @@ def test_sorts_come_from_use_and_from_the_nearest_text(source, sorts):
         r"1 + q^2 + \dots + q^m",
         r"\mathbb{E}^2[X]",
         r"\sup_\theta f(w)",
+        r"\sup_{U : \|u_n\| \le 1} f(U)",
+        r"\operatorname{med} X Y",
+        r"\nabla^\top f(x)",
         r"\sin[2](x)",
         r"\frac{d}{dx}(x y)",
         r"\frac{d}{d\theta}(L + \theta)",
@@ -204,6 +220,11 @@ def test_what_is_only_taken_for_granted_is_listed():
 
 def test_an_operator_on_a_function_is_no_factor():
     assert read(r"(Tf)(x) = f(x)").opaque == ("(Tf)(x)",)
+
+
+def test_a_named_event_is_the_same_in_an_indicator_and_in_a_difference():
+    text = read(r"\mathbb{E}[\mathbf{1}_A] \ge \Pr(A \setminus B)").text
+    assert text == "E(1 if atom1 > 0 else 0) >= Pr(atom1 > 0 and not atom2 > 0)"
 
 
 def test_no_two_orders_of_growth_are_the_same_number():

@@ -87,6 +87,7 @@ def test_macros_are_expanded(preamble, written, meant):
         (r"a \le \\ \le b", [r"a\le b"]),
         (r"P(X \le 1) = \sum_{i=1}^n x_i", [r"P(X\le1)=\sum_{i=1}^nx_i"]),
         (r"a &= \left( b \right. \\ & \left. + c \right)", [r"a=\left(b\right.\left.+c\right)"]),
+        (r"a = \left[ \left. F \right|_0^1 - b \right]", [r"a=\left[\left.F\right|_0^1-b\right]"]),
         (r"a = b \iff c = d", ["a=b", r"a=b\iff c=d"]),
         (r"a &= b \\ \Rightarrow c &= d = e", ["a=b", r"a=b\implies c=d", "d=e"]),
         (

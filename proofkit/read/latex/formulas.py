@@ -16,12 +16,12 @@ from ...terms.text import declare, parse
 from .reading import grammar, signs
 from .reading.lexicon import Lexicon, Names
 from .reading.meaning import Meaning
-from .reading.primes import are_transposes, with_transposes
 from .reading.randomness import Randomness, ties
 from .reading.ranks import NUMBER, VECTOR, Level, Ranks
 from .reading.symbols import ATOM, is_atom
 from .reading.syntax import Misfit, Node, Unread, spelled, walk
 from .reading.translation import Translation
+from .reading.transposes import transposing, with_transposes
 from .reading.usage import Usage
 from .reading.variables import written
 from .tokens import Token
@@ -98,8 +98,8 @@ class Vocabulary:
         for tokens in formulas:
             with suppress(Unread):
                 trees[syntax_of(tokens)] = None
-        self.has_primes = are_transposes(trees)
-        trees = dict.fromkeys(map(with_transposes, trees)) if self.has_primes else trees
+        self.marks = transposing(trees)
+        trees = dict.fromkeys(with_transposes(tree, self.marks) for tree in trees)
         self.usage = Usage(trees)
         self.meaning = Meaning(self.usage)
         names = names or Names()
@@ -191,8 +191,7 @@ class Vocabulary:
     def read(self, tokens: Sequence[Token]) -> Reading:
         """One whole formula. It need not be one of those given, and nothing is learnt from it."""
         try:
-            tree = syntax_of(tokens)
-            return self._read(with_transposes(tree) if self.has_primes else tree)
+            return self._read(with_transposes(syntax_of(tokens), self.marks))
         except RecursionError:
             raise Unread("the formula is nested too deeply") from None
 

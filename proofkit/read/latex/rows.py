@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from proofkit.read.latex.environments import ROWS, WITH_COLUMNS
 from proofkit.read.latex.macros import texts, words
@@ -124,6 +125,8 @@ def _match_brackets(found: list[Row]) -> None:
         sign = marks[-1] if marks[0] in ("\\left", "\\right") else marks[0]
         if UNCLOSED in marks or UNOPENED in marks or marks in (("{",), ("}",)):
             unmatched(position, "brace")
+        elif marks == ("\\left", ".") and _is_evaluated(row, piece):
+            opened.append(position)
         elif sign == "." or marks[0] == "\\middle":
             continue
         elif marks[0] == "\\left" or (sign in _OPENING and marks[0] != "\\right"):
@@ -141,6 +144,16 @@ def _match_brackets(found: list[Row]) -> None:
     for position, (_, piece) in enumerate(placed):
         depth += change[position]
         piece.outside = depth == 0
+
+
+def _is_evaluated(row: Row, opener: Piece) -> bool:
+    """Whether a `\\left.` goes with a bar that has limits, and not with a bracket of another row."""
+    pieces, depth = row.pieces[row.pieces.index(opener) :], 0
+    for piece, after in pairwise(texts(piece.tokens) for piece in pieces):
+        depth += (piece[0] == "\\left") - (piece[0] == "\\right")
+        if not depth:
+            return piece[-1] in ("|", "\\rvert") and after[0] in ("_", "^")
+    return False
 
 
 def _starts_step(row: Row, piece: Piece) -> bool:

@@ -61,6 +61,8 @@ _FONTS = {f"\\{name}": f"\\math{name}" for name in ("rm", "bf", "cal", "it", "sf
 _INFIX = {"\\over": "\\frac", "\\choose": "\\binom"}
 _LENGTH = re.compile(r"[-+. \d]*(pt|em|ex|mm|cm|in|mu|\\[a-z]+) *")
 _SMALL = re.compile(r"-.*|0?\.\d+ *e[mx]|\d(\.\d+)? *(pt|mu)|[0-2](\.\d+)? *mm")
+_BEFORE_TERM = RELATIONS | {*words(r"+-(\big\Big\bigg\Bigg\bigl\Bigl\biggl\Biggl")}
+_AFTER_TERM = RELATIONS | {*words(r"^_),\\")}
 _SIZES = re.compile(r"\(?\w+\\times ?\w+\)?")  # under a matrix
 _LABEL = re.compile(r"\(\w{1,3}\)")  # of a step, on its relation
 _DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
@@ -107,6 +109,8 @@ def plain(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
     while stream.rest:
         token = _respelled(stream.rest.pop())
         text = token.text
+        if text == "\\!" and texts(kept[-1:]) == ("I",) and stream.peek() in ("E", "N", "P", "R"):
+            kept[-1] = kept[-1]._replace(text="\\mathbb")  # `I\!E` is drawn like a blackboard letter
         if text in _INVISIBLE:
             continue
         if text in _DROPPED:
@@ -133,7 +137,25 @@ def plain(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
             break
         else:
             kept += _command(token, stream, kept, depth)
-    return kept
+    return _with_angles(kept)
+
+
+def _with_angles(tokens: list[Token]) -> list[Token]:
+    """`<x, y>` is an inner product if a sign has no operand on the outside, or as in `+ 2<x, y> -`."""
+    marks, opened = ["=", *texts(tokens), "="], 0
+    commas = depth = 0
+    for at, mark in enumerate(marks):
+        if mark == ">" and opened and (commas, depth) == (1, 0):
+            before, after = marks[opened - 1], marks[at + 1]
+            is_scaled = before.isdigit() and marks[opened - 2] in "+-" and after in "+-"
+            if before in _BEFORE_TERM or after in _AFTER_TERM or is_scaled:
+                tokens[opened - 1] = tokens[opened - 1]._replace(text="\\langle")
+                tokens[at - 1] = tokens[at - 1]._replace(text="\\rangle")
+        if mark in RELATIONS or mark in (GAP, "&", "\\\\", "\\text", "\\forall"):
+            opened, commas, depth = at * (mark == "<" and marks[at - 1] != "\\left"), 0, 0
+        depth += (mark in ("(", "[", "{")) - (mark in (")", "]", "}"))
+        commas += mark == "," and not depth
+    return tokens
 
 
 def _command(token: Token, stream: Stream, kept: list[Token], depth: int) -> Sequence[Token]:

@@ -107,7 +107,10 @@ class Binders(Products):
             raise Unread(f"it is not clear where {quoted(node)} ends; use brackets")
         if node.text in _EXTREMES and self.declared is None and not _shows(body, variables):
             raise Unread(f"{quoted(node)} does not show its variable")
-        is_finite = node.text in (r"\max", r"\min") and all(part.text in _COUNTERS for part in listed(below))
+        if below.kind == "split" and self.declared is None and not _shows(below.args[-1], variables):
+            raise Unread(f"the condition in {quoted(below)} does not show its variable")
+        heads = below.args[:1] if below.text in ("<", r"\le") else listed(below)
+        is_finite = node.text in (r"\max", r"\min") and all(part.text in _COUNTERS for part in heads)
         clauses = self.clauses(below, above, is_finite or node.text not in _EXTREMES, body)
         with self.binding(variables):
             return Node("fold", node.text[1:], (*clauses, self.value(body)))

@@ -112,6 +112,15 @@ def differential(parts: Sequence[Node]) -> tuple[int, int] | None:
     return None
 
 
+def _with_differential_last(body: tuple[Node, ...]) -> tuple[Node, ...]:
+    """`\\frac{dx}{x}` as `\\frac{1}{x} dx`."""
+    top = factors(body[-1].args[0]) if body[-1].text == r"\frac" else ()
+    if differential(top) != (len(top) - 2, len(top)) or differential(factors(body[-1].args[1])):
+        return body
+    rest = product(top[:-2] or (Node("number", "1"),))
+    return *body[:-1], Node("command", r"\frac", (rest, body[-1].args[1])), *top[-2:]
+
+
 def _up_to_differential(term: Node, later: list[tuple[str, Node]]) -> Node:
     *before, big = factors(term)
     ends = [
@@ -307,6 +316,10 @@ class _Parser:
         body = factors(self.negated() if self.next.is_sign("-") else self.product())
         if name in (r"\sum", r"\prod") and not below:
             below = _only_counter(body)
+        elif name in (r"\sum", r"\prod") and below.kind == "number" and (counter := _only_counter(body)):
+            below = Node("chain", "=", (counter, below))
+        elif name == r"\int" and not differential(body):
+            body = _with_differential_last(body)
         big = Node("big", name, (below, above, NOTHING))
         end = len(body) if name == r"\sum" or "int" in name else _reach(big, body)
         if name == r"\int" and (found := differential(body)) and found[0]:

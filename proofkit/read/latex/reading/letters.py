@@ -78,6 +78,9 @@ class Letters(Symbols):
             return base
         if exponent == Node("letter", "T") and base.kind not in ("constant", "number"):
             return Node("transpose_or_power", "", (base, Node("symbol", "T")))
+        if exponent == Node("sum", "-", (Node("letter", "T"),)) and base.kind not in ("constant", "number"):
+            inverse = Node("power", "", (base, Node("sum", "-", (ONE,))))
+            return Node("transpose_or_power", "", (inverse, Node("symbol", "T")))
         if is_transposition(exponent):
             return Node("transpose", "", (base,))
         if is_inverse_transposition(exponent):

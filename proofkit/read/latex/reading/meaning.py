@@ -8,7 +8,7 @@ from . import signs
 from .binders import ZERO
 from .dots import without_dots
 from .letters import ONE, function
-from .operators import names_event
+from .operators import is_event, names_event
 from .products import is_derivative
 from .relations import Relations
 from .syntax import (
@@ -60,6 +60,9 @@ class Meaning(Relations):
             given = Node("symbol", "filtration", (self.value(below),))
         if name == "Pr":
             return Node("mean", name, (given, self.event(operand)))
+        if name == "E" and operand.kind == "split" and operand.text == ";" and is_event(operand.args[1]):
+            part = self.value(operand.args[0]), Node("indicator", "", (self.event(operand.args[1]),))
+            return Node("mean", name, (given, Node("product", "", part)))
         arguments = listed(operand)
         if len(arguments) != 1 + (name == "Cov"):
             raise Unread(f"{quoted(operator)} of {quoted(operand)} is not read")

@@ -18,7 +18,7 @@ from .syntax import (
     scripts,
     spelled,
 )
-from .usage import head_of, look
+from .usage import head_of, is_grouped, look
 
 _MEANS = frozenset({*signs.MEANS, "E"})
 _EXTREMES = {signs.upright("max"): "max", signs.upright("min"): "min"}
@@ -81,7 +81,9 @@ class Operators(Letters):
             name := _EIGENVALUES.get(eigenvalue.replace("{{", "{").replace("}}", "}"))
         ):
             return name
-        return "other" * (base.text in _UNINTERPRETED and not fence.is_fence("("))
+        is_word = self.declared is None and look(base.text).is_word and base.text not in self.usage.last
+        is_word = is_word and not fence.is_fence(*BRACKETS)  # as in `\operatorname{med} X`
+        return "other" * (is_word or (base.text in _UNINTERPRETED and not fence.is_fence("(")))
 
     def _operand_end(self, name: str, parts: Parts, start: int) -> int:
         """Without brackets, an operand ends at a sign or at the next operator."""
@@ -104,7 +106,7 @@ class Operators(Letters):
         fence = scripts(first)[0]
         if name != "E" or self.declared is not None or not fence.is_fence("("):
             return False
-        return fence.args[0].kind == "sum" and self.usage.are_means_bare
+        return is_grouped(first) and self.usage.are_means_bare
 
     def _may_go_on(self, name: str, last: Node, rest: Parts) -> bool:
         """Whether an expectation may take in what follows, as in `E(X - a)(Y - b)` or `E X \\cdot Y`."""

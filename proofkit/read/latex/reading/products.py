@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from . import signs
 from .dots import multiplied_out
 from .letters import BRACKETS, is_second_argument
-from .operators import Operators, is_event
+from .operators import Operators, is_event, names_event
 from .symbols import GRADIENT, HESSIAN, is_atom
 from .syntax import (
     DOTS,
@@ -97,6 +97,9 @@ class Products(Operators):
         if (base.text in signs.INDICATORS or base.text in ("1", "I", r"\chi")) and not above:
             if below and (is_event(below) or below.is_fence(r"\{")):
                 return Node("indicator", "", (self.event(below),)), at + 1
+            is_set = names_event(below) and below not in self.usage.whole and not after.is_fence("(")
+            if is_set and "1" in base.text and self.declared is None and self.usage.laws:
+                return Node("indicator", "", (self.event(below),)), at + 1
             has_event = after.is_fence(*BRACKETS) and (is_event(after.args[0]) or "mathbb" in base.text)
             if has_event and not below:
                 return Node("indicator", "", (self.event(after),)), at + 2
@@ -106,7 +109,8 @@ class Products(Operators):
             found := self._applied([Node("letter", part.text[:-1]), *parts[at + 1 :]], 0, r"\nabla")
         ):
             return found[0], at + found[1]
-        if base.text == r"\nabla" and after and not is_transposed(part):
+        is_vector = below and is_transposed(part) and head_of(after) not in self.usage.applied
+        if base.text == r"\nabla" and after and not is_vector:
             return self._gradient(parts, at)
         if self.declared is None and base.text in _MAPS and head_of(after):
             return self._mapped(parts, at)
@@ -171,7 +175,7 @@ class Products(Operators):
         _, below, above = scripts(parts[at])
         bracket = scripts(parts[at + 2])[0] if at + 2 < len(parts) else NOTHING
         is_applied = head_of(operand) and bracket.is_fence("(")
-        is_named = above.text in ("", "2") and not any(map(self.is_index, below.letters))
+        is_named = spelled(above) in ("", "2") and not any(map(self.is_index, below.letters))
         if self.declared is None and is_applied and is_named and not self._operator(operand, bracket):
             letter, *others = scripts(operand)
             prefix = (HESSIAN if above else GRADIENT) + f"{spelled(below)} " * bool(below)

@@ -210,6 +210,8 @@ class Relations(Binders):
             return self.event(node.args[0])
         if node.kind == "binary" and len(kinds := set(node.text.split())) == 1 and kinds <= _OF_EVENTS.keys():
             return Node(_OF_EVENTS[kinds.pop()], "", tuple(map(self.event, node.args)))
+        if node.kind == "binary" and node.text == r"\setminus":
+            return Node("and", "", (self.event(node.args[0]), Node("not", "", (self.event(node.args[1]),))))
         if node.kind == "big" and node.text in _OVER_EVENTS and node.args[0]:
             with suppress(Unread):
                 clauses = self.clauses(node.args[0], node.args[1], is_counted=True, body=node.args[2])

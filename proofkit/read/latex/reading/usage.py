@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from . import signs
 from .grammar import bound_by, differential
-from .syntax import DOTS, INFINITY, NOTHING, Node, factors, listed, scripts, spelled, walk
+from .syntax import DOTS, INFINITY, NOTHING, Node, factors, listed, scripted, scripts, spelled, walk
 
 Head = tuple[str, bool]  # a letter, and whether it has a subscript
 
@@ -74,6 +74,19 @@ def is_for_script(node: Node) -> bool:
     return bool(above) and base.kind == "letter" and (bool(inner) or base.text.endswith(("'", "*}")))
 
 
+def is_grouped(node: Node) -> bool:
+    """Whether its brackets would be there anyway, as in `(X - a)` or `(\\sum_i X_i)^2`."""
+    bracket, _, above = scripts(node)
+    return bracket.args[0].kind == "sum" or (bracket.args[0].kind == "big" and bool(above))
+
+
+def _is_update(left: Node, right: Node) -> bool:
+    """As `x^{k+1} = x^k - g` is."""
+    base, below, above = scripts(left)
+    is_next = spelled(above) in ("k+1", "t+1") and look(base.text or "?").letter in _ITERATES
+    return is_next and right.kind == "sum" and right.args[0] == scripted(base, below, above.args[0])
+
+
 def linear_parts(node: Node) -> list[Node] | None:
     """The symbols of an expression such as `2n - k + 1`, which is whole if they are."""
     if node.kind == "number":
@@ -104,6 +117,7 @@ class Evidence:
     numbers: set[Head] = field(default_factory=set)
     exponents: set[Head] = field(default_factory=set)
     superscripts: set[tuple[Head, Node]] = field(default_factory=set)
+    updated: set[str] = field(default_factory=set)  # as x is by `x^{k+1} = x^k - g`
     bare: set[Head] = field(default_factory=set)  # with no superscript
     last: set[str] = field(default_factory=set)  # the letters that no factor follows
     from_zero: set[str] = field(default_factory=set)  # those whose subscript a sum starts at 0
@@ -173,7 +187,7 @@ class Evidence:
                 continue
             if signs.MEANS.get(head[0], head[0]) == "E":
                 operand = scripts(after)[0]
-                self.has_round_means |= operand.is_fence("(") and operand.args[0].kind != "sum"
+                self.has_round_means |= operand.is_fence("(") and not is_grouped(after)
                 self.has_bare_means |= bool(operand) and not operand.is_fence("(", "[", r"\{")
             if part.text == r"\pi" and (before.kind == "number" or after.is_sign("/")):
                 self.constants.add(part.text)
@@ -214,6 +228,8 @@ class Evidence:
                 self._numbers((left, right))
             if relation == r"\in" and scripts(right)[0].text == r"\mathbb{C}":
                 self.complex |= scripts(left)[0].letters
+            if relation == "=" and _is_update(left, right):
+                self.updated.add(left.args[0].text)
             if relation == r"\sim" and head_of(left):
                 self.drawn.add(scripts(left)[0].text)
             if relation == r"\in" and name in ("N", "Z"):
@@ -340,7 +356,7 @@ class Usage:
         """As `x^0` and `w_i^{t+1}` show, if there is no plain x or w_i of which they could be powers."""
         bare = {head for source in self.sources for head in source.bare}
         squared = {head[0] for head, above in superscripts if above.text == "2"}
-        found = set()
+        found = {letter for source in self.sources for letter in source.updated}
         for (letter, has_index), above in superscripts:
             if (letter, has_index) not in bare:
                 is_step = [part.text for part in linear_parts(above) or ()] in (["t"], ["k"])
