@@ -115,7 +115,7 @@ def test_a_users_paper(package, programs, tmp_path):
 
     proofkit = programs / "proofkit"
     (tmp_path / "paper.tex").write_text(PAPER)
-    (tmp_path / "slip.md").write_text("Proof. $$ (a - b)^2 = a^2 + 2ab + b^2 $$")
+    (tmp_path / "slip.md").write_text("$$ (a - b)^2 = a^2 + 2ab + b^2 $$")
     run(proofkit, "lock", "paper.tex", cwd=tmp_path)
     assert verdicts("--locked", "paper.tex") == ["proved", "follows", "proved"]
     assert verdicts("slip.md", status=1) == ["suspect"]
