@@ -139,6 +139,8 @@ UNDEFINED = {
     ),
     "an item beside a closure": "return [lambda: x / x if x != 0 else 1, x / x][0]() == 1",
     "an item beside a closure that is ignored": "return first(1, [lambda: 1, 1 / x][0]) == 1",
+    "an argument behind a closure that is ignored": "return first(1, (lambda v: lambda: 1)(1 / x)) == 1",
+    "an argument behind a closure in a list": "return [(lambda v: lambda: 1)(1 / x), 1][1] == 1",
     "a dict used in a branch": "return [d[0] if x != 0 else 1 for d in [{0: x / x}]][0] == 1",
     "an ignored argument": "return first(1, 1 / x) == 1",
     "an ignored item": "return sum(1 for t in (1 / x, 2)) == 2",

@@ -52,7 +52,6 @@ class Helper(Function):
     tree: ast.FunctionDef | ast.Lambda
     names: ChainMap[str, Any]
     owner: Declared
-    arguments: tuple[Any, ...] = ()  # of the helpers that returned it, which count as its own
 
 
 class Returned(Exception):

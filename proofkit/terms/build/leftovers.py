@@ -36,6 +36,7 @@ class Function:
     """A reader's function. Its values are defined only where its leftovers are."""
 
     leftovers: tuple[Any, ...] = ()
+    arguments: tuple[Any, ...] = ()  # of the helpers that returned it, which count as its own
 
 
 class Suggested:
@@ -72,7 +73,7 @@ def is_defined(value: Any) -> Term:
     if isinstance(value, IndexSet):
         return is_defined(value.size())
     if isinstance(value, Function):
-        return is_defined(value.leftovers)
+        return is_defined([value.leftovers, value.arguments])
     if isinstance(value, dict):
         return is_defined([*value, *value.values()])
     return conjunction(map(is_defined, value)) if isinstance(value, list | tuple) else TRUE
@@ -134,7 +135,7 @@ def unneeded(item: Any, value: Any) -> list[Any]:
         parts = item.values() if isinstance(item, dict) else item
         return [part for inner in parts for part in unneeded(inner, value)]
     if isinstance(item, Function):
-        return unneeded(item.leftovers, value)
+        return unneeded([item.leftovers, item.arguments], value)
     if is_defined(item) is TRUE:
         return []
     is_term = isinstance(item, Term)  # an array is used through its entries, in sums too
@@ -154,7 +155,7 @@ def _occurs(value: Any, terms: set[Term]) -> bool:
         items = value.values() if isinstance(value, dict) else value
         return all(_occurs(item, terms) or is_defined(item) is TRUE for item in items)
     if isinstance(value, Function):
-        return _occurs(value.leftovers, terms)
+        return _occurs([value.leftovers, value.arguments], terms)
     return value in terms if isinstance(value, Term) else look(value).free <= terms
 
 
