@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
@@ -20,6 +20,19 @@ CLEAR = 1e-7  # a margin that rounding is unlikely to explain
 PATIENCE = 25  # generations without progress
 OVERHEAD = 120  # of a generation, in the units of `Batch.work`
 LARGEST = 1e200
+BLOCK = 13  # generations whose moves are drawn together, since a call of numpy costs more than its work
+
+
+class _Move(NamedTuple):
+    """What is random in one generation."""
+
+    elite: Any  # the flat positions of a good point's values
+    first: Any  # two other points
+    second: Any
+    pull: Any  # towards the good point and along their difference; where it is 0, that point is changed by:
+    factor: Any
+    share: Any  # of its magnitude
+    shift: Any
 
 
 class Descent:
@@ -42,7 +55,7 @@ class Descent:
         """The best point that meets the constraints, in floats. `spread` is the starts' range in decades."""
         limit, stalled, record = self.work + allowance, 0, (np.inf, np.inf)
         with np.errstate(all="ignore"):
-            points = self._starts(spread)
+            points, moves = self._starts(spread), self._moves()
             broken, cost = self._rate(points, relative)
             while True:
                 order = np.lexsort((cost, broken))
@@ -53,7 +66,7 @@ class Descent:
                 met = broken[0] == 0 and cost[0] < -CLEAR
                 if met or stalled > PATIENCE or self.work > limit or not self.unknowns:
                     break
-                trials = self._offspring(points)
+                trials = self._offspring(points, next(moves))
                 new_broken, new_cost = self._rate(trials, relative)
                 better = (new_broken < broken) | ((new_broken == broken) & (new_cost <= cost))
                 points = np.where(better, trials, points)
@@ -75,9 +88,8 @@ class Descent:
         return self.rng.random(POPULATION) < share
 
     def _tidy(self, points: Any) -> Any:
-        points = np.clip(points, -LARGEST, LARGEST)
-        points[self.whole] = np.rint(points[self.whole])
-        return points
+        points = np.minimum(np.maximum(points, -LARGEST), LARGEST)
+        return np.rint(points, out=points, where=self.whole[:, None])
 
     def _starts(self, spread: float) -> Any:
         rng = self.rng
@@ -89,29 +101,37 @@ class Descent:
         points = np.where(self._some(0.5), np.abs(points), points)
         return self._tidy(np.where(self._some(0.15), points[self.leaders], points))
 
-    def _offspring(self, points: Any) -> Any:
+    def _moves(self) -> Iterator[_Move]:
         """Most move towards a good point. The rest change one's scale, or make it simpler or symmetric."""
-        rng, count = self.rng, len(self.unknowns)
-        elite = points[:, rng.integers(ELITE, size=POPULATION)]
-        first, second = (points[:, rng.permutation(POPULATION)] for _ in range(2))
-        trials = points + rng.uniform(0.3, 1, POPULATION) * (elite - points + first - second)
+        rng, count, size = self.rng, len(self.unknowns), (BLOCK, 1, POPULATION)
+        rows, columns = np.arange(count)[:, None], np.broadcast_to(np.arange(POPULATION), (2, *size))
+        while True:
+            kind, chosen = rng.integers(24, size=size), rng.integers(count, size=size)
+            noise, share = rng.normal(size=size), rng.random(size)
+            one, array = rows == chosen, self.leaders[:, None] == self.leaders[chosen]
+            nudged, shifted, scaled, reset = (one & (kind == number) for number in (0, 1, 2, 4))
+            stretched = (kind == 3) & (array | (share < 0.5))
+            copied = (kind == 5) & (one | (array & (share < 0.3)))
+            step = noise * 10 ** rng.uniform(-6, 1, size)
+            decades = noise * rng.choice((0.3, 3, 20), size)
+            constant = rng.choice(self.constants, size) * np.sign(noise)
+            elite = np.where(copied, rng.integers(count, size=size), rows) * POPULATION
+            pull = np.where(kind > 5, rng.uniform(0.3, 1, size), 0)
+            parts = (
+                elite + rng.integers(ELITE, size=size),
+                *rng.permuted(columns, axis=-1)[:, :, 0],
+                pull,
+                np.where(scaled, 10**decades, np.where(stretched, np.exp(noise), ~reset)),
+                step * nudged,
+                step * (shifted | (nudged & self.whole[:, None])) + constant * reset,
+            )
+            yield from map(_Move, *parts)
 
-        kind = rng.integers(24, size=POPULATION)
-        chosen = rng.integers(count, size=POPULATION)
-        one, noise = np.arange(count)[:, None] == chosen, rng.normal(size=POPULATION)
-        array = self.leaders[:, None] == self.leaders[chosen]
-        step = noise * 10 ** rng.uniform(-6, 1, POPULATION)
-        moves = (
-            (one, elite + step * (np.abs(elite) + self.whole[:, None])),
-            (one, elite + step),
-            (one, elite * 10 ** (noise * rng.choice((0.3, 3, 20), POPULATION))),
-            (array | self._some(0.5), elite * np.exp(noise)),
-            (one, rng.choice(self.constants, POPULATION) * np.sign(noise)),
-            (one | (array & self._some(0.3)), elite[rng.integers(count, size=POPULATION), range(POPULATION)]),
-        )
-        for number, (where, moved) in enumerate(moves):
-            trials = np.where(kind == number, np.where(where, moved, elite), trials)
-        return self._tidy(trials)
+    def _offspring(self, points: Any, move: _Move) -> Any:
+        elite = points.take(move.elite)
+        drawn = points + move.pull * (elite - points + points[:, move.first] - points[:, move.second])
+        changed = move.factor * elite + move.share * np.abs(elite) + move.shift
+        return self._tidy(np.where(move.pull, drawn, changed))
 
 
 def roundings(point: Point, bounds: Sequence[int] = (1, 4, 12, 100, 10**4, 10**7, 10**12)) -> Iterator[Point]:
