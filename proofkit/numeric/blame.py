@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
-from flint import fmpq
-
+from ..terms.closures import numeral
 from ..terms.evaluate import State, Undefined
 from ..terms.term import RELATIONS, Term, node
 from ..terms.values.chance import space
@@ -54,7 +53,7 @@ def culprit(state: State, formula: Term, wanted: bool = True, pick: Pick | None 
                 options = list(indices)
                 index = pick(options) if pick and options else None
         if index is not None:
-            state.values[args[0]] = fmpq(index)
+            state.values[args[0]] = numeral(index)
             return culprit(state, args[4], wanted, pick)
     return None
 

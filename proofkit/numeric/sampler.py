@@ -12,6 +12,7 @@ from flint import fmpq
 
 from ..errors import TooLarge
 from ..kernel.witness import Ball, at_point
+from ..terms.closures import numeral
 from ..terms.evaluate import Point, State, Undefined, Unsure
 from ..terms.kinds import exact_value
 from ..terms.kinds.row import FUNCTION
@@ -71,7 +72,7 @@ def _varied(state: State, cell: Cell) -> Callable[[Any, Term], Any]:
     trial.values, known, whole = dict(state.values), _untouched(state, variable), state.values[variable]
 
     def at(value: Any, term: Term) -> Any:
-        value = value if type(value) is fmpq else trial.load(value)
+        value = value if type(value) is fmpq and not variable.data.integer else trial.load(value)
         trial.known = dict(known) if path else known
         trial.values[variable] = with_value(whole, path, value) if path else value
         return trial(term)
@@ -202,7 +203,7 @@ class Sampler:
             options = list(state.indices(term))
             parts = term.args[1:3]
             if options:
-                state.values[term.args[0]] = fmpq(self.draws.pick(options))
+                state.values[term.args[0]] = numeral(self.draws.pick(options))
                 parts = term.args[1:]
         parts = tuple(p for p in parts if not p.free.isdisjoint(open_))
         return self._cell(state, self.draws.pick(parts), open_) if parts else None

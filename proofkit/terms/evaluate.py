@@ -18,7 +18,7 @@ from .closures import ARITHMETIC, POSITIONS, SMALL, compiled, key_of, numeral, s
 from .kinds.functions import FUNCTIONS
 from .kinds.row import NUMBER
 from .meter import Meter
-from .term import Term, kinds_in
+from .term import ZERO, Term, kinds_in
 from .text import X, Y, template
 from .values import maps
 from .values.evaluator import Numbers, Undefined, Unsure
@@ -83,10 +83,12 @@ class State:
         self.longest = longest  # of a range, unless it is an array's
         self.values: Point = dict(point)
         for variable, value in point.items():
-            if type(value) is not fmpq:
+            if type(value) is not fmpq or (variable.data.integer and id(value) not in POSITIONS):
                 self.values[variable] = self.load(value)
 
     def load(self, value: Any) -> Any:
+        if type(value) is fmpq:
+            return numeral(int(value.p)) if value.q == 1 else value
         if type(value) is list:
             return value if _is_rational(value) else [*map(self.load, value)]
         return self(value) if isinstance(value, Term) and value.type == NUMBER else value
@@ -149,7 +151,10 @@ class State:
 
     def range_of(self, binder: Term) -> Sequence[fmpq]:
         """The values of its index, before any filter."""
-        start, stop = self.whole(self(binder.args[1]), binder), self.whole(self(binder.args[2]), binder)
+        self.meter.work += 2
+        low, high = binder.args[1:3]
+        start = 0 if low is ZERO else self.whole(compiled(low)(self), binder)
+        stop = self.whole(compiled(high)(self), binder)
         if stop <= start:
             return ()
         if stop - start > self.longest and (stop - start > MAX_TERMS or "read" not in kinds_in(binder)):
