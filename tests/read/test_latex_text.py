@@ -88,6 +88,7 @@ def test_macros_are_expanded(preamble, written, meant):
         (r"P(X \le 1) = \sum_{i=1}^n x_i", [r"P(X\le1)=\sum_{i=1}^nx_i"]),
         (r"a &= \left( b \right. \\ & \left. + c \right)", [r"a=\left(b\right.\left.+c\right)"]),
         (r"a = \left[ \left. F \right|_0^1 - b \right]", [r"a=\left[\left.F\right|_0^1-b\right]"]),
+        (r"a = \max_x \;\; (x)", [r"a=\max_x(x)"]),
         (r"a = b \iff c = d", ["a=b", r"a=b\iff c=d"]),
         (r"a &= b \\ \Rightarrow c &= d = e", ["a=b", r"a=b\implies c=d", "d=e"]),
         (
@@ -113,6 +114,8 @@ def test_displays_are_split_into_links(display, links):
         (r"x_t = 0 & (t > 2a)", "t>2a"),
         (r"x_t = 0 \quad \text{if } t > 0", r"\text{if }t>0"),
         (r"x_t = 0 \quad \text{(by Jensen)}", ""),
+        (r"x_t = 0 \ \ \ (\text{Jensen's inequality})", ""),
+        (r"x_t = 0, ~~ (t > 2)", "t>2"),
         (r"x_t = 0, \text{ as required}", ""),
         (r"x_t = 0 \quad \text{in distribution}", r"\text{in distribution}"),
         (r"x_t = 0 \quad \text{(mod 2)}", r"\text{(mod 2)}"),

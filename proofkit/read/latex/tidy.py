@@ -63,6 +63,7 @@ _LENGTH = re.compile(r"[-+. \d]*(pt|em|ex|mm|cm|in|mu|\\[a-z]+) *")
 _SMALL = re.compile(r"-.*|0?\.\d+ *e[mx]|\d(\.\d+)? *(pt|mu)|[0-2](\.\d+)? *mm")
 _BEFORE_TERM = RELATIONS | {*words(r"+-(\big\Big\bigg\Bigg\bigl\Bigl\biggl\Biggl")}
 _AFTER_TERM = RELATIONS | {*words(r"^_),\\")}
+_SPACES = ("\\ ", "~", "\\;")
 _SIZES = re.compile(r"\(?\w+\\times ?\w+\)?")  # under a matrix
 _LABEL = re.compile(r"\(\w{1,3}\)")  # of a step, on its relation
 _DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
@@ -111,6 +112,8 @@ def plain(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
         text = token.text
         if text == "\\!" and texts(kept[-1:]) == ("I",) and stream.peek() in ("E", "N", "P", "R"):
             kept[-1] = kept[-1]._replace(text="\\mathbb")  # `I\!E` is drawn like a blackboard letter
+        if text in _SPACES and _is_gap_before_note(kept, stream):
+            kept.append(token._replace(text=GAP))
         if text in _INVISIBLE:
             continue
         if text in _DROPPED:
@@ -138,6 +141,13 @@ def plain(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
         else:
             kept += _command(token, stream, kept, depth)
     return _with_angles(kept)
+
+
+def _is_gap_before_note(kept: Sequence[Token], stream: Stream) -> bool:
+    """Whether one more space and a bracket follow, as in `\\ \\ (\\text{by Jensen})` or `, ~~ (t > 0)`."""
+    after = [_respelled(token).text for token in stream.rest[:-8:-1] if token.text != " "]
+    is_apart = len(after) > 2 and after[0] in _SPACES and after[1] == "("
+    return is_apart and (after[2] in ("\\text", "\\because") or texts(kept[-1:]) == (",",))
 
 
 def _with_angles(tokens: list[Token]) -> list[Token]:
