@@ -57,6 +57,8 @@ TRUE = {
     "Jensen": "X >= 1 |- E(log(X)) <= log(E(X))",
     "Jensen for any function": "convex(f); lipschitz(f, L) |- f(E(x, given=F)) <= E(f(x), given=F)",
     "Cauchy-Schwarz": "|- Cov(X, Y)**2 <= Var(X)*Var(Y)",
+    "deviations": "|- sqrt(Var(X - 2*Y)) <= sqrt(Var(X)) + 2*sqrt(Var(Y))",
+    "a term above its share": f"n >= 1 |- Pr(sum(D[i] {EACH}) > n*a) <= sum(Pr(D[i] > a) {EACH})",
     "a range": "a <= X <= b |- E(X**2) <= (a + b)*E(X) - a*b",
     "no variance": "Var(X) == 0 |- X == E(X)",
     "Markov": "X >= 0; E(X) <= s; s > 0; 0 < delta |- Pr(X <= s/delta) >= 1 - delta",
@@ -96,6 +98,7 @@ TRUE = {
 }
 FALSE = {
     "no independence": "Cov(X, Y) == 0 |- E(X**2*Y) == E(X**2)*E(Y)",
+    "shares that are too large": f"n >= 1 |- Pr(sum(D[i] {EACH}) > a) <= sum(Pr(D[i] > a) {EACH})",
     "only in pairs": "independent(X, Y); independent(X, Z); E(X) == 0 |- E(X*Y*Z) == 0",
     "the other factor": "measurable(X, F) |- E(X*Y, given=F) == Y*E(X, given=F)",
     "one law, not one variable": "same_law(X, Y) |- E(X*Z) == E(Y*Z)",

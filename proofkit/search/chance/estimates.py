@@ -15,6 +15,7 @@ from ...terms.kinds.laws import LAWS
 from ...terms.measurable import spelt_function
 from ...terms.space import OUTCOME, SPACE, Frame
 from ...terms.term import ARGUMENT, AVERAGES, ZERO, Term, conjuncts, in_range, node, subterms
+from .. import algebra
 from ..algebra import closed_parts, root_degree
 from ..scope import Scope
 from .bounds import bounds
@@ -204,6 +205,13 @@ def _halved(body: Poly) -> Poly | None:
     )
 
 
+def _root(body: Poly) -> Poly | None:
+    """Of the square of a sum, such as the term of a variance."""
+    scale, parts = algebra.factors(body.term) if len(body.terms) > 2 else (0, ())
+    is_square = scale == 1 and all(n % 2 == 0 for _, n in parts)
+    return Poly.product(part ** (n // 2) for part, n in parts) if is_square else None
+
+
 def products(scope: Scope, average: Term, others: Iterable[Term], goal: Term) -> Iterator[Term]:
     """By the Cauchy-Schwarz inequality, among the terms in sight whose degrees fit."""
     frame, own = opened(average)[0], integrand(average)
@@ -213,6 +221,10 @@ def products(scope: Scope, average: Term, others: Iterable[Term], goal: Term) ->
     triples = [(half, own, UNIT)] if (half := _halved(own)) is not None else []
     if any(atom.op == "abs" or root_degree(atom) for atom in own.atoms):
         triples.append((own, tidied(frame, own * own), UNIT))
+    if (u := _root(own)) is not None:
+        triples += (
+            (u * v, own, b) for b in bodies.values() if own.term < b.term and (v := _root(b)) is not None
+        )
     degrees = {key: degree(key, frame.x) for key in bodies}
     for c, (a, b) in product(bodies.values(), combinations_with_replacement(bodies.values(), 2)):
         low, middle, high = degrees[a.term], degrees[c.term], degrees[b.term]

@@ -193,10 +193,21 @@ def _with_counts(scope: Scope, fact: Term) -> Term:
     return closed(simpler) if surely(scope, PLAIN, simpler, [fact, *rewriting.evidence]) else fact
 
 
-def by_stated_events(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
-    """Outside the events that the facts make unlikely, this one cannot occur."""
+def _union_in(total: Term, frame: Frame) -> Term | None:
+    """For a sum of chances, that one of their events occurs."""
+    if total.op == "sum":
+        inner = _union_in(total.args[4], frame)
+        return None if inner is None else node("any", *total.args[:4], inner)
+    is_own = total.op == "prob" and total.args[1] is frame.law
+    return substitute(total.args[2], {total.args[0]: frame.x}) if is_own else None
+
+
+def by_stated_events(scope: Scope, frame: Frame, event: Term, goal: Term) -> Iterator[Term]:
+    """It cannot occur outside the events that the facts make unlikely, or whose chances the goal sums."""
     sources = {bad: clause for clause in clauses(scope) for bad in _unlikely(clause, frame)}
-    avoided = {normal(node("not", bad)): bad for bad in sources}
+    atoms = side(goal).atoms if goal.op in LITERALS else ()
+    summed = [union for a in atoms if a.op == "sum" and (union := _union_in(a, frame)) is not None]
+    avoided = {normal(node("not", bad)): bad for bad in (*summed, *sources)}
     avoided.pop(normal(event), None)
     premises = [
         *plain_facts(scope),
@@ -213,6 +224,8 @@ def by_stated_events(scope: Scope, frame: Frame, event: Term) -> Iterator[Term]:
         facts += (f for f in used if scope.knows(f))
         is_implied = surely(scope, frame, claim, facts, lambda inside: [inside.derive(step)])
         if is_implied and (bounds := union_bound(scope, frame, event, others)):
-            totals = (_summed(scope, sources[bad], bad, {}) for bad in others if bad.op == "any")
+            totals = (
+                _summed(scope, sources[bad], bad, {}) for bad in others if bad.op == "any" and bad in sources
+            )
             bounds += (in_normal_form(scope, closed(literal("ge", t))) for t in totals if t is not None)
             yield from (_with_counts(scope, fact) for fact in bounds)

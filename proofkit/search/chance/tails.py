@@ -46,7 +46,7 @@ def bounds_on_chance(scope: Scope, average: Term, goal: Term, is_exponential: bo
     frame, event = opened(average)
     for is_upper in bounded_sides(goal, average) if average.op == "prob" else ():
         unlikely = event if is_upper else negate(event)
-        yield from () if is_exponential else by_stated_events(scope, frame, unlikely)
+        yield from () if is_exponential else by_stated_events(scope, frame, unlikely, goal)
         if unlikely.op in LITERALS:
             unlikely = literal(unlikely.op, simplified(scope, side(unlikely), frame))
         yield from _of_event(
