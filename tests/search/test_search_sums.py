@@ -35,6 +35,10 @@ TRUE = {
     "a filter on the index": f"0 <= k <= N |- sum(3 {EACH} if j >= k) == 3*(N - k)",
     "a shorter range": f"N >= 2 |- sum(u[j]**2 for j in range(1, N - 1)) <= sum(u[j]**2 {EACH})",
     "telescoping": f"all(u[j] <= 3*(e[j] - e[j + 1]) {EACH}); e[N] >= 0 |- sum(u[j] {EACH}) <= 3*e[0]",
+    "a block": "k >= 0; k*k + k <= N"
+    "|- sum(u[k*k + j] for j in range(k)) == sum(u[j] for j in range(k*k, k*k + k))",
+    "epochs": "k >= 0; K >= 0; K*k <= N"
+    "|- sum(u[i*k + j] for i in range(K) for j in range(k)) == sum(u[j] for j in range(K*k))",
     "a geometric sum": f"0 < r < 1 |- sum(r**(2*j) {EACH}) <= 1/(1 - r**2)",
     "a harmonic sum": f"|- sum(1/(j + 2) {EACH}) <= log(N + 1)",
     "a convergent series": "N >= 1 |- sum(1/j**3 for j in range(1, N + 1)) <= 2",

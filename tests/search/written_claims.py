@@ -5,7 +5,9 @@ from proofkit.numeric.points import sample
 from proofkit.read.goal_input import typed_goal
 from proofkit.search.rounds import Search
 
-SORTS = {"N": "int", "k": "int", "e": "real[N + 1]", "M": "real[N][N]"} | dict.fromkeys("uwz", "real[N]")
+SORTS = (
+    dict.fromkeys("NKk", "int") | {"e": "real[N + 1]", "M": "real[N][N]"} | dict.fromkeys("uwz", "real[N]")
+)
 EACH = "for j in range(N)"
 
 

@@ -67,6 +67,8 @@ def _lengths(goal: Term, effort: int) -> Iterator[Poly]:
     for fold in folds(goal):
         if effort > 1 or not reads(fold) or fold.op == "prod":
             yield decode(fold.args[2]) - decode(fold.args[1])
+    for total in sums_in([goal]) if effort > 1 else ():
+        yield from (decode(high) - decode(low) for (low, high), _ in openings(total)[1:])
     if effort > 2:
         yield from (decode(a.args[-1]) for a in deep_atoms(goal) if a.op in ("pow", "gamma"))
 
@@ -116,14 +118,15 @@ def _split_power(scope: Scope, atom: Term, other: Term) -> tuple[Poly, Term] | N
 
 def in_terms_of(scope: Scope, before: Term, after: Term) -> Rewriting:
     """The next case, with the sums and powers of this one."""
-    rewriting = aligned(scope, side(after), folds(before))
-    for atom in sums_in([literal("ge", rewriting.poly)]):  # the range that grows may be an inner one
+    rewriting = Rewriting(scope, side(after))
+    for atom in sums_in([after]):  # the range that grows may be an inner one
         for (low, high), body in openings(atom)[1:]:
             last = (decode(high) - UNIT).term
             shorter = polynomial(total_of(body, (low, last)))
             longer = total_of(body, (low, high))
             if shorter.term in folds(before) and (fact := use(scope, 0, "last_term", longer)) is not None:
                 rewriting.put(atom, shorter + polynomial(substitute(body.term, {INDEX: last})), fact)
+    aligned(scope, rewriting, folds(before))
     for atom, other in product(deep_atoms(literal("ge", rewriting.poly)), deep_atoms(before)):
         if atom not in deep_atoms(before) and (found := _split_power(scope, atom, other)):
             rewriting.put(atom, *found)

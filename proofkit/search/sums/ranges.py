@@ -8,7 +8,7 @@ from flint import fmpq
 
 from ...kernel.logic import LITERALS, literal, negate, side
 from ...kernel.normal import normal, polynomial
-from ...kernel.poly import UNIT, Poly, decode
+from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.term import Term, conjuncts, node, num, substitute, subterms
 from ..algebra import ENTRIES, deep_atoms, owner
 from ..arithmetic.equations import Rewriting
@@ -33,9 +33,16 @@ def _term_at(fold: Term, index: Term) -> Poly:
     return polynomial(substitute(fold.args[4], {fold.args[0]: index}))
 
 
+def _is_before(scope: Scope, first: Term, second: Term) -> bool:
+    """Blocks begin at products, such as k·m, whose signs take a little more."""
+    ordered = normal(node("le", first, second))
+    has_product = ordered.op in LITERALS and any(len(monomial) > 1 for monomial in side(ordered).terms)
+    return quickly(scope, ordered) or (has_product and scope.prove(ordered, 0))
+
+
 def _cut(scope: Scope, fold: Term, middle: Term) -> tuple[Poly, Term] | None:
     low, high = fold.args[1:3]
-    if not all(quickly(scope, normal(node("le", *pair))) for pair in ((low, middle), (middle, high))):
+    if not (_is_before(scope, low, middle) and _is_before(scope, middle, high)):
         return None
     first, second = polynomial(_over(fold, low, middle)), polynomial(_over(fold, middle, high))
     fact = use(scope, 0, "split", fold, middle)
@@ -73,6 +80,16 @@ def _moved(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] | 
     return None
 
 
+def _rebased(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] | None:
+    """Shift a fold that reads a block, as a[k·m + j] does, to where another reads it."""
+    theirs, index = {place for other in others for place, _ in _offsets(other)}, fold.args[0]
+    entries = (part for part in subterms(fold.args[4]) if part.op in ENTRIES and owner(part) in theirs)
+    starts = {(decode(at) - Poly.atom(index)).term for e in entries for at in e.args[1:] if index in at.free}
+    start = starts.pop() if len(starts) == 1 else index
+    is_block = start.free and start.free <= fold.free and is_integer(start)
+    return _shift(scope, fold, decode(start)) if is_block else None
+
+
 def _trimmed(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term] | None:
     """Cut a fold at a limit of another that lies within it."""
     for other in others:
@@ -102,9 +119,8 @@ def _extended(scope: Scope, fold: Term, others: list[Term]) -> tuple[Poly, Term]
     return None
 
 
-def aligned(scope: Scope, poly: Poly, in_sight: list[Term]) -> Rewriting:
-    rewriting = Rewriting(scope, poly)
-    for rule in (_moved, _trimmed, _extended, _trimmed):
+def aligned(scope: Scope, rewriting: Rewriting, in_sight: list[Term]) -> Rewriting:
+    for rule in (_moved, _rebased, _trimmed, _extended, _trimmed):
         for _ in range(MAX_STEPS):
             own = folds(literal("ge", rewriting.poly))
             steps = (
@@ -133,7 +149,8 @@ def by_aligning(scope: Scope, goal: Term, effort: int) -> bool:
         return False
     given = [fact for s in scope.chain for fact in conjuncts(s.given)]
     stated = [a for fact in scope.facts() if fact.op in LITERALS or fact in given for a in deep_atoms(fact)]
-    rewriting = aligned(scope, side(goal), list(dict.fromkeys(a for a in stated if a.op in ("sum", "prod"))))
+    in_sight = list(dict.fromkeys(a for a in stated if a.op in ("sum", "prod")))
+    rewriting = aligned(scope, Rewriting(scope, side(goal)), in_sight)
     for fold in folds(literal("ge", rewriting.poly)):
         if quickly(scope, empty := literal("ge", decode(fold.args[1]) - decode(fold.args[2]))):
             rewriting.put(fold, Poly.constant(int(fold.op == "prod")), empty, scope.axiom("empty", fold))

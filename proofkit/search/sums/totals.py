@@ -13,7 +13,7 @@ from ...kernel.normal import normal, polynomial
 from ...kernel.poly import UNIT, Poly, decode, is_integer
 from ...terms.term import FALSE, ONE, ZERO, Term, conjuncts, in_range, node, substitute
 from ..algebra import ENTRIES, atoms, cofactor, deep_atoms, is_closed, quotient
-from ..arithmetic.equations import tidy
+from ..arithmetic.equations import Rewriting, tidy
 from ..arithmetic.saturate import reads
 from ..arithmetic.signs import sign
 from ..notes import Chore, Note
@@ -68,7 +68,7 @@ def _summed_facts(scope: Scope, in_sight: list[Term], ranges: Sequence[Limits] =
 def _summed_fact(scope: Scope, weight: Poly, body: Poly, limits: Limits, op: str) -> list[Link]:
     if op != "eq" and not may_hold(scope, node("ge", weight.term, ZERO), limits):
         return []
-    shifted = aligned(scope, polynomial(total_of(weight * body, limits)), [])
+    shifted = aligned(scope, Rewriting(scope, polynomial(total_of(weight * body, limits))), [])
     plain = tidy(scope, shifted.poly)
     result, evidence = literal(op, plain.poly), shifted.evidence + plain.evidence
     prove = partial(_sum_of_fact, scope, weight * body, limits, op, evidence, result)
