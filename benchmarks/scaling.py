@@ -1,4 +1,4 @@
-"""How time and memory grow with the length of a chain and with the size of a library."""
+"""How time and memory grow with the length of a chain, of a paper, and with the size of a library."""
 
 from __future__ import annotations
 
@@ -24,10 +24,57 @@ def chain():
     )
 """
 
+PREAMBLE = r"""\documentclass{article}
+\newcommand{\norm}[1]{\left\lVert #1 \right\rVert}
+\newcommand{\E}{\mathbb{E}}
+\begin{document}
+"""
+# Ten links that need algebra, the text's formulas, or prose. Each copy has its own number for @.
+SECTION = r"""
+\begin{lemma}
+Let $x_t, g_t, u \in \mathbb{R}^d$ and $\eta > 0$, and let $x_{t+1} = x_t - @ \eta g_t$.
+Suppose that $\norm{g_t}^2 \le G$. Then the iterates stay near $u$.
+\end{lemma}
+\begin{proof}
+By the update,
+\begin{align*}
+\norm{x_{t+1} - u}^2 &= \norm{x_t - u - @ \eta g_t}^2 \\
+  &= \norm{x_t - u}^2 - 2 \cdot @ \eta \langle g_t, x_t - u \rangle + @^2 \eta^2 \norm{g_t}^2 \\
+  &\le \norm{x_t - u}^2 - 2 \cdot @ \eta \langle g_t, x_t - u \rangle + @^2 \eta^2 G.
+\end{align*}
+The sum telescopes:
+\begin{align*}
+\sum_{t=1}^T (a_t - a_{t+1} + @ \eta) &= a_1 - a_{T+1} + @ \eta T \\
+  &\le a_1 + @ \eta T,
+\end{align*}
+as no term is negative. The noise $Z$ has mean zero, so
+\begin{align*}
+\E[(b + @ Z)^2] &= b^2 + 2 \cdot @ b \, \E[Z] + @^2 \E[Z^2] \\
+  &= b^2 + @^2 \E[Z^2].
+\end{align*}
+Finally, for $r > 0$,
+\begin{align*}
+\log \frac{(1 + r)^{@}}{e^{r}} &= @ \log(1 + r) - r \\
+  &\le @ r - r \\
+  &= (@ - 1) r.
+\end{align*}
+\end{proof}
+"""
+
+
+def paper(links: int) -> str:
+    """With no declarations."""
+    sections = (SECTION.replace("@", str(number + 2)) for number in range(links // 10))
+    return f"{PREAMBLE}{''.join(sections)}\\end{{document}}\n"
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        for links in (300, 3000):
+            (source := folder / f"paper_{links}.tex").write_text(paper(links))
+            found = cost("check", "--fresh", "--jobs", 2, source)
+            print(f"a paper of {links} links, cold: {found}, {found.cpu_seconds:.1f} s of CPU", flush=True)
         for links in (100, 1000):
             members = (f"(x + {n}) ** 2" for n in range(links + 1))
             script = folder / f"chain_{links}.py"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from ..read.latex.macros import texts
 from ..read.latex.tidy import ARROWS, RELATIONS
 from ..read.latex.tokens import Place, Token, Tokens
 from . import cues
+from .means import mean_in, names_mean
+from .spans import Spans
 
 MAX_FORMULAS, MAX_FOR_SORTS = 36, 30
 PER_LETTER = 60  # of the earlier formulas that mention it
@@ -64,7 +67,7 @@ class Surroundings:
         self.by_letter: dict[str, list[int]] = {}
         self.by_chain: dict[Chain, list[Formula]] = {}
         self.by_block: dict[Block | None, list[int]] = {}
-        self._particular: set[int] = set()
+        self._spans, self._asides = Spans(), set[int]()
         self._proved = {block.statement for block in document.blocks}
         self._supposed: set[Item] = set()
         sentence, block = "", None
@@ -75,6 +78,9 @@ class Surroundings:
                 block = item.block
                 self._add(item, position, sentence)
                 sentence = "" if _ends_sentence(item, document) else f"{sentence[-400:]} {cues.FORMULA}"
+        inline = [item for item in document.items if isinstance(item, Inline)]
+        pairs = zip(inline, [*(item.after for item in inline[1:]), ""], strict=False)
+        self._means = [item for item, following in pairs if names_mean(item, following)]
         self._starts = [formula.position for formula in self.formulas]
 
     def _add(self, item: Display | Inline, position: int, sentence: str) -> None:
@@ -92,10 +98,12 @@ class Surroundings:
             isinstance(o, Display) or (isinstance(o, Inline) and cues.concludes(o.before))
             for o in takewhile(lambda o: o.block is block, rest)
         )
-        is_claim |= states and is_last and block not in self.conclusions and not cues.concludes(item.after)
+        is_followed = cues.concludes(item.after) or (cues.introduces(sentence) and ". " in item.after)
+        is_claim |= states and is_last and block not in self.conclusions and not is_followed
         is_barred = cues.is_aim(sentence) or cues.is_alternative(sentence, item.after)
-        if cues.is_particular(sentence, item.after, in_proof=block is not None and block.kind == "proof"):
-            self._particular.add(position)
+        self._spans.meet(item, position, sentence)
+        if block is None and cues.is_aside(sentence):
+            self._asides.add(position)
         for chain in item.chains:
             found = self.by_chain[chain] = []
             for link, tokens in _asserted(chain):
@@ -128,16 +136,53 @@ class Surroundings:
         nearest = frozenset[str]().union(*(mentions(f.tokens) for f in chosen[:8] if _defines(f, letters)))
         chosen = chosen[: MAX_FORMULAS - 6] + self._earlier(display, nearest - letters)[:6]
         allowed = [f for f in (*cited, *self._explaining(position), *chosen) if self._is_fair(f, display)]
+        allowed = [*self._without_stale(allowed, cited, display), *self._said_means(display)]
         found = list({texts(formula.tokens): formula for formula in reversed(allowed)}.values())
         found.sort(key=allowed.index)
         context = tuple(
             Premise(
-                formula.tokens, formula.condition, formula.is_inline, formula.position in self._particular
+                formula.tokens,
+                formula.condition,
+                formula.is_inline,
+                formula.position in self._spans.particular,
             )
             for formula in found
         )
         sorting = tuple(self._for_sorts(display, letters))
         return Scene(tuple(display.links), context, sorting, cues.is_posed(display.before)), found
+
+    def _without_stale(
+        self, formulas: list[Formula], cited: list[Formula], display: Display
+    ) -> list[Formula]:
+        """Less the equations for a name that has since been given another meaning, or made arbitrary."""
+        items, position = self.document.items, self.positions[display]
+        renewed: dict[tuple[str, ...], int] = {}
+        for formula in sorted(formulas, key=lambda formula: formula.position):
+            relation = formula.tokens[len(_left(formula))].text
+            is_naming = relation == "=" and cues.names(getattr(items[formula.position], "before", ""))
+            is_own = formula.block is None or (
+                display.block is not None and display.block.within(formula.block)
+            )
+            if (is_naming or relation == "\\coloneqq") and is_own and not formula.is_inner:
+                renewed[texts(_left(formula))] = formula.position
+        statement = display.block.statement if display.block else None
+        for at in self.by_block.get(statement, ()) if statement else ():
+            if isinstance(item := items[at], Inline) and cues.is_arbitrary(item.after) and at < position:
+                renewed.setdefault(_head(item.tokens), at)
+
+        def is_stale(formula: Formula) -> bool:
+            left = _left(formula)
+            since = max(renewed.get(texts(left), 0), renewed.get(_head(left), 0))
+            return formula.position < since and formula.tokens[len(left)].text in ("=", "\\coloneqq")
+
+        return [formula for formula in formulas if formula in cited or not is_stale(formula)]
+
+    def _said_means(self, display: Display) -> Iterator[Formula]:
+        for name in self._means:
+            position = self.positions[name]
+            is_seen = display.block.within(name.block) if display.block else name.block is None
+            if is_seen and position < self.positions[display] + NEARBY and (tokens := mean_in(display, name)):
+                yield Formula(tokens, (), name.place, position, name.block, True, False, name.tokens)
 
     def _earlier(self, display: Display, letters: frozenset[str]) -> list[Formula]:
         """Those in view that share a letter with it, by how near they are and how much they share."""
@@ -164,15 +209,20 @@ class Surroundings:
 
     def _is_in_view(self, formula: Formula, display: Display) -> bool:
         block, own = formula.block, display.block
+        if self._spans.ends.get(formula.position, math.inf) <= self.positions[display]:
+            return False
         if block is None or (own is not None and own.within(block)):
             if own is None and self.positions[display] - formula.position > SAME_TOPIC:
                 return False
             is_stated = block is not None and block.kind == "statement"
             is_near = 0 < self.positions[display] - formula.position <= NEARBY
-            return is_near or is_stated or not _is_special_case(formula)
+            is_passing = _is_special_case(formula) or formula.position in self._asides
+            return is_stated or not is_passing or is_near
         if block.kind == "proof" or block.environment == "example" or _is_special_case(formula):
             return False
-        return block.environment in SETTINGS or not formula.is_inline or self._concludes(formula, block)
+        # What another statement supposes need not hold here, but it may name what both speak of.
+        is_name = not formula.is_inline and _defines(formula, mentions(formula.tokens))
+        return block.environment in SETTINGS or is_name or self._concludes(formula, block)
 
     def _concludes(self, formula: Formula, statement: Block) -> bool:
         return texts(formula.tokens) in self.conclusions.get(statement, ())
@@ -290,6 +340,11 @@ def through(links: tuple[Link, ...]) -> Link | None:
 def _left(formula: Formula) -> Tokens:
     marks = texts(formula.tokens)
     return formula.tokens[: next((at for at, mark in enumerate(marks) if mark in RELATIONS), 0)]
+
+
+def _head(tokens: Tokens) -> tuple[str, ...]:
+    """The f of f(x), and of f : A → B."""
+    return tuple(takewhile(lambda text: text not in ("(", "\\left", ":", "\\in"), texts(tokens)))
 
 
 def _defines(formula: Formula, letters: frozenset[str]) -> bool:

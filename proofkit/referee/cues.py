@@ -27,7 +27,23 @@ _POSING = _words(
     r"condition|provided|long as|need",
     then=r"( (?!we|then|gives?|yields?)\w+){0,5}\W*$",
 )
-_SOME = _words(r"for some|there (is|are|exists?)")
+_SOME = _words(r"for some|there (is|are|exists?)|be the (first|last|least|largest|smallest|greatest)")
+_STARTING = r"(^|[.:)] )\W*((and|but|now|next|first|finally|similarly|likewise|however|hand),? )*"
+_CASE = re.compile(
+    rf"{_STARTING}case\b|\b(base|first|second|other|remaining|last|in the|both|either|all|each|any) cases?\b"
+    r"|\binducti\w+ step",
+    re.IGNORECASE,
+)
+_JOINING = _words(r"(both|either|all|each|any) cases?")
+_OPENING = re.compile(rf"{_STARTING}(if|when|(we |let us )?(suppose|assume))\b|\bhand,? if\b", re.IGNORECASE)
+_TURNING = re.compile(
+    rf"{_STARTING}(if|when)\b|\b(otherwise|converse(ly)?|other direction|hand,? if|instead|alternatively)\b"
+    r"|\b(now|next|finally),? (we |let us )?(suppose|assume)\b|\b(suppose|assume) (now|next)\b",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\b(for (example|instance)|special case|in the case)\b|^\W*(if|when)\b", re.IGNORECASE)
+_NAMING = _words(r"let|define|set|setting|put|choose|choosing|take|taking", then=r"( \w+){0,4}\W*$")
+_ARBITRARY = re.compile(r"\W*(be|is) (an?|any|some)\b", re.IGNORECASE)
 _SUPPOSED_HERE = _words(r"suppose|assum\w+|induct\w+|hypothesis|if|pick|choose")
 _FOR_ALL = r"for (all|any|every|each)( \w+)?"
 _EXPLAINING = re.compile(r"\W*(where|with|since|because|as|using|here)\b", re.IGNORECASE)
@@ -50,8 +66,44 @@ def is_alternative(before: str, after: str) -> bool:
 def is_particular(before: str, after: str, *, in_proof: bool) -> bool:
     """Whether its index names one value, as in a choice or the hypothesis of an induction."""
     around = f"{before} {after.partition('.')[0][:30]}"
-    is_supposed = in_proof and _SUPPOSED_HERE.search(before) and not re.search(_FOR_ALL, around)
+    is_supposed = in_proof and _SUPPOSED_HERE.search(before) and not generalises(before, after)
     return bool(is_supposed or _SOME.search(around))
+
+
+def generalises(before: str, after: str) -> bool:
+    return bool(re.search(_FOR_ALL, f"{before} {after.partition('.')[0][:30]}", re.IGNORECASE))
+
+
+def names_case(before: str) -> bool:
+    return bool(_CASE.search(before))
+
+
+def joins_cases(before: str) -> bool:
+    return bool(_JOINING.search(before))
+
+
+def opens_case(before: str) -> bool:
+    return bool(_OPENING.search(before))
+
+
+def turns(before: str) -> bool:
+    """Whether the text leaves what it last supposed."""
+    return bool(_TURNING.search(before))
+
+
+def is_aside(sentence: str) -> bool:
+    """Whether it is about an example or a case, which the text then leaves."""
+    return bool(_ASIDE.search(sentence))
+
+
+def names(before: str) -> bool:
+    """Whether an equation that follows gives its left side a new meaning."""
+    return bool(_NAMING.search(before))
+
+
+def is_arbitrary(after: str) -> bool:
+    """As f is in "let f be a convex function"."""
+    return bool(_ARBITRARY.match(after))
 
 
 def explains(before: str) -> bool:
@@ -64,6 +116,13 @@ def quantifies(before: str, between: str | None) -> bool:
         return bool(re.fullmatch(rf"[\s,]*(holds )?{_FOR_ALL}", before, re.IGNORECASE))
     return (
         bool(re.search(rf"{_FOR_ALL}$", before, re.IGNORECASE)) and len(between) < 25 and "." not in between
+    )
+
+
+def introduces(sentence: str) -> bool:
+    """Whether all of it, so far, sets the scene."""
+    return bool(re.match(r"\W*(let|suppose|assume|fix)\b", sentence, re.IGNORECASE)) and not concludes(
+        sentence
     )
 
 

@@ -84,18 +84,18 @@ def edits(link: Link) -> Iterator[Edit]:
                     yield Edit(group[0].kind, changed, side, _described(tokens, group, side), adds_minus)
 
 
-def _matcher(link: Link) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, texts(link.left), texts(link.right), autojunk=False)
+def _matcher(first: Tokens, second: Tokens) -> SequenceMatcher[str]:
+    return SequenceMatcher(None, texts(first), texts(second), autojunk=False)
 
 
-def likeness(link: Link) -> float:
-    return _matcher(link).ratio()
+def likeness(first: Tokens, second: Tokens) -> float:
+    return _matcher(first, second).ratio()
 
 
 def _copied(link: Link) -> dict[str, set[int]]:
     """The positions deep inside what is the same on both sides, where a slip is least likely."""
     found: dict[str, set[int]] = {"left": set(), "right": set()}
-    for left, right, size in _matcher(link).get_matching_blocks():
+    for left, right, size in _matcher(link.left, link.right).get_matching_blocks():
         for side, start in (("left", left), ("right", right)) if size >= LONG_COPY else ():
             found[side].update(range(start + 3, start + size - 3))
     return found
@@ -133,9 +133,10 @@ def _alike(tokens: Tokens, changes: Sequence[Change]) -> Iterator[list[Change]]:
     for change in changes:
         before = texts(tokens[max(change.start - (1 if change.end > change.start else 2), 0) : change.start])
         old = texts(tokens[change.start : change.end])
-        group = alike.setdefault((before * (change.kind != "letter"), old, change.new), [])
-        if not group or group[-1].end < change.start:
-            group.append(change)
+        for around in (before * (change.kind != "letter"), (*before, "", *texts(tokens[change.end :][:2]))):
+            group = alike.setdefault((around, old, change.new), [])
+            if not group or group[-1].end < change.start:
+                group.append(change)
     return (group for group in alike.values() if len(group) > 1)
 
 
@@ -241,7 +242,10 @@ def _constants(tokens: Tokens, _: Letters) -> Iterator[Change]:
                 map(_is_letter, texts(tokens[end : end + 1]))
             )
             yield Change(
-                "constant", start, end, () if other == 1 and is_factor else _braced(tokens, start, str(other))
+                "exponent" if before == ("^",) else "constant",
+                start,
+                end,
+                () if other == 1 and is_factor else _braced(tokens, start, str(other)),
             )
     for position, text in _outside_words(tokens):
         if text == "\\frac":
@@ -308,7 +312,9 @@ def _omissions(tokens: Tokens, _: Letters) -> Iterator[Change]:
         if not _is_bare_script(tokens, start):
             while texts(tokens[end : end + 1]) in (("_",), ("^",)):
                 end = argument(tokens, end + 1)[1]
-            yield Change("factor", start, end, ())
+            starts_term = not start or tokens[start - 1].text in _OPENING | {"=", *_OPPOSITE}
+            if not (starts_term and _term_end(tokens, start) == end):
+                yield Change("factor", start, end, ())
 
 
 def _lost_terms(tokens: Tokens, other: Tokens) -> Iterator[Change]:
@@ -324,8 +330,9 @@ def _renamings(tokens: Tokens, letters: Letters) -> Iterator[Change]:
     """A letter in place of another, or as a further factor."""
     counts = Counter(texts(tokens[start:end]) for start, end in _letters(tokens))
     for start, end in sorted(_letters(tokens), key=lambda span: counts[texts(tokens[slice(*span)])]):
+        is_summed = texts(tokens[max(start - 2, 0) : start]) == ("\\sum", "_")
         for letter in letters:
-            yield Change("letter", start, end, _braced(tokens, start, letter))
+            yield Change("index" if is_summed else "letter", start, end, _braced(tokens, start, letter))
     for start in _term_starts(tokens):
         start = next((end for first, end in _numerals(tokens) if first == start), start)
         yield from (Change("factor", start, start, (*letter, "\\cdot")) for letter in letters)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import compress
 
 from ..terms.signatures import sizes_of
@@ -12,6 +13,7 @@ from .world import Cell, NoValue, Style, Unknown, World
 
 STYLES: tuple[Style, ...] = ("small", "large", "mixed", "signed")
 TRIES = 5  # for a world of one style
+EXTREMES = 24
 MAX_EFFORT = 4_000  # after which a fit gets no more than one world of each style
 VANISHING = 0.004
 MAX_CELLS, MAX_STEPS = 3, 12  # that one comparison is solved for, and of the secant method
@@ -23,9 +25,17 @@ class Fit:
     The earliest formulas count most. A world is only made when it is asked for.
     """
 
-    def __init__(self, sorts: Sequence[Term], formulas: Sequence[Term], claim: Term) -> None:
+    def __init__(
+        self,
+        sorts: Sequence[Term],
+        formulas: Sequence[Term],
+        claim: Term,
+        lopsided: frozenset[str] = frozenset(),
+    ) -> None:
+        self._lopsided = lopsided
         self.sorts, self.formulas, self.claim = sorts, tuple(formulas), claim
         self._sizes = _sizes([*sorts, *formulas, claim])
+        self._roots = frozenset[Term]().union(*map(_roots, (*sorts, *formulas)))
         self._styles: list[Style] = [*STYLES] * (
             1 if is_equation(claim) else 3
         )  # an inequality may hold by luck
@@ -55,6 +65,23 @@ class Fit:
                 return False
         return True in truths
 
+    def withstands(self, claim: Term) -> bool:
+        """Whether it also holds at extreme values. To find that it does not is cheaper than to search."""
+        effort = 0
+        for number in range(EXTREMES):
+            world = self._bent(number * 100, "wild", wide=number % 3 > 0, tight=number % 4 > 1)
+            if world.truth(claim) is False and all(map(world.truth, (*self.sorts, *self.formulas))):
+                return world.is_rough
+            if (effort := effort + world.effort) > 2 * MAX_EFFORT:
+                break
+        return True
+
+    def _bent(self, seed: int, style: Style, *, wide: bool, tight: bool) -> World:
+        world = World(seed, style, self._sizes, wide=wide)
+        world.roots, world.lopsided = self._roots, self._lopsided
+        _bend(world, [*self.sorts, *self.formulas], tight=tight)
+        return world
+
     def failures(self, claim: Term) -> Iterator[World]:
         """Among those whose numbers are positive, since a text seldom says so in a formula."""
         return (world for world in self if world.style != "signed" and world.truth(claim) is False)
@@ -69,9 +96,9 @@ class Fit:
             return None
         best: tuple[list[bool], World] | None = None
         for attempt in range(TRIES + 3 * (not self.formulas)):
-            world = World(number * 100 + attempt, style, self._sizes, wide=attempt < 2)
-            world.is_flat = attempt > 2 and any(map(is_equation, self.sorts)) and best is None
-            _bend(world, [*self.sorts, *self.formulas], tight=style != "mixed" and attempt < 3)
+            world = self._bent(
+                number * 100 + attempt, style, wide=attempt < 2, tight=style != "mixed" and attempt < 3
+            )
             met = [bool(world.truth(formula)) for formula in self.formulas]
             if all(map(world.truth, self.sorts)) and world.truth(self.claim) is not None:
                 best = (met, world) if best is None or met > best[0] else best
@@ -81,6 +108,17 @@ class Fit:
             return None
         self.formulas = tuple(compress(self.formulas, best[0]))
         return best[1]
+
+
+@cache
+def _roots(formula: Term) -> frozenset[Term]:
+    """The R of R(A) R(A) = A, by which the reader says what the root of a matrix is."""
+    product = core(core(formula).args[0]) if is_equation(formula) else formula
+    if product.op != "sum" or (factors := core(product.args[4])).op != "mul":
+        return frozenset()
+    left, right = map(core, factors.args)
+    is_square = left.op == right.op == "apply" and left.args[:2] == right.args[:2] and len(left.args) == 4
+    return frozenset(left.args[:1] if is_square and left.args[0].data.name.startswith("atom") else ())
 
 
 def _has_tie(claim: Term) -> bool:
@@ -193,9 +231,8 @@ def _comparisons(world: World, formula: Term) -> Iterator[Term]:
 
 def _solve(world: World, comparison: Term, *, tight: bool) -> None:
     start = len(world.seen)
-    for named, value in (comparison.args, comparison.args[::-1]) if comparison.op == "eq" else ():
-        if _define(world, named, value, is_first=named is comparison.args[0]):
-            return
+    if comparison.op == "eq" and _define(world, *comparison.args):
+        return
     holds = world.value(comparison)
     is_exact = comparison.op == "eq" or (tight and comparison.op in ("le", "ge"))
     if holds and (comparison.op == "eq" or not is_exact):
@@ -225,9 +262,9 @@ def _solve(world: World, comparison: Term, *, tight: bool) -> None:
     world.update(fallback)
 
 
-def _define(world: World, named: Term, value: Term, *, is_first: bool) -> bool:
+def _define(world: World, named: Term, value: Term) -> bool:
     cell = world.cell_of(named)
-    if cell is None or cell in world.seen or not (is_first or world.is_flat):
+    if cell is None or cell in world.seen:
         return False
     found = world.value(value)
     if cell in world.seen or (cell[0].data.integer and found != int(found)):

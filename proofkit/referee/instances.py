@@ -24,14 +24,18 @@ class _Site(NamedTuple):
     around: tuple[Term, ...]
 
 
-def instances(formula: Term, indices: Sequence[Term], claim: Term) -> list[Term]:
-    """It is general in what it quantifies, in its free indices, and in the arguments that it defines."""
+def instances(formula: Term, indices: Sequence[Term] | None, claim: Term) -> list[Term]:
+    """It is general in what it quantifies, in its free indices, and in the arguments that it defines.
+
+    With `None` for its indices, it is general only in what it quantifies.
+    """
     general = []
     while bare(formula).op == "forall":
         variable, formula = bare(formula).args
         general.append(variable)
     is_quantified = bool(general)
-    general += [v for v in (*indices, *_parameters(formula)) if v not in general and _is_general(v, formula)]
+    free = () if indices is None else (*indices, *_parameters(formula))
+    general += [v for v in free if v not in general and _is_general(v, formula)]
     sites = list(_sites(claim))
     limits = {v for part in subterms(formula) if part.op in RANGED for v in part.args[2].free}
     options = [
@@ -45,6 +49,7 @@ def instances(formula: Term, indices: Sequence[Term], claim: Term) -> list[Term]
             if share := _share(instance, sites):
                 binders = [binder for _, around in choice for binder in around]
                 is_plain = not binders and all(value.op == "var" for value, _ in choice)
+                is_plain &= not any(value in formula.free and value not in general for value, _ in choice)
                 instance = _closed(_in_range(instance) if is_plain and is_quantified else instance, binders)
                 if normal(instance) is not TRUE:
                     found.setdefault(normal(instance), (share, instance))
@@ -67,7 +72,8 @@ def _parameters(formula: Term) -> list[Term]:
         return []
     left, right = map(core, comparison.args)
     plain = (_variable(argument) for argument in left.args[1:])
-    return [v for v in plain if v is not None and v in formula.free and v in right.free and right is not v]
+    found = [v for v in plain if v is not None and v in formula.free and v in right.free and right is not v]
+    return [v for v in found if v.data.name.rstrip("_").isalpha()]  # x* and x₀ are particular points
 
 
 def _is_general(variable: Term, formula: Term) -> bool:

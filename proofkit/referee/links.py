@@ -17,7 +17,9 @@ from ..read.latex.tokens import spell
 from ..search.rounds import forget
 from ..terms.term import TRUE, bare
 from .context import Scene
+from .fitting import Fit
 from .mending import Mend, give_meaning, mend
+from .powers import with_positive_bases
 from .proving import Prover
 from .trial import Trial, vocabulary_of
 
@@ -71,11 +73,14 @@ def judge_link(scene: Scene, number: int, vocabulary: Vocabulary, deadline: floa
         if isinstance(error, Misfit) and (mended := give_meaning(scene, number, vocabulary, deadline)):
             yield _suspect(found, mended)
         return
-    yield (found := _open(reading))
+    narrower = with_positive_bases(reading)
+    if narrower is not reading and not Fit(reading.hypotheses, (), narrower.formula).is_met:
+        narrower = reading
+    yield (found := _open(replace(reading, facts=narrower.facts)))
     if link.relation.text in ("\\coloneqq", "\\eqqcolon") or bare(reading.formula) is TRUE:
         yield replace(found, note="it is a definition, or states a sort")
         return
-    trial = Trial(scene, number, vocabulary, reading, Prover(deadline))
+    trial = Trial(scene, number, vocabulary, narrower, Prover(deadline))
     if (used := trial.grounds()) is not None:
         yield replace(
             found, verdict="follows" if used else "proved", given=trial.premises.sources(used) if used else ()

@@ -18,6 +18,7 @@ from ..terms.term import FALSE, Term, variables
 from .context import Scene
 from .edits import Edit, edits, likeness
 from .fitting import Fit, defined_by, is_bound, is_equation
+from .powers import with_positive_bases
 from .proving import EDIT_WORK, Prover
 from .suspicion import (
     is_another_case,
@@ -140,7 +141,9 @@ class _Search:
         facts = (f for found in self.fits for f in found.formulas if not is_bound(f) or len(f.free) > 1)
         is_explained = lone <= set(variables(*facts))
         may_cancel = is_equation(self.claim) and all(_occurrences(v, self.claim) > 1 for v in lone)
-        is_copy = likeness(trial.link) > 0.5 or not lone
+        link, above = trial.link, (premise.tokens for premise in trial.scene.context[:3])
+        is_copy = not lone or likeness(link.left, link.right) > 0.5
+        is_copy = is_copy or any(likeness(tokens, link.tokens) > 0.6 for tokens in above)
 
         def is_promising(edit: Edit) -> bool:
             """If one side has a variable that nothing else has, only an edit of its letters can help."""
@@ -154,7 +157,7 @@ class _Search:
             if trial.is_late:
                 return
             with suppress(Unread):
-                mended = trial.vocabulary.read(edit.link.tokens)
+                mended = with_positive_bases(trial.vocabulary.read(edit.link.tokens))
                 if len(mended.opaque) <= len(trial.reading.opaque):
                     yield edit, mended.formula
 

@@ -7,14 +7,17 @@ from contextlib import suppress
 
 from ..clock import cpu_time
 from ..errors import Rejected, TooLarge
-from ..kernel.theorem import certify, decided
+from ..kernel.reduction import Problem, where_defined
+from ..kernel.theorem import certify
 from ..kernel.verdict import verdict
 from ..search.rounds import Search
-from ..terms.term import Term
+from ..terms.term import FALSE, Term
+from .fitting import Fit, is_equation
+from .narrowing import narrowed
 
-EFFORT = 3
+EFFORT, GLANCE = 3, 300
 # The work of the attempts in turn, for a link and for all its edits.
-LINK_WORK, EDIT_WORK = (5000, 2500, 1200), (3000, 1200, 600)
+LINK_WORK, EDIT_WORK = (3000, 1000, 500), (2500, 1000, 500)
 
 
 class Prover:
@@ -32,12 +35,35 @@ class Prover:
         if self.is_spent or (frozenset(facts), claim) in self.tried:
             return None
         self.tried.add((frozenset(facts), claim))
-        known = [*facts, decided(claim)]
+        whole = Problem({fact: frozenset({fact}) for fact in facts}, claim)
+        if not is_equation(claim) and claim is not FALSE and not Fit((), facts, claim).withstands(claim):
+            return None
+        # An equation that holds in floats is nearly always true, and an inequality often is not.
+        work = self._allowances.pop(0) * (3 if is_equation(claim) else 1)
+        if (found := self._solve([whole], GLANCE)) is not None:
+            return found
+        if (parts := narrowed(whole)) != [whole]:
+            if (found := self._solve(parts, work)) is not None:
+                return found
+            work //= 8 if is_equation(claim) else 2
+        return self._solve([whole], work) if work > GLANCE else None
+
+    def _solve(self, problems: Sequence[Problem], work: int) -> frozenset[Term] | None:
+        used = frozenset[Term]()
+        for problem in problems:
+            if (found := self._hypotheses([*problem.facts], problem.claim, work)) is None:
+                return None
+            used = used.union(problem.used, *(problem.facts.get(fact, ()) for fact in found))
+        return used
+
+    def _hypotheses(self, facts: Sequence[Term], claim: Term, work: int) -> frozenset[Term] | None:
+        granted = where_defined(claim)
+        known = [*facts, *granted]
         with suppress(TooLarge, Rejected):
             search = Search([known, known], claim, [], self.deadline - cpu_time())
-            search.session.allowance, search.session.is_quick = self._allowances.pop(0), True
+            search.session.allowance, search.session.is_quick = work, True
             if found := search.up_to(EFFORT):
                 theorem = certify(found.used, claim, found.certificate, found.granted)
                 if verdict(known, claim, theorem) == "proved":
-                    return theorem.hypotheses - {decided(claim)}
+                    return theorem.hypotheses.difference(granted)
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -14,9 +15,11 @@ from ..terms.term import BINDERS, Term, conjuncts, subterms, variables
 from .context import Premise, Scene, asserted_by, is_asserted
 from .fitting import Fit, core, defined_by, is_bound, is_equation
 from .instances import instances
+from .laws import applied_law
 
 MAX_DEFINITIONS, MAX_OTHERS, MAX_BOUNDS, MAX_SINGLES, MAX_IDENTITIES = 6, 5, 10, 3, 2
 _VARYING = ("derivative", "integral", "limit")
+_TRANSPOSED = re.compile(r"([A-Z])\}*\^\{?(?:\\math[a-z]+\{)?(?:T|\\top|\\intercal)")
 OWN_LINKS = 4  # of the same display, before the link
 
 
@@ -41,6 +44,13 @@ class Premises:
         self.origins: dict[Term, int] = {}
         self._count = count
         self._readings, self._fits = readings, dict[tuple[Term, ...], Fit]()
+        self._lopsided = _lopsided(scene, number)
+        # Under a bare ∀ a letter is a new one.
+        self._general = (
+            set(texts(link.condition))
+            if texts(link.condition[:1]) == ("\\forall",) and not self.formulas[last].tokens
+            else set()
+        )
         self._choose(self._new_instances(self.claim))
         for at in sorted({self.origins[part] for part in (*self.definitions, *self.others)}):
             self.sorts += [h for h in readings[at].hypotheses if h not in self.sorts]
@@ -49,12 +59,22 @@ class Premises:
         known = len(self.origins)
         for at, read in self._readings.items():
             for whole in conjuncts(read.formula):
-                for part in instances(whole, () if self.formulas[at].is_particular else read.indices, about):
+                parts = instances(whole, None if self.formulas[at].is_particular else read.indices, about)
+                if about is self.claim and (law := applied_law(whole, about)) is not None:
+                    parts = [law]
+                for part in parts:
                     self.origins.setdefault(part, at)
         # If y = x², then y is no constant under d/dx, as the link's reading takes it to be.
         varied = {part.args[0].data.name for part in subterms(self.claim) if part.op in _VARYING}
-        new = (part for part in list(self.origins)[known:] if not _names_an_atom(part))
+        new = (
+            part for part in list(self.origins)[known:] if not (_names_an_atom(part) or self._restricts(part))
+        )
         return [part for part in new if varied.isdisjoint(v.data.name for v in part.free)]
+
+    def _restricts(self, part: Term) -> bool:
+        """Whether it says which value a letter has, where the link speaks of all."""
+        named = part.free if is_bound(part) else {defined_by(part)}
+        return any(v is not None and not v.data.integer and v.data.name in self._general for v in named)
 
     def _choose(self, parts: list[Term]) -> None:
         """Definitions of what the claim mentions, at any depth, and what explains how its sides differ."""
@@ -115,7 +135,7 @@ class Premises:
 
     def fit(self, formulas: tuple[Term, ...] = ()) -> Fit:
         if formulas not in self._fits:
-            self._fits[formulas] = Fit(self.sorts, formulas, self.claim)
+            self._fits[formulas] = Fit(self.sorts, formulas, self.claim, self._lopsided)
         return self._fits[formulas]
 
     def narrowed(self, found: Fit, claim: Term) -> Iterator[list[Term]]:
@@ -133,6 +153,17 @@ class Premises:
 
     def sources(self, used: frozenset[Term]) -> tuple[int, ...]:
         return tuple(sorted({self.origins[fact] for fact in used if fact not in self.sorts}))
+
+
+def _lopsided(scene: Scene, number: int) -> frozenset[str]:
+    """The letters that the text keeps transposing. A step by symmetry has the transpose on just one side."""
+
+    def transposed(tokens: Tokens) -> set[str]:
+        return set(_TRANSPOSED.findall(spell(tokens).replace(" ", "")))
+
+    link = scene.links[number]
+    shown = (transposed(premise.tokens) for premise in scene.context if not premise.is_inline)
+    return frozenset[str]().union(*shown) - (transposed(link.left) ^ transposed(link.right))
 
 
 def _restriction(condition: Tokens) -> Tokens:

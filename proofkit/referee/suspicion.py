@@ -16,7 +16,7 @@ from ..read.latex.macros import texts
 from ..terms.term import AVERAGES, FALSE, RELATIONS, ZERO, Term, bare, node, subterms, variables
 from .context import Premise
 from .edits import Edit
-from .fitting import Fit, core, is_bound, is_equation
+from .fitting import Fit, core, defined_by, is_bound, is_equation
 from .world import NoValue, Unknown, World
 
 
@@ -26,6 +26,17 @@ def one_sided(claim: Term) -> set[Term]:
     if comparison.op not in ("eq", "le", "lt", "ge", "gt") or bare(comparison.args[0]).op in ("psd", "pd"):
         return set()
     left, right = (side.free for side in comparison.args)
+    if comparison.op != "eq":  # an indicator only makes a side smaller, whatever it tests
+        tests = {v for part in subterms(claim) if part.op == "ite" for v in part.args[0].free}
+        left, right = left - tests, right - tests
+    else:  # nor a function's letter at an argument of a second sort, which is seldom meant
+        names = {v.data.name for v in claim.free if v.type == "function"}
+        twins = {
+            v
+            for v in claim.free
+            if v.type == "function" and v.data.name[-1] == "_" and v.data.name[:-1] in names
+        }
+        left, right = left - twins, right - twins
     if any(part.op in ("sup", "inf") for part in subterms(claim)):  # a value may be one of those in its range
         return {v for v in left ^ right if v in claim.free and v.type == "function"}
     return {v for v in left ^ right if v in claim.free and (v.data.shape or not v.data.integer)}
@@ -38,9 +49,11 @@ def is_plausible(edit: Edit, claim: Term, mended: Term, found: Fit) -> bool:
         is_averaged = any(part.op in (*AVERAGES, "sum", "integral") for part in subterms(claim))
         is_explained = one_sided(claim) <= set(variables(*filter(is_equation, found.formulas)))
         may_vanish = edit.kind == "function" or (edit.kind == "term" and is_averaged)
-        return (
-            is_equation(claim) and is_explained and one_sided(claim) == one_sided(mended) and not may_vanish
+        defined = {*map(defined_by, found.formulas)} if edit.kind == "letter" else set()
+        gone = (one_sided(claim) ^ one_sided(mended)).union(
+            () if edit.kind == "letter" else claim.free - mended.free
         )
+        return is_equation(claim) and is_explained and gone <= defined and not may_vanish
     if is_equation(mended) or edit.kind == "sign":
         return True
     # An inequality that holds for small numbers, or for large ones, may rest on the prose saying which.

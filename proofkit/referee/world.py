@@ -22,11 +22,19 @@ from ..terms.signatures import Signature
 from ..terms.term import INFINITY, MINUS_INFINITY, RANGED, RELATIONS, Term, bare, subterms
 
 Cell = tuple[Term, tuple[Any, ...]]  # a variable, and its indices or arguments
-Style = Literal["small", "large", "mixed", "signed", "discrete"]  # of the reals; only "signed" are negative
+# Of the reals. Only "signed" and "wild" ones are negative, and the latter differ widely in size.
+Style = Literal["small", "large", "mixed", "signed", "discrete", "wild"]
 
 CHANCES = (0.1, 0.15, 0.2, 0.12, 0.25, 0.18)  # of the outcomes; every σ-algebra tells just which half came
 MAX_RANGE, MAX_WORK = 60, 400_000
-_RANGES = {"small": (0.15, 0.85), "large": (1.2, 2.6), "mixed": (0.2, 2.2), "signed": (-1.5, 1.5)}
+_RANGES = {
+    "small": (0.15, 0.85),
+    "large": (1.2, 2.6),
+    "mixed": (0.2, 2.2),
+    "signed": (-1.5, 1.5),
+    "wild": (0.1, 2),
+}
+_SCALES = {"mixed": (0.15, 0.5, 1, 1, 3), "wild": (0.01, 0.1, 0.5, 1, 5, 30, -0.3, -4)}
 _COUNTS = frozenset("dmnKNT")  # letters that are seldom below 1
 _PROBES = (0.31, 0.83, 1.0, 1.57, 2.0, 3.0, -0.6)  # stand for all values of a bound variable
 _NODES, _WEIGHTS = (values.tolist() for values in np.polynomial.legendre.leggauss(14))
@@ -48,7 +56,8 @@ class World:
         self.seen: dict[Cell, None] = {}  # in the order in which they were first read
         self.bound: dict[Term, Any] = {}
         self.is_rough = False  # something was approximated, such as an integral or a supremum
-        self.is_flat = False  # its functions ignore arrays, so that an equation can be solved for one
+        self.roots: frozenset[Term] = frozenset()  # the functions that give the square root of a matrix
+        self.lopsided: frozenset[str] = frozenset()  # the names of matrices that are never made symmetric
         self.work = self.effort = 0  # for the present value, and in all
         self._known: dict[Term, dict[tuple[Any, ...], Any]] = {}
 
@@ -106,9 +115,7 @@ class World:
         return None
 
     def _cell(self, head: Term, place: Sequence[Any]) -> Cell:
-        return head, tuple(
-            [_rounded(value) for value in place if not (self.is_flat and type(value) is tuple)]
-        )
+        return head, tuple([_rounded(value) for value in place])
 
     def read(self, cell: Cell) -> float:
         self.seen[cell] = None
@@ -121,6 +128,7 @@ class World:
         result = Signature.of(variable).result if is_function else None
         shape = result.args if result is not None else variable.data.shape
         is_square = len(shape) == 2 and shape[0] is shape[1] and self.style != "signed"
+        is_square &= variable.data.name not in self.lopsided
         if is_square:  # symmetric and positive definite, as prose so often says
             place = (*place[:-2], *sorted(place[-2:]))
         whole, real = list[float](), list[float]()
@@ -138,8 +146,9 @@ class World:
         if real:  # smooth in its real arguments
             share = (1 + math.sin(7 * share + sum(draw.uniform(0.5, 1.5) * x for x in real))) / 2
         value = low + (high - low) * share
-        if self.style == "mixed" and variable.data.name not in _COUNTS:
-            value *= Random(f"{self.seed} {variable.data.name}").choice((0.15, 0.5, 1, 1, 3))
+        if self.style == "wild" or (self.style == "mixed" and variable.data.name not in _COUNTS):
+            scale = Random(f"{self.seed} {variable.data.name}").choice(_SCALES[self.style])
+            value *= abs(scale) if self.seed % 200 < 100 or is_square else scale
         return value / 5 if is_square and place[-1] != place[-2] else value
 
     @contextmanager
@@ -181,6 +190,8 @@ class World:
             if left * right > 0:
                 raise Unknown
             is_tie = True
+        if is_tie and self.style == "wild" and term.op in ("lt", "gt", "ne") and not self.bound:
+            raise Unknown
         return bool(getattr(operator, term.op)(0 if is_tie else left - right, 0))
 
     def entry(self, term: Term) -> Any:
@@ -189,6 +200,8 @@ class World:
             for index, size in zip(place, head.data.shape, strict=True):
                 if index != int(index) or not 0 <= index < self(size):
                     raise NoValue
+        if head in self.roots:
+            return _at(_root(place[0]), place[1:])
         if head not in self.bound:
             return self.read(self._cell(head, place))
         return _at(self.bound[head], place)
@@ -314,6 +327,14 @@ def _at(array: Any, place: Sequence[float]) -> Any:
 @lru_cache(maxsize=64)
 def _inverse(matrix: tuple[tuple[float, ...], ...]) -> Any:
     return np.linalg.inv(np.array(matrix, dtype=float)).tolist()
+
+
+@lru_cache(maxsize=64)
+def _root(matrix: tuple[tuple[float, ...], ...]) -> Any:
+    values, vectors = np.linalg.eig(np.array(matrix, dtype=float))
+    if np.iscomplexobj(values) or values.min(initial=0) < 0:
+        raise NoValue
+    return (vectors * np.sqrt(values) @ np.linalg.inv(vectors)).tolist()
 
 
 def _determinant(world: World, matrix: Term) -> float:

@@ -1,0 +1,58 @@
+"""Takes the bases of real powers, and the arguments of Γ, to be positive, as an author does."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from ..read.latex.formulas import Reading
+from ..terms.term import ZERO, Term, make, node, subterms
+from .fitting import is_equation
+
+_COUNTS = frozenset("dijklmnrstKMNT")
+
+
+def with_positive_bases(reading: Reading) -> Reading:
+    """Only for an equation with no absolute value, since others may be about those very signs."""
+    formula = reading.formula
+    if not is_equation(formula) or any(
+        part.op in ("abs", "sign") and not _is_weight(part) for part in subterms(formula)
+    ):
+        return reading
+    if not any(
+        part.op == "gamma" or (_is_power(part) and not _may_be_whole(part.args[1]))
+        for part in subterms(formula)
+    ):
+        return reading
+    return replace(
+        reading,
+        formula=_guarded(formula),
+        facts=(*reading.facts, "real powers and Γ are of positive numbers"),
+    )
+
+
+def _is_weight(part: Term) -> bool:
+    """The reader writes the weights of an unnamed measure as absolute values."""
+    return part.args[0].op == "apply" and part.args[0].args[0].data.name.startswith("atom")
+
+
+def _is_power(term: Term) -> bool:
+    return term.op == "pow" and all(part.free for part in term.args)
+
+
+def _may_be_whole(exponent: Term) -> bool:
+    parts = list(subterms(exponent))
+    is_fraction = any(part.op in ("div", "inv", "log") for part in parts)
+    return not is_fraction and all(v.data.integer or v.data.name[0] in _COUNTS for v in exponent.free)
+
+
+@cache
+def _guarded(term: Term) -> Term:
+    if not term.args or not term.free:
+        return term
+    count = 1 if term.op == "shown" else len(term.args)
+    found = make(term.op, (*map(_guarded, term.args[:count]), *term.args[count:]), term.data)
+    is_real = _is_power(term) and not all(v.data.integer for v in term.args[1].free)
+    if is_real or (_is_power(term) and not _may_be_whole(term.args[1])) or term.op == "gamma":
+        return node("given", node("gt", found.args[0], ZERO), found)
+    return found
