@@ -174,7 +174,11 @@ def _operands(term: Term, joining: tuple[str, str], is_plus: bool = True) -> Ite
 def _cancelled(
     first: Term, second: Term, joining: tuple[str, str], unit: Term
 ) -> list[tuple[Term, Term]] | None:
-    left, right = (Counter(_operands(side, joining)) for side in (first, second))
+    # To cancel the unit would turn 1 = 1/x into itself.
+    left, right = (
+        Counter(pair for pair in _operands(side, joining) if _value(pair[0]) is not unit)
+        for side in (first, second)
+    )
 
     def joined(operands: Counter[tuple[Term, bool]]) -> Term:
         whole = unit
@@ -220,8 +224,8 @@ def by_parts(problem: Problem) -> Iterator[list[Problem]]:
 
     def problems(claims: list[Term | None], *ranges: Term) -> Iterator[list[Problem]]:
         facts = {**problem.facts, **dict.fromkeys((*known, *ranges), frozenset[Term]())}
-        if None not in claims:
-            yield [Problem(facts, part, problem.used) for part in claims if part is not None]
+        if None not in claims:  # never no problem at all, which would forget the facts that were used
+            yield [Problem(facts, part, problem.used) for part in claims or [TRUE] if part is not None]
 
     ways = [_cancelled(first, second, ("add", "sub"), ZERO), _cancelled(first, second, ("mul", "div"), ONE)]
     if first.op in _ARITHMETIC | _OF_MATRICES | {"apply"} and first.op == second.op:

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import lru_cache
 
-from ..errors import IllFormed, TooLarge
+from ..clock import cpu_time
+from ..errors import IllFormed, Rejected, TooLarge
+from ..kernel.definedness import defined
 from ..terms.term import RELATIONS, ZERO, Term, bare, conjunction, node, substitute, subterms, where
 from .fitting import Fit, core
+from .proving import Prover
 
 MAX_LETTERS, LEAST_LIKENESS = 3, 2
+MAX_SECONDS = 2  # for an attempt to prove a law
 
 
 def applied_law(formula: Term, claim: Term) -> Term | None:
@@ -29,15 +34,22 @@ def applied_law(formula: Term, claim: Term) -> Term | None:
             is_closed = all(value.free <= claim.free for value in values.values())
             if likeness > best[0] and is_closed and values.keys() == foreign:
                 best = likeness, values
-    alone = Fit((), (), formula)
-    if not best[1] or not alone.is_met or any(alone.failures(formula)):
-        return None
-    # One that the text states for any value may still need a positive one.
-    signs = [] if alone.holds(formula) and alone.withstands(formula) else [*best[1].values()]
-    if signs and not Fit([node("gt", v, ZERO) for v in foreign], (), formula).withstands(formula):
-        return None
-    with suppress(IllFormed, TooLarge):
-        return where(conjunction(node("gt", value, ZERO) for value in signs), substitute(formula, best[1]))
+    with suppress(IllFormed, Rejected, TooLarge):
+        if best[1] and (signs := _signs_needed(formula, foreign)) is not None:
+            instance = substitute(formula, best[1])
+            # A premise is taken to have a value, and log x ≤ x - 1 must not tell that x is positive.
+            conditions = [defined(instance), *(substitute(sign, best[1]) for sign in signs)]
+            return where(conjunction(conditions), instance)
+    return None
+
+
+@lru_cache(maxsize=256)
+def _signs_needed(formula: Term, letters: frozenset[Term]) -> tuple[Term, ...] | None:
+    """Those under which the kernel proves it. Otherwise the text may mean it of particular values."""
+    for signs in ((), tuple(node("gt", letter, ZERO) for letter in sorted(letters))):
+        seems_true = Fit(signs, (), formula).holds(formula)
+        if seems_true and Prover(cpu_time() + MAX_SECONDS).used(signs, formula) is not None:
+            return signs
     return None
 
 

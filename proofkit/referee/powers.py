@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from ..read.latex.formulas import Reading
-from ..terms.term import ZERO, Term, make, node, subterms
+from ..terms.term import BINDERS, ZERO, Term, make, node, subterms
 from .fitting import is_equation
 
 _COUNTS = frozenset("dijklmnrstKMNT")
@@ -24,9 +24,11 @@ def with_positive_bases(reading: Reading) -> Reading:
         for part in subterms(formula)
     ):
         return reading
+    if (guarded := _guarded(formula)) is formula:
+        return reading
     return replace(
         reading,
-        formula=_guarded(formula),
+        formula=guarded,
         facts=(*reading.facts, "real powers and Γ are of positive numbers"),
     )
 
@@ -46,13 +48,26 @@ def _may_be_whole(exponent: Term) -> bool:
     return not is_fraction and all(v.data.integer or v.data.name[0] in _COUNTS for v in exponent.free)
 
 
+def _runs_with(term: Term, indices: frozenset[Term]) -> bool:
+    """Whether one of the indices occurs other than as a subscript."""
+    parts = term.args[:1] if term.op == "shown" else term.args[1:] if term.op == "given" else term.args
+    return term in indices or (
+        term.op not in ("read", "apply") and any(_runs_with(part, indices) for part in parts)
+    )
+
+
 @cache
-def _guarded(term: Term) -> Term:
+def _guarded(term: Term, indices: frozenset[Term] = frozenset()) -> Term:
     if not term.args or not term.free:
         return term
     count = 1 if term.op == "shown" else len(term.args)
-    found = make(term.op, (*map(_guarded, term.args[:count]), *term.args[count:]), term.data)
+    inner = indices | {term.args[0]} if term.op in BINDERS and term.args[0].data.integer else indices
+    found = make(
+        term.op, (*(_guarded(part, inner) for part in term.args[:count]), *term.args[count:]), term.data
+    )
     is_real = _is_power(term) and not all(v.data.integer for v in term.args[1].free)
-    if is_real or (_is_power(term) and not _may_be_whole(term.args[1])) or term.op == "gamma":
+    is_meant = is_real or (_is_power(term) and not _may_be_whole(term.args[1])) or term.op == "gamma"
+    # To take 3 - k to be positive under a sum over k would cut the sum short.
+    if is_meant and not _runs_with(term.args[0], indices):
         return node("given", node("gt", found.args[0], ZERO), found)
     return found
