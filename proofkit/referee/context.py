@@ -17,7 +17,6 @@ from ..read.latex.macros import texts
 from ..read.latex.tidy import ARROWS, RELATIONS
 from ..read.latex.tokens import Place, Token, Tokens
 from . import cues
-from .means import mean_in, names_mean
 from .spans import Spans
 
 MAX_FORMULAS, MAX_FOR_SORTS = 36, 30
@@ -78,9 +77,6 @@ class Surroundings:
                 block = item.block
                 self._add(item, position, sentence)
                 sentence = "" if _ends_sentence(item, document) else f"{sentence[-400:]} {cues.FORMULA}"
-        inline = [item for item in document.items if isinstance(item, Inline)]
-        pairs = zip(inline, [*(item.after for item in inline[1:]), ""], strict=False)
-        self._means = [item for item, following in pairs if names_mean(item, following)]
         self._starts = [formula.position for formula in self.formulas]
 
     def _add(self, item: Display | Inline, position: int, sentence: str) -> None:
@@ -136,7 +132,7 @@ class Surroundings:
         nearest = frozenset[str]().union(*(mentions(f.tokens) for f in chosen[:8] if _defines(f, letters)))
         chosen = chosen[: MAX_FORMULAS - 6] + self._earlier(display, nearest - letters)[:6]
         allowed = [f for f in (*cited, *self._explaining(position), *chosen) if self._is_fair(f, display)]
-        allowed = [*self._without_stale(allowed, cited, display), *self._said_means(display)]
+        allowed = self._without_stale(allowed, cited, display)
         found = list({texts(formula.tokens): formula for formula in reversed(allowed)}.values())
         found.sort(key=allowed.index)
         context = tuple(
@@ -176,13 +172,6 @@ class Surroundings:
             return formula.position < since and formula.tokens[len(left)].text in ("=", "\\coloneqq")
 
         return [formula for formula in formulas if formula in cited or not is_stale(formula)]
-
-    def _said_means(self, display: Display) -> Iterator[Formula]:
-        for name in self._means:
-            position = self.positions[name]
-            is_seen = display.block.within(name.block) if display.block else name.block is None
-            if is_seen and position < self.positions[display] + NEARBY and (tokens := mean_in(display, name)):
-                yield Formula(tokens, (), name.place, position, name.block, True, False, name.tokens)
 
     def _earlier(self, display: Display, letters: frozenset[str]) -> list[Formula]:
         """Those in view that share a letter with it, by how near they are and how much they share."""

@@ -17,13 +17,14 @@ from ..read.latex.tokens import spell
 from ..search.rounds import forget
 from ..terms.term import TRUE, bare
 from .context import Scene
+from .conventions import oriented, with_positive_bases
 from .fitting import Fit
 from .mending import Mend, give_meaning, mend
-from .powers import with_positive_bases
 from .proving import Prover
 from .trial import Trial, vocabulary_of
 
 INTERNAL_ERROR = "internal error, please report it"
+BY_CONVENTION = "it holds where real powers and Γ are of positive numbers, and integrals run upwards"
 
 
 @dataclass(frozen=True)
@@ -73,20 +74,25 @@ def judge_link(scene: Scene, number: int, vocabulary: Vocabulary, deadline: floa
         if isinstance(error, Misfit) and (mended := give_meaning(scene, number, vocabulary, deadline)):
             yield _suspect(found, mended)
         return
-    narrower = with_positive_bases(reading)
-    if narrower is not reading and not Fit(reading.hypotheses, (), narrower.formula).is_met:
-        narrower = reading
-    yield (found := _open(replace(reading, facts=narrower.facts)))
+    yield (found := _open(reading))
     if link.relation.text in ("\\coloneqq", "\\eqqcolon") or bare(reading.formula) is TRUE:
         yield replace(found, note="it is a definition, or states a sort")
         return
-    trial = Trial(scene, number, vocabulary, narrower, Prover(deadline))
-    if (used := trial.grounds()) is not None:
-        yield replace(
-            found, verdict="follows" if used else "proved", given=trial.premises.sources(used) if used else ()
-        )
-    elif mended := mend(trial):
-        yield _suspect(found, mended)
+    usual, whole = with_positive_bases(reading), replace(reading, formula=oriented(reading.formula))
+    if usual.formula is not reading.formula and not Fit(reading.hypotheses, (), usual.formula).is_met:
+        usual = reading
+    trial = Trial(scene, number, vocabulary, usual, Prover(deadline))
+    if (used := trial.grounds()) is None:
+        if mended := mend(trial):
+            yield _suspect(found, mended)
+        return
+    if whole.formula is not usual.formula:
+        yield replace(found, note=BY_CONVENTION)
+        trial = Trial(scene, number, vocabulary, whole, Prover(deadline))
+        used = trial.grounds()
+    if used is not None:
+        given = trial.premises.sources(used) if used else ()
+        yield replace(found, verdict="follows" if used else "proved", given=given)
 
 
 def _open(reading: Reading) -> Finding:

@@ -16,9 +16,9 @@ from ..read.latex.formulas import Unread, Vocabulary
 from ..read.latex.tokens import spell
 from ..terms.term import FALSE, Term, variables
 from .context import Scene
+from .conventions import with_positive_bases
 from .edits import Edit, edits, likeness
 from .fitting import Fit, defined_by, is_bound, is_equation
-from .powers import with_positive_bases
 from .proving import EDIT_WORK, Prover
 from .suspicion import (
     is_another_case,

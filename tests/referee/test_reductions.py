@@ -8,11 +8,11 @@ from proofkit.kernel.reduction import Problem, at_one_outcome, by_parts, hidden,
 from proofkit.read.latex.formulas import Vocabulary
 from proofkit.read.latex.tokens import tokenize
 from proofkit.referee.laws import applied_law
+from proofkit.referee.links import BY_CONVENTION
 from proofkit.referee.proving import GLANCE, Prover
 from proofkit.terms.term import ONE, ZERO, node, var
 
 ACCEPTED = ("proved", "follows")
-POSITIVE = "real powers and Γ are of positive numbers"
 
 
 @pytest.fixture
@@ -165,14 +165,33 @@ def test_a_law_has_an_instance(law, link):
 @pytest.mark.parametrize(
     "link",
     [
-        r"x^a x^b = x^{a+b}",
-        r"\Gamma(x + 2) = (x + 1) x \Gamma(x)",
         r"\sqrt{x^2} x^a = x^{a+1}",
+        r"(x^2)^{p/2} = x^p",
+        r"\int_0^x |t| \, dt = \int_0^x t \, dt",
+        r"\int_0^x 1 \, dt = |x|",
+        r"\int_0^x f(t)^2 \, dt \ge 0",
     ],
 )
-def test_a_link_that_takes_its_bases_to_be_positive_says_so(last, link):
+def test_what_holds_only_by_convention_needs_the_text_to_say_so(last, link):
     step = last(rf"\[ {link} \]")
-    assert step.verdict == "proved" and POSITIVE in step.printed.inferred
+    assert (step.verdict, step.note) == ("open", BY_CONVENTION)
+    assert last(rf"Let $x > 0$. \[ {link} \]").verdict == "follows"
+
+
+@pytest.mark.parametrize(
+    ("link", "holds"),
+    [
+        (r"\int_a^b 1 \, dt = b - a", True),
+        (r"\int_1^x \frac{1}{t} \, dt = \log x", True),
+        (r"\int_0^1 \int_0^x t \, dt \, dx = \frac{1}{6}", True),
+        (r"\int_1^0 t \, dt = -\frac{1}{2}", True),
+        (r"\int_1^0 t \, dt = \frac{1}{2}", False),
+        (r"\int_{\pi}^{3} 1 \, dt \ge 0", False),
+        (r"\int_a^{\infty} e^{-|x|} \int_0^x 1 \, dt \, dx \ge 0", False),
+    ],
+)
+def test_an_integral_that_runs_downwards_changes_sign(last, link, holds):
+    assert (last(rf"\[ {link} \]").verdict in ACCEPTED) == holds
 
 
 @pytest.mark.parametrize(
@@ -185,34 +204,3 @@ def test_a_link_that_takes_its_bases_to_be_positive_says_so(last, link):
 )
 def test_positive_bases_neither_shorten_a_sum_nor_settle_a_sign(last, link):
     assert last(rf"\[ {link} \]").verdict not in ACCEPTED
-
-
-CENTRED = r"\sum_{i=1}^n (x_i - \bar{x}) = 0"
-
-
-@pytest.mark.parametrize(
-    "prose",
-    [
-        r"Let $\bar{x}$ be the sample mean.",
-        r"Here $\bar{x}$ and $\bar{y}$ are the sample means.",
-        r"Consider the empirical average $\bar{x}$.",
-    ],
-)
-def test_the_sample_mean_is_defined_by_its_name(last, prose):
-    assert last(rf"{prose} \[ {CENTRED} \]").verdict == "follows"
-
-
-@pytest.mark.parametrize(
-    ("prose", "link"),
-    [
-        (r"Let $\bar{x}$ be the weighted sample mean.", CENTRED),
-        (r"Here $\bar{x}$ is not the sample mean.", CENTRED),
-        (r"Let $\bar{x}$ be the sample mean of the squares.", CENTRED),
-        (r"Let $\bar{x}$ be the limit of the sample means.", CENTRED),
-        (r"Take the sample mean $\bar{x}$ of the first half.", CENTRED),
-        (r"Let $\bar{x}$ be the sample mean.", r"\sum_{i=1}^k (x_i - \bar{x}) = 0"),
-        (r"Let $\bar{x}$ be the sample mean.", r"\sum_{i=1}^{n+1} x_i - x_{n+1} = n \bar{x}"),
-    ],
-)
-def test_no_formula_is_made_up_for_another_mean(last, prose, link):
-    assert last(rf"{prose} \[ {link} \]").verdict not in ACCEPTED

@@ -1,4 +1,7 @@
-"""Takes the bases of real powers, and the arguments of Γ, to be positive, as an author does."""
+"""What an author takes for granted: that real powers and Γ are of positive numbers, and integrals run upwards.
+
+A slip is sought under these conventions. A link is accepted only if it also holds outside them.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ from dataclasses import replace
 from functools import cache
 
 from ..read.latex.formulas import Reading
-from ..terms.term import BINDERS, ZERO, Term, make, node, subterms
+from ..terms.term import BINDERS, INFINITY, MINUS_INFINITY, ZERO, Term, make, node, subterms
 from .fitting import is_equation
 
 _COUNTS = frozenset("dijklmnrstKMNT")
@@ -24,13 +27,21 @@ def with_positive_bases(reading: Reading) -> Reading:
         for part in subterms(formula)
     ):
         return reading
-    if (guarded := _guarded(formula)) is formula:
-        return reading
-    return replace(
-        reading,
-        formula=guarded,
-        facts=(*reading.facts, "real powers and Γ are of positive numbers"),
-    )
+    return replace(reading, formula=_guarded(formula))
+
+
+@cache
+def oriented(term: Term) -> Term:
+    """The kernel's integral has no value if it runs downwards, where a paper's changes sign."""
+    if not term.args:
+        return term
+    found = make(term.op, tuple(map(oriented, term.args)), term.data)
+    if term.op != "integral":
+        return found
+    x, low, high, body = found.args
+    if low is MINUS_INFINITY or high is INFINITY or not (low.free or high.free):
+        return found
+    return node("ite", node("le", low, high), found, node("neg", node("integral", x, high, low, body)))
 
 
 def _is_weight(part: Term) -> bool:
