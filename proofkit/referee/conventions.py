@@ -1,4 +1,4 @@
-"""What an author takes for granted: that real powers and Γ are of positive numbers, and integrals run upwards.
+"""What an author takes for granted: real powers and Γ are of positive numbers, and integrals run upwards.
 
 A slip is sought under these conventions. A link is accepted only if it also holds outside them.
 """

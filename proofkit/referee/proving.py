@@ -51,19 +51,20 @@ class Prover:
     def _solve(self, problems: Sequence[Problem], work: int) -> frozenset[Term] | None:
         used = frozenset[Term]()
         for problem in problems:
-            if (found := self._hypotheses([*problem.facts], problem.claim, work)) is None:
+            granted = where_defined(problem.claim)
+            if (found := self.hypotheses([*problem.facts, *granted], problem.claim, work)) is None:
                 return None
+            found = found.difference(granted)
             used = used.union(problem.used, *(problem.facts.get(fact, ()) for fact in found))
         return used
 
-    def _hypotheses(self, facts: Sequence[Term], claim: Term, work: int) -> frozenset[Term] | None:
-        granted = where_defined(claim)
-        known = [*facts, *granted]
+    def hypotheses(self, known: list[Term], claim: Term, work: int) -> frozenset[Term] | None:
+        """Those from which the kernel proves that the claim is defined and true."""
         with suppress(TooLarge, Rejected):
             search = Search([known, known], claim, [], self.deadline - cpu_time())
             search.session.allowance, search.session.is_quick = work, True
             if found := search.up_to(EFFORT):
                 theorem = certify(found.used, claim, found.certificate, found.granted)
                 if verdict(known, claim, theorem) == "proved":
-                    return theorem.hypotheses.difference(granted)
+                    return theorem.hypotheses
         return None

@@ -12,6 +12,7 @@ from ..read.latex.formulas import Reading, Vocabulary
 from ..read.latex.reading.lexicon import Names
 from ..terms.term import Term
 from .context import Scene
+from .existence import has_instance
 from .fitting import Fit
 from .proving import Prover
 from .relevance import Premises
@@ -52,9 +53,13 @@ class Trial:
         # Floats may misjudge an integral or a limit, so then the kernel is asked anyway.
         if alone.holds(self.claim) or (alone.is_met and alone.is_rough):
             if self.prover.used(self.reading.hypotheses, self.claim) is not None:
-                return frozenset()
+                is_met = has_instance(self.claim, self.reading.hypotheses, alone, self.prover)
+                return frozenset() if is_met else None
             self.prover.tried.add((frozenset([*self.premises.sorts]), self.claim))
         found = self.support(self.claim, self.premises.fits())
+        if found is None and self.premises.bounds and alone.is_rough:
+            bounded = self.premises.fit(tuple(self.premises.bounds))
+            found = self._supported(self.claim, bounded.formulas, bounded) if bounded.is_met else None
         return found[0] if found else None
 
     def support(self, claim: Term, fits: Iterable[Fit]) -> tuple[frozenset[Term], Fit] | None:
@@ -63,10 +68,15 @@ class Trial:
             if self.is_late or self.prover.is_spent:
                 break
             for facts in self.premises.narrowed(found, claim) if found.holds(claim) else ():
-                if (used := self._used(facts, claim)) is not None:
-                    return used, found
+                if supported := self._supported(claim, facts, found):
+                    return supported
         return None
 
-    def _used(self, facts: Sequence[Term], claim: Term) -> frozenset[Term] | None:
-        used = self.prover.used([*self.premises.sorts, *facts], claim)
-        return None if used is None else used.difference(self.premises.sorts)
+    def _supported(
+        self, claim: Term, facts: Sequence[Term], worlds: Fit
+    ) -> tuple[frozenset[Term], Fit] | None:
+        sorts = self.premises.sorts
+        used = self.prover.used([*sorts, *facts], claim)
+        if used is None or not has_instance(claim, [*sorts, *used], worlds, self.prover):
+            return None
+        return used.difference(sorts), worlds

@@ -26,6 +26,7 @@ def last(worker):
         r"\|u - v\|^2 = \|u\|^2 - 2 \langle u, v \rangle + \|v\|^2",
         r"\sum_{t=1}^T (a_{t+1} - a_t) = a_{T+1} - a_1",
         r"2ab \le a^2 + b^2",
+        r"\frac{d}{dx} (x^2 e^x) = (2x + x^2) e^x",
     ],
 )
 def test_what_needs_only_the_sorts_is_proved(last, link):
@@ -119,3 +120,49 @@ def test_a_step_that_rests_on_prose_is_left_open(last, proof):
 def test_an_unread_link_names_what_stopped_the_reader(last):
     step = last(r"\[ \mystery{x} = x \]")
     assert step.verdict == "unread" and r"\mystery" in step.note
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\[ \int_0^1 \frac{1}{t} \, dt = 5 \]",
+        r"\[ \int_{-1}^1 \frac{1}{t^2} \, dt = -2 \]",
+        r"\[ \int_1^0 f(t) \, dt = 7 \]",
+        r"\[ \sum_{k=1}^\infty \frac{1}{k} \le 300 \]",
+        r"\[ \sum_{k=0}^\infty 2^k = -1 \]",
+        r"\[ \sum_{k=1}^\infty \frac{(-1)^k}{k} = 5 \]",
+        r"\[ \sum_{k=1}^\infty \frac{a^2 + 1}{k} = 3 \]",
+        r"\[ \sum_{i=1}^n a_i \int_0^1 \frac{i}{t} \, dt = 5 \]",
+        r"\[ \lim_{x \to \infty} \sin x = 0 \]",
+        r"Let $a > 0$. \[ \int_0^\infty e^{ax} \, dx = -1/a \]",
+        r"Here $\sum_{k=1}^\infty \frac{1}{k} \ge c$. \[ c \le 50 \]",
+    ],
+)
+def test_nothing_is_accepted_because_a_total_does_not_exist(last, proof):
+    assert last(proof).verdict == "open"
+
+
+@pytest.mark.parametrize(
+    ("proof", "verdict"),
+    [
+        (r"\[ \sum_{k=0}^\infty \frac{x^k}{k!} = e^x \]", "proved"),
+        (r"\[ \sum_{k=1}^\infty 2 a_k = 2 \sum_{k=1}^\infty a_k \]", "proved"),
+        (r"Let $0 < q < 1$. \[ \sum_{k=0}^\infty q^k = \frac{1}{1 - q} \]", "follows"),
+        (r"Let $\lambda > 0$. \[ \int_0^\infty e^{-\lambda x} \, dx = 1/\lambda \]", "follows"),
+    ],
+)
+def test_a_total_that_exists_somewhere_is_judged_there(last, proof, verdict):
+    assert last(proof).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("proof", "is_accepted"),
+    [
+        (r"Case 1: $a = b^2$. Then \[ a + c = c + b^2 \]", True),
+        (r"Case 1: $a = b^2$. This is plain. Case 2: $c > 0$. Then \[ a + c = c + b^2 \]", False),
+        (r"Let $a = b^2$. Now let $a = b^3$. Then \[ a + c = c + b^3 \]", True),
+        (r"Let $a = b^2$. Now let $a = b^3$. Then \[ a + c = c + b^2 \]", False),
+    ],
+)
+def test_a_formula_ends_with_its_case_or_its_name(last, proof, is_accepted):
+    assert (last(proof).verdict == "follows") == is_accepted
