@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 
 import z3
 from flint import fmpq
@@ -11,7 +13,7 @@ from z3 import Context
 
 from ..clock import cpu_time
 
-__all__ = ["Context", "Engine"]
+__all__ = ["Context", "Engine", "LinearEngine"]
 
 
 class Engine:
@@ -41,18 +43,59 @@ class Engine:
         """The names of some assertions that contradict each other."""
         return [name.decl().name() for name in self._solver.unsat_core()]
 
-    def model(self) -> str:
-        """As SMT-LIB text."""
-        return str(self._solver.model().sexpr())
-
     def values(self, names: Container[str]) -> dict[str, tuple[fmpq, fmpq]]:
         """c and ±r for each value c ± √r in the model. A number of higher degree is rounded."""
         model = self._solver.model()
         return {name.name(): _parts(model[name]) for name in model.decls() if name.name() in names}
 
 
+class LinearEngine(Engine):
+    """One solver for many queries, since to set one up takes longer than most of them do."""
+
+    def __init__(self, context: Context, effort: int) -> None:
+        super().__init__(context, True, effort)
+        self.context = context
+        self._unknowns: dict[str, tuple[z3.FuncDeclRef, bool]] = {}  # each with whether it is a Boolean
+
+    @contextmanager
+    def query(self) -> Iterator[None]:
+        """What is asserted meanwhile is taken back. Declarations stay."""
+        self._solver.push()
+        try:
+            yield
+        finally:
+            self._solver.pop()
+
+    def declare(self, sorts: Iterable[tuple[str, str]]) -> None:
+        """Names, each always with the same one of `Real` and `Bool`."""
+        if new := [(name, sort) for name, sort in sorts if name not in self._unknowns]:
+            self._solver.from_string("".join(f"(declare-const {name} {sort})" for name, sort in new))
+        for name, sort in new:
+            unknown = (z3.Bool if sort == "Bool" else z3.Real)(name, self.context)
+            self._unknowns[name] = unknown.decl(), sort == "Bool"
+
+    def model(self, names: Iterable[str]) -> list[fmpq]:
+        """With 1 for true. z3's printer, or its Python classes, would take longer than solving."""
+        model, context, values = self._solver.model(), self.context.ref(), []
+        for name in names:
+            unknown, is_boolean = self._unknowns[name]
+            if not (value := z3.Z3_model_get_const_interp(context, model.model, unknown.ast)):
+                text = "0"
+            elif is_boolean:
+                text = "1" if z3.Z3_get_bool_value(context, value) == z3.Z3_L_TRUE else "0"
+            else:
+                text = z3.Z3_get_numeral_string(context, value)
+            values.append(_fraction(text))
+        return values
+
+
+@lru_cache(maxsize=1024)
+def _fraction(text: str) -> fmpq:
+    return fmpq(*map(int, text.split("/")))
+
+
 def _rational(value: z3.ExprRef) -> fmpq:
-    return fmpq(*map(int, value.as_string().split("/")))
+    return _fraction(value.as_string())
 
 
 def _parts(value: z3.ExprRef) -> tuple[fmpq, fmpq]:

@@ -7,7 +7,7 @@ expansions. A named term becomes a variable, or an array over the indices that i
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -74,12 +74,23 @@ def _children(term: Term) -> tuple[Term, ...]:
     return () if term.op == "read" else term.args[:1] if term.op == "shown" else term.args
 
 
+@cache
 def _has_name(term: Term) -> bool:
     return any(pattern(part) for part in subterms(term.args[0]))
 
 
+@cache
 def _has_function(term: Term) -> bool:
     return any(part.op in FUNCTIONS and part.op != "pow" for part in subterms(term))
+
+
+def _never(term: Term) -> bool:
+    return False
+
+
+@cache
+def _holds_sum(unless: frozenset[Term]) -> Callable[[Term], bool]:
+    return lambda term: bool((found := pattern(term)) and found.body.height and found.key not in unless)
 
 
 def levels(claim: Term) -> list[Callable[[Term], bool]]:
@@ -87,24 +98,39 @@ def levels(claim: Term) -> list[Callable[[Term], bool]]:
     arguments = (
         a for part in subterms(claim) if part.op in FUNCTIONS and part.op != "pow" for a in part.args
     )
-    inside_functions = {found.key for part in subterms(*arguments) if (found := pattern(part))}
+    inside_functions = frozenset(found.key for part in subterms(*arguments) if (found := pattern(part)))
+    return [_never, _has_function, _has_name, _holds_sum(inside_functions)]
 
-    def holds_sum(term: Term) -> bool:
+
+@cache
+def _keys(term: Term, opens: Callable[[Term], bool]) -> frozenset[Term]:
+    """Those of the named terms in it that stay closed."""
+    own = [found.key] if (found := pattern(term)) and not opens(term) else []
+    return frozenset(own).union(*(_keys(child, opens) for child in _children(term)))
+
+
+@cache
+def _hidden(
+    formula: Term, opens: Callable[[Term], bool], keys: frozenset[Term]
+) -> tuple[Term, dict[Term, Pattern]]:
+    """A variable is named after its term, so that the steps of a lemma have their formulas in common."""
+    patterns: dict[Term, Pattern] = {}
+
+    @cache
+    def visit(term: Term, bound: frozenset[Term]) -> Term:
         found = pattern(term)
-        return bool(found and found.body.height and found.key not in inside_functions)
+        if found and found.key in keys and not opens(term) and bound.isdisjoint(found.body.free):
+            name = var(f"?term{found.key.digest.hex()}", is_integer(found.key), found.sizes)
+            patterns.setdefault(name, found)
+            return entry(name, found.indices)
+        if term.op == "shown":
+            return visit(term.args[0], bound)
+        inner = bound | {term.args[0]} if term.op in BINDERS else bound
+        return (
+            make(term.op, tuple(visit(a, inner) for a in term.args), term.data) if _children(term) else term
+        )
 
-    return [lambda term: False, _has_function, _has_name, holds_sum]
-
-
-def _keys(formula: Term, opens: Callable[[Term], bool]) -> Iterator[Term]:
-    """Those of the named terms in the formula that stay closed."""
-    seen, stack = {formula}, [formula]
-    while stack:
-        term = stack.pop()
-        if (found := pattern(term)) and not opens(term):
-            yield found.key
-        stack += [child for child in _children(term) if child not in seen]
-        seen.update(_children(term))
+    return visit(formula, frozenset()), patterns
 
 
 def abstract(
@@ -118,26 +144,11 @@ def abstract(
     while claim.op in ("implies", "all", "forall"):
         claim = claim.args[-1]
     parts = [*(claim.args if len(claim.args) == 2 else [claim]), *formulas[1:]]
-    shared = Counter(key for part in parts for key in set(_keys(part, opens)))
-    names: dict[Term, Term] = {}
-    patterns: dict[Term, Pattern] = {}
-
-    @cache
-    def visit(term: Term, bound: frozenset[Term]) -> Term:
-        found = pattern(term)
-        if found and shared[found.key] > 1 and not opens(term) and bound.isdisjoint(found.body.free):
-            if found.key not in names:
-                names[found.key] = var(f"?term{len(names)}", is_integer(found.key), found.sizes)
-                patterns[names[found.key]] = found
-            return entry(names[found.key], found.indices)
-        if term.op == "shown":
-            return visit(term.args[0], bound)
-        inner = bound | {term.args[0]} if term.op in BINDERS else bound
-        return (
-            make(term.op, tuple(visit(a, inner) for a in term.args), term.data) if _children(term) else term
-        )
-
-    return [visit(formula, frozenset()) for formula in formulas], patterns
+    counts = Counter(key for part in parts for key in _keys(part, opens))
+    shared = {key for key, count in counts.items() if count > 1}
+    hidden = [_hidden(formula, opens, _keys(formula, opens) & shared) for formula in formulas]
+    patterns = {name: found for _, own in reversed(hidden) for name, found in own.items()}
+    return [formula for formula, _ in hidden], patterns
 
 
 def value_of(found: Pattern) -> Term:

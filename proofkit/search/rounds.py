@@ -203,7 +203,7 @@ class Search:
             View(self.session, self._bearing(facts, part), part, self.models) for facts in self.fact_sets
         )
         if has_averages(part):  # under a named law, it comes after the older strategies have had a turn
-            for wait, view in zip((1.05, 1.5), (proved, *gaps), strict=False):
+            for wait, view in zip((1.25, 1.5), (proved, *gaps), strict=False):
                 yield wait, ChanceView(self.session, view.formulas, part, [])
         is_logical = self.session.hints or bare(part).op not in (*RELATIONS, "implies") or not self.models
         is_logical = is_logical or any(term.op in ("ite", "floor") for term in subterms(part))
@@ -225,7 +225,7 @@ class Search:
                 yield wait + 0.2 + bool(abstract), whole
             if whole is proved:
                 yield (
-                    0.15 + bool(abstract),
+                    0.22 + bool(abstract),
                     FocusedView(self.session, whole.formulas, part, self.models, self.points),
                 )
         for wait, facts, near in zip((0, 0.5), self.fact_sets[1:], (proved, *gaps), strict=False):

@@ -158,7 +158,7 @@ def linked_arrays(formulas: Sequence[Term], claim: Term) -> frozenset[Term]:
 
 
 class AbstractView(View):
-    reusable = False  # its variables mean other terms elsewhere
+    reusable = False  # its proofs are of the concrete claim
 
     def __init__(
         self, concrete: View, formulas: Sequence[Term], claim: Term, patterns: dict[Term, Pattern]
@@ -224,7 +224,7 @@ class AbstractView(View):
             extended.values = model.values | {name: table(self.patterns[name], ()) for name in names}
         except (Undefined, Unsure, KeyError):
             return None
-        extended.known = {}  # the same names stand for other terms in other views
+        extended.known = {}  # those of the point are for terms in its own variables
         return extended
 
     def _sign(self, name: Term) -> Iterator[Term]:

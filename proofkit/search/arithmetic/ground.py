@@ -11,7 +11,7 @@ from ...kernel import solver
 from ...kernel.certificate import Certificate, Have, Product, conclusion
 from ...kernel.logic import LITERALS, negate, side
 from ...kernel.poly import Monomial, Poly, times
-from ...numeric.engine import Context, Engine
+from ...numeric.engine import Context, Engine, LinearEngine
 from ...numeric.isolation import isolated
 from ...terms.term import FALSE, TRUE, Term, conjuncts
 from ..algebra import PIECEWISE, atoms, deep_atoms, literals, quotient, root_degree
@@ -55,23 +55,46 @@ def neighbourhoods(scope: Scope, goal: Term) -> list[list[Term]]:
 
 
 class Linearised(solver.Encoding):
+    """Each monomial is an unknown. A name tells its sort, so that all queries can share declarations."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sorts: dict[str, str] = {}
+
+    def unknown(self, key: object, sort: str) -> str:
+        if (name := self.names.get(key)) is None:
+            name = self.names[key] = f"{sort[0]}{len(self.names)}"
+            self.sorts[name] = sort
+            self.declarations.append(f"(declare-const {name} {sort})")
+        return name
+
     def monomial(self, monomial: Monomial) -> str:
         return self.unknown(monomial, "Real")
 
+    def satisfiable(self, facts: Iterable[Term]) -> bool | None:
+        """With those before them in this query of the shared engine."""
+        text = "".join(f"(assert {self.formula(fact)})" for fact in facts)
+        shared_engine().declare(self.sorts.items())
+        return shared_engine().satisfiable(text)
+
 
 @cache
-def shared_context() -> Context:
-    return Context()
+def shared_engine() -> LinearEngine:
+    return LinearEngine(Context(), LINEAR_EFFORT)
 
 
 def forget() -> None:
     """What z3 answers can depend on what its context has seen."""
-    shared_context.cache_clear()
+    shared_engine.cache_clear()
 
 
 def _core(
     facts: Sequence[Term], mode: str, effort: int, seconds: float, context: Context
 ) -> list[int] | None:
+    if mode == "linear":  # most have no conflict, and only a solver of their own can name one
+        with shared_engine().query():
+            if Linearised().satisfiable(facts) is not False:
+                return None
     encoding = Linearised() if mode == "linear" else solver.Encoding()
     form = "(assert {0})" if mode == "nlsat" else "(assert (! {0} :named a{1}))"
     text = "".join(form.format(encoding.formula(fact), n) for n, fact in enumerate(facts))
@@ -89,7 +112,7 @@ def refuted(scope: Scope, facts: Sequence[Term], mode: str, effort: int) -> Sequ
     if key not in answers:
         scope.session.spend(len(facts) // 4 + (0 if mode == "linear" else effort // 1000))
         seconds = scope.session.time_left()
-        compute = partial(_core, facts, mode, effort, seconds, shared_context())
+        compute = partial(_core, facts, mode, effort, seconds, shared_engine().context)
         # nlsat can crash when its limit stops it among roots of high degree; a copy costs several calls.
         is_risky = mode == "nlsat" and any(n > SAFE_POWER for m in _monomials(facts) for _, n in m)
         core = isolated(compute, seconds) if is_risky else compute()

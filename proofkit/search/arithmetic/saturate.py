@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 
-from ...kernel.certificate import Choose, Instance, Product, has_sort
+from ...kernel.certificate import Certificate, Choose, Have, Instance, Product, has_sort
 from ...kernel.logic import LITERALS, conjoin, disjoin, literal, negate, side
 from ...kernel.normal import polynomial
 from ...kernel.poly import Monomial, Poly, decode
@@ -27,6 +27,7 @@ from .signs import quickly
 MAX_GENERATIONS = 2  # instances may prompt instances, this many times over
 MAX_CANDIDATES = 8
 MAX_PAIRS = 6
+MAX_OPTIONS = 8  # of a clause that the kernel is sure to resolve within its limit
 MAX_FACTS = 600
 
 Slot = tuple[str, int]  # an array and one of its axes
@@ -328,12 +329,25 @@ def _resolve(scope: Scope, clause: Term, generation: int) -> None:
         return
     if not _RESOLVED.first_time(scope, (clause, scope.mentions(_deciding(clause)))):
         return
-    denials = [negate(option) for option in clause.args if quickly(scope, negate(option))]
-    if denials:
-        rest = disjoin(option for option in clause.args if negate(option) not in denials)
-        if scope.follows(rest, clause, *denials):
-            scope.retire(clause)
-            _offer(scope, rest, generation)
+    *others, main = _plain_first(clause)
+    left = [option for option in others if not quickly(scope, negate(option))]
+    # Where the facts can be met, not every option fails.
+    left += [main] * ((not left and bool(scope.models)) or not quickly(scope, negate(main)))
+    if len(left) < len(clause.args):
+        rest, needs = disjoin(left), (clause, *(negate(o) for o in clause.args if o not in left))
+        if len(clause.args) <= MAX_OPTIONS and all(option.op in LITERALS for option in others):
+            scope.derive(Have(rest, Certificate((), (negate(rest), *needs))), needs)
+        elif not scope.follows(rest, *needs):
+            return
+        scope.retire(clause)
+        _offer(scope, rest, generation)
+
+
+@cache
+def _plain_first(clause: Term) -> list[Term]:
+    return sorted(
+        clause.args, key=lambda option: (option.op not in LITERALS, not is_range(option), option.size)
+    )
 
 
 def _tidy(scope: Scope, fact: Term, generation: int) -> None:

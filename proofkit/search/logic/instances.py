@@ -8,7 +8,6 @@ that it relies on, axioms, congruence, and the values of products. Each lemma ca
 from __future__ import annotations
 
 import operator
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial, reduce
@@ -32,7 +31,6 @@ from ...kernel.certificate import (
 from ...kernel.logic import LITERALS, disjoin, literal, negate, side
 from ...kernel.normal import normal, polynomial
 from ...kernel.poly import Monomial, Poly, decode, is_integer
-from ...numeric.engine import Engine
 from ...terms.kinds.functions import FUNCTIONS
 from ...terms.kinds.row import NUMBER
 from ...terms.term import (
@@ -53,7 +51,7 @@ from ...terms.term import (
 from ..algebra import ENTRIES, deep_atoms, is_closed, literals, quotient
 from ..arithmetic.equations import HOLE
 from ..arithmetic.functions import compare, describe
-from ..arithmetic.ground import LINEAR_EFFORT, Linearised, refuted, shared_context
+from ..arithmetic.ground import LINEAR_EFFORT, Linearised, refuted, shared_engine
 from ..arithmetic.saturate import Slot, hint_shape, reads
 from ..scope import Scope
 from ..sums.sums import INDEX
@@ -64,7 +62,7 @@ MAX_LEMMAS = 200
 MAX_CLAUSES = 48  # that one disjunction is multiplied out to
 MAX_VALUES = 12  # for one quantifier in one round
 
-_VALUE = re.compile(r"\(define-fun (x\d+) \(\) \w+\s+(true|false|(?:\(- |\(/ )*[\d. ]+)")
+_NOTHING = fmpq(0)
 
 
 @cache
@@ -126,22 +124,17 @@ def _given(clause: Term, step: Step) -> tuple[Step, ...]:
 
 
 class _Model:
-    def __init__(self, text: str, names: dict[object, str]) -> None:
-        found = dict(_VALUE.findall(text))
-        self.values = {key: self._read(found.get(name, "0")) for key, name in names.items()}
+    def __init__(self, names: dict[object, str]) -> None:
+        self.values = dict(zip(names, shared_engine().model(names.values()), strict=True))
         self.truths: dict[Term, bool | None] = {}
 
-    @staticmethod
-    def _read(text: str) -> fmpq:
-        if text in ("true", "false"):
-            return fmpq(int(text == "true"))
-        size = fmpq(*(int(part.partition(".")[0]) for part in re.findall(r"[\d.]+", text)))
-        return -size if "-" in text else size
-
     def value(self, poly: Poly) -> fmpq | None:
-        if not all(m in self.values for m in poly.terms if m):
-            return None
-        return sum((c * self.values[m] if m else c for m, c in poly.terms.items()), fmpq(0))
+        total, values = _NOTHING, self.values
+        for monomial, c in poly.terms.items():
+            if monomial and monomial not in values:
+                return None
+            total += c * values[monomial] if monomial else c
+        return total
 
     def truth(self, formula: Term) -> bool | None:
         """None if the formula speaks of something new."""
@@ -175,8 +168,7 @@ class _Model:
 class _Refutation:
     def __init__(self, scope: Scope, goal: Term, effort: int) -> None:
         self.scope, self.goal, self.effort = scope, goal, effort
-        self.encoding, self.declared = Linearised(), 0
-        self.engine = Engine(shared_context(), True, LINEAR_EFFORT)
+        self.encoding = Linearised()
         self.proofs: dict[Term, tuple[Step, ...]] = {}  # in an order in which names are chosen before use
         self.source: dict[Term, Term] = {}  # of each clause
         self.asserted: list[Term] = []
@@ -207,14 +199,19 @@ class _Refutation:
         self.age.setdefault(clause, 0)
 
     def run(self) -> bool:
+        with shared_engine().query():
+            is_refuted = self.refine()
+        return is_refuted and self.conclude()
+
+    def refine(self) -> bool:
         limit = len(self.proofs) + MAX_LEMMAS * self.effort
         for _ in range(MAX_ROUNDS * self.effort):
             answer = self.solve()
             if not answer:
-                return answer is False and self.conclude()
+                return answer is False
             if len(self.proofs) > limit:
                 break
-            model = _Model(self.engine.model(), self.encoding.names)
+            model = _Model(self.encoding.names)
             reasons: dict[Term, int] = {}
             for clause in self.asserted:
                 for reason in model.reasons(clause):
@@ -231,10 +228,7 @@ class _Refutation:
         self.scope.session.time_left()
         start = len(self.asserted)
         self.asserted = list(self.source)
-        text = "".join(f"(assert {self.encoding.formula(clause)})" for clause in self.asserted[start:])
-        text = "".join(self.encoding.declarations[self.declared :]) + text
-        self.declared = len(self.encoding.declarations)
-        return self.engine.satisfiable(text)
+        return self.encoding.satisfiable(self.asserted[start:])
 
     def conclude(self) -> bool:
         core = tuple(refuted(self.scope, self.asserted, "linear", LINEAR_EFFORT) or ())
