@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
+from ..kernel.normal import canonical
 from ..read.latex.formulas import Reading
 from ..terms.term import BINDERS, INFINITY, MINUS_INFINITY, ZERO, Term, make, node, subterms
 from .fitting import is_equation
@@ -42,6 +43,21 @@ def oriented(term: Term) -> Term:
     if low is MINUS_INFINITY or high is INFINITY or not (low.free or high.free):
         return found
     return node("ite", node("le", low, high), found, node("neg", node("integral", x, high, low, body)))
+
+
+@cache
+def with_odd_roots(term: Term) -> Term:
+    """The kernel's x^(1/3) has no value below 0, where a paper's may be the real root."""
+    if not term.args:
+        return term
+    found = make(term.op, tuple(map(with_odd_roots, term.args)), term.data)
+    if term.op != "pow" or not term.args[0].free or term.args[1].free:
+        return found
+    base, exponent = found.args
+    if (ratio := canonical(exponent)).op != "num" or ratio.data.q == 1 or ratio.data.q % 2 == 0:
+        return found
+    mirrored = node("pow", node("neg", base), exponent)
+    return node("ite", node("ge", base, ZERO), found, node("neg", mirrored) if ratio.data.p % 2 else mirrored)
 
 
 def _is_weight(part: Term) -> bool:

@@ -57,6 +57,10 @@ class Fit:
     def is_rough(self) -> bool:
         return any(world.is_rough for world in self._made if world)
 
+    @property
+    def is_near_pole(self) -> bool:
+        return any(world.is_near_pole for world in self._made if world)
+
     def holds(self, claim: Term) -> bool:
         truths = set()
         for world in self:

@@ -15,9 +15,9 @@ from ..notation.printer import naming, show
 from ..read.latex.formulas import Misfit, Reading, Unread, Vocabulary
 from ..read.latex.tokens import spell
 from ..search.rounds import forget
-from ..terms.term import TRUE, bare
+from ..terms.term import TRUE, bare, subterms
 from .context import Scene
-from .conventions import oriented, with_positive_bases
+from .conventions import oriented, with_odd_roots, with_positive_bases
 from .fitting import Fit
 from .mending import Mend, give_meaning, mend
 from .proving import Prover
@@ -25,6 +25,7 @@ from .trial import Trial, vocabulary_of
 
 INTERNAL_ERROR = "internal error, please report it"
 BY_CONVENTION = "it holds where real powers and Γ are of positive numbers, and integrals run upwards"
+SYMMETRIC = "λ_max and λ_min are of symmetric matrices"
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def judge_link(scene: Scene, number: int, vocabulary: Vocabulary, deadline: floa
     if link.relation.text in ("\\coloneqq", "\\eqqcolon") or bare(reading.formula) is TRUE:
         yield replace(found, note="it is a definition, or states a sort")
         return
-    usual, whole = with_positive_bases(reading), replace(reading, formula=oriented(reading.formula))
+    usual = with_positive_bases(reading)
+    whole = replace(reading, formula=with_odd_roots(oriented(reading.formula)))
     if usual.formula is not reading.formula and not Fit(reading.hypotheses, (), usual.formula).is_met:
         usual = reading
     trial = Trial(scene, number, vocabulary, usual, Prover(deadline))
@@ -90,7 +92,14 @@ def judge_link(scene: Scene, number: int, vocabulary: Vocabulary, deadline: floa
         yield replace(found, note=BY_CONVENTION)
         trial = Trial(scene, number, vocabulary, whole, Prover(deadline))
         used = trial.grounds()
+    if used and any(with_odd_roots(fact) is not fact for fact in used):
+        yield replace(found, note=BY_CONVENTION)
+        facts = {with_odd_roots(fact): fact for fact in (*sorted(used), *trial.premises.bounds)}
+        needed = Prover(deadline).used([*trial.premises.sorts, *facts], trial.claim)
+        used = None if needed is None else used.union(facts[fact] for fact in needed if fact in facts)
     if used is not None:
+        if any(part.op == "lambda_max" for part in subterms(trial.claim, *used)):
+            found = replace(found, inferred=(*found.inferred, SYMMETRIC))
         given = trial.premises.sources(used) if used else ()
         yield replace(found, verdict="follows" if used else "proved", given=given)
 

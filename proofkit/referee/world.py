@@ -27,6 +27,7 @@ Style = Literal["small", "large", "mixed", "signed", "discrete", "wild"]
 
 CHANCES = (0.1, 0.15, 0.2, 0.12, 0.25, 0.18)  # of the outcomes; every σ-algebra tells just which half came
 MAX_RANGE, MAX_WORK = 60, 400_000
+NOISE = 1e-9  # what rounding may leave of 0
 _RANGES = {
     "small": (0.15, 0.85),
     "large": (1.2, 2.6),
@@ -56,6 +57,8 @@ class World:
         self.seen: dict[Cell, None] = {}  # in the order in which they were first read
         self.bound: dict[Term, Any] = {}
         self.is_rough = False  # something was approximated, such as an integral or a supremum
+        self.is_near_pole = False  # something may owe its value to rounding, as tan(π/2) does
+        self.filled: set[Term] = set()  # the folds that have had a value over a range that is not empty
         self.roots: frozenset[Term] = frozenset()  # the functions that give the square root of a matrix
         self.lopsided: frozenset[str] = frozenset()  # the names of matrices that are never made symmetric
         self.work = self.effort = 0  # for the present value, and in all
@@ -178,7 +181,17 @@ class World:
 
     def _fold(self, term: Term) -> Any:
         index, low, high, test, body = term.args
-        return _FOLDS[term.op](self.each(index, self.span(self(low), self(high)), body, test))
+        found = _FOLDS[term.op](self.each(index, span := self.span(self(low), self(high)), body, test))
+        if span:
+            self.filled.add(term)
+        return found
+
+    def with_pole(self, term: Term) -> Any:
+        values = [self(arg) for arg in term.args]
+        found = _WITH_POLES[term.op](*values)
+        if abs(found) > 1 / NOISE or abs(values[term.op == "div"]) < NOISE:
+            self.is_near_pole = True
+        return found
 
     def compare(self, term: Term) -> bool:
         left, right = self(term.args[0]), self(term.args[1])
@@ -354,12 +367,17 @@ def _given(world: World, term: Term) -> Any:
     return world(term.args[1])
 
 
+_WITH_POLES: dict[str, Callable[..., Any]] = {
+    **{name: getattr(math, name) for name in ("log", "pow", "tan", "gamma")},
+    "div": operator.truediv,
+    "inv": lambda x: 1 / x,
+}
 _PLAIN: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(math, name) for name in FUNCTIONS if hasattr(math, name)},
-    "div": operator.truediv, "max": max, "min": min, "not": operator.not_, "indicator": int,
+    **{name: getattr(math, name) for name in FUNCTIONS if hasattr(math, name) and name not in _WITH_POLES},
+    "max": max, "min": min, "not": operator.not_, "indicator": int,
     "floor": lambda x: math.floor(x + 1e-9), "ceil": lambda x: math.ceil(x - 1e-9),
-    "relu": lambda x: max(x, 0), "sign": lambda x: (x > 0) - (x < 0), "inv": lambda x: 1 / x,
+    "relu": lambda x: max(x, 0), "sign": lambda x: (x > 0) - (x < 0),
     "factorial": lambda x: math.gamma(x + 1), "binomial": _binomial,
     "beta": lambda x, y: math.gamma(x) * math.gamma(y) / math.gamma(x + y),
     "pi": lambda: math.pi, "true": lambda: True, "false": lambda: False,
@@ -367,6 +385,7 @@ _PLAIN: dict[str, Callable[..., Any]] = {
 _QUICK: dict[str, Callable[[World, Term], Any]] = {
     **dict.fromkeys(RELATIONS, World.compare),
     **dict.fromkeys(("read", "apply"), World.entry),
+    **dict.fromkeys(_WITH_POLES, World.with_pole),
     # These exist, as far as a few points can tell.
     **{kind.exists: lambda world, term: 1 for kind in KINDS.values() if kind.exists},
     **dict.fromkeys(("has_gradient", "moments", "borel"), lambda world, term: 1),

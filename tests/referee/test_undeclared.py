@@ -3,6 +3,7 @@
 import pytest
 
 import proofkit
+from proofkit.referee.links import SYMMETRIC
 
 
 @pytest.fixture
@@ -166,3 +167,74 @@ def test_a_total_that_exists_somewhere_is_judged_there(last, proof, verdict):
 )
 def test_a_formula_ends_with_its_case_or_its_name(last, proof, is_accepted):
     assert (last(proof).verdict == "follows") == is_accepted
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\[ \tan(\pi/2) \cos(\pi/2) = 1 \]",
+        r"\[ \frac{1}{0.1 + 0.2 - 0.3} > 0 \]",
+        r"\[ \frac{\mathbb{E}[X - \mathbb{E}[X]]}{\mathbb{E}[X - \mathbb{E}[X]]} = 1 \]",
+        r"Let $y = \tan(\pi/2)$. \[ y \ge 5 \]",
+    ],
+)
+def test_rounding_gives_no_value_to_a_pole(last, proof):
+    assert last(proof).verdict == "open"
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\[ \sum_{i=k+1}^n \frac{1}{n - i} = 0 \]",
+        r"\[ \prod_{i=3}^n \frac{i}{i - 3} = 1 \]",
+        r"\[ \sum_{i=1}^n \sum_{j=3}^i \frac{1}{j - 3} = 0 \]",
+        r"Let $x \in \mathbb{R}^n$. \[ \sum_{i=3}^n (x_{i+1} - x_i) = x_n - x_2 \]",
+        r"\[ \int_p^q \frac{1}{t - p} \, dt = 0 \]",
+        r"\[ \int_0^1 \frac{f(x)}{t} \, dt = 0 \]",
+        r"\[ \sum_{i=1}^n \int_0^1 \frac{a_i}{t} \, dt = 0 \]",
+        r"\[ \sum_{k=1}^\infty \mathbb{E}[X^2] = 0 \]",
+    ],
+)
+def test_a_total_must_exist_where_it_is_neither_empty_nor_of_zeros(last, proof):
+    assert last(proof).verdict == "open"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        r"\log(10^{-12} x) = \log x + \log 10^{-12}",
+        r"\sum_{i=7}^n \frac{2}{i} = 2 \sum_{i=7}^n \frac{1}{i}",
+        r"\sum_{i=1}^n \int_0^1 a_i t \, dt = \frac12 \sum_{i=1}^n a_i",
+        r"\int_{x_i}^{x_{i+1}} t \, dt = (x_{i+1}^2 - x_i^2)/2",
+        r"\inf_{x > 0} (x + 1/x) \ge 2",
+    ],
+)
+def test_a_small_number_a_late_start_or_an_unknown_constant_is_no_obstacle(last, link):
+    assert last(rf"\[ {link} \]").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("proof", "verdict"),
+    [
+        (r"\[ x^{1/3} = |x|^{1/3} \]", "open"),
+        (r"\[ \mathbb{E}[X^{1/3}] \ge 0 \]", "open"),
+        (r"Let $y = x^{1/3}$. \[ y \ge 0 \]", "open"),
+        (r"\[ (x^{1/3})^3 = x \]", "proved"),
+        (r"\[ x^{2/3} \ge 0 \]", "proved"),
+        (r"Let $x > 0$ and $y = x^{1/3}$. \[ y \ge 0 \]", "follows"),
+    ],
+)
+def test_an_odd_root_may_be_of_a_negative_number(last, proof, verdict):
+    assert last(proof).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\[ \lambda_{\max}(A + A^\top) = 2 \lambda_{\max}(A) \]",
+        r"Let $L = \lambda_{\min}(A)$. \[ A = A^\top \]",
+    ],
+)
+def test_the_symmetry_that_an_eigenvalue_needs_is_listed(last, proof):
+    step = last(rf"Let $A \in \mathbb{{R}}^{{n \times n}}$. {proof}")
+    assert step.verdict in ("proved", "follows") and SYMMETRIC in step.printed.inferred
