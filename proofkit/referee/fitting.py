@@ -88,7 +88,8 @@ class Fit:
 
     def failures(self, claim: Term) -> Iterator[World]:
         """Among those whose numbers are positive, since a text seldom says so in a formula."""
-        return (world for world in self if world.style != "signed" and world.truth(claim) is False)
+        failing = (world for world in self if world.style != "signed" and world.truth(claim) is False)
+        return (world for world in failing if not world.is_unsettled)
 
     def always_fails(self, claim: Term) -> bool:
         return all(world.truth(claim) is False for world in self if world.style != "signed")

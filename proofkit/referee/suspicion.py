@@ -89,7 +89,9 @@ def slack(mended: Term, found: Fit) -> float:
 
 
 def is_idle(mended: Term, used: Sequence[Term], found: Fit) -> bool:
-    """Whether the mended inequality holds for a cheap reason, such as the signs of its sides."""
+    """Whether the mended link holds for a cheap reason, such as x/x or the signs of its sides."""
+    if any(part.op == "div" and part.free and part.args[0] is part.args[1] for part in subterms(mended)):
+        return True
     if is_equation(mended):
         return False
     if one_sided(mended).difference(variables(*(fact for fact in used if not _is_sign(fact)))):

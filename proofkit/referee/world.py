@@ -57,6 +57,7 @@ class World:
         self.seen: dict[Cell, None] = {}  # in the order in which they were first read
         self.bound: dict[Term, Any] = {}
         self.is_rough = False  # something was approximated, such as an integral or a supremum
+        self.is_unsettled = False  # a limit was still on the move
         self.is_near_pole = False  # something may owe its value to rounding, as tan(π/2) does
         self.filled: set[Term] = set()  # the folds that have had a value over a range that is not empty
         self.roots: frozenset[Term] = frozenset()  # the functions that give the square root of a matrix
@@ -271,9 +272,13 @@ class World:
     def limit(self, x: Term, target: Term, side: Term, body: Term) -> float:
         self.is_rough = True
         counts = any(part.op in RANGED and x in part.args[2].free for part in subterms(body))
-        far = (8 if counts else 1e6) * (1 if target is INFINITY else -1)
-        near = self(target) + math.copysign(1e-6, self(side)) if target.type == "number" else far
-        return float(self.each(x, [near], body)[0])
+        if target.type == "number":
+            points = [self(target) + math.copysign(gap, self(side)) for gap in (1e-5, 1e-6)]
+        else:
+            points = [far * (1 if target is INFINITY else -1) for far in ((7, 8) if counts else (1e5, 1e6))]
+        before, last = self.each(x, points, body)
+        self.is_unsettled |= not math.isclose(before, last, rel_tol=1e-4)
+        return float(last)
 
     def derivative(self, x: Term, point: Term, body: Term) -> float:
         self.is_rough = True

@@ -7,9 +7,11 @@ from proofkit.clock import cpu_time
 from proofkit.kernel.reduction import Problem, at_one_outcome, by_parts, hidden, unfolded, where_defined
 from proofkit.read.latex.formulas import Vocabulary
 from proofkit.read.latex.tokens import tokenize
+from proofkit.referee.fitting import Fit
 from proofkit.referee.laws import applied_law
 from proofkit.referee.links import BY_CONVENTION
 from proofkit.referee.proving import GLANCE, Prover
+from proofkit.referee.suspicion import is_idle
 from proofkit.terms.term import ONE, ZERO, node, var
 
 ACCEPTED = ("proved", "follows")
@@ -203,3 +205,9 @@ def test_an_integral_that_runs_downwards_changes_sign(last, link, holds):
 )
 def test_positive_bases_neither_shorten_a_sum_nor_settle_a_sign(last, link):
     assert last(rf"\[ {link} \]").verdict not in ACCEPTED
+
+
+@pytest.mark.parametrize(("index", "is_cheap"), [(1, False), (2, True)])
+def test_an_edit_that_leaves_a_fraction_of_equals_mends_nothing(index, is_cheap):
+    mended = problem_of(rf"K = \log \frac{{1 + u_{index}^2}}{{1 + u_2^2}}").claim
+    assert is_idle(mended, [], Fit((), (), mended)) == is_cheap

@@ -238,3 +238,15 @@ def test_an_odd_root_may_be_of_a_negative_number(last, proof, verdict):
 def test_the_symmetry_that_an_eigenvalue_needs_is_listed(last, proof):
     step = last(rf"Let $A \in \mathbb{{R}}^{{n \times n}}$. {proof}")
     assert step.verdict in ("proved", "follows") and SYMMETRIC in step.printed.inferred
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\[ \frac{d}{dt} (e_1^2 + e^{-t}) = -e^{-t} \]",
+        r"\[ \sum_{k=1}^\infty \frac{a}{k} = 0 \]",
+        r"\[ \lim_{x \to 0} (\sqrt{x} + a) = a \]",
+    ],
+)
+def test_what_floats_or_the_reading_cannot_settle_stays_open(last, proof):
+    assert last(proof).verdict == "open"

@@ -150,6 +150,8 @@ def _resolved(inside: Inside) -> Term | None:
 @remembered
 def diverges(scope: Scope, total: Term) -> bool | None:
     inside = Inside(scope, total)
+    if not inside.body.terms:
+        return None
     if not is_concrete(inside.body, inside.x):
         return _by_minorant(inside) or None
     if total.op == "integral" and _is_unbounded(inside):

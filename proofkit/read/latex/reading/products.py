@@ -21,6 +21,7 @@ from .syntax import (
     scripted,
     scripts,
     spelled,
+    walk,
 )
 from .usage import head_of, is_transposed, look
 
@@ -192,7 +193,8 @@ class Products(Operators):
         whole, (top, bottom) = product((operator, *rest)), operator.args
         variable = bottom.args[1]
         others = {letter for part in rest for letter in part.letters} - {*signs.ELEMENTARY, variable.text}
-        others -= {letter for letter in ("e", r"\pi", r"\mathrm{e}") if self._is_constant(letter)}
+        indexed = {scripts(part)[0].text for part in walk(whole) if scripts(part)[1]}
+        others -= {letter for letter in {"e", r"\pi", r"\mathrm{e}"} - indexed if self._is_constant(letter)}
         is_first = top.kind == variable.kind == "letter" and len(bottom.args) == 2
         is_shown = any(variable.text in part.letters for part in rest)
         is_partial = top.text == r"\partial" or others <= _PARAMETERS
