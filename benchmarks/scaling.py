@@ -54,9 +54,9 @@ as no term is negative. The noise $Z$ has mean zero, so
 \end{align*}
 Finally, for $r > 0$,
 \begin{align*}
-\log \frac{(1 + r)^{@}}{e^{r}} &= @ \log(1 + r) - r \\
-  &\le @ r - r \\
-  &= (@ - 1) r.
+\log \frac{(1 + @ r)^2}{e^{r}} &= 2 \log(1 + @ r) - r \\
+  &\le 2 \cdot @ r - r \\
+  &= (2 \cdot @ - 1) r.
 \end{align*}
 \end{proof}
 """

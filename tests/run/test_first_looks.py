@@ -14,13 +14,13 @@ from proofkit.settle import claims, turns
 from proofkit.settle.unbounded import Refuter
 from proofkit.settle.workers import Worker, workers
 
-HARD = "x**4 + y**4 + z**4 + 1 >= 4 * x * y * z"  # true, and beyond a quick attempt with no credit
+HARD = "x**4 * y**2 + x**2 * y**4 + z**6 >= 3 * x**2 * y**2 * z**2"  # true, and beyond a quick attempt
 SCRIPT = f"""
 @lemma
 def hard():
     assert {HARD}
     assert x**2 >= 0
-    return 2 * (x**4 + y**4 + z**4 + 1) >= 8 * x * y * z
+    return 2 * (x**4 * y**2 + x**2 * y**4 + z**6) >= 6 * x**2 * y**2 * z**2
 
 @lemma
 def user():
@@ -32,11 +32,6 @@ def wrong():
     assume(x > 0)
     return x**2 >= x
 """
-
-
-@pytest.fixture(autouse=True)
-def little_credit(monkeypatch):
-    monkeypatch.setattr(turns, "FIRST_CREDIT", 1)
 
 
 @pytest.fixture
@@ -65,7 +60,8 @@ def test_proofs_lend_work_to_quick_attempts_until_one_stays_open(check, asked):
     hard = "sp.sin(n) != sp.Rational(1, 2)"
     steps = ["x**2 >= 0", "y**2 >= 0", hard, "z**2 >= 0"]
     check("@lemma\ndef claim():\n" + "".join(f"    assert {claim}\n" for claim in steps), timeout=1)
-    assert [question.credit for question in asked[:4]] == [1, 1 + turns.CREDIT, 1 + 2 * turns.CREDIT, 0]
+    growing = [turns.FIRST_CREDIT + proved * turns.CREDIT for proved in range(3)]
+    assert [question.credit for question in asked[:4]] == [*growing, 0]
 
 
 def test_first_verdicts_are_shown_beside_the_report(write, command, monkeypatch):
