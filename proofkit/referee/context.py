@@ -15,14 +15,16 @@ from ..read.latex.environments import SETTINGS
 from ..read.latex.formulas import mentions
 from ..read.latex.macros import texts
 from ..read.latex.tidy import ARROWS, RELATIONS
-from ..read.latex.tokens import Place, Token, Tokens
+from ..read.latex.tokens import Place, Token, Tokens, spell
 from . import cues
-from .spans import Spans
+from .spans import Spans, indices
 
 MAX_FORMULAS, MAX_FOR_SORTS = 36, 30
 PER_LETTER = 60  # of the earlier formulas that mention it
 SAME_TOPIC = 60  # items, within which the text outside all proofs and statements keeps to its notation
 NEARBY = 8  # items, within which a special case such as t = 0 is taken to be still in force
+_FROM_START = re.compile(r"_(\{([a-z]=)?[01]\}|[01])")
+_AVERAGE = re.compile(r"\\math(bb|bf|rm|sf)\{?[EP]|\\Pr|\bE(\\left)?\[")
 
 
 class Formula(NamedTuple):
@@ -67,6 +69,8 @@ class Surroundings:
         self.by_chain: dict[Chain, list[Formula]] = {}
         self.by_block: dict[Block | None, list[int]] = {}
         self._spans, self._asides = Spans(), set[int]()
+        self._by_chance: set[int] = set()
+        self._late: dict[int, str] = {}  # by an item's position, the t₀ of its "for t ≥ t₀"
         self._proved = {block.statement for block in document.blocks}
         self._supposed: set[Item] = set()
         sentence, block = "", None
@@ -100,6 +104,11 @@ class Surroundings:
         self._spans.meet(item, position, sentence)
         if block is None and cues.is_aside(sentence):
             self._asides.add(position)
+        if cues.is_by_chance(sentence, item.after) and not _averages(item.tokens):
+            self._by_chance.add(position)
+        for other in self.document.items[max(position - 1, 0) : position + 2]:
+            if isinstance(other, Inline) and cues.ranges(other.before) and _starts_late(other, item):
+                self._late[position] = _compact(other.tokens[2:])
         for chain in item.chains:
             found = self.by_chain[chain] = []
             for link, tokens in _asserted(chain):
@@ -133,6 +142,10 @@ class Surroundings:
         chosen = chosen[: MAX_FORMULAS - 6] + self._earlier(display, nearest - letters)[:6]
         allowed = [f for f in (*cited, *self._explaining(position), *chosen) if self._is_fair(f, display)]
         allowed = self._without_stale(allowed, cited, display)
+        if _averages(display.tokens):  # what holds on an event says nothing of a mean
+            allowed = [
+                f for f in allowed if f.position not in self._by_chance or _defines(f, mentions(f.tokens))
+            ]
         found = list({texts(formula.tokens): formula for formula in reversed(allowed)}.values())
         found.sort(key=allowed.index)
         context = tuple(
@@ -140,12 +153,17 @@ class Surroundings:
                 formula.tokens,
                 formula.condition,
                 formula.is_inline,
-                formula.position in self._spans.particular,
+                formula.position in self._spans.particular or self._is_too_late(formula, display),
             )
             for formula in found
         )
         sorting = tuple(self._for_sorts(display, letters))
         return Scene(tuple(display.links), context, sorting, cues.is_posed(display.before)), found
+
+    def _is_too_late(self, formula: Formula, display: Display) -> bool:
+        """Whether it holds from some index on, and the display goes back to 0 or 1."""
+        start = self._late.get(formula.position)
+        return start is not None and bool(_FROM_START.search(_compact(display.tokens).replace(start, "")))
 
     def _without_stale(
         self, formulas: list[Formula], cited: list[Formula], display: Display
@@ -153,6 +171,8 @@ class Surroundings:
         """Less the equations for a name that has since been given another meaning, or made arbitrary."""
         items, position = self.document.items, self.positions[display]
         renewed: dict[tuple[str, ...], int] = {}
+        meanings: dict[tuple[str, ...], Formula] = {}
+        outdated: set[Formula] = set()
         for formula in sorted(formulas, key=lambda formula: formula.position):
             relation = formula.tokens[len(_left(formula))].text
             is_naming = relation == "=" and cues.names(getattr(items[formula.position], "before", ""))
@@ -160,7 +180,12 @@ class Surroundings:
                 display.block is not None and display.block.within(formula.block)
             )
             if (is_naming or relation == "\\coloneqq") and is_own and not formula.is_inner:
-                renewed[texts(_left(formula))] = formula.position
+                name = texts(_left(formula))
+                renewed[name] = formula.position
+                old, meanings[name] = meanings.get(name), formula
+                if old and len(name) == 1 and texts(old.tokens[2:]) != texts(formula.tokens[2:]):
+                    between = (f for f in formulas if old.position < f.position < formula.position)
+                    outdated.update(f for f in between if name[0] in mentions(f.tokens))
         statement = display.block.statement if display.block else None
         for at in self.by_block.get(statement, ()) if statement else ():
             if isinstance(item := items[at], Inline) and cues.is_arbitrary(item.after) and at < position:
@@ -169,7 +194,8 @@ class Surroundings:
         def is_stale(formula: Formula) -> bool:
             left = _left(formula)
             since = max(renewed.get(texts(left), 0), renewed.get(_head(left), 0))
-            return formula.position < since and formula.tokens[len(left)].text in ("=", "\\coloneqq")
+            is_equation = formula.tokens[len(left)].text in ("=", "\\coloneqq")
+            return formula in outdated or (formula.position < since and is_equation)
 
         return [formula for formula in formulas if formula in cited or not is_stale(formula)]
 
@@ -211,6 +237,10 @@ class Surroundings:
             return False
         # What another statement supposes need not hold here, but it may name what both speak of.
         is_name = not formula.is_inline and _defines(formula, mentions(formula.tokens))
+        is_name = is_name and not (
+            len(_left(formula)) == 1
+            and cues.assumes(getattr(self.document.items[formula.position], "before", ""))
+        )
         return block.environment in SETTINGS or is_name or self._concludes(formula, block)
 
     def _concludes(self, formula: Formula, statement: Block) -> bool:
@@ -324,6 +354,20 @@ def through(links: tuple[Link, ...]) -> Link | None:
             relation = next((signs[text] for text in way if text in signs), links[-1].relation)
             return replace(links[-1], left=links[0].left, relation=relation)
     return None
+
+
+def _compact(tokens: Tokens) -> str:
+    return spell(tokens).replace(" ", "")
+
+
+def _averages(tokens: Tokens) -> bool:
+    return bool(_AVERAGE.search(_compact(tokens)))
+
+
+def _starts_late(bound: Inline, item: Display | Inline) -> bool:
+    """As t ≥ t₀ does, for an index of the item. From 0 or 1 on, it is taken to hold for all."""
+    letter, *rest = texts(bound.tokens)
+    return letter in indices(item) and rest[:1] in (["\\ge"], [">"]) and rest[1:] not in (["0"], ["1"])
 
 
 def _left(formula: Formula) -> Tokens:

@@ -13,7 +13,7 @@ def _words(*alternatives: str, then: str = "") -> re.Pattern[str]:
 
 _AIM = _words(
     r"to (show|prove|verify|check|establish)|(will|shall|must|now|first|next|we|us) (show|prove)|we claim",
-    r"want|wish|suffices|enough|goal|whether|contradict\w*|(not|n't) (true|hold|have|imply)",
+    r"want|wish|suffices|enough|goal|whether|contradict\w*|(not|n't|cannot) (true|hold|have|imply)",
     r"unless|instead of|recall the (claim|statement|conclusion)|to be (shown|proved)",
     then="[^.]*$",
 )
@@ -27,7 +27,12 @@ _POSING = _words(
     r"condition|provided|long as|need",
     then=r"( (?!we|then|gives?|yields?)\w+){0,5}\W*$",
 )
-_SOME = _words(r"for some|there (is|are|exists?)|be the (first|last|least|largest|smallest|greatest)")
+_SOME = _words(
+    r"for some|there (is|are|exists?)|be the (first|last|least|largest|smallest|greatest)",
+    r"for (all |every )?(even|odd)|(indices|rounds|steps|iterations) (with|such that|(for|at|in) which)",
+)
+_SELECTING = _words(r"such that|which|with|satisfying", then=r"\s*$")
+_HOLDING = _words(r"(holds|true|proved) (at|for|up to)", then=r"( \w+){0,2}\s*$")
 _STARTING = r"(^|[.:)] )\W*((and|but|now|next|first|finally|similarly|likewise|however|hand),? )*"
 _CASE = re.compile(
     rf"{_STARTING}case\b|\b(base|first|second|other|remaining|last|in the|both|either|all|each|any) cases?\b"
@@ -41,6 +46,35 @@ _TURNING = re.compile(
     r"|\b(now|next|finally),? (we |let us )?(suppose|assume)\b|\b(suppose|assume) (now|next)\b",
     re.IGNORECASE,
 )
+_LEAVING = _words(r"otherwise|else|in general|for the remaining|(this|that|it) fails")
+_BRANCHING = re.compile(
+    r"(^\[?(\(?\w+\))?\]?"
+    r"|\b(if|when|for|case|(suppose|assume|consider)( now| first| next)?( that| where)?))\s*$",
+    re.IGNORECASE,
+)
+_OPPOSITES = [
+    [re.compile(side, re.IGNORECASE) for side in pair]
+    for pair in (
+        (r"\bunder (the null|\$H_\{?0)", r"\bunder (the alternative|\$H_\{?[1a])"),
+        (r"\bfor even\b", r"\bfor odd\b"),
+        (
+            r"\bon (the|this) (good )?event\b(?!.*\^\{?c)",
+            r"\b(on (the|its) complement|off th\w+ event)|\bon\b[ a-z]*\$.*\^\{?c",
+        ),
+        (r"\bformer case", r"\blatter case"),
+        (r"\$\(?\\(Rightarrow|implies)\)?$", r"\$\(?\\(Leftarrow|impliedby)\)?$"),
+    )
+]
+_ABSURD = re.compile(
+    rf"{_STARTING}(we |let us )?(suppose|assume)\b[^.]*\b(contradiction|contrary|not\.)"
+    r"|\b(for|towards?|by)( a| the sake of| way of)? contradiction",
+    re.IGNORECASE,
+)
+_REFUTING = _words(r"contradict\w*|absurd|is impossible")
+_BY_CHANCE = _words(
+    r"(the|this) (good )?event|with high probability", r"probability (at least|that)|probability(?= ∘)"
+)
+_ASSUMING = _words(r"(suppose|assume|if)( that)?", then=r"\W*$")
 _ASIDE = re.compile(r"\b(for (example|instance)|special case|in the case)\b|^\W*(if|when)\b", re.IGNORECASE)
 _NAMING = _words(r"let|define|set|setting|put|choose|choosing|take|taking", then=r"( \w+){0,4}\W*$")
 _ARBITRARY = re.compile(r"\W*(be|is) (an?|any|some)\b", re.IGNORECASE)
@@ -60,7 +94,10 @@ def is_posed(before: str) -> bool:
 
 
 def is_alternative(before: str, after: str) -> bool:
-    return bool(re.search(r"\beither\b|\bor\W*$", before, re.IGNORECASE) or re.match(r"[\s,]*or\b", after))
+    return bool(
+        re.search(r"\beither\b|\b(or|probability that)\W*$", before, re.IGNORECASE)
+        or re.match(r"[\s,]*or\b", after)
+    )
 
 
 def is_particular(before: str, after: str, *, in_proof: bool) -> bool:
@@ -72,6 +109,10 @@ def is_particular(before: str, after: str, *, in_proof: bool) -> bool:
 
 def generalises(before: str, after: str) -> bool:
     return bool(re.search(_FOR_ALL, f"{before} {after.partition('.')[0][:30]}", re.IGNORECASE))
+
+
+def ranges(before: str) -> bool:
+    return bool(re.search(r"\bfor( all| any| every| each)?\s*$", before, re.IGNORECASE))
 
 
 def names_case(before: str) -> bool:
@@ -89,6 +130,48 @@ def opens_case(before: str) -> bool:
 def turns(before: str) -> bool:
     """Whether the text leaves what it last supposed."""
     return bool(_TURNING.search(before))
+
+
+def leaves(before: str) -> bool:
+    """Whether the text turns to all that its last condition left out."""
+    return bool(_LEAVING.search(before))
+
+
+def may_branch(before: str) -> bool:
+    """Whether a relation that follows may head a case."""
+    return bool(_BRANCHING.search(before))
+
+
+def sides(text: str) -> list[tuple[int, int]]:
+    """Of each pair of opposite cases that it names, which pair and which of the two."""
+    return [(n, k) for n, pair in enumerate(_OPPOSITES) for k, side in enumerate(pair) if side.search(text)]
+
+
+def opens_absurdity(before: str) -> bool:
+    return bool(_ABSURD.search(before))
+
+
+def refutes(before: str) -> bool:
+    return bool(_REFUTING.search(_ABSURD.sub("", before)))
+
+
+def selects(before: str) -> bool:
+    """As in "let t be a round at which"."""
+    return bool(_SELECTING.search(before))
+
+
+def names_step(before: str) -> bool:
+    """As in "suppose that the claim holds for"."""
+    return bool(_HOLDING.search(before))
+
+
+def is_by_chance(sentence: str, after: str) -> bool:
+    """Whether it is said to hold on an event only."""
+    return bool(_BY_CHANCE.search(f"{sentence} {after.partition('.')[0][:40]}"))
+
+
+def assumes(before: str) -> bool:
+    return bool(_ASSUMING.search(before))
 
 
 def is_aside(sentence: str) -> bool:

@@ -117,7 +117,9 @@ class _Reader:
             stream.optional()
             self.end_paragraph()
             level = 1 + (*HEADINGS, text).index(text)
-            self.blocks.heading(level, _said(stream.argument()), token.place, may_state=self.markdown)
+            title = _said(stream.argument())
+            self.blocks.heading(level, title, token.place, may_state=self.markdown)
+            self.keep_case(title)
         elif text in _EMPHASIS and self.starts_paragraph:
             title = _said(tuple(reversed(stream.rest[-80:])) if stream.peek() != "{" else self.next_group())
             self.blocks.heading(LEAD_IN, title, token.place, may_state=True)
@@ -266,9 +268,14 @@ class _Reader:
     def end_paragraph(self) -> None:
         # In Markdown a display is a paragraph of its own, in the middle of a sentence.
         if not self.markdown or "".join(self.prose).rstrip().endswith("."):
-            self.end_prose()
+            self.keep_case(self.end_prose())
         self.prose.append(" ")
         self.starts_paragraph = True
+
+    def keep_case(self, said: str) -> None:
+        """The next formula has to know that a case began, even in a heading or a paragraph of its own."""
+        if said.lstrip("[( ").lower().startswith("case "):
+            self.prose.append("Case begun. ")
 
     def declaration(self, token: Token, inside: Tokens) -> None:
         text = token.text.removeprefix(DECLARATION).strip()
