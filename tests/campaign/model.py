@@ -111,6 +111,8 @@ def _outcomes(law, point):
     if law.op == "iid":
         tables = product(_outcomes(law.args[1], point), repeat=_size(law.args[0], point))
         return [(wrapped([x for x, _ in rows]), BUILT_IN["prod"](p for _, p in rows)) for rows in tables]
+    if law.op == "ordered":
+        raise TooClose
     first, *others = parameters = [_value(part, point) for part in law.args]
     if law.op == "bernoulli":
         return [(ONE, first), (ZERO, ONE - first)] if ZERO <= first <= ONE else [(ZERO, ONE)]

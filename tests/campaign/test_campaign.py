@@ -104,3 +104,7 @@ def test_a_turn_in_a_worker_reports_its_cases(worker):
     worker.begin()
     counts, findings, *_ = worker.run(60, turn, "typed_signs_change_nothing", "1")
     assert counts.total() > 1 and not findings
+
+
+def test_the_search_survives_a_fact_whose_square_is_constant():
+    assert cases(PROPERTIES["no_goal_is_both_proved_and_false"], "19.79.32").total() == 1

@@ -35,7 +35,9 @@ def squared_fact(scope: Scope, fact: Term) -> Term:
     if product.op != fact.op:
         return fact
     plain = simplify(scope, side(product))
-    return result if scope.follows(result := literal(fact.op, plain.poly), product, *plain.evidence) else fact
+    result = literal(fact.op, plain.poly)  # true or false, if the squares differ by a constant
+    is_known = scope.follows(result, product, *plain.evidence)
+    return result if is_known and result.op in ("ge", "gt") else fact
 
 
 def by_squaring(scope: Scope, goal: Term, effort: int) -> bool:
