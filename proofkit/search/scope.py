@@ -265,7 +265,10 @@ class Scope:
         conflict = _conflict((denial, *facts), work)
         if conflict is None:
             return False
-        self.derive(Have(goal, Certificate((), conflict)), (f for f in conflict if f is not denial))
+        needs = [fact for fact in conflict if fact is not denial]
+        if not all(map(self.knows, needs)):  # a caller may have proved one in another form only
+            return False
+        self.derive(Have(goal, Certificate((), conflict)), needs)
         return True
 
     def assuming(self, *assumptions: Term) -> Scope:

@@ -108,3 +108,7 @@ def test_a_turn_in_a_worker_reports_its_cases(worker):
 
 def test_the_search_survives_a_fact_whose_square_is_constant():
     assert cases(PROPERTIES["no_goal_is_both_proved_and_false"], "19.79.32").total() == 1
+
+
+def test_the_search_cites_no_fact_that_it_has_only_in_another_form():
+    assert cases(PROPERTIES["python_confirms_each_verdict"], "20.177.142").total() == 1
