@@ -4,6 +4,7 @@ Names, closures, loops and the order of evaluation are Python's own. The languag
 
 - literals are exact, an array has no negative index, and a reversed `Sum` is empty;
 - a comprehension over a range is a vector, whose conditional entries need be defined only where taken;
+- `u == v` is an `all` over the entries, so it stops at the first that differs;
 - an assignment, or an argument that its function mentions, need be defined only where it is used.
 """
 
@@ -11,6 +12,7 @@ import ast
 import dis
 import inspect
 import math
+import operator
 from functools import lru_cache, partial
 from itertools import combinations, product
 from typing import NamedTuple
@@ -18,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 import sympy as sp
 from plain_sympy import CALLS
-from plain_values import Array, Indices, Later, Law, Real, Symbol, average, fails, now, require, run
+from plain_values import Array, Indices, Later, Law, Real, Symbol, average, fails, moved, now, require, run
 from reference import NoValue, TooClose
 
 FILE = "<script>"
@@ -82,6 +84,14 @@ class _Rewriter(ast.NodeTransformer):
     def visit_IfExp(self, tree):
         self.generic_visit(tree)
         return ast.IfExp(_call("_branch", tree.test), tree.body, tree.orelse)
+
+    def visit_Compare(self, tree):
+        self.generic_visit(tree)
+        name = {ast.Eq: "eq", ast.NotEq: "ne"}.get(type(tree.ops[0]))
+        if name is None or len(tree.ops) > 1:
+            return tree
+        sides = ast.Tuple([tree.left, *tree.comparators], ast.Load())
+        return ast.copy_location(_call("_compared", ast.Constant(name), _thunk(sides)), tree)
 
     def visit_ListComp(self, tree):
         first, rank = tree.generators[0], 1 + isinstance(tree.elt, ast.ListComp)
@@ -167,10 +177,24 @@ def _branch(test):
     return test
 
 
+def _compared(name, sides):
+    try:
+        left, right = sides()
+    except NoValue:
+        outer, run.by_entries = run.by_entries, True
+        try:
+            with moved({}):  # so that no name keeps a vector with holes
+                left, right = sides()
+        finally:
+            run.by_entries = outer
+        require(isinstance(left, Array) or isinstance(right, Array))
+    return getattr(operator, name)(left, right)
+
+
 def _entry(later):
     before = run.branches
     if fails(later):
-        require(run.branches > before)
+        require(run.branches > before or run.by_entries)
         run.spared = True
         return sp.nan
     return now(later).entries if isinstance(now(later), Array) else now(later).expr
@@ -274,7 +298,7 @@ WORDS = {
     "_exact": lambda text: Real(sp.Rational(text)),
     "_members": _members,
     "_sympy": CALLS.__getitem__,
-    **{f.__name__: f for f in (_defined, _item, _branch, _listed, _assigned, _apply)},
+    **{f.__name__: f for f in (_defined, _item, _branch, _compared, _listed, _assigned, _apply)},
 }
 
 

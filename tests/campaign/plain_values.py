@@ -19,6 +19,7 @@ class Run:
     chances: list = field(default_factory=list)  # of the outcomes that are being visited
     branches: int = 0  # taken so far
     spared: bool = False  # something had no value that the language may leave unevaluated
+    by_entries: bool = False  # arrays are being compared, whose entries are needed only once reached
     in_doubt: bool = False  # a call into sympy may rightly be rejected here, whatever the steps say
 
 

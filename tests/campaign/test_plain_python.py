@@ -47,6 +47,8 @@ def test_a_term_has_the_value_that_sympy_gives_it(term):
         ("sp.Sum(j, (j, 3, 0)) == 0", "holds"),
         ("[1 / i for i in range(n)][1] == 1", "undefined"),
         ("[1 / i if i < 5 else 0 for i in range(n)][1] == 1", "holds"),
+        ("[1 / (1 - i) for i in range(n)] != [0 for i in range(n)]", "holds"),
+        ("[1 / (1 - i) for i in range(n)] != [1 for i in range(n)]", "undefined"),
         ("(lambda t: 1)(1 / 0) == 1", "undefined"),
         ("M[1] == M[0, 1]", "holds"),
         ("E(z + w for z in bernoulli(1 / 3) for w in bernoulli(z / 2) if z + w < 2) == 1 / 5", "holds"),

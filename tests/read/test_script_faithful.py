@@ -280,3 +280,8 @@ def test_a_call_that_does_not_finish_costs_only_its_lemma(check, call):
     slow, quick = check(f"p = sp.Symbol('p', real=True)\n{body}", timeout=0.5).lemmas
     assert (slow.verdict, quick.verdict) == ("unknown", "proved")
     assert "did not finish: stopped at the time limit" in slow.notes[0]
+
+
+def test_vectors_are_not_proved_to_differ_if_a_later_entry_is_undefined(check_lemma):
+    body = "return [t for t in range(3)] != [1 / (2 - t) for t in range(3)]"
+    assert check_lemma(body, ABOVE, timeout=2).verdict == "tested"
