@@ -57,9 +57,12 @@ def written(source):
 
 def in_python(source, point):
     """None also if Python cannot tell, or meets a name before it is bound, which the reader refuses."""
-    with suppress(TooClose, UnboundLocalError):
+    try:
         return outcome(source, point)
-    return None
+    except (TooClose, NameError) as error:
+        if type(error) is NameError and "free variable" not in str(error):  # a word that Python lacks
+            raise
+        return None
 
 
 def _literal(value):
