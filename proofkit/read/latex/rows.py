@@ -10,9 +10,13 @@ from proofkit.read.latex.environments import ROWS, WITH_COLUMNS
 from proofkit.read.latex.macros import texts, words
 from proofkit.read.latex.sources import UNCLOSED, UNOPENED
 from proofkit.read.latex.stream import Stream
-from proofkit.read.latex.tidy import RELATIONS, plain
+from proofkit.read.latex.tidy import GAP, RELATIONS, plain
 from proofkit.read.latex.tokens import Token, Tokens, argument, group_end
 
+OPERATORS = frozenset(words(r"+-\cdot\times/\pm\mp\circ\otimes\odot\cup\cap\wedge\vee"))
+SPACING = ("&", GAP)
+STOPS = (",", ";", ".")
+DOTS = frozenset(words(r"\dots\ldots\cdots\dotsc"))
 _OPENING = frozenset(words(r"([\{\langle\lfloor\lceil\llbracket"))
 _CLOSING = frozenset(words(r")]\}\rangle\rfloor\rceil\rrbracket"))
 
@@ -37,6 +41,10 @@ class Row:
     skipped: bool = False
     fault: str | None = None
     after_text: bool = False
+
+
+def unspaced(pieces: Sequence[Piece]) -> list[Piece]:
+    return [piece for piece in pieces if piece.text not in SPACING]
 
 
 def rows(tokens: Sequence[Token]) -> list[Row]:

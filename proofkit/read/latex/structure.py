@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofkit.read.latex.blocks import LEAD_IN, Blocks, TheoremKind
-from proofkit.read.latex.chains import chains, unread
+from proofkit.read.latex.chains import chains
 from proofkit.read.latex.document import Chain, Declaration, Display, Document, Fault, Inline
 from proofkit.read.latex.environments import DISPLAYS, STATEMENTS, WITH_COLUMNS, is_proof
 from proofkit.read.latex.expand import END_OF_DECLARATION, MISSING_INPUT, Expander
+from proofkit.read.latex.links import unread
 from proofkit.read.latex.macros import texts, words
 from proofkit.read.latex.markdown import HEADINGS, markdown_tokens
 from proofkit.read.latex.sources import MARKDOWN_SUFFIXES, read_source, tex_tokens
